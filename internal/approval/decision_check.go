@@ -62,7 +62,8 @@ func (c decisionCheck) answer() {
 	case action.Options != nil && !isAmong(c.Answer(), action.Options):
 		c.fail(key, "must be exactly one of the action's options")
 	case action.ResponseSchema != nil:
-		c.satisfy(key, c.Answer(), "response_schema", action.ResponseSchema)
+		violations, err := c.schemas.Violations(action.ResponseSchema, c.Answer())
+		c.report(key, "response_schema", violations, err)
 	}
 }
 
@@ -97,7 +98,8 @@ func (c decisionCheck) argsEdit() {
 		c.fail("edited_action/args", "must be an object that holds all of the arguments")
 	case action.EditMerges && c.removesKey():
 	case action.ArgsSchema != nil:
-		c.satisfy("edited_action/args", edited.Args, "args_schema", action.ArgsSchema)
+		violations, err := c.schemas.EditViolations(action.ArgsSchema, c.review.Args, edited.Args)
+		c.report("edited_action/args", "args_schema", violations, err)
 	}
 }
 
@@ -110,8 +112,7 @@ func (c decisionCheck) removesKey() bool {
 	return removed != nil
 }
 
-func (c decisionCheck) satisfy(key string, value rawjson.Value, schemaName string, schema rawjson.Value) {
-	violations, err := c.schemas.Violations(schema, value)
+func (c decisionCheck) report(key, schemaName string, violations []problem.Field, err error) {
 	if err != nil {
 		c.fail(key, "cannot be checked against %s: %s", schemaName, c.review.mask.fault(problem.Field{Detail: err.Error()}).Detail)
 	}

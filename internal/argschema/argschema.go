@@ -68,6 +68,11 @@ func (c *Checker) Violations(schema, args rawjson.Value) ([]problem.Field, error
 	return violations, err
 }
 
+// EditViolations is Violations for arguments that a person has edited.
+func (c *Checker) EditViolations(schema, before, edited rawjson.Value) ([]problem.Field, error) {
+	return c.Violations(schema, edited)
+}
+
 func (c *Checker) compile(schema rawjson.Value) (*jsonschema.Schema, error) {
 	if compiled, ok := c.compiled[string(schema)]; ok {
 		return compiled, nil
