@@ -1213,7 +1213,7 @@ components:
         name: { type: string, minLength: 1, maxLength: 512 }
         args: { $ref: "#/components/schemas/RawObject" }
         description: { $ref: "#/components/schemas/Text" }
-        tool_call_id: { type: string, maxLength: 512 }
+        tool_call_id: { type: string, maxLength: 16384 }
         kind:
           description: The default is `tool`.
           type: string
@@ -1616,7 +1616,7 @@ components:
         applied_at: { type: string, format: date-time, x-go-type-skip-optional-pointer: false }
     PolicyTest:
       type: object
-      required: [approvals, has_more, reviews_saved, reviews_added, rules, overruled, overruled_count, newly_denied, warnings]
+      required: [approvals, has_more, changes, reviews_saved, reviews_added, rules, overruled, overruled_count, newly_denied, warnings]
       properties:
         approvals:
           description: How many were replayed.
@@ -1624,6 +1624,13 @@ components:
         has_more:
           description: Older ones were left out, by `limit` or for lack of time.
           type: boolean
+        changes:
+          description: |
+            One for each of the six ways that a call can move among allowed, reviewed and denied, from what the policy of
+            its day did to what the draft would have done. Every call of a batch that a rule cancels is denied. Freezes are
+            left out of account, and a call that waited for `on_timeout` was reviewed.
+          type: array
+          items: { $ref: "#/components/schemas/PolicyTestChange" }
         reviews_saved:
           description: Approvals that went to a person, and that the draft would have settled.
           type: integer
@@ -1645,9 +1652,43 @@ components:
         warnings:
           type: array
           items: { type: string }
+    PolicyTestChange:
+      type: object
+      required: [from, to, count, examples]
+      properties:
+        from:
+          type: string
+          x-extensible-enum: [allowed, reviewed, denied]
+        to:
+          type: string
+          x-extensible-enum: [allowed, reviewed, denied]
+        count:
+          description: How many calls moved this way.
+          type: integer
+        examples:
+          description: The newest call for each tool and pair of rules. At most 50.
+          type: array
+          items: { $ref: "#/components/schemas/ChangedCall" }
+    ChangedCall:
+      type: object
+      required: [approval_id, action, agent, tool, count]
+      properties:
+        approval_id: { type: string }
+        action: { type: integer }
+        agent: { type: string }
+        tool: { type: string }
+        from_rule:
+          description: The rule of its day, if one matched.
+          type: string
+        to_rule:
+          description: The draft's rule, if one matches.
+          type: string
+        count:
+          description: How many calls it stands for, itself included.
+          type: integer
     PolicyTestRule:
       type: object
-      required: [effect, matched, failed]
+      required: [effect, matched, failed, failures]
       properties:
         name: { type: string }
         effect: { type: string }
@@ -1655,6 +1696,28 @@ components:
         failed:
           description: Actions on which its expression failed.
           type: integer
+        failures:
+          description: Those actions, by cause.
+          type: array
+          items: { $ref: "#/components/schemas/PolicyTestFailure" }
+    PolicyTestFailure:
+      type: object
+      required: [cause, count, example]
+      properties:
+        cause:
+          description: Such as `missing key` or `wrong type`. It holds nothing of the call.
+          type: string
+        count: { type: integer }
+        example: { $ref: "#/components/schemas/FailedCall" }
+    FailedCall:
+      description: The newest call on which an expression failed for one cause.
+      type: object
+      required: [approval_id, action, agent, tool]
+      properties:
+        approval_id: { type: string }
+        action: { type: integer }
+        agent: { type: string }
+        tool: { type: string }
     OverruledCall:
       type: object
       required: [approval_id, action, agent, tool, rule, result, by]

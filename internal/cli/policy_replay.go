@@ -8,6 +8,7 @@ import (
 
 	"github.com/approvald/approvald/internal/cli/output"
 	approvald "github.com/approvald/approvald/sdk/go"
+	"github.com/approvald/approvald/sdk/go/oapi"
 )
 
 func policyTestCommand() *cobra.Command {
@@ -16,8 +17,9 @@ func policyTestCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "test DRAFT",
 		Short: "Replay a draft over past approvals, and change nothing",
-		Long: `Replay a YAML or JSON file, or stdin for -, over closed approvals: how many reviews it would have
-saved, and which calls it would have allowed that a person stopped or changed.`,
+		Long: `Replay a YAML or JSON file, or stdin for -, over closed approvals: which calls would have moved
+among allowed, reviewed and denied, where its expressions would have failed, and which calls it would
+have allowed that a person stopped or changed.`,
 		Example: `  approvald policy test draft.yaml --created-after 30d`,
 		Args:    oneFile,
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -58,24 +60,79 @@ func printReplay(page *sheet, replay *approvald.PolicyTest) error {
 	page.field("Replayed", replayed)
 	page.field("Reviews saved", fmt.Sprintf("%d (%s)", replay.ReviewsSaved, percent(float64(replay.ReviewsSaved)/float64(replay.Approvals))))
 	page.field("Reviews added", fmt.Sprint(replay.ReviewsAdded))
+	describeChanges(page, replay.Changes)
+	page.line("")
 	page.field("Would allow", count(replay.OverruledCount, "call")+" that a person stopped or changed")
 	page.field("Would deny", count(replay.NewlyDenied, "call")+" that a person approved")
-
-	var rows [][]string
-	failed := false
-	for _, rule := range replay.Rules {
-		rows = append(rows, []string{cmp.Or(rule.Name, "(no rule)"), rule.Effect, fmt.Sprint(rule.Matched), fmt.Sprint(rule.Failed)})
-		failed = failed || rule.Failed > 0
-	}
-	page.line("")
-	page.table([]string{"RULE", "EFFECT", "MATCHED", "FAILED"}, rows)
-	if failed {
-		page.line("\nWhere its expression fails, a review or deny rule matches, and no rule allows.")
-		page.line("To see the cause, give such a call to `approvald policy check` with --tool and --args.")
-	}
+	describeChangedCalls(page, replay.Changes)
+	describeMatches(page, replay.Rules)
+	describeFailures(page, replay.Rules)
 	describeOverruled(page, replay)
 	return page.flush()
 }
+
+func describeChanges(page *sheet, changes []oapi.PolicyTestChange) {
+	var rows [][]string
+	for _, change := range changes {
+		rows = append(rows, []string{change.From, change.To, fmt.Sprint(change.Count)})
+	}
+	page.line("")
+	page.table([]string{"WAS", "WOULD BE", "CALLS"}, rows)
+}
+
+func describeChangedCalls(page *sheet, changes []oapi.PolicyTestChange) {
+	for _, change := range changes {
+		if change.Count == 0 {
+			continue
+		}
+		var rows [][]string
+		unlisted := change.Count
+		for _, call := range change.Examples {
+			unlisted -= call.Count
+			rows = append(rows, []string{
+				fmt.Sprint(call.Count), ruleCell(call.FromRule), ruleCell(call.ToRule),
+				call.ApprovalID, fmt.Sprint(call.Action + 1), nameCell(call.Agent), nameCell(call.Tool),
+			})
+		}
+		page.line("")
+		page.sentence("Calls that were %s, and would be %s", change.From, change.To)
+		page.table([]string{"CALLS", "RULE THEN", "DRAFT'S RULE", "EXAMPLE", "ACTION", "AGENT", "TOOL"}, rows)
+		if unlisted > 0 {
+			page.sentence("And %d more, of other tools or rules.", unlisted)
+		}
+	}
+}
+
+func describeMatches(page *sheet, rules []oapi.PolicyTestRule) {
+	var rows [][]string
+	for _, rule := range rules {
+		rows = append(rows, []string{ruleCell(rule.Name), rule.Effect, fmt.Sprint(rule.Matched), fmt.Sprint(rule.Failed)})
+	}
+	page.line("")
+	page.table([]string{"RULE", "EFFECT", "MATCHED", "FAILED"}, rows)
+}
+
+func describeFailures(page *sheet, rules []oapi.PolicyTestRule) {
+	var rows [][]string
+	for _, rule := range rules {
+		for _, failure := range rule.Failures {
+			call := failure.Example
+			rows = append(rows, []string{
+				rule.Name, failure.Cause, fmt.Sprint(failure.Count),
+				call.ApprovalID, fmt.Sprint(call.Action + 1), nameCell(call.Agent), nameCell(call.Tool),
+			})
+		}
+	}
+	if rows == nil {
+		return
+	}
+	page.line("\nExpressions that failed")
+	page.table([]string{"RULE", "CAUSE", "CALLS", "EXAMPLE", "ACTION", "AGENT", "TOOL"}, rows)
+	page.line("Such a call is never allowed, and is held to every rule that it might have matched.")
+	page.line("`approvald show EXAMPLE` prints its arguments.")
+}
+
+func ruleCell(name string) string { return cmp.Or(name, "(no rule)") }
 
 func describeOverruled(page *sheet, replay *approvald.PolicyTest) {
 	calls := replay.Overruled[:min(len(replay.Overruled), defaultTableRows)]

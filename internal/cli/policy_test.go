@@ -73,10 +73,13 @@ func TestPolicyTestAndReportReadThePast(t *testing.T) {
 	d.admin("", "report").want(0, "nothing is pending", "0 actions")
 	rejected := d.create("1", `{"cents":5}`, "refund")
 	d.review("", "reject", rejected).want(0)
-	d.review("", "approve", d.create("2", `{}`, "refund")).want(0)
+	withoutCents := d.create("2", `{}`, "refund")
+	d.review("", "approve", withoutCents).want(0)
 	d.create("3", `{}`, "refund")
 
-	d.admin(refundPolicy, "policy", "test", "-").want(0, "1 (50%)", "small      allow   1        1", rejected+"  1       small  rejected  dana")
+	d.admin(refundPolicy, "policy", "test", "-").want(0, "1 (50%)", "small      allow   1        1", rejected+"  1       small  rejected  dana",
+		"reviewed  allowed   1\n", "denied    allowed   0\n", "Calls that were reviewed, and would be allowed", "1      (no rule)  small         "+rejected,
+		"small  missing key  1      "+withoutCents)
 	d.admin(refundPolicy, "policy", "test", "-", "--limit", "1", "--json").want(0, `"has_more": true`)
 	d.admin("", "report", "--since", "1d", "--daily").want(0, "Backlog: 1 pending", "refund  2        0      0     50%", "\ndana ", "\nDAY ")
 	d.admin("", "report", "--until", "2020-01-31", "--json").want(0, `"since": "2020-01-02"`)

@@ -7,7 +7,6 @@ import (
 	"github.com/approvald/approvald/internal/auth"
 	"github.com/approvald/approvald/internal/httpapi/oapi"
 	"github.com/approvald/approvald/internal/problem"
-	"github.com/approvald/approvald/internal/replay"
 	"github.com/approvald/approvald/internal/service"
 )
 
@@ -87,19 +86,4 @@ func replyPolicy(w http.ResponseWriter, r *http.Request, policy service.Policy, 
 		view.AppliedAt = optionalUTC(&policy.AppliedAt)
 	}
 	reply(w, r, http.StatusOK, view, nil)
-}
-
-func viewReplay(report *replay.Report) oapi.PolicyTest {
-	return oapi.PolicyTest{
-		Approvals: report.Approvals, HasMore: report.HasMore, ReviewsSaved: report.ReviewsSaved, ReviewsAdded: report.ReviewsAdded,
-		OverruledCount: report.OverruledCount, NewlyDenied: report.NewlyDenied, Warnings: append([]string{}, report.Warnings...),
-		Rules: convertAll(report.Rules, func(c replay.RuleCount) oapi.PolicyTestRule {
-			return oapi.PolicyTestRule{Name: c.Name, Effect: string(c.Effect), Matched: c.Matched, Failed: c.Failed}
-		}),
-		Overruled: convertAll(report.Overruled, func(c replay.Call) oapi.OverruledCall {
-			return oapi.OverruledCall{
-				ApprovalID: c.ApprovalID, Action: c.Action, Agent: c.Agent, Tool: c.Tool, Rule: c.Rule, Result: c.Result, By: c.By,
-			}
-		}),
-	}
 }

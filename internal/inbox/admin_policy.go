@@ -38,8 +38,8 @@ type policyTestPage struct {
 	Current service.Policy
 	// Overtaken means that somebody applied a policy after the editing began.
 	Overtaken bool
-	Changes   []diffLine
-	Listed    []replay.Call
+	Diff      []diffLine
+	Listed    []replay.OverruledCall
 	// Tested is the draft in base64, since a browser rewrites the line breaks in a form.
 	Tested string
 }
@@ -86,9 +86,9 @@ func (in *Inbox) testPolicy(v *visit) error {
 	}
 	return v.renderAdmin("admin-policy-test", "Check the draft", adminForm{}, policyTestPage{
 		Report: report, Current: current, Overtaken: v.posted("version") != strconv.Itoa(current.Version),
-		Changes: diffLines(sourceLines(current.Source), sourceLines(draft)),
-		Listed:  report.Overruled[:min(len(report.Overruled), overruledShown)],
-		Tested:  base64.RawURLEncoding.EncodeToString([]byte(draft)),
+		Diff:   diffLines(sourceLines(current.Source), sourceLines(draft)),
+		Listed: report.Overruled[:min(len(report.Overruled), overruledShown)],
+		Tested: base64.RawURLEncoding.EncodeToString([]byte(draft)),
 	})
 }
 

@@ -52,3 +52,16 @@ func TestAdminSeesOnlyTheLinesAroundAPolicysChanges(t *testing.T) {
 	adminPress(root, root.get("/admin/policy"), "Test", "source", strings.NewReplacer("name: a", "name: b", "allow", "deny").Replace(before)).
 		want(200, "unchanged lines", "Removed: - name: a", "9+Added: - name: b", "10 tools: [x]", "Removed: effect: allow", "11+Added: effect: deny").wantNo("# far")
 }
+
+func TestAdminSeesEachChangeAndFailureWithAnExample(t *testing.T) {
+	root, _ := adminDesk(t)
+	root.applyPolicy("rules: [{name: reads, tools: [read], effect: allow}, {name: rest, effect: deny}]")
+	root.ask("read", `{}`, "")
+	root.ask("read", `{}`, "")
+	root.ask("wipe", `{}`, "")
+	const draft = "rules: [{name: wipes, tools: [wipe], effect: allow}, {name: secret, when: args.secret, effect: deny}]"
+	adminPress(root, root.get("/admin/policy"), "Test", "source", draft).want(200,
+		"Was allowed, would be denied2 calls", "Was reviewed, would be denied0 calls", "Was denied, would be allowed1 call",
+		"was under the rule reads, would be under the rule secret", "latest of 2 calls", "was under the rule rest, would be under the rule wipes",
+		"The expression of secret failed on 2 calls", "missing key")
+}

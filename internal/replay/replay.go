@@ -14,20 +14,30 @@ import (
 // MaxListed bounds a report's list of overruled calls.
 const MaxListed = 1000
 
-// Report grows with each approval that is added.
+// Report grows with each approval that is added. It holds no arguments, so it shows no masked value.
 type Report struct {
-	Approvals                  int
+	Approvals int
+	// Changes count calls, and ReviewsSaved and ReviewsAdded whole approvals.
+	Changes                    []Change
 	ReviewsSaved, ReviewsAdded int
 	// Rules has each of the draft's in order, and then one for the actions that matched none.
 	Rules          []RuleCount
-	Overruled      []Call
+	Overruled      []OverruledCall
 	OverruledCount int
-	NewlyDenied    int
-	HasMore        bool
-	Warnings       []string
+	// NewlyDenied counts the calls that a person approved, and that the draft would have denied.
+	NewlyDenied int
+	HasMore     bool
+	Warnings    []string
 
 	draft  *policy.Policy
 	counts map[string]*RuleCount
+}
+
+// Call names one action of a past approval.
+type Call struct {
+	ApprovalID  string
+	Action      int
+	Agent, Tool string
 }
 
 // RuleCount is how often one rule was met.
@@ -35,20 +45,27 @@ type RuleCount struct {
 	Name            string
 	Effect          policy.Effect
 	Matched, Failed int
+	Failures        []Failure
 }
 
-// Call is one that the draft would have allowed, and that a person stopped or changed.
-type Call struct {
-	ApprovalID        string
-	Action            int
-	Agent, Tool, Rule string
-	Result            string
-	By                []string
+// Failure is how often a rule's expression failed for one cause.
+type Failure struct {
+	Cause   string
+	Count   int
+	Example Call
+}
+
+// OverruledCall is one that the draft would have allowed, and that a person stopped or changed.
+type OverruledCall struct {
+	Call
+	Rule   string
+	Result string
+	By     []string
 }
 
 // New makes an empty Report.
 func New(draft *policy.Policy) *Report {
-	r := &Report{draft: draft, counts: map[string]*RuleCount{}}
+	r := &Report{Changes: noChanges(), draft: draft, counts: map[string]*RuleCount{}}
 	for _, rule := range draft.Rules {
 		r.Rules = append(r.Rules, RuleCount{Name: rule.Name, Effect: rule.Effect})
 	}
@@ -59,57 +76,62 @@ func New(draft *policy.Policy) *Report {
 	return r
 }
 
-// Add replays one closed approval, exactly as creating it would have gone.
-func (r *Report) Add(past *approval.Approval) {
+// Add replays one closed approval, exactly as creating it would have gone. ruledBy is the policy
+// that it was asked under. The first calls to be added become the examples.
+func (r *Report) Add(past *approval.Approval, ruledBy *policy.Policy) {
 	matches := ruling.Match(r.draft, past, past.Actions)
-	for _, match := range matches {
-		r.count(match)
-	}
-	again := &approval.Approval{Request: past.Request, Agent: past.Agent, Status: approval.Pending}
-	again.Govern(approval.Governance{PolicyVersion: 1, Rulings: ruling.Of(matches)}, 0)
+	before := treat(past, rulingsWithoutFreeze(past, ruledBy))
+	after := treat(past, ruling.Of(matches))
 
 	r.Approvals++
-	switch was, would := neededPeople(past), neededPeople(again); {
+	switch was, would := needsPeople(before), needsPeople(after); {
 	case was && !would:
 		r.ReviewsSaved++
 	case would && !was:
 		r.ReviewsAdded++
 	}
 	for i, review := range past.Reviews() {
-		switch drafted := again.Rulings[i]; drafted.Effect {
-		case approval.Allowed:
+		call := Call{past.ID, i, past.Agent, review.Action.Name}
+		r.countMatch(call, matches[i])
+		r.countChange(call, before[i], after[i])
+		switch after[i].treatment {
+		case Allowed:
 			if result, by := objection(past, review); result != "" {
-				r.overruled(Call{past.ID, i, past.Agent, review.Action.Name, drafted.Rule, result, by})
+				r.overruled(OverruledCall{call, after[i].rule, result, by})
 			}
-		case approval.Denied:
+		case Denied:
 			if !review.ByRule && past.MayRun(i) {
 				r.NewlyDenied++
 			}
-		case approval.Reviewed:
+		case Reviewed:
 		}
 	}
 }
 
-func (r *Report) count(match policy.Match) {
+func (r *Report) countMatch(call Call, match policy.Match) {
 	name := ""
 	if match.Rule != nil {
 		name = match.Rule.Name
 	}
 	r.counts[name].Matched++
 	for _, failure := range match.Failures {
-		r.counts[failure.Rule].Failed++
+		r.counts[failure.Rule].fail(call, failure.Cause)
 	}
 }
 
-func (r *Report) overruled(call Call) {
+func (c *RuleCount) fail(call Call, cause string) {
+	c.Failed++
+	if at := slices.IndexFunc(c.Failures, func(f Failure) bool { return f.Cause == cause }); at >= 0 {
+		c.Failures[at].Count++
+	} else {
+		c.Failures = append(c.Failures, Failure{Cause: cause, Count: 1, Example: call})
+	}
+}
+
+func (r *Report) overruled(call OverruledCall) {
 	if r.OverruledCount++; len(r.Overruled) < MaxListed {
 		r.Overruled = append(r.Overruled, call)
 	}
-}
-
-func neededPeople(a *approval.Approval) bool {
-	asked := approval.Approval{Request: a.Request, Governance: a.Governance}
-	return asked.SettleByRules() == nil
 }
 
 // objection is empty unless a person did something other than let the call run as it was asked.

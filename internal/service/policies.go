@@ -156,7 +156,11 @@ func (s Policies) Test(ctx context.Context, caller auth.Caller, draft []byte, cr
 			if report.HasMore = report.Approvals == limit || time.Now().After(deadline); report.HasMore {
 				return report, nil
 			}
-			report.Add(past)
+			ruledBy, err := s.policies.get(ctx, caller.Workspace.ID, past.PolicyVersion)
+			if err != nil {
+				return nil, err
+			}
+			report.Add(past, ruledBy)
 		}
 		if request.After = page.Next; page.Next == nil {
 			return report, nil

@@ -352,6 +352,23 @@ type CancelRequest struct {
 	Reason Text `json:"reason,omitempty"`
 }
 
+// ChangedCall defines model for ChangedCall.
+type ChangedCall struct {
+	Action     int    `json:"action"`
+	Agent      string `json:"agent"`
+	ApprovalID string `json:"approval_id"`
+
+	// Count How many calls it stands for, itself included.
+	Count int `json:"count"`
+
+	// FromRule The rule of its day, if one matched.
+	FromRule string `json:"from_rule,omitempty"`
+
+	// ToRule The draft's rule, if one matches.
+	ToRule string `json:"to_rule,omitempty"`
+	Tool   string `json:"tool"`
+}
+
 // Channel defines model for Channel.
 type Channel struct {
 	CreatedAt time.Time `json:"created_at"`
@@ -602,6 +619,14 @@ type EventPage struct {
 	NextAfter int64 `json:"next_after"`
 }
 
+// FailedCall The newest call on which an expression failed for one cause.
+type FailedCall struct {
+	Action     int    `json:"action"`
+	Agent      string `json:"agent"`
+	ApprovalID string `json:"approval_id"`
+	Tool       string `json:"tool"`
+}
+
 // FieldError defines model for FieldError.
 type FieldError struct {
 	Detail string `json:"detail"`
@@ -825,6 +850,11 @@ type PolicyTest struct {
 	// Approvals How many were replayed.
 	Approvals int `json:"approvals"`
 
+	// Changes One for each of the six ways that a call can move among allowed, reviewed and denied, from what the policy of
+	// its day did to what the draft would have done. Every call of a batch that a rule cancels is denied. Freezes are
+	// left out of account, and a call that waited for `on_timeout` was reviewed.
+	Changes []PolicyTestChange `json:"changes"`
+
 	// HasMore Older ones were left out, by `limit` or for lack of time.
 	HasMore bool `json:"has_more"`
 
@@ -846,14 +876,38 @@ type PolicyTest struct {
 	Warnings []string         `json:"warnings"`
 }
 
+// PolicyTestChange defines model for PolicyTestChange.
+type PolicyTestChange struct {
+	// Count How many calls moved this way.
+	Count int `json:"count"`
+
+	// Examples The newest call for each tool and pair of rules. At most 50.
+	Examples []ChangedCall `json:"examples"`
+	From     string        `json:"from"`
+	To       string        `json:"to"`
+}
+
+// PolicyTestFailure defines model for PolicyTestFailure.
+type PolicyTestFailure struct {
+	// Cause Such as `missing key` or `wrong type`. It holds nothing of the call.
+	Cause string `json:"cause"`
+	Count int    `json:"count"`
+
+	// Example The newest call on which an expression failed for one cause.
+	Example FailedCall `json:"example"`
+}
+
 // PolicyTestRule defines model for PolicyTestRule.
 type PolicyTestRule struct {
 	Effect string `json:"effect"`
 
 	// Failed Actions on which its expression failed.
-	Failed  int    `json:"failed"`
-	Matched int    `json:"matched"`
-	Name    string `json:"name,omitempty"`
+	Failed int `json:"failed"`
+
+	// Failures Those actions, by cause.
+	Failures []PolicyTestFailure `json:"failures"`
+	Matched  int                 `json:"matched"`
+	Name     string              `json:"name,omitempty"`
 }
 
 // Principal defines model for Principal.
