@@ -237,7 +237,7 @@ paths:
       x-roles: [agent, reviewer, viewer, admin]
       summary: Read one approval's timeline
       description: |
-        It holds every change that was acknowledged before the call.
+        It holds every change that was acknowledged before the call. A refusal that was repeated appears once, with a `count`.
       parameters:
         - $ref: "#/components/parameters/ID"
         - $ref: "#/components/parameters/After"
@@ -514,6 +514,7 @@ paths:
       tags: [incidents]
       x-roles: [admin]
       summary: End a freeze
+      description: The freeze of a restore is 409 `in_doubt` while approvals from before it are pending or unclaimed.
       parameters:
         - $ref: "#/components/parameters/ID"
       responses:
@@ -713,7 +714,8 @@ paths:
       operationId: deleteWebhook
       tags: [webhooks]
       x-roles: [admin]
-      summary: Delete an endpoint, and give up its undelivered events and callbacks
+      summary: Delete an endpoint, and give up its undelivered events
+      description: Its unsent callbacks wait three days for another endpoint that covers their URL.
       parameters:
         - $ref: "#/components/parameters/ID"
       responses:
@@ -1099,7 +1101,7 @@ components:
         | 404 | `not_found` |
         | 405 | `method_not_allowed` |
         | 408 | `request_timeout` |
-        | 409 | `already_closed`, `already_settled`, `frozen`, `stale_version`, `still_pending`, `already_claimed`, `superseded`, `not_resumable`, `not_holder`, `outcome_conflict`, `erased`, `invalid_receipt`, `receipt_expired`, `receipt_mismatch`, `already_redeemed`, `ambiguous_agent`, `principal_conflict`, `webhook_disabled`, `channel_conflict` |
+        | 409 | `already_closed`, `already_settled`, `frozen`, `stale_version`, `still_pending`, `already_claimed`, `superseded`, `not_resumable`, `not_holder`, `outcome_conflict`, `erased`, `invalid_receipt`, `receipt_expired`, `receipt_mismatch`, `already_redeemed`, `ambiguous_agent`, `principal_conflict`, `webhook_disabled`, `channel_conflict`, `in_doubt` |
         | 413 | `body_too_large` |
         | 415 | `unsupported_media_type` |
         | 422 | `invalid_body`, `invalid_parameter` |
@@ -2060,7 +2062,12 @@ components:
              principal.created, principal.updated, key.created, key.revoked,
              principal.bound, sign_in.started, sign_in.ended, sign_in.link_created,
              webhook.created, webhook.rotated, webhook.enabled, webhook.disabled, webhook.deleted,
-             delivery.replayed]
+             delivery.replayed, approval.callback_held, approval.callback_dropped, freeze.restore_ended]
+        count:
+          description: Only on a refusal in an approval's timeline, where it stands for its repeats too. How often it happened.
+          type: integer
+          format: int64
+          minimum: 1
         timestamp: { type: string, format: date-time }
         workspace: { type: string }
         actor:
@@ -2400,6 +2407,9 @@ components:
         approval_status:
           description: The approval's status, on a 409 about one.
           type: string
+        not_started:
+          description: True on a 503 if the call was turned away before any work. It changed nothing, so even a redemption may be repeated.
+          type: boolean
         request_id:
           description: Also in the `X-Request-Id` header and the service's log.
           type: string

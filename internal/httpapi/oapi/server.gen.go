@@ -594,6 +594,9 @@ type Event struct {
 	// ContentHash A salted hash of the content that the change stored.
 	ContentHash string `json:"content_hash,omitempty"`
 
+	// Count Only on a refusal in an approval's timeline, where it stands for its repeats too. How often it happened.
+	Count int64 `json:"count,omitempty"`
+
 	// Details A JSON object, kept as sent, with its key order and its numbers' spelling.
 	Details RawObject `json:"details"`
 
@@ -959,6 +962,9 @@ type Problem struct {
 	// Detail What is wrong, and how to mend it.
 	Detail string       `json:"detail"`
 	Errors []FieldError `json:"errors,omitempty"`
+
+	// NotStarted True on a 503 if the call was turned away before any work. It changed nothing, so even a redemption may be repeated.
+	NotStarted bool `json:"not_started,omitempty"`
 
 	// RequestID Also in the `X-Request-Id` header and the service's log.
 	RequestID string `json:"request_id,omitempty"`
@@ -1626,7 +1632,7 @@ type ServerInterface interface {
 	// CreateWebhook Register an endpoint
 	// (POST /v1/webhooks)
 	CreateWebhook(w http.ResponseWriter, r *http.Request)
-	// DeleteWebhook Delete an endpoint, and give up its undelivered events and callbacks
+	// DeleteWebhook Delete an endpoint, and give up its undelivered events
 	// (DELETE /v1/webhooks/{id})
 	DeleteWebhook(w http.ResponseWriter, r *http.Request, id ID)
 	// GetWebhook Read an endpoint
@@ -1937,7 +1943,7 @@ func (_ Unimplemented) CreateWebhook(w http.ResponseWriter, r *http.Request) {
 	w.WriteHeader(http.StatusNotImplemented)
 }
 
-// DeleteWebhook Delete an endpoint, and give up its undelivered events and callbacks
+// DeleteWebhook Delete an endpoint, and give up its undelivered events
 // (DELETE /v1/webhooks/{id})
 func (_ Unimplemented) DeleteWebhook(w http.ResponseWriter, r *http.Request, id ID) {
 	w.WriteHeader(http.StatusNotImplemented)

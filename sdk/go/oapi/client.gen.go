@@ -598,6 +598,9 @@ type Event struct {
 	// ContentHash A salted hash of the content that the change stored.
 	ContentHash string `json:"content_hash,omitempty"`
 
+	// Count Only on a refusal in an approval's timeline, where it stands for its repeats too. How often it happened.
+	Count int64 `json:"count,omitempty"`
+
 	// Details A JSON object, kept as sent, with its key order and its numbers' spelling.
 	Details RawObject `json:"details"`
 
@@ -963,6 +966,9 @@ type Problem struct {
 	// Detail What is wrong, and how to mend it.
 	Detail string       `json:"detail"`
 	Errors []FieldError `json:"errors,omitempty"`
+
+	// NotStarted True on a 503 if the call was turned away before any work. It changed nothing, so even a redemption may be repeated.
+	NotStarted bool `json:"not_started,omitempty"`
 
 	// RequestID Also in the `X-Request-Id` header and the service's log.
 	RequestID string `json:"request_id,omitempty"`
@@ -1682,7 +1688,7 @@ type ClientInterface interface {
 
 	// ListApprovalEvents Read one approval's timeline
 	//
-	// It holds every change that was acknowledged before the call.
+	// It holds every change that was acknowledged before the call. A refusal that was repeated appears once, with a `count`.
 	//
 	// Corresponds with GET /v1/approvals/{id}/events (the `ListApprovalEvents` operationId).
 	ListApprovalEvents(ctx context.Context, id ID, params *ListApprovalEventsParams, reqEditors ...RequestEditorFn) (*http.Response, error)
@@ -1869,6 +1875,8 @@ type ClientInterface interface {
 	Freeze(ctx context.Context, body FreezeJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// Thaw End a freeze
+	//
+	// The freeze of a restore is 409 `in_doubt` while approvals from before it are pending or unclaimed.
 	//
 	// Corresponds with DELETE /v1/freezes/{id} (the `Thaw` operationId).
 	Thaw(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
@@ -2058,7 +2066,9 @@ type ClientInterface interface {
 	// Corresponds with POST /v1/webhooks (the `CreateWebhook` operationId).
 	CreateWebhook(ctx context.Context, body CreateWebhookJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
-	// DeleteWebhook Delete an endpoint, and give up its undelivered events and callbacks
+	// DeleteWebhook Delete an endpoint, and give up its undelivered events
+	//
+	// Its unsent callbacks wait three days for another endpoint that covers their URL.
 	//
 	// Corresponds with DELETE /v1/webhooks/{id} (the `DeleteWebhook` operationId).
 	DeleteWebhook(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
@@ -2354,7 +2364,7 @@ func (c *Client) DecideApproval(ctx context.Context, id ID, body DecideApprovalJ
 
 // ListApprovalEvents Read one approval's timeline
 //
-// It holds every change that was acknowledged before the call.
+// It holds every change that was acknowledged before the call. A refusal that was repeated appears once, with a `count`.
 //
 // Corresponds with GET /v1/approvals/{id}/events (the `ListApprovalEvents` operationId).
 func (c *Client) ListApprovalEvents(ctx context.Context, id ID, params *ListApprovalEventsParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
@@ -2791,6 +2801,8 @@ func (c *Client) Freeze(ctx context.Context, body FreezeJSONRequestBody, reqEdit
 }
 
 // Thaw End a freeze
+//
+// The freeze of a restore is 409 `in_doubt` while approvals from before it are pending or unclaimed.
 //
 // Corresponds with DELETE /v1/freezes/{id} (the `Thaw` operationId).
 func (c *Client) Thaw(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error) {
@@ -3240,7 +3252,9 @@ func (c *Client) CreateWebhook(ctx context.Context, body CreateWebhookJSONReques
 	return c.Client.Do(req)
 }
 
-// DeleteWebhook Delete an endpoint, and give up its undelivered events and callbacks
+// DeleteWebhook Delete an endpoint, and give up its undelivered events
+//
+// Its unsent callbacks wait three days for another endpoint that covers their URL.
 //
 // Corresponds with DELETE /v1/webhooks/{id} (the `DeleteWebhook` operationId).
 func (c *Client) DeleteWebhook(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error) {
@@ -5888,7 +5902,7 @@ type ClientWithResponsesInterface interface {
 
 	// ListApprovalEventsWithResponse Read one approval's timeline
 	//
-	// It holds every change that was acknowledged before the call.
+	// It holds every change that was acknowledged before the call. A refusal that was repeated appears once, with a `count`.
 	//
 	// Returns a wrapper object for the known response body format(s).
 	//
@@ -6097,6 +6111,8 @@ type ClientWithResponsesInterface interface {
 	FreezeWithResponse(ctx context.Context, body FreezeJSONRequestBody, reqEditors ...RequestEditorFn) (*FreezeResponse, error)
 
 	// ThawWithResponse End a freeze
+	//
+	// The freeze of a restore is 409 `in_doubt` while approvals from before it are pending or unclaimed.
 	//
 	// Returns a wrapper object for the known response body format(s).
 	//
@@ -6310,7 +6326,9 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with POST /v1/webhooks (the `CreateWebhook` operationId).
 	CreateWebhookWithResponse(ctx context.Context, body CreateWebhookJSONRequestBody, reqEditors ...RequestEditorFn) (*CreateWebhookResponse, error)
 
-	// DeleteWebhookWithResponse Delete an endpoint, and give up its undelivered events and callbacks
+	// DeleteWebhookWithResponse Delete an endpoint, and give up its undelivered events
+	//
+	// Its unsent callbacks wait three days for another endpoint that covers their URL.
 	//
 	// Returns a wrapper object for the known response body format(s).
 	//
@@ -9544,7 +9562,7 @@ func (c *ClientWithResponses) DecideApprovalWithResponse(ctx context.Context, id
 
 // ListApprovalEventsWithResponse Read one approval's timeline
 //
-// It holds every change that was acknowledged before the call.
+// It holds every change that was acknowledged before the call. A refusal that was repeated appears once, with a `count`.
 //
 // Returns a wrapper object for the known response body format(s).
 //
@@ -9903,6 +9921,8 @@ func (c *ClientWithResponses) FreezeWithResponse(ctx context.Context, body Freez
 }
 
 // ThawWithResponse End a freeze
+//
+// The freeze of a restore is 409 `in_doubt` while approvals from before it are pending or unclaimed.
 //
 // Returns a wrapper object for the known response body format(s).
 //
@@ -10272,7 +10292,9 @@ func (c *ClientWithResponses) CreateWebhookWithResponse(ctx context.Context, bod
 	return ParseCreateWebhookResponse(rsp)
 }
 
-// DeleteWebhookWithResponse Delete an endpoint, and give up its undelivered events and callbacks
+// DeleteWebhookWithResponse Delete an endpoint, and give up its undelivered events
+//
+// Its unsent callbacks wait three days for another endpoint that covers their URL.
 //
 // Returns a wrapper object for the known response body format(s).
 //
