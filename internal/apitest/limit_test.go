@@ -28,7 +28,7 @@ func TestEachLimitAtAndJustPastItsEdge(t *testing.T) {
 	}{
 		"thread id":     {512, "/thread_id", name, "/thread_id"},
 		"interrupt id":  {512, "/interrupt_id", name, "/interrupt_id"},
-		"call id":       {512, "/action_requests/0/tool_call_id", name, "/action_requests/0/tool_call_id"},
+		"call id":       {16384, "/action_requests/0/tool_call_id", name, "/action_requests/0/tool_call_id"},
 		"requested_for": {512, "/requested_for", name, "/requested_for"},
 		"label value":   {512, "/labels/a", name, "/labels/a"},
 		"label key":     {512, "/labels", func(n int) string { return "{" + name(n) + ":" + name(512) + "}" }, "/labels/" + nameOf(513)},

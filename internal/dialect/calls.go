@@ -68,8 +68,12 @@ func pauseOfCalls(dialect string, actions []approval.Action, value input.Field) 
 	case len(actions) > approval.MaxActions:
 		value.Fail("has more than %d calls, which is the limit", approval.MaxActions)
 	}
-	sum := sha256.Sum256([]byte(strings.Join(callIDs, "\n")))
-	return Pause{Dialect: dialect, DefaultID: hex.EncodeToString(sum[:16]), Actions: actions}
+	return Pause{Dialect: dialect, DefaultID: hashOfIDs(callIDs), Actions: actions}
+}
+
+func hashOfIDs(ids []string) string {
+	sum := sha256.Sum256([]byte(strings.Join(ids, "\n")))
+	return hex.EncodeToString(sum[:16])
 }
 
 func firstPresent(fields ...input.Field) input.Field {

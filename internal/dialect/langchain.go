@@ -95,7 +95,7 @@ func readAction(field input.Field, needsArgs bool) approval.Action {
 		Name:        name,
 		Args:        args,
 		Description: action.Get("description").Text(),
-		ToolCallID:  action.Get("tool_call_id").NameOrEmpty(),
+		ToolCallID:  action.Get("tool_call_id").CallIDOrEmpty(),
 	}
 }
 

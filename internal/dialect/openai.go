@@ -24,7 +24,7 @@ func readOpenAI(value input.Field, named string) Pause {
 		actions = append(actions, approval.Action{
 			Name:       firstPresent(item.Get("tool_name"), item.Get("name"), raw.Get("name")).Required().Name(),
 			Args:       readOpenAIArgs(item, raw),
-			ToolCallID: firstPresent(item.Get("call_id"), raw.Get("call_id"), raw.Get("id")).Required().Name(),
+			ToolCallID: firstPresent(item.Get("call_id"), raw.Get("call_id"), raw.Get("id")).Required().CallID(),
 			Allowed:    []approval.DecisionType{approval.Approve, approval.Reject},
 		})
 	}

@@ -20,7 +20,7 @@ func readPydantic(value input.Field) Pause {
 	add := func(list input.Field, allowed ...approval.DecisionType) {
 		for _, field := range list.List(approval.MaxActions) {
 			call := field.Required().FrameworkObject("tool_name", "args", "tool_call_id")
-			id := call.Get("tool_call_id").Required().Name()
+			id := call.Get("tool_call_id").Required().CallID()
 			actions = append(actions, approval.Action{
 				Name: call.Get("tool_name").Required().Name(), Args: readModelArgs(call.Get("args")), ToolCallID: id,
 				Description: rawjson.Text(metadata.Get(id)), Allowed: allowed,

@@ -1,8 +1,11 @@
 package dialect
 
 import (
+	"cmp"
+
 	"github.com/approvald/approvald/internal/approval"
 	"github.com/approvald/approvald/internal/input"
+	"github.com/approvald/approvald/internal/problem"
 	"github.com/approvald/approvald/internal/rawjson"
 )
 
@@ -12,13 +15,22 @@ const (
 	maxVercelParts = 16 * approval.MaxActions
 )
 
-// readVercel reads the approval requests among a result's content.
+// readVercel reads the approval requests among a result's content. An answer names the request, so
+// a call's own id may be empty. But the framework then runs the last call that has that id, so two
+// calls may not share one.
 func readVercel(value input.Field) Pause {
 	parts := []input.Field{value}
 	if value.Value.Kind() != rawjson.Object {
 		parts = value.NonEmptyList(maxVercelParts)
 	}
+	lastCalls := map[string]rawjson.Value{}
+	for _, part := range parts {
+		if part.Value.Get("type").Text() == "tool-call" {
+			lastCalls[string(part.Value.Get("toolCallId").Text())] = part.Value
+		}
+	}
 	var actions []approval.Action
+	var naming []string
 	seen := map[string]bool{}
 	for _, field := range parts {
 		if field.Value.Get("type").Text() != vercelRequest {
@@ -28,24 +40,39 @@ func readVercel(value input.Field) Pause {
 		if part.Get("is_automatic").Bool() {
 			continue // The SDK has answered it already.
 		}
-		call := part.Get("tool_call").Required().FrameworkObject("tool_call_id", "tool_name", "input", "provider_executed")
-		id := part.Get("approval_id").Required().Name()
+		id := part.Get("approval_id").Required().CallID()
 		if seen[id] && !field.Failed() {
 			part.Get("approval_id").Fail("is an earlier request's too, so one answer would decide both calls")
 		}
 		seen[id] = true
-		echo := object{"approvalId": id}
-		if call.Get("provider_executed").Bool() {
-			echo["providerExecuted"] = true
+		action := readVercelCall(part.Get("tool_call"), id)
+		if last := lastCalls[action.ToolCallID]; last != nil && !field.Failed() && !isVercelCall(last, action) {
+			value.Fail("has the call id %s twice, so the framework would run another call than the one approved", problem.Quote(action.ToolCallID))
 		}
-		encoded, _ := rawjson.Marshal(echo) // It holds a name and a boolean.
-		actions = append(actions, approval.Action{
-			Name: call.Get("tool_name").Required().Name(), Args: call.Get("input").Required().RawObject(),
-			ToolCallID: call.Get("tool_call_id").Required().Name(), Echo: encoded,
-			Allowed: []approval.DecisionType{approval.Approve, approval.Reject},
-		})
+		actions = append(actions, action)
+		naming = append(naming, cmp.Or(action.ToolCallID, id))
 	}
-	return pauseOfCalls(VercelAI, actions, value)
+	pause := pauseOfCalls(VercelAI, actions, value)
+	pause.DefaultID = hashOfIDs(naming)
+	return pause
+}
+
+func readVercelCall(field input.Field, approvalID string) approval.Action {
+	call := field.Required().FrameworkObject("tool_call_id", "tool_name", "input", "provider_executed")
+	echo := object{"approvalId": approvalID}
+	if call.Get("provider_executed").Bool() {
+		echo["providerExecuted"] = true
+	}
+	encoded, _ := rawjson.Marshal(echo) // It holds an id and a boolean.
+	return approval.Action{
+		Name: call.Get("tool_name").Required().Name(), Args: call.Get("input").Required().RawObject(),
+		ToolCallID: call.Get("tool_call_id").CallIDOrEmpty(), Echo: encoded,
+		Allowed: []approval.DecisionType{approval.Approve, approval.Reject},
+	}
+}
+
+func isVercelCall(part rawjson.Value, action approval.Action) bool {
+	return string(part.Get("toolName").Text()) == action.Name && rawjson.Equal(part.Get("input"), action.Args)
 }
 
 func vercelAnswer(action approval.Action, decision approval.Decision) object {

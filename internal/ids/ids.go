@@ -15,8 +15,12 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// MaxNameBytes bounds every id and name. Two of them fit in one B-tree entry.
+// MaxNameBytes bounds every id and name that can be looked up. Two of them fit in one B-tree entry.
 const MaxNameBytes = 512
+
+// MaxCallIDBytes bounds a model's id for a call, which is only stored and echoed. Gateways pack
+// the model's signed reasoning into it.
+const MaxCallIDBytes = 16 << 10
 
 // RulePrefix begins the name under which a policy rule decides. No principal has such a name.
 const RulePrefix = "rule:"
@@ -59,12 +63,17 @@ func (p Prefix) Matches(id string) bool {
 }
 
 // CheckName says why a caller's id or name cannot be stored or looked up.
-func CheckName(name string) error {
+func CheckName(name string) error { return check(name, MaxNameBytes) }
+
+// CheckCallID says why the id of a call cannot be stored.
+func CheckCallID(id string) error { return check(id, MaxCallIDBytes) }
+
+func check(name string, maxBytes int) error {
 	switch {
 	case name == "":
 		return errors.New("must not be empty")
-	case len(name) > MaxNameBytes:
-		return fmt.Errorf("is %d bytes long, and the limit is %d", len(name), MaxNameBytes)
+	case len(name) > maxBytes:
+		return fmt.Errorf("is %d bytes long, and the limit is %d", len(name), maxBytes)
 	case !utf8.ValidString(name):
 		return errors.New("must be valid Unicode, with no lone surrogate")
 	case strings.ContainsFunc(name, unicode.IsControl):

@@ -75,12 +75,25 @@ func (f Field) Text() rawjson.Text {
 }
 
 // Name returns an id or a name.
-func (f Field) Name() string {
+func (f Field) Name() string { return f.checkedText(ids.CheckName) }
+
+// CallID returns a framework's id for a call, which may be much longer than a name.
+func (f Field) CallID() string { return f.checkedText(ids.CheckCallID) }
+
+// CallIDOrEmpty is CallID for an id that no answer is keyed by. Some models give an empty one.
+func (f Field) CallIDOrEmpty() string {
+	if string(f.Value) == `""` {
+		return ""
+	}
+	return f.CallID()
+}
+
+func (f Field) checkedText(check func(string) error) string {
 	if !f.is(rawjson.String) {
 		return ""
 	}
 	name := string(f.Value.Text())
-	if err := ids.CheckName(name); err != nil {
+	if err := check(name); err != nil {
 		f.Fail("%v", err)
 		return ""
 	}

@@ -2,6 +2,7 @@ package approvald
 
 import (
 	"context"
+	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -42,6 +43,9 @@ type Call struct {
 	// Labels are added to the gate's, which they cannot replace.
 	Labels map[string]string
 }
+
+// A model's id for a call can be longer than this, and is then named by its hash.
+const maxInterruptIDBytes = 512
 
 type callKey struct{}
 
@@ -89,8 +93,13 @@ func (g Gate[Args]) request(call Call, action ActionRequest, config ReviewConfig
 	maps.Copy(labels, call.Labels)
 	maps.Copy(labels, g.Labels)
 	action.Description, config.ActionName = g.Description, action.Name
+	interruptID := call.ID
+	if len(call.ID) > maxInterruptIDBytes {
+		interruptID = fmt.Sprintf("sha256:%x", sha256.Sum256([]byte(call.ID)))
+		action.ToolCallID = call.ID
+	}
 	return ApprovalRequest{
-		ThreadID: call.ThreadID, InterruptID: call.ID, RequestedFor: call.RequestedFor, Context: call.Context, Labels: labels,
+		ThreadID: call.ThreadID, InterruptID: interruptID, RequestedFor: call.RequestedFor, Context: call.Context, Labels: labels,
 		ActionRequests: []ActionRequest{action}, ReviewConfigs: []ReviewConfig{config},
 		ExpiresIn: wholeSeconds(g.ExpiresIn), ValidFor: wholeSeconds(g.ValidFor),
 	}

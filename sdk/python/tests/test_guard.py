@@ -33,6 +33,15 @@ def test_it_runs_with_the_approved_arguments_and_reports(refund_order, ran, answ
     assert outcomes(script.now()) == ["succeeded"]
 
 
+def test_a_long_call_id_names_its_own_approval(refund_order, answers):
+    script = answers(APPROVE, APPROVE, APPROVE)
+    guarded = guard(refund_order, on_ask=script, thread_id="long", key=lambda a: a["order_id"])
+    for last in "aba":
+        assert guarded("é" * 475 + last) == "refunded"
+    first, second, third = (approval.interrupt_id for approval in script.seen)
+    assert first == third != second
+
+
 def test_an_async_function_gets_its_receipt_and_its_failure_is_reported(client, answers):
     script = answers(APPROVE)
 

@@ -1,5 +1,5 @@
 import { AsyncLocalStorage } from "node:async_hooks";
-import { randomUUID } from "node:crypto";
+import { createHash, randomUUID } from "node:crypto";
 import { isGeneratorFunction } from "node:util/types";
 import { requestFields } from "./ask-options.js";
 import type { AskOptions } from "./ask-options.js";
@@ -67,7 +67,7 @@ export function guard<This, Parameters extends unknown[], Result>(
     if (!isGated) return call(shape.toParameters(shape.args));
 
     const thread_id = options.threadId ?? randomUUID();
-    const interruptId = options.interruptId?.(copyJson(shape.args) as JsonObject) ?? randomUUID();
+    const interruptId = shortId(options.interruptId?.(copyJson(shape.args) as JsonObject) ?? randomUUID());
     const description = [options.description, note].filter(Boolean).join("\n\n") || undefined;
     const ask: Ask = (interrupt_id, action, config) =>
       client.ask(
@@ -98,6 +98,11 @@ type Ask = (
   action: Omit<ActionRequest, "name">,
   config: Omit<ReviewConfig, "action_name">,
 ) => Promise<Claim>;
+
+/** A model's id for a call can be longer than the 512 bytes of an interrupt's id. */
+function shortId(id: string): string {
+  return Buffer.byteLength(id) <= 512 ? id : `sha256:${createHash("sha256").update(id).digest("hex")}`;
+}
 
 async function consult(when: Gate["when"], args: JsonObject): Promise<{ isGated: boolean; note?: string }> {
   try {

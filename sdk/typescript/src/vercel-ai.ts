@@ -124,7 +124,7 @@ function openRequests(messages: Message[]): object[] {
 /** The results of approved calls come first, before a later step can use a call id again. */
 function outcomesOf(claim: Claim, added: Message[]): OutcomeReport[] {
   const results = partsOf(added[0]).filter((part) => part.type === "tool-result");
-  return claim.action_requests.flatMap(({ tool_call_id }, action): OutcomeReport[] => {
+  return claim.action_requests.flatMap(({ tool_call_id = "" }, action): OutcomeReport[] => {
     const output = results.find((part) => part.toolCallId === tool_call_id)?.output;
     if (!output || output.type === "execution-denied") return [];
     if (!output.type.startsWith("error-")) return [{ action, status: "succeeded" }];

@@ -93,6 +93,18 @@ test("of two callers on one approval, one runs", async (t) => {
   assert.deepEqual(ends.map((end) => end.reason?.name ?? "ran").sort(), ["ClaimLostError", "ran"]);
 });
 
+test("a long call id names its own approval", async (t) => {
+  const desk = await openDesk(t);
+  const guarded = guard(echo, { ...desk.options, threadId: "orders", interruptId: ({ id }) => id });
+  const named = [];
+  for (const last of ["a", "b", "a"]) {
+    const running = guarded({ id: "é".repeat(475) + last });
+    named.push((await desk.answer("yes")).interrupt_id);
+    await running;
+  }
+  assert.deepEqual([named[0] === named[1], named[0] === named[2]], [false, true]);
+});
+
 test("a failure is reported and thrown, and a failed report is only a warning", async (t) => {
   const desk = await openDesk(t);
   const failure = failureOf(

@@ -72,6 +72,32 @@ for (const [version, name, specification] of [
       });
     }
 
+    for (const toolCallId of ["", "call_1__thought__".padEnd(16384, "Ab+/")]) {
+      test(`a call id of ${toolCallId.length} bytes is answered, turn after turn`, async (t) => {
+        const desk = await openDesk(t);
+        const { runs, generate } = billing(["A", "B", "broken"].map((id) => [refundOf(id, { toolCallId })]));
+        const running = run(generate, "Refund them.", desk.options);
+        for (const reply of ["yes", "no", "yes"]) await desk.answer(reply);
+        await running;
+        assert.deepEqual([runs, await desk.outcomes()], [["A"], [["succeeded"], ["not_approved"], ["failed"]]]);
+      });
+    }
+
+    test("a request is refused if the framework would run another call for it", async (t) => {
+      const desk = await openDesk(t);
+      const calls = ["A", "B"].map((id) => refundOf(id, { toolCallId: "" }));
+      const { runs, generate } = billing([calls]);
+      const prompt = { role: "user", content: "Refund them." };
+      const { content, response } = await generate([prompt]);
+      const { approvalId, toolCall } = content.find(({ type }) => type === "tool-approval-request");
+      const approval = { role: "tool", content: [{ type: "tool-approval-response", approvalId, approved: true }] };
+      await generate([prompt, ...response.messages, approval]);
+      assert.deepEqual([toolCall.input.id, runs], ["B", ["A"]]);
+
+      const interrupt = JSON.parse(JSON.stringify(content));
+      await assert.rejects(desk.client.create({ thread_id: "raw", interrupt }), /call id "" twice/);
+    });
+
     test("the same history twice does not run the tool twice on one approval", async (t) => {
       const desk = await openDesk(t);
       const { runs, generate } = billing([[refundOf("A")]]);

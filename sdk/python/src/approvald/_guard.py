@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import hashlib
 import inspect
 from collections.abc import Callable, Mapping, Sequence
 from contextvars import ContextVar
@@ -167,7 +168,8 @@ class _Guarded:
         schema = options.get("args_schema") or arguments.edit_schema()
         request = one_action(action, allowed, schema if "edit" in allowed else None)
         if "key" in options:
-            request["interrupt_id"] = f"{self.name}:{options['key'](dict(arguments.values))}"
+            key = options["key"](dict(arguments.values))
+            request["interrupt_id"] = _short_id(f"{self.name}:{key}")
         try:
             # A keyed approval stays open for the next process to pick up.
             api, claim = yield from ask(options, request, withdraw="key" not in options)
@@ -213,3 +215,9 @@ class _Refused(Exception):
 
     def __init__(self, error: NotApproved) -> None:
         self.error = error
+
+
+def _short_id(key: str) -> str:
+    """A model's id for a call can be longer than the 512 bytes of an interrupt's id."""
+    encoded = key.encode(errors="surrogatepass")
+    return key if len(encoded) <= 512 else f"sha256:{hashlib.sha256(encoded).hexdigest()}"
