@@ -35,6 +35,12 @@ const (
 	EventNoticeFailed = "approval.notice_failed"
 )
 
+// The types of the events that record a callback which has no endpoint to go by.
+const (
+	EventCallbackHeld    = "approval.callback_held"
+	EventCallbackDropped = "approval.callback_dropped"
+)
+
 // EventTypes lists the events that webhooks can carry.
 func EventTypes() []string {
 	return []string{
