@@ -4,10 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/approvald/approvald/internal/cli/output"
+	"github.com/approvald/approvald/internal/shell"
 	approvald "github.com/approvald/approvald/sdk/go"
 )
 
@@ -66,7 +68,11 @@ func channelCreateCommand() *cobra.Command {
 			err = errors.Join(err, say(cmd, "Its signing secret is shown only this once: %s", channel.Secret))
 		}
 		noteFailure(cmd, channel)
-		note(cmd, "To try it: approvald channels test %q", channel.Name)
+		name := shell.Word(channel.Name)
+		if strings.HasPrefix(channel.Name, "-") {
+			name = "-- " + name
+		}
+		note(cmd, "To try it: approvald channels test %s", name)
 		return err
 	})
 }

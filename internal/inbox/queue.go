@@ -9,6 +9,7 @@ import (
 	"github.com/approvald/approvald/internal/auth"
 	"github.com/approvald/approvald/internal/incident"
 	"github.com/approvald/approvald/internal/paging"
+	"github.com/approvald/approvald/internal/shell"
 )
 
 type queuePage struct {
@@ -25,7 +26,8 @@ type queuePage struct {
 	Change  int64
 	// Unused means that no agent has ever asked anything here.
 	Unused bool
-	Origin string
+	// Workspace and Address are words of the sample commands.
+	Workspace, Address string
 }
 
 func (in *Inbox) showQueue(v *visit) error {
@@ -42,7 +44,8 @@ func (in *Inbox) showQueue(v *visit) error {
 	}
 	page := queuePage{
 		Filter: filter, Mine: rowsOf(queue.Mine.Items, filter), Others: rowsOf(queue.Others.Items, filter),
-		Decides: v.may(auth.Decide), Change: change, Origin: in.origin(v), Failing: in.failingChannels(v), Manages: v.may(auth.Manage),
+		Decides: v.may(auth.Decide), Change: change, Failing: in.failingChannels(v), Manages: v.may(auth.Manage),
+		Workspace: shell.Word(v.caller.Workspace.Name), Address: shell.Word(in.origin(v) + "/v1/approvals"),
 	}
 	if page.MoreMine = queue.Mine.Next != nil; page.MoreMine {
 		page.More = filter.Link("/", "cursor", queue.Mine.Next.String())

@@ -5,12 +5,12 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/approvald/approvald/internal/auth"
 	"github.com/approvald/approvald/internal/server"
+	"github.com/approvald/approvald/internal/shell"
 )
 
 const welcome = `
@@ -49,7 +49,7 @@ The inbox is at %s. Sign in with your key, or get a one-time link:
 
 // bootstrap makes the first admin. The key and the link go to stdout, since the log must never hold either.
 func bootstrap(ctx context.Context, cmd *cobra.Command, config server.Config) error {
-	local, program := localURL(config.Listener.Addr().String()), shellWord(os.Args[0])
+	local, program := localURL(config.Listener.Addr().String()), shell.Word(os.Args[0])
 	origin := cmp.Or(config.PublicURL, local)
 	hasKeys, err := config.Store.HasKeys(ctx)
 	if err != nil {
@@ -81,24 +81,17 @@ func sameOrigin(origin string) string {
 	if origin == localURL(defaultListen) {
 		return ""
 	}
-	return " --public-url " + shellWord(origin)
+	return " --public-url " + shell.Word(origin)
 }
 
 // sameDatabase is the flag that takes a command in another terminal to this server's data.
 func sameDatabase(cmd *cobra.Command) string {
-	if cmd.Flag("database-url").Value.String() != "" || os.Getenv("DATABASE_URL") != "" {
+	dataDir := cmd.Flag("data-dir")
+	if cmd.Flag("database-url").Value.String() != "" || os.Getenv("DATABASE_URL") != "" && !dataDir.Changed {
 		return " --database-url YOUR_URL" // It may hold a password.
 	}
-	if dataDir := cmd.Flag("data-dir").Value.String(); dataDir != "" {
-		return " --data-dir " + shellWord(dataDir)
+	if dataDir.Value.String() != "" {
+		return " --data-dir " + shell.Word(dataDir.Value.String())
 	}
 	return ""
-}
-
-func shellWord(text string) string {
-	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_./:"
-	if strings.Trim(text, plain) == "" {
-		return text
-	}
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 }

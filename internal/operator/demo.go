@@ -43,7 +43,8 @@ func demoCommand() *cobra.Command {
 			return err
 		}
 		cmd.PrintErrf("Sample requests added to the workspace %q of the database at %s: %d.\n", workspace.Name, db.location, added)
-		cmd.PrintErrf("With `approvald serve` running, open this link. It works once, within %.0f minutes.\n\n", auth.LinkLifetime.Minutes())
+		cmd.PrintErrf("With `approvald serve%s` running, open this link. It works once, within %.0f minutes.\n\n",
+			sameDatabase(cmd), auth.LinkLifetime.Minutes())
 		_, err = fmt.Fprintln(cmd.OutOrStdout(), link)
 		return err
 	})

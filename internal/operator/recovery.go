@@ -15,6 +15,7 @@ import (
 	"github.com/approvald/approvald/internal/metrics"
 	"github.com/approvald/approvald/internal/postgres"
 	"github.com/approvald/approvald/internal/service"
+	"github.com/approvald/approvald/internal/shell"
 	"github.com/approvald/approvald/internal/wake"
 )
 
@@ -30,7 +31,7 @@ func recoveryCommand() *cobra.Command {
 			Use: "close", Short: "Cancel the pending ones, and revoke those that were approved and not claimed", Args: cobra.NoArgs,
 		}, closeDoubtful),
 		recoveryThawCommand())
-	cmd.Long = `A restored database knows nothing of what followed its backup, so it starts frozen. For each workspace:
+	cmd.Long = `A restored database knows nothing of what followed its backup, so it starts frozen. For each --workspace:
 
   1. Make sure that the original can never serve again.
   2. Run "recovery list", and then "recovery close", so that nothing runs twice.
@@ -119,7 +120,8 @@ func recoveryThawCommand() *cobra.Command {
 	return inRecovery(cmd, func(cmd *cobra.Command, r recovering) error {
 		if open := r.closable(); open > 0 && !*trust {
 			return fmt.Errorf("approvals from before the restore could run a second time: %d pending or unclaimed; "+
-				"run `approvald recovery close`, or pass --trust-approvals if the original stopped before the backup began", open)
+				"run `approvald recovery close --workspace %s%s`, or pass --trust-approvals if the original stopped before the backup began",
+				open, shell.Word(r.caller.Workspace.Name), sameDatabase(cmd))
 		}
 		if err := r.EndRestoreFreeze(cmd.Context(), r.caller, r.freeze.ID); err != nil {
 			return printable(err)
