@@ -1,7 +1,10 @@
 package auth
 
 import (
+	"crypto/hmac"
 	"crypto/rand"
+	"crypto/sha256"
+	"encoding/hex"
 	"strings"
 	"time"
 
@@ -40,6 +43,14 @@ type SignIn struct {
 
 // NewToken makes the secret of a sign-in or of a one-time link.
 func NewToken() string { return strings.ToLower(rand.Text() + rand.Text()) }
+
+// TokenFromLink is the token of the sign-in that a link gives to the browser that holds a secret.
+// It is the same each time, and nobody without both can work it out.
+func TokenFromLink(link, browserSecret string) string {
+	mac := hmac.New(sha256.New, []byte(browserSecret))
+	mac.Write([]byte(link))
+	return hex.EncodeToString(mac.Sum(nil))
+}
 
 // CheckMaySignIn refuses an agent, and anybody who is disabled.
 func (p Principal) CheckMaySignIn() error {

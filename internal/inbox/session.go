@@ -50,11 +50,13 @@ func (in *Inbox) askToSignIn(v *visit) error {
 	return v.redirect("/sign-in", returningTo(v.request.URL.RequestURI()))
 }
 
-// enter gives the browser its new sign-in, ends any that it had, and goes on to the next page.
+// enter gives the browser its new sign-in, ends any other that it had, and goes on to the next page.
 func (in *Inbox) enter(v *visit, signIn auth.SignIn, next string) error {
 	// It takes no turn: the visitor has just been proven, and a link that was used is spent.
-	if err := in.endSignIn(v); err != nil {
-		return err
+	if in.cookie(v, signInCookie) != signIn.Token {
+		if err := in.endSignIn(v); err != nil {
+			return err
+		}
 	}
 	in.setCookie(v, signInCookie, signIn.Token, signIn.Lifetime)
 	// http.Redirect would clean the path, and so send something other than what was checked.
@@ -120,9 +122,11 @@ func (in *Inbox) cookie(v *visit, name string) string {
 }
 
 func (in *Inbox) setCookie(v *visit, name, value string, lifetime time.Duration) {
+	// A form's Origin shows a TLS proxy that the settings do not. Forging it only makes one's own cookie stricter.
+	secure := in.overTLS() || strings.HasPrefix(v.request.Header.Get("Origin"), "https://")
 	http.SetCookie(v, &http.Cookie{
 		Name: in.cookieName(name), Value: value, Path: "/", MaxAge: int(lifetime.Seconds()),
-		HttpOnly: true, SameSite: http.SameSiteLaxMode, Secure: in.overTLS(),
+		HttpOnly: true, SameSite: http.SameSiteLaxMode, Secure: secure,
 	})
 }
 

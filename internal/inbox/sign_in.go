@@ -1,6 +1,7 @@
 package inbox
 
 import (
+	"cmp"
 	"errors"
 	"net/http"
 	"net/url"
@@ -10,7 +11,11 @@ import (
 	"github.com/approvald/approvald/internal/problem"
 )
 
-const linkPath = "/sign-in/link"
+const (
+	linkPath = "/sign-in/link"
+	// linkCookie holds a secret that tells the browser that spent a link from any other.
+	linkCookie = "approvald_link"
+)
 
 // SignInLink is the address of a one-time link.
 func SignInLink(origin, token string) string {
@@ -76,13 +81,19 @@ func (in *Inbox) showLink(v *visit) error {
 	if err != nil {
 		return in.refuse(v, err, "")
 	}
+	in.setCookie(v, linkCookie, in.browserSecret(v), auth.LinkLifetime)
 	return v.render(http.StatusOK, "sign-in-link", frame{Title: "Sign in"}, map[string]any{"Holder": holder, "Token": token})
+}
+
+// browserSecret stays the same if a link is opened in a second tab.
+func (in *Inbox) browserSecret(v *visit) string {
+	return cmp.Or(in.cookie(v, linkCookie), auth.NewToken())
 }
 
 func (in *Inbox) signInWithLink(v *visit) error {
 	var signIn auth.SignIn
 	err := in.Admission.ForStranger(v.ctx, func() (err error) {
-		signIn, err = in.SignIns.WithLink(v.ctx, v.posted("token"))
+		signIn, err = in.SignIns.WithLink(v.ctx, v.posted("token"), in.browserSecret(v))
 		return err
 	})
 	if err != nil {

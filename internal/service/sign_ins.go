@@ -8,6 +8,7 @@ import (
 	"github.com/approvald/approvald/internal/oidc"
 	"github.com/approvald/approvald/internal/problem"
 	"github.com/approvald/approvald/internal/secrets"
+	"github.com/approvald/approvald/internal/shell"
 )
 
 // SignIns is people signing in to the inbox, and out. Nothing is cached, so a sign-in that ends
@@ -64,12 +65,16 @@ func (s SignIns) LinkHolder(ctx context.Context, token string) (*auth.Principal,
 	return holder, err
 }
 
-// WithLink spends a one-time link.
-func (s SignIns) WithLink(ctx context.Context, token string) (auth.SignIn, error) {
+// WithLink spends a one-time link. A double click sends it twice and drops the first reply, so a repeat
+// with the same secret of the browser's gets the same sign-in, for as long as that lasts.
+func (s SignIns) WithLink(ctx context.Context, token, browserSecret string) (auth.SignIn, error) {
 	defer s.Bus.Unsealed.Raise()
-	signIn := s.fresh()
-	spent, err := s.Store.SignInWithLink(ctx, token, signIn)
-	if err == nil && !spent {
+	signIn := auth.SignIn{Token: auth.TokenFromLink(token, browserSecret), Lifetime: s.Lifetime}
+	if spent, err := s.Store.SignInWithLink(ctx, token, signIn); spent || err != nil {
+		return signIn, err
+	}
+	earlier, err := s.Store.CallerBySignIn(ctx, signIn.Token)
+	if err == nil && earlier == nil {
 		err = errBadLink()
 	}
 	return signIn, err
@@ -99,7 +104,8 @@ func (s Directory) CreateLink(ctx context.Context, caller auth.Caller, name stri
 	token := auth.NewToken()
 	found, err := s.Store.CreateLink(ctx, caller, name, token)
 	if err == nil && !found {
-		err = problem.New(problem.NotFound, "this workspace has no principal named %s; `approvald keys create` makes one", problem.Quote(name))
+		err = problem.New(problem.NotFound, "this workspace has no principal named %s; `approvald keys create --workspace %s` makes one",
+			problem.Quote(name), shell.Word(caller.Workspace.Name))
 	}
 	return token, err
 }

@@ -66,3 +66,25 @@ func TestOfManyWhoRaceForALinkOneGetsIn(t *testing.T) {
 	racers.Wait()
 	same(t, "winners", winners.Load(), 1)
 }
+
+func TestTheBrowserThatSpentALinkMayRepeatItUntilItSignsOut(t *testing.T) {
+	s := newSite(t)
+	s.As(auth.Reviewer, "dana")
+	token, b, other := s.link("dana"), s.browser(), s.browser()
+	b.get(inbox.SignInLink(s.URL, token)).want(http.StatusOK)
+	other.get(inbox.SignInLink(s.URL, token)).want(http.StatusOK)
+
+	s.copyOf(b).useLink(token).goesTo("/") // A second click makes the browser drop this reply.
+	for range 2 {
+		b.useLink(token).goesTo("/")
+		b.isSignedInAs("dana")
+	}
+	other.useLink(token).want(http.StatusUnauthorized, "has been used")
+	other.isSignedOut()
+
+	b.post("/sign-out", nil).want(http.StatusSeeOther)
+	b.useLink(token).want(http.StatusUnauthorized, "has been used")
+	b.isSignedOut()
+	s.wantEvents("dana", `principal.created /command {"role":"reviewer"}`, `sign_in.link_created /command {}`,
+		`sign_in.started dana/inbox {"method":"link"}`, `sign_in.ended dana/inbox {}`)
+}
