@@ -90,10 +90,12 @@ func (a Action) finalConsequence() rawjson.Text {
 	return a.consequence() + " and should not be retried."
 }
 
+func (a Action) isPassive() bool { return a.Kind == KindQuestion || a.Stage == After }
+
 // PassiveActions lists the positions of the actions that no decision lets run: questions, and what has run already.
 func (r Request) PassiveActions() (positions []int) {
 	for i, action := range r.Actions {
-		if action.Kind == KindQuestion || action.Stage == After {
+		if action.isPassive() {
 			positions = append(positions, i)
 		}
 	}

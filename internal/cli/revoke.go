@@ -1,10 +1,15 @@
 package cli
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
 )
+
+// The service cannot tell more: it keeps no record of reads, and a delivery that timed out may have arrived.
+const revokingStops = `This stops only an agent that claims before it acts. The answer may already have been read,
+or delivered by a webhook or a callback, so what it approved may have run or may still run.`
 
 func revokeCommand() *cobra.Command {
 	var flags clientFlags
@@ -12,6 +17,7 @@ func revokeCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "revoke ID",
 		Short: "Withdraw a decision that the agent has not claimed yet",
+		Long:  "Withdraw a decision that the agent has not claimed yet.\n\n" + revokingStops,
 		Args:  oneID,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			client, err := flags.connect()
@@ -22,7 +28,15 @@ func revokeCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return flags.report(cmd, revoked)
+			if err := flags.report(cmd, revoked); err != nil {
+				return err
+			}
+			out := cmd.OutOrStdout()
+			if flags.json {
+				out = cmd.ErrOrStderr()
+			}
+			_, err = fmt.Fprintln(out, revokingStops)
+			return err
 		},
 	}
 	flags.register(cmd)

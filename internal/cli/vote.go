@@ -63,13 +63,13 @@ func checkAllAllow(approval *approvald.Approval, wanted approvald.DecisionType) 
 
 // noteStillApproved keeps a person from believing that their rejection stopped the whole batch.
 func noteStillApproved(cmd *cobra.Command, a *approvald.Approval) {
-	remedy := "revoke"
+	remedy := "To stop an agent that has yet to claim it: approvald revoke"
 	if a.Status == approvald.StatusPending {
-		remedy = "cancel"
+		remedy = "To stop it: approvald cancel"
 	}
 	for index, review := range a.Reviews {
 		if review.Decision != nil && letsGoOn(review.Decision.Type) {
-			note(cmd, "Action %d was approved by %s, and may still run. To stop it: approvald %s %s",
+			note(cmd, "Action %d was approved by %s, and may still run. %s %s",
 				index+1, deciders(review.DecidedBy...), remedy, a.ID)
 		}
 	}

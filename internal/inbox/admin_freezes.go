@@ -56,7 +56,7 @@ func (in *Inbox) placeFreeze(v *visit) error {
 	if wanted.Everything && v.posted("confirmed") == "" {
 		return v.askAdmin(adminQuestion{
 			Title: "Freeze everything?", Subject: "Every agent and tool in " + v.caller.Workspace.Name, Button: "Freeze everything", Back: freezesPath,
-			Effects: []string{"Until you thaw it, nothing can be approved and no agent can take a decision.", "Deadlines run on, so requests may expire."},
+			Effects: []string{"Until you thaw it, nothing can be approved and no agent can take a decision. One that it was already given is not called back.", "Deadlines run on, so requests may expire."},
 			Carried: url.Values{"everything": {"on"}, "reason": {wanted.Reason}, "confirmed": {"yes"}},
 		})
 	}
@@ -93,7 +93,7 @@ func (in *Inbox) askToThaw(v *visit) error {
 	return v.askAdmin(adminQuestion{
 		Title: "Thaw this freeze?", Subject: freezeRow{freezes[at]}.Scope(), Button: "Thaw", Back: freezesPath,
 		Effects: []string{
-			"Decisions made before the freeze take effect at once. Revoke any that must not: the history lists them as “Approved, never run”.",
+			"Decisions made before the freeze take effect at once. Revoke any that must not: the history lists them as “Approved, not claimed”.",
 			"It covers " + count(freezes[at].Pending, "pending request", "pending requests") + ", which can then be approved.",
 		},
 	})

@@ -102,7 +102,7 @@ func (in *Inbox) addFigures(v *visit, page *dashboardPage) error {
 
 func (in *Inbox) looseEnds(v *visit) (ends []looseEnd, err error) {
 	kinds := map[string]looseEnd{
-		"unclaimed": {Meaning: "No agent has claimed the decision."},
+		"unclaimed": {Meaning: "An agent that does not claim may have run it."},
 		"unknown":   {Meaning: "Claimed, with no outcome reported."},
 		"flagged":   {Meaning: "The agent reported a call that was not approved.", Tone: "urgent"},
 	}

@@ -40,7 +40,7 @@ func TestDashboardShowsTheBacklogOutcomesAndLooseEnds(t *testing.T) {
 	root.agent.Post(rejected+"/outcomes", `{`+holder+`,"outcomes":[{"action":0,"status":"succeeded"}]}`).Want(200)
 
 	page := root.figures("/dashboard").want(200, "Actions closed6", "Approved unchanged83%", "Approved 5", "Rejected 1", "Time to decide",
-		"Approved, never run4", "refund", "Outcome unknown1", "email", "Ran without approval1", "wipe",
+		"Approved, not claimed4", "refund", "Outcome unknown1", "email", "Ran without approval1", "wipe",
 		"By tool", "refund 4100%", "By agent", "billing 683%", "By reviewer", "root 683%").wantNo("style=", "NaN", "ZgotmplZ")
 	root.get(adminLink(page, "See all: Ran without")).want(200, "wipe").wantNo("email")
 	root.get("/dashboard?period=ever").want(422)
@@ -83,5 +83,5 @@ func TestDashboardShowsTheRestWhileTheFiguresAreCounted(t *testing.T) {
 	}
 	root.ask("deploy", `{}`, "")
 	api.Post("/v1/approvals/"+root.ask("refund", `{}`, "")+"/decisions", `{"decisions":[{"type":"approve"}]}`).Want(200)
-	root.get("/dashboard").want(200, "Waiting now1", "still being counted", "Backlog by age", "Failing webhooks", "Approved, never run1").wantNo("Actions closed")
+	root.get("/dashboard").want(200, "Waiting now1", "still being counted", "Backlog by age", "Failing webhooks", "Approved, not claimed1").wantNo("Actions closed")
 }

@@ -32,7 +32,7 @@ func historyViews() []historyView {
 		{"expired", "Expired", status(approval.Expired)},
 		{"cancelled", "Cancelled", status(approval.Cancelled)},
 		{"revoked", "Revoked", status(approval.Revoked)},
-		{"unclaimed", "Approved, never run", func(f *approval.Filter) { f.Execution = approval.Unclaimed }},
+		{"unclaimed", "Approved, not claimed", func(f *approval.Filter) { f.Execution = approval.Unclaimed }},
 		{"unknown", "Outcome unknown", func(f *approval.Filter) { f.Execution = approval.OutcomeUnknown }},
 		{"flagged", "Ran without approval", func(f *approval.Filter) { f.OnlyFlagged = true }},
 	}

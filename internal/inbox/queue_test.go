@@ -95,7 +95,7 @@ func TestHistoryFollowsAnApprovalToItsOutcome(t *testing.T) {
 	d.agent.Post("/v1/approvals/"+ran+"/claim", `{"holder":"h"}`).Want(200)
 	d.agent.Post("/v1/approvals/"+ran+"/outcomes", `{"holder":"h","outcomes":[{"action":0,"status":"failed","detail":"No funds"}]}`).Want(200)
 
-	dana.get("/history").want(200, "notify", "Not run", "refund", "Failed").wantNo("still_open")
+	dana.get("/history").want(200, "notify", "Not claimed, may have run", "refund", "Failed").wantNo("still_open")
 	dana.get("/history?q=A-1001").want(200, "refund").wantNo("notify")
 	dana.get("/history?show=unclaimed").want(200, "notify").wantNo("refund")
 	dana.withTimeline(func() screen { return dana.get("/approvals/" + ran) }).
@@ -115,4 +115,11 @@ func TestHistoryShowsTheEditThatWasApproved(t *testing.T) {
 	d.server.AsPrincipal(d.workspace, auth.Principal{Role: auth.Reviewer, Name: "eve"}).Post("/v1/approvals/"+id+"/decisions",
 		`{"decisions":[{"type":"edit","edited_action":{"name":"refund","args":{"order":"as-edited"}}}]}`).Want(200)
 	dana.get("/history").want(200, "as-edited").wantNo("as-asked")
+}
+
+func TestTheEmptyQueuesCommandNamesItsWorkspace(t *testing.T) {
+	d := newDesk(t)
+	d.reviewer("dana").get("/").want(200, "--name deploy-bot --workspace "+d.workspace+")")
+	d.workspace += " <eu> $(id)"
+	d.reviewer("dana").get("/").want(200, "--workspace '"+d.workspace+"')")
 }

@@ -75,7 +75,7 @@ func badgesOf(a *approval.Approval) (badges []badge) {
 	if a.Status != approval.Pending {
 		badges = append(badges, verdictOf(a))
 		add(a.Flagged(), "Ran without approval", "bad")
-		add(a.Execution() == approval.Unclaimed, "Not run", "")
+		add(a.MayHaveRunUnclaimed() && !a.Flagged(), "Not claimed, may have run", "")
 		add(a.Execution() == approval.OutcomeUnknown, "Outcome unknown", "")
 		add(slices.Contains(a.OutcomeStatuses, string(approval.Failed)), "Failed", "warn")
 		return badges
@@ -144,7 +144,7 @@ func whatHappened(a *approval.Approval) string {
 	case approval.Revoked:
 		return fmt.Sprintf("The decision was revoked by %s.", a.RevokedBy)
 	case approval.Stale:
-		return "It was decided, but the agent did not take the decision in time."
+		return "It was decided, but no agent claimed the decision in time."
 	case approval.Superseded:
 		return "The agent has asked for something else in its place."
 	}

@@ -91,9 +91,9 @@ func endingOf(a *approval.Approval) string {
 	case approval.Cancelled:
 		return "was cancelled by " + notify.Shorten(a.CancelledBy)
 	case approval.Revoked:
-		return "was " + verdictOf(a) + ", and then revoked by " + notify.Shorten(a.RevokedBy)
+		return "was " + verdictOf(a) + ", and then revoked by " + notify.Shorten(a.RevokedBy) + unlessUnclaimed(a)
 	case approval.Stale:
-		return "was " + verdictOf(a) + " by " + nameList(a.DecidedBy) + ", but not claimed in time"
+		return "was " + verdictOf(a) + " by " + nameList(a.DecidedBy) + ", but not claimed in time" + unlessUnclaimed(a)
 	case approval.Superseded:
 		return "was replaced by a later one"
 	case approval.Expired:
@@ -101,6 +101,14 @@ func endingOf(a *approval.Approval) string {
 	case approval.Pending:
 	}
 	return "is " + string(a.Status)
+}
+
+// unlessUnclaimed keeps an approval that was withdrawn from reading as a call that was stopped.
+func unlessUnclaimed(a *approval.Approval) string {
+	if a.MayHaveRunUnclaimed() {
+		return "; an agent that does not claim may still have run it"
+	}
+	return ""
 }
 
 func verdictOf(a *approval.Approval) string {

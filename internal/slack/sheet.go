@@ -116,7 +116,7 @@ func earlierOf(a *approval.Approval, action int) string {
 	var results []string
 	for _, earlier := range a.Earlier {
 		result := earlier.Result()
-		if earlier.Outcome() == approval.Unknown {
+		if earlier.Outcome() == approval.Unknown || earlier.MayHaveRunUnclaimed(a.Actions[action]) {
 			result += " and may have run"
 		} else if earlier.Outcome() != "" {
 			result += " and already ran"

@@ -1,0 +1,21 @@
+package inbox_test
+
+import "testing"
+
+func TestAnApprovalThatNobodyClaimedIsNeverSaidNotToHaveRun(t *testing.T) {
+	d := newDesk(t)
+	dana := d.reviewer("dana")
+	decide := func(tool, decision string) string {
+		id := d.ask(tool, `{}`, ``)
+		dana.post("/approvals/"+id, "version", "1", "a0-type", decision).want(200)
+		return id
+	}
+	paid, refused, claimed := decide("pay", "approve"), decide("wipe", "reject"), decide("mail", "approve")
+	d.agent.Post("/v1/approvals/"+claimed+"/claim", `{"holder":"h"}`).Want(200)
+	dana.get("/history?tool=pay").want(200, "Approved", "Not claimed, may have run").wantNo("Not run", "never run")
+	dana.get("/history?tool=mail").want(200, "Outcome unknown").wantNo("may have run")
+
+	dana.post("/approvals/"+paid+"/revoke").want(200, "revoked by dana")
+	dana.get("/history?tool=pay").want(200, "Revoked", "Not claimed, may have run")
+	dana.post("/approvals/"+refused+"/revoke").want(200, "revoked by dana").wantNo("may have run")
+}
