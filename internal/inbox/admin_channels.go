@@ -1,7 +1,6 @@
 package inbox
 
 import (
-	"net/url"
 	"slices"
 	"strings"
 
@@ -63,13 +62,13 @@ func (in *Inbox) renderChannel(v *visit, form adminForm) error {
 	if err != nil {
 		return err
 	}
-	if !form.Has("to") {
-		to := []string{strings.Join(channel.To, "\n")}
-		form.Values = url.Values{"to": to, "seen_to": to}
+	form.compareWithStored("to", strings.Join(channel.To, "\n"))
+	if form.Get("default") == form.Get(seenPrefix+"default") { // A box that is not ticked is not sent.
+		ticked := ""
 		if channel.Default {
-			form.Set("default", "on")
-			form.Set("seen_default", "on")
+			ticked = "on"
 		}
+		form.showStored("default", ticked)
 	}
 	return v.renderAdmin("admin-channel", channel.Name, form, struct {
 		*notify.Channel
@@ -84,11 +83,11 @@ func (in *Inbox) updateChannel(v *visit) error {
 	if err != nil {
 		return err
 	}
-	var update service.ChannelUpdate
-	if channel.To = splitDestinations(channel.Type, v.typedLines("to")); !slices.Equal(channel.To, v.typedLines("seen_to")) {
+	update := service.ChannelUpdate{SeenTo: strings.Split(v.seen("to"), "\n")}
+	if channel.To = splitDestinations(channel.Type, v.typedLines("to")); !slices.Equal(channel.To, update.SeenTo) {
 		update.To = channel.To
 	}
-	if v.posted("default") != v.posted("seen_default") {
+	if v.posted("default") != v.seen("default") {
 		update.Default = new(v.posted("default") != "")
 	}
 	if _, err := in.Channels.Update(v.ctx, v.caller, channel.ID, update); err != nil {

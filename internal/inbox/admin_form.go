@@ -15,6 +15,8 @@ import (
 type adminForm struct {
 	url.Values
 	refusal *problem.Error
+	// theirs holds what somebody else has meanwhile stored in the fields that were edited.
+	theirs map[string]string
 }
 
 // adminRenderer writes a page that has a form.
@@ -30,7 +32,7 @@ func (v *visit) showAgain(render adminRenderer, err error) error {
 	if refusal == nil || refusal.Code == problem.Internal {
 		return err
 	}
-	return render(v, adminForm{v.request.PostForm, refusal})
+	return render(v, adminForm{Values: v.request.PostForm, refusal: refusal})
 }
 
 func refusalOf(err error) *problem.Error {
@@ -50,11 +52,17 @@ func (v *visit) renderAdmin(page, title string, form adminForm, data any) error 
 }
 
 // adminField is one input of a form.
-type adminField struct{ Name, Label, Hint, Value, Fault string }
+type adminField struct {
+	Name, Label, Hint, Value, Fault string
+	// Overtaken means that somebody else has changed it, to Theirs.
+	Overtaken bool
+	Theirs    string
+}
 
 // Field finds its faults by name, so inputs are named as the API's members are.
 func (f adminForm) Field(name, label, hint string) adminField {
 	field := adminField{Name: name, Label: label, Hint: hint, Value: f.Get(name)}
+	field.Theirs, field.Overtaken = f.theirs[name]
 	if f.refusal != nil {
 		for _, fault := range f.refusal.Fields {
 			if strings.HasPrefix(fault.Pointer+"/", "/"+name+"/") {

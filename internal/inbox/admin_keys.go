@@ -13,12 +13,11 @@ func (in *Inbox) makeKey(v *visit) error {
 	if err != nil {
 		return err
 	}
-	// Revoked keys stay listed, so their number only ever rises.
-	if v.posted("seen") != strconv.Itoa(len(holder.Keys)) {
-		return v.showAgain(in.renderPrincipal, problem.New(problem.StaleVersion,
-			"a key was made since that form was opened, so no other was made; if you did not copy it, revoke it and make a new one"))
+	seen, err := strconv.Atoi(v.posted("seen"))
+	if err != nil {
+		return problem.New(problem.InvalidParameter, "this form does not say how many keys it showed; open the page again")
 	}
-	key, err := in.Directory.CreateKey(v.ctx, v.caller, auth.Principal{Name: holder.Name, Role: holder.Role})
+	key, err := in.Directory.AddKey(v.ctx, v.caller, holder.Principal, seen)
 	if err != nil {
 		return v.showAgain(in.renderPrincipal, err)
 	}

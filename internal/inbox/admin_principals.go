@@ -107,19 +107,11 @@ func (in *Inbox) renderNewPrincipal(v *visit, form adminForm) error {
 	}{title, form})
 }
 
-// addPrincipal refuses a name that is taken, which would otherwise get a key to somebody else's identity.
 func (in *Inbox) addPrincipal(v *visit) error {
 	wanted := auth.Principal{
 		Name: v.typed("name"), Role: auth.Role(v.typed("role")), Email: v.typed("email"), Owner: v.typed("owner"), Groups: v.typedLines("groups"),
 	}
-	_, err := in.findKeyholder(v, func(k keyholder) bool { return ids.Fold(k.Name) == ids.Fold(wanted.Name) })
-	if err == nil {
-		err = problem.At("/name", "this name is taken, so no key was made; its own page can make another")
-	}
-	if !problem.Is(err, problem.NotFound) {
-		return v.showAgain(in.renderNewPrincipal, err)
-	}
-	key, err := in.Directory.CreateKey(v.ctx, v.caller, wanted)
+	key, err := in.Directory.AddPrincipal(v.ctx, v.caller, wanted)
 	if err != nil {
 		return v.showAgain(in.renderNewPrincipal, err)
 	}
@@ -131,31 +123,31 @@ func (in *Inbox) renderPrincipal(v *visit, form adminForm) error {
 	if err != nil {
 		return err
 	}
-	if !form.Has("groups") {
-		groups := []string{strings.Join(holder.Groups, "\n")}
-		form.Values = url.Values{
-			"email": {holder.Email}, "owner": {holder.Owner}, "groups": groups, "seen_groups": groups,
-			"slack_user": {holder.SlackUser}, "seen_slack_user": {holder.SlackUser},
-		}
+	if holder.Role == auth.Agent {
+		form.compareWithStored("owner", holder.Owner)
+	} else {
+		form.compareWithStored("email", holder.Email)
+		form.compareWithStored("slack_user", holder.SlackUser)
 	}
+	form.showStored("groups", strings.Join(holder.Groups, "\n"))
 	return v.renderAdmin("admin-principal", holder.Name, form, struct {
 		keyholder
 		Form adminForm
 	}{holder, form})
 }
 
-// updatePrincipal sends the groups and the link to Slack only where they were changed, so that a
-// page left open cannot give back what was since taken away.
+// updatePrincipal sends groups as those joined and left, so that two admins' changes to them both hold.
 func (in *Inbox) updatePrincipal(v *visit) error {
-	seen, wanted := auth.FoldGroups(v.typedLines("seen_groups")), v.typedLines("groups")
-	kept := auth.FoldGroups(wanted)
 	update := service.PrincipalUpdate{
-		Email: new(v.typed("email")), Owner: new(v.typed("owner")),
-		Join:  slices.DeleteFunc(wanted, func(group string) bool { return slices.Contains(seen, ids.Fold(group)) }),
-		Leave: slices.DeleteFunc(seen, func(group string) bool { return slices.Contains(kept, group) }),
+		Email: v.edited("email"), Owner: v.edited("owner"), SlackUser: v.edited("slack_user"),
+		Seen: &auth.Principal{Email: v.seen("email"), Owner: v.seen("owner"), SlackUser: v.seen("slack_user")},
 	}
-	if v.typed("slack_user") != v.typed("seen_slack_user") {
-		update.SlackUser = new(v.typed("slack_user"))
+	if v.edited("groups") != nil {
+		seen := auth.FoldGroups(v.typedLines(seenPrefix + "groups"))
+		wanted := v.typedLines("groups")
+		kept := auth.FoldGroups(wanted)
+		update.Join = slices.DeleteFunc(wanted, func(group string) bool { return slices.Contains(seen, ids.Fold(group)) })
+		update.Leave = slices.DeleteFunc(seen, func(group string) bool { return slices.Contains(kept, group) })
 	}
 	return in.changePrincipal(v, "saved", update)
 }

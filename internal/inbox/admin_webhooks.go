@@ -2,8 +2,6 @@ package inbox
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"fmt"
 	"net/url"
 	"slices"
 	"strings"
@@ -72,21 +70,11 @@ func (in *Inbox) renderNewWebhook(v *visit, form adminForm) error {
 }
 
 func (in *Inbox) addWebhook(v *visit) error {
-	endpoints, err := in.Webhooks.List(v.ctx, v.caller)
-	if err != nil {
-		return err
-	}
 	wanted, err := readWebhookForm(v)
 	if err != nil {
 		return v.showAgain(in.renderNewWebhook, err)
 	}
-	for _, endpoint := range endpoints {
-		if endpoint.URL == wanted.URL && !slices.Contains(v.request.PostForm["seen"], endpoint.ID) {
-			return v.showAgain(in.renderNewWebhook, problem.New(problem.StaleVersion,
-				"a webhook for this URL was added since that form was opened, so no other was; if you did not copy its secret, rotate it"))
-		}
-	}
-	endpoint, err := in.Webhooks.Create(v.ctx, v.caller, wanted)
+	endpoint, err := in.Webhooks.CreateOnce(v.ctx, v.caller, wanted, v.request.PostForm["seen"])
 	if err != nil {
 		return v.showAgain(in.renderNewWebhook, err)
 	}
@@ -117,11 +105,6 @@ func (in *Inbox) addressedWebhook(v *visit) (*webhook.Endpoint, error) {
 	return in.Webhooks.Get(v.ctx, v.caller, v.request.PathValue("id"))
 }
 
-// secretMark changes with each rotation. It is made from the ciphertext, and says nothing of the secret.
-func secretMark(endpoint *webhook.Endpoint) string {
-	return fmt.Sprintf("%.8x", sha256.Sum256(endpoint.EncryptedSecrets[0]))
-}
-
 func (in *Inbox) askToRotate(v *visit) error {
 	endpoint, err := in.addressedWebhook(v)
 	if err != nil {
@@ -133,21 +116,14 @@ func (in *Inbox) askToRotate(v *visit) error {
 	}
 	return v.askAdmin(adminQuestion{
 		Title: "Rotate this secret?", Subject: endpoint.URL, Effects: effects, Button: "Rotate", Back: webhookPath(endpoint.ID),
-		Carried: url.Values{"seen": {secretMark(endpoint)}},
+		Carried: url.Values{"seen": {service.SecretMark(endpoint)}},
 	})
 }
 
 func (in *Inbox) rotateWebhook(v *visit) error {
-	endpoint, err := in.addressedWebhook(v)
+	endpoint, err := in.Webhooks.RotateOnce(v.ctx, v.caller, v.request.PathValue("id"), v.posted("seen"))
 	if err != nil {
-		return err
-	}
-	if v.posted("seen") != secretMark(endpoint) {
-		return v.showAgain(in.renderWebhook, problem.New(problem.StaleVersion,
-			"the secret was rotated since that form was opened, so it was left as it is; if you did not copy it, rotate it again"))
-	}
-	if endpoint, err = in.Webhooks.Rotate(v.ctx, v.caller, endpoint.ID); err != nil {
-		return err
+		return v.showAgain(in.renderWebhook, err)
 	}
 	return v.revealWebhookSecret(endpoint, "Give it to the receiver within "+span(webhook.RotationOverlap)+". Until then the previous secret signs too.")
 }

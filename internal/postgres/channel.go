@@ -2,6 +2,7 @@ package postgres
 
 import (
 	"context"
+	"slices"
 
 	"github.com/jackc/pgx/v5"
 
@@ -71,18 +72,27 @@ func (s *Store) CreateChannel(ctx context.Context, caller auth.Caller, c *notify
 	return err
 }
 
-// UpdateChannel changes what is not nil, and has any unsent notices tried at once. changed is the channel as it will be.
-func (s *Store) UpdateChannel(ctx context.Context, caller auth.Caller, changed *notify.Channel, to []string, isDefault *bool) error {
-	details := channelDetails(changed)
-	details["destinations_set"] = to != nil
+// UpdateChannel has change alter a channel that it holds locked, and has any unsent notices tried at once.
+// It does nothing if the channel is gone.
+func (s *Store) UpdateChannel(ctx context.Context, caller auth.Caller, id string, change func(*notify.Channel) error) error {
 	return s.inTx(ctx, func(ctx context.Context, tx pgx.Tx) error {
-		updated, err := entryBy(caller, notify.EventChannelUpdated, changed.ID, details).execRecorded(ctx, tx, `
-			UPDATE channels SET destinations = coalesce($3, destinations), is_default = coalesce($4, is_default), not_before = 'epoch'
-			WHERE workspace_id = $1 AND id = $2 AND (destinations <> $3 OR is_default <> $4)`, to, isDefault)
+		c, err := first(ctx, tx, scanChannel, selectChannels+` WHERE c.workspace_id = $1 AND c.id = $2 FOR NO KEY UPDATE`, caller.Workspace.ID, id)
+		if c == nil {
+			return err
+		}
+		before := slices.Clone(c.To)
+		if err := change(c); err != nil {
+			return err
+		}
+		details := channelDetails(c)
+		details["destinations_set"] = !slices.Equal(c.To, before)
+		updated, err := entryBy(caller, notify.EventChannelUpdated, id, details).execRecorded(ctx, tx, `
+			UPDATE channels SET destinations = $3, is_default = $4, not_before = 'epoch'
+			WHERE workspace_id = $1 AND id = $2 AND (destinations <> $3 OR is_default <> $4)`, c.To, c.Default)
 		if !updated {
 			return err
 		}
-		return s.queueChannelJobs(ctx, tx, []string{changed.ID})
+		return s.queueChannelJobs(ctx, tx, []string{id})
 	})
 }
 

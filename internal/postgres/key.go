@@ -21,11 +21,26 @@ func scanKey(row pgx.CollectableRow) (k auth.Key, err error) {
 
 // CreateKey makes a key for the wanted principal, and the principal too if it is new.
 func (s *Store) CreateKey(ctx context.Context, caller auth.Caller, wanted auth.Principal) (auth.Key, error) {
+	return s.CreateKeyIf(ctx, caller, wanted, nil)
+}
+
+// KeyCheck can refuse a key. It is told, under the principal's lock, whether that is new and how many keys it has had.
+type KeyCheck func(isNew bool, keys int) error
+
+// CreateKeyIf is CreateKey with a check, which may be nil.
+func (s *Store) CreateKeyIf(ctx context.Context, caller auth.Caller, wanted auth.Principal, check KeyCheck) (auth.Key, error) {
 	key := auth.NewKey()
 	hash := auth.HashToken(key.Token)
 	err := s.inTx(ctx, func(ctx context.Context, tx pgx.Tx) error {
-		principal, err := ensurePrincipal(ctx, tx, caller, wanted)
+		isNew, err := insertPrincipal(ctx, tx, caller, wanted)
 		if err != nil {
+			return err
+		}
+		principal, err := first(ctx, tx, scanPrincipal, lockPrincipal, caller.Workspace.ID, ids.Fold(wanted.Name))
+		if err != nil {
+			return err
+		}
+		if err := check.apply(ctx, tx, *principal, isNew); err != nil {
 			return err
 		}
 		if err := changePrincipal(ctx, tx, caller, principal, func(p *auth.Principal) error { return p.Enrol(wanted) }); err != nil {
@@ -40,6 +55,17 @@ func (s *Store) CreateKey(ctx context.Context, caller auth.Caller, wanted auth.P
 		return entryBy(caller, auth.EventKeyCreated, key.ID, map[string]any{"principal": principal.Name}).record(ctx, tx)
 	})
 	return key, err
+}
+
+func (check KeyCheck) apply(ctx context.Context, tx pgx.Tx, p auth.Principal, isNew bool) error {
+	if check == nil {
+		return nil
+	}
+	var keys int
+	if err := tx.QueryRow(ctx, `SELECT count(*) FROM keys WHERE workspace_id = $1 AND principal_id = $2`, p.Workspace.ID, p.ID).Scan(&keys); err != nil {
+		return err
+	}
+	return check(isNew, keys)
 }
 
 // Keys lists a workspace's keys, oldest first.

@@ -102,14 +102,6 @@ func changePrincipal(ctx context.Context, tx pgx.Tx, caller auth.Caller, p *auth
 	return err
 }
 
-// ensurePrincipal locks and returns the principal of wanted's name, and makes it first if it is new.
-func ensurePrincipal(ctx context.Context, tx pgx.Tx, caller auth.Caller, wanted auth.Principal) (*auth.Principal, error) {
-	if _, err := insertPrincipal(ctx, tx, caller, wanted); err != nil {
-		return nil, err
-	}
-	return first(ctx, tx, scanPrincipal, lockPrincipal, caller.Workspace.ID, ids.Fold(wanted.Name))
-}
-
 // insertPrincipal reports false if the name is taken.
 func insertPrincipal(ctx context.Context, tx pgx.Tx, caller auth.Caller, wanted auth.Principal) (bool, error) {
 	wanted.Groups = auth.FoldGroups(wanted.Groups)

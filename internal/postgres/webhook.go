@@ -38,6 +38,11 @@ func (s *Store) Webhooks(ctx context.Context, workspaceID int64) ([]webhook.Endp
 
 // CreateWebhook stores a new endpoint, and sets its time.
 func (s *Store) CreateWebhook(ctx context.Context, caller auth.Caller, e *webhook.Endpoint) error {
+	return s.CreateWebhookIf(ctx, caller, e, func([]webhook.Endpoint) error { return nil })
+}
+
+// CreateWebhookIf first lets check refuse it. That sees the workspace's endpoints, and none is added meanwhile.
+func (s *Store) CreateWebhookIf(ctx context.Context, caller auth.Caller, e *webhook.Endpoint, check func([]webhook.Endpoint) error) error {
 	address, err := url.Parse(e.URL)
 	if err != nil {
 		return err
@@ -45,6 +50,16 @@ func (s *Store) CreateWebhook(ctx context.Context, caller auth.Caller, e *webhoo
 	// Only the origin is recorded: a path or query may hold a token, and viewers read events.
 	details := map[string]any{"origin": address.Scheme + "://" + address.Host, "events": e.Events, "agent": e.Agent}
 	return s.inTx(ctx, func(ctx context.Context, tx pgx.Tx) error {
+		if err := lockWorkspace(ctx, tx, caller.Workspace.ID); err != nil {
+			return err
+		}
+		existing, err := all(ctx, tx, scanWebhook, selectWebhooks+` WHERE w.workspace_id = $1`, caller.Workspace.ID)
+		if err != nil {
+			return err
+		}
+		if err := check(existing); err != nil {
+			return err
+		}
 		if err := tx.QueryRow(ctx, `
 			INSERT INTO webhooks (workspace_id, id, url, events, agent_id, secret)
 			VALUES ($1, $2, $3, $4, nullif($5::bigint, 0), $6) RETURNING created_at`,
@@ -55,13 +70,13 @@ func (s *Store) CreateWebhook(ctx context.Context, caller auth.Caller, e *webhoo
 	})
 }
 
-// RotateWebhookSecret makes the current secret the previous one.
-func (s *Store) RotateWebhookSecret(ctx context.Context, caller auth.Caller, id string, encrypted []byte) error {
-	_, err := s.change(ctx, entryBy(caller, webhook.EventRotated, id, nil), `
+// RotateWebhookSecret makes the current secret the previous one. If seen is set, it does so only if that
+// is the current one, and otherwise reports false.
+func (s *Store) RotateWebhookSecret(ctx context.Context, caller auth.Caller, id string, encrypted, seen []byte) (bool, error) {
+	return s.change(ctx, entryBy(caller, webhook.EventRotated, id, nil), `
 		UPDATE webhooks
 		SET secret = $3, previous_secret = secret, previous_secret_until = clock_timestamp() + make_interval(secs => $4)
-		WHERE workspace_id = $1 AND id = $2`, encrypted, webhook.RotationOverlap.Seconds())
-	return err
+		WHERE workspace_id = $1 AND id = $2 AND secret = coalesce($5, secret)`, encrypted, webhook.RotationOverlap.Seconds(), seen)
 }
 
 // EnableWebhook undoes a receiver's 410.

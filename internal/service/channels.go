@@ -22,6 +22,21 @@ type Channels struct {
 type ChannelUpdate struct {
 	To      []string
 	Default *bool
+	// SeenTo, if set, is what the caller believes that To replaces.
+	SeenTo []string
+}
+
+func (u ChannelUpdate) apply(channel *notify.Channel) error {
+	if u.To != nil {
+		if u.SeenTo != nil && !slices.Equal(channel.To, u.SeenTo) && !slices.Equal(channel.To, u.To) {
+			return errOvertaken()
+		}
+		channel.To = u.To
+	}
+	if u.Default != nil {
+		channel.Default = *u.Default
+	}
+	return nil
 }
 
 // Create sets up a channel with wanted's Name, Type, To and Default.
@@ -117,9 +132,6 @@ func (s Channels) Update(ctx context.Context, caller auth.Caller, idOrName strin
 	if err != nil {
 		return nil, err
 	}
-	if update.Default != nil {
-		channel.Default = *update.Default
-	}
 	if update.To != nil {
 		channel.To = slices.Clone(update.To)
 		if err := s.check(ctx, channel); err != nil {
@@ -127,7 +139,7 @@ func (s Channels) Update(ctx context.Context, caller auth.Caller, idOrName strin
 		}
 		update.To = channel.To
 	}
-	if err := s.Notifier.Store.UpdateChannel(ctx, caller, channel, update.To, update.Default); err != nil {
+	if err := s.Notifier.Store.UpdateChannel(ctx, caller, channel.ID, update.apply); err != nil {
 		return nil, err
 	}
 	s.Notifier.Bus.Unsealed.Raise()

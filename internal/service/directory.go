@@ -9,6 +9,7 @@ import (
 	"github.com/approvald/approvald/internal/ids"
 	"github.com/approvald/approvald/internal/postgres"
 	"github.com/approvald/approvald/internal/problem"
+	"github.com/approvald/approvald/internal/shell"
 )
 
 // Directory is managing principals and their keys. Commands use it too, with no server running.
@@ -20,6 +21,33 @@ type Directory struct {
 
 // CreateKey makes a key, and its principal if that is new. The principal joins the wanted groups.
 func (s Directory) CreateKey(ctx context.Context, caller auth.Caller, wanted auth.Principal) (auth.Key, error) {
+	return s.createKey(ctx, caller, wanted, nil)
+}
+
+// AddPrincipal makes a principal and its first key. It refuses a name that is taken, which would
+// otherwise get a key to somebody else's identity.
+func (s Directory) AddPrincipal(ctx context.Context, caller auth.Caller, wanted auth.Principal) (auth.Key, error) {
+	return s.createKey(ctx, caller, wanted, func(isNew bool, _ int) error {
+		if !isNew {
+			return problem.At("/name", "this name is taken, so no key was made; its own page can make another")
+		}
+		return nil
+	})
+}
+
+// AddKey makes another key for a principal, unless it has more than the caller saw. Revoked keys
+// count, so their number only ever rises.
+func (s Directory) AddKey(ctx context.Context, caller auth.Caller, holder auth.Principal, seen int) (auth.Key, error) {
+	return s.createKey(ctx, caller, auth.Principal{Name: holder.Name, Role: holder.Role}, func(_ bool, keys int) error {
+		if keys != seen {
+			return problem.New(problem.StaleVersion,
+				"a key was made since that form was opened, so no other was made; if you did not copy it, revoke it and make a new one")
+		}
+		return nil
+	})
+}
+
+func (s Directory) createKey(ctx context.Context, caller auth.Caller, wanted auth.Principal, check postgres.KeyCheck) (auth.Key, error) {
 	if err := caller.Require(auth.Manage); err != nil {
 		return auth.Key{}, err
 	}
@@ -27,7 +55,7 @@ func (s Directory) CreateKey(ctx context.Context, caller auth.Caller, wanted aut
 		return auth.Key{}, err
 	}
 	defer s.Changed()
-	return s.Store.CreateKey(ctx, caller, wanted)
+	return s.Store.CreateKeyIf(ctx, caller, wanted, check)
 }
 
 // Keys lists the workspace's keys.
@@ -69,6 +97,23 @@ type PrincipalUpdate struct {
 	Groups      *[]string
 	Join, Leave []string
 	Disabled    *bool
+	// Seen, if set, has the email, owner and Slack member that the caller believes it is replacing.
+	Seen *auth.Principal
+}
+
+// overtaken reports that the update would replace a value that the caller has not seen.
+func (u PrincipalUpdate) overtaken(p auth.Principal) bool {
+	if u.Seen == nil {
+		return false
+	}
+	unseen := func(wanted *string, seen, stored string) bool {
+		return wanted != nil && stored != seen && stored != *wanted
+	}
+	return unseen(u.Email, u.Seen.Email, p.Email) || unseen(u.Owner, u.Seen.Owner, p.Owner) || unseen(u.SlackUser, u.Seen.SlackUser, p.SlackUser)
+}
+
+func errOvertaken() error {
+	return problem.New(problem.StaleVersion, "somebody else has changed what you were editing, so nothing was saved")
 }
 
 func (u PrincipalUpdate) apply(p *auth.Principal) {
@@ -99,8 +144,12 @@ func (s Directory) UpdatePrincipal(ctx context.Context, caller auth.Caller, name
 	}
 	defer s.Changed()
 	principal, err := s.Store.UpdatePrincipal(ctx, caller, name, func(p *auth.Principal) error {
+		if update.overtaken(*p) {
+			return errOvertaken()
+		}
 		if update.apply(p); p.Disabled && p.ID == caller.ID {
-			return problem.New(problem.Forbidden, "you cannot disable yourself; ask another admin, or use `approvald principals update`")
+			return problem.New(problem.Forbidden, "you cannot disable yourself; ask another admin, or use `approvald principals update --workspace %s`",
+				shell.Word(caller.Workspace.Name))
 		}
 		return p.ValidateUpdate()
 	})

@@ -2,6 +2,9 @@ package service
 
 import (
 	"context"
+	"crypto/sha256"
+	"fmt"
+	"slices"
 
 	"github.com/approvald/approvald/internal/auth"
 	"github.com/approvald/approvald/internal/ids"
@@ -20,6 +23,25 @@ type Webhooks struct {
 
 // Create registers an endpoint with wanted's URL, Events and Agent.
 func (s Webhooks) Create(ctx context.Context, caller auth.Caller, wanted webhook.Endpoint) (*webhook.Endpoint, error) {
+	return s.create(ctx, caller, wanted, func([]webhook.Endpoint) error { return nil })
+}
+
+// CreateOnce refuses if the URL has an endpoint whose id is not among those that the caller has seen.
+func (s Webhooks) CreateOnce(ctx context.Context, caller auth.Caller, wanted webhook.Endpoint, seen []string) (*webhook.Endpoint, error) {
+	return s.create(ctx, caller, wanted, func(existing []webhook.Endpoint) error {
+		for _, endpoint := range existing {
+			if endpoint.URL == wanted.URL && !slices.Contains(seen, endpoint.ID) {
+				return problem.New(problem.StaleVersion,
+					"a webhook for this URL was added since that form was opened, so no other was; if you did not copy its secret, rotate it")
+			}
+		}
+		return nil
+	})
+}
+
+func (s Webhooks) create(
+	ctx context.Context, caller auth.Caller, wanted webhook.Endpoint, check func([]webhook.Endpoint) error,
+) (*webhook.Endpoint, error) {
 	if err := caller.Require(auth.Manage); err != nil {
 		return nil, err
 	}
@@ -43,7 +65,7 @@ func (s Webhooks) Create(ctx context.Context, caller auth.Caller, wanted webhook
 	wanted.ID = ids.Webhook.New()
 	secret := webhook.NewSecret()
 	wanted.EncryptedSecrets = [][]byte{s.Secrets.Encrypt(secret, wanted.ID)}
-	if err := s.Store.CreateWebhook(ctx, caller, &wanted); err != nil {
+	if err := s.Store.CreateWebhookIf(ctx, caller, &wanted, check); err != nil {
 		return nil, err
 	}
 	s.Bus.Unsealed.Raise()
@@ -75,8 +97,32 @@ func (s Webhooks) Get(ctx context.Context, caller auth.Caller, id string) (*webh
 func (s Webhooks) Rotate(ctx context.Context, caller auth.Caller, id string) (*webhook.Endpoint, error) {
 	return s.change(ctx, caller, id, func(endpoint *webhook.Endpoint) error {
 		endpoint.Secret = webhook.NewSecret()
-		return s.Store.RotateWebhookSecret(ctx, caller, id, s.Secrets.Encrypt(endpoint.Secret, id))
+		_, err := s.Store.RotateWebhookSecret(ctx, caller, id, s.Secrets.Encrypt(endpoint.Secret, id), nil)
+		return err
 	})
+}
+
+// RotateOnce refuses unless the secret is still the one whose SecretMark the caller saw. Two rotations
+// in a row would stop the secret that the receiver has.
+func (s Webhooks) RotateOnce(ctx context.Context, caller auth.Caller, id, seenMark string) (*webhook.Endpoint, error) {
+	rotatedSince := problem.New(problem.StaleVersion,
+		"the secret was rotated since that form was opened, so it was left as it is; if you did not copy it, rotate it again")
+	return s.change(ctx, caller, id, func(endpoint *webhook.Endpoint) error {
+		if SecretMark(endpoint) != seenMark {
+			return rotatedSince
+		}
+		endpoint.Secret = webhook.NewSecret()
+		rotated, err := s.Store.RotateWebhookSecret(ctx, caller, id, s.Secrets.Encrypt(endpoint.Secret, id), endpoint.EncryptedSecrets[0])
+		if err == nil && !rotated {
+			return rotatedSince
+		}
+		return err
+	})
+}
+
+// SecretMark changes with each rotation. It is made from the ciphertext, and says nothing of the secret.
+func SecretMark(endpoint *webhook.Endpoint) string {
+	return fmt.Sprintf("%.8x", sha256.Sum256(endpoint.EncryptedSecrets[0]))
 }
 
 // Enable undoes a receiver's 410.
