@@ -28,6 +28,8 @@ async function findViolations() {
 /** Checks the page as it stands, in each view. Findings become the office's mishaps. */
 async function audit(office, page, name) {
   await unfold(page);
+  // Under the sheet that covers a new page, axe could not judge contrast.
+  await page.evaluate(() => document.getAnimations().forEach((pause) => pause.finish()));
   await page.evaluate(AXE);
   for (const { width, colorScheme } of VIEWS) {
     await page.setViewportSize({ width, height: 800 });

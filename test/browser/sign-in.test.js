@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
-import { refund, scenario } from "./support/office.js";
+import { doubleClickBeforeTheReply } from "./support/clicks.js";
+import { refund, scenario, withAndWithoutScripts } from "./support/office.js";
 import { choose, leadsOn, pathOf, press, sees, send, whereIs } from "./support/page.js";
 import { PROVIDER_WORKSPACE, approvald, rig } from "./support/rig.js";
 
@@ -41,6 +42,19 @@ export default () => {
     await press(preview, "Sign in");
     await preview.goto("/");
     assert.equal(whereIs(preview), "/sign-in");
+  });
+
+  withAndWithoutScripts("a double click signs a person in, with a link or with a key", async (office, options) => {
+    const key = await office.key("rui", "reviewer");
+    const page = await office.stranger(options);
+    await page.goto(await approvald("sign-in-link", "--workspace", office.workspace, "--name", "rui"));
+    await doubleClickBeforeTheReply(page, page.getByRole("button", { name: "Sign in" }));
+    assert.equal(whereIs(page), "/");
+
+    await page.goto("/sign-in");
+    await page.locator("#key").fill(key);
+    await doubleClickBeforeTheReply(page, page.getByRole("button", { name: "Sign in with a key" }));
+    assert.equal(whereIs(page), "/");
   });
 
   scenario("a person's key leads to the page that they came for, and an agent's does not", async (office) => {

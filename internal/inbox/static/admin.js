@@ -1,16 +1,4 @@
 // Every admin page works without this.
-const RESEND_MS = 3000;
-
-// The reply to a second click would take the place of the one that shows a secret.
-for (const form of document.querySelectorAll("main form")) {
-  let sentAt = -Infinity;
-  form.addEventListener("submit", (event) => {
-    if (performance.now() - sentAt < RESEND_MS) event.preventDefault();
-    else sentAt = performance.now();
-  });
-  addEventListener("pageshow", () => (sentAt = -Infinity));
-}
-
 const copy = document.getElementById("copy");
 if (copy && navigator.clipboard) {
   const secret = document.getElementById("secret");
@@ -33,5 +21,3 @@ for (const link of document.querySelectorAll("[data-line]")) {
     source.scrollTop = index * parseFloat(getComputedStyle(source).lineHeight) - source.clientHeight / 2;
   });
 }
-
-document.querySelector("input[aria-invalid], textarea[aria-invalid]:not(#source)")?.focus();

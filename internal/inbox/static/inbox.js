@@ -122,20 +122,28 @@ function reload() {
   else location.assign(form.getAttribute("action"));
 }
 
-// A draft outlives the back button and a new sign-in. It is only ever put into the version that it was for.
+// The inputs that say what is decided. Edit is not one, since it only leads to a page that asks again.
+const DECISIONS = '[type="radio"]:not([value="edit"]), [name$="-discard"]';
+
+// A draft outlives the back button and a new sign-in. It is only ever put into the version that it was for,
+// and it holds no decision, which one stray click would send.
 function keepDraft(form) {
   const key = `draft ${form.dataset.draft}`;
   const owner = ["version", "shown-to"].map((name) => form.elements[name].value).join(" ");
-  const inputs = [...form.querySelectorAll("input:not([type=hidden]), select, textarea")];
+  const inputs = [...form.querySelectorAll("input:not([type=hidden]), select, textarea")].filter((input) => !input.matches(DECISIONS));
   const isTicked = (input) => input.type === "radio" || input.type === "checkbox";
   const nameOf = (input) => (isTicked(input) ? `${input.name}=${input.value}` : input.name);
   const draft = JSON.parse(sessionStorage.getItem(key));
-  for (const input of draft?.owner === owner ? inputs : []) {
-    const saved = draft.values[nameOf(input)];
-    if (saved !== undefined) input[isTicked(input) ? "checked" : "value"] = saved;
+  const values = draft?.owner === owner ? draft.values : {};
+  for (const input of inputs) {
+    const saved = values[nameOf(input)];
+    const property = isTicked(input) ? "checked" : "value";
+    if (saved === undefined || saved === input[property]) continue;
+    input[property] = saved;
+    input.closest(".panel")?.classList.add("drafted");
   }
   form.addEventListener("input", () => {
-    const values = Object.fromEntries(inputs.map((input) => [nameOf(input), isTicked(input) ? input.checked : input.value]));
+    for (const input of inputs) values[nameOf(input)] = isTicked(input) ? input.checked : input.value;
     sessionStorage.removeItem(key); // If the next line runs out of room, an older draft must not stay.
     sessionStorage.setItem(key, JSON.stringify({ owner, values }));
   });
@@ -162,18 +170,42 @@ function guideBallot(form) {
     else if (chosen.length === 1 && form.querySelectorAll(".controls").length === 1) send.textContent = chosen[0].closest("label").textContent;
     else send.textContent = general;
   };
-  if (send) {
-    form.addEventListener("change", nameButton);
-    nameButton();
-  }
+  if (!send) return;
+  form.addEventListener("change", nameButton);
+  nameButton();
 
-  // A second click would be told that somebody had got there first.
+  // The browser can bring a page back exactly as it was left.
+  addEventListener("pageshow", ({ persisted }) => {
+    if (!persisted) return;
+    for (const input of form.querySelectorAll(DECISIONS)) input.checked = false;
+    nameButton();
+  });
+}
+
+// The reply to a second post would take the place of the first one's, which may show a secret.
+function sendOnce(form) {
   let sentAt = -Infinity;
   form.addEventListener("submit", (event) => {
     if (performance.now() - sentAt < SETTLE_MS) event.preventDefault();
     else sentAt = performance.now();
   });
-  form.querySelector("[aria-invalid]")?.focus();
+  addEventListener("pageshow", () => (sentAt = -Infinity));
+}
+
+// The Enter that sent the form may still be held, so it sends nothing from here until the field is changed.
+function focusFault(input) {
+  input.focus();
+  if (input.matches("textarea")) return;
+  const ignoreEnter = (event) => event.key === "Enter" && event.preventDefault();
+  input.addEventListener("keydown", ignoreEnter);
+  input.addEventListener("input", () => input.removeEventListener("keydown", ignoreEnter));
+}
+
+// A page that the browser brings back pauses as a new one does, and Enter finds no button on it.
+function pauseAgain() {
+  if (document.activeElement.matches("button, input")) document.activeElement.blur();
+  const pause = document.querySelector(".pause");
+  pause?.replaceWith(pause.cloneNode());
 }
 
 showTimes();
@@ -187,3 +219,7 @@ try {
   // A browser that refuses storage only goes without drafts.
 }
 if (document.getElementById("ballot")) guideBallot(document.getElementById("ballot"));
+document.querySelectorAll('main form[method="post"]').forEach(sendOnce);
+const fault = document.querySelector("[aria-invalid]:not(#source)");
+if (fault) focusFault(fault);
+addEventListener("pageshow", ({ persisted }) => persisted && pauseAgain());

@@ -114,3 +114,9 @@ export function scenario(name, play, workspace = `w-${randomUUID().slice(0, 8)}`
     }
   });
 }
+
+/** Two scenarios. Each is given the options for its browser. */
+export function withAndWithoutScripts(name, play) {
+  scenario(name, (office) => play(office, {}));
+  scenario(`${name}, with JavaScript off`, (office) => play(office, { javaScriptEnabled: false }));
+}

@@ -1,0 +1,149 @@
+import assert from "node:assert/strict";
+import { call, refund, scenario, withAndWithoutScripts } from "./support/office.js";
+import { doubleClickBeforeTheReply, doubleClickThrough, inAnInstant, middleOf, ready, watchPosts } from "./support/clicks.js";
+import { choose, field, leadsOn, pathOf, press, sees, send, whereIs } from "./support/page.js";
+
+const button = (page, name) => page.getByRole("button", { name, exact: true });
+
+const question = (more) => ({ thread_id: crypto.randomUUID(), interrupt: { id: "i1", value: "Ship it?" }, ...more });
+
+const notNow = (page) => leadsOn(page, () => page.getByRole("link", { name: "Not now" }).click());
+
+export default () => {
+  scenario("a draft brings back what was typed, and never the decision", async (office) => {
+    const [first, second] = [await office.ask(refund("A-1")), await office.ask(refund("A-2"))];
+    const page = await office.reviewer("rui");
+    await page.goto(pathOf(second));
+    await choose(page, "Reject");
+    await page.getByLabel("What should the agent do instead?").fill("Ask finance.");
+    await choose(page, "Approve");
+    await notNow(page);
+
+    await page.goto(pathOf(first));
+    await choose(page, "Approve");
+    await send(page);
+    assert.equal(whereIs(page), pathOf(second));
+    assert.equal(await page.locator(".choice :checked").count(), 0);
+    assert.equal(await field(page, "What should the agent").inputValue(), "Ask finance.");
+
+    await choose(page, "Reject");
+    await send(page);
+    assert.deepEqual((await office.read(second)).decisions, [{ type: "reject", message: "Ask finance." }]);
+  });
+
+  withAndWithoutScripts("going back or reloading chooses nothing", async (office, options) => {
+    const asked = { Approve: await office.ask(refund()), yes: await office.post(question({ options: ["yes"] })) };
+    const page = await office.reviewer("rui", options);
+    for (const [choice, id] of Object.entries(asked)) {
+      await page.goto(pathOf(id));
+      await choose(page, choice);
+      await notNow(page);
+      await page.goBack();
+      assert.equal(await page.locator("input:checked").count(), 0);
+      await choose(page, choice);
+      await page.reload();
+      assert.equal(await page.locator("input:checked").count(), 0);
+    }
+  });
+
+  withAndWithoutScripts("a double click on a decision, or on Cancel, leaves the next request alone", async (office, options) => {
+    const [first, second] = [await office.ask(refund("A-1")), await office.ask(refund("A-2"))];
+    // Its form is complete as it stands, so one click answers it.
+    const schema = { type: "object", properties: { ship: { type: "boolean", default: true } } };
+    const third = await office.post(question({ response_schema: schema }));
+    const page = await office.reviewer("rui", options);
+    const posts = watchPosts(page);
+    await page.goto(pathOf(first));
+    await choose(page, "Approve");
+    await doubleClickThrough(page, page.locator("#send"), page.getByRole("radio", { name: "Approve" }));
+    assert.equal(await page.locator(".choice :checked").count(), 0);
+
+    await page.getByText("Cancel the whole request").click();
+    await doubleClickThrough(page, button(page, "Cancel the request"), page.locator("#send"));
+    assert.deepEqual(posts, [pathOf(first), `${pathOf(second)}/cancel`]);
+
+    await send(page);
+    assert.equal((await office.read(third)).status, "decided");
+  });
+
+  withAndWithoutScripts("a double click does not confirm an edit", async (office, options) => {
+    const id = await office.ask(refund());
+    const page = await office.reviewer("rui", options);
+    const posts = watchPosts(page);
+    await page.goto(pathOf(id));
+    await choose(page, "Edit");
+    await field(page, "amount_cents").fill("900");
+    await doubleClickThrough(page, page.locator("#send"), button(page, "Confirm and send"));
+    assert.equal(posts.length, 1);
+    await press(page, "Confirm and send");
+    assert.equal((await office.read(id)).decisions[0].type, "edit");
+  });
+
+  withAndWithoutScripts("a double click does not answer an admin's question", async (office, options) => {
+    await office.ask(refund());
+    await office.freeze("refund_order");
+    const page = await office.signedIn(office.adminKey, options);
+    const posts = watchPosts(page);
+    await page.goto("/admin/freezes");
+    await doubleClickThrough(page, page.getByRole("link", { name: "Thaw…" }), button(page, "Thaw"));
+    await page.goto("/admin/reject");
+    await page.getByLabel("Every pending request instead").check();
+    await doubleClickThrough(page, button(page, "See what matches"), button(page, "Reject 1 request"));
+    assert.deepEqual(posts, ["/admin/reject"]);
+    await press(page, "Reject 1 request");
+    await sees(page, "Closed 1 request");
+  });
+
+  withAndWithoutScripts("each click that comes too soon starts the pause again", async (office, options) => {
+    const page = await office.reviewer("rui", options);
+    await page.goto(pathOf(await office.ask(refund())));
+    const approve = page.getByRole("radio", { name: "Approve" });
+    const place = await middleOf(approve);
+    const pauseSoFar = () => page.evaluate(() => document.getAnimations().map((pause) => pause.currentTime));
+    await inAnInstant(page, async () => {
+      await page.reload();
+      await page.evaluate(() => document.getAnimations().forEach((pause) => (pause.currentTime = 400)));
+      assert.deepEqual(await pauseSoFar(), [400]);
+      await page.mouse.click(...place);
+      assert.deepEqual(await pauseSoFar(), [0]);
+    });
+    assert.equal(await approve.isChecked(), false);
+  });
+
+  withAndWithoutScripts("Enter, held or repeated, leaves the next request alone", async (office, options) => {
+    const first = await office.ask(refund());
+    const schema = { type: "object", properties: { ship: { type: "boolean", default: true } } };
+    const second = await office.post(question({ response_schema: schema }));
+    const page = await office.reviewer("rui", options);
+    const posts = watchPosts(page);
+    await page.goto(pathOf(first));
+    await choose(page, "Edit");
+    await field(page, "amount_cents").fill("900");
+    const holdEnter = async () => {
+      await leadsOn(page, () => page.keyboard.down("Enter"));
+      await page.keyboard.down("Enter");
+      await page.keyboard.up("Enter");
+      await page.keyboard.press("Enter");
+    };
+    await holdEnter();
+    await button(page, "Confirm and send").focus();
+    await holdEnter();
+    await ready(page.locator("#send"));
+    assert.equal(whereIs(page), pathOf(second));
+    assert.deepEqual(posts, [pathOf(first), pathOf(first)]);
+  });
+
+  withAndWithoutScripts("a double click makes one key, and shows it", async (office, options) => {
+    const page = await office.signedIn(office.adminKey, options);
+    await page.goto("/admin");
+    await leadsOn(page, () => page.getByRole("link", { name: "support-bot" }).click());
+    await doubleClickBeforeTheReply(page, button(page, "Make a key"));
+    await sees(page, "Copy the new key");
+    assert.equal((await call(await page.locator("#secret").innerText(), "GET", "/v1/me")).name, "support-bot");
+
+    await leadsOn(page, () => page.getByRole("link", { name: "Done" }).click());
+    await doubleClickThrough(page, button(page, "Make a key"), page.getByRole("link", { name: "Done" }));
+    await sees(page, "Copy the new key");
+    assert.equal((await call(office.adminKey, "GET", "/v1/keys")).items.length, 4);
+  });
+};
