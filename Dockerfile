@@ -13,8 +13,10 @@ COPY --from=build /out/approvald /usr/local/bin/approvald
 # A new volume takes this directory's owner, so the service can write its secrets key there.
 COPY --from=build --chown=65532:65532 /out/data /var/lib/approvald
 USER 65532:65532
+# An audit export needs a temporary file, and the root file system may be read-only.
 ENV APPROVALD_LISTEN=0.0.0.0:8080 \
-    APPROVALD_DATA_DIR=/var/lib/approvald
+    APPROVALD_DATA_DIR=/var/lib/approvald \
+    TMPDIR=/var/lib/approvald
 VOLUME /var/lib/approvald
 EXPOSE 8080
 HEALTHCHECK --interval=10s --timeout=6s --start-period=30s CMD ["approvald", "health"]

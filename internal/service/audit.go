@@ -10,10 +10,11 @@ import (
 	"github.com/approvald/approvald/internal/postgres"
 	"github.com/approvald/approvald/internal/problem"
 	"github.com/approvald/approvald/internal/signing"
+	"github.com/approvald/approvald/internal/spool"
 )
 
 const (
-	// Each export holds a connection and a snapshot for as long as its reader takes.
+	// Each export holds a temporary file, as large as the log, for as long as its reader takes.
 	maxExports = 2
 	// A running erasure keeps spoiling an export's snapshot, so this is some seconds' worth.
 	maxExportTries = 200
@@ -60,16 +61,31 @@ func (s *Audit) Export(
 	default:
 		return audit.Checkpoint{}, problem.New(problem.Unavailable, "this replica is already making %d exports; try again later", maxExports)
 	}
+	// The snapshot is read at the database's pace, so that a reader who stalls does not keep it open.
+	var head audit.Head
+	err := spool.Relay(ctx, func(ctx context.Context, put func(*audit.Entry) error) (err error) {
+		head, err = s.readSealed(ctx, caller.Workspace, unmasked, begin, put)
+		return err
+	}, each)
+	if errors.Is(err, spool.ErrNoRoom) {
+		err = &problem.Error{Code: problem.Unavailable, Detail: "an export needs room for a temporary file; see TMPDIR", Cause: err}
+	}
+	if err != nil {
+		return audit.Checkpoint{}, err
+	}
+	return s.sign(ctx, head)
+}
+
+func (s *Audit) readSealed(
+	ctx context.Context, workspace auth.Workspace, unmasked bool, begin func(total int64), each func(*audit.Entry) error,
+) (audit.Head, error) {
 	for tries := 1; ; tries++ {
-		if err := s.awaitSealed(ctx, caller.Workspace.ID); err != nil {
-			return audit.Checkpoint{}, err
+		if err := s.awaitSealed(ctx, workspace.ID); err != nil {
+			return audit.Head{}, err
 		}
-		head, err := s.store.ExportAudit(ctx, caller.Workspace, unmasked, begin, each)
-		if err == nil {
-			return s.sign(ctx, head)
-		}
+		head, err := s.store.ExportAudit(ctx, workspace, unmasked, begin, each)
 		if !errors.Is(err, postgres.ErrUnsealedErasure) || tries == maxExportTries {
-			return audit.Checkpoint{}, err
+			return head, err
 		}
 	}
 }
