@@ -5,7 +5,7 @@ package migrations
 
 import "embed"
 
-// Files are the migrations, named as golang-migrate expects.
+// Files are the migrations, numbered from 1 with no gap.
 //
 //go:embed *.sql
 var Files embed.FS

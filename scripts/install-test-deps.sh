@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs what the tests need: Python, Node.js, LangChain in both, jose, an MCP client and server, and mailpit.
+# Installs what the tests need: Python, Node.js, LangChain in both, jose, an MCP client and server, mailpit and PgBouncer.
 # With --lint it also installs the examples' linters.
 set -eu
 
@@ -12,6 +12,7 @@ case "$*" in
 esac
 
 scripts/install-mailpit.sh
+has pgbouncer || [ -x /usr/sbin/pgbouncer ] || system_install pgbouncer pgbouncer
 need_node
 python_env "$cache/python" examples/langchain-python/requirements.txt
 node_modules examples/langchain-js

@@ -10,7 +10,7 @@ cd "$(dirname "$0")/.."
 
 use_pgbouncer() {
 	PATH="$PATH:/usr/sbin"
-	has pgbouncer || system_install pgbouncer pgbouncer
+	has pgbouncer || fail "found no PgBouncer; 'make test-deps' installs it"
 	APPROVALD_TEST_PGBOUNCER=$(command -v pgbouncer)
 	export APPROVALD_TEST_PGBOUNCER
 	say "testing through $(pgbouncer --version | head -n 1), in transaction mode"

@@ -115,7 +115,7 @@ func (a *API) GetReadiness(w http.ResponseWriter, r *http.Request) {
 		fail(w, r, problem.New(problem.Unavailable, "this replica is stopping; use another"))
 	default:
 		health, err := shareRead(r.Context(), &a.pings, func(ctx context.Context) (oapi.Health, error) {
-			return oapi.Health{Status: "ok"}, a.Replica.Store.Ping(ctx)
+			return oapi.Health{Status: "ok"}, a.Replica.Store.Ready(ctx)
 		})
 		reply(w, r, http.StatusOK, health, err)
 	}

@@ -58,6 +58,12 @@ func lacksCluster(dataDir string) bool {
 	return errors.Is(err, fs.ErrNotExist)
 }
 
+// Exists reports whether a data directory is seen to hold a database.
+func Exists(dataDir string) bool {
+	_, err := os.Stat(filepath.Join(dataDir, clusterName, versionFile))
+	return err == nil
+}
+
 // clusterVersion returns anyVersion if the way is clear for a new cluster.
 func clusterVersion(path string) (int, error) {
 	file := filepath.Join(path, versionFile)

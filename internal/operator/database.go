@@ -6,9 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -25,14 +23,21 @@ type databaseSettings struct {
 	migrate         bool
 	// anySchema is for a command that takes the database as it finds it.
 	anySchema bool
+
+	flags *pflag.FlagSet
+	// source is the setting that gave url, once choose has run.
+	source string
 }
 
 func (s *databaseSettings) define(flags *pflag.FlagSet) {
 	flags.StringVar(&s.url, "database-url", "", "PostgreSQL to use; else DATABASE_URL; else the embedded one")
-	flags.StringVar(&s.directURL, "database-direct-url", "", "the same database without a pooler, for migrations and LISTEN")
-	flags.StringVar(&s.dataDir, "data-dir", "", "directory of the embedded database and the secrets key")
+	flags.StringVar(&s.directURL, "database-direct-url", "", "the same database without a pooler, for LISTEN")
+	flags.StringVar(&s.dataDir, "data-dir", "", "directory of the embedded database and the secrets key; as a flag, it beats a URL in a variable")
 	flags.StringVar(&s.binDir, "postgres-bin-dir", "", "directory of the PostgreSQL programs for the embedded database")
 	flags.BoolVar(&s.migrate, "auto-migrate", true, "bring the schema up to date first")
+	yieldTo(flags, "database-url", "data-dir")
+	yieldTo(flags, "database-direct-url", "data-dir", "database-url")
+	s.flags = flags
 }
 
 // addAsFound gives cmd the settings, for a database that it must not migrate.
@@ -40,15 +45,6 @@ func (s *databaseSettings) addAsFound(cmd *cobra.Command) {
 	s.anySchema = true
 	addSettings(cmd, s.define)
 	_ = cmd.Flags().MarkHidden("auto-migrate")
-}
-
-// serverURL is empty for the embedded database.
-func (s *databaseSettings) serverURL() (string, error) {
-	url := cmp.Or(s.url, strings.TrimSpace(os.Getenv("DATABASE_URL")))
-	if url == "" && s.directURL != "" {
-		return "", errors.New("APPROVALD_DATABASE_DIRECT_URL goes with APPROVALD_DATABASE_URL; set both or neither")
-	}
-	return url, nil
 }
 
 func orDefaultDataDir(dataDir string) (string, error) {
@@ -82,10 +78,10 @@ type startEmbedded func(context.Context, localdb.Options) (*localdb.DB, error)
 
 func (s *databaseSettings) open(ctx context.Context, start startEmbedded, missing ifMissing, logger *slog.Logger) (*database, error) {
 	db := new(database)
-	url, err := s.serverURL()
-	if err != nil {
+	if err := s.choose(); err != nil {
 		return nil, err
 	}
+	url := s.url
 	if url == "" {
 		dataDir, err := orDefaultDataDir(s.dataDir)
 		if err != nil {
@@ -105,23 +101,11 @@ func (s *databaseSettings) open(ctx context.Context, start startEmbedded, missin
 	}
 	if err := s.connect(ctx, db, url, missing); err != nil {
 		if db.embedded == nil {
-			err = fmt.Errorf("%s: %w", s.urlVariables(), err)
+			err = fmt.Errorf("%s: %w", s.urlSettings(), err)
 		}
 		return nil, errors.Join(err, db.close())
 	}
 	return db, nil
-}
-
-// urlVariables names the settings that chose the database. Their values may hold a password.
-func (s *databaseSettings) urlVariables() string {
-	variables := "APPROVALD_DATABASE_URL"
-	if s.url == "" {
-		variables = "DATABASE_URL"
-	}
-	if s.directURL != "" {
-		variables += " or APPROVALD_DATABASE_DIRECT_URL"
-	}
-	return variables
 }
 
 func (s *databaseSettings) connect(ctx context.Context, db *database, url string, missing ifMissing) (err error) {
@@ -129,8 +113,14 @@ func (s *databaseSettings) connect(ctx context.Context, db *database, url string
 		return asUnreachable(err)
 	}
 	db.location = cmp.Or(db.location, db.Location())
-	if missing == failIfMissing {
-		if err := db.requireSchema(ctx); err != nil {
+	switch found, err := db.HasSchema(ctx); {
+	case err != nil:
+		return err
+	case found:
+	case missing == failIfMissing:
+		return fmt.Errorf("no database at %s: it has none of approvald's tables; %s", db.location, howToFindTheDatabase)
+	default:
+		if err := s.checkSecondDatabase(); err != nil {
 			return err
 		}
 	}
@@ -138,25 +128,24 @@ func (s *databaseSettings) connect(ctx context.Context, db *database, url string
 		return nil
 	}
 	if s.migrate {
-		if err := postgres.Migrate(ctx, cmp.Or(s.directURL, url)); err != nil {
-			return err
+		if err := db.Migrate(ctx); err != nil {
+			return s.withAdvice(err)
 		}
 	}
 	return db.CheckSchema(ctx)
+}
+
+func (s *databaseSettings) withAdvice(err error) error {
+	if errors.Is(err, postgres.ErrSchemaTaken) && s.source == commonURLVariable {
+		return fmt.Errorf("%w; for the embedded database, unset %s or pass --data-dir", err, commonURLVariable)
+	}
+	return err
 }
 
 // asUnreachable drops the API's advice to try again, since here the URL is as likely to be wrong.
 func asUnreachable(err error) error {
 	if known, ok := errors.AsType[*problem.Error](err); ok && known.Cause != nil {
 		return fmt.Errorf("cannot reach the database: %w", known.Cause)
-	}
-	return err
-}
-
-func (db *database) requireSchema(ctx context.Context) error {
-	found, err := db.HasSchema(ctx)
-	if err == nil && !found {
-		err = fmt.Errorf("no database at %s: it has none of approvald's tables; %s", db.location, howToFindTheDatabase)
 	}
 	return err
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -36,7 +37,7 @@ func addSettings(cmd *cobra.Command, define func(*pflag.FlagSet)) {
 		}
 		settings.VisitAll(func(flag *pflag.Flag) {
 			value := strings.TrimSpace(os.Getenv(variableFor(flag)))
-			if value == "" || flag.Changed {
+			if value == "" || flag.Changed || isOverruled(settings, flag) {
 				return
 			}
 			if cause := flag.Value.Set(value); cause != nil {
@@ -45,6 +46,21 @@ func addSettings(cmd *cobra.Command, define func(*pflag.FlagSet)) {
 		})
 		return err
 	}
+}
+
+const rivalsKey = "approvald_rivals"
+
+// yieldTo has a setting's variable be ignored when one of its rivals, which choose the same thing, is given as a flag.
+func yieldTo(flags *pflag.FlagSet, name string, rivals ...string) {
+	_ = flags.SetAnnotation(name, rivalsKey, rivals)
+}
+
+func isOverruled(flags *pflag.FlagSet, flag *pflag.Flag) bool {
+	return slices.ContainsFunc(flag.Annotations[rivalsKey], func(rival string) bool { return givenAsFlag(flags, rival) })
+}
+
+func givenAsFlag(flags *pflag.FlagSet, name string) bool {
+	return flags.Changed(name) && flags.Lookup(name).Value.String() != ""
 }
 
 // invalidSetting may quote the value and the cause: every secret is a string, which Set never refuses.

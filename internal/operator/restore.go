@@ -88,12 +88,11 @@ func runRestore(cmd *cobra.Command, settings *backupSettings, file *os.File) (er
 	if r.keyToWrite, err = settings.keyToRestore(r.from); err != nil {
 		return err
 	}
-	url, err := r.settings.serverURL()
-	if err != nil {
+	if err := r.settings.choose(); err != nil {
 		return err
 	}
 	into := r.intoServer
-	if url == "" {
+	if r.settings.url == "" {
 		into = r.intoDataDir
 	}
 	if err := into(cmd.Context()); err != nil {

@@ -1,10 +1,10 @@
 package operator
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"log/slog"
 	"net"
 	"runtime"
 
@@ -44,6 +44,7 @@ func serve(cmd *cobra.Command, settings *serveSettings) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, db.close()) }()
+	config.Logger.Info("using the database", "location", db.location, "chosen_by", cmp.Or(settings.database.source, "the data directory"))
 	config.Store = db.Store
 	if db.embedded != nil {
 		go func() {
@@ -78,9 +79,13 @@ func checkDatabase(ctx context.Context, db *database, settings *serveSettings, c
 	if config.Secrets, err = openSecrets(ctx, db.Store, settings.secretsKey, settings.database.dataDir); err != nil {
 		return err
 	}
-	unsafe, err := db.UnsafeSettings(ctx)
-	for _, setting := range unsafe {
-		config.Logger.Warn("a database setting is off, so a crash can lose acknowledged changes", slog.String("setting", setting))
+	if !db.CanListen() {
+		config.Logger.Info("the database is behind a pooler, so other replicas' changes are found by polling; " +
+			"APPROVALD_DATABASE_DIRECT_URL would have them heard at once")
+	}
+	durable, err := db.SyncsToDisk(ctx)
+	if err == nil && !durable {
+		config.Logger.Warn("the database server has fsync off, so a crash of its machine can lose acknowledged changes")
 	}
 	return err
 }

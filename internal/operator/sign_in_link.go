@@ -55,6 +55,7 @@ func AddOriginSettings(cmd *cobra.Command) func() (string, error) {
 	addSettings(cmd, func(flags *pflag.FlagSet) {
 		definePublicURL(flags, &publicURL)
 		flags.StringVar(&listen, "listen", defaultListen, "address of the service, for when there is no public URL")
+		yieldTo(flags, "public-url", "listen")
 	})
 	return func() (string, error) {
 		origin, err := parsePublicURL(publicURL)

@@ -20,6 +20,8 @@ func (s *slackSettings) define(flags *pflag.FlagSet) {
 	flags.StringVar(&s.AppToken, "slack-app-token", "", "its app-level token, to take clicks in Socket Mode")
 	flags.StringVar(&s.SigningSecret, "slack-signing-secret", "", "its signing secret, to take clicks at "+slack.InteractionsPath)
 	flags.StringVar(&s.APIURL, "slack-api-url", "", "address of Slack's Web API, if it is not https://slack.com/api/")
+	yieldTo(flags, "slack-app-token", "slack-signing-secret")
+	yieldTo(flags, "slack-signing-secret", "slack-app-token")
 }
 
 func (s *slackSettings) configure(config *server.Config) error {

@@ -10,6 +10,7 @@ package pgtest
 import (
 	"context"
 	"fmt"
+	"net/url"
 	"os"
 	"strings"
 	"testing"
@@ -71,7 +72,34 @@ func ServiceURLs(t testing.TB, databaseURL string) (url, directURL string) {
 			t.Errorf("pgtest: no transaction went through PgBouncer (error: %v)", err)
 		}
 	})
+	if searchPath := config.RuntimeParams["search_path"]; searchPath != "" {
+		return InSchema(pooler.url(config.Database), searchPath), databaseURL
+	}
 	return pooler.url(config.Database), databaseURL
+}
+
+// PooledURL leads to a database from URL or EmptyURL through PgBouncer, in transaction mode. Whatever
+// a client leaves in a session stays there for the next.
+func PooledURL(t testing.TB, databaseURL string) string {
+	t.Helper()
+	config, err := pgx.ParseConfig(databaseURL)
+	if err != nil {
+		t.Fatalf("pgtest: %v", err)
+	}
+	pooler, err := sharedServer(t).keepingPooler()
+	if err != nil {
+		t.Fatalf("pgtest: %v", err)
+	}
+	return pooler.url(config.Database)
+}
+
+// InSchema adds a search path to a URL.
+func InSchema(databaseURL, searchPath string) string {
+	separator := "?"
+	if strings.Contains(databaseURL, "?") {
+		separator = "&"
+	}
+	return databaseURL + separator + "search_path=" + url.QueryEscape(searchPath)
 }
 
 // DataDir returns an empty data directory for an embedded server, removed when

@@ -22,13 +22,14 @@ const poolerPort = "6432" // only names the socket
 
 // Resetting after every transaction is the worst case: whatever leans on a session fails each
 // time, and not only when it happens to get another connection.
+const resetSessions = "server_reset_query_always = 1"
+
 const poolerSettings = `
 [databases]
-* = host=%s port=%d user=%s
+* = host=%s port=%d user=%s %s
 
 [pgbouncer]
 pool_mode = transaction
-server_reset_query_always = 1
 auth_type = any
 max_client_conn = 500
 listen_addr =
@@ -48,7 +49,18 @@ type pooler struct {
 	lifeline  io.Closer
 }
 
-func (s *server) startPooler(program string) (*pooler, error) {
+// findPgBouncer also looks where Debian puts it, which is not on every account's PATH.
+func findPgBouncer() string {
+	if path, err := exec.LookPath("pgbouncer"); err == nil {
+		return path
+	}
+	return "/usr/sbin/pgbouncer"
+}
+
+func (s *server) startPooler(program, moreSettings string) (*pooler, error) {
+	if _, err := exec.LookPath(program); err != nil {
+		return nil, fmt.Errorf("%w; `make test-deps` installs PgBouncer", err)
+	}
 	admin, err := s.adminURL()
 	if err != nil {
 		return nil, err
@@ -64,7 +76,11 @@ func (s *server) startPooler(program string) (*pooler, error) {
 	s.onClose(func() error { return os.RemoveAll(p.dir) })
 
 	settings, log := filepath.Join(p.dir, "pgbouncer.ini"), filepath.Join(p.dir, "log")
-	text := fmt.Sprintf(poolerSettings+"logfile = %s\n", upstream.Host, upstream.Port, upstream.User, p.dir, log)
+	password := ""
+	if upstream.Password != "" {
+		password = "password='" + strings.ReplaceAll(upstream.Password, "'", "''") + "'"
+	}
+	text := fmt.Sprintf(poolerSettings+"logfile = %s\n%s\n", upstream.Host, upstream.Port, upstream.User, password, p.dir, log, moreSettings)
 	if err := os.WriteFile(settings, []byte(text), 0o600); err != nil {
 		return nil, err
 	}
@@ -95,6 +111,9 @@ func (s *server) startPooler(program string) (*pooler, error) {
 func (p *pooler) leaveRoot(socketDir string) (flags []string, err error) {
 	if os.Geteuid() != 0 {
 		return nil, nil
+	}
+	if !filepath.IsAbs(socketDir) {
+		return []string{"--user", "nobody"}, exec.Command("chown", "nobody", p.dir).Run() // The server is reached over TCP.
 	}
 	info, err := os.Stat(socketDir)
 	if err != nil {

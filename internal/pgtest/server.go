@@ -1,6 +1,7 @@
 package pgtest
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -29,6 +30,8 @@ type server struct {
 	template func() (name string, err error)
 	// pooler is nil unless the tests are to go through PgBouncer.
 	pooler func() (*pooler, error)
+	// keepingPooler leaves its sessions as they are between transactions, as a real one does.
+	keepingPooler func() (*pooler, error)
 
 	mu       sync.Mutex
 	cleanups []func() error
@@ -45,14 +48,13 @@ func newServer(migrate func(context.Context, string) error) *server {
 		return s.startEmbedded(binDir)
 	})
 	s.template = sync.OnceValues(func() (string, error) { return s.buildTemplate(migrate) })
-	if program := os.Getenv("APPROVALD_TEST_PGBOUNCER"); program != "" {
+	program := os.Getenv("APPROVALD_TEST_PGBOUNCER")
+	if program != "" {
 		s.pooler = sync.OnceValues(func() (*pooler, error) {
-			if external != "" {
-				return nil, errors.New("APPROVALD_TEST_PGBOUNCER needs the embedded server; unset APPROVALD_TEST_DATABASE_URL")
-			}
-			return s.startPooler(program)
+			return s.startPooler(program, resetSessions)
 		})
 	}
+	s.keepingPooler = sync.OnceValues(func() (*pooler, error) { return s.startPooler(cmp.Or(program, findPgBouncer()), "") })
 	return s
 }
 

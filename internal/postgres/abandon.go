@@ -3,7 +3,6 @@ package postgres
 import (
 	"context"
 	"errors"
-	"fmt"
 	"net"
 	"sync/atomic"
 
@@ -28,13 +27,10 @@ func abandonWithoutCancelling(_ context.Context, config *pgx.ConnConfig) error {
 	}
 	config.AfterConnect = func(ctx context.Context, conn *pgconn.PgConn) error {
 		connected.Store(true)
+		if setUp == nil {
+			return nil
+		}
 		return setUp(ctx, conn)
 	}
 	return nil
-}
-
-// limitStatements has the server end a slow statement, which never ends that wait. It is not for a
-// pooler's sessions, where it would stay behind for other clients.
-func limitStatements(ctx context.Context, conn *pgx.Conn) error {
-	return conn.PgConn().Exec(ctx, fmt.Sprint("SET statement_timeout = ", callTimeout.Milliseconds())).Close()
 }

@@ -14,7 +14,7 @@ func TestOnlyTheServerEndsACallThatRanOutOfTime(t *testing.T) {
 	store, err := Open(t.Context(), pgtest.URL(t), "")
 	check(t, err)
 	defer store.Close()
-	conn, err := store.pool.Acquire(t.Context())
+	conn, err := store.pool.conns.Acquire(t.Context())
 	check(t, err)
 	defer conn.Release()
 

@@ -76,51 +76,49 @@ const selectEntries = `
 	WHERE e.workspace_id = $1 ORDER BY e.seq`
 
 // ExportAudit streams a workspace's chain with its content, from one snapshot, and returns its head.
-// Unless unmasked, it withholds content that holds masked values. It can take long, so it has a
-// connection of its own.
+// Unless unmasked, it withholds content that holds masked values. While the snapshot lasts, no dead row
+// is removed and every write slows, so each must never wait for a reader.
 func (s *Store) ExportAudit(
 	ctx context.Context, workspace auth.Workspace, unmasked bool, begin func(total int64), each func(*audit.Entry) error,
 ) (head audit.Head, err error) {
-	conn, err := pgx.ConnectConfig(ctx, s.direct.ConnConfig)
-	if err != nil {
-		return head, classify(err)
-	}
-	defer func() { _ = conn.Close(ctx) }()
 	// Sorting the whole log first, or compiling the plan, would only delay the first row.
-	if _, err := exec(ctx, conn, `BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET LOCAL enable_sort = off; SET LOCAL jit = off`); err != nil {
-		return head, err
-	}
-	erasing, err := first(ctx, conn, pgx.RowTo[bool],
-		`SELECT true FROM event_outbox WHERE workspace_id = $1 AND type = $2 LIMIT 1`, workspace.ID, audit.EventErased)
-	if erasing != nil {
-		err = ErrUnsealedErasure
-	}
-	if err != nil {
-		return head, err
-	}
-	if head, err = readHead(ctx, conn, workspace.ID); err != nil {
-		return head, err
-	}
+	err = s.inLongTx(ctx, beginSnapshot+"; SET LOCAL enable_sort = off; SET LOCAL jit = off", func(tx pgx.Tx) error {
+		erasing, err := first(ctx, tx, pgx.RowTo[bool],
+			`SELECT true FROM event_outbox WHERE workspace_id = $1 AND type = $2 LIMIT 1`, workspace.ID, audit.EventErased)
+		if erasing != nil {
+			err = ErrUnsealedErasure
+		}
+		if err != nil {
+			return err
+		}
+		if head, err = readHead(ctx, tx, workspace.ID); err != nil {
+			return err
+		}
+		begin(head.Seq)
+		return readEntries(ctx, tx, workspace, unmasked, each)
+	})
+	return head, classify(err)
+}
 
-	begin(head.Seq)
+func readEntries(ctx context.Context, tx pgx.Tx, workspace auth.Workspace, unmasked bool, each func(*audit.Entry) error) error {
 	reading, abandon := context.WithCancel(ctx)
-	rows, _ := conn.Query(reading, selectEntries, workspace.ID, unmasked)
+	rows, _ := tx.Query(reading, selectEntries, workspace.ID, unmasked)
 	defer rows.Close()
 	defer abandon() // Otherwise closing the rows would read all that are left.
 	for rows.Next() {
 		entry := audit.Entry{Event: audit.Event{Workspace: workspace.Name}}
 		var masked bool
 		if err := rows.Scan(append(eventFields(&entry.Event), &entry.Content.Salt, (*[]byte)(&entry.Content.Body), &masked)...); err != nil {
-			return head, err
+			return err
 		}
 		if masked {
 			entry.Withhold()
 		}
 		if err := each(&entry); err != nil {
-			return head, err
+			return err
 		}
 	}
-	return head, classify(rows.Err())
+	return rows.Err()
 }
 
 // QueueCheckpoints queues one for each endpoint that wants them, if the head has moved and its

@@ -1,6 +1,7 @@
 package postgres
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,52 +14,33 @@ import (
 	"github.com/approvald/approvald/internal/backup"
 )
 
-// These spell values the same on every server, and lift limits that are meant for short calls.
-// The names come from pg_settings because transaction_timeout is new in PostgreSQL 17.
+// These spell values the same on every server.
 const copySettings = `
-	SET client_encoding = 'UTF8'; SET DateStyle = 'ISO'; SET IntervalStyle = 'postgres'; SET TimeZone = 'UTC';
-	SET bytea_output = 'hex'; SET extra_float_digits = 3; SET row_security = off;
-	SELECT set_config(name, '0', false) FROM pg_settings
-	WHERE name IN ('statement_timeout', 'idle_in_transaction_session_timeout', 'transaction_timeout')`
+	SET LOCAL client_encoding = 'UTF8'; SET LOCAL DateStyle = 'ISO'; SET LOCAL IntervalStyle = 'postgres'; SET LOCAL TimeZone = 'UTC';
+	SET LOCAL bytea_output = 'hex'; SET LOCAL extra_float_digits = 3; SET LOCAL row_security = off`
 
 var createsTable = regexp.MustCompile(`(?i)CREATE TABLE (?:IF NOT EXISTS )?(\w+)`)
 
 // Snapshot gives write the database as it is at one moment, whatever its schema's age. It changes
 // nothing, and holds up only migrations.
 func (s *Store) Snapshot(ctx context.Context, write func(backup.Manifest, backup.CopyOut) error) error {
-	options := pgx.TxOptions{IsoLevel: pgx.RepeatableRead, AccessMode: pgx.ReadOnly}
-	return s.inCopyTx(ctx, "pg_try_advisory_lock_shared", options, func(tx pgx.Tx) error {
+	return s.inLongTx(ctx, beginSnapshot+"; "+copySettings, func(tx pgx.Tx) error {
+		if err := s.lockSchema(ctx, tx, toKeepSchema); err != nil {
+			return err
+		}
 		manifest, err := describeDatabase(ctx, tx)
 		if err != nil {
 			return err
 		}
+		// The snapshot is a moment older than the lock, and a table that was rewritten between them would look empty.
+		if latest, err := schemaVersion(ctx, s.pool); err != nil || latest != manifest.SchemaVersion {
+			return cmp.Or(err, errSchemaBusy)
+		}
 		return write(manifest, func(table backup.Table, rows io.Writer) error {
-			_, err := tx.Conn().PgConn().CopyTo(ctx, rows, "COPY "+copyTarget(table)+" TO STDOUT")
+			_, err := tx.Conn().PgConn().CopyTo(ctx, rows, "COPY "+copySource(table)+" TO STDOUT")
 			return err
 		})
 	})
-}
-
-// inCopyTx runs a transaction of any length, on a session of its own that has the migration lock.
-func (s *Store) inCopyTx(ctx context.Context, tryLock string, options pgx.TxOptions, work func(pgx.Tx) error) error {
-	conn, err := pgx.ConnectConfig(ctx, s.direct.ConnConfig)
-	if err != nil {
-		return fmt.Errorf("cannot reach the database: %w", err)
-	}
-	defer func() { _ = conn.Close(ctx) }()
-	if _, err := conn.Exec(ctx, copySettings); err != nil {
-		return err
-	}
-	var locked bool
-	if err := conn.QueryRow(ctx, "SELECT "+tryLock+"($1)", migrationLock).Scan(&locked); err != nil {
-		return err
-	}
-	if !locked {
-		return errors.New("a migration, a backup or a restore is at work on this database; try again when it has finished")
-	}
-	// Closing alone frees the lock only once the server notices, which a command that follows at once can beat.
-	defer func() { _, _ = conn.Exec(ctx, "SELECT pg_advisory_unlock_all()") }()
-	return pgx.BeginTxFunc(ctx, conn, options, work)
 }
 
 func describeDatabase(ctx context.Context, tx pgx.Tx) (m backup.Manifest, err error) {
@@ -77,7 +59,8 @@ func describeDatabase(ctx context.Context, tx pgx.Tx) (m backup.Manifest, err er
 	if !history.reaches(m) {
 		return m, errors.New("a newer release has migrated this database, and may have tables that this one does not know; back it up with that release")
 	}
-	m.Tables, err = tablesOf(ctx, tx, history)
+	then, _ := history.split(m)
+	m.Tables, err = tablesOf(ctx, tx, then)
 	return m, err
 }
 
@@ -97,10 +80,30 @@ func tablesOf(ctx context.Context, tx pgx.Tx, history schemaHistory) ([]backup.T
 	return pgx.CollectRows(rows, pgx.RowToStructByPos[backup.Table])
 }
 
+// copySource leaves out another program's rows in River's tables.
+func copySource(table backup.Table) string {
+	var ours string
+	switch table.Name {
+	case "river_job":
+		ours = isOurJob
+	case "river_queue":
+		ours = `name = '` + channelQueue + `' OR name ~ ` + endpointQueues
+	case "river_notification":
+		ours = `false` // River writes these only on servers that have no NOTIFY.
+	default:
+		return copyTarget(table)
+	}
+	return "(SELECT " + columnList(table) + " FROM " + table.Name + " WHERE " + ours + ")"
+}
+
 func copyTarget(table backup.Table) string {
+	return pgx.Identifier{table.Name}.Sanitize() + " (" + columnList(table) + ")"
+}
+
+func columnList(table backup.Table) string {
 	columns := make([]string, len(table.Columns))
 	for i, column := range table.Columns {
 		columns[i] = pgx.Identifier{column}.Sanitize()
 	}
-	return pgx.Identifier{table.Name}.Sanitize() + " (" + strings.Join(columns, ", ") + ")"
+	return strings.Join(columns, ", ")
 }

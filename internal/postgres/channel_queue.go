@@ -9,6 +9,7 @@ import (
 )
 
 const (
+	channelKind  = "channel_notices"
 	channelQueue = "channels"
 	// A channel sends one message at a time, so one that hangs takes one worker.
 	channelsAtOnce = 100
@@ -22,7 +23,7 @@ type ChannelJob struct {
 }
 
 // Kind names the job for River.
-func (ChannelJob) Kind() string { return "channel_notices" }
+func (ChannelJob) Kind() string { return channelKind }
 
 // Tell sends what is due, and returns how long to wait before it is called again, or 0 if it need not be.
 type Tell func(context.Context, ChannelJob) (again time.Duration, err error)

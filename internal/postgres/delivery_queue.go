@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/riverqueue/river"
 	"github.com/riverqueue/river/riverdriver/riverpgxv5"
 
@@ -16,6 +15,7 @@ import (
 )
 
 const (
+	deliveryKind  = "webhook_delivery"
 	fetchCooldown = 5 * time.Millisecond
 	pollEvery     = 500 * time.Millisecond
 	jobTimeout    = webhook.AttemptTimeout + 3*time.Second
@@ -38,7 +38,7 @@ type DeliveryJob struct {
 }
 
 // Kind names the job for River.
-func (DeliveryJob) Kind() string { return "webhook_delivery" }
+func (DeliveryJob) Kind() string { return deliveryKind }
 
 // Deliver makes one attempt, and returns how long to wait for the next, or 0 if there is none.
 type Deliver func(context.Context, DeliveryJob) (retryIn time.Duration, err error)
@@ -58,7 +58,7 @@ func (s *Store) queueDeliveries(ctx context.Context, tx pgx.Tx, deliveries ...we
 // DeliveryQueue works delivery jobs. Each endpoint has its own River queue with its own workers,
 // so a dead receiver cannot delay another's deliveries.
 type DeliveryQueue struct {
-	pool   *pgxpool.Pool
+	pool   *pool
 	client *river.Client[pgx.Tx]
 
 	mu       sync.Mutex
@@ -67,34 +67,53 @@ type DeliveryQueue struct {
 
 // StartDeliveryQueue starts River. It works the channels' jobs at once, and no endpoint's until Open or Tend.
 func (s *Store) StartDeliveryQueue(ctx context.Context, deliver Deliver, tell Tell, logger *slog.Logger) (*DeliveryQueue, error) {
-	config := s.direct.Copy()
+	schema, err := s.schemaForRiver(ctx)
+	if err != nil {
+		return nil, err
+	}
+	config := s.poolConfig(s.direct)
 	config.MaxConns = queuePoolSize
-	pool, err := pgxpool.NewWithConfig(ctx, config)
+	pool, err := newPool(ctx, s.direct, config)
 	if err != nil {
 		return nil, err
 	}
 	workers := river.NewWorkers()
 	river.AddWorker(workers, &deliveryWorker{deliver: deliver})
 	river.AddWorker(workers, &channelWorker{tell: tell})
-	client, err := river.NewClient(riverpgxv5.New(pool), &river.Config{
-		Workers:                     workers,
-		Queues:                      map[string]river.QueueConfig{channelQueue: {MaxWorkers: channelsAtOnce}},
-		FetchCooldown:               fetchCooldown,
-		FetchPollInterval:           pollEvery,
-		FetchOnlyKnownKinds:         true,
-		JobTimeout:                  jobTimeout,
-		CompletedJobRetentionPeriod: time.Minute,
-		SoftStopTimeout:             3 * time.Second,
-		Logger:                      logger,
+	client, err := river.NewClient(riverpgxv5.New(pool.conns), &river.Config{
+		Workers:                workers,
+		Queues:                 map[string]river.QueueConfig{channelQueue: {MaxWorkers: channelsAtOnce}},
+		FetchCooldown:          fetchCooldown,
+		FetchPollInterval:      pollEvery,
+		FetchOnlyKnownKinds:    true,
+		JobTimeout:             jobTimeout,
+		LeaderElectionDisabled: true, // KeepUp does a leader's work.
+		PollOnly:               !s.canListen,
+		Schema:                 schema,
+		SoftStopTimeout:        3 * time.Second,
+		Logger:                 logger,
 	})
 	if err == nil {
 		err = client.Start(context.WithoutCancel(ctx))
 	}
 	if err != nil {
-		pool.Close()
+		pool.conns.Close()
 		return nil, err
 	}
 	return &DeliveryQueue{pool: pool, client: client, lastBusy: map[string]time.Time{}}, nil
+}
+
+// schemaForRiver is empty where River finds its tables by the session's search path. Its statements
+// run outside our transactions, so behind a pooler the URL's search path does not reach them.
+func (s *Store) schemaForRiver(ctx context.Context) (string, error) {
+	if !s.direct.pooled || s.direct.searchPath == "" {
+		return "", nil
+	}
+	schema, err := first(ctx, s.pool, pgx.RowTo[string], schemaOfTable, "river_job")
+	if schema == nil {
+		return "", err
+	}
+	return *schema, nil
 }
 
 // Stop gives attempts in flight a moment to end, and leaves the rest for another replica.
@@ -102,7 +121,7 @@ func (q *DeliveryQueue) Stop(ctx context.Context) error {
 	if err := q.client.Stop(ctx); err != nil {
 		return err
 	}
-	q.pool.Close()
+	q.pool.conns.Close()
 	return nil
 }
 
@@ -142,13 +161,12 @@ type busyQueue struct {
 }
 
 // Tend opens the queues that have jobs, closes idle ones, and retakes jobs from dead replicas.
-// River's own rescuer would leave an agent waiting for up to a minute longer.
 func (q *DeliveryQueue) Tend(ctx context.Context) error {
 	// min and max are read from an index. With EXISTS, one endpoint's backlog is scanned for each of the others.
 	busy, err := all(ctx, q.pool, pgx.RowToStructByPos[busyQueue], `
 		WITH retaken AS (
 			UPDATE river_job SET state = 'available', scheduled_at = now()
-			WHERE state = 'running' AND kind IN ($1, $5) AND attempted_at < now() - make_interval(secs => $2)
+			WHERE state = 'running' AND `+isOurJob+` AND attempted_at < now() - make_interval(secs => $2)
 		)
 		SELECT id, (
 			SELECT min(priority) IS NULL FROM river_job WHERE state = 'running' AND queue = w.id COLLATE "default"
@@ -159,7 +177,7 @@ func (q *DeliveryQueue) Tend(ctx context.Context) error {
 		FROM webhooks w WHERE 'pending' = (
 			SELECT max(status) FROM webhook_deliveries -- 'failed' sorts first.
 			WHERE workspace_id = w.workspace_id AND webhook_id = w.id AND status <> 'succeeded'
-		)`, DeliveryJob{}.Kind(), abandonedAfter.Seconds(), river.PriorityDefault, stalledAfter.Seconds(), ChannelJob{}.Kind())
+		)`, deliveryKind, abandonedAfter.Seconds(), river.PriorityDefault, stalledAfter.Seconds())
 	if err != nil {
 		return err
 	}

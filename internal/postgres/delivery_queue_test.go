@@ -29,8 +29,15 @@ type queueRig struct {
 
 func newQueueRig(t *testing.T) *queueRig {
 	t.Parallel()
-	url := pgtest.URL(t)
-	r := &queueRig{store: openStore(t, url), db: openSession(t, url), attempts: make(chan string, 100), failures: make(chan error, 1), t: t}
+	return newQueueRigOn(t, pgtest.URL(t))
+}
+
+func newQueueRigOn(t *testing.T, url string) *queueRig {
+	return newQueueRigWith(t, openStore(t, url), openSession(t, url))
+}
+
+func newQueueRigWith(t *testing.T, store *Store, db session) *queueRig {
+	r := &queueRig{store: store, db: db, attempts: make(chan string, 100), failures: make(chan error, 1), t: t}
 	workspace, err := r.store.EnsureWorkspace(t.Context(), auth.DefaultWorkspace)
 	check(t, err)
 	r.admin = auth.Operator(*workspace)

@@ -8,6 +8,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/jackc/pgx/v5"
+
+	"github.com/approvald/approvald/internal/backup"
 	"github.com/approvald/approvald/internal/pgtest"
 	"github.com/approvald/approvald/migrations"
 )
@@ -23,6 +26,19 @@ func wantMigrates(t *testing.T, url string) {
 	t.Helper()
 	check(t, Migrate(t.Context(), url))
 	check(t, openStore(t, url).CheckSchema(t.Context()))
+}
+
+// olderSchema returns a database as a release with only this much of the history would have left it.
+func olderSchema(t *testing.T, own, jobs int) (url string) {
+	t.Helper()
+	history, err := loadSchemaHistory()
+	check(t, err)
+	then, _ := history.split(backup.Manifest{SchemaVersion: own, JobSchemaVersion: jobs})
+	url = pgtest.EmptyURL(t)
+	check(t, pgx.BeginFunc(t.Context(), openSession(t, url), func(tx pgx.Tx) error {
+		return errors.Join(then.apply(t.Context(), tx), then.recordApplied(t.Context(), tx))
+	}))
+	return url
 }
 
 // wantCleanAtThree checks what is left when the fourth migration stops after its first table.
@@ -79,7 +95,7 @@ func TestANewerSchemaIsLeftAlone(t *testing.T) {
 
 func TestAFailedMigrationSaysWhyAndCanBeRunAgain(t *testing.T) {
 	t.Parallel()
-	url := pgtest.EmptyURL(t)
+	url := olderSchema(t, 3, 5)
 	db := openSession(t, url)
 	db.run(`CREATE TABLE webhook_deliveries ()`)
 	err := Migrate(t.Context(), url)
@@ -94,15 +110,15 @@ func TestAFailedMigrationSaysWhyAndCanBeRunAgain(t *testing.T) {
 
 func TestAMigrationThatStoppedAmongRiversIsFinished(t *testing.T) {
 	t.Parallel()
-	url := pgtest.EmptyURL(t)
+	url := olderSchema(t, 3, 5)
 	db := openSession(t, url)
-	db.run(`CREATE TABLE river_job ()`)
+	db.run(`CREATE TABLE river_notification ()`)
 	if Migrate(t.Context(), url) == nil {
 		t.Error("migrating over another's table succeeded")
 	}
 	wantOldSchema(t, url)
 
-	db.run(`DROP TABLE river_job`)
+	db.run(`DROP TABLE river_notification`)
 	wantMigrates(t, url)
 }
 
@@ -115,7 +131,7 @@ func TestAnInterruptedMigrationCanBeRunAgain(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			url := pgtest.EmptyURL(t)
+			url := olderSchema(t, 3, 5)
 			db, blocker := openSession(t, url), openSession(t, url)
 			blocker.run(`BEGIN; CREATE TABLE webhook_deliveries ()`)
 			ctx, stop := context.WithCancel(t.Context())

@@ -8,7 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
 
 	"github.com/approvald/approvald/internal/wake"
@@ -30,7 +29,7 @@ func (s *Store) Notify(ctx context.Context, topics []wake.Topic) error {
 		for _, topic := range some {
 			payload = fmt.Appendf(payload, " %d:%s", topic.WorkspaceID, topic.ApprovalID)
 		}
-		if _, err := exec(ctx, s.pool, `SELECT pg_notify($1, $2)`, wakeChannel, string(payload)); err != nil {
+		if _, err := exec(ctx, s.pool, `SELECT pg_notify($1, $2)`, s.place.channel(wakeChannel), string(payload)); err != nil {
 			return err
 		}
 	}
@@ -38,14 +37,14 @@ func (s *Store) Notify(ctx context.Context, topics []wake.Topic) error {
 }
 
 // Listen passes on other replicas' topics until the connection fails or ctx ends. It calls
-// listening once it would hear them; anything sent before that is lost.
+// listening once it would hear them; anything sent before that is lost. It needs CanListen.
 func (s *Store) Listen(ctx context.Context, listening func(), heard func(wake.Topic)) error {
-	conn, err := pgx.ConnectConfig(ctx, s.direct.ConnConfig)
+	conn, err := s.direct.connect(ctx)
 	if err != nil {
-		return classify(err)
+		return err
 	}
 	defer func() { _ = conn.Close(ctx) }()
-	if _, err := exec(ctx, conn, "LISTEN "+wakeChannel); err != nil {
+	if _, err := exec(ctx, conn, "LISTEN "+s.place.channel(wakeChannel)); err != nil {
 		return err
 	}
 	listening()

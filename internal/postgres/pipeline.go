@@ -8,7 +8,6 @@ import (
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
-	"github.com/jackc/pgx/v5/pgxpool"
 )
 
 const (
@@ -27,7 +26,7 @@ const (
 // writes one commit. A call on a quiet replica goes at once. If a group fails, it is rolled back
 // and each of its calls is made alone, so no call fails because of a neighbour.
 type pipeline struct {
-	pool *pgxpool.Pool
+	pool *pool
 	// onlyReads means that no call waits for a row.
 	onlyReads bool
 
@@ -112,7 +111,7 @@ func (p *pipeline) roundTrip(ctx context.Context, calls ...*call) error {
 	merge(&batch, calls)
 	ctx, cancel := bounded(ctx)
 	defer cancel()
-	return p.pool.SendBatch(ctx, &batch).Close()
+	return p.pool.sendBatch(ctx, &batch)
 }
 
 // lookUp is first, for a hot read that takes no lock.

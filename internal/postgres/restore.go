@@ -1,7 +1,9 @@
 package postgres
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -33,11 +35,14 @@ func (s *Store) Restore(ctx context.Context, from *backup.Reader, beforeCommit f
 	if err := CheckRestorable(from.Manifest); err != nil {
 		return nil, err
 	}
-	err = s.inCopyTx(ctx, "pg_try_advisory_lock", pgx.TxOptions{}, func(tx pgx.Tx) error {
-		if err := checkServer(ctx, tx.Conn()); err != nil {
+	err = s.inLongTx(ctx, beginReadCommitted+"; "+copySettings, func(tx pgx.Tx) error {
+		if err := s.lockSchema(ctx, tx, toChangeSchema); err != nil {
 			return err
 		}
-		if err := checkEmpty(ctx, tx); err != nil {
+		if version, err := schemaVersion(ctx, tx); err != nil || version > 0 {
+			return cmp.Or(err, errNotEmpty)
+		}
+		if err := s.claimSchema(ctx, tx); err != nil {
 			return err
 		}
 		if err := rebuild(ctx, tx, from); err != nil {
@@ -51,18 +56,8 @@ func (s *Store) Restore(ctx context.Context, from *backup.Reader, beforeCommit f
 	return restored, err
 }
 
-// checkEmpty overlooks what extensions own, which some hosts put in every new database.
-func checkEmpty(ctx context.Context, tx pgx.Tx) error {
-	table, err := first(ctx, tx, pgx.RowTo[string], `
-		SELECT c.relname::text FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
-		WHERE n.nspname = ANY (current_schemas(false)) AND c.relkind IN ('r', 'p', 'v', 'm', 'f')
-		  AND NOT EXISTS (SELECT FROM pg_depend WHERE classid = 'pg_class'::regclass AND objid = c.oid AND deptype = 'e')
-		ORDER BY c.relname LIMIT 1`)
-	if table != nil {
-		return fmt.Errorf("the database is not empty: it has the table %q; create a new one, and restore before running `serve` or `migrate` on it", *table)
-	}
-	return err
-}
+var errNotEmpty = errors.New("the database is not empty: approvald is set up in it; " +
+	"create a new one, and restore before running `serve` or `migrate` on it")
 
 func rebuild(ctx context.Context, tx pgx.Tx, from *backup.Reader) error {
 	history, err := loadSchemaHistory()

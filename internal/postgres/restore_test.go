@@ -67,15 +67,7 @@ const describeSchema = `
 
 func TestABackupOfAnOlderSchemaIsRestoredAsThisReleaseWouldMigrateIt(t *testing.T) {
 	t.Parallel()
-	history, err := loadSchemaHistory()
-	check(t, err)
-	then, _ := history.split(backup.Manifest{SchemaVersion: 9, JobSchemaVersion: 6})
-	old := openStore(t, pgtest.EmptyURL(t))
-	if err := pgx.BeginFunc(t.Context(), old.pool, func(tx pgx.Tx) error {
-		return errors.Join(then.apply(t.Context(), tx), then.recordApplied(t.Context(), tx))
-	}); err != nil {
-		t.Fatal(err)
-	}
+	old := openStore(t, olderSchema(t, 9, 6))
 	runSQL(t, old, `INSERT INTO workspaces (name, name_key) VALUES ('eu', 'eu')`)
 
 	restored := restoreAnew(t, backUp(t, old, undisturbed))

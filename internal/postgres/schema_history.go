@@ -11,8 +11,8 @@ import (
 	"github.com/approvald/approvald/migrations"
 )
 
-// schemaHistory is the SQL of every migration that this release knows, oldest first. A restore
-// runs it itself, because neither migrator can do its work inside somebody else's transaction.
+// schemaHistory is the SQL of every migration that this release knows, oldest first. A set-up and a
+// restore run River's part themselves, because its migrator cannot take all its steps in one transaction.
 type schemaHistory struct {
 	own, jobs []string
 }
@@ -29,7 +29,7 @@ func loadSchemaHistory() (history schemaHistory, err error) {
 		}
 		history.own = append(history.own, string(sql))
 	}
-	jobs, err := riverMigrator(nil)
+	jobs, err := riverMigrator()
 	if err != nil {
 		return history, err
 	}
@@ -62,9 +62,9 @@ func (h schemaHistory) apply(ctx context.Context, tx pgx.Tx) error {
 	return execEach(ctx, tx, h.jobs)
 }
 
-// recordApplied writes what the migrators would have.
+// recordApplied writes that the whole history has been applied.
 func (h schemaHistory) recordApplied(ctx context.Context, tx pgx.Tx) error {
-	if _, err := tx.Exec(ctx, `CREATE TABLE `+migrationsTable+` (version bigint PRIMARY KEY, dirty boolean NOT NULL)`); err != nil {
+	if _, err := tx.Exec(ctx, `CREATE TABLE IF NOT EXISTS `+migrationsTable+` (version bigint PRIMARY KEY, dirty boolean NOT NULL)`); err != nil {
 		return err
 	}
 	_, err := tx.Exec(ctx, `

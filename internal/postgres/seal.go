@@ -36,7 +36,7 @@ type unsealed struct {
 func (s *Store) Seal(ctx context.Context) (sealed Sealed, err error) {
 	err = s.inTx(ctx, func(ctx context.Context, tx pgx.Tx) error {
 		var locked bool
-		if err := tx.QueryRow(ctx, `SELECT pg_try_advisory_xact_lock($1)`, sealerLock).Scan(&locked); err != nil || !locked {
+		if err := tx.QueryRow(ctx, `SELECT pg_try_advisory_xact_lock($1)`, s.place.lock(sealerLock)).Scan(&locked); err != nil || !locked {
 			sealed.More = true
 			return err
 		}

@@ -3,11 +3,11 @@
 package postgres
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"strings"
 	"time"
 
@@ -20,113 +20,99 @@ import (
 	"github.com/approvald/approvald/internal/problem"
 )
 
-const (
-	callTimeout     = 10 * time.Second
-	connectTimeout  = 5 * time.Second
-	defaultPoolSize = 16
-)
+const callTimeout = 10 * time.Second
 
-// These are not start-up parameters, which poolers refuse. Without the TCP settings, a replica whose
-// host dies in the middle of a write would keep its locks for hours.
-const sessionSettings = `
-	SET default_transaction_isolation = 'read committed';
-	SET tcp_keepalives_idle = 10; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 3`
-
-// Advisory lock keys. The high bytes spell "aprv".
+// Advisory lock keys. The high bytes spell "aprv". Those that are held for long go through place.lock.
 const (
 	migrationLock   int64 = 0x61707276_00000001
 	signingKeysLock int64 = 0x61707276_00000003
 	sealerLock      int64 = 0x61707276_00000002
 )
 
-// A transaction pooler gives these SQLSTATEs for prepared statements.
-const (
-	duplicateStatement = "42P05"
-	unknownStatement   = "26000"
-)
-
 // Store is the database.
 type Store struct {
-	pool *pgxpool.Pool
+	pool *pool
 	// These carry the calls of an approval's cycle. Reads go apart, so that they wait for no disk.
 	reads, writes *pipeline
 	recent        recent
-	// direct is for what needs a session of its own, which a transaction pooler cannot give.
-	direct *pgxpool.Config
+	// direct is for LISTEN, the job queue and long transactions.
+	direct *endpoint
+	// canListen means that a connection to direct keeps one server session.
+	canListen bool
+	place     place
+	health    writeHealth
 	// replica tells this process's notifications from those of others.
 	replica string
 	jobs    *river.Client[pgx.Tx]
 }
 
-// Open connects. directURL is for LISTEN, and is the same as url if empty.
+// Open connects. With a directURL, url is taken for a pooler's, and both must lead to the same place.
 func Open(ctx context.Context, url, directURL string) (*Store, error) {
-	config, err := parseURL(url)
+	main, err := parseEndpoint(url)
 	if err != nil {
 		return nil, err
 	}
-	store := &Store{direct: config.Copy(), replica: rand.Text()}
+	store := &Store{direct: main, replica: rand.Text()}
 	if directURL != "" {
-		if store.direct, err = parseURL(directURL); err != nil {
+		if store.direct, err = parseEndpoint(directURL); err != nil {
 			return nil, err
 		}
-		// The main URL is then a pooler's, which may not keep prepared statements between transactions.
-		if !strings.Contains(url, "default_query_exec_mode") {
-			config.ConnConfig.DefaultQueryExecMode = pgx.QueryExecModeCacheDescribe
+		main.pooled = true
+		store.direct.searchPath = cmp.Or(store.direct.searchPath, main.searchPath)
+	}
+	if store.place, err = main.explore(ctx); err != nil {
+		return nil, err
+	}
+	store.canListen = !main.pooled
+	if directURL != "" {
+		if err := store.exploreDirect(ctx); err != nil {
+			return nil, err
 		}
 	}
 	if store.jobs, err = river.NewClient(riverpgxv5.New(nil), &river.Config{FetchCooldown: fetchCooldown}); err != nil {
 		return nil, err
 	}
-	if config.BeforeConnect = abandonWithoutCancelling; directURL == "" {
-		config.AfterConnect = limitStatements
-	}
-	if store.pool, err = pgxpool.NewWithConfig(ctx, config); err != nil {
+	if store.pool, err = newPool(ctx, main, store.poolConfig(main)); err != nil {
 		return nil, err
 	}
-	store.reads, store.writes = &pipeline{pool: store.pool, onlyReads: true}, &pipeline{pool: store.pool}
-	if err := store.Ping(ctx); err != nil {
-		store.Close()
-		return nil, err
-	}
+	store.reads = &pipeline{pool: store.pool, onlyReads: true}
+	store.writes = &pipeline{pool: store.pool}
 	return store, nil
 }
 
-func parseURL(url string) (*pgxpool.Config, error) {
-	config, err := pgxpool.ParseConfig(strings.TrimSpace(url))
+func (s *Store) exploreDirect(ctx context.Context) error {
+	place, err := s.direct.explore(ctx)
 	if err != nil {
-		// pgx's message quotes the URL, and cannot always find the password in a malformed one.
-		return nil, errors.New("the database URL is not valid; it looks like postgres://user:password@host:5432/database, " +
-			"with special characters in the password percent-encoded")
+		return err
 	}
-	if !strings.Contains(url, "pool_max_conns") {
-		config.MaxConns = defaultPoolSize
+	if place != s.place {
+		return errors.New("the direct URL does not lead to the same server, database and schema as the main URL")
 	}
-	if config.ConnConfig.ConnectTimeout == 0 {
-		config.ConnConfig.ConnectTimeout = connectTimeout
+	shared := false
+	if s.direct.pooled {
+		shared, err = s.direct.sharesSessions(ctx)
 	}
-	if config.ConnConfig.RuntimeParams["application_name"] == "" {
-		config.ConnConfig.RuntimeParams["application_name"] = "approvald"
-	}
-	config.ConnConfig.AfterConnect = func(ctx context.Context, conn *pgconn.PgConn) error {
-		return conn.Exec(ctx, sessionSettings).Close()
-	}
-	return config, nil
+	s.canListen = !shared
+	return err
+}
+
+func (s *Store) poolConfig(e *endpoint) *pgxpool.Config {
+	config := e.config.Copy()
+	config.BeforeConnect = abandonWithoutCancelling
+	s.health.watch(&config.ConnConfig.Config)
+	return config
 }
 
 // Close disconnects.
-func (s *Store) Close() { s.pool.Close() }
+func (s *Store) Close() { s.pool.conns.Close() }
 
-// Ping checks that the database answers.
-func (s *Store) Ping(ctx context.Context) error {
-	ctx, cancel := context.WithTimeout(ctx, connectTimeout)
-	defer cancel()
-	return classify(s.pool.Ping(ctx))
-}
+// CanListen is false behind a pooler with no direct URL. Replicas then learn of each other's changes by polling.
+func (s *Store) CanListen() bool { return s.canListen }
 
-// UnsafeSettings names the server's settings that would let a crash lose an acknowledged change.
-func (s *Store) UnsafeSettings(ctx context.Context) ([]string, error) {
-	return all(ctx, s.pool, pgx.RowTo[string], `
-		SELECT name FROM pg_settings WHERE name IN ('fsync', 'synchronous_commit') AND setting = 'off'`)
+// SyncsToDisk is false if the server has fsync off, which no session can overrule.
+func (s *Store) SyncsToDisk(ctx context.Context) (bool, error) {
+	on, err := first(ctx, s.pool, pgx.RowTo[bool], `SELECT current_setting('fsync')::boolean`)
+	return on != nil && *on, err
 }
 
 // bounded gives a call its time limit. It outlives a caller who hangs up, so that a commit is
@@ -178,10 +164,7 @@ func exec(ctx context.Context, db querier, sql string, args ...any) (bool, error
 func (s *Store) inTx(ctx context.Context, work func(ctx context.Context, tx pgx.Tx) error) error {
 	ctx, cancel := bounded(ctx)
 	defer cancel()
-	// The server's timeout frees the locks of a replica that freezes or is cut off.
-	begin := fmt.Sprintf("BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL idle_in_transaction_session_timeout = %d",
-		callTimeout.Milliseconds())
-	return classify(pgx.BeginTxFunc(ctx, s.pool, pgx.TxOptions{BeginQuery: begin}, func(tx pgx.Tx) error {
+	return classify(pgx.BeginFunc(ctx, s.pool, func(tx pgx.Tx) error {
 		return work(ctx, tx)
 	}))
 }
@@ -193,9 +176,6 @@ func violates(err error, constraint string) bool {
 
 // classify marks the failures that trying again may mend. The rest are faults of ours.
 func classify(err error) error {
-	if server, ok := errors.AsType[*pgconn.PgError](err); ok && (server.Code == duplicateStatement || server.Code == unknownStatement) {
-		return fmt.Errorf("%w; behind a transaction pooler, set APPROVALD_DATABASE_DIRECT_URL", err)
-	}
 	if err == nil || !transient(err) {
 		return err
 	}

@@ -63,15 +63,18 @@ func startBackground(
 		{name: "checkpoints", work: checkpoints, every: time.Second},
 		{name: "sealer", work: b.seal, every: time.Second, sooner: b.Bus.Unsealed, settle: time.Millisecond},
 		{name: "notifier", work: b.notify, every: 100 * time.Millisecond, sooner: b.Bus.Remote.Urgent},
-		{name: "listener", work: listen, every: time.Second},
 		{name: "waiter sweep", work: approvals.SweepWaiters, every: time.Second, sooner: b.Bus.Missed},
 		{name: "expiry sweep", work: approvals.SweepOverdue, every: time.Second},
 		{name: "reminders and escalations", work: approvals.SweepLadders, every: time.Second},
 		{name: "statistics", work: service.Stats{Approvals: approvals}.CatchUp, every: 3 * time.Second},
 		{name: "key sweep", work: b.Keys.Sweep, every: auth.SweepEvery},
 		{name: "delivery queues", work: queue.Tend, every: time.Second},
+		{name: "job upkeep", work: queue.KeepUp, every: postgres.UpkeepEvery},
 		{name: "delivery log pruning", work: b.prune, every: time.Hour},
 		{name: "sign-in pruning", work: b.Store.PruneSignIns, every: time.Hour},
+	}
+	if b.Store.CanListen() {
+		loops = append(loops, loop{name: "listener", work: listen, every: time.Second})
 	}
 	if config.Retention > 0 {
 		loops = append(loops, retentionLoop(erasures, config.Retention, config.Logger))

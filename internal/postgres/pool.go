@@ -1,0 +1,147 @@
+package postgres
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgxpool"
+)
+
+const beginReadCommitted = "BEGIN ISOLATION LEVEL READ COMMITTED"
+
+// pool runs short calls under our settings, whether its endpoint has sessions of its own or not.
+type pool struct {
+	conns    *pgxpool.Pool
+	endpoint *endpoint
+	// setUp is the statement that follows BEGIN.
+	setUp string
+}
+
+// newPool takes config, which is a copy of the endpoint's.
+func newPool(ctx context.Context, e *endpoint, config *pgxpool.Config) (p *pool, err error) {
+	p = &pool{endpoint: e}
+	// The server ends a slow statement, which unlike a cancel never ends a commit's wait for a standby.
+	// The limit on idling frees the locks of a replica that freezes or is cut off.
+	limit := callTimeout.Milliseconds()
+	if e.pooled {
+		p.setUp = fmt.Sprintf("%s, set_config('statement_timeout', '%d', true), set_config('idle_in_transaction_session_timeout', '%[2]d', true)",
+			e.settings(forTransaction), limit)
+	} else {
+		p.setUp = fmt.Sprint("SET LOCAL idle_in_transaction_session_timeout = ", limit)
+		config.AfterConnect = func(ctx context.Context, conn *pgx.Conn) error {
+			return conn.PgConn().Exec(ctx, fmt.Sprint("SET statement_timeout = ", limit)).Close()
+		}
+	}
+	p.conns, err = pgxpool.NewWithConfig(ctx, config)
+	return p, err
+}
+
+// Begin starts a transaction.
+func (p *pool) Begin(ctx context.Context) (pgx.Tx, error) {
+	return p.conns.BeginTx(ctx, pgx.TxOptions{BeginQuery: beginReadCommitted + "; " + p.setUp})
+}
+
+// Exec runs a statement as a transaction of its own.
+func (p *pool) Exec(ctx context.Context, sql string, args ...any) (tag pgconn.CommandTag, err error) {
+	if !p.endpoint.pooled {
+		return p.conns.Exec(ctx, sql, args...)
+	}
+	if err := pgx.BeginFunc(ctx, p, func(tx pgx.Tx) error {
+		tag, err = tx.Exec(ctx, sql, args...)
+		return err
+	}); err != nil {
+		return pgconn.CommandTag{}, err
+	}
+	return tag, nil
+}
+
+// Query is Exec for a statement that returns rows. As with pgx, the rows are never nil, and report any error.
+func (p *pool) Query(ctx context.Context, sql string, args ...any) (pgx.Rows, error) {
+	if !p.endpoint.pooled {
+		return p.conns.Query(ctx, sql, args...)
+	}
+	tx, err := p.Begin(ctx)
+	if err != nil {
+		return failedRows{err: err}, err
+	}
+	rows, err := tx.Query(ctx, sql, args...)
+	return &committingRows{Rows: rows, ctx: ctx, tx: tx}, err
+}
+
+// sendBatch runs a batch as one transaction, which holds its locks for no more than one round trip.
+func (p *pool) sendBatch(ctx context.Context, batch *pgx.Batch) error {
+	if !p.endpoint.pooled {
+		return p.conns.SendBatch(ctx, batch).Close()
+	}
+	conn, err := p.conns.Acquire(ctx)
+	if err != nil {
+		return err
+	}
+	defer conn.Release()
+	var begin pgx.Batch
+	if p.endpoint.searchPath == "" {
+		begin.Queue(beginReadCommitted)
+		begin.Queue(p.setUp)
+	} else {
+		// pgx has the server describe new statements before it sends any, and that needs the search path.
+		_, err = conn.Exec(ctx, beginReadCommitted+"; "+p.setUp)
+	}
+	if err == nil {
+		whole := pgx.Batch{QueuedQueries: slices.Concat(begin.QueuedQueries, batch.QueuedQueries)}
+		whole.Queue("COMMIT")
+		err = conn.SendBatch(ctx, &whole).Close()
+	}
+	if conn.Conn().PgConn().TxStatus() != 'I' {
+		_, _ = conn.Exec(ctx, "ROLLBACK") // If this fails, the pool drops the connection.
+	}
+	return err
+}
+
+// committingRows end their transaction once they are read or closed.
+type committingRows struct {
+	pgx.Rows
+	ctx       context.Context // Rows outlive the call that made them.
+	tx        pgx.Tx
+	commitErr error
+}
+
+func (r *committingRows) Next() bool {
+	if r.Rows.Next() {
+		return true
+	}
+	r.Close()
+	return false
+}
+
+func (r *committingRows) Close() {
+	r.Rows.Close()
+	if r.tx == nil {
+		return
+	}
+	if r.Rows.Err() == nil {
+		r.commitErr = r.tx.Commit(r.ctx)
+	} else {
+		_ = r.tx.Rollback(r.ctx) // The rows' error is the one to report.
+	}
+	r.tx = nil
+}
+
+func (r *committingRows) Err() error {
+	if err := r.Rows.Err(); err != nil {
+		return err
+	}
+	return r.commitErr
+}
+
+// failedRows are those of a query that was never sent.
+type failedRows struct {
+	pgx.Rows
+	err error
+}
+
+func (failedRows) Next() bool   { return false }
+func (failedRows) Close()       {}
+func (r failedRows) Err() error { return r.err }

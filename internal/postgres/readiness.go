@@ -1,0 +1,103 @@
+package postgres
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"sync/atomic"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgconn"
+
+	"github.com/approvald/approvald/internal/problem"
+)
+
+const (
+	// A failed write counts against readiness this long. The probe alone may find room where a write did not.
+	failureCountsFor = 3 * time.Second
+	// Anybody may ask for readiness, so the probe's file is written no more often than this.
+	probeDiskEvery = 2 * time.Second
+)
+
+// SQLSTATEs.
+const (
+	readOnly     = "25006"
+	diskFull     = "53100"
+	diskFailed   = "58030"
+	tempFilesOff = "53400"
+)
+
+// writeHealth is what a replica has lately seen of the database's ability to write.
+type writeHealth struct {
+	lastFailure   atomic.Pointer[writeFailure]
+	lastDiskProbe atomic.Pointer[time.Time]
+}
+
+type writeFailure struct {
+	at    time.Time
+	cause *pgconn.PgError
+}
+
+// watch has connections made from config report the errors that mean that no write can succeed.
+func (h *writeHealth) watch(config *pgconn.Config) {
+	keepOpen := config.OnPgError
+	config.OnPgError = func(conn *pgconn.PgConn, err *pgconn.PgError) bool {
+		if err.Code == readOnly || err.Code == diskFull || err.Code == diskFailed {
+			h.lastFailure.Store(&writeFailure{time.Now(), err})
+		}
+		// A session stays read-only when its database no longer is, or when the address has moved to a new primary.
+		return err.Code != readOnly && keepOpen(conn, err)
+	}
+}
+
+func (h *writeHealth) recentFailure() error {
+	failure := h.lastFailure.Load()
+	if failure == nil || time.Since(failure.at) > failureCountsFor {
+		return nil
+	}
+	reason := "its disk is full or failing"
+	if failure.cause.Code == readOnly {
+		reason = "it is read-only, or a standby"
+	}
+	return &problem.Error{Code: problem.Unavailable, Detail: "the database cannot be written: " + reason, Cause: failure.cause}
+}
+
+const findStuckCommit = `
+	WITH refused_if_read_only AS (DELETE FROM event_outbox WHERE false)
+	SELECT FROM pg_stat_activity
+	WHERE datname = current_database() AND wait_event = 'SyncRep' AND query_start < clock_timestamp() - $1::interval LIMIT 1`
+
+// The server writes 140 KB of this to a temporary file. A row would not do: on a full disk, one still
+// fits where an earlier one was.
+const spillToDisk = `
+	SELECT set_config('work_mem', '64kB', true), set_config('temp_tablespaces', '', true);
+	SELECT count(*) FROM generate_series(1, 10000)`
+
+// Ready checks that the database answers, and that a write would succeed. It changes no row, so it
+// has no commit to wait for a disk or a standby.
+func (s *Store) Ready(ctx context.Context) error {
+	stuck, err := exec(ctx, s.pool, findStuckCommit, callTimeout)
+	if stuck {
+		return problem.New(problem.Unavailable, "the database cannot be written: commits are waiting for a synchronous standby")
+	}
+	if err == nil {
+		err = s.probeDisk(ctx)
+	}
+	return cmp.Or(s.health.recentFailure(), err)
+}
+
+func (s *Store) probeDisk(ctx context.Context) error {
+	if last := s.health.lastDiskProbe.Load(); last != nil && time.Since(*last) < probeDiskEvery {
+		return nil
+	}
+	s.health.lastDiskProbe.Store(new(time.Now()))
+	if _, err := exec(ctx, s.pool, spillToDisk); !hasCode(err, tempFilesOff) {
+		return err
+	}
+	return nil
+}
+
+func hasCode(err error, code string) bool {
+	server, ok := errors.AsType[*pgconn.PgError](err)
+	return ok && server.Code == code
+}

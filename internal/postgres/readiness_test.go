@@ -1,0 +1,74 @@
+package postgres
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/approvald/approvald/internal/pgtest"
+	"github.com/approvald/approvald/internal/problem"
+)
+
+func wantUnready(t *testing.T, store *Store, reason string) {
+	t.Helper()
+	if err := store.Ready(t.Context()); !problem.Is(err, problem.Unavailable) || !strings.Contains(err.Error(), reason) {
+		t.Errorf("got %v, want it unready with %q", err, reason)
+	}
+}
+
+func TestAReadOnlyDatabaseIsUnreadyUntilItCanBeWritten(t *testing.T) {
+	t.Parallel()
+	url := pgtest.URL(t)
+	db := openSession(t, url)
+	db.setForDatabase(`default_transaction_read_only = on`)
+	store := openStore(t, url)
+	wantUnready(t, store, "read-only")
+
+	db.setForDatabase(`default_transaction_read_only = off`)
+	eventually(t, "readiness", func() bool { return store.Ready(t.Context()) == nil })
+	_, err := store.EnsureWorkspace(t.Context(), "eu")
+	check(t, err)
+}
+
+func TestAWriteThatFindsTheDiskFullMakesItUnreadyForAWhile(t *testing.T) {
+	t.Parallel()
+	store := openStore(t, pgtest.URL(t))
+	check(t, store.Ready(t.Context()))
+	if _, err := exec(t.Context(), store.pool, `DO 'BEGIN RAISE disk_full; END'`); err == nil {
+		t.Fatal("the write succeeded")
+	}
+	wantUnready(t, store, "disk is full")
+	store.health.lastFailure.Load().at = time.Now().Add(-2 * failureCountsFor)
+	check(t, store.Ready(t.Context()))
+}
+
+func TestTheProbeNeedsNewRoomOnTheDisk(t *testing.T) {
+	t.Parallel()
+	url := pgtest.URL(t)
+	db := openSession(t, url)
+	db.setForDatabase(`temp_file_limit = 0`)
+	store := openStore(t, url)
+	if _, err := exec(t.Context(), store.pool, spillToDisk); !hasCode(err, tempFilesOff) {
+		t.Errorf("the probe, with no room for temporary files: got %v", err)
+	}
+	check(t, store.Ready(t.Context())) // That limit stops no write.
+}
+
+// A transaction that has no id has nothing to commit, and so cannot wait for a standby.
+func TestTheProbeWritesNoRow(t *testing.T) {
+	t.Parallel()
+	store := openStore(t, pgtest.URL(t))
+	check(t, pgx.BeginFunc(t.Context(), store.pool, func(tx pgx.Tx) error {
+		_, err := tx.Exec(t.Context(), findStuckCommit, callTimeout)
+		check(t, err)
+		_, err = tx.Exec(t.Context(), spillToDisk)
+		check(t, err)
+		wrote, err := exec(t.Context(), tx, `SELECT WHERE pg_current_xact_id_if_assigned() IS NOT NULL`)
+		if wrote {
+			t.Error("the probe took a transaction id")
+		}
+		return err
+	}))
+}
