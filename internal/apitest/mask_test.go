@@ -46,9 +46,9 @@ func (o *office) wantMasked(replies ...*response) {
 
 func TestOnlyItsOwnAgentSeesAMaskedValue(t *testing.T) {
 	o := newOffice(t)
-	o.enact(`name: odd, when: 'args.amount_cents == 1 && args[args.card_number] == int(args.note)', effect: review, redact: [/card_number]`,
-		smallRefunds+", redact: [/card_number]", hugeRefunds+", redact: [/card_number]", maskedCards)
-	admin, said := o.admin(), quote("Not "+card)
+	o.enact(`name: odd, when: 'args.amount_cents == 1 && args[args.card_number] == int(args.note)', effect: review`,
+		smallRefunds+", redact: [/card_number]", hugeRefunds)
+	admin, said, copied := o.admin(), `"Not this one"`, quote("Not "+card)
 	ask := func() *response { return o.ask(cardRefund()) }
 	approvals := []*response{ask()}
 	for _, cents := range []string{"1", "5", "1000000"} { // It fails, is allowed and is denied.
@@ -58,12 +58,13 @@ func TestOnlyItsOwnAgentSeesAMaskedValue(t *testing.T) {
 		o.decide(ask(), approve), o.decide(ask(), maskedEdit("2000")), o.decide(ask(), `{"type":"reject","message":`+said+`}`),
 		o.decide(ask(), `{"type":"respond","message":`+said+`}`), admin.Post(pathOf(ask())+"/cancel", `{"reason":`+said+`}`),
 		admin.Post(pathOf(o.decide(ask(), approve))+"/revoke", `{"reason":`+said+`}`),
+		admin.Get(pathOf(o.agent.Post(pathOf(ask())+"/cancel", `{"reason":`+copied+`}`))),
 	}
 	o.wantMasked(replies...)
 	claimed := o.claim(replies[0], holder).Want(200)
 	call := with(callOf(claimed, 0), "/description", absent, "/tool_call_id", absent)
 	o.wantNoCard(o.as(auth.Agent, "tools").Post(redeemPath, call).Want(200))
-	o.report(claimed, with(outcome(0, "failed"), "/detail", said)).Want(200)
+	o.report(claimed, with(outcome(0, "failed"), "/detail", copied)).Want(200)
 	approvals = append(append(approvals, replies...), o.reach("expired", cardRefund()), ask())
 
 	for _, approval := range approvals {
@@ -75,8 +76,8 @@ func TestOnlyItsOwnAgentSeesAMaskedValue(t *testing.T) {
 	}
 	for _, person := range []*client{o.reviewer, o.as(auth.Viewer, "vic"), admin} {
 		for _, approval := range approvals {
-			byNames := "/v1/threads/" + approval.Text("thread_id") + "/interrupts/" + escapeEveryByte("card "+card+".")
-			o.wantMasked(person.Get(pathOf(approval)), person.Get(pathOf(approval)+"?wait=0.001"), person.Get(byNames))
+			o.wantMasked(person.Get(pathOf(approval)), person.Get(pathOf(approval)+"?wait=0.001"))
+			o.wantNoCard(person.Get("/v1/threads/" + approval.Text("thread_id")).Want(200))
 			o.wantNoCard(person.Get(pathOf(approval) + "/events").Want(200))
 		}
 		o.wantNoCard(person.Get("/v1/approvals").Want(200))
@@ -112,7 +113,7 @@ func TestAnEditNeverWritesTheMaskBack(t *testing.T) {
 	o.want(o.read(asked), "decisions/0/edited_action/args", `{"amount_cents":7,"card_number":"`+card+`","note":"card `+card+`."}`)
 
 	o.enact(maskedCards)
-	replaced := o.ask(with(cardRefund(), "/action_requests/0/args", `{"card_number":"5500"}`))
+	replaced := o.ask(with(ownThread(refund), "/action_requests/0/args", `{"card_number":"5500"}`))
 	o.wantMasked(o.decide(replaced, edit(`{"card_number":"`+card+`"}`)).Want(200))
 	o.want(o.read(replaced), "decisions/0/edited_action/args/card_number", quote(card))
 }
@@ -122,11 +123,10 @@ func TestNoRefusalQuotesAMaskedValue(t *testing.T) {
 	o.enact(hugeRefunds, maskedCards)
 	const keyed = `{"amount_cents":1,"card_number":"[redacted]","limits":{"[redacted]":9}}`
 	for schema, decision := range map[string]string{
-		`{"properties":{"card_number":{"pattern":"^5"}}}`:                    edit(keyed),
-		`{"properties":{"amount_cents":{"const":"` + card + `"}}}`:           edit(keyed),
-		`{"properties":{"limits":{"additionalProperties":{"maximum":5}}}}`:   edit(keyed),
-		`{"properties":{"limits":{"additionalProperties":false}}}`:           edit(keyed),
-		`{"properties":{"amount_cents":{"description":"Into a deny rule"}}}`: edit(with(keyed, "/amount_cents", "1000000")),
+		`{"if":{"properties":{"amount_cents":{"const":1}}},"then":{"properties":{"card_number":{"pattern":"^[^4]"}}}}`: edit(keyed),
+		`{"properties":{"amount_cents":{"const":"` + card + `"}}}`:                                                     edit(keyed),
+		`{"properties":{"limits":{"additionalProperties":{"maximum":5}}}}`:                                             edit(keyed),
+		`{"properties":{"amount_cents":{"description":"Into a deny rule"}}}`:                                           edit(with(keyed, "/amount_cents", "1000000")),
 	} {
 		asked := o.ask(with(cardRefund(), "/review_configs/0/args_schema", schema, "/action_requests/0/args/limits", `{"`+card+`":1}`))
 		refusal := o.decide(asked, decision)
@@ -157,14 +157,14 @@ func TestWithNothingToMaskNothingIsWithheld(t *testing.T) {
 func TestEarlierAsksShowNoMaskedValue(t *testing.T) {
 	o := newOffice(t)
 	turnDown := func() {
-		o.decide(o.ask(cardRefund()), `{"type":"reject","message":"Not `+card+`"}`).Want(200)
+		o.decide(o.ask(cardRefund()), `{"type":"reject","message":"Not this one"}`).Want(200)
 		o.decide(o.ask(cardRefund()), edit(`{"card_number":"`+card+`"}`)).Want(200)
 	}
 	turnDown() // Nothing masks these two.
 	o.enact(maskedCards)
 	turnDown()
 	asked := o.ask(cardRefund())
-	o.want(asked, "earlier/0/edited_args/card_number", quote(card), "earlier/3/message", quote("Not "+card))
+	o.want(asked, "earlier/0/edited_args/card_number", quote(card), "earlier/3/message", `"Not this one"`)
 	shown := o.reviewer.Get(pathOf(asked))
 	o.want(shown, "earlier/0/result", `"edited"`, "earlier/3/result", `"rejected"`)
 	o.wantMasked(shown)
@@ -178,7 +178,7 @@ func TestEarlierAsksShowNoMaskedValue(t *testing.T) {
 	o.decide(unmasked, editTo(1)).Want(200)
 }
 
-func TestAnEditBringsTheMasksOfTheRuleThatItMatches(t *testing.T) {
+func TestAnEditIsMaskedThoughTheRequestHadNothingToMask(t *testing.T) {
 	o := newOffice(t)
 	o.enact(maskedCards + ", when: 'has(args.card_number)'")
 	asked := o.ask(refund)
@@ -192,8 +192,8 @@ func TestAnEarlierEditIsShownMasked(t *testing.T) {
 	o := newOffice(t)
 	o.enact(maskedCards)
 	o.decide(o.ask(cardRefund()), maskedEdit("100")).Want(200)
-	o.decide(o.ask(cardRefund()), `{"type":"reject","message":"Not `+card+`"}`).Want(200)
+	o.decide(o.ask(cardRefund()), `{"type":"reject","message":"Not this one"}`).Want(200)
 	shown := o.reviewer.Get(pathOf(o.ask(cardRefund())))
 	o.wantMasked(shown)
-	o.want(shown, "earlier/0/message", theMask, "earlier/1/edited_args", at(maskedEdit("100"), "edited_action/args"))
+	o.want(shown, "earlier/0/message", `"Not this one"`, "earlier/1/edited_args", at(maskedEdit("100"), "edited_action/args"))
 }

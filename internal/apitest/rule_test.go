@@ -155,6 +155,8 @@ func TestAFailedExpressionNeverAllows(t *testing.T) {
 			o.want(passedOver, "status", `"pending"`)
 			o.wantMention(passedOver, "reviews/0/rules/0/note", "failing")
 			o.want(ask(failing+"allow", allowAll, anyTwo), "status", `"pending"`, "reviews/0/rules/0/name", `"two"`)
+			o.want(ask(failing+"allow", allowAll, "name: unreached, effect: deny"), "status", `"pending"`)
+			o.want(ask(failing+"review", allowAll, "name: unreached, effect: deny"), "status", `"pending"`)
 			o.want(ask(failing+"allow", "name: rest, effect: deny"), "decided_by", `["rule:rest"]`)
 		})
 	}

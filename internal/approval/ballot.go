@@ -3,6 +3,7 @@ package approval
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/approvald/approvald/internal/argschema"
 	"github.com/approvald/approvald/internal/problem"
@@ -75,6 +76,9 @@ func (a *Approval) judgeEdits(votes []Vote, reviews []Review, panel Panel) error
 			vote.Decision = Decision{Type: Approve, Goto: vote.Goto}
 		default: // It may be spelt differently, and the spelling that was judged is the one to run.
 			vote.Decision = review.asEdit(vote.Goto)
+			if review.masked != nil {
+				vote.Typed = review.masked.editable()
+			}
 		}
 	}
 	if len(edits) == 0 {
@@ -83,11 +87,15 @@ func (a *Approval) judgeEdits(votes []Vote, reviews []Review, panel Panel) error
 	var faults problem.Faults
 	for i, ruling := range panel.Judge(edited) {
 		pointer := decisionPointer(edits[i].Action) + "/edited_action/args"
-		switch {
-		case ruling.Effect == Denied:
-			faults.Add(pointer, "the rule %s denies these arguments", problem.Quote(ruling.Rule))
-		case !ruling.permits(Edit):
-			faults.Add(pointer, "these arguments fall under the rule %s, which does not permit edits", problem.Quote(ruling.Rule))
+		for _, matched := range ruling.all() {
+			switch {
+			case matched.Effect == Denied && matched.Note != "":
+				faults.Add(pointer, "the rule %s denies these arguments. %s", problem.Quote(matched.Rule), strings.TrimSuffix(matched.Note, "."))
+			case matched.Effect == Denied:
+				faults.Add(pointer, "the rule %s denies these arguments", problem.Quote(matched.Rule))
+			case !matched.permits(Edit):
+				faults.Add(pointer, "these arguments fall under the rule %s, which does not permit edits", problem.Quote(matched.Rule))
+			}
 		}
 		edits[i].Matched = reviews[edits[i].Action].added(ruling)
 	}
@@ -96,20 +104,22 @@ func (a *Approval) judgeEdits(votes []Vote, reviews []Review, panel Panel) error
 
 // added returns what an edit's ruling adds to those that the action is under, or nil.
 func (r Review) added(ruling Ruling) *Ruling {
-	if slices.ContainsFunc(r.Rulings, func(under Ruling) bool { return under.covers(ruling) }) {
+	var added []Ruling
+	for _, matched := range ruling.all() {
+		if !slices.ContainsFunc(r.Rulings, func(under Ruling) bool { return under.covers(matched) }) {
+			matched.Redact = nil // The action has had every rule's masks since it was asked.
+			added = append(added, matched.beyond(r.Rulings))
+		}
+	}
+	if added == nil {
 		return nil
 	}
-	// It still brings its masks and deadline, but must not give outsiders a say.
-	impliedForGood := slices.ContainsFunc(r.Rulings, func(under Ruling) bool { return under.widened(len(under.Ladder)).implies(ruling) })
-	implying := slices.IndexFunc(r.Rulings, func(under Ruling) bool { return under.implies(ruling) })
-	switch {
-	case ruling.Effect == Allowed || impliedForGood:
-		ruling.Quorum = 0
-	case implying >= 0: // It must still hold once the other has escalated.
-		ruling = ruling.confinedTo(r.Rulings[implying].Reviewers)
+	first := added[0]
+	first.Note = ruling.Note
+	if len(added) > 1 {
+		first.Also = added[1:]
 	}
-	ruling.AllowOnTimeout = false
-	return &ruling
+	return &first
 }
 
 func decisionPointer(action int) string { return fmt.Sprintf("/decisions/%d", action) }
@@ -122,15 +132,27 @@ func (r Review) voteBy(person Person) (Vote, bool) {
 }
 
 // takesSeveral reports whether the arguments can change between one person's reading and their vote.
-func (r Review) takesSeveral() bool { return r.EditedBy != "" || r.Rulings[0].Quorum > 1 }
-
-func (r Review) rewrittenBy(decision Decision) bool {
-	return decision.Type == Edit && (decision.EditedAction != nil && !rawjson.Equal(decision.EditedAction.Args, r.Args) ||
-		decision.EditedResult != nil && !rawjson.Equal(decision.EditedResult, r.Result))
+func (r Review) takesSeveral() bool {
+	return r.EditedBy != "" || slices.ContainsFunc(r.Rulings, func(ruling Ruling) bool { return ruling.Quorum > 1 })
 }
 
-// restates reports whether a decision says the same as a vote that stands.
+func (r Review) rewrittenBy(decision Decision) bool {
+	return r.retypedBy(decision) || decision.Type == Edit &&
+		(decision.EditedAction != nil && !rawjson.Equal(decision.EditedAction.Args, r.Args) ||
+			decision.EditedResult != nil && !rawjson.Equal(decision.EditedResult, r.Result))
+}
+
+// retypedBy reports an edit that differs from what its editor was shown. That counts as a change
+// even where it comes to the same thing, which it does only for a right guess.
+func (r Review) retypedBy(decision Decision) bool {
+	return decision.Typed != nil && !rawjson.Equal(decision.Typed, r.masked.editable())
+}
+
+// restates reports whether a decision says the same as its sender's own vote, which stands.
 func (r Review) restates(decision, vote Decision) bool {
+	if r.retypedBy(decision) && !rawjson.Equal(decision.Typed, vote.Typed) {
+		return false
+	}
 	if vote.Type == Approve && r.EditedBy != "" && decision.Type == Edit {
 		vote = r.asEdit(vote.Goto)
 	}
@@ -139,5 +161,6 @@ func (r Review) restates(decision, vote Decision) bool {
 
 // settledAs reports whether people have settled the action as this decision would.
 func (r Review) settledAs(decision Decision) bool {
-	return !r.Open() && !r.ByRule && (decision.equal(*r.Decision) || decision.Type == Reject && r.Decision.Type == Reject)
+	return !r.Open() && !r.ByRule && !r.retypedBy(decision) &&
+		(decision.equal(*r.Decision) || decision.Type == Reject && r.Decision.Type == Reject)
 }

@@ -54,11 +54,7 @@ func (a *Approval) Decide(person Person, ballot Ballot, panel Panel) (Change, er
 
 func (a *Approval) decide(person Person, ballot Ballot, reviews []Review, panel Panel) (Change, error) {
 	var unmaskErr error
-	sent := ballot.Decisions
-	ballot.Decisions, unmaskErr = a.unmask(normalize(ballot.Decisions, a.Actions), reviews)
-	if unmaskErr == nil {
-		mergeEdits(ballot.Decisions, reviews, ballot.Reply != nil)
-	}
+	ballot.Decisions, unmaskErr = a.unmask(normalize(ballot.Decisions, a.Actions), reviews, ballot.Reply != nil)
 	switch {
 	case unmaskErr == nil && a.isRepeat(person, ballot, reviews):
 		return Change{From: a, To: a}, nil
@@ -82,7 +78,7 @@ func (a *Approval) decide(person Person, ballot Ballot, reviews []Review, panel 
 		return Change{}, a.frozen("only a rejection is taken")
 	}
 	change := a.cast(person, votes, reviews, panel)
-	if err := change.To.checkEditsShow(votes, sent, a); err != nil {
+	if err := checkEditsShow(votes, reviews); err != nil {
 		return Change{}, err
 	}
 	change.Grants = grants
@@ -185,12 +181,13 @@ func (c Change) noteRulings(votes []Vote, reviews []Review) {
 		facts["action"] = vote.Action
 		added = append(added, facts)
 		c.Details["rules"] = added
-		deadline := c.From.AsOf.Add(vote.Matched.lifetime())
-		if vote.Matched.ExpiresIn != 0 && reviews[vote.Action].Open() && deadline.Before(c.To.ExpiresAt) {
-			c.To.ExpiresAt = deadline
-		}
 		if reviews[vote.Action].Open() {
-			unmet = append(unmet, *vote.Matched)
+			unmet = append(unmet, vote.Matched.all()...)
+		}
+	}
+	for _, ruling := range unmet {
+		if deadline := c.From.AsOf.Add(ruling.lifetime()); ruling.ExpiresIn != 0 && deadline.Before(c.To.ExpiresAt) {
+			c.To.ExpiresAt = deadline
 		}
 	}
 	if channels := channelsOf(unmet); channels != nil {

@@ -33,6 +33,9 @@ type Decision struct {
 	Value rawjson.Value `json:"value,omitempty"`
 	// Goto is one of a breakpoint's routes.
 	Goto string `json:"goto,omitempty"`
+	// Typed is an edit of something masked, with the masks that its editor left in place. People are
+	// shown this, and it is what later edits are compared with.
+	Typed rawjson.Value `json:"typed,omitempty"`
 }
 
 // EditedAction replaces all of an action's arguments.
@@ -57,11 +60,11 @@ func normalize(decisions []Decision, actions []Action) []Decision {
 }
 
 // mergeEdits completes the edits that give only the keys to change: a short reply's, and a breakpoint's.
-func mergeEdits(decisions []Decision, reviews []Review, isReply bool) {
-	for i := range min(len(decisions), len(reviews)) {
+func mergeEdits(decisions []Decision, shown []Review, isReply bool) {
+	for i := range min(len(decisions), len(shown)) {
 		edited := decisions[i].EditedAction
-		if edited != nil && edited.Args.Kind() == rawjson.Object && (isReply || reviews[i].Action.Kind == KindNode) {
-			decisions[i].EditedAction = &EditedAction{edited.Name, rawjson.Merge(reviews[i].Args, edited.Args)}
+		if edited != nil && edited.Args.Kind() == rawjson.Object && (isReply || shown[i].Action.Kind == KindNode) {
+			decisions[i].EditedAction = &EditedAction{edited.Name, rawjson.Merge(shown[i].Args, edited.Args)}
 		}
 	}
 }

@@ -62,8 +62,7 @@ func (c decisionCheck) answer() {
 	case action.Options != nil && !isAmong(c.Answer(), action.Options):
 		c.fail(key, "must be exactly one of the action's options")
 	case action.ResponseSchema != nil:
-		violations, err := c.schemas.Violations(action.ResponseSchema, c.Answer())
-		c.report(key, "response_schema", violations, err)
+		c.answerSatisfies(key)
 	}
 }
 
@@ -98,26 +97,18 @@ func (c decisionCheck) argsEdit() {
 		c.fail("edited_action/args", "must be an object that holds all of the arguments")
 	case action.EditMerges && c.removesKey():
 	case action.ArgsSchema != nil:
-		violations, err := c.schemas.EditViolations(action.ArgsSchema, c.review.Args, edited.Args)
-		c.report("edited_action/args", "args_schema", violations, err)
+		c.editSatisfies("edited_action/args")
 	}
 }
 
 func (c decisionCheck) removesKey() bool {
-	_, removed := rawjson.Changes(c.review.Action.Args, c.EditedAction.Args)
+	asked := c.review.Action.Args
+	if c.review.masked != nil {
+		asked = c.review.masked.Action.Args
+	}
+	_, removed := rawjson.Changes(asked, c.edit().Typed)
 	for _, key := range removed {
-		missing := c.review.mask.fault(problem.Field{Pointer: rawjson.Pointer("", key)})
-		c.fail("edited_action/args"+missing.Pointer, "cannot be removed: this framework merges an edit over the arguments, so it would still be used")
+		c.fail(rawjson.Pointer("edited_action/args", key), "cannot be removed: this framework merges an edit over the arguments, so it would still be used")
 	}
 	return removed != nil
-}
-
-func (c decisionCheck) report(key, schemaName string, violations []problem.Field, err error) {
-	if err != nil {
-		c.fail(key, "cannot be checked against %s: %s", schemaName, c.review.mask.fault(problem.Field{Detail: err.Error()}).Detail)
-	}
-	for _, violation := range violations {
-		violation = c.review.mask.fault(violation)
-		c.fail(key+violation.Pointer, "does not satisfy %s: %s", schemaName, violation.Detail)
-	}
 }

@@ -22,7 +22,9 @@ func (a *Approval) Govern(governance Governance, lifetime time.Duration) {
 		case ruling.Effect == Allowed && a.Frozen:
 			ruling.Effect, ruling.Note = Reviewed, "The rule allows this, but it was asked during a freeze."
 		}
-		if ruling.Effect == Reviewed {
+	}
+	for _, ruling := range governance.allRulings() {
+		if ruling.Effect == Reviewed && (ruling.Quorum > 0 || ruling.ExpiresIn != 0) {
 			own := cmp.Or(ruling.lifetime(), lifetime, DefaultLifetime)
 			shortest = min(own, cmp.Or(shortest, own))
 		}
@@ -41,7 +43,7 @@ func (a *Approval) CreationDetails() map[string]any {
 		rules[i] = ruling.facts()
 	}
 	details := map[string]any{"policy_version": a.PolicyVersion, "rules": rules}
-	if channels := channelsOf(a.Rulings); slices.ContainsFunc(channels, func(name string) bool { return name != DefaultChannels }) {
+	if channels := channelsOf(a.allRulings()); slices.ContainsFunc(channels, func(name string) bool { return name != DefaultChannels }) {
 		details[notifyDetail] = channels
 	}
 	return details
@@ -64,6 +66,7 @@ func (a *Approval) SettleByRules() *Change {
 		case ruling.Effect == Denied && !review.Action.Allows(Reject):
 			return new(a.cancelByRule(ruling, ruling.denial(review.Action)))
 		case ruling.Effect == Reviewed && len(review.Allowed()) == 0:
+			ruling = review.forbidding()
 			return new(a.cancelByRule(ruling,
 				rawjson.Text(fmt.Sprintf("The policy rule %q permits none of the decisions that the agent allows.", ruling.Rule))))
 		}
@@ -74,6 +77,15 @@ func (a *Approval) SettleByRules() *Change {
 	change := a.conclude(reviews, nil)
 	change.By = reviews[0].DecidedBy[0]
 	return &change
+}
+
+// forbidding finds the ruling that takes away the last of an action's decisions.
+func (r Review) forbidding() Ruling {
+	last := 0
+	for len(Review{Action: r.Action, Rulings: r.Rulings[:last+1]}.Allowed()) > 0 {
+		last++
+	}
+	return r.Rulings[last]
 }
 
 func (a *Approval) cancelByRule(ruling Ruling, reason rawjson.Text) Change {

@@ -76,9 +76,11 @@ func (a *Approval) ladders() (ladders []ladder) {
 
 func (a *Approval) underRulingSince(action, position int) time.Time {
 	since := a.CreatedAt
+	count := len(a.Rulings[action].all())
 	for _, vote := range a.Votes {
-		if position > 0 && vote.Action == action && vote.Matched != nil {
-			since, position = vote.At, position-1
+		if position >= count && vote.Action == action {
+			since = vote.At
+			count += len(vote.Matched.all())
 		}
 	}
 	return since

@@ -3,19 +3,19 @@ package approval
 import (
 	"maps"
 	"slices"
-	"strings"
 
-	"github.com/approvald/approvald/internal/problem"
 	"github.com/approvald/approvald/internal/rawjson"
 	"github.com/approvald/approvald/internal/redact"
 )
 
-// mask hides the values that an approval's rulings point at, in every version of its arguments.
+// mask hides the values that an approval's rulings point at, and the copies of them that the agent
+// wrote. What people write is never searched for them, since the result would confirm a guess.
 type mask struct {
-	secrets redact.Secrets
+	// secrets are the request's, and edited those of every edit.
+	secrets, edited redact.Secrets
 	// pointers has a list for each action.
 	pointers [][]string
-	reviews  []Review
+	actions  []Action
 }
 
 // mask returns nil if there is nothing to hide.
@@ -23,17 +23,17 @@ func (a *Approval) mask() *mask {
 	if !a.Maskable {
 		return nil
 	}
-	m := &mask{pointers: make([][]string, len(a.Actions)), reviews: a.Reviews()}
-	for i, review := range m.reviews {
+	m := &mask{pointers: make([][]string, len(a.Actions)), actions: a.Actions}
+	for i, review := range a.Reviews() {
 		m.pointers[i] = review.redacted()
 		m.secrets.Add(review.Action.Args, m.pointers[i])
 	}
 	for _, vote := range a.Votes {
 		if vote.EditedAction != nil {
-			m.secrets.Add(vote.EditedAction.Args, m.pointers[vote.Action])
+			m.edited.Add(vote.EditedAction.Args, m.pointers[vote.Action])
 		}
 	}
-	if !m.secrets.Any() {
+	if !m.secrets.Any() && !m.edited.Any() {
 		return nil
 	}
 	return m
@@ -49,6 +49,27 @@ func (r Review) redacted() (pointers []string) {
 // HasSecrets reports whether the policy masks any value.
 func (a *Approval) HasSecrets() bool { return a.mask() != nil }
 
+// MaskedNames lists those of the thread id, the interrupt id and the labels, as "key:value", that
+// people see with a mask in them. They depend only on the request, and so never change.
+func (a *Approval) MaskedNames() (names []string) {
+	m := a.mask()
+	if m == nil {
+		return nil
+	}
+	isMasked := func(text string) bool { return m.secrets.Text(text) != text }
+	for _, id := range []string{a.ThreadID, a.InterruptID} {
+		if isMasked(id) {
+			names = append(names, id)
+		}
+	}
+	for key, value := range a.Labels {
+		if isMasked(key) || isMasked(value) {
+			names = append(names, key+":"+value)
+		}
+	}
+	return names
+}
+
 // For returns the approval as a person who decides sees it.
 func (a *Approval) For(person Person) *Approval {
 	if a.Status != Pending || a.PolicyVersion == 0 {
@@ -63,7 +84,10 @@ func (a *Approval) For(person Person) *Approval {
 
 // Masked returns the approval as anybody but its own agent may see it.
 func (a *Approval) Masked() *Approval {
-	m := a.mask()
+	return a.maskedBy(a.mask())
+}
+
+func (a *Approval) maskedBy(m *mask) *Approval {
 	if m == nil && !a.repeatsSecrets() {
 		return a
 	}
@@ -74,8 +98,8 @@ func (a *Approval) Masked() *Approval {
 		if earlier.HasSecrets {
 			earlier.Said = earlier.SaidMasked
 		}
-		if m != nil { // What was said then was masked by other rulings than these, or by none.
-			earlier.Said = m.decision(earlier.Action, earlier.Said)
+		if m != nil {
+			earlier.Said = m.earlier(earlier.Action, earlier.Said)
 		}
 	}
 	if m != nil {
@@ -97,10 +121,15 @@ func (m *mask) request(r Request) Request {
 		action.Args, action.Description = m.secrets.Args(action.Args, m.pointers[i]), m.text(action.Description)
 		for _, value := range []*rawjson.Value{
 			&action.Question, &action.ArgsSchema, &action.Result, &action.Options, &action.ResponseSchema, &action.ApproveValue, &action.RejectValue,
+			&action.Echo,
 		} {
 			*value = m.secrets.Value(*value)
 		}
 		action.ToolCallID = m.secrets.Text(action.ToolCallID)
+		action.Routes = slices.Clone(action.Routes)
+		for at, route := range action.Routes {
+			action.Routes[at] = m.secrets.Text(route)
+		}
 	}
 	for _, text := range []*string{&r.ThreadID, &r.InterruptID, &r.RequestedFor, &r.CallbackURL} {
 		*text = m.secrets.Text(*text)
@@ -116,17 +145,4 @@ func (m *mask) request(r Request) Request {
 
 func (m *mask) text(text rawjson.Text) rawjson.Text {
 	return rawjson.Text(m.secrets.Text(string(text)))
-}
-
-// fault hides what a fault in restored arguments would give away. m may be nil.
-func (m *mask) fault(found problem.Field) problem.Field {
-	if m == nil || !m.secrets.Any() {
-		return found
-	}
-	hidden := problem.Field{Detail: "the cause is left out, since it could quote a masked value"}
-	unescape := strings.NewReplacer("~1", "/", "~0", "~")
-	for _, key := range strings.Split(found.Pointer, "/")[1:] {
-		hidden.Pointer = rawjson.Pointer(hidden.Pointer, m.secrets.Text(unescape.Replace(key)))
-	}
-	return hidden
 }

@@ -2,9 +2,7 @@ package approval
 
 import (
 	"slices"
-	"strings"
 
-	"github.com/approvald/approvald/internal/ids"
 	"github.com/approvald/approvald/internal/rawjson"
 	"github.com/approvald/approvald/internal/redact"
 )
@@ -16,54 +14,70 @@ func (m *mask) answer(of *Approval) Answer {
 		a.Decisions[i] = m.decision(i, decision)
 	}
 	for i, vote := range a.Votes {
-		if vote.Type == Edit && m.reviews[vote.Action].Open() {
-			a.Votes[i].Decision = m.openEdit(vote.Action, vote.Decision)
-		} else {
-			a.Votes[i].Decision = m.decision(vote.Action, vote.Decision)
-		}
+		a.Votes[i].Decision = m.decision(vote.Action, vote.Decision)
 	}
 	for i, report := range a.Reports {
-		a.Reports[i].Detail = m.text(report.Detail)
+		a.Reports[i].Detail = m.laterText(report.Detail)
 	}
-	if of.CancelledBy == of.Agent || strings.HasPrefix(of.CancelledBy, ids.RulePrefix) {
-		a.CancelReason = m.text(a.CancelReason)
-	} else {
-		a.CancelReason = m.ownText(a.CancelReason)
+	if of.CancelledBy == of.Agent {
+		a.CancelReason = m.laterText(a.CancelReason)
 	}
-	a.RevokeReason = m.ownText(a.RevokeReason)
 	return a
 }
 
+// laterText masks what the agent wrote when it could have seen an edit. The edit's secrets were
+// typed, so they are looked for only once the agent's own are gone.
+func (m *mask) laterText(text rawjson.Text) rawjson.Text {
+	return rawjson.Text(m.edited.Text(string(m.text(text))))
+}
+
+// decision masks what a person only chose or kept, and so is the agent's words.
 func (m *mask) decision(position int, d Decision) Decision {
-	action := m.reviews[position].Action
-	if d.Type == Respond && isAmong(d.Answer(), action.Options) { // The words are the agent's.
-		d.Message, d.Value = m.text(d.Message), m.secrets.Value(d.Value)
+	if d.Type == Respond && m.actions[position].Options != nil {
+		d.Message = m.text(d.Message)
+		d.Value = m.secrets.Value(d.Value)
+	}
+	d.Goto = m.secrets.Text(d.Goto)
+	return maskEdit(d, &m.secrets, m.pointers[position])
+}
+
+// earlier masks a decision from an approval whose masks may have been fewer. Its editor saw this
+// same call's values, but not those of the rest of this batch.
+func (m *mask) earlier(position int, d Decision) Decision {
+	if d.Type != Edit {
 		return d
 	}
-	d.Message, d.EditedResult = m.ownText(d.Message), m.secrets.OfValue().MaskEdit(d.EditedResult, action.Result)
-	if m.secrets.OfValue().AddsCopy(d.Value, nil) {
-		d.Value = Decision{Message: redact.Mask}.Answer()
-	}
-	if d.EditedAction != nil {
-		d.EditedAction = &EditedAction{d.EditedAction.Name, m.secrets.OfArgs(m.pointers[position]).MaskEdit(d.EditedAction.Args, action.Args)}
+	var secrets redact.Secrets
+	secrets.Add(m.actions[position].Args, m.pointers[position])
+	return maskEdit(d, &secrets, m.pointers[position])
+}
+
+// maskEdit looks for copies only in an edit that has no Typed, as when it was made while nothing was hidden.
+func maskEdit(d Decision, secrets *redact.Secrets, pointers []string) Decision {
+	switch {
+	case d.EditedAction != nil && d.Typed != nil:
+		d.Typed = d.edit().Shown(pointers)
+		d.EditedAction = &EditedAction{d.EditedAction.Name, d.Typed}
+	case d.EditedAction != nil:
+		d.Typed = secrets.Args(d.EditedAction.Args, pointers)
+		d.EditedAction = &EditedAction{d.EditedAction.Name, d.Typed}
+	case d.Typed != nil:
+		d.EditedResult = d.Typed
+	default:
+		d.EditedResult = secrets.Value(d.EditedResult)
 	}
 	return d
 }
 
-// openEdit masks no more than it must, since others are to vote on it. checkEditsShow has passed it.
-func (m *mask) openEdit(position int, d Decision) Decision {
-	d.EditedResult = m.secrets.Value(d.EditedResult)
-	if d.EditedAction != nil {
-		d.EditedAction = &EditedAction{d.EditedAction.Name, m.secrets.Args(d.EditedAction.Args, m.pointers[position])}
+// edit is an edit of arguments in both its forms.
+func (d Decision) edit() redact.Edit {
+	if d.Typed == nil {
+		return redact.Edit{Typed: d.EditedAction.Args, Intact: d.EditedAction.Args}
 	}
-	return d
+	return redact.Edit{Typed: d.Typed, Intact: d.EditedAction.Args}
 }
 
-// ownText withholds all of a person's text if it holds a secret, since the place of a mask would
-// tell them which of their guesses was right.
-func (m *mask) ownText(text rawjson.Text) rawjson.Text {
-	if m.text(text) != text {
-		return redact.Mask
-	}
-	return text
+// writesSecret reports whether a decision puts anything into a field that the action's rules mask.
+func (r Review) writesSecret(d Decision) bool {
+	return d.EditedAction != nil && string(d.edit().Shown(r.redacted())) != string(d.edit().Typed)
 }

@@ -25,7 +25,7 @@ func (a *Approval) CanDecide(person Person, review Review) bool {
 
 // DependsOnPeople reports whether deciding needs to know people's groups, or who may still vote.
 func (a *Approval) DependsOnPeople() bool {
-	return a.Votes != nil || slices.ContainsFunc(a.Rulings, func(r Ruling) bool { return r.Reviewers != nil })
+	return a.Votes != nil || slices.ContainsFunc(a.allRulings(), func(r Ruling) bool { return r.Reviewers != nil })
 }
 
 // standing lists the positions of the rulings under which a person may vote.

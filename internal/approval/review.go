@@ -28,7 +28,7 @@ type Vote struct {
 // Review is where one action stands.
 type Review struct {
 	Action Action
-	// Rulings holds the one that it was asked under, then each other that an edit matched.
+	// Rulings holds those that it was asked under, then each other that an edit matched.
 	Rulings []Ruling
 	// Args and Result are as they are under review.
 	Args, Result rawjson.Value
@@ -42,8 +42,10 @@ type Review struct {
 
 	// disputed means that somebody, at any time, did anything but approve.
 	disputed bool
-	// mask is set while an edit is checked, if there is anything to hide.
-	mask *mask
+	// typed is that of the edit under review.
+	typed rawjson.Value
+	// masked is set while a ballot is checked, if the approval has anything to hide.
+	masked *maskedReview
 }
 
 // Reviews returns one for each action.
@@ -54,7 +56,7 @@ func (a *Approval) Reviews() []Review {
 		if a.Rulings != nil {
 			ruling = a.Rulings[i]
 		}
-		reviews[i] = Review{Action: action, Rulings: []Ruling{ruling}, Args: action.Args, Result: action.Result}
+		reviews[i] = Review{Action: action, Rulings: ruling.all(), Args: action.Args, Result: action.Result}
 		switch ruling.Effect {
 		case Allowed:
 			reviews[i].allowByRule()
@@ -139,13 +141,15 @@ func (d Decision) agrees(other Decision) bool {
 }
 
 func (r *Review) add(vote Vote) {
-	if vote.Matched != nil {
-		r.Rulings = append(slices.Clip(r.Rulings), *vote.Matched)
-	}
+	r.Rulings = append(slices.Clip(r.Rulings), vote.Matched.all()...)
 	if vote.EditedAction != nil {
-		r.Args, r.EditedBy = vote.EditedAction.Args, vote.By
+		r.Args = vote.EditedAction.Args
 	} else if vote.EditedResult != nil {
-		r.Result, r.EditedBy = vote.EditedResult, vote.By
+		r.Result = vote.EditedResult
+	}
+	if vote.Type == Edit {
+		r.EditedBy = vote.By
+		r.typed = vote.Typed
 	}
 	r.disputed = r.disputed || vote.Type != Approve || vote.Goto != ""
 	r.Votes = append(slices.DeleteFunc(slices.Clone(r.Votes), func(v Vote) bool { return slices.Contains(vote.Voids, v.By) }), vote)
@@ -169,9 +173,17 @@ func (r *Review) settle(decision Decision) {
 // asEdit is the edit that leads to what is under review.
 func (r Review) asEdit(route string) Decision {
 	if r.Action.ReviewsResult() {
-		return Decision{Type: Edit, EditedResult: r.Result}
+		return Decision{Type: Edit, EditedResult: r.Result, Typed: r.typed}
 	}
-	return Decision{Type: Edit, EditedAction: &EditedAction{r.Action.Name, r.Args}, Goto: route}
+	return Decision{Type: Edit, EditedAction: &EditedAction{r.Action.Name, r.Args}, Goto: route, Typed: r.typed}
+}
+
+// editable is the part of the action that an edit replaces, as it is under review.
+func (r Review) editable() rawjson.Value {
+	if r.Action.ReviewsResult() {
+		return r.Result
+	}
+	return r.Args
 }
 
 func (r *Review) allowByRule() { r.settleByRule(Decision{Type: Approve}) }

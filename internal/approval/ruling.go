@@ -25,8 +25,16 @@ type Governance struct {
 	PolicyVersion int `json:"policy_version,omitempty"`
 	// Rulings has one for each action.
 	Rulings []Ruling `json:"rulings,omitempty"`
-	// Maskable means that some rule masks values of these tools, now or after an edit.
+	// Maskable means that some rule masks values of these tools, which the request or an edit may hold.
 	Maskable bool `json:"maskable,omitempty"`
+}
+
+// allRulings lists what the request came under, for all its actions together.
+func (g Governance) allRulings() (rulings []Ruling) {
+	for _, ruling := range g.Rulings {
+		rulings = append(rulings, ruling.all()...)
+	}
+	return rulings
 }
 
 // Ruling is what one rule requires of one action.
@@ -38,7 +46,7 @@ type Ruling struct {
 	Note      string   `json:"note,omitempty"`
 	Reason    string   `json:"reason,omitempty"`
 	Reviewers []string `json:"reviewers,omitempty"`
-	// Quorum is 0 for an edit's ruling that asks no more of anyone than the earlier ones do.
+	// Quorum is 0 for a further ruling that asks no more of anyone than the earlier ones do.
 	Quorum int `json:"quorum,omitempty"`
 	// Decisions is nil when the rule does not narrow them.
 	Decisions      []DecisionType `json:"allowed_decisions,omitempty"`
@@ -51,6 +59,42 @@ type Ruling struct {
 	// Ladder is in order of time.
 	Ladder        []Step `json:"ladder,omitempty"`
 	DecideInSlack bool   `json:"decide_in_slack,omitempty"`
+	// Also holds the further rules to satisfy where an expression failed. They have no Also of their own.
+	Also []Ruling `json:"also,omitempty"`
+}
+
+// And returns the ruling with another to satisfy, unless that would require nothing more.
+func (r Ruling) And(other Ruling) Ruling {
+	other = other.beyond(r.all())
+	if other.Quorum > 0 || other.Decisions != nil || other.ExpiresIn != 0 || other.Notify != nil {
+		r.Also = append(slices.Clip(r.Also), other)
+	}
+	return r
+}
+
+// all lists the ruling and those that come with it, side by side. A nil one has none.
+func (r *Ruling) all() []Ruling {
+	if r == nil {
+		return nil
+	}
+	first := *r
+	first.Also = nil
+	return append([]Ruling{first}, r.Also...)
+}
+
+// beyond returns the ruling as it applies to an action that is already under others. If they imply
+// it, it still brings its limits, but gives nobody else a say.
+func (r Ruling) beyond(others []Ruling) Ruling {
+	impliedForGood := slices.ContainsFunc(others, func(other Ruling) bool { return other.widened(len(other.Ladder)).implies(r) })
+	implying := slices.IndexFunc(others, func(other Ruling) bool { return other.implies(r) })
+	switch {
+	case r.Effect == Allowed || impliedForGood:
+		r.Quorum = 0
+	case implying >= 0: // It must still hold once the other has escalated.
+		r = r.confinedTo(others[implying].Reviewers)
+	}
+	r.AllowOnTimeout = false
+	return r
 }
 
 // Unruled is what holds where no rule does: any one independent reviewer decides.
@@ -72,7 +116,7 @@ func (r Ruling) implies(other Ruling) bool {
 
 // covers reports whether the other ruling would add nothing to this one.
 func (r Ruling) covers(other Ruling) bool {
-	return r.Rule == other.Rule && r.SelfReview == other.SelfReview && r.DecideInSlack == other.DecideInSlack && slices.Equal(r.Redact, other.Redact)
+	return r.Rule == other.Rule && r.SelfReview == other.SelfReview && r.DecideInSlack == other.DecideInSlack
 }
 
 func (r Ruling) lifetime() time.Duration { return time.Duration(r.ExpiresIn) * time.Second }
@@ -102,6 +146,13 @@ func (r Ruling) facts() map[string]any {
 	}
 	if r.AllowOnTimeout {
 		facts["on_timeout"] = Allowed
+	}
+	if r.Also != nil {
+		also := make([]map[string]any, len(r.Also))
+		for i, other := range r.Also {
+			also[i] = other.facts()
+		}
+		facts["also"] = also
 	}
 	return facts
 }

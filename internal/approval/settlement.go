@@ -40,7 +40,8 @@ func (a *Approval) settledSince(before []Review) (settled []Settlement) {
 		if a.Status != Decided || !slices.Equal(review.DecidedBy, a.DecidedBy) {
 			settled = append(settled, Settlement{i, a.callHash(action), false, review.Decision.Type, review.DecidedBy})
 		}
-		if edited := review.Decision.EditedAction; edited != nil {
+		// A later ask that listed such an edit would show that the value which was typed is its secret.
+		if edited := review.Decision.EditedAction; edited != nil && !review.writesSecret(*review.Decision) {
 			action.Args = edited.Args
 			if final := a.callHash(action); final != a.callHash(review.Action) {
 				settled = append(settled, Settlement{i, final, true, Edit, review.DecidedBy})

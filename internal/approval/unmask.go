@@ -5,53 +5,123 @@ import (
 
 	"github.com/approvald/approvald/internal/problem"
 	"github.com/approvald/approvald/internal/rawjson"
+	"github.com/approvald/approvald/internal/redact"
 )
 
-// unmask puts the hidden values back into edits that were made from masked arguments.
-func (a *Approval) unmask(decisions []Decision, reviews []Review) ([]Decision, error) {
-	if !slices.ContainsFunc(decisions, func(d Decision) bool { return d.Type == Edit || d.Type == Respond }) {
+// maskedReview is a review as people see it. What they send is compared with this, and never with
+// the intact one, so that a right guess at a masked value and a wrong one get the same reply.
+type maskedReview struct {
+	Review
+	secrets *redact.Secrets
+}
+
+// unmask turns decisions that were made from what people see into decisions on what was asked. It
+// also gives each review its masked form.
+func (a *Approval) unmask(decisions []Decision, reviews []Review, isReply bool) ([]Decision, error) {
+	if !slices.ContainsFunc(decisions, func(d Decision) bool { return d.Type == Edit || d.Type == Respond || d.Goto != "" }) {
 		return decisions, nil
 	}
-	m := a.mask()
-	if m == nil && a.repeatsSecrets() { // The editor may have copied an earlier edit, masks and all.
-		m = &mask{pointers: make([][]string, len(reviews))}
+	m, shown := a.mask(), reviews
+	if m != nil {
+		shown = a.maskedBy(m).Reviews()
+		for i := range reviews {
+			reviews[i].masked = &maskedReview{shown[i], &m.secrets}
+		}
+	}
+	mergeEdits(decisions, shown, isReply)
+	if m == nil && !a.repeatsSecrets() { // Otherwise the editor may have copied an earlier edit, masks and all.
+		return decisions, nil
 	}
 	var faults problem.Faults
-	for i := 0; m != nil && i < min(len(decisions), len(reviews)); i++ {
-		reviews[i].mask = m
-		if decisions[i].Type == Respond {
-			decisions[i] = m.chosenOption(decisions[i], reviews[i].Action.Options)
-		}
-		if edited := decisions[i].EditedResult; edited != nil && reviews[i].Result != nil {
-			decisions[i].EditedResult = m.secrets.OfValue().Restore(edited, reviews[i].Result, decisionPointer(i)+"/edited_result", &faults)
-		}
-		if edited := decisions[i].EditedAction; edited != nil {
-			args := m.secrets.OfArgs(m.pointers[i]).Restore(edited.Args, reviews[i].Args, decisionPointer(i)+"/edited_action/args", &faults)
-			decisions[i].EditedAction = &EditedAction{edited.Name, args}
-		}
+	for i := range min(len(decisions), len(reviews)) {
+		d, pointer := &decisions[i], decisionPointer(i)
+		d.restoreEdit(shown[i], reviews[i], pointer, &faults)
+		d.restoreOption(shown[i].Action.Options, reviews[i].Action.Options, pointer, &faults)
+		d.restoreRoute(shown[i].Action.Routes, reviews[i].Action.Routes, pointer, &faults)
 	}
 	return decisions, faults.Err()
 }
 
-// chosenOption takes an answer for the masked option that it looks like, unless several look alike.
-func (m *mask) chosenOption(d Decision, options rawjson.Value) Decision {
-	var chosen rawjson.Value
-	answer := string(d.Answer().Canonical())
-	for _, option := range options.Elements() {
-		if string(m.secrets.Value(option).Canonical()) != answer {
-			continue
-		}
-		if chosen != nil && !rawjson.Equal(chosen, option) {
-			return d
-		}
-		chosen = option
-	}
+func (d *Decision) restoreEdit(shown, intact Review, pointer string, faults *problem.Faults) {
+	var edit redact.Edit
 	switch {
-	case chosen == nil, string(chosen.Canonical()) == answer:
-	case d.Value == nil:
-		d.Message, d.Value = "", chosen
-	default:
-		d.Value = chosen
+	case d.Type != Edit:
+	case intact.Action.ReviewsResult():
+		edit = redact.Restore(d.EditedResult, shown.Result, intact.Result, pointer+"/edited_result", faults)
+		d.EditedResult = edit.Intact
+	case d.EditedAction != nil:
+		edit = redact.Restore(d.EditedAction.Args, shown.Args, intact.Args, pointer+"/edited_action/args", faults)
+		d.EditedAction = &EditedAction{d.EditedAction.Name, edit.Intact}
 	}
-	return d
+	if intact.masked != nil {
+		d.Typed = edit.Typed
+	}
+}
+
+func (d *Decision) restoreOption(shown, intact rawjson.Value, pointer string, faults *problem.Faults) {
+	if d.Type != Respond || string(shown) == string(intact) {
+		return
+	}
+	key := "value"
+	if d.Value == nil {
+		key = "message"
+	}
+	answer := string(d.Answer().Canonical())
+	chosen, found := choice(answer, canonicalElements(shown), canonicalElements(intact))
+	if !found {
+		faults.Add(pointer+"/"+key, "must be exactly one of the action's options as it is shown, and one that no other looks like")
+		return
+	}
+	for position, option := range intact.Elements() {
+		if position == chosen && string(option.Canonical()) != answer {
+			d.Value = option
+			if key == "message" {
+				d.Message = ""
+			}
+		}
+	}
+}
+
+func (d *Decision) restoreRoute(shown, intact []string, pointer string, faults *problem.Faults) {
+	if d.Goto == "" || slices.Equal(shown, intact) {
+		return
+	}
+	if chosen, found := choice(d.Goto, shown, intact); found {
+		d.Goto = intact[chosen]
+	} else {
+		faults.Add(pointer+"/goto", "must be one of the routes as it is shown, and one that no other looks like")
+	}
+}
+
+// choice finds the position of what was sent among what was shown, unless that stands for several things.
+func choice(sent string, shown, intact []string) (position int, found bool) {
+	position = slices.Index(shown, sent)
+	for i := range shown {
+		if shown[i] == sent && intact[i] != intact[position] {
+			return 0, false
+		}
+	}
+	return position, position >= 0
+}
+
+func canonicalElements(array rawjson.Value) (elements []string) {
+	for _, element := range array.Elements() {
+		elements = append(elements, string(element.Canonical()))
+	}
+	return elements
+}
+
+// checkEditsShow refuses an edit after which others would vote on a value that its editor has hidden
+// from them. The reviews already have the votes.
+func checkEditsShow(votes []Vote, reviews []Review) error {
+	for _, vote := range votes {
+		review := reviews[vote.Action]
+		if review.Open() && review.writesSecret(vote.Decision) {
+			return problem.At(decisionPointer(vote.Action)+"/edited_action/args",
+				"would leave %s with a masked value that an edit added or changed, which the others who must vote could not see; "+
+					"keep each masked value as it is shown or remove it, or reject the call so that the agent asks again",
+				problem.Quote(review.Action.Name))
+		}
+	}
+	return nil
 }

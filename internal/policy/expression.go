@@ -98,13 +98,35 @@ func (c *compiler) compile(source string) (*expression, error) {
 	if err != nil {
 		return nil, err
 	}
-	compiled := &expression{program: program, cost: countNodes(root), reads: map[string]bool{}}
-	walk(root, func(node ast.Expr) {
-		if node.Kind() == ast.IdentKind {
-			compiled.reads[node.AsIdent()] = true
+	return &expression{program: program, cost: countNodes(root), reads: variablesOf(checked.NativeRep())}, nil
+}
+
+// variablesOf leaves out a loop's own variable, which may have the name of one of the call's.
+func variablesOf(tree *ast.AST) map[string]bool {
+	variables := map[string]bool{}
+	for _, node := range ast.MatchDescendants(ast.NavigateAST(tree), ast.KindMatcher(ast.IdentKind)) {
+		if !isLoopVariable(node) {
+			variables[node.AsIdent()] = true
 		}
-	})
-	return compiled, nil
+	}
+	return variables
+}
+
+func isLoopVariable(ident ast.NavigableExpr) bool {
+	for inner := ident; ; {
+		outer, found := inner.Parent()
+		if !found {
+			return false
+		}
+		if outer.Kind() == ast.ComprehensionKind {
+			loop := outer.AsComprehension()
+			inBody := inner.ID() != loop.IterRange().ID() && inner.ID() != loop.AccuInit().ID()
+			if inBody && (ident.AsIdent() == loop.IterVar() || ident.AsIdent() == loop.AccuVar()) {
+				return true
+			}
+		}
+		inner = outer
+	}
 }
 
 func explainIssue(issue *cel.Error, source string) error {

@@ -22,13 +22,16 @@ type Failure struct {
 	Cause string
 }
 
-// Match is what a policy says about a call.
+// Match is what a policy says about a call. Where an expression fails, nobody knows whether its
+// rule matches, so the call must satisfy that rule and all that follow, up to one that surely does.
 type Match struct {
-	// Rule is nil if no rule matched.
+	// Rule gives the effect. It is nil where no rule has anything to require.
 	Rule *Rule
-	// Failures are those on the way, the matched rule's included. With any, nothing may allow.
+	// Also holds the later review rules that must be satisfied too, because an expression failed.
+	Also []*Rule
+	// Failures are those on the way. With any, nothing allows.
 	Failures []Failure
-	// Redact is the matched rule's, and that of the rules which a failure may have kept from matching.
+	// Redact is that of every rule for the tool and agent, whichever decides.
 	Redact []string
 }
 
@@ -47,61 +50,71 @@ func (p *Policy) MatchAll(calls []Call) []Match {
 	return matches
 }
 
-// MayRedact reports whether any rule for this tool and agent redacts, whatever its expression.
-func (p *Policy) MayRedact(tool, agent string) bool {
-	if p == nil {
-		return false
-	}
-	who := caller{tool: tool, agent: agent}
-	for i := range p.selectors {
-		if len(p.Rules[i].Redact) > 0 && p.selectors[i].covers(&who) {
-			return true
-		}
-	}
-	return false
-}
-
 func (p *Policy) match(call Call, budget *budget) (match Match) {
 	if p == nil {
 		return match
 	}
 	who, scope := caller{tool: call.Tool, agent: call.Agent}, newScope(call, budget)
+	match.Redact = p.masksFor(&who)
+	// A call that only allow rules could have matched cannot be denied. After a failure it still
+	// needs people, and the review rules that follow say which.
+	onlyReviewsLeft := false
 	for i := range p.selectors {
 		rule, selector := &p.Rules[i], &p.selectors[i]
-		barred := rule.Effect == Allow && len(match.Failures) > 0
-		// All that a barred rule can still add is its masks.
-		if barred && len(rule.Redact) == 0 || !selector.covers(&who) {
+		if onlyReviewsLeft && rule.Effect != Review || !selector.covers(&who) || rule.Effect == Allow && !selector.mayAllow(call) {
 			continue
 		}
+		holds, cause := true, ""
 		if selector.when != nil {
-			holds, cause := selector.when.evaluate(scope)
-			if cause != "" {
-				match.Failures = append(match.Failures, Failure{rule.Name, cause})
-			} else if !holds {
-				continue
-			}
+			holds, cause = selector.when.evaluate(scope)
 		}
-		match.Redact = append(match.Redact, rule.Redact...)
-		if rule.Effect != Allow || len(match.Failures) == 0 {
-			match.Rule = rule
-			if len(match.Failures) > 0 {
-				match.Redact = append(match.Redact, p.masksFrom(i+1, &who)...)
-			}
+		if cause != "" {
+			match.Failures = append(match.Failures, Failure{rule.Name, cause})
+		} else if !holds {
+			continue
+		}
+		match.require(rule)
+		if holds && match.Rule == nil {
+			onlyReviewsLeft = true
+		} else if holds || rule.Effect == Deny {
 			break
 		}
 	}
-	match.Redact = distinct(match.Redact)
 	return match
 }
 
-// masksFrom lists the masks of the rules for this caller from one position on, whatever their expressions.
-func (p *Policy) masksFrom(first int, who *caller) (pointers []string) {
-	for i := first; i < len(p.Rules); i++ {
+// require adds a rule that matched, or that might have.
+func (m *Match) require(rule *Rule) {
+	switch {
+	case rule.Effect == Allow && len(m.Failures) > 0:
+	case rule.Effect == Review && m.Rule != nil:
+		m.Also = append(m.Also, rule)
+	default:
+		m.Rule = rule
+		m.Also = nil
+	}
+}
+
+// mayAllow keeps a rule that was written for a tool's calls from releasing whatever else has its name.
+func (s *selector) mayAllow(call Call) bool {
+	switch {
+	case call.Kind == "node" || call.Kind == "question":
+		return s.names(varKind)
+	case call.Stage == "after":
+		return s.names(varStage)
+	}
+	return true
+}
+
+func (s *selector) names(variable string) bool { return s.when != nil && s.when.reads[variable] }
+
+func (p *Policy) masksFor(who *caller) (pointers []string) {
+	for i := range p.Rules {
 		if len(p.Rules[i].Redact) > 0 && p.selectors[i].covers(who) {
 			pointers = append(pointers, p.Rules[i].Redact...)
 		}
 	}
-	return pointers
+	return distinct(pointers)
 }
 
 // caller holds the names that globs see. Folding is slow, so it waits until a rule needs it.

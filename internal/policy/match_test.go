@@ -26,34 +26,93 @@ const layered = `rules:
 func TestMatch(t *testing.T) {
 	policy := mustParse(t, layered)
 	for _, c := range []struct{ tool, agent, args, want string }{
-		{"fs/a/b.c:d", "E\u0301QUIPE-é", `{}`, "staff [] []"},
-		{"FS/a", "équipe-1", `{}`, "none [] []"},
-		{"fs/a", "équipe-12", `{}`, "none [] []"},
-		{"pay", "bot", `{"n":1}`, "small [] [/a]"},
-		{"pay", "bot", `{"n":10,"to":"x"}`, "banned [] []"},
-		{"pay", "bot", `{"n":10,"to":"y"}`, "trusted [] [/a /b]"},
-		{"pay", "bot", `{"n":10,"to":["x"]}`, "banned [{banned wrong type}] [/a /b /c]"},
-		{"pay", "bot", `{"n":"1","to":"y","risky":false}`, "none [{small wrong type}] [/a /b]"},
-		{"pay", "other", `{"to":"y","risky":true}`, "risky [{small missing key}] [/a /c]"},
-		{"pay", "bot", `{"to":"y"}`, "risky [{small missing key} {risky missing key}] [/a /b /c]"},
+		{"fs/a/b.c:d", "E\u0301QUIPE-é", `{}`, "[staff] [] []"},
+		{"FS/a", "équipe-1", `{}`, "[] [] []"},
+		{"fs/a", "équipe-12", `{}`, "[] [] []"},
+		{"pay", "bot", `{"n":1}`, "[small] [] [/a /never /b /c]"},
+		{"pay", "bot", `{"n":10,"to":"x"}`, "[banned] [] [/a /never /b /c]"},
+		{"pay", "bot", `{"n":10,"to":"y"}`, "[trusted] [] [/a /never /b /c]"},
+		{"pay", "other", `{"n":10,"to":"y","risky":false}`, "[] [] [/a /never /c]"},
+		{"pay", "bot", `{"n":10,"to":["x"]}`, "[banned] [{banned wrong type}] [/a /never /b /c]"},
+		{"pay", "bot", `{"n":"1","to":"y","risky":true}`, "[risky] [{small wrong type}] [/a /never /b /c]"},
+		{"pay", "other", `{"to":"y","risky":true}`, "[risky] [{small missing key}] [/a /never /c]"},
+		{"pay", "other", `{"to":"y"}`, "[risky] [{small missing key} {risky missing key}] [/a /never /c]"},
 	} {
-		match, name := policy.Match(Call{Tool: c.tool, Agent: c.agent, Args: rawjson.Value(c.args)}), "none"
-		if match.Rule != nil {
-			name = match.Rule.Name
-		}
-		if got := fmt.Sprint(name, " ", match.Failures, match.Redact); got != c.want {
+		match := policy.Match(Call{Tool: c.tool, Agent: c.agent, Args: rawjson.Value(c.args)})
+		if got := fmt.Sprint(namesOf(match), match.Failures, match.Redact); got != c.want {
 			t.Errorf("%+v gave %s", c, got)
 		}
 	}
-	if !policy.MayRedact("pay", "anyone") || policy.MayRedact("fs/a", "équipe-1") {
-		t.Error("MayRedact must follow the globs alone")
+}
+
+func namesOf(match Match) (names []string) {
+	if match.Rule != nil {
+		names = append(names, match.Rule.Name)
+	}
+	for _, rule := range match.Also {
+		names = append(names, rule.Name)
+	}
+	return names
+}
+
+// However the failed expressions would have come out, the call gets at least what that outcome asks for.
+func TestAFailureNeverAsksLessThanAnyAnswerWouldHave(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		document, broken, whole := "rules:\n", rawjson.Value("{}"), rawjson.Value("{}")
+		for i := range rapid.IntRange(1, 5).Draw(t, "rules") {
+			key := fmt.Sprint("r", i)
+			effect := rapid.SampledFrom([]Effect{Allow, Review, Review, Deny}).Draw(t, "effect")
+			document += fmt.Sprintf("- {name: %s, when: args.%[1]s, effect: %s}\n", key, effect)
+			answer := rawjson.Value(fmt.Sprint(rapid.Bool().Draw(t, "holds")))
+			whole = whole.With(key, answer)
+			if rapid.Bool().Draw(t, "evaluates") {
+				broken = broken.With(key, answer)
+			}
+		}
+		policy, err := Parse([]byte(document))
+		if err != nil {
+			t.Fatal(err)
+		}
+		got, due := policy.Match(Call{Args: broken}), policy.Match(Call{Args: whole}).Rule
+		switch {
+		case got.Failures == nil:
+			if got.Rule != due || got.Also != nil {
+				t.Fatalf("with no failure, got %v", namesOf(got))
+			}
+		case got.Rule != nil && got.Rule.Effect == Allow:
+			t.Fatal("a failure was allowed")
+		case got.Rule != nil && got.Rule.Effect == Deny, due == nil, due.Effect == Allow:
+		case !slices.Contains(namesOf(got), due.Name):
+			t.Fatalf("got %v, which lacks %s", namesOf(got), due.Name)
+		}
+	})
+}
+
+func TestAnAllowRuleCoversOtherPausesOnlyByName(t *testing.T) {
+	calls := []Call{{}, {Kind: "task"}, {Stage: "after"}, {Kind: "agent", Stage: "after"}, {Kind: "node"}, {Kind: "node", Stage: "after"}, {Kind: "question"}}
+	for when, want := range map[string]string{
+		`true`:                         "YY-----",
+		`stage != ""`:                  "YYYY---",
+		`kind != ""`:                   "YY--YYY",
+		`stage + kind != ""`:           "YYYYYYY",
+		`!has(args.stage)`:             "YY-----",
+		`"kind" != "stage"`:            "YY-----",
+		`["a"].all(kind, kind == "a")`: "YY-----",
+		`[stage].all(stage, true)`:     "YYYY---",
+	} {
+		policy, got := mustParse(t, fmt.Sprintf("rules: [{name: r, effect: allow, when: %q}]", when)), ""
+		for _, match := range policy.MatchAll(calls) {
+			got += map[bool]string{true: "Y", false: "-"}[match.Rule != nil]
+		}
+		if got != want {
+			t.Errorf("%s allows %s, want %s", when, got, want)
+		}
 	}
 }
 
 func TestNothingToMatch(t *testing.T) {
 	var none *Policy
-	if !reflect.DeepEqual(none.MatchAll([]Call{{}}), []Match{{}}) || none.MayRedact("a", "b") ||
-		none.Warnings() != nil || string(none.JSON()) != `{"rules":[]}` {
+	if !reflect.DeepEqual(none.MatchAll([]Call{{}}), []Match{{}}) || none.Warnings() != nil || string(none.JSON()) != `{"rules":[]}` {
 		t.Error("a nil policy must act as one with no rules")
 	}
 	if match := denyWhen(t, "size(args) + size(labels) == 0").Match(Call{}); match.Rule == nil || match.Failures != nil {

@@ -4,27 +4,25 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/approvald/approvald/internal/problem"
 )
 
 const (
 	maxWarnings = 100
-	// maxShadowChecks bounds each search for shadowed or bypassed rules, which compares globs in pairs.
+	// maxShadowChecks bounds the search for shadowed rules, which compares globs in pairs.
 	maxShadowChecks = 5_000_000
 )
 
 func findWarnings(p *Policy) (warnings []string) {
-	checksLeft, bypassChecksLeft := maxShadowChecks, maxShadowChecks
+	checksLeft := maxShadowChecks
 	for i := range p.Rules {
 		rule := &p.Rules[i]
 		doubts := slices.Concat(doubtsOfEffect(rule, &p.selectors[i]), doubtsOfSpelling(rule), doubtsOfLadder(rule))
 		if earlier := p.shadowing(i, &checksLeft); earlier != nil {
 			doubts = append(doubts, fmt.Sprintf("is never reached, since %s on line %d matches all its calls first",
 				problem.Quote(earlier.Name), earlier.Line))
-		} else if earlier := p.bypass(i, &bypassChecksLeft); earlier != nil {
-			doubts = append(doubts, fmt.Sprintf("is stricter than %s on line %d, where an agent can land instead by making its expression fail; "+
-				"put the stricter rule first", problem.Quote(earlier.Name), earlier.Line))
 		}
 		for _, doubt := range doubts {
 			warnings = append(warnings, fmt.Sprintf("line %d: rule %s %s", rule.Line, problem.Quote(rule.Name), doubt))
@@ -38,7 +36,7 @@ func findWarnings(p *Policy) (warnings []string) {
 
 func doubtsOfEffect(rule *Rule, s *selector) (doubts []string) {
 	for _, variable := range []string{varLabels, varRequestedFor} {
-		if s.when != nil && s.when.reads[variable] && (rule.Effect == Allow || rule.AllowOnTimeout || rule.SelfReview) {
+		if s.names(variable) && (rule.Effect == Allow || rule.AllowOnTimeout || rule.SelfReview) {
 			doubts = append(doubts, "relaxes review on the strength of "+variable+", which is the agent's own word")
 		}
 	}
@@ -63,9 +61,8 @@ func doubtsOfSpelling(rule *Rule) (doubts []string) {
 	globs := slices.Concat(rule.Tools, rule.Agents)
 	doubt(slices.Concat(globs, rule.eventualReviewers(), rule.Redact, rule.Channels()), "takes %s as one entry; write several as [a, b]",
 		func(entry string) bool { return strings.Contains(entry, ",") || strings.Contains(entry, " - ") })
-	doubt(globs, "has the glob %s, in which only * and ? are special", func(glob string) bool {
-		return strings.ContainsAny(glob, `[]{}|^$\“”‘’`) || glob[0] == '!' || glob == ".*"
-	})
+	doubt(globs, "takes %s as one name, though it looks like a list with no comma; write several as [a, b], or ? for a space in a name", looksLikeList)
+	doubt(globs, "has the glob %s, which looks like a regular expression; only * and ? are special, and * is any text", looksLikePattern)
 	doubt(rule.Tools, "has space around the glob %s, which a tool's name must then have too",
 		func(glob string) bool { return glob != strings.TrimSpace(glob) })
 	doubt(rule.Reviewers, "names the group %s, but groups are not globs",
@@ -82,6 +79,21 @@ func doubtsOfSpelling(rule *Rule) (doubts []string) {
 	return doubts
 }
 
+func looksLikeList(glob string) bool {
+	names := strings.FieldsFunc(glob, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(";，、；", r) })
+	return len(names) > 1 && !strings.Contains(glob, ",") && !strings.Contains(glob, " - ")
+}
+
+// looksLikePattern spares "github.*", which is how a namespace is written.
+func looksLikePattern(glob string) bool {
+	for _, sign := range []string{"_.*", "-.*", "/.*", ":.*", "..*", ".+", "_.?"} {
+		if strings.Contains(glob, sign) {
+			return true
+		}
+	}
+	return strings.ContainsAny(glob, `[]{}()|^$\“”‘’`) || glob[0] == '!' || strings.HasPrefix(glob, ".*")
+}
+
 // shadowing returns an earlier rule that plainly matches every call that this one would.
 func (p *Policy) shadowing(index int, checksLeft *int) *Rule {
 	later := &p.selectors[index]
@@ -89,6 +101,9 @@ func (p *Policy) shadowing(index int, checksLeft *int) *Rule {
 		earlier := &p.selectors[i]
 		if earlier.when != nil && p.Rules[i].When != p.Rules[index].When {
 			continue
+		}
+		if p.Rules[i].Effect == Allow && earlier.when == nil && (later.names(varKind) || later.names(varStage)) {
+			continue // The later one is for the results and pauses that the earlier one leaves.
 		}
 		if *checksLeft -= len(earlier.tools)*len(later.tools) + len(earlier.agents)*len(later.agents); *checksLeft < 0 {
 			return nil

@@ -7,20 +7,12 @@ import (
 
 func TestWarnings(t *testing.T) {
 	const shadowed = `is never reached, since "a" on line 2`
-	const bypassed = `is stricter than "a" on line 2`
 	for _, c := range []struct{ first, second, want string }{
 		{"", "effect: deny, tools: x", shadowed},
 		{`tools: "*"`, "effect: deny", shadowed},
 		{"tools: [x*, y]", "effect: deny, tools: [xy*z, y], when: args.a", shadowed},
 		{"agents: BOT, when: args.a", "effect: deny, agents: bot, when: args.a", shadowed},
-		{"when: args.a", "effect: deny", bypassed},
-		{"when: args.a, tools: x*", "effect: review, quorum: 2, tools: '*y'", bypassed},
-		{"when: args.a, reviewers: [x, y]", "effect: review, reviewers: x", bypassed},
-		{"when: args.a", "effect: review, allowed_decisions: reject", bypassed},
-		{"when: args.a, tools: '*x'", "effect: deny, tools: ['*y', z]", ""},
-		{"when: args.a, agents: x", "effect: deny, agents: y", ""},
-		{"when: args.a, quorum: 2, reviewers: x", "effect: review, reviewers: y", ""},
-		{"when: args.a, reviewers: x, escalate: {after: 1h, reviewers: y}", "effect: review, reviewers: x", bypassed},
+		{"when: args.a", "effect: deny", ""},
 		{"tools: x", "effect: review, expires_in: 1h, remind: [30m, 1h]", "never reminds or escalates after 1h"},
 		{"tools: x", "effect: review, escalate: {after: 1h, reviewers: y}", "anybody may decide from the start"},
 		{"tools: x", "effect: review, notify: 'ops, pager'", "as one entry"},
@@ -37,6 +29,16 @@ func TestWarnings(t *testing.T) {
 		{"tools: x", "effect: review, reviewers: 'fin*'", "groups are not globs"},
 		{"tools: x", "effect: deny, tools: 'y, z'", "as one entry"},
 		{"tools: x", "effect: deny, tools: 'y|z'", "only * and ?"},
+		{"tools: x", "effect: deny, tools: 'drop_.*'", "like a regular expression"},
+		{"tools: x", "effect: deny, tools: '.*_db'", "like a regular expression"},
+		{"tools: x", "effect: deny, tools: 'drop.+'", "like a regular expression"},
+		{"tools: x", "effect: deny, tools: '(drop)_db'", "like a regular expression"},
+		{"tools: x", "effect: deny, agents: 'bot-.*'", "like a regular expression"},
+		{"tools: x", "effect: deny, tools: ['github.*', '*.*', fs.read, 'Write?report']", ""},
+		{"tools: x", "effect: deny, tools: [drop_db wipe]", "a list with no comma"},
+		{"tools: x", "effect: deny, tools: [drop_db\n  wipe]", "a list with no comma"},
+		{"tools: x", "effect: deny, tools: drop_db;wipe", "a list with no comma"},
+		{"tools: x", "effect: deny, agents: [one，two]", "a list with no comma"},
 		{"tools: x", "effect: deny, tools: 'y '", "space around"},
 		{"tools: x", "effect: deny, redact: /args/card", "relative to args"},
 		{"tools: x", "effect: deny, redact: /card/", "key that is empty"},
@@ -50,5 +52,12 @@ func TestWarnings(t *testing.T) {
 		if !right {
 			t.Errorf("%+v gave %q", c, got)
 		}
+	}
+}
+
+func TestARuleForResultsIsReachedPastAnAllowRule(t *testing.T) {
+	const document = "rules:\n- {name: a, tools: x, effect: allow}\n- {name: b, tools: x, when: stage == 'after', effect: review}"
+	if got := mustParse(t, document).Warnings(); got != nil {
+		t.Errorf("got %q", got)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/approvald/approvald/internal/problem"
+	"github.com/approvald/approvald/internal/redact"
 	"github.com/approvald/approvald/internal/rawjson"
 )
 
@@ -46,7 +47,7 @@ func BenchmarkWorstCase(b *testing.B) {
 			b.ReportAllocs()
 			for b.Loop() {
 				var faults problem.Faults
-				if secrets.OfArgs(pointers).Restore(edited, args, "", &faults); faults.Any() {
+				if redact.Restore(edited, secrets.Args(args, pointers), args, "", &faults); faults.Any() {
 					b.Fatal(faults.Err())
 				}
 			}

@@ -38,7 +38,7 @@ func secretsOf(args rawjson.Value, pointers ...string) *redact.Secrets {
 
 func restore(edited, current rawjson.Value, pointers ...string) (rawjson.Value, []problem.Field) {
 	var faults problem.Faults
-	restored := secretsOf(current, pointers...).OfArgs(pointers).Restore(edited, current, "/args", &faults)
+	restored := redact.Restore(edited, secretsOf(current, pointers...).Args(current, pointers), current, "/args", &faults).Intact
 	if refusal, refused := errors.AsType[*problem.Error](faults.Err()); refused {
 		return restored, refusal.Fields
 	}

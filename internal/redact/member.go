@@ -1,7 +1,7 @@
 package redact
 
 import (
-	"maps"
+	"strconv"
 
 	"github.com/approvald/approvald/internal/rawjson"
 )
@@ -30,10 +30,6 @@ func membersOf(object rawjson.Value) []member {
 	return members
 }
 
-func membersByKey(object rawjson.Value) map[string]rawjson.Value {
-	return maps.Collect(object.Members())
-}
-
 // elementsOf returns nothing for any kind but an array.
 func elementsOf(array rawjson.Value) []rawjson.Value {
 	var elements []rawjson.Value
@@ -49,4 +45,24 @@ func appendComma(out []byte, index int) []byte {
 		return out
 	}
 	return append(out, ',')
+}
+
+// rebuild appends a value, and has write append each of its members or elements. An element's key is its index.
+func rebuild(out []byte, v rawjson.Value, write func(out []byte, index int, key string, part rawjson.Value) []byte) []byte {
+	switch v.Kind() {
+	case rawjson.Array:
+		out = append(out, '[')
+		for index, element := range v.Elements() {
+			out = write(appendComma(out, index), index, strconv.Itoa(index), element)
+		}
+		return append(out, ']')
+	case rawjson.Object:
+		out = append(out, '{')
+		for index, m := range membersOf(v) {
+			out = append(append(appendComma(out, index), m.literal...), ':')
+			out = write(out, index, m.key, m.value)
+		}
+		return append(out, '}')
+	}
+	return append(out, v...)
 }

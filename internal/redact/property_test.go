@@ -114,12 +114,12 @@ func TestRestoreUndoesArgs(t *testing.T) {
 				t.Fatalf("got %s with faults %v, want %s", got, faults, args)
 			}
 		}
-		if shown.Kind() != rawjson.Object {
+		if shown.Get("other") == nil {
 			return
 		}
-		added := parse(t, jsontest.Any(t, 2)(t))
-		got, faults := restore(shown.With("new", added), args, pointers...)
-		if want := args.With("new", added); string(got) != string(want) || faults != nil {
+		added := parse(t, "["+jsontest.Any(t, 2)(t)+`,"new"]`)
+		got, faults := restore(shown.With("other", added), args, pointers...)
+		if want := args.With("other", added); string(got) != string(want) || faults != nil {
 			t.Fatalf("got %s with faults %v, want %s", got, faults, want)
 		}
 	})

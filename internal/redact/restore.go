@@ -1,6 +1,7 @@
 package redact
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -15,18 +16,19 @@ const (
 		"send the key exactly as shown to keep it, or type the whole new key"
 	maskInUnknownElement = "holds the mask " + Mask + " in an array element that cannot be matched to one that was shown; " +
 		"send the array exactly as shown or change only one element in its place, or type the whole new value"
-	keyTwice = "stands for a key that the edit also spells out; send only one of the two"
+	keyBesideMasked = "is a new key beside one that is masked, and could be the same key; keep only one of the two"
 )
 
-// Restore undoes the masks in an edit made from Mask(current): whatever is still as it
-// was shown gets its current bytes back. Any other mask is a fault, added under the pointer at,
-// and the result must then not be used.
-func (f Form) Restore(edited, current rawjson.Value, at string, faults *problem.Faults) rawjson.Value {
+// Restore undoes the masks in an edit that was made from shown, which is current with masks in it.
+// Whatever is still as it was shown gets its current bytes back. Any other mask is a fault, added
+// under the pointer at, and the result must then not be used. The edit is compared only with what
+// was shown, so neither the faults nor Typed can tell whether it holds a secret.
+func Restore(edited, shown, current rawjson.Value, at string, faults *problem.Faults) Edit {
 	if len(edited) == 0 {
-		return edited
+		return Edit{}
 	}
-	r := restorer{form: f, prints: fingerprints{}, faults: faults, at: at}
-	r.value(edited, origin{shown: f.Mask(current), current: current})
+	r := restorer{prints: fingerprints{}, faults: faults, at: at}
+	r.value(edited, origin{shown: shown, current: current})
 	return r.out
 }
 
@@ -40,18 +42,27 @@ type origin struct {
 func (o origin) nothingMasked() bool { return string(o.shown) == string(o.current) }
 
 type restorer struct {
-	form   Form
 	prints fingerprints
 	faults *problem.Faults
 	at     string
 	path   []string // from at to the value in hand
-	out    []byte
+	out    Edit
+}
+
+func (r *restorer) write(typed, intact rawjson.Value) {
+	r.out.Typed = append(r.out.Typed, typed...)
+	r.out.Intact = append(r.out.Intact, intact...)
+}
+
+func (r *restorer) punctuate(sign byte) {
+	r.out.Typed = append(r.out.Typed, sign)
+	r.out.Intact = append(r.out.Intact, sign)
 }
 
 func (r *restorer) value(edited rawjson.Value, from origin) {
 	switch {
 	case r.prints.equal(edited, from.shown):
-		r.out = append(r.out, from.current...)
+		r.write(from.shown, from.current)
 	case edited.Kind() == rawjson.Object:
 		r.object(edited, from)
 	case edited.Kind() == rawjson.Array:
@@ -61,50 +72,57 @@ func (r *restorer) value(edited rawjson.Value, from origin) {
 		if holdsMask(string(edited.Text())) && (!from.nothingMasked() || !holdsMask(string(from.current.Text()))) {
 			r.strayMask(maskInValue, from)
 		}
-		r.out = append(r.out, edited...)
+		r.write(edited, edited)
 	}
 }
 
 func (r *restorer) array(edited rawjson.Value, from origin) {
 	elements := elementsOf(edited)
-	r.out = append(r.out, '[')
+	r.punctuate('[')
 	for index, source := range r.prints.originsOf(elements, from) {
-		r.out, r.path = appendComma(r.out, index), append(r.path, strconv.Itoa(index))
+		if index > 0 {
+			r.punctuate(',')
+		}
+		r.path = append(r.path, strconv.Itoa(index))
 		r.value(elements[index], source)
 		r.path = r.path[:len(r.path)-1]
 	}
-	r.out = append(r.out, ']')
+	r.punctuate(']')
 }
 
 func (r *restorer) object(edited rawjson.Value, from origin) {
 	members, shown, current := membersOf(edited), membersOf(from.shown), membersOf(from.current)
-	shownAt, typed := make(map[string]int, len(shown)), map[string]bool{}
+	shownAt := make(map[string]int, len(shown))
 	for index, m := range shown {
 		shownAt[m.key] = index
 	}
-	for _, m := range members {
-		if _, wasShown := shownAt[m.key]; !wasShown {
-			typed[m.key] = true
-		}
-	}
-	r.out = append(r.out, '{')
+	keepsMaskedKey := slices.ContainsFunc(members, func(m member) bool {
+		i, wasShown := shownAt[m.key]
+		return wasShown && current[i].key != m.key
+	})
+	r.punctuate('{')
 	for index, m := range members {
+		if index > 0 {
+			r.punctuate(',')
+		}
 		r.path = append(r.path, m.key)
 		source := origin{inDoubt: from.inDoubt}
-		if i, wasShown := shownAt[m.key]; !wasShown {
-			if holdsMask(m.key) {
-				r.strayMask(maskInKey, from)
-			}
-		} else if typed[current[i].key] {
-			r.fault(keyTwice)
-		} else {
-			m.literal, source = current[i].literal, origin{shown: shown[i].value, current: current[i].value}
+		switch i, wasShown := shownAt[m.key]; {
+		case wasShown:
+			source = origin{shown: shown[i].value, current: current[i].value}
+			r.write(shown[i].literal, current[i].literal)
+		case holdsMask(m.key):
+			r.strayMask(maskInKey, from)
+		case keepsMaskedKey:
+			r.fault(keyBesideMasked)
+		default:
+			r.write(m.literal, m.literal)
 		}
-		r.out = append(append(appendComma(r.out, index), m.literal...), ':')
+		r.punctuate(':')
 		r.value(m.value, source)
 		r.path = r.path[:len(r.path)-1]
 	}
-	r.out = append(r.out, '}')
+	r.punctuate('}')
 }
 
 func (r *restorer) strayMask(detail string, from origin) {
@@ -114,14 +132,13 @@ func (r *restorer) strayMask(detail string, from origin) {
 	r.fault(detail)
 }
 
-// fault masks the pointer too, since a key that the editor typed may be a secret.
 func (r *restorer) fault(detail string) {
 	if r.faults.Full() {
 		return
 	}
 	pointer := r.at
 	for _, key := range r.path {
-		pointer = rawjson.Pointer(pointer, r.form.copiesIn(key).mask(key))
+		pointer = rawjson.Pointer(pointer, key)
 	}
 	r.faults.Add(pointer, "%s", detail)
 }

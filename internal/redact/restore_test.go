@@ -4,6 +4,9 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/approvald/approvald/internal/problem"
+	"github.com/approvald/approvald/internal/redact"
 )
 
 const (
@@ -47,9 +50,10 @@ func TestRestoreRefuses(t *testing.T) {
 		{"variants", "/k", login, `{"k":"[REDACTED]","url":" █ ","n":"[ Redacted ]"}`, "/k /url /n", value},
 		{"wrapped", "/k", login, `{"k":["█"]}`, "/k/0", value},
 		{"beside the agent's own mask", "/k", `{"k":"hunter2","m":"█ hunter2"}`, `{"m":"█ █!"}`, "/m", value},
-		{"under a typed secret", "/k", keyed, `{"hunter2":{"a":"█"}}`, "/█/a", value},
+		{"under a typed secret", "/k", keyed, `{"hunter2":{"a":"█"}}`, "/hunter2/a", value},
 		{"a changed key", "/k", keyed, `{"█2":1}`, "/█2", key},
-		{"a key sent twice", "/k", keyed, `{"█":1,"hunter2":2}`, "/█", "only one of the two"},
+		{"a key sent twice", "/k", keyed, `{"█":1,"hunter2":2}`, "/hunter2", "only one of the two"},
+		{"a wrong guess at a key", "/k", keyed, `{"█":1,"hunter3":2}`, "/hunter3", "only one of the two"},
 		{"a look-alike removed", "/*/k", alike, `[{"to":"a","k":"█"},{"to":"c"}]`, "/0/k", element},
 		{"look-alikes moved", "/1 /3", `["-u","1111","-p","2222"]`, `["-p","█","-u","█"]`, "/1 /3", element},
 		{"changed and removed", "/*/k", distinct, `[{"to":"z","k":"█"},{"to":"c","k":"█"}]`, "/0/k", element},
@@ -80,5 +84,21 @@ func TestRestoreAbsent(t *testing.T) {
 	}
 	if _, faults := restore(parse(t, `{"k":"█"}`), nil, "/k"); len(faults) != 1 {
 		t.Errorf("got faults %v", faults)
+	}
+}
+
+func TestAnEditIsShownAsTypedButWherePointersLead(t *testing.T) {
+	for _, c := range []struct{ name, pointers, current, edited, want string }{
+		{"a copy that was typed", "/k", login, `{"k":"█","url":"hunter2"}`, `{"k":"█","url":"hunter2"}`},
+		{"a new secret", "/k", login, `{"k":"new","n":2}`, `{"k":"█","n":2}`},
+		{"under a masked key", "/password", `{"password":"password"}`, `{"█":"new"}`, `{"█":"█"}`},
+		{"moved from under a pointer", "/0/k", distinct, `[{"to":"b","k":"2222"},{"k":"█","to":"a"}]`, `[{"to":"b","k":"█"},{"to":"a","k":"█"}]`},
+	} {
+		var faults problem.Faults
+		current, pointers := parse(t, c.current), strings.Fields(c.pointers)
+		edit := redact.Restore(parse(t, c.edited), secretsOf(current, pointers...).Args(current, pointers), current, "", &faults)
+		if got := edit.Shown(pointers); string(got) != masks(c.want) || faults.Any() {
+			t.Errorf("%s: got %s, %v", c.name, got, faults.Err())
+		}
 	}
 }

@@ -2,14 +2,15 @@ package redact
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/approvald/approvald/internal/rawjson"
 )
 
 const quotedMask = `"` + Mask + `"`
 
-// Form is how one JSON document is masked.
-type Form struct {
+// form is how one JSON document is masked.
+type form struct {
 	secrets  *Secrets
 	pointers []string
 	// sparesShort leaves a field that is nothing but a short secret. Among arguments that is most
@@ -17,35 +18,39 @@ type Form struct {
 	sparesShort bool
 }
 
-// OfArgs is the form of a call's arguments.
-func (s *Secrets) OfArgs(pointers []string) Form { return Form{s, pointers, true} }
-
-// OfValue is the form of any other JSON.
-func (s *Secrets) OfValue() Form { return Form{secrets: s} }
-
 // Args masks a call's arguments.
 func (s *Secrets) Args(args rawjson.Value, pointers []string) rawjson.Value {
-	return s.OfArgs(pointers).Mask(args)
+	return form{s, pointers, true}.mask(args)
 }
 
 // Value masks any other JSON.
-func (s *Secrets) Value(v rawjson.Value) rawjson.Value { return s.OfValue().Mask(v) }
+func (s *Secrets) Value(v rawjson.Value) rawjson.Value { return form{secrets: s}.mask(v) }
 
-// Mask replaces each pointed-at value, whatever its kind, with the string Mask. It masks the copies
+// Under masks only the members that have one of these keys, at any depth.
+func (s *Secrets) Under(v rawjson.Value, keys ...string) rawjson.Value {
+	return rebuild(nil, v, func(out []byte, _ int, key string, part rawjson.Value) []byte {
+		if slices.Contains(keys, key) {
+			return append(out, s.Value(part)...)
+		}
+		return append(out, s.Under(part, keys...)...)
+	})
+}
+
+// mask replaces each pointed-at value, whatever its kind, with the string Mask. It masks the copies
 // of what Add was given in strings, keys and numbers, and leaves every other byte as it is. A masked
 // number becomes the string Mask. A masked key that would clash with another is numbered: "[redacted] (2)".
-func (f Form) Mask(v rawjson.Value) rawjson.Value {
+func (f form) mask(v rawjson.Value) rawjson.Value {
 	if len(v) == 0 || len(f.pointers) == 0 && f.secrets.nothingToCopy() {
 		return v
 	}
 	return f.appendMasked(make([]byte, 0, len(v)), v, parsePointers(f.pointers))
 }
 
-func (f Form) hidesNumber(number rawjson.Value) bool {
+func (f form) hidesNumber(number rawjson.Value) bool {
 	return f.secrets.isCopy(number) || !f.sparesShort && f.secrets.isShortCopy(number)
 }
 
-func (f Form) copiesIn(field string) spans {
+func (f form) copiesIn(field string) spans {
 	copies := f.secrets.copiesIn(field)
 	if f.sparesShort && len(field) < longSecret && len(copies) == 1 && copies[0] == (span{0, len(field)}) {
 		return nil
@@ -53,7 +58,7 @@ func (f Form) copiesIn(field string) spans {
 	return copies
 }
 
-func (f Form) appendMasked(out []byte, v rawjson.Value, ahead paths) []byte {
+func (f form) appendMasked(out []byte, v rawjson.Value, ahead paths) []byte {
 	switch kind := v.Kind(); {
 	case ahead.arrived(), kind == rawjson.Number && f.hidesNumber(v):
 		return append(out, quotedMask...)
@@ -79,7 +84,7 @@ func (f Form) appendMasked(out []byte, v rawjson.Value, ahead paths) []byte {
 }
 
 // maskLiteral cuts into a JSON string as it was spelt, so that the rest keeps its escapes.
-func (f Form) maskLiteral(literal rawjson.Value) rawjson.Value {
+func (f form) maskLiteral(literal rawjson.Value) rawjson.Value {
 	copies := f.copiesIn(string(literal.Text()))
 	if len(copies) == 0 {
 		return literal
@@ -89,7 +94,7 @@ func (f Form) maskLiteral(literal rawjson.Value) rawjson.Value {
 }
 
 // maskKeyLiterals keeps keys distinct. Those that hold no secret have first claim to their names.
-func (f Form) maskKeyLiterals(members []member) {
+func (f form) maskKeyLiterals(members []member) {
 	var masked []*member
 	for i := range members {
 		if literal := f.maskLiteral(members[i].literal); string(literal) != string(members[i].literal) {

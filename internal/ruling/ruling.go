@@ -12,18 +12,24 @@ import (
 	"github.com/approvald/approvald/internal/policy"
 )
 
-// A policy can fail in a thousand rules, and the note goes into the audit log.
-const maxFailuresNoted = 3
+const (
+	// A policy can fail in a thousand rules, and the note goes into the audit log.
+	maxFailuresNoted = 3
+	// An action that would need people for more rules than this is denied. Nobody would gather
+	// those votes, and each rule is stored with it.
+	maxRulesAtOnce = 20
+)
 
 // Govern rules on a new approval. With no policy, the result is zero.
 func Govern(rules *policy.Policy, version int, a *approval.Approval) approval.Governance {
 	if version == 0 {
 		return approval.Governance{}
 	}
+	rulings := Of(Match(rules, a, a.Actions))
 	return approval.Governance{
 		PolicyVersion: version,
-		Rulings:       Of(Match(rules, a, a.Actions)),
-		Maskable:      slices.ContainsFunc(a.Actions, func(action approval.Action) bool { return rules.MayRedact(action.Name, a.Agent) }),
+		Rulings:       rulings,
+		Maskable:      slices.ContainsFunc(rulings, func(ruling approval.Ruling) bool { return len(ruling.Redact) > 0 }),
 	}
 }
 
@@ -43,22 +49,53 @@ func Match(rules *policy.Policy, a *approval.Approval, actions []approval.Action
 func Of(matches []policy.Match) []approval.Ruling {
 	rulings := make([]approval.Ruling, len(matches))
 	for i, match := range matches {
-		rulings[i] = approval.Unruled()
-		if match.Rule != nil {
-			rulings[i] = ofRule(*match.Rule)
-		}
+		rulings[i] = ofMatch(match)
 		rulings[i].Redact = match.Redact
-		if len(match.Failures) > 0 {
-			// An agent can make an expression fail, and must gain nothing by it.
-			rulings[i].Note, rulings[i].SelfReview, rulings[i].AllowOnTimeout = describe(match.Failures), false, false
-			rulings[i].DecideInSlack = false
-			// The rule's own reason may well be untrue of this call.
-			if last := match.Failures[len(match.Failures)-1]; rulings[i].Effect == approval.Denied && last.Rule == rulings[i].Rule {
-				rulings[i].Reason = fmt.Sprintf("The rule's expression could not be evaluated for this call: %s.", last.Cause)
-			}
-		}
 	}
 	return rulings
+}
+
+func ofMatch(match policy.Match) approval.Ruling {
+	ruling := approval.Unruled()
+	if match.Rule != nil {
+		ruling = ofRule(*match.Rule)
+	}
+	if len(match.Failures) == 0 {
+		return ruling
+	}
+	ruling = withoutOptOuts(ruling)
+	for _, rule := range match.Also {
+		if ruling = ruling.And(withoutOptOuts(ofRule(*rule))); len(ruling.Also) == maxRulesAtOnce {
+			ruling = approval.Ruling{Rule: ruling.Rule, Effect: approval.Denied}
+			break
+		}
+	}
+	ruling.Note = describe(match.Failures)
+	if ruling.Effect == approval.Denied {
+		ruling.Reason = denialReason(match)
+	}
+	return ruling
+}
+
+// An agent can make an expression fail, and must gain nothing by it.
+func withoutOptOuts(ruling approval.Ruling) approval.Ruling {
+	ruling.SelfReview = false
+	ruling.AllowOnTimeout = false
+	ruling.DecideInSlack = false
+	return ruling
+}
+
+// denialReason gives the agent the cause of a failure wherever the rule's own reason may be untrue of the call.
+func denialReason(match policy.Match) string {
+	failed := slices.IndexFunc(match.Failures, func(failure policy.Failure) bool { return failure.Rule == match.Rule.Name })
+	switch {
+	case failed >= 0:
+		return fmt.Sprintf("The rule's expression could not be evaluated for this call: %s.", match.Failures[failed].Cause)
+	case match.Rule.Effect == policy.Deny && match.Rule.When != "":
+		return match.Rule.Reason
+	}
+	return strings.TrimSpace(fmt.Sprintf("An earlier rule's expression could not be evaluated for this call: %s. %s",
+		match.Failures[0].Cause, match.Rule.Reason))
 }
 
 func ofRule(rule policy.Rule) approval.Ruling {

@@ -1,0 +1,30 @@
+package apitest
+
+import "testing"
+
+func TestAnAllowRuleReleasesOnlyThePausesThatItNames(t *testing.T) {
+	o := newOffice(t)
+	pauses := []func() string{
+		func() string { return callsTo("read") },
+		func() string {
+			return with(callsTo("read"), "/action_requests/0/stage", `"after"`, "/action_requests/0/result", `"text"`)
+		},
+		func() string {
+			return with(callsTo("read"), "/action_requests/0/kind", `"node"`, "/review_configs/0/allowed_decisions", `["approve","reject"]`)
+		},
+		func() string { return with(ownThread(shipIt), "/approve_value", "true") },
+	}
+	for when, statuses := range map[string][]string{
+		``:                             {"decided", "pending", "pending", "pending"},
+		`, when: 'agent == "billing"'`: {"decided", "pending", "pending", "pending"},
+		`, when: 'stage != "during"'`:  {"decided", "decided", "pending", "pending"},
+		`, when: 'kind != "task"'`:     {"decided", "pending", "decided", "decided"},
+	} {
+		o.enact(`name: reads, tools: [read, question], effect: allow` + when)
+		for i, pause := range pauses {
+			if got := o.ask(pause()).Text("status"); got != statuses[i] {
+				t.Errorf("under %q, pause %d is %s", when, i, got)
+			}
+		}
+	}
+}
