@@ -1,6 +1,8 @@
 package apitest
 
 import (
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/approvald/approvald/internal/auth"
@@ -146,5 +148,15 @@ func TestARejectionOutlastsItsBatch(t *testing.T) {
 		o.putPolicy("repeats: {max_rejections: 1, within: 1h}\n" + rules).Want(200)
 		o.wantProblem(o.post(callsTo(tool)), 429, "too_many_repeats")
 		o.ask(callsTo("pay"))
+	}
+}
+
+func TestOneLongDecisionIsNotShownOverAndOver(t *testing.T) {
+	o := newOffice(t)
+	o.decide(o.ask(callsTo("pay")), with(reject, "/message", quote(strings.Repeat("x", 60_000)))).Want(200)
+	asked := o.ask(callsTo(slices.Repeat([]string{"pay"}, 256)...))
+	o.want(asked, "earlier/255/result", `"rejected"`, "earlier/255/message", absent)
+	if len(asked.Text("earlier/0/message")) != 60_000 || len(asked.Body) > 2<<20 {
+		t.Errorf("the reply has %d bytes", len(asked.Body))
 	}
 }

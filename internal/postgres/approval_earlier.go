@@ -16,6 +16,8 @@ import (
 const (
 	maxEarlierDecisions     = 500
 	maxEarlierDecisionBytes = 64 << 10
+	// One decision is shown with every action that repeats its call, so their sum is bounded too.
+	maxEarlierBytes = 1 << 20
 )
 
 const selectEarlier = `
@@ -76,10 +78,12 @@ func (s *Store) AddEarlier(ctx context.Context, approvals ...*approval.Approval)
 		return err
 	}
 	masked, err := s.maskedDecisions(ctx, workspaceID, found)
+	room := maxEarlierBytes
 	for _, call := range found {
-		if call.Type != "" {
-			action := actionOf{call.ApprovalID, call.position}
+		action := actionOf{call.ApprovalID, call.position}
+		if size := max(sizeOf(decisions[action]), sizeOf(masked[action])); call.Type != "" && size <= room {
 			call.Said, call.SaidMasked = decisions[action], masked[action]
+			room -= size
 		}
 		if slices.Contains(call.of.Passive, call.Action) {
 			call.Reported = ""
@@ -87,6 +91,14 @@ func (s *Store) AddEarlier(ctx context.Context, approvals ...*approval.Approval)
 		call.of.Earlier = append(call.of.Earlier, call.EarlierAsk)
 	}
 	return err
+}
+
+func sizeOf(d approval.Decision) int {
+	size := len(d.Message) + len(d.Value) + len(d.EditedResult)
+	if d.EditedAction != nil {
+		size += len(d.EditedAction.Args)
+	}
+	return size
 }
 
 // sayingMore lists the approvals whose decisions may say more than their type.
