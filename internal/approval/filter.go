@@ -1,9 +1,6 @@
 package approval
 
-import (
-	"slices"
-	"time"
-)
+import "time"
 
 // Filter selects approvals in one workspace. A zero field selects all.
 type Filter struct {
@@ -11,7 +8,7 @@ type Filter struct {
 	ThreadID string
 	Agent    string
 	Tool     string
-	// Labels are "key:value", and all must match.
+	// Labels are as label.Parse reads them, and all must match.
 	Labels        []string
 	CreatedAfter  time.Time
 	CreatedBefore time.Time
@@ -22,17 +19,4 @@ type Filter struct {
 	Search      string
 	Seeker      *Seeker
 	NewestFirst bool
-}
-
-// MatchedBySecret reports a masked approval that the filter found by a value which is masked in it.
-// Listing that would confirm a guess.
-func (f Filter) MatchedBySecret(masked Approval) bool {
-	if !masked.Redacted {
-		return false
-	}
-	unseen := slices.Clone(f.Labels)
-	for key, value := range masked.Labels {
-		unseen = slices.DeleteFunc(unseen, func(label string) bool { return label == key+":"+value })
-	}
-	return len(unseen) > 0 || f.ThreadID != "" && f.ThreadID != masked.ThreadID
 }

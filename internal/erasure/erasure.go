@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/approvald/approvald/internal/ids"
+	"github.com/approvald/approvald/internal/label"
 	"github.com/approvald/approvald/internal/problem"
 )
 
@@ -24,8 +25,7 @@ const MaxListed = 1000
 type Selector struct {
 	ApprovalIDs []string
 	ThreadID    string
-	// Label is "key:value".
-	Label string
+	Label       label.Selector
 	// Everything is only for holds.
 	Everything bool
 }
@@ -33,7 +33,7 @@ type Selector struct {
 // Ways names the fields that are set. Events record these, and not a thread or a label, which are content.
 func (s Selector) Ways() []string {
 	var ways []string
-	for i, set := range []bool{len(s.ApprovalIDs) > 0, s.ThreadID != "", s.Label != "", s.Everything} {
+	for i, set := range []bool{len(s.ApprovalIDs) > 0, s.ThreadID != "", s.Label.Pair != "", s.Everything} {
 		if set {
 			ways = append(ways, []string{"approval_ids", "thread_id", "label", "everything"}[i])
 		}
@@ -58,7 +58,7 @@ func (s Selector) Validate() error {
 	if err := ids.CheckName(s.ThreadID); err != nil && s.ThreadID != "" {
 		faults.Add("/thread_id", "%v", err)
 	}
-	if s.Label != "" && !isLabel(s.Label) {
+	if s.Label.Pair != "" && !isLabel(s.Label.Pair) {
 		faults.Add("/label", "must be a label, written key:value")
 	}
 	return faults.Err()

@@ -7,6 +7,7 @@ import (
 	"github.com/approvald/approvald/internal/erasure"
 	"github.com/approvald/approvald/internal/httpapi/oapi"
 	"github.com/approvald/approvald/internal/input"
+	"github.com/approvald/approvald/internal/label"
 )
 
 // EraseApprovals erases content, or says what that would do.
@@ -62,7 +63,7 @@ func readSelector(body input.Object) erasure.Selector {
 	return erasure.Selector{
 		ApprovalIDs: convertAll(body.Get("approval_ids").List(erasure.MaxListed), func(id input.Field) string { return id.Required().Name() }),
 		ThreadID:    body.Get("thread_id").Name(),
-		Label:       string(body.Get("label").Text()),
+		Label:       label.Parse(string(body.Get("label").Text())),
 	}
 }
 
@@ -83,7 +84,7 @@ func HoldList(holds []erasure.Hold) any {
 
 func viewHold(hold erasure.Hold) oapi.Hold {
 	return oapi.Hold{
-		ID: hold.ID, ApprovalIds: hold.ApprovalIDs, ThreadID: hold.ThreadID, Label: hold.Label, Everything: hold.Everything,
+		ID: hold.ID, ApprovalIds: hold.ApprovalIDs, ThreadID: hold.ThreadID, Label: hold.Label.String(), Everything: hold.Everything,
 		Approvals: hold.Approvals, Reason: hold.Reason, CreatedBy: hold.CreatedBy, CreatedAt: hold.CreatedAt.UTC(),
 	}
 }

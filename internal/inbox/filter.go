@@ -4,10 +4,10 @@ import (
 	"maps"
 	"net/url"
 	"slices"
-	"strings"
 
 	"github.com/approvald/approvald/internal/approval"
 	"github.com/approvald/approvald/internal/ids"
+	"github.com/approvald/approvald/internal/label"
 	"github.com/approvald/approvald/internal/paging"
 	"github.com/approvald/approvald/internal/problem"
 )
@@ -35,8 +35,8 @@ func (f listFilter) forService() approval.Filter {
 	filter := approval.Filter{
 		Search: f.Get("q"), Agent: f.Get("agent"), Tool: f.Get("tool"), ThreadID: f.Get("thread"), NewestFirst: f.Get("order") == "newest",
 	}
-	if label := f.Get("label"); label != "" {
-		filter.Labels = []string{strings.Replace(label, "=", ":", 1)}
+	if typed := f.Get("label"); typed != "" {
+		filter.Labels = []string{label.ParseTyped(typed).String()}
 	}
 	return filter
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/approvald/approvald/internal/erasure"
 	"github.com/approvald/approvald/internal/httpapi"
+	"github.com/approvald/approvald/internal/label"
 	"github.com/approvald/approvald/internal/service"
 )
 
@@ -21,24 +22,16 @@ func (a workspaceAdmin) erasures() service.Erasures {
 // addSelector gives a command the ways to pick approvals, and returns how to read them.
 func addSelector(cmd *cobra.Command) func(approvalIDs []string) (erasure.Selector, error) {
 	threadID := cmd.Flags().StringArray("thread-id", nil, "every approval of this thread, whichever agent's")
-	label := cmd.Flags().StringArray("label", nil, "every approval with this label, as KEY=VALUE, or as KEY:VALUE if it holds no =")
+	labels := cmd.Flags().StringArray("label", nil, "every approval with this label, as KEY=VALUE, or as KEY:VALUE if it holds no =")
 	return func(approvalIDs []string) (erasure.Selector, error) {
 		everything, _ := cmd.Flags().GetBool("everything")
 		selector := erasure.Selector{ApprovalIDs: approvalIDs, ThreadID: strings.Join(*threadID, ""), Everything: everything}
-		selector.Label = storedLabel(strings.Join(*label, ""))
-		if len(selector.Ways()) != 1 || len(*threadID)+len(*label) > 1 {
+		selector.Label = label.ParseTyped(strings.Join(*labels, ""))
+		if len(selector.Ways()) != 1 || len(*threadID)+len(*labels) > 1 {
 			return selector, errors.New("select in exactly one way: approvals' ids, one --thread-id or one --label")
 		}
 		return selector, nil
 	}
-}
-
-// storedLabel turns KEY=VALUE into KEY:VALUE. The first = wins over any colon, since a key may hold those.
-func storedLabel(text string) string {
-	if key, value, found := strings.Cut(text, "="); found {
-		return key + ":" + value
-	}
-	return text
 }
 
 // nothingMatched shows how a label was read, since that is the likely mistake.
@@ -46,8 +39,11 @@ func nothingMatched(selector erasure.Selector) string {
 	switch {
 	case selector.ThreadID != "":
 		return fmt.Sprintf("Nothing matched: no approval is in the thread %q.", selector.ThreadID)
-	case selector.Label != "":
-		return fmt.Sprintf("Nothing matched: no approval has the label %q, read as KEY:VALUE.", selector.Label)
+	case selector.Label.Key != "":
+		return fmt.Sprintf("Nothing matched: no approval has the label with the key %q and the value %q.",
+			selector.Label.Key, selector.Label.Pair[len(selector.Label.Key)+1:])
+	case selector.Label.Pair != "":
+		return fmt.Sprintf("Nothing matched: no approval has the label %q, read as KEY:VALUE.", selector.Label.Pair)
 	}
 	return "Nothing matched: no approval has any of these ids."
 }
@@ -153,7 +149,7 @@ func listHolds(cmd *cobra.Command, admin workspaceAdmin, _ []string) error {
 		return err
 	}
 	return printList(cmd, httpapi.HoldList(holds), []string{"ID", "PLACED", "BY", "SELECTS", "APPROVALS", "REASON"}, holds, func(h erasure.Hold) []string {
-		selects := strings.TrimSpace(h.Ways()[0] + " " + strings.Join(h.ApprovalIDs, " ") + h.ThreadID + h.Label)
+		selects := strings.TrimSpace(h.Ways()[0] + " " + strings.Join(h.ApprovalIDs, " ") + h.ThreadID + h.Label.String())
 		return []string{h.ID, h.CreatedAt.UTC().Format(time.RFC3339), h.CreatedBy, selects, strconv.Itoa(h.Approvals), h.Reason}
 	})
 }

@@ -12,10 +12,14 @@ func TestALabelKeepsTheSignsInItsKeyAndValue(t *testing.T) {
 	agent := startReplica(t).As(auth.Agent, "billing")
 	id := ask(agent, "t1", `{}`, `{"url": "https://x.example/?q=1", "token": "YQ==", "a": "b=c", "k:s": "v"}`)
 	agent.Post("/v1/approvals/"+id+"/cancel", "").Want(http.StatusOK)
-	for _, label := range []string{"url=https://x.example/?q=1", "token=YQ==", "a=b=c", "k:s=v", "k:s:v"} {
+	for _, label := range []string{"url=https://x.example/?q=1", "token=YQ==", "a=b=c", "k:s=v", "k:s:v", `"k:s":v`, `"a":b=c`} {
 		mentions(t, succeed(t, "erase", "--dry-run", "--label", label), "1 would be erased")
 	}
-	mentions(t, succeed(t, "erase", "--label", "a:b=c"), `Nothing matched: no approval has the label "a:b:c"`)
+	mentions(t, succeed(t, "erase", "--label", "a:b=c"), `Nothing matched: no approval has the label with the key "a:b" and the value "c"`)
+	mentions(t, succeed(t, "erase", "--label", "k=s:v"), "Nothing matched")
+	agent.Post("/v1/approvals/"+ask(agent, "t2", `{}`, `{"k": "s:v"}`)+"/cancel", "").Want(http.StatusOK)
+	refuse(t, "put the key in double quotes", "erase", "--label", "k:s:v")
+	mentions(t, succeed(t, "erase", "--label", "k=s:v"), "1 erased")
 	mentions(t, succeed(t, "holds", "place", "--reason=case 17", "--label", "k:s=v"), "covers 1 approval now")
 }
 

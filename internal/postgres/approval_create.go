@@ -20,15 +20,17 @@ const (
 // A statement does not see its own rows in approval_calls, so it looks for repeats among them apart.
 var insertApprovals = newBulk(`
 	workspace_id bigint, id text, agent_id bigint, tools text[], unconditional boolean, policy_version integer, allows boolean,
-	thread_id text, interrupt_id text, digest text, labels text[], call_hashes uuid[], by_rule boolean[],
+	thread_id text, interrupt_id text, digest text, labels text[], masked_names text[], call_hashes uuid[], by_rule boolean[],
 	callback_webhook_id text, valid_for interval, lifetime interval, until_first_step interval,
 	allows_at_deadline boolean, masked boolean, passive integer[], open_to text[], closed_to text[], open_to_owner boolean,
 	salt bytea, body bytea, content_hash bytea, actor text, entrance text, details text`, `
 	asked AS MATERIALIZED (
 		SELECT *, `+latestPolicy+` AS latest_policy, `+underFreeze+` AS frozen FROM input a
 	), request AS (
-		INSERT INTO approval_requests (workspace_id, approval_id, agent_id, thread_id, interrupt_id, digest, labels, call_hashes, salt, body)
-		SELECT workspace_id, id, agent_id, thread_id, interrupt_id, digest, labels, call_hashes, salt, body FROM asked
+		INSERT INTO approval_requests (workspace_id, approval_id, agent_id, thread_id, interrupt_id, digest, labels, masked_names,
+		                               call_hashes, salt, body)
+		SELECT workspace_id, id, agent_id, thread_id, interrupt_id, digest, labels, coalesce(masked_names, '{}'), call_hashes, salt, body
+		FROM asked
 		WHERE unconditional OR policy_version = latest_policy AND NOT (frozen AND allows)
 		ON CONFLICT ON CONSTRAINT approval_requests_one_is_current DO NOTHING
 		RETURNING approval_id AS id, clock_timestamp() AS now
@@ -156,7 +158,7 @@ func queueInsert(batch *statements, actor audit.Actor, c *Creation, content audi
 	}
 	row := &bulkRow{of: insertApprovals, args: []any{
 		a.WorkspaceID, a.ID, a.AgentID, a.Tools(), unconditional, a.PolicyVersion, a.AllowsAnything(),
-		a.ThreadID, a.InterruptID, a.Digest, labelPairs(a.Labels), a.CallHashes(), byRule,
+		a.ThreadID, a.InterruptID, a.Digest, labelPairs(a.Labels), a.MaskedNames(), a.CallHashes(), byRule,
 		a.CallbackWebhookID, a.ValidFor, lifetime, untilFirstStep,
 		allowsAtDeadline, a.HasSecrets(), a.Passive, audience.Groups, audience.Except, audience.OwnerToo,
 		content.Salt, []byte(content.Body), content.Hash(), actor.Name, string(actor.Entrance), details,

@@ -19,13 +19,21 @@ const inThread = `a.id = ANY (ARRAY (SELECT approval_id FROM approval_requests W
 func (s *Store) ListApprovals(
 	ctx context.Context, scope Scope, filter approval.Filter, request paging.Request,
 ) (paging.Page[approval.Approval], error) {
-	return listPage(ctx, s.pool, matching(scope, filter), request, scanApproval, func(a approval.Approval) paging.Cursor {
-		return paging.Cursor{CreatedAt: a.CreatedAt, ID: a.ID}
-	})
+	if err := s.completeMaskedNames(ctx, scope, filter); err != nil {
+		return paging.Page[approval.Approval]{}, err
+	}
+	return listPage(ctx, s.pool, matching(scope, filter), request, scanApproval, placeOfApproval)
+}
+
+func placeOfApproval(a approval.Approval) paging.Cursor {
+	return paging.Cursor{CreatedAt: a.CreatedAt, ID: a.ID}
 }
 
 // MatchingIDs returns the oldest of the scope's approvals that match, and how many match in all.
 func (s *Store) MatchingIDs(ctx context.Context, scope Scope, filter approval.Filter, limit int) (oldest []string, count int, err error) {
+	if err := s.completeMaskedNames(ctx, scope, filter); err != nil {
+		return nil, 0, err
+	}
 	query := matching(scope, filter)
 	oldest, err = all(ctx, s.pool, func(row pgx.CollectableRow) (id string, err error) {
 		err = row.Scan(&id, &count)
@@ -51,18 +59,13 @@ func matching(scope Scope, filter approval.Filter) *listQuery {
 	} else if len(filter.Statuses) > 1 {
 		query.where("a.status = ANY (?::text[])", filter.Statuses)
 	}
-	if filter.ThreadID != "" {
-		query.where(inThread, scope.WorkspaceID, filter.ThreadID)
-	}
+	whereNamed(query, scope, filter)
 	if filter.Agent != "" {
 		query.where("a.agent_id = (SELECT id FROM principals WHERE workspace_id = ? AND name_key = ?)",
 			scope.WorkspaceID, ids.Fold(filter.Agent))
 	}
 	if filter.Tool != "" {
 		query.where("a.tools @> ?", []string{filter.Tool})
-	}
-	if len(filter.Labels) > 0 {
-		query.where("r.labels @> ?", filter.Labels)
 	}
 	if filter.Execution != "" {
 		query.where("a.execution = ?", filter.Execution)

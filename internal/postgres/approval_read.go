@@ -112,10 +112,13 @@ func (s *Store) CurrentApprovalIDs(ctx context.Context, scope Scope, agent, thre
 	if slices.ContainsFunc([]string{threadID, interruptID}, func(name string) bool { return ids.CheckName(name) != nil }) {
 		return nil, nil
 	}
+	if err := s.completeMaskedNames(ctx, scope, approval.Filter{ThreadID: threadID}); err != nil {
+		return nil, err
+	}
 	return all(ctx, s.pool, pgx.RowTo[string], `
 		SELECT approval_id FROM approval_requests
 		WHERE workspace_id = $1 AND thread_id = $2 AND interrupt_id = $3 AND is_current
-		  AND ($4::bigint = 0 OR agent_id = $4)
+		  AND (agent_id = $4 OR $4::bigint = 0 AND NOT masked_names && ARRAY[$2::text, $3::text])
 		  AND ($5::text = '' OR agent_id = (SELECT id FROM principals WHERE workspace_id = $1 AND name_key = $5))
 		LIMIT 2`,
 		scope.WorkspaceID, threadID, interruptID, scope.AgentID, ids.Fold(agent))

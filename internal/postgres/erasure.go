@@ -20,7 +20,8 @@ const (
 		FROM approvals a LEFT JOIN approval_requests r ON (r.workspace_id, r.approval_id) = (a.workspace_id, a.id)`
 	isHeld = `EXISTS (
 		SELECT FROM legal_holds h WHERE h.workspace_id = a.workspace_id
-		   AND (h.everything OR a.id = ANY (h.approval_ids) OR h.thread_id = r.thread_id OR h.label = ANY (r.labels)))`
+		   AND (h.everything OR a.id = ANY (h.approval_ids) OR h.thread_id = r.thread_id OR ` + hasHeldLabel + `))`
+	hasHeldLabel = `CASE WHEN h.label = ANY (r.labels) THEN h.label_key IS NULL OR h.label_key = ANY (label_keys(r.body, h.label)) ELSE false END`
 )
 
 func selected(workspaceID int64, selector erasure.Selector) *listQuery {
@@ -29,12 +30,19 @@ func selected(workspaceID int64, selector erasure.Selector) *listQuery {
 	switch {
 	case selector.ThreadID != "":
 		query.where(inThread, workspaceID, selector.ThreadID)
-	case selector.Label != "":
-		query.where("r.labels @> ?", []string{selector.Label})
+	case selector.Label.Pair != "":
+		whereLabelled(query, selector.Label)
 	default:
 		query.where("a.id = ANY (?)", selector.ApprovalIDs)
 	}
 	return query
+}
+
+// LabelKeys returns the keys of the workspace's labels that are spelt as this pair, two at most.
+func (s *Store) LabelKeys(ctx context.Context, workspaceID int64, pair string) ([]string, error) {
+	return all(ctx, s.pool, pgx.RowTo[string], `
+		SELECT DISTINCT unnest(label_keys(body, $2)) FROM approval_requests WHERE workspace_id = $1 AND labels @> $3 ORDER BY 1 LIMIT 2`,
+		pgx.QueryExecModeCacheDescribe, workspaceID, pair, []string{pair})
 }
 
 // SurveyErasure says what erasing the selected approvals would do now.
@@ -76,6 +84,8 @@ func (s *Store) EraseOlder(ctx context.Context, workspaceID int64, age time.Dura
 	// Ids begin with the time, and erased requests are gone, so the first test reads few rows.
 	query.where("r.workspace_id = ? AND r.approval_id < ?", workspaceID, ids.Approval.FirstAt(time.Now().Add(-age)))
 	query.where("greatest(a.closed_at, a.claimed_at) <= clock_timestamp() - ?::interval", age)
+	// A hold that was placed after the backup is gone, until the operator has put it back and thawed.
+	query.where("NOT EXISTS (SELECT FROM freezes f WHERE f.workspace_id = a.workspace_id AND f.restore_reason IS NOT NULL)")
 	return s.erase(ctx, workspaceID, audit.Actor{Entrance: audit.System}, "retention", query)
 }
 

@@ -14,7 +14,8 @@ import (
 const countHeld = `CASE
 	WHEN h.everything THEN (SELECT count(*) FROM approval_requests WHERE workspace_id = h.workspace_id)
 	WHEN h.thread_id IS NOT NULL THEN (SELECT count(*) FROM approval_requests WHERE workspace_id = h.workspace_id AND thread_id = h.thread_id)
-	WHEN h.label IS NOT NULL THEN (SELECT count(*) FROM approval_requests WHERE workspace_id = h.workspace_id AND labels @> ARRAY[h.label])
+	WHEN h.label IS NOT NULL THEN (
+		SELECT count(*) FROM approval_requests r WHERE workspace_id = h.workspace_id AND labels @> ARRAY[h.label] AND ` + hasHeldLabel + `)
 	ELSE (SELECT count(*) FROM approval_requests WHERE workspace_id = h.workspace_id AND approval_id = ANY (h.approval_ids)) END`
 
 // PlaceHold stores a hold, and sets its time. It takes turns with erasing, so nothing is erased
@@ -25,9 +26,9 @@ func (s *Store) PlaceHold(ctx context.Context, caller auth.Caller, hold *erasure
 			return err
 		}
 		if err := tx.QueryRow(ctx, `
-			INSERT INTO legal_holds (workspace_id, id, approval_ids, thread_id, label, everything, reason, created_by)
-			VALUES ($1, $2, nullif($3::text[], '{}'), nullif($4, ''), nullif($5, ''), $6, $7, $8) RETURNING created_at`,
-			caller.Workspace.ID, hold.ID, hold.ApprovalIDs, hold.ThreadID, hold.Label, hold.Everything, hold.Reason, hold.CreatedBy,
+			INSERT INTO legal_holds (workspace_id, id, approval_ids, thread_id, label, label_key, everything, reason, created_by)
+			VALUES ($1, $2, nullif($3::text[], '{}'), nullif($4, ''), nullif($5, ''), nullif($6, ''), $7, $8, $9) RETURNING created_at`,
+			caller.Workspace.ID, hold.ID, hold.ApprovalIDs, hold.ThreadID, hold.Label.Pair, hold.Label.Key, hold.Everything, hold.Reason, hold.CreatedBy,
 		).Scan(&hold.CreatedAt); err != nil {
 			return err
 		}
@@ -47,10 +48,12 @@ func (s *Store) CountHeld(ctx context.Context, workspaceID int64, holdID string)
 // Holds lists a workspace's holds, oldest first.
 func (s *Store) Holds(ctx context.Context, workspaceID int64) ([]erasure.Hold, error) {
 	return all(ctx, s.pool, func(row pgx.CollectableRow) (h erasure.Hold, err error) {
-		err = row.Scan(&h.ID, &h.ApprovalIDs, &h.ThreadID, &h.Label, &h.Everything, &h.Reason, &h.CreatedBy, &h.CreatedAt, &h.Approvals)
+		err = row.Scan(&h.ID, &h.ApprovalIDs, &h.ThreadID, &h.Label.Pair, &h.Label.Key, &h.Everything,
+			&h.Reason, &h.CreatedBy, &h.CreatedAt, &h.Approvals)
 		return h, err
 	}, `
-		SELECT id, approval_ids, coalesce(thread_id, ''), coalesce(label, ''), everything, reason, created_by, created_at, `+countHeld+`
+		SELECT id, approval_ids, coalesce(thread_id, ''), coalesce(label, ''), coalesce(label_key, ''), everything,
+		       reason, created_by, created_at, `+countHeld+`
 		FROM legal_holds h WHERE workspace_id = $1 ORDER BY created_at, id`, workspaceID)
 }
 

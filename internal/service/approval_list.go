@@ -2,7 +2,6 @@ package service
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	"github.com/approvald/approvald/internal/approval"
@@ -34,7 +33,6 @@ func (s *Approvals) List(
 	for _, a := range listed {
 		*a = *shownTo(caller, a)
 	}
-	page.Items = slices.DeleteFunc(page.Items, filter.MatchedBySecret)
 	return page, err
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/approvald/approvald/internal/auth"
 	"github.com/approvald/approvald/internal/erasure"
 	"github.com/approvald/approvald/internal/ids"
+	"github.com/approvald/approvald/internal/label"
 	"github.com/approvald/approvald/internal/postgres"
 	"github.com/approvald/approvald/internal/problem"
 )
@@ -39,6 +40,9 @@ func (s Erasures) Erase(ctx context.Context, caller auth.Caller, selector erasur
 	if err := selector.Validate(); err != nil {
 		return report, err
 	}
+	if selector.Label, err = s.oneLabel(ctx, caller.Workspace.ID, selector.Label); err != nil {
+		return report, err
+	}
 	if err := s.expireOverdue(ctx, caller.Workspace.ID); err != nil {
 		return report, err
 	}
@@ -64,6 +68,23 @@ func (s Erasures) Erase(ctx context.Context, caller auth.Caller, selector erasur
 	}
 	report.NoteMissing(selector.ApprovalIDs)
 	return report, nil
+}
+
+// oneLabel settles where a key ends before anything is erased. It refuses if the workspace has two
+// labels that the caller could mean.
+func (s Erasures) oneLabel(ctx context.Context, workspaceID int64, selector label.Selector) (label.Selector, error) {
+	if !selector.Ambiguous() {
+		return selector, nil
+	}
+	keys, err := s.Store.LabelKeys(ctx, workspaceID, selector.Pair)
+	switch len(keys) {
+	case 0:
+		return selector.AtFirstColon(), err
+	case 1:
+		return label.Selector{Pair: selector.Pair, Key: keys[0]}, err
+	}
+	return selector, problem.At("/label", `fits labels with the keys %s and %s, so nothing was erased; put the key in double quotes, as in "a:b":c`,
+		problem.Quote(keys[0]), problem.Quote(keys[1]))
 }
 
 // expireOverdue lets an approval past its deadline count as closed.

@@ -2,10 +2,12 @@ package approvald
 
 import (
 	"context"
+	"encoding/json"
 	"iter"
 	"maps"
 	"net/http"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/approvald/approvald/sdk/go/oapi"
@@ -90,7 +92,12 @@ func (o ListOptions) params() *oapi.ListApprovalsParams {
 
 func labelFilters(labels map[string]string) (filters []string) {
 	for _, key := range slices.Sorted(maps.Keys(labels)) {
-		filters = append(filters, key+":"+labels[key])
+		filter := key + ":" + labels[key]
+		if strings.Count(filter, ":") > 1 || strings.HasPrefix(key, `"`) { // Quotes say where the key ends.
+			quoted, _ := json.Marshal(key) // A string never fails.
+			filter = string(quoted) + ":" + labels[key]
+		}
+		filters = append(filters, filter)
 	}
 	return filters
 }

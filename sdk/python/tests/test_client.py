@@ -93,6 +93,12 @@ def test_cancelling_the_task_withdraws(client, thread_id):
     assert [a.status for a in client.thread(thread_id).approvals] == ["cancelled"]
 
 
+def test_a_list_tells_a_colon_in_a_key_from_one_in_a_value(client, thread_id):
+    for n, labels in enumerate([{"a:b": "c"}, {"a": "b:c"}]):
+        asked = client.create(thread_id, **tool_call() | {"interrupt_id": str(n)}, labels=labels)
+        assert [a.id for a in client.list(thread_id=thread_id, labels=labels)] == [asked.id]
+
+
 def test_lists_and_threads_read_every_page(client, monkeypatch, thread_id):
     monkeypatch.setattr("approvald._api._PAGE", 2)
     thread_id += "/../ü?#"

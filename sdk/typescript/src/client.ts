@@ -83,7 +83,7 @@ export class Client {
     const { labels = {}, created_after, created_before, ...rest } = filter;
     const query = {
       ...rest,
-      label: Object.entries(labels).map(([key, value]) => `${key}:${value}`),
+      label: Object.entries(labels).map(([key, value]) => labelText(key, value)),
       created_after: timeText(created_after),
       created_before: timeText(created_before),
     };
@@ -188,4 +188,10 @@ function pathOf(approval: ApprovalRef): string {
 
 function timeText(time?: string | Date): string | undefined {
   return time instanceof Date ? time.toISOString() : time;
+}
+
+/** A label as a filter. Quotes say where the key ends. */
+function labelText(key: string, value: string): string {
+  const pair = `${key}:${value}`;
+  return /^"|:.*:/s.test(pair) ? `${JSON.stringify(key)}:${value}` : pair;
 }

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import builtins
+import json
 import secrets
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal
@@ -18,6 +19,14 @@ if TYPE_CHECKING:
 
 _POLL_SECONDS = 25  # Below the 30 s at which many proxies give up.
 _PAGE = 200
+
+
+def _label(key: str, value: str) -> str:
+    """Spell a label as a filter. Quotes say where the key ends."""
+    pair = f"{key}:{value}"
+    if pair.count(":") > 1 or pair.startswith('"'):
+        return f"{json.dumps(key)}:{value}"
+    return pair
 
 
 def _path(approval: Approval | str, action: str = "") -> str:
@@ -212,7 +221,7 @@ class Api(Connection):
     ) -> Steps[builtins.list[Approval]]:
         """Return the approvals that match, from every page, or the first `limit` of them."""
         params: dict[str, Any] = {k: v for k, v in filters.items() if k != "labels"}
-        params["label"] = [f"{key}:{value}" for key, value in filters.get("labels", {}).items()]
+        params["label"] = [_label(key, value) for key, value in filters.get("labels", {}).items()]
         return (yield from self._pages("/v1/approvals", "items", params, limit))[0]
 
     def thread(self, thread_id: str, *, agent: str | None = None) -> Steps[Thread]:
