@@ -25,6 +25,8 @@ type policyPage struct {
 	Edits   bool
 	Form    adminForm
 	Faults  []policyFault
+	// Theirs is what has changed in the policy since the draft was begun.
+	Theirs []diffLine
 }
 
 // policyFault quotes its line, since a text area does not number them.
@@ -53,10 +55,26 @@ func (in *Inbox) renderPolicy(v *visit, form adminForm) error {
 		form.Values = url.Values{"source": {current.Source}, "version": {strconv.Itoa(current.Version)}}
 	}
 	page := policyPage{Tabs: adminTabs(v, policyPath), Current: current, Edits: v.may(auth.Manage), Form: form}
+	if page.Theirs, err = in.changesSince(v, form.Get("version"), current); err != nil {
+		return err
+	}
 	if form.refusal != nil {
 		page.Faults = policyFaults(form.refusal.Fields, sourceLines(form.Get("source")))
+		form.Set("told", strconv.Itoa(current.Version))
 	}
 	return v.renderAdmin("admin-policy", "Policy", form, page)
+}
+
+func (in *Inbox) changesSince(v *visit, version string, current service.Policy) (_ []diffLine, err error) {
+	number, _ := strconv.Atoi(version) // A form that names no version began with no policy.
+	if number >= current.Version {
+		return nil, nil
+	}
+	var begun service.Policy
+	if number > 0 {
+		begun, err = in.Policies.Get(v.ctx, v.caller, number)
+	}
+	return diffLines(sourceLines(begun.Source), sourceLines(current.Source)), err
 }
 
 func policyFaults(fields []problem.Field, lines []string) (faults []policyFault) {
@@ -84,8 +102,14 @@ func (in *Inbox) testPolicy(v *visit) error {
 	if err != nil {
 		return err
 	}
+	// A draft replaces the whole policy, so it goes on only once its author has been shown what it missed.
+	version := strconv.Itoa(current.Version)
+	if v.posted("version") != version && v.posted("told") != version {
+		return v.showAgain(in.renderPolicy, problem.New(problem.StaleVersion,
+			"somebody applied another policy while you were editing; bring their changes into your draft, and test it again"))
+	}
 	return v.renderAdmin("admin-policy-test", "Check the draft", adminForm{}, policyTestPage{
-		Report: report, Current: current, Overtaken: v.posted("version") != strconv.Itoa(current.Version),
+		Report: report, Current: current, Overtaken: v.posted("version") != version,
 		Diff:   diffLines(sourceLines(current.Source), sourceLines(draft)),
 		Listed: report.Overruled[:min(len(report.Overruled), overruledShown)],
 		Tested: base64.RawURLEncoding.EncodeToString([]byte(draft)),

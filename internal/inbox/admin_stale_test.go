@@ -107,3 +107,22 @@ func TestOfTheSameFormSentManyTimesAtOnceOneIsTaken(t *testing.T) {
 		}
 	}
 }
+
+func TestAStalePolicyDraftComesBackWithWhatItMissed(t *testing.T) {
+	const first = "rules:\n  - {name: first, tools: [a], effect: deny}\n"
+	const theirs, mine = first + "  - {name: theirs, tools: [b], effect: deny}\n", first + "  - {name: mine, tools: [c], effect: deny}\n"
+	root, api := adminDesk(t)
+	root.applyPolicy(first)
+	editor := root.get("/admin/policy")
+	root.applyPolicy(theirs)
+	refused := adminPress(root, editor, "Test", "source", mine).
+		want(409, "while you were editing", "Added: - {name: theirs", "name: mine").wantNo("/admin/policy/apply")
+
+	root.applyPolicy(theirs + "# Later.\n")
+	refused = adminPress(root, refused, "Test", "source", mine).want(409, "Added: # Later.", "name: mine")
+	both := mine + "  - {name: theirs, tools: [b], effect: deny}\n"
+	adminPress(root, adminPress(root, refused, "Test", "source", both), "Apply").want(200, "Version 4")
+	if got := api.Get("/v1/policy").Text("source"); got != both {
+		t.Errorf("the policy is %q", got)
+	}
+}
