@@ -88,7 +88,7 @@ paths:
           schema: { type: string }
         - name: label
           in: query
-          description: "`key:value`. When repeated, all must match."
+          description: '`key:value`. Where either holds a colon, write the key as a JSON string, as in `"a:b":c`. When repeated, all must match.'
           schema:
             type: array
             items: { type: string }
@@ -1356,7 +1356,7 @@ components:
       required: [rules, votes]
       properties:
         rules:
-          description: The rule that it matched, then any that an edit matched. It must satisfy them all.
+          description: Those that it was asked under, which are several if an expression failed, then each that an edit added. It must satisfy them all.
           type: array
           items: { $ref: "#/components/schemas/ReviewRule" }
         votes:
@@ -1875,7 +1875,7 @@ components:
         tool: { type: string }
         thread_id: { type: string }
         labels:
-          description: Each is `key:value`.
+          description: 'Each is `key:value`. Where either holds a colon, write the key as a JSON string, as in `"a:b":c`.'
           type: array
           items: { type: string }
         created_after: { type: string }
@@ -1979,7 +1979,7 @@ components:
           items: { type: string }
         thread_id: { type: string }
         label:
-          description: "`key:value`."
+          description: '`key:value`. Where either holds a colon, write the key as a JSON string, as in `"a:b":c`.'
           type: string
         dry_run: { type: boolean }
     ErasureReport:
@@ -2014,7 +2014,7 @@ components:
           items: { type: string }
         thread_id: { type: string }
         label:
-          description: "`key:value`."
+          description: '`key:value`. Where either holds a colon, write the key as a JSON string, as in `"a:b":c`.'
           type: string
         everything: { type: boolean }
         reason: { type: string, minLength: 1, maxLength: 512 }

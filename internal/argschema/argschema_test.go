@@ -11,8 +11,14 @@ import (
 	"testing"
 
 	"github.com/approvald/approvald/internal/argschema"
+	"github.com/approvald/approvald/internal/jsontest"
 	"github.com/approvald/approvald/internal/rawjson"
 )
+
+func TestMain(m *testing.M) {
+	jsontest.FixSeed()
+	m.Run()
+}
 
 const draft7 = `"$schema":"http://json-schema.org/draft-07/schema#"`
 
@@ -60,7 +66,8 @@ func TestMalformedSchemasAreRefused(t *testing.T) {
 	t.Parallel()
 	for _, schema := range []string{
 		`{"type":"int"}`, `{"required":"a"}`, `{"pattern":"("}`, `{"multipleOf":0}`, `{"$ref":"#/$defs/missing"}`, `{"$ref":7}`,
-		`{"$ref":"%"}`, `{"$schema":7}`, `{"description":"` + strings.Repeat("x", argschema.MaxBytes) + `"}`,
+		`{"$ref":"%"}`, `{"definitions":{"a":{"multipleOf":0}}}`, `{"dependencies":{"a":{"type":"int"}}}`, `{"items":[7]}`,
+		`{"$schema":7}`, `{"description":"` + strings.Repeat("x", argschema.MaxBytes) + `"}`,
 	} {
 		if check(schema) == nil {
 			t.Errorf("accepted %.80s", schema)

@@ -582,7 +582,7 @@ type ErasureRequest struct {
 	ApprovalIds []string `json:"approval_ids,omitempty"`
 	DryRun      bool     `json:"dry_run,omitempty"`
 
-	// Label `key:value`.
+	// Label `key:value`. Where either holds a colon, write the key as a JSON string, as in `"a:b":c`.
 	Label    string `json:"label,omitempty"`
 	ThreadID string `json:"thread_id,omitempty"`
 }
@@ -713,7 +713,7 @@ type HoldRequest struct {
 	ApprovalIds []string `json:"approval_ids,omitempty"`
 	Everything  bool     `json:"everything,omitempty"`
 
-	// Label `key:value`.
+	// Label `key:value`. Where either holds a colon, write the key as a JSON string, as in `"a:b":c`.
 	Label    string `json:"label,omitempty"`
 	Reason   string `json:"reason"`
 	ThreadID string `json:"thread_id,omitempty"`
@@ -1065,7 +1065,7 @@ type RejectionRequest struct {
 	DryRun        bool   `json:"dry_run,omitempty"`
 	Everything    bool   `json:"everything,omitempty"`
 
-	// Labels Each is `key:value`.
+	// Labels Each is `key:value`. Where either holds a colon, write the key as a JSON string, as in `"a:b":c`.
 	Labels []string `json:"labels,omitempty"`
 
 	// Message Free text, kept exactly, NUL and lone surrogates included.
@@ -1094,7 +1094,7 @@ type Review struct {
 	// OriginalResult Any JSON, kept as sent.
 	OriginalResult RawValue `json:"original_result,omitempty"`
 
-	// Rules The rule that it matched, then any that an edit matched. It must satisfy them all.
+	// Rules Those that it was asked under, which are several if an expression failed, then each that an edit added. It must satisfy them all.
 	Rules []ReviewRule `json:"rules"`
 
 	// Votes The votes that stand, one for each person.
@@ -1312,7 +1312,7 @@ type ListApprovalsParams struct {
 	// Tool The name of any action in the batch.
 	Tool string `form:"tool,omitempty" json:"tool,omitempty"`
 
-	// Label `key:value`. When repeated, all must match.
+	// Label `key:value`. Where either holds a colon, write the key as a JSON string, as in `"a:b":c`. When repeated, all must match.
 	Label []string `form:"label,omitempty" json:"label,omitempty"`
 
 	// Execution `unclaimed` (approved, and never claimed), `unknown` (claimed, with no outcome) or `reported`.

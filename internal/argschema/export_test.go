@@ -1,0 +1,6 @@
+package argschema
+
+var (
+	Upgrade = upgrade
+	Respell = respell
+)
