@@ -53,7 +53,7 @@ func (s *Store) Seal(ctx context.Context) (sealed Sealed, err error) {
 		if err != nil {
 			return err
 		}
-		if err := rerouteCallbacks(ctx, tx, events, endpoints); err != nil {
+		if err := holdCallbacks(ctx, tx, events, endpoints); err != nil {
 			return err
 		}
 		deliveries := route(events, endpoints)

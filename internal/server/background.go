@@ -58,7 +58,16 @@ func startBackground(
 		}
 		return queue.Open(webhookIDs...)
 	}
+	heldCallbacks := func(ctx context.Context) error {
+		webhookIDs, err := b.Store.ReleaseCallbacks(ctx)
+		if err != nil {
+			return err
+		}
+		return queue.Open(webhookIDs...)
+	}
 	loops := []loop{
+		{name: "held callbacks", work: heldCallbacks, every: time.Second},
+		{name: "repeated refusals", work: b.Store.ReportRepeats, every: time.Second},
 		{name: "withheld answers", work: withheld, every: time.Second},
 		{name: "checkpoints", work: checkpoints, every: time.Second},
 		{name: "sealer", work: b.seal, every: time.Second, sooner: b.Bus.Unsealed, settle: time.Millisecond},
