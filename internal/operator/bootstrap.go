@@ -86,12 +86,11 @@ func sameOrigin(origin string) string {
 
 // sameDatabase is the flag that takes a command in another terminal to this server's data.
 func sameDatabase(cmd *cobra.Command) string {
-	dataDir := cmd.Flag("data-dir")
-	if cmd.Flag("database-url").Value.String() != "" || os.Getenv("DATABASE_URL") != "" && !dataDir.Changed {
+	if cmd.Flag("database-url").Value.String() != "" {
 		return " --database-url YOUR_URL" // It may hold a password.
 	}
-	if dataDir.Value.String() != "" {
-		return " --data-dir " + shell.Word(dataDir.Value.String())
+	if dataDir := cmd.Flag("data-dir").Value.String(); dataDir != "" {
+		return " --data-dir " + shell.Word(dataDir)
 	}
 	return ""
 }
