@@ -42,3 +42,11 @@ func TestAdminRejectsInBulkOnlyWhatTheDryRunCouldSee(t *testing.T) {
 	adminWant(t, root.read(email), "status", `"decided"`)
 	adminWant(t, root.read(later), "status", `"pending"`)
 }
+
+func TestBulkRejectionTellsLabelsWithAColonApart(t *testing.T) {
+	root, _ := adminDesk(t)
+	root.ask("in_key", `{}`, `"labels":{"a:b":"c"},`)
+	root.ask("in_value", `{}`, `"labels":{"a":"b:c"},`)
+	root.post("/admin/reject", "label", "a:b=c").want(200, "Reject 1 request?", "in_key")
+	root.post("/admin/reject", "label", "a=b:c").want(200, "Reject 1 request?", "in_value")
+}

@@ -9,6 +9,7 @@ import (
 	"github.com/approvald/approvald/internal/approval"
 	"github.com/approvald/approvald/internal/auth"
 	"github.com/approvald/approvald/internal/incident"
+	"github.com/approvald/approvald/internal/label"
 	"github.com/approvald/approvald/internal/problem"
 	"github.com/approvald/approvald/internal/rawjson"
 )
@@ -80,11 +81,11 @@ func readRejectionForm(v *visit) (incident.Rejection, error) {
 		Filter:     approval.Filter{Agent: v.typed("agent"), Tool: v.typed("tool"), ThreadID: v.typed("thread")},
 		Everything: v.posted("everything") != "", Message: rawjson.Text(strings.ToValidUTF8(v.typed("message"), "\uFFFD")),
 	}
-	if label := v.typed("label"); label != "" {
-		if !strings.ContainsAny(label, "=:") {
+	if typed := v.typed("label"); typed != "" {
+		if !strings.ContainsAny(typed, "=:") {
 			return rejection, problem.At("/label", "must be written key=value")
 		}
-		rejection.Filter.Labels = []string{strings.Replace(label, "=", ":", 1)}
+		rejection.Filter.Labels = []string{label.ParseTyped(typed).String()}
 	}
 	return rejection, cmp.Or(v.checkNames("agent", "tool", "thread", "label"), scopeInWords(rejection.Validate()))
 }

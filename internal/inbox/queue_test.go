@@ -123,3 +123,10 @@ func TestTheEmptyQueuesCommandNamesItsWorkspace(t *testing.T) {
 	d.workspace += " <eu> $(id)"
 	d.reviewer("dana").get("/").want(200, "--workspace '"+d.workspace+"')")
 }
+
+func TestARowCountsVotesForTheStrictestRuleThatMightApply(t *testing.T) {
+	d := newDesk(t)
+	d.applyPolicy("rules: [{name: small, when: args.cents < 100, effect: review}, {name: large, effect: review, quorum: 2}]")
+	d.ask("pay", `{}`, ``)
+	d.reviewer("dana").get("/").want(200, "pay", "0 of 2 votes")
+}

@@ -86,14 +86,25 @@ func badgesOf(a *approval.Approval) (badges []badge) {
 	add(has(func(r approval.Review) bool { return r.Action.Kind == approval.KindNode }), "Breakpoint", "")
 	add(has(func(r approval.Review) bool { return r.Action.ReviewsResult() }), "Result", "")
 	add(has(func(r approval.Review) bool { return r.EditedBy != "" }), "Edited", "info")
-	if at := slices.IndexFunc(reviews, func(r approval.Review) bool { return r.Open() && r.Rulings[0].Quorum > 1 }); at >= 0 {
-		quorum := reviews[at].Rulings[0].Quorum
-		add(true, fmt.Sprintf("%d of %d votes", quorum-reviews[at].VotesNeeded(0), quorum), "info")
+	if needed, quorum := furthestQuorum(reviews); quorum > 0 {
+		add(true, fmt.Sprintf("%d of %d votes", quorum-needed, quorum), "info")
 	}
 	rejected := slices.ContainsFunc(a.Earlier, func(e approval.EarlierAsk) bool { return e.Type == approval.Reject })
 	add(rejected, "Rejected before", "warn")
 	add(!rejected && len(a.Earlier) > 0, "Asked before", "warn")
 	return badges
+}
+
+// furthestQuorum finds, among the rulings that ask for several people, the one that needs the most votes yet.
+func furthestQuorum(reviews []approval.Review) (needed, quorum int) {
+	for _, review := range reviews {
+		for at, ruling := range review.Rulings {
+			if review.Open() && ruling.Quorum > 1 && (quorum == 0 || review.VotesNeeded(at) > needed) {
+				needed, quorum = review.VotesNeeded(at), ruling.Quorum
+			}
+		}
+	}
+	return needed, quorum
 }
 
 // verdictOf is what became of a closed approval, in a word.
