@@ -46,6 +46,27 @@ export default () => {
     }
   });
 
+  // Playwright turns the back/forward cache off, so the test sends the event that comes with it.
+  scenario("a page that the browser brings back as it was left has nothing chosen", async (office) => {
+    const page = await office.reviewer("rui");
+    await page.goto(pathOf(await office.ask(refund())));
+    await choose(page, "Approve");
+    await inAnInstant(page, async () => {
+      await page.evaluate(() => dispatchEvent(new PageTransitionEvent("pageshow", { persisted: true })));
+      await page.mouse.click(...(await middleOf(page.getByRole("radio", { name: "Approve" }))));
+    });
+    assert.equal(await page.locator("input:checked").count(), 0);
+  });
+
+  withAndWithoutScripts("the pause after a press does not swallow a tap's own click", async (office, options) => {
+    const id = await office.ask(refund());
+    const page = await office.reviewer("rui", { ...options, hasTouch: true, isMobile: true });
+    await page.goto(pathOf(id));
+    await page.getByRole("radio", { name: "Approve" }).tap();
+    await leadsOn(page, () => page.locator("#send").tap());
+    assert.equal((await office.read(id)).status, "decided");
+  });
+
   withAndWithoutScripts("a double click on a decision, or on Cancel, leaves the next request alone", async (office, options) => {
     const [first, second] = [await office.ask(refund("A-1")), await office.ask(refund("A-2"))];
     // Its form is complete as it stands, so one click answers it.

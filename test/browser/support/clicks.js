@@ -53,7 +53,7 @@ export async function doubleClickBeforeTheReply(page, button) {
   await inAnInstant(page, () => leadsOn(page, async () => {
     await page.mouse.click(...place);
     const { route, reply } = await actedOn;
-    await page.mouse.click(...place, { clickCount: 1 });
+    await page.mouse.click(...place);
     await route.fulfill({ status: reply.status, headers: Object.fromEntries(reply.headers), body: await reply.text() });
   }));
 }
