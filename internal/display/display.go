@@ -5,7 +5,6 @@
 package display
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 )
@@ -23,12 +22,12 @@ type Segments []Segment
 // Text prepares prose, keeping its line breaks and tabs. A lone surrogate arrives in text as the
 // three bytes that WTF-8 gives it, as in rawjson.Text.
 func Text(text string) Segments {
-	return prepare(text, layoutKept)
+	return StreamText(text).Collect()
 }
 
 // Line prepares a name, an id or a table cell, where line breaks and tabs count as hidden too.
 func Line(text string) Segments {
-	return prepare(text, layoutHidden)
+	return streamOf(text, layoutHidden).Collect()
 }
 
 // String returns the segments as plain text.
@@ -43,48 +42,4 @@ func (s Segments) String() string {
 // HasHidden reports whether the caller must warn the reader.
 func (s Segments) HasHidden() bool {
 	return slices.ContainsFunc(s, func(segment Segment) bool { return segment.Hidden })
-}
-
-func prepare(text string, layout layoutRule) Segments {
-	var out builder
-	for char := range scan(text, layout) {
-		if char.hidden || char.code != '\r' { // CRLF is one line break.
-			out.addCharacter(char)
-		}
-	}
-	return out.finish()
-}
-
-// builder joins neighbouring text of one kind into one segment.
-type builder struct {
-	done   Segments
-	open   strings.Builder
-	hidden bool
-}
-
-func (b *builder) addCharacter(char character) {
-	switch {
-	case !char.hidden:
-		b.add(char.source, false)
-	case char.code == invalidByte:
-		b.add(fmt.Sprintf("<0x%02X>", char.source[0]), true)
-	default:
-		b.add(fmt.Sprintf("<U+%04X>", char.code), true)
-	}
-}
-
-func (b *builder) add(text string, hidden bool) {
-	if hidden != b.hidden {
-		b.finish()
-		b.hidden = hidden
-	}
-	b.open.WriteString(text)
-}
-
-func (b *builder) finish() Segments {
-	if b.open.Len() > 0 {
-		b.done = append(b.done, Segment{Text: b.open.String(), Hidden: b.hidden})
-		b.open.Reset()
-	}
-	return b.done
 }

@@ -1,7 +1,11 @@
 package display
 
 import (
+	"bufio"
+	"bytes"
 	"fmt"
+	"io"
+	"iter"
 	"strings"
 	"unicode/utf16"
 
@@ -14,112 +18,190 @@ const maxIndentedDepth = 12
 // JSON indents a document, keeping its key order and its numbers' spelling. Strings are judged by
 // their content, however it was escaped: "\u00e9" reads as "é" and "\u202e" as "<U+202E>".
 // A document that is not JSON is prepared as Text.
-func JSON(document []byte) Segments {
-	value, err := rawjson.Parse(document)
-	if err != nil {
-		return Text(string(document))
-	}
-	return renderJSON(value, maxIndentedDepth)
-}
+func JSON(document []byte) Segments { return StreamJSON(document).Collect() }
 
 // JSONLine is JSON on one line.
-func JSONLine(document []byte) Segments {
+func JSONLine(document []byte) Segments { return StreamJSONLine(document).Collect() }
+
+// StreamJSON is JSON as a Stream.
+func StreamJSON(document []byte) Stream {
 	value, err := rawjson.Parse(document)
 	if err != nil {
-		return Line(string(document))
+		return StreamText(string(document))
 	}
-	return renderJSON(value, 0)
+	return Whole(value).JSON()
+}
+
+// StreamJSONLine is JSONLine as a Stream.
+func StreamJSONLine(document []byte) Stream {
+	value, err := rawjson.Parse(document)
+	if err != nil {
+		return streamOf(string(document), layoutHidden)
+	}
+	return Whole(value).JSONLine()
+}
+
+// HasHidden reports whether showing the part would call for a warning.
+func (p Part) HasHidden() bool {
+	suspect := func(r rune) bool { return r > '~' || r == '\\' }
+	return bytes.ContainsFunc(p.Source(), suspect) && p.JSONLine().HasHidden()
+}
+
+// JSON shows the part as the function JSON would.
+func (p Part) JSON() Stream { return p.shown(maxIndentedDepth) }
+
+// JSONLine shows the part on one line.
+func (p Part) JSONLine() Stream { return p.shown(0) }
+
+// Text shows a part of a string as prose.
+func (p Part) Text() Stream {
+	for token, isContent := range p.tokens(0) {
+		if isContent {
+			return StreamText(unescape(token))
+		}
+	}
+	return StreamText("")
+}
+
+func (p Part) shown(indentedDepth int) Stream {
+	return func(yield func(Segment) bool) {
+		out := emitter{yield: yield}
+		for token, isContent := range p.tokens(indentedDepth) {
+			if out.stopped {
+				return
+			}
+			if isContent {
+				out.addQuoted(unescape(token))
+			} else {
+				out.addPlain(token)
+			}
+		}
+		out.flush()
+	}
+}
+
+// unescape decodes what stands between a string's quotes.
+func unescape(content []byte) string {
+	if bytes.IndexByte(content, '\\') < 0 {
+		return string(content)
+	}
+	return string(rawjson.Value(`"` + string(content) + `"`).Text())
+}
+
+// addQuoted keeps the escapes that stop a string from passing for the structure around it.
+func (e *emitter) addQuoted(text string) {
+	const plain, escaped = "\"\\\n\r\t", `\"\\\n\r\t`
+	for char := range scan(text, layoutKept) {
+		if e.stopped {
+			return
+		}
+		if at := strings.IndexByte(plain, char.source[0]); at >= 0 {
+			char.source = escaped[2*at : 2*at+2]
+		}
+		e.addCharacter(char)
+	}
+}
+
+// WriteSource writes the part indented, with its hidden characters as \u escapes. In its place in
+// the document, that is the same value to a program, and it survives a terminal or a browser.
+func (p Part) WriteSource(to io.Writer) error {
+	out := bufio.NewWriter(to)
+	for token, isContent := range p.tokens(maxIndentedDepth) {
+		if isContent {
+			writeEscaped(out, token)
+		} else {
+			_, _ = out.Write(token) // Flush reports it.
+		}
+	}
+	return out.Flush()
+}
+
+// Editable spells a value for a person to edit. It is indented unless that would make it several times larger.
+func Editable(value rawjson.Value) string {
+	indented := 0
+	for token := range Whole(value).tokens(maxIndentedDepth) {
+		indented += len(token)
+	}
+	if indented > 4*len(value)+4096 {
+		return string(EscapeJSON(value))
+	}
+	var out strings.Builder
+	_ = Whole(value).WriteSource(&out) // A Builder never fails.
+	return out.String()
 }
 
 // EscapeJSON spells a valid document's hidden characters as \u escapes. The result is the same
 // value to a program, and harmless in a terminal.
 func EscapeJSON(document []byte) []byte {
-	out := make([]byte, 0, len(document))
-	for char := range scan(string(document), layoutKept) {
+	var escaped bytes.Buffer
+	out := bufio.NewWriter(&escaped)
+	writeEscaped(out, document)
+	_ = out.Flush() // A Buffer never fails.
+	return escaped.Bytes()
+}
+
+// writeEscaped leaves any error for Flush to report.
+func writeEscaped(out *bufio.Writer, source []byte) {
+	for char := range scan(string(source), layoutKept) {
 		switch {
 		case !char.hidden:
-			out = append(out, char.source...)
+			_, _ = out.WriteString(char.source)
 		case char.code == '\r': // Only valid as white space.
 		case utf16.IsSurrogate(char.code):
-			out = fmt.Appendf(out, `\u%04x`, char.code)
+			_, _ = fmt.Fprintf(out, `\u%04x`, char.code)
 		default:
 			for _, unit := range utf16.AppendRune(nil, char.code) {
-				out = fmt.Appendf(out, `\u%04x`, unit)
+				_, _ = fmt.Fprintf(out, `\u%04x`, unit)
 			}
 		}
 	}
+}
+
+// tokens yields the part's source with white space put in. It marks the content of strings, which
+// is still escaped and lacks its quotes. A token is only valid until the next.
+func (p Part) tokens(indentedDepth int) iter.Seq2[[]byte, bool] {
+	return func(yield func([]byte, bool) bool) {
+		var token []byte
+		for at := p.start; at.offset < p.end; {
+			from := at.offset
+			for at.offset < p.end && at.inString && p.document[at.offset] != '"' {
+				at.step(p.document)
+			}
+			if at.offset > from {
+				if !yield(p.document[from:at.offset], true) {
+					return
+				}
+				continue
+			}
+			token = appendSpaced(token[:0], p.document, at, indentedDepth)
+			if !yield(token, false) {
+				return
+			}
+			at.step(p.document)
+		}
+	}
+}
+
+// appendSpaced writes one byte that is not a string's content, with the white space that goes with it.
+func appendSpaced(out, document []byte, at place, indentedDepth int) []byte {
+	switch c := document[at.offset]; {
+	case opens(c) && at.depth < indentedDepth && !closes(document[at.offset+1]):
+		return appendBreak(append(out, c), at.depth+1)
+	case closes(c) && at.depth <= indentedDepth && !opens(document[at.offset-1]):
+		return append(appendBreak(out, at.depth-1), c)
+	case c == ',' && at.depth <= indentedDepth:
+		return appendBreak(append(out, c), at.depth)
+	case c == ',', c == ':':
+		return append(out, c, ' ')
+	default:
+		return append(out, c)
+	}
+}
+
+func appendBreak(out []byte, depth int) []byte {
+	out = append(out, '\n')
+	for range depth {
+		out = append(out, "  "...)
+	}
 	return out
 }
-
-type jsonRenderer struct {
-	out           builder
-	indentedDepth int
-}
-
-func renderJSON(value rawjson.Value, indentedDepth int) Segments {
-	renderer := jsonRenderer{indentedDepth: indentedDepth}
-	renderer.value(value, 0)
-	return renderer.out.finish()
-}
-
-func (r *jsonRenderer) value(value rawjson.Value, depth int) {
-	switch value.Kind() {
-	case rawjson.String:
-		r.quoted(string(value.Text()))
-	case rawjson.Object, rawjson.Array:
-		r.container(value, depth)
-	default:
-		r.write(string(value))
-	}
-}
-
-func (r *jsonRenderer) container(value rawjson.Value, depth int) {
-	indented, count := depth < r.indentedDepth, 0
-	r.write(string(value[:1]))
-	for key, member := range value.Members() {
-		r.beginItem(count, depth+1, indented)
-		r.quoted(key)
-		r.write(": ")
-		r.value(member, depth+1)
-		count++
-	}
-	for _, element := range value.Elements() {
-		r.beginItem(count, depth+1, indented)
-		r.value(element, depth+1)
-		count++
-	}
-	if indented && count > 0 {
-		r.breakLine(depth)
-	}
-	r.write(string(value[len(value)-1:]))
-}
-
-func (r *jsonRenderer) beginItem(index, depth int, indented bool) {
-	if index > 0 {
-		r.write(",")
-	}
-	if indented {
-		r.breakLine(depth)
-	} else if index > 0 {
-		r.write(" ")
-	}
-}
-
-func (r *jsonRenderer) breakLine(depth int) {
-	r.write("\n" + strings.Repeat("  ", depth))
-}
-
-// quoted keeps the escapes that stop a string from passing for the structure around it.
-func (r *jsonRenderer) quoted(text string) {
-	const plain, escaped = "\"\\\n\r\t", `"\nrt`
-	r.write(`"`)
-	for char := range scan(text, layoutKept) {
-		if at := strings.Index(plain, char.source); at >= 0 {
-			char.source = `\` + escaped[at:at+1]
-		}
-		r.out.addCharacter(char)
-	}
-	r.write(`"`)
-}
-
-func (r *jsonRenderer) write(text string) { r.out.add(text, false) }

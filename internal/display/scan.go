@@ -37,7 +37,7 @@ func scan(text string, layout layoutRule) iter.Seq[character] {
 			code, size := decode(rest)
 			char := character{source: rest[:size], code: code}
 			rest = rest[size:]
-			if marks++; !unicode.In(code, unicode.Mn, unicode.Me) {
+			if marks++; code <= unicode.MaxASCII || !unicode.In(code, unicode.Mn, unicode.Me) {
 				marks = 0
 			}
 			if layout == layoutHidden || !isLayout(code, rest) {

@@ -13,27 +13,29 @@ func (v Value) Canonical() Value {
 	if v == nil {
 		return nil
 	}
-	out, _ := appendCanonical(make([]byte, 0, len(v)), v, 0)
+	scratch := make([]byte, 0, len(v))
+	out, _ := appendCanonical(make([]byte, 0, len(v)), v, 0, &scratch)
 	return out
 }
 
 // Equal reports whether two values differ at most in key order, escapes and how numbers are spelt.
 func Equal(a, b Value) bool {
-	return bytes.Equal(a.Canonical(), b.Canonical())
+	return bytes.Equal(a, b) || bytes.Equal(a.Canonical(), b.Canonical())
 }
 
-// appendCanonical writes the value that begins at start, and returns where it ends.
-func appendCanonical(out, data []byte, start int) (longer []byte, end int) {
+// appendCanonical writes the value that begins at start, and returns where it ends. Every object is
+// sorted by way of scratch, or each level of nesting would take a copy of its own.
+func appendCanonical(out, data []byte, start int, scratch *[]byte) (longer []byte, end int) {
 	switch Value(data[start:]).Kind() {
 	case Object:
-		return appendCanonicalObject(out, data, start)
+		return appendCanonicalObject(out, data, start, scratch)
 	case Array:
 		out, end = append(out, '['), start+1
 		for data[end] != ']' {
 			if data[end] == ',' {
 				out, end = append(out, ','), end+1
 			}
-			out, end = appendCanonical(out, data, end)
+			out, end = appendCanonical(out, data, end, scratch)
 		}
 		return append(out, ']'), end + 1
 	case String:
@@ -51,7 +53,7 @@ func appendCanonical(out, data []byte, start int) (longer []byte, end int) {
 	}
 }
 
-func appendCanonicalObject(out, data []byte, start int) (longer []byte, end int) {
+func appendCanonicalObject(out, data []byte, start int, scratch *[]byte) (longer []byte, end int) {
 	type member struct {
 		key      string
 		from, to int
@@ -64,10 +66,11 @@ func appendCanonicalObject(out, data []byte, start int) (longer []byte, end int)
 		}
 		colon := endOfString(data, end)
 		key, from := unquote(data[end:colon]), len(out)-begin
-		out, end = appendCanonical(out, data, colon+1)
+		out, end = appendCanonical(out, data, colon+1, scratch)
 		members = append(members, member{key, from, len(out) - begin})
 	}
-	values := bytes.Clone(out[begin:])
+	values := append((*scratch)[:0], out[begin:]...)
+	*scratch = values
 	slices.SortFunc(members, func(a, b member) int { return strings.Compare(a.key, b.key) })
 
 	out = append(out[:begin], '{')

@@ -58,3 +58,35 @@ func TestMergingTheChangesGivesTheEdit(t *testing.T) {
 		}
 	})
 }
+
+func TestPairsHasEachKeyOnceInAnyOrder(t *testing.T) {
+	t.Parallel()
+	rapid.Check(t, func(t *rapid.T) {
+		from := rawjson.Value(jsontest.Object(t, 2)(t))
+		to := rawjson.Value(jsontest.Object(t, 2)(t))
+		if rapid.Bool().Draw(t, "edited") {
+			to = rawjson.Merge(from, to)
+		}
+		var keys, want []string
+		for pair := range rawjson.Pairs(from, to) {
+			keys = append(keys, pair.Key)
+			if !slices.Equal(pair.From, from.Get(pair.Key)) || !slices.Equal(pair.To, to.Get(pair.Key)) {
+				t.Fatalf("%q: got %s and %s", pair.Key, pair.From, pair.To)
+			}
+		}
+		for key := range rawjson.Merge(from, to).Members() {
+			want = append(want, key)
+		}
+		if !slices.Equal(keys, want) {
+			t.Fatalf("got %q, want %q", keys, want)
+		}
+	})
+}
+
+func TestUnescapedRespellsOnlyStrings(t *testing.T) {
+	t.Parallel()
+	got := rawjson.Value(`{"z\u007f":[1.0,"\u00e9\"\u000a\ud800"],"a":1E2}`).Unescaped()
+	if want := "{\"z\x7f\":" + `[1.0,"é\"\n\ud800"],"a":1E2}`; string(got) != want {
+		t.Errorf("got %s", got)
+	}
+}

@@ -26,6 +26,20 @@ func (t *Text) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
+// Unescaped returns v with no more escapes in its strings than JSON needs. All else keeps its spelling.
+func (v Value) Unescaped() Value {
+	var out []byte
+	for rest := v; ; {
+		start := bytes.IndexByte(rest, '"')
+		if start < 0 {
+			return append(out, rest...)
+		}
+		end := endOfString(rest, start)
+		out = appendQuoted(append(out, rest[:start]...), unquote(rest[start:end]))
+		rest = rest[end:]
+	}
+}
+
 // unquote decodes a valid string literal.
 func unquote(literal []byte) string {
 	rest := literal[1 : len(literal)-1]

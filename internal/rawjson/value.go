@@ -48,12 +48,15 @@ func (v Value) Kind() Kind {
 }
 
 // Members yields an object's keys and values in their order, and nothing for any other kind.
-func (v Value) Members() iter.Seq2[string, Value] {
+func (v Value) Members() iter.Seq2[string, Value] { return v.membersFrom(1) }
+
+// membersFrom begins with the member whose key opens at first.
+func (v Value) membersFrom(first int) iter.Seq2[string, Value] {
 	return func(yield func(string, Value) bool) {
 		if v.Kind() != Object {
 			return
 		}
-		for start := 1; start < len(v)-1; {
+		for start := first; start < len(v)-1; {
 			colon := endOfString(v, start)
 			end := endOfValue(v, colon+1)
 			if !yield(unquote(v[start:colon]), v[colon+1:end:end]) {
