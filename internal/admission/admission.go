@@ -19,7 +19,7 @@ func PartyOf(caller auth.Caller) Party { return Party{caller.Workspace.ID, calle
 
 // Control is one replica's admission.
 type Control struct {
-	calls, bodies, waits, streams, lookups limit
+	calls, bodies, pages, waits, streams, lookups limit
 
 	patience time.Duration
 	onShed   func(limit string)
@@ -29,7 +29,9 @@ type Control struct {
 // Turn is a call's leave to work. The zero Turn holds nothing.
 type Turn struct {
 	// Waited means that what was known of the caller may be out of date.
-	Waited     bool
+	Waited bool
+	// ForReply means that the bytes were taken for a large reply, however small the body is.
+	ForReply   bool
 	call, body Hold
 }
 
@@ -41,7 +43,7 @@ func (t *Turn) End() {
 
 // BodyWas stops counting a body of unknown length that turned out to be small.
 func (t *Turn) BodyWas(bytes int) {
-	if bytes <= smallBody {
+	if bytes <= smallBody && !t.ForReply {
 		t.body.Release()
 	}
 }
@@ -61,6 +63,15 @@ func (c *Control) Begin(ctx context.Context, who Party, bodyBytes int64) (turn T
 		turn.End()
 	}
 	return turn, err
+}
+
+// Page takes a place for making a page of approvals, whose sizes are not known until they are read.
+// It is for a call that has its turn.
+func (c *Control) Page(ctx context.Context, who Party) (hold Hold, waited bool, err error) {
+	q := queuer{Control: c, ctx: ctx, who: who}
+	defer q.leave()
+	hold, err = q.take(&c.pages, 1)
+	return hold, q.stop != nil, err
 }
 
 // Park takes a place for a long-poll, if there is one now.

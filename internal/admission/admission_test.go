@@ -115,6 +115,31 @@ func TestLargeBodiesHoldUpOnlyTheirSendersLargeBodies(t *testing.T) {
 	})
 }
 
+func TestOnePersonMakesTwoPagesAtOnceWhateverAgentsSend(t *testing.T) {
+	withGate(t, admission.Limits{}, func(g gate) {
+		for agent := range 20 {
+			_, _ = g.fill(10+agent, largeBody)
+		}
+		for i, person := range []int{1, 1, 2} {
+			if _, waited, err := g.Page(context.Background(), party(person)); waited || err != nil {
+				t.Errorf("page %d: waited is %v: %v", i, waited, err)
+			}
+		}
+		_, _, refusal := g.Page(context.Background(), party(1))
+		g.wantRefusal(refusal, problem.RateLimited, "pages of approvals")
+	})
+}
+
+func TestBytesForAReplyOutlastASmallBody(t *testing.T) {
+	withGate(t, admission.Limits{}, func(g gate) {
+		turns, _ := g.fill(1, largeBody)
+		turns[0].ForReply = true
+		turns[0].BodyWas(100)
+		turns, _ = g.fill(1, largeBody)
+		g.wantCount("more large bodies", len(turns), 0)
+	})
+}
+
 func TestWaitingPrincipalsTakeTurns(t *testing.T) {
 	withGate(t, admission.Limits{Calls: 1}, func(g gate) {
 		first := g.beginAtOnce(1, 0)

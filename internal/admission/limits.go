@@ -19,6 +19,8 @@ const (
 	workReserve, waitReserve = 7, 1
 	// Strangers together get two lookups, and so two of the database's connections.
 	maxLookups, lookupReserve = 8, 3
+	// One party gets two pages. They are apart from the bodies, which agents can fill.
+	maxPages, pageReserve = 8, 3
 	// smallBody is not counted, since the number of calls bounds it. So a small call never waits for a large one.
 	smallBody = 64 << 10
 )
@@ -52,6 +54,7 @@ func New(limits Limits, onShed func(limit string)) *Control {
 	return &Control{
 		calls:    limit{sized(limits.Calls, DefaultCalls, workReserve), "calls", "calls in progress", "APPROVALD_MAX_CALLS"},
 		bodies:   limit{sized(limits.BodyBytes, defaultBodyBytes, workReserve), "bodies", "large bodies and lists in progress", ""},
+		pages:    limit{newPool(maxPages, pageReserve), "pages", "pages of approvals in progress", ""},
 		waits:    limit{sized(limits.Waits, DefaultWaits, waitReserve), "waits", "calls waiting", "APPROVALD_MAX_WAITS"},
 		streams:  limit{sized(limits.Streams, defaultStreams, waitReserve), "streams", "event streams open", ""},
 		lookups:  limit{newPool(maxLookups, lookupReserve), "lookups", "keys and sign-ins to check", ""},

@@ -2,6 +2,8 @@ package editor
 
 import (
 	"bytes"
+	"hash/maphash"
+	"iter"
 	"slices"
 	"unicode/utf8"
 
@@ -14,31 +16,40 @@ type Change struct {
 	Before, After rawjson.Value
 }
 
-// Diff lists the changes from one value to another, looking inside objects.
-func Diff(before, after rawjson.Value) []Change { return diff(nil, before, after) }
+// Diff yields the changes from one value to another, looking inside objects.
+func Diff(before, after rawjson.Value) iter.Seq[Change] {
+	return func(yield func(Change) bool) { diff(nil, before, after, yield) }
+}
 
-func diff(path []string, before, after rawjson.Value) (changes []Change) {
+func diff(path []string, before, after rawjson.Value, yield func(Change) bool) (goOn bool) {
+	if bytes.Equal(before, after) {
+		return true
+	}
 	if before.Kind() != rawjson.Object || after.Kind() != rawjson.Object || len(path) > maxDepth {
 		// A tool can tell 1.0 from 1, so respelling a number is a change.
-		if bytes.Equal(before, after) || rawjson.Equal(before, after) && slices.Equal(slices.Sorted(before.Numbers()), slices.Sorted(after.Numbers())) {
-			return nil
+		if before != nil && after != nil && spellNumbersAlike(before, after) && rawjson.Equal(before, after) {
+			return true
 		}
-		return []Change{{path, before, after}}
+		return yield(Change{path, before, after})
 	}
-	added := map[string]rawjson.Value{}
-	for key, member := range after.Members() {
-		added[key] = member
-	}
-	for key, member := range before.Members() {
-		changes = append(changes, diff(append(slices.Clip(path), key), member, added[key])...)
-		delete(added, key)
-	}
-	for key, member := range after.Members() {
-		if added[key] != nil {
-			changes = append(changes, Change{append(slices.Clip(path), key), nil, member})
+	for pair := range rawjson.Pairs(before, after) {
+		if !bytes.Equal(pair.From, pair.To) && !diff(append(slices.Clip(path), pair.Key), pair.From, pair.To, yield) {
+			return false
 		}
 	}
-	return changes
+	return true
+}
+
+// spellNumbersAlike compares sums of hashes, which takes no memory and ignores the order of keys.
+func spellNumbersAlike(a, b rawjson.Value) bool {
+	seed := maphash.MakeSeed()
+	sum := func(value rawjson.Value) (total uint64) {
+		for literal := range value.Numbers() {
+			total += maphash.String(seed, literal)
+		}
+		return total
+	}
+	return sum(a) == sum(b)
 }
 
 // Shared returns how many bytes two texts have in common at their starts, and then at their ends.

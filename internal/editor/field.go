@@ -22,6 +22,7 @@ const (
 	Choice  Kind = "choice"
 	Choices Kind = "choices"
 	JSON    Kind = "json"
+	Long    Kind = "long"
 )
 
 // A longer line would hide its end on a phone.
@@ -36,9 +37,16 @@ type Field struct {
 	Text    string
 	Options []rawjson.Value
 	Fault   string
+	// Parts are all those of a Long field, and Open has an input for some of them.
+	Parts []display.Part
+	Open  []*Field
+	// Focus marks the part that has just been opened.
+	Focus bool
 
 	path    []string
 	initial string
+	// position is an open part's, in Parts.
+	position int
 }
 
 func newField(name string, value, described rawjson.Value, root schema) *Field {
@@ -55,9 +63,9 @@ func newField(name string, value, described rawjson.Value, root schema) *Field {
 		field.Kind, field.Options = Choices, choices(root.resolve(described.Get("items")), rawjson.String)
 	case kind == rawjson.Number:
 		field.Kind, field.Text = Number, string(value)
-	case kind != rawjson.String || strings.Contains(text, "\r") || display.Text(text).HasHidden():
+	case kind != rawjson.String || strings.Contains(text, "\r") || display.StreamText(text).HasHidden():
 		// A browser would drop or change what is hidden, and the person would not see it.
-		field.Kind, field.Text = JSON, indent(value)
+		field.Kind, field.Text = JSON, display.Editable(value)
 	case strings.Contains(text, "\n") || utf8.RuneCountInString(text) > maxLineLength:
 		field.Kind, field.Text = Prose, text
 	default:
@@ -67,8 +75,11 @@ func newField(name string, value, described rawjson.Value, root schema) *Field {
 	return field
 }
 
-func newJSONField(name, label string, value rawjson.Value) *Field {
-	text := indent(value)
+func newJSONField(name, label string, value rawjson.Value, room int) *Field {
+	if len(value) > room {
+		return newLongField(name, label, value)
+	}
+	text := display.Editable(value)
 	return &Field{Name: name, Label: label, Kind: JSON, Text: text, initial: text}
 }
 
@@ -91,6 +102,13 @@ func (f *Field) Chosen(option int) bool {
 
 // Shown is the input's content as the person saw it.
 func (f *Field) Shown() string {
+	if changed := f.changedParts(); changed != nil {
+		shown := f.Text
+		for _, part := range changed {
+			shown += "\n" + part.Label + ":\n" + part.Text
+		}
+		return strings.TrimPrefix(shown, "\n")
+	}
 	if f.Options == nil {
 		return f.Text
 	}
@@ -107,15 +125,19 @@ func (f *Field) Shown() string {
 func (f *Field) StartsEmpty() bool { return f.initial == "" }
 
 // Changed reports whether the input no longer holds what it began with.
-func (f *Field) Changed() bool { return f.Text != f.initial }
+func (f *Field) Changed() bool { return f.Text != f.initial || f.changedParts() != nil }
 
 func (f *Field) fill(posted url.Values) {
 	if values, sent := posted[f.Name]; sent {
 		f.Text = strings.ReplaceAll(strings.Join(values, " "), "\r\n", "\n") // Browsers send every line break as CRLF.
 	}
+	f.fillParts(posted)
 }
 
 func (f *Field) read() (value rawjson.Value, ok bool) {
+	if f.changedParts() != nil {
+		return f.readParts()
+	}
 	switch f.Kind {
 	case Line, Prose:
 		if !utf8.ValidString(f.Text) {

@@ -3,8 +3,6 @@
 package editor
 
 import (
-	"bytes"
-	"encoding/json"
 	"net/url"
 	"slices"
 	"strconv"
@@ -20,6 +18,9 @@ const (
 	maxFields = 60
 )
 
+// inputBytes is what an input counts for, beside its label, help and options.
+const inputBytes = 128
+
 // Form edits one value.
 type Form struct {
 	Fields []*Field
@@ -28,45 +29,93 @@ type Form struct {
 
 	base   rawjson.Value
 	schema schema
-	prefix string
+}
+
+// place is a value that could have a field, with its schema.
+type place struct {
+	path             []string
+	value, described rawjson.Value
+	required         bool
 }
 
 // New makes a form whose inputs' names begin with prefix. value is nil for a form that starts
-// empty, and rootSchema is nil where there is none.
-func New(prefix, label string, value, rootSchema rawjson.Value) *Form {
-	f := &Form{base: value, schema: schema(rootSchema), prefix: prefix}
-	f.add(nil, value, f.schema.resolve(rootSchema), value == nil)
-	switch {
-	case len(f.Fields) == 0 || len(f.Fields) > maxFields:
-		f.Fields = []*Field{newJSONField(prefix+"raw", label, value)}
-	case f.Fields[0].path == nil:
-		f.Fields[0].Label = label
+// empty, and rootSchema is nil where there is none. The fields hold at most room bytes of the value,
+// and as much of the schema. A form must be read back with the room that it was shown with.
+func New(prefix, label string, value, rootSchema rawjson.Value, room int) *Form {
+	f := &Form{base: value, schema: schema(rootSchema)}
+	places := f.addPlaces(nil, place{value: value, described: f.schema.resolve(rootSchema), required: value == nil})
+	if len(places) == 0 || len(places) > maxFields || f.sizeOfInputs(places) > room {
+		f.Fields = []*Field{newJSONField(prefix+"raw", label, value, room)}
+		return f
 	}
-	if first := f.Fields[0]; first.path != nil || first.Kind != JSON {
-		f.Raw = newJSONField(prefix+"raw", label+" as JSON", value)
+	sizes := make([]int, len(places))
+	for i, p := range places {
+		sizes[i] = len(p.value)
+	}
+	share := display.Share(room, sizes)
+	for i, p := range places {
+		f.Fields = append(f.Fields, f.fieldAt(prefix+strconv.Itoa(i), p, share))
+	}
+	first := f.Fields[0]
+	if first.path == nil {
+		first.Label = label
+	}
+	if first.path != nil || first.Kind != JSON && first.Kind != Long {
+		f.Raw = newJSONField(prefix+"raw", label+" as JSON", value, room)
 	}
 	return f
 }
 
-func (f *Form) add(path []string, value, described rawjson.Value, required bool) {
-	if keys := memberKeys(value, described); len(keys) > 0 && len(path) < maxDepth {
+// addPlaces stops once there are too many.
+func (f *Form) addPlaces(places []place, p place) []place {
+	if keys := memberKeys(p.value, p.described); len(keys) > 0 && len(p.path) < maxDepth {
 		for _, key := range keys {
-			if len(f.Fields) <= maxFields {
-				isRequired := (required || value != nil) && lists(described.Get("required"), key)
-				f.add(append(slices.Clip(path), key), value.Get(key), f.schema.resolve(described.Get("properties", key)), isRequired)
+			if len(places) <= maxFields {
+				property := p.described.Get("properties", key)
+				required := lists(p.described.Get("required"), key) || isSet(property, "required") // The second is draft 3's.
+				places = f.addPlaces(places, place{
+					path:      append(slices.Clip(p.path), key),
+					value:     p.value.Get(key),
+					described: f.schema.resolve(property),
+					required:  (p.required || p.value != nil) && required,
+				})
 			}
 		}
-		return
+		return places
 	}
-	if path == nil && value.Kind() == rawjson.Object {
-		return // It is empty, and the schema names no keys.
+	if p.path == nil && p.value.Kind() == rawjson.Object {
+		return places // It is empty, and the schema names no keys.
 	}
-	field := newField(f.prefix+strconv.Itoa(len(f.Fields)), value, described, f.schema)
-	field.path, field.Label, field.Required = path, Label(path...), required && value == nil
-	if title := described.Get("title").Text(); title != "" && f.base == nil && path != nil {
+	return append(places, p)
+}
+
+// sizeOfInputs counts a description or a list of options each time that a reference repeats it.
+func (f *Form) sizeOfInputs(places []place) (size int) {
+	for _, p := range places {
+		size += inputBytes + len(f.schema.resolve(p.described.Get("items")).Get("enum"))
+		for _, keyword := range []string{"title", "description", "enum"} {
+			size += len(p.described.Get(keyword))
+		}
+		for _, key := range p.path {
+			size += len(key)
+		}
+	}
+	return size
+}
+
+func (f *Form) fieldAt(name string, p place, room int) (field *Field) {
+	if len(p.value) > room {
+		field = newLongField(name, "", p.value)
+	} else {
+		field = newField(name, p.value, p.described, f.schema)
+	}
+	field.path = p.path
+	field.Label = Label(p.path...)
+	field.Required = p.required && p.value == nil
+	if title := p.described.Get("title").Text(); title != "" && f.base == nil && p.path != nil {
 		field.Label = string(title) // In an edit, the real key is what the person must see.
 	}
-	f.Fields = append(f.Fields, field)
+	return field
 }
 
 // memberKeys lists an object's keys, and then those that only its schema has.
@@ -76,7 +125,10 @@ func memberKeys(value, described rawjson.Value) (keys []string) {
 	}
 	for _, object := range []rawjson.Value{value, described.Get("properties")} {
 		for key := range object.Members() {
-			if len(keys) <= maxFields && !slices.Contains(keys, key) {
+			if len(keys) > maxFields {
+				return keys
+			}
+			if !slices.Contains(keys, key) {
 				keys = append(keys, key)
 			}
 		}
@@ -179,13 +231,4 @@ func set(object rawjson.Value, path []string, value rawjson.Value) rawjson.Value
 		object = empty
 	}
 	return rawjson.Merge(object, empty.With(path[0], set(object.Get(path[0]), path[1:], value)))
-}
-
-// indent spells a value so that it survives a browser: hidden characters become escapes.
-func indent(value rawjson.Value) string {
-	var out bytes.Buffer
-	if json.Indent(&out, value, "", "  ") != nil || out.Len() > 4*len(value)+4096 {
-		return string(display.EscapeJSON(value))
-	}
-	return string(display.EscapeJSON(out.Bytes()))
 }

@@ -3,6 +3,7 @@ package editor_test
 import (
 	"net/url"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -12,6 +13,8 @@ import (
 	"github.com/approvald/approvald/internal/jsontest"
 	"github.com/approvald/approvald/internal/rawjson"
 )
+
+const ampleRoom = 1 << 20
 
 func TestMain(m *testing.M) {
 	jsontest.FixSeed()
@@ -55,7 +58,7 @@ func TestEditingOneFieldLeavesEveryOtherByteAlone(t *testing.T) {
 	t.Parallel()
 	rapid.Check(t, func(t *rapid.T) {
 		rest := jsontest.Object(t, 4)(t)
-		form := editor.New("f", "Arguments", raw(`{"note":"old","rest":`+rest+`}`), nil)
+		form := editor.New("f", "Arguments", raw(`{"note":"old","rest":`+rest+`}`), nil, ampleRoom)
 		if form.Raw == nil {
 			return // It has too many fields, and is edited as JSON.
 		}
@@ -70,7 +73,7 @@ func TestRawJSONSurvivesABrowser(t *testing.T) {
 	t.Parallel()
 	rapid.Check(t, func(t *rapid.T) {
 		rest := jsontest.Object(t, 4)(t)
-		form := editor.New("f", "Arguments", raw(`{"note":"old","rest":`+rest+`}`), nil)
+		form := editor.New("f", "Arguments", raw(`{"note":"old","rest":`+rest+`}`), nil, ampleRoom)
 		whole := form.Fields[0]
 		if form.Raw != nil {
 			whole = form.Raw
@@ -117,7 +120,7 @@ func TestFormsAreRead(t *testing.T) {
 		"an answer without a required field": {schema: schema, typed: typed{"count": "1"}, faults: []string{"city"}},
 		"an answer that is a number":         {schema: `{"type":"integer"}`, typed: typed{"V": "3"}, want: `3`},
 	} {
-		got, faults := submit(editor.New("f", "V", raw(test.value), raw(test.schema)), test.typed)
+		got, faults := submit(editor.New("f", "V", raw(test.value), raw(test.schema), ampleRoom), test.typed)
 		if string(got) != test.want || !reflect.DeepEqual(faults, test.faults) {
 			t.Errorf("%s: got %s with faults in %v, want %s with %v", name, got, faults, test.want, test.faults)
 		}
@@ -126,7 +129,7 @@ func TestFormsAreRead(t *testing.T) {
 
 func TestDiffListsOnlyWhatDiffers(t *testing.T) {
 	t.Parallel()
-	got := editor.Diff(raw(`{"same":"\u0061","gone":1,"n":{"x":1.0,"y":[1]}}`), raw(`{"n":{"y":[1],"x":1},"same":"a","new":null}`))
+	got := slices.Collect(editor.Diff(raw(`{"same":"\u0061","gone":1,"n":{"x":1.0,"y":[1]}}`), raw(`{"n":{"y":[1],"x":1},"same":"a","new":null}`)))
 	want := []editor.Change{
 		{Path: []string{"gone"}, Before: raw(`1`)},
 		{Path: []string{"n", "x"}, Before: raw(`1.0`), After: raw(`1`)},
@@ -146,5 +149,16 @@ func TestSharedNeverSplitsACharacter(t *testing.T) {
 		if start, end := editor.Shared(test.a, test.b); start != test.start || end != test.end {
 			t.Errorf("%q and %q: got %d and %d, want %d and %d", test.a, test.b, start, end, test.start, test.end)
 		}
+	}
+}
+
+func TestAFormReadsOlderAndOtherSpellingsOfASchema(t *testing.T) {
+	const schema = `{"properties":{"n":{"type":"INTEGER","required":true},"size":{"enum":["s"],"nullable":true}}}`
+	if _, faults := submit(editor.New("f", "V", nil, raw(schema), ampleRoom), nil); !slices.Equal(faults, []string{"n"}) {
+		t.Errorf("left empty, the faults are in %v", faults)
+	}
+	form := editor.New("f", "V", nil, raw(schema), ampleRoom)
+	if got, _ := submit(form, map[string]string{"n": "7", "size": "1"}); string(got) != `{"n":7,"size":null}` || form.Fields[0].Kind != editor.Number {
+		t.Errorf("got %s, from a field of the kind %s", got, form.Fields[0].Kind)
 	}
 }

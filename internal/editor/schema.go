@@ -1,6 +1,7 @@
 package editor
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/approvald/approvald/internal/rawjson"
@@ -58,7 +59,7 @@ func kindOf(described rawjson.Value) rawjson.Kind {
 			name = listed.Text()
 		}
 	}
-	switch name {
+	switch strings.ToLower(string(name)) { // Gemini writes "STRING".
 	case "string":
 		return rawjson.String
 	case "number", "integer":
@@ -71,12 +72,20 @@ func kindOf(described rawjson.Value) rawjson.Kind {
 	return rawjson.Absent
 }
 
+func isSet(described rawjson.Value, keyword string) bool {
+	return string(described.Get(keyword)) == "true"
+}
+
 func choices(described rawjson.Value, kind rawjson.Kind) (options []rawjson.Value) {
 	for at, option := range described.Get("enum").Elements() {
 		if at == maxOptions {
 			return nil
 		}
 		options = append(options, option)
+	}
+	isNull := func(option rawjson.Value) bool { return option.Kind() == rawjson.Null }
+	if options != nil && isSet(described, "nullable") && !slices.ContainsFunc(options, isNull) {
+		return append(options, rawjson.Value("null"))
 	}
 	if options == nil && kind == rawjson.Boolean {
 		return []rawjson.Value{rawjson.Value("true"), rawjson.Value("false")}

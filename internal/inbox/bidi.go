@@ -1,7 +1,6 @@
 package inbox
 
 import (
-	"html/template"
 	"strings"
 
 	"golang.org/x/text/unicode/bidi"
@@ -11,10 +10,20 @@ import (
 
 // mayBeReordered reports text that mixes right-to-left letters with digits or Latin ones. A browser
 // draws "pay א 100 900" with its numbers swapped, and no hidden character is needed for that.
-func mayBeReordered(text string) bool {
-	return strings.ContainsFunc(text, isRightToLeft) && strings.ContainsFunc(text, func(r rune) bool {
-		return r >= '0' && r <= '9' || r >= 'A' && r <= 'Z' || r >= 'a' && r <= 'z' || strings.ContainsRune("<>/|=", r)
-	})
+func mayBeReordered(text display.Stream) bool {
+	var rightToLeft, leftToRight bool
+	for segment := range text {
+		rightToLeft = rightToLeft || strings.ContainsFunc(segment.Text, isRightToLeft)
+		leftToRight = leftToRight || strings.ContainsFunc(segment.Text, mayMove)
+		if rightToLeft && leftToRight {
+			return true
+		}
+	}
+	return false
+}
+
+func mayMove(r rune) bool {
+	return r >= '0' && r <= '9' || r >= 'A' && r <= 'Z' || r >= 'a' && r <= 'z' || strings.ContainsRune("<>/|=", r)
 }
 
 func isRightToLeft(r rune) bool {
@@ -25,11 +34,11 @@ func isRightToLeft(r rune) bool {
 	return properties.Class() == bidi.R || properties.Class() == bidi.AL || properties.Class() == bidi.AN
 }
 
-// inStoredOrder repeats such text strictly from left to right, as a program reads it.
-func inStoredOrder(segments display.Segments) template.HTML {
-	if !mayBeReordered(segments.String()) {
-		return ""
+// writeInStoredOrder repeats such text strictly from left to right, as a program reads it.
+func writeInStoredOrder(out *strings.Builder, text display.Stream) {
+	if mayBeReordered(text) {
+		out.WriteString(`<span class="stored-order"><span class="hint">It mixes directions. In the order that a program reads it:</span><bdo class="prose" dir="ltr">`)
+		writeMarkup(out, text)
+		out.WriteString(`</bdo></span>`)
 	}
-	return `<span class="stored-order"><span class="hint">It mixes directions. In the order that a program reads it:</span>` +
-		`<bdo class="prose" dir="ltr">` + markup(segments) + `</bdo></span>`
 }

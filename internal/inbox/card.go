@@ -3,6 +3,7 @@ package inbox
 import (
 	"bytes"
 	"fmt"
+	"html/template"
 	"slices"
 	"strings"
 
@@ -25,9 +26,11 @@ type card struct {
 	Earlier []approval.EarlierAsk
 	Outcome *approval.Outcome
 	// Changes are from what was asked to what is now under review, or was decided.
-	Changes []changeView
+	Changes *changesView
 	Verdict badge
 	Masked  bool
+	// Cut means that some of its content is too long for the page.
+	Cut bool
 
 	// Choices is nil where the person cannot decide. WhyNot may then say why.
 	Choices []choice
@@ -42,6 +45,16 @@ type card struct {
 	Faults                       []string
 	// Discard is the person's word that an approval is meant in spite of an edit. AskDiscard asks for it.
 	Discard, AskDiscard bool
+
+	excerpts *excerpts
+	// room is its share of the page, for each form and for its changes.
+	room int
+}
+
+// said is what came with a decision.
+type said struct {
+	Message, Value template.HTML
+	Goto           string
 }
 
 type choice struct {
@@ -57,10 +70,14 @@ type need struct {
 	Cast int
 }
 
-func cardsOf(a *approval.Approval, caller auth.Caller) (cards []*card) {
+func prefixOf(action int) string { return fmt.Sprintf("a%d-", action) }
+
+func cardsOf(a *approval.Approval, caller auth.Caller, shown *excerpts) (cards []*card) {
 	outcomes := a.Outcomes()
 	for i, review := range a.Reviews() {
-		c := &card{Review: review, Index: i, Prefix: fmt.Sprintf("a%d-", i), Heading: headingOf(review.Action), Voted: review.HasVoted(caller.Name)}
+		c := &card{Review: review, Index: i, Prefix: prefixOf(i), Heading: headingOf(review.Action), Voted: review.HasVoted(caller.Name)}
+		c.excerpts = shown
+		c.room = pageRoom / len(a.Actions)
 		c.Earlier = slices.DeleteFunc(slices.Clone(a.Earlier), func(e approval.EarlierAsk) bool { return e.Action != i })
 		if i < len(outcomes) && outcomes[i].Status != approval.NotApproved && outcomes[i].Status != approval.NothingToRun {
 			c.Outcome = &outcomes[i]
@@ -115,7 +132,8 @@ func (c *card) addState(a *approval.Approval) {
 		c.Verdict, c.Review = decisionBadge(c.Decision.Type), asDecided(c.Review)
 	}
 	c.Masked = a.Redacted && bytes.Contains(c.Args, []byte(redact.Mask))
-	c.Changes = slices.Concat(viewChanges(c.Action.Args, c.Args), viewChanges(c.Action.Result, c.Result))
+	c.Cut = c.excerpts.cutsAny(c.Prefix)
+	c.addChanges()
 	for position, ruling := range c.Rulings {
 		if a.Status != approval.Pending || !c.Open() || ruling.Quorum == 0 {
 			continue
@@ -125,6 +143,18 @@ func (c *card) addState(a *approval.Approval) {
 			n.Pips = append(n.Pips, vote < n.Cast)
 		}
 		c.Needs = append(c.Needs, n)
+	}
+}
+
+func (c *card) addChanges() {
+	name := "args"
+	if c.Action.ReviewsResult() {
+		name = "result"
+	}
+	c.Changes = viewChanges(c.excerpts.contents[c.Prefix+"asked-"+name].value, c.underEdit(), c.room)
+	if c.Changes != nil && c.Changes.Cut {
+		c.Changes.Was = c.excerpts.link(c.Prefix + "asked-" + name)
+		c.Changes.Now = c.excerpts.link(c.Prefix + name)
 	}
 }
 
@@ -143,7 +173,7 @@ func (c *card) addChoices(a *approval.Approval, person approval.Person) {
 		c.Edit = c.newEditForm(a.MaskedKinds[c.Index])
 	}
 	if c.Offers(approval.Respond) && c.Options == nil && c.Action.ResponseSchema != nil {
-		c.Form = editor.New(c.Prefix+"answer-", "Your answer", nil, c.Action.ResponseSchema)
+		c.Form = c.newAnswerForm()
 	}
 	if c.OnlyAnswers() && !c.Voted {
 		c.Chosen = approval.Respond
@@ -153,11 +183,15 @@ func (c *card) addChoices(a *approval.Approval, person approval.Person) {
 func (c *card) newEditForm(masked map[string]rawjson.Kind) *editor.Form {
 	switch {
 	case c.Action.ReviewsResult():
-		return editor.New(c.Prefix+"edit-", "Result", c.Result, nil)
+		return editor.New(c.Prefix+"edit-", "Result", c.Result, nil, c.room)
 	case c.Action.Kind == approval.KindNode:
-		return editor.New(c.Prefix+"edit-", "State", c.Args, c.Action.ArgsSchema).KeepKinds(masked)
+		return editor.New(c.Prefix+"edit-", "State", c.Args, c.Action.ArgsSchema, c.room).KeepKinds(masked)
 	}
-	return editor.New(c.Prefix+"edit-", "Arguments", c.Args, c.Action.ArgsSchema).KeepKinds(masked)
+	return editor.New(c.Prefix+"edit-", "Arguments", c.Args, c.Action.ArgsSchema, c.room).KeepKinds(masked)
+}
+
+func (c *card) newAnswerForm() *editor.Form {
+	return editor.New(c.Prefix+"answer-", "Your answer", nil, c.Action.ResponseSchema, c.room)
 }
 
 func (c *card) labelOf(decision approval.DecisionType) string {
@@ -174,6 +208,17 @@ func (c *card) labelOf(decision approval.DecisionType) string {
 		return label
 	}
 	return capital(string(decision))
+}
+
+// Show shows one of the action's contents, as far as it fits.
+func (c *card) Show(name string) template.HTML { return c.excerpts.show(c.Prefix + name) }
+
+// Fits reports whether Show shows all of it.
+func (c *card) Fits(name string) bool { return c.excerpts.fits(c.Prefix + name) }
+
+// Said shows a vote or the decision, by the name of its contents.
+func (c *card) Said(name string, decision approval.Decision) said {
+	return said{c.Show(name + "-message"), c.Show(name + "-value"), decision.Goto}
 }
 
 // Offers reports whether the person may choose this decision.

@@ -21,13 +21,15 @@ type confirmPage struct {
 	*reviewPage
 	Items  []confirmItem
 	Posted url.Values
+	// Cut means that not all of the changes are shown.
+	Cut bool
 }
 
 type confirmItem struct {
 	*card
-	Said    approval.Decision
+	Said    said
 	Label   badge
-	Changes []changeView
+	Changes *changesView
 }
 
 // decide takes the review form. It always carries the version that the page showed.
@@ -73,18 +75,20 @@ func confirming(v *visit, page *reviewPage, ballot approval.Ballot) confirmPage 
 	confirm := confirmPage{reviewPage: page, Posted: maps.Clone(v.request.PostForm)}
 	confirm.Posted.Del("step")
 	confirm.Posted.Del(formOwner)
-	for i, said := range ballot.Decisions {
+	for i, decision := range ballot.Decisions {
 		c := page.Cards[i]
-		item := confirmItem{card: c, Said: said, Label: badge{c.labelOf(said.Type), decisionBadge(said.Type).Tone}}
+		item := confirmItem{card: c, Label: badge{c.labelOf(decision.Type), decisionBadge(decision.Type).Tone}}
+		item.Said = said{showWithin(content{text: decision.Message}, c.room, ""), showWithin(content{value: decision.Value}, c.room, ""), decision.Goto}
 		switch {
-		case said.EditedAction != nil && c.Action.Kind == approval.KindNode:
-			item.Changes = viewChanges(c.Args, rawjson.Merge(c.Args, said.EditedAction.Args))
-		case said.EditedAction != nil:
-			item.Changes = viewChanges(c.Args, said.EditedAction.Args)
-		case said.EditedResult != nil:
-			item.Changes = viewChanges(c.Result, said.EditedResult)
+		case decision.EditedAction != nil && c.Action.Kind == approval.KindNode:
+			item.Changes = viewChanges(c.Args, rawjson.Merge(c.Args, decision.EditedAction.Args), c.room)
+		case decision.EditedAction != nil:
+			item.Changes = viewChanges(c.Args, decision.EditedAction.Args, c.room)
+		case decision.EditedResult != nil:
+			item.Changes = viewChanges(c.Result, decision.EditedResult, c.room)
 		}
-		if said.Type != "" {
+		confirm.Cut = confirm.Cut || item.Changes != nil && item.Changes.Cut
+		if decision.Type != "" {
 			confirm.Items = append(confirm.Items, item)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"html/template"
 	"net/http"
 	"slices"
 	"time"
@@ -11,7 +12,6 @@ import (
 	"github.com/approvald/approvald/internal/approval"
 	"github.com/approvald/approvald/internal/auth"
 	"github.com/approvald/approvald/internal/paging"
-	"github.com/approvald/approvald/internal/rawjson"
 )
 
 const maxThreadShown = 10
@@ -25,6 +25,8 @@ type reviewPage struct {
 	// Escalation is nil unless one is to come.
 	Escalation *escalation
 	Hidden     bool
+	// Cut means that some content is too long for the page.
+	Cut bool
 	// Open means that there is a form to send.
 	Open                 bool
 	MayCancel, MayRevoke bool
@@ -32,7 +34,12 @@ type reviewPage struct {
 	Thread               []row
 	// Unsent is what the person had typed for a version that is gone.
 	Unsent []typed
+
+	excerpts *excerpts
 }
+
+// Show shows one of the approval's contents, as far as it fits.
+func (p *reviewPage) Show(name string) template.HTML { return p.excerpts.show(name) }
 
 func (in *Inbox) showReview(v *visit) error {
 	page, err := in.readReview(v)
@@ -56,14 +63,14 @@ func (in *Inbox) readReview(v *visit) (*reviewPage, error) {
 	if err != nil {
 		return nil, err
 	}
+	shown := excerptsOf(a)
 	page := &reviewPage{
-		row: rowsOf([]approval.Approval{*a}, filter)[0], Filter: filter, Cards: cardsOf(a, v.caller), Happened: whatHappened(a),
+		row: rowsOf([]approval.Approval{*a}, filter)[0], Filter: filter, Cards: cardsOf(a, v.caller, shown), Happened: whatHappened(a),
 		MayCancel: a.Status == approval.Pending && v.may(auth.Cancel), MayRevoke: a.Claimable() && v.may(auth.Revoke),
-		Progress: progressOf(a), Escalation: nextEscalation(*a),
+		Progress: progressOf(a), Escalation: nextEscalation(*a), Cut: shown.cutsAny(""), excerpts: shown,
 	}
 	page.Open = slices.ContainsFunc(page.Cards, func(c *card) bool { return c.Choices != nil })
-	everything, err := rawjson.Marshal([]any{a.Request, a.Answer})
-	page.Hidden = hasHidden(everything)
+	page.Hidden, err = hasHidden(a)
 	return page, err
 }
 
@@ -84,11 +91,14 @@ func (in *Inbox) renderReview(v *visit, status int, page *reviewPage, n notice) 
 		}
 		page.Thread = rowsOf(slices.DeleteFunc(thread.Items, func(a approval.Approval) bool { return a.ID == page.ID }), page.Filter)
 	}
-	section := "history"
-	if page.Status == approval.Pending {
-		section = "queue"
+	return v.render(status, "review", frame{Title: page.Title, Section: sectionOf(page.Approval), Notice: n}, page)
+}
+
+func sectionOf(a *approval.Approval) string {
+	if a.Status == approval.Pending {
+		return "queue"
 	}
-	return v.render(status, "review", frame{Title: page.Title, Section: section, Notice: n}, page)
+	return "history"
 }
 
 // progressOf changes whenever there is news. While an approval is pending its revision will not do,

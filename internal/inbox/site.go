@@ -106,6 +106,7 @@ func (v *visit) render(status int, page string, f frame, data any) error {
 	if v.caller.ID != 0 { // This is done here so that no template can forget it. Others' text holds no "<".
 		html = v.site.forms.ReplaceAll(html, []byte(`$0<input type="hidden" name="`+formOwner+`" value="`+v.identity()+`">`))
 	}
+	v.page.Release() // A slow connection must not keep others waiting.
 	v.Header().Set("Content-Type", "text/html; charset=utf-8")
 	v.WriteHeader(status)
 	_, _ = v.Write(html) // A visitor who has left needs no error.

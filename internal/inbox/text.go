@@ -13,13 +13,12 @@ import (
 	"github.com/approvald/approvald/internal/ids"
 )
 
-// Templates put any text that is not their own through line, prose, plain or value.
+// Templates put any text that is not their own through line, prose or plain, or show it as a content.
 func templateFuncs() template.FuncMap {
 	return template.FuncMap{
-		"line":     func(text any) template.HTML { return "<bdi>" + markup(display.Line(fmt.Sprint(text))) + "</bdi>" },
-		"prose":    func(text any) template.HTML { return prose(display.Text(fmt.Sprint(text))) },
+		"line":     line,
+		"prose":    func(text any) template.HTML { return prose(display.StreamText(fmt.Sprint(text))) },
 		"plain":    plainLine,
-		"value":    showValue,
 		"option":   showOption,
 		"changed":  briefChanges,
 		"ago":      func(t time.Time) template.HTML { return relativeTime(t, "ago") },
@@ -33,21 +32,33 @@ func templateFuncs() template.FuncMap {
 	}
 }
 
-// markup is the only place where others' text becomes HTML.
-func markup(segments display.Segments) template.HTML {
-	var out strings.Builder
-	for _, segment := range segments {
-		if text := template.HTMLEscapeString(segment.Text); segment.Hidden {
-			out.WriteString(`<mark class="code-point">` + text + `</mark>`)
-		} else {
-			out.WriteString(text)
+// writeMarkup is the only place where others' text becomes HTML.
+func writeMarkup(out *strings.Builder, text display.Stream) {
+	for segment := range text {
+		if segment.Hidden {
+			out.WriteString(`<mark class="code-point">`)
+		}
+		out.WriteString(template.HTMLEscapeString(segment.Text))
+		if segment.Hidden {
+			out.WriteString(`</mark>`)
 		}
 	}
+}
+
+func markup(text display.Stream) template.HTML {
+	var out strings.Builder
+	writeMarkup(&out, text)
 	return template.HTML(out.String())
 }
 
-func prose(segments display.Segments) template.HTML {
-	return `<bdi class="prose">` + markup(segments) + `</bdi>`
+func marked(text string) template.HTML { return markup(display.StreamText(text)) }
+
+func line(text any) template.HTML {
+	return "<bdi>" + markup(display.Line(fmt.Sprint(text)).Stream()) + "</bdi>"
+}
+
+func prose(text display.Stream) template.HTML {
+	return `<bdi class="prose">` + markup(text) + `</bdi>`
 }
 
 // relativeTime is kept up to date by the page's script.

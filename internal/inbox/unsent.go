@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/approvald/approvald/internal/approval"
-	"github.com/approvald/approvald/internal/editor"
 )
 
 // typed is something that the person wrote, and that could not be sent.
@@ -20,11 +19,12 @@ func unsent(v *visit, page *reviewPage) (found []typed) {
 	}
 	for _, shown := range page.Cards {
 		// Most forms were made from the request as it was asked. Against a later one, this only lists more.
-		c := &card{Review: approval.Review{Action: shown.Action, Args: shown.Action.Args, Result: shown.Action.Result}, Prefix: shown.Prefix}
+		c := &card{Review: approval.Review{Action: shown.Action, Args: shown.Action.Args, Result: shown.Action.Result}, Prefix: shown.Prefix, room: shown.room}
 		if v.posted("version") == strconv.Itoa(page.Version) && page.Version > 1 {
 			c.Args, c.Result = shown.Args, shown.Result
 		}
-		c.Edit, c.Form = c.newEditForm(nil), editor.New(c.Prefix+"answer-", "Your answer", nil, c.Action.ResponseSchema)
+		c.Edit = c.newEditForm(nil)
+		c.Form = c.newAnswerForm()
 		c.fill(v)
 		add("Reason", c.Reason)
 		add("Response", c.Reply)

@@ -2,6 +2,7 @@ package inbox
 
 import (
 	"html/template"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -26,16 +27,9 @@ func showValue(value rawjson.Value) template.HTML {
 func writeValue(out *strings.Builder, value rawjson.Value, depth int) {
 	switch kind := value.Kind(); {
 	case kind == rawjson.String && isPlainlyText(string(value.Text())):
-		text := display.Text(string(value.Text()))
-		out.WriteString(string(prose(text) + inStoredOrder(text)))
+		writeProse(out, display.Whole(value).Text())
 	case kind == rawjson.Object && len(value) > 2 && depth < maxNestedTables:
-		out.WriteString(`<dl class="members">`)
-		for key, member := range value.Members() {
-			out.WriteString(`<div class="` + layoutOf(member) + `"><dt><bdi>` + string(markup(display.Line(editor.Label(key)))) + `</bdi></dt><dd>`)
-			writeValue(out, member, depth+1)
-			out.WriteString(`</dd></div>`)
-		}
-		out.WriteString(`</dl>`)
+		writeMembers(out, value, func(_ int, member rawjson.Value) { writeValue(out, member, depth+1) })
 	case kind == rawjson.Array && len(value) > 2 && depth < maxNestedTables:
 		out.WriteString(`<ol class="elements">`)
 		for _, element := range value.Elements() {
@@ -45,9 +39,34 @@ func writeValue(out *strings.Builder, value rawjson.Value, depth int) {
 		}
 		out.WriteString(`</ol>`)
 	default:
-		text := display.JSON(value)
-		out.WriteString(string(`<code class="literal">` + markup(text) + `</code>` + inStoredOrder(text)))
+		writeLiteral(out, display.Whole(value).JSON())
 	}
+}
+
+func writeMembers(out *strings.Builder, object rawjson.Value, writeMember func(position int, member rawjson.Value)) {
+	out.WriteString(`<dl class="members">`)
+	position := 0
+	for key, member := range object.Members() {
+		out.WriteString(`<div class="` + layoutOf(member) + `"><dt>` + string(line(editor.Label(key))) + `</dt><dd>`)
+		writeMember(position, member)
+		out.WriteString(`</dd></div>`)
+		position++
+	}
+	out.WriteString(`</dl>`)
+}
+
+func writeProse(out *strings.Builder, text display.Stream) {
+	out.WriteString(`<bdi class="prose">`)
+	writeMarkup(out, text)
+	out.WriteString(`</bdi>`)
+	writeInStoredOrder(out, text)
+}
+
+func writeLiteral(out *strings.Builder, text display.Stream) {
+	out.WriteString(`<code class="literal">`)
+	writeMarkup(out, text)
+	out.WriteString(`</code>`)
+	writeInStoredOrder(out, text)
 }
 
 func layoutOf(member rawjson.Value) string {
@@ -83,9 +102,10 @@ func briefValue(value rawjson.Value) string {
 	var parts []string
 	size := 0
 	for key, member := range value.Members() {
-		if size < maxBriefBytes {
-			parts = append(parts, clip(key)+": "+briefMember(member))
-			size += len(parts[len(parts)-1])
+		parts = append(parts, clip(key)+": "+briefMember(member))
+		size += len(parts[len(parts)-1])
+		if size >= maxBriefBytes {
+			break
 		}
 	}
 	if value.Kind() != rawjson.Object {
@@ -95,72 +115,38 @@ func briefValue(value rawjson.Value) string {
 }
 
 func briefMember(value rawjson.Value) string {
-	if value.Kind() == rawjson.String {
-		return strings.Join(strings.Fields(clip(string(value.Text()))), " ")
+	if value.Kind() != rawjson.String {
+		return clip(string(value[:min(len(value), maxBriefBytes+1)]))
 	}
-	return clip(string(value))
+	start := display.First(value, len(`\u0000`)*(maxBriefBytes+1)).Source()
+	if len(start) < len(value) {
+		value = append(slices.Clip(start), '"')
+	}
+	return strings.Join(strings.Fields(clip(string(value.Text()))), " ")
 }
 
 func clip(text string) string {
-	end := maxBriefBytes
-	if len(text) <= end {
+	if len(text) <= maxBriefBytes {
 		return text
 	}
-	for end > 0 && !utf8.RuneStart(text[end]) {
-		end--
+	return firstBytes(text, maxBriefBytes) + "…"
+}
+
+// firstBytes and lastBytes return at most size bytes, and never a piece of a character.
+func firstBytes(text string, size int) string {
+	if len(text) <= size {
+		return text
 	}
-	return text[:end] + "…"
-}
-
-// briefChanges names what an edit changed, for a line that points to it.
-func briefChanges(before, after rawjson.Value) string {
-	var parts []string
-	for _, change := range editor.Diff(before, after) {
-		if change.After == nil {
-			parts = append(parts, editor.Label(change.Path...)+" removed")
-		} else {
-			parts = append(parts, editor.Label(change.Path...)+" to "+briefMember(change.After))
-		}
+	for size > 0 && !utf8.RuneStart(text[size]) {
+		size--
 	}
-	return clip(strings.Join(parts, ", "))
+	return text[:size]
 }
 
-// changeView is one difference, with the part of a long text that changed picked out.
-type changeView struct {
-	Path          string
-	Before, After template.HTML
-}
-
-func viewChanges(before, after rawjson.Value) (views []changeView) {
-	for _, change := range editor.Diff(before, after) {
-		view := changeView{Path: editor.Label(change.Path...)}
-		if change.Before != nil {
-			view.Before = showValue(change.Before)
-		}
-		if change.After != nil {
-			view.After = showValue(change.After)
-		}
-		old, now := string(change.Before.Text()), string(change.After.Text())
-		if start, end := editor.Shared(old, now); start+end > 20 && isPlainlyText(old) && isPlainlyText(now) && !mayBeReordered(old+now) {
-			view.Before, view.After = pickOut(old, start, end, "del"), pickOut(now, start, end, "ins")
-		}
-		views = append(views, view)
+func lastBytes(text string, size int) string {
+	start := max(len(text)-size, 0)
+	for start < len(text) && !utf8.RuneStart(text[start]) {
+		start++
 	}
-	return views
-}
-
-func pickOut(text string, start, end int, tag template.HTML) template.HTML {
-	middle := len(text) - end
-	return `<bdi class="prose">` + markup(display.Text(text[:start])) + "<" + tag + ">" + markup(display.Text(text[start:middle])) +
-		"</" + tag + ">" + markup(display.Text(text[middle:])) + `</bdi>`
-}
-
-// hasHidden reports whether any of the values would show a code point.
-func hasHidden(values ...rawjson.Value) bool {
-	for _, value := range values {
-		if value != nil && display.JSONLine(value).HasHidden() {
-			return true
-		}
-	}
-	return false
+	return text[start:]
 }

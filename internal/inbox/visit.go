@@ -21,7 +21,7 @@ import (
 	"github.com/approvald/approvald/internal/tracing"
 )
 
-// A form can hold a 4 MiB value twice, and each byte can be percent-encoded.
+// A person can paste a value of 4 MiB with indentation, and each byte can be percent-encoded.
 const maxFormBytes = 32 << 20
 
 // Sign-in leads to the provider by a link, so no form needs to leave this origin.
@@ -39,6 +39,7 @@ type visit struct {
 	// caller is zero until somebody is signed in.
 	caller auth.Caller
 	turn   admission.Turn
+	page   admission.Hold
 	site   *site
 	span   *tracing.Span
 	id     string
@@ -77,6 +78,26 @@ func (in *Inbox) signedIn(handle handler) http.Handler {
 		if owner := v.posted(formOwner); owner != "" && owner != v.identity() {
 			return problem.New(problem.StaleVersion, "that page was shown to somebody else, or in another workspace, so nothing was done. "+
 				"You are now signed in as %s in %s", v.caller.Name, v.caller.Workspace.Name)
+		}
+		return handle(v)
+	})
+}
+
+// withApprovals is signedIn for a page that reads approvals, any of which may be large. Few of these
+// are made at once, so that many tabs take no more memory than two.
+func (in *Inbox) withApprovals(handle handler) http.Handler {
+	return in.signedIn(func(v *visit) (err error) {
+		var waited bool
+		if v.page, waited, err = in.Admission.Page(v.ctx, admission.PartyOf(v.caller)); err != nil {
+			return err
+		}
+		defer v.page.Release()
+		if waited {
+			if err := in.findCaller(v); problem.Is(err, problem.Unauthenticated) {
+				return in.askToSignIn(v)
+			} else if err != nil {
+				return err
+			}
 		}
 		return handle(v)
 	})

@@ -11,7 +11,7 @@ import (
 )
 
 // maxPageBytes ends a page early, since a full one of the largest approvals would be gigabytes.
-const maxPageBytes = 16 << 20
+const maxPageBytes = 4 << 20
 
 // listQuery is a query whose conditions depend on the caller's filter. Values only ever go in as
 // parameters.
