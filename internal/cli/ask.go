@@ -139,7 +139,8 @@ func (a *asker) noteWaiting(approval *approvald.Approval) {
 		a.noteWithheld()
 		return
 	}
-	note(a.cmd, "Waiting for a decision on %s", output.Truncate(summarize(approval).String(), 200))
+	summary, _ := summarize(approval, 200)
+	note(a.cmd, "Waiting for a decision on %s", summary)
 	for _, review := range approval.Reviews {
 		if needs := describeNeeds(review); needs != "" {
 			note(a.cmd, "It needs %s.", needs)

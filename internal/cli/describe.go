@@ -7,11 +7,16 @@ import (
 	"strings"
 	"time"
 
+	"github.com/approvald/approvald/internal/cli/output"
 	"github.com/approvald/approvald/internal/display"
 	approvald "github.com/approvald/approvald/sdk/go"
 )
 
-const momentLayout = "2006-01-02 15:04:05 MST"
+const (
+	momentLayout = "2006-01-02 15:04:05 MST"
+	// Some models put kilobytes in a call's id.
+	callIDColumns = 64
+)
 
 func describeHeader(page *sheet, a *approvald.Approval) {
 	page.field("Approval", a.ID)
@@ -26,8 +31,8 @@ func describeHeader(page *sheet, a *approvald.Approval) {
 	page.field("Version", fmt.Sprint(a.Version))
 	describeRestrictions(page, a)
 	describeHistory(page, a)
-	page.block("Metadata", display.JSON(a.Metadata))
-	page.block("Context (the agent's own claim)", display.Text(a.Context))
+	page.block("Metadata", display.StreamJSON(a.Metadata))
+	page.block("Context (the agent's own claim)", display.StreamText(a.Context))
 }
 
 func describeHistory(page *sheet, a *approvald.Approval) {
@@ -38,13 +43,17 @@ func describeHistory(page *sheet, a *approvald.Approval) {
 	page.field("Closed", describeMoment(a.ClosedAt))
 	page.field("Decided by", join(a.DecidedBy))
 	page.field("Cancelled by", a.CancelledBy)
-	page.block("Reason", display.Text(a.CancelReason))
+	page.block("Reason", display.StreamText(a.CancelReason))
 	page.field("Revoked", describeMoment(a.RevokedAt))
 	page.field("Revoked by", a.RevokedBy)
-	page.block("Reason", display.Text(a.RevokeReason))
+	page.block("Reason", display.StreamText(a.RevokeReason))
 	describeValidity(page, a)
 	page.field("Claimed", describeMoment(a.ClaimedAt))
-	page.field("Execution", a.Execution)
+	if a.Execution == approvald.ExecutionUnclaimed {
+		page.field("Execution", "unclaimed; an agent that does not claim may have run it")
+	} else {
+		page.field("Execution", a.Execution)
+	}
 	page.field("Superseded by", a.SupersededBy)
 	page.field("Erased", describeMoment(a.ErasedAt))
 }
@@ -66,8 +75,8 @@ func describeAction(page *sheet, a *approvald.Approval, index int) {
 	page.line("")
 	page.field(fmt.Sprintf("Action %d of %d", index+1, len(a.ActionRequests)), action.Name)
 	page.field("Kind", explainKind(action))
-	page.field("Call id", action.ToolCallID)
-	page.block("Description (the agent's own claim)", display.Text(action.Description))
+	page.field("Call id", output.Truncate(action.ToolCallID, callIDColumns))
+	page.block("Description (the agent's own claim)", display.StreamText(action.Description))
 	describeContent(page, a, index)
 	describeChoices(page, a, index)
 	describeEarlier(page, a, index)
@@ -105,7 +114,7 @@ func describeOutcome(page *sheet, outcome approvald.Outcome) {
 	if outcome.Redeemed {
 		page.field("Receipt", "redeemed")
 	}
-	page.block("Detail (the agent's own claim)", display.Text(outcome.Detail))
+	page.block("Detail (the agent's own claim)", display.StreamText(outcome.Detail))
 	if outcome.Flagged {
 		page.field("Flagged", "it is reported to have run, and was not approved")
 	}

@@ -30,7 +30,7 @@ func describeReview(page *sheet, review approvald.Review) {
 	for position, rule := range review.Rules {
 		label := "Rule"
 		if position > 0 {
-			label = "Rule, as edited"
+			label = "Also rule"
 		}
 		page.field(label, cmp.Or(rule.Name, "none matched")+": "+describeDemand(rule))
 		page.field("Note", rule.Note)
@@ -44,8 +44,8 @@ func describeReview(page *sheet, review approvald.Review) {
 	for _, vote := range review.Votes {
 		page.field("Vote", fmt.Sprintf("%s by %s, %s", vote.Type, vote.By, describeMoment(&vote.At)))
 		if review.Decision == nil { // Otherwise the decision has these.
-			page.block("Message", display.Text(vote.Message))
-			page.block("Answer", display.JSON(vote.Value))
+			page.block("Message", display.StreamText(vote.Message))
+			page.block("Answer", display.StreamJSON(vote.Value))
 			page.field("Go to", vote.Goto)
 		}
 	}
@@ -101,13 +101,19 @@ func describeEarlier(page *sheet, a *approvald.Approval, index int) {
 		if len(earlier.By) > 0 {
 			result += " by " + deciders(earlier.By...)
 		}
-		if earlier.Outcome != "" {
+		switch action := a.ActionRequests[index]; {
+		case earlier.Outcome != "":
 			result += ", and " + cmp.Or(runs[earlier.Outcome], earlier.Outcome)
+		case action.Kind == approvald.KindQuestion || action.Stage == approvald.StageAfter: // There was nothing to run.
+		case earlier.Result == "approved" || earlier.Result == "edited":
+			result += ", and it was not claimed but may have run"
+		case earlier.Result == approvald.StatusRevoked || earlier.Result == approvald.StatusStale:
+			result += ", and if it had been approved it may have run"
 		}
 		page.field("Asked before", earlier.ApprovalID+", "+describeMoment(&earlier.CreatedAt))
 		page.field("  Result", result)
-		page.block("  Message", display.Text(earlier.Message))
-		page.block("  Edited to", display.JSONLine(earlier.EditedArgs))
+		page.block("  Message", display.StreamText(earlier.Message))
+		page.block("  Edited to", display.StreamJSONLine(earlier.EditedArgs))
 	}
 }
 

@@ -2,14 +2,13 @@ package cli
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
 
-	"github.com/approvald/approvald/internal/cli/output"
 	approvald "github.com/approvald/approvald/sdk/go"
 )
 
@@ -77,24 +76,25 @@ func (f *listFlags) run(cmd *cobra.Command) error {
 	if err := f.complete(cmd, pendingByDefault); err != nil {
 		return err
 	}
-	approvals, more, err := f.collect(cmd.Context())
-	if err != nil {
-		return err
+	var printer listPrinter = newTableList(cmd)
+	if f.json {
+		printer = newJSONList(cmd.OutOrStdout())
 	}
+	listed, more, err := f.print(cmd.Context(), printer)
 	switch {
-	case f.json:
-		err = printListAsJSON(cmd, approvals)
-	case len(approvals) > 0:
-		err = printListAsTable(cmd, approvals)
+	case err != nil && listed > 0:
+		return fmt.Errorf("the list is incomplete, since it failed after %s: %w", count(listed, "approval"), err)
+	case err != nil:
+		return err
+	case more:
+		note(cmd, "These are the first %d, and there are more. Add --limit 0 to see them all.", listed)
+	case f.json || listed > 0:
 	case pendingByDefault:
 		note(cmd, "No pending approvals. Add --all to see closed ones too.")
 	default:
 		note(cmd, "No approvals match.")
 	}
-	if more {
-		note(cmd, "These are the first %d, and there are more. Add --limit 0 to see them all.", len(approvals))
-	}
-	return err
+	return nil
 }
 
 // complete applies the defaults that depend on other flags.
@@ -119,27 +119,28 @@ func (f *listFlags) complete(cmd *cobra.Command, pendingByDefault bool) (err err
 	return err
 }
 
-func (f *listFlags) collect(ctx context.Context) (approvals []*approvald.Approval, more bool, err error) {
+// listPrinter keeps no approval, so that a list takes the memory of one page.
+type listPrinter interface {
+	add(*approvald.Approval) error
+	finish() error
+}
+
+func (f *listFlags) print(ctx context.Context, printer listPrinter) (listed int, more bool, err error) {
 	client, err := f.connect()
 	if err != nil {
-		return nil, false, err
+		return 0, false, err
 	}
 	for approval, err := range client.List(ctx, f.filter) {
 		if err != nil {
-			return nil, false, err
+			return listed, false, err
 		}
-		if f.limit > 0 && len(approvals) == f.limit {
-			return approvals, true, nil
+		if f.limit > 0 && listed == f.limit {
+			return listed, true, printer.finish()
 		}
-		approvals = append(approvals, approval)
+		if err := printer.add(approval); err != nil {
+			return listed, false, err
+		}
+		listed++
 	}
-	return approvals, false, nil
-}
-
-func printListAsJSON(cmd *cobra.Command, approvals []*approvald.Approval) error {
-	items := make([]json.RawMessage, len(approvals))
-	for i, approval := range approvals {
-		items[i] = approval.Raw
-	}
-	return output.JSON(cmd.OutOrStdout(), map[string]any{"items": items})
+	return listed, false, printer.finish()
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bufio"
 	"encoding/json"
 	"fmt"
 	"regexp"
@@ -81,7 +82,7 @@ func TestLongTextIsWrappedInFull(t *testing.T) {
 	d := startDesk(t)
 	id := d.create("1", `{"command":"`+strings.Repeat("语", 5000)+`"}`, strings.Repeat("语", 100))
 	var screen strings.Builder
-	d.check(show(&sheet{out: &screen, columns: 60}, d.get(id), nil))
+	d.check(show(&sheet{out: &screen, columns: 60, text: bufio.NewWriter(&screen)}, d.get(id), nil))
 	for line := range strings.Lines(screen.String()) {
 		if output.Width(strings.TrimSuffix(line, "\n")) > 60 || strings.Contains(line, "语") && !strings.HasPrefix(line, gutter) {
 			t.Fatalf("got the line %q", line)

@@ -16,45 +16,62 @@ const (
 	nameColumns         = 32
 	leastSummaryColumns = 12
 	pipedSummaryColumns = 80
+	maxSummaryBytes     = 4 << 10
 )
 
-// printListAsTable keeps the agent's text in the last column and cuts it at the terminal's edge,
-// so that it can pass neither for another column nor for another row.
-func printListAsTable(cmd *cobra.Command, approvals []*approvald.Approval) error {
-	header := []string{"ID", "STATUS", "AGENT", "AGE"}
-	rows := make([][]string, len(approvals))
-	for i, a := range approvals {
-		rows[i] = []string{a.ID, a.Status, nameCell(a.Agent), roughly(time.Since(a.CreatedAt))}
+// tableList keeps the agent's text in the last column and cuts it at the terminal's edge, so that it
+// can pass neither for another column nor for another row. It prints nothing until it has every row.
+type tableList struct {
+	cmd      *cobra.Command
+	terminal int
+	rows     [][]string
+	// suspect lists the approvals whose summaries hold hidden characters.
+	suspect []string
+}
+
+func newTableList(cmd *cobra.Command) *tableList {
+	return &tableList{cmd: cmd, terminal: terminalWidth(cmd.OutOrStdout())}
+}
+
+func (t *tableList) add(a *approvald.Approval) error {
+	summary, hidden := summarize(a, summaryColumns(t.terminal, nil))
+	if hidden {
+		t.suspect = append(t.suspect, a.ID)
 	}
-	addColumn := func(title, usual string, cell func(*approvald.Approval) string) {
-		if slices.ContainsFunc(approvals, func(a *approvald.Approval) bool { return cell(a) != "" && cell(a) != usual }) {
-			header = append(header, title)
-			for i, a := range approvals {
-				rows[i] = append(rows[i], cell(a))
-			}
-		}
+	t.rows = append(t.rows, []string{a.ID, a.Status, nameCell(a.Agent), roughly(time.Since(a.CreatedAt)), kinds(a), progress(a), summary})
+	return nil
+}
+
+func (t *tableList) finish() error {
+	if t.rows == nil {
+		return nil
 	}
-	addColumn("KIND", "tool", kinds)
-	addColumn("PROGRESS", "", progress)
-	room := summaryColumns(terminalWidth(cmd.OutOrStdout()), append([][]string{header}, rows...))
-	var suspect []string
-	for i, a := range approvals {
-		summary := summarize(a)
-		if a.ErasedAt != nil {
-			summary = display.Line("(erased)")
-		}
-		rows[i] = append(rows[i], output.Truncate(summary.String(), room))
-		if summary.HasHidden() {
-			suspect = append(suspect, a.ID)
-		}
+	lines := append([][]string{{"ID", "STATUS", "AGENT", "AGE", "KIND", "PROGRESS", "ACTIONS"}}, t.rows...)
+	dropIfUsual(lines, "KIND", "tool")
+	dropIfUsual(lines, "PROGRESS", "")
+	last := len(lines[0]) - 1
+	room := summaryColumns(t.terminal, output.ColumnWidths(lines)[:last])
+	for _, cells := range lines[1:] {
+		cells[last] = output.Truncate(cells[last], room)
 	}
-	if err := output.Table(cmd.OutOrStdout(), append(header, "ACTIONS"), rows); err != nil {
+	if err := output.Table(t.cmd.OutOrStdout(), lines[0], lines[1:]); err != nil {
 		return err
 	}
-	for _, id := range suspect {
-		note(cmd, "Warning: %s holds hidden characters, shown as <U+XXXX>.", id)
+	for _, id := range t.suspect {
+		note(t.cmd, "Warning: %s holds hidden characters, shown as <U+XXXX>.", id)
 	}
 	return nil
+}
+
+// dropIfUsual takes out a column that says nothing. The first line is the header.
+func dropIfUsual(lines [][]string, title, usual string) {
+	column := slices.Index(lines[0], title)
+	if slices.ContainsFunc(lines[1:], func(cells []string) bool { return cells[column] != "" && cells[column] != usual }) {
+		return
+	}
+	for i := range lines {
+		lines[i] = slices.Delete(lines[i], column, column+1)
+	}
 }
 
 func nameCell(name string) string { return output.Truncate(safe(name), nameColumns) }
@@ -112,25 +129,39 @@ func reviewMarks(a *approvald.Approval) (marks []string) {
 	return marks
 }
 
-func summaryColumns(terminal int, otherCells [][]string) int {
+func summaryColumns(terminal int, otherWidths []int) int {
 	if terminal == 0 {
 		return pipedSummaryColumns
 	}
-	for _, width := range output.ColumnWidths(otherCells) {
+	for _, width := range otherWidths {
 		terminal -= width + output.ColumnGap
 	}
 	return max(terminal, leastSummaryColumns)
 }
 
-// summarize gives a single action with what is under review or the edit that replaced it, and a batch by its names.
-func summarize(a *approvald.Approval) display.Segments {
+// summarize fits what is asked into so many columns, and reports whether any of it is hidden, cut off or not.
+func summarize(a *approvald.Approval, columns int) (summary string, hidden bool) {
+	name, detail := subjectOf(a)
+	start, more := detail.Start(maxSummaryBytes)
+	summary = name.String() + start.String()
+	if more {
+		summary += "…"
+	}
+	return output.Truncate(summary, columns), name.HasHidden() || detail.HasHidden()
+}
+
+// subjectOf gives a single action with what is under review or the edit that replaced it, and a batch by its names.
+func subjectOf(a *approvald.Approval) (display.Segments, display.Stream) {
 	actions := a.ActionRequests
+	if a.ErasedAt != nil {
+		return display.Line("(erased)"), display.StreamText("")
+	}
 	if len(actions) != 1 {
 		names := make([]string, len(actions))
 		for i, action := range actions {
 			names[i] = action.Name
 		}
-		return display.Line(fmt.Sprintf("%d actions: %s", len(actions), join(names)))
+		return display.Line(fmt.Sprintf("%d actions: %s", len(actions), join(names))), display.StreamText("")
 	}
 	var decision approvald.Decision
 	if len(a.Decisions) == 1 {
@@ -147,5 +178,5 @@ func summarize(a *approvald.Approval) display.Segments {
 	case reviewsResult(actions[0]):
 		detail = actions[0].Result
 	}
-	return slices.Concat(display.Line(actions[0].Name+" "), display.JSONLine(detail))
+	return display.Line(actions[0].Name + " "), display.StreamJSONLine(detail)
 }

@@ -6,11 +6,13 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"strings"
 
-	"github.com/approvald/approvald/internal/cli/output"
+	"github.com/approvald/approvald/internal/display"
+	"github.com/approvald/approvald/internal/rawjson"
 	approvald "github.com/approvald/approvald/sdk/go"
 )
 
@@ -64,7 +66,11 @@ func (r *review) runEditor(ctx context.Context, editor string, current json.RawM
 		return "", err
 	}
 	defer func() { _ = os.Remove(file.Name()) }()
-	if err := errors.Join(output.JSON(file, current), file.Close()); err != nil {
+	value, err := rawjson.Parse(current)
+	if err == nil {
+		_, err = fmt.Fprintln(file, display.Editable(value))
+	}
+	if err := errors.Join(err, file.Close()); err != nil {
 		return "", err
 	}
 	// As in git, the setting is a shell command, so that "code --wait" works.
@@ -77,5 +83,9 @@ func (r *review) runEditor(ctx context.Context, editor string, current json.RawM
 		return "", err
 	}
 	edited, err := os.ReadFile(file.Name())
+	// The escapes of hidden characters can make a legal body too large to send back.
+	if parsed, fault := rawjson.Parse(edited); fault == nil && len(display.EscapeJSON(value)) > len(value) {
+		edited = parsed.Unescaped()
+	}
 	return string(edited), err
 }
