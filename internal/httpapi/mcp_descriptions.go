@@ -9,6 +9,7 @@ import (
 
 const (
 	listTool   = "approvals_list"
+	readTool   = "approvals_read"
 	decideTool = "approvals_decide"
 )
 
@@ -41,6 +42,19 @@ func describeList() *mcp.Tool {
 			"limit":     schema{"type": "integer", "minimum": 1, "maximum": paging.MaxLimit, "default": mcpPageSize},
 			"cursor":    stringFor("The `next_cursor` of the page before."),
 		}),
+	}
+}
+
+func describeRead() *mcp.Tool {
+	return &mcp.Tool{
+		Name: readTool, Title: "Read a long approval",
+		Description: "Reads one part of an approval's JSON, for one that a list gave as `not_shown`. The first text says how many " +
+			"`parts` there are, and the second is the part. Read them all before deciding, and begin again if `fingerprint` changes. " + untrustedContent,
+		Annotations: &mcp.ToolAnnotations{ReadOnlyHint: true},
+		InputSchema: objectOf(schema{
+			"id":   stringFor("The approval's id."),
+			"part": schema{"type": "integer", "minimum": 1, "default": 1},
+		}, "id"),
 	}
 }
 

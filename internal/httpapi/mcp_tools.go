@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"runtime/debug"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -11,7 +12,6 @@ import (
 	"github.com/approvald/approvald/internal/approval"
 	"github.com/approvald/approvald/internal/auth"
 	"github.com/approvald/approvald/internal/display"
-	"github.com/approvald/approvald/internal/httpapi/oapi"
 	"github.com/approvald/approvald/internal/ids"
 	"github.com/approvald/approvald/internal/input"
 	"github.com/approvald/approvald/internal/paging"
@@ -21,9 +21,7 @@ import (
 // Fewer than the API's default, since a page must fit in a model's context.
 const mcpPageSize = 10
 
-const hiddenWarning = "Warning: this holds hidden characters, shown as <U+XXXX>. They can make text read differently from what would run."
-
-type toolFunc func(ctx context.Context, caller auth.Caller, args input.Field) (view any, err error)
+type toolFunc func(ctx context.Context, caller auth.Caller, args input.Field) ([]mcp.Content, error)
 
 func (a *API) mcpServer() *mcp.Server {
 	server := mcp.NewServer(&mcp.Implementation{Name: "approvald", Version: "1"}, &mcp.ServerOptions{
@@ -32,11 +30,12 @@ func (a *API) mcpServer() *mcp.Server {
 		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}},
 	})
 	server.AddTool(describeList(), handleTool(a.listOverMCP))
+	server.AddTool(describeRead(), handleTool(a.readOverMCP))
 	server.AddTool(describeDecide(), handleTool(a.decideOverMCP))
 	return server
 }
 
-func (a *API) listOverMCP(ctx context.Context, caller auth.Caller, args input.Field) (any, error) {
+func (a *API) listOverMCP(ctx context.Context, caller auth.Caller, args input.Field) ([]mcp.Content, error) {
 	given := args.Object("status", "agent", "tool", "thread_id", "limit", "cursor")
 	filter := approval.Filter{
 		Statuses: []approval.Status{cmp.Or(input.OneOf(given.Get("status"), approval.Statuses()), approval.Pending)},
@@ -50,11 +49,27 @@ func (a *API) listOverMCP(ctx context.Context, caller auth.Caller, args input.Fi
 		return nil, err
 	}
 	page, err := a.Approvals.List(ctx, caller, filter, request)
-	views, viewErr := viewApprovals(page.Items)
-	return oapi.ApprovalPage{Items: views, NextCursor: page.Next.String()}, cmp.Or(err, viewErr)
+	if err != nil {
+		return nil, err
+	}
+	return showPage(page)
 }
 
-func (a *API) decideOverMCP(ctx context.Context, caller auth.Caller, args input.Field) (any, error) {
+func (a *API) readOverMCP(ctx context.Context, caller auth.Caller, args input.Field) ([]mcp.Content, error) {
+	given := args.Object("id", "part")
+	id := given.Get("id").Required().Name()
+	part := cmp.Or(int(given.Get("part").Int(1, math.MaxInt32)), 1)
+	if err := args.Err(); err != nil {
+		return nil, err
+	}
+	found, _, err := a.Approvals.Wait(ctx, caller, id, 0)
+	if err != nil {
+		return nil, err
+	}
+	return showPart(found, part)
+}
+
+func (a *API) decideOverMCP(ctx context.Context, caller auth.Caller, args input.Field) ([]mcp.Content, error) {
 	given := args.Object(append(ballotKeys(), "id")...)
 	id, ballot := given.Get("id").Required().Name(), readBallotIn(given)
 	if err := args.Err(); err != nil {
@@ -64,8 +79,8 @@ func (a *API) decideOverMCP(ctx context.Context, caller auth.Caller, args input.
 	if err != nil {
 		return nil, err
 	}
-	view, err := viewApproval(result)
-	return &view, err
+	encoded, err := encodeIfItFits(result)
+	return showToModel(display.Whole(encoded)), err
 }
 
 // handleTool makes a failure the tool's result, with the API's problem in it, so that a model can read why.
@@ -76,34 +91,20 @@ func handleTool(run toolFunc) mcp.ToolHandler {
 		if !input.Body(e.body).Present() {
 			e.body = rawjson.Value("{}")
 		}
-		encoded, err := runTool(ctx, run, e)
+		content, err := runTool(ctx, run, e)
 		if err != nil {
-			_, encoded = e.explain(err)
+			_, encoded := e.explain(err)
+			content = showToModel(display.Whole(encoded))
 		}
-		return &mcp.CallToolResult{Content: showToModel(encoded), IsError: err != nil}, nil
+		return &mcp.CallToolResult{Content: content, IsError: err != nil}, nil
 	}
 }
 
-func runTool(ctx context.Context, run toolFunc, e *exchange) (_ rawjson.Value, err error) {
+func runTool(ctx context.Context, run toolFunc, e *exchange) (_ []mcp.Content, err error) {
 	defer func() { // The SDK calls from a goroutine of its own, where a panic would end the replica.
 		if reason := recover(); reason != nil {
 			err = fmt.Errorf("panic: %v\n%s", reason, debug.Stack())
 		}
 	}()
-	view, err := run(ctx, e.caller, input.Body(e.body))
-	if err != nil {
-		return nil, err
-	}
-	return rawjson.Marshal(view)
-}
-
-// showToModel gives only text. From structured content, a client would restore the hidden
-// characters and round large numbers.
-func showToModel(document rawjson.Value) []mcp.Content {
-	shown := display.JSONLine(document)
-	content := []mcp.Content{&mcp.TextContent{Text: shown.String()}}
-	if shown.HasHidden() {
-		content = append(content, &mcp.TextContent{Text: hiddenWarning})
-	}
-	return content
+	return run(ctx, e.caller, input.Body(e.body))
 }

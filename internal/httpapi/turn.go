@@ -13,7 +13,9 @@ import (
 // takeTurn waits for leave to work. The turn ends with the request, unless a stream ends it sooner.
 func (a *API) takeTurn(r *http.Request) (err error) {
 	e := exchangeOf(r)
-	if e.turn, err = a.Admission.Begin(r.Context(), admission.PartyOf(e.caller), bytesNeeded(r)); err == nil && e.turn.Waited {
+	e.turn, err = a.Admission.Begin(r.Context(), admission.PartyOf(e.caller), bytesNeeded(r))
+	e.turn.ForReply = isListOfApprovals(r)
+	if err == nil && e.turn.Waited {
 		return a.confirmCaller(r)
 	}
 	return err
@@ -29,10 +31,10 @@ func bytesNeeded(r *http.Request) int64 {
 	return r.ContentLength
 }
 
-// isListOfApprovals reports the reads whose reply can hold several large bodies.
+// isListOfApprovals reports the calls whose reply can hold several large bodies.
 func isListOfApprovals(r *http.Request) bool {
 	if r.Method != http.MethodGet {
-		return false
+		return r.URL.Path == "/mcp"
 	}
 	thread, ofThread := strings.CutPrefix(r.URL.EscapedPath(), "/v1/threads/")
 	return r.URL.Path == "/v1/approvals" || ofThread && !strings.Contains(thread, "/")

@@ -25,7 +25,7 @@ func TestMCPListsAndDecidesInEveryRevisionAcrossReplicas(t *testing.T) {
 		id, dana := o.ask(), connectMCP(t, o.reviewer.Key, revision, o.URL, other.URL)
 		same(t, "revision", dana.InitializeResult().ProtocolVersion, revision)
 		tools := must(dana.ListTools(t.Context(), nil))(t).Tools
-		same(t, "tools", len(tools), 2)
+		same(t, "tools", len(tools), 3)
 		for _, tool := range tools {
 			mentions(t, tool.Description, "data from an untrusted agent")
 		}
