@@ -10,9 +10,13 @@ import (
 	"syscall"
 
 	"github.com/approvald/approvald/internal/command"
+	"github.com/approvald/approvald/internal/heap"
 )
 
 func main() {
+	if os.Getenv("GOGC") == "" {
+		heap.Pace()
+	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // A second signal ends the process at once.
 	if err := command.Root().ExecuteContext(ctx); err != nil {
