@@ -20,6 +20,7 @@ type options struct {
 	program   string
 	peers     string
 	measures  []string
+	bodies    []string
 	clients   []int
 	rounds    int
 	each      time.Duration
@@ -37,10 +38,11 @@ type measure struct {
 	report func(context.Context, *rig, options) error
 }
 
-// The last three leave the database large.
+// The last six leave the database large.
 var measures = []measure{
 	{"cycles", reportThroughput}, {"peers", reportPeers}, {"policy", reportPolicy}, {"wakes", reportWakes}, {"webhooks", reportWebhooks},
 	{"waiters", reportWaiters}, {"gate", reportGate}, {"scale", reportScale}, {"queue", reportQueue}, {"audit", reportAudit}, {"stats", reportStats},
+	{"list", reportList}, {"large", reportLarge},
 }
 
 func main() {
@@ -51,7 +53,7 @@ func main() {
 	o := options{clients: []int{1, 16, 64}, events: []int{100_000, 1_000_000}}
 	flag.StringVar(&o.program, "program", "bin/approvald", "the program to measure")
 	flag.StringVar(&o.peers, "peers", ".cache/peers", "peers: the directory of their commands")
-	flag.Func("measures", "comma-separated measures to run: cycles, peers, policy, wakes, webhooks, waiters, gate, scale, queue, audit, stats (default all)", o.setMeasures)
+	flag.Func("measures", "comma-separated measures to run: cycles, peers, policy, wakes, webhooks, waiters, gate, scale, queue, audit, stats, list, large (default all)", o.setMeasures)
 	flag.Func("clients", "cycles and policy: comma-separated numbers of clients (default 1,16,64)", setCounts(&o.clients))
 	flag.IntVar(&o.rounds, "rounds", 5, "runs to take each median from")
 	flag.DurationVar(&o.each, "each", 3*time.Second, "cycles, peers, policy and scale: length of one run, in whole seconds")
@@ -59,9 +61,10 @@ func main() {
 	flag.IntVar(&o.webhooks, "webhooks", 300, "webhooks: how many to time")
 	flag.IntVar(&o.waiters, "waiters", 10_000, "waiters: long-polls to park")
 	flag.IntVar(&o.calls, "calls", 5000, "gate: pairs of calls to time")
-	flag.IntVar(&o.pending, "pending", 100_000, "queue: pending approvals to seed")
+	flag.IntVar(&o.pending, "pending", 100_000, "queue and list: pending approvals to seed")
 	flag.Func("events", "audit: comma-separated lengths of the log (default 100000,1000000)", setCounts(&o.events))
 	flag.IntVar(&o.approvals, "approvals", 1_000_000, "scale and stats: approvals to seed")
+	flag.Func("bodies", "large: comma-separated names of the bodies to review (default all)", o.setBodies)
 	flag.Parse()
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
@@ -84,6 +87,16 @@ func (o *options) setMeasures(list string) error {
 	for _, name := range o.measures {
 		if !slices.ContainsFunc(measures, func(m measure) bool { return m.name == name }) {
 			return fmt.Errorf("there is no measure %q", name)
+		}
+	}
+	return nil
+}
+
+func (o *options) setBodies(list string) error {
+	o.bodies = splitList(list)
+	for _, name := range o.bodies {
+		if !slices.ContainsFunc(largeBodies(), func(body largeBody) bool { return body.name == name }) {
+			return fmt.Errorf("there is no body %q", name)
 		}
 	}
 	return nil

@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"net/http/cookiejar"
-	"net/url"
 	"time"
 
 	"github.com/approvald/approvald/internal/paging"
@@ -60,18 +58,15 @@ func timeQueue(origin, key string, open, calls int) ([]float64, error) {
 	if open > paging.DefaultLimit {
 		want = fmt.Sprintf(`data-waiting="%d+"`, paging.DefaultLimit)
 	}
-	cookies, _ := cookiejar.New(nil) // It never fails.
-	browser := &http.Client{Jar: cookies, Timeout: callTimeout}
-	defer browser.CloseIdleConnections()
-	signedIn, err := browser.PostForm(origin+"/sign-in", url.Values{"key": {key}})
+	browser, err := signIn(origin, key)
 	if err != nil {
 		return nil, err
 	}
-	_ = signedIn.Body.Close() // A refusal shows in the first page.
+	defer browser.client.CloseIdleConnections()
 	times := make([]float64, calls)
 	for i := range times {
 		started := time.Now()
-		if err := getPage(browser, origin+"/", want); err != nil {
+		if err := getPage(browser.client, origin+"/", want); err != nil {
 			return nil, err
 		}
 		times[i] = 1000 * time.Since(started).Seconds()

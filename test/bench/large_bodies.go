@@ -1,0 +1,134 @@
+package main
+
+import (
+	"fmt"
+	"net/url"
+	"strconv"
+	"strings"
+)
+
+// largeBytes leaves room in a body of 4 MiB for what surrounds the value.
+const largeBytes = 4<<20 - 64<<10
+
+// largeBody is one way to spend a body's size.
+type largeBody struct {
+	name string
+	// members are the request's, apart from its ids.
+	members func() string
+	policy  string
+	// answer is the inbox's form, filled in.
+	answer string
+}
+
+const (
+	editNote      = "a0-type=edit&a0-edit-0=changed"
+	chooseOption  = "a0-type=respond&a0-option=0"
+	maskPolicy    = `{"rules":[{"name":"r","effect":"review","redact":["/card"]}]}`
+	maskAllPolicy = `{"rules":[{"name":"r","effect":"review","redact":["/data/*"]}]}`
+	readingPolicy = `{"rules":[{"name":"r","effect":"review","when":"size(args.data) > 0"}]}`
+	noteSchema    = `,"args_schema":{"properties":{"note":{"type":"string"}}}`
+)
+
+// shape makes a JSON value of about so many bytes.
+type shape func(size int) string
+
+func listOf(element string) shape {
+	return func(size int) string {
+		return "[" + strings.Repeat(element+",", size/(len(element)+1)-1) + element + "]"
+	}
+}
+
+func textOf(piece string) shape {
+	return func(size int) string { return `"` + strings.Repeat(piece, size/len(piece)) + `"` }
+}
+
+func nested(depth int, open, closed string, leaf shape) shape {
+	return func(size int) string {
+		return strings.Repeat(open, depth) + leaf(size) + strings.Repeat(closed, depth)
+	}
+}
+
+func manyKeys(size int) string {
+	var out strings.Builder
+	for i := int64(0); out.Len() < size; i++ {
+		out.WriteString(`,"` + strconv.FormatInt(i, 36) + `":0`)
+	}
+	return "{" + out.String()[1:] + "}"
+}
+
+// batch is so many actions, each with these members beside its name.
+func batch(count int, members, config string) string {
+	actions := make([]string, count)
+	for i := range actions {
+		actions[i] = `{"name":"t",` + members + `}`
+	}
+	return `"action_requests":[` + strings.Join(actions, ",") + `],` +
+		`"review_configs":[{"action_name":"t","allowed_decisions":["approve","edit","reject","respond"]` + config + `}]`
+}
+
+func argsWith(data string) string {
+	return `"args":{"note":"x","card":"4242424242424242","data":` + data + `}`
+}
+
+func largeBodies() []largeBody {
+	zeros := listOf("0")
+	hidden := textOf("a\x7f")
+	objects := listOf(`{"":{"":{"":{}}}}`)
+	inArgs := func(name string, s shape, policy, config string) largeBody {
+		return largeBody{name, func() string { return batch(1, argsWith(s(largeBytes)), config) }, policy, editNote}
+	}
+	elsewhere := func(name, format string, s shape) largeBody {
+		return largeBody{name, func() string { return strings.Replace(format, "@", s(largeBytes), 1) }, "", editNote}
+	}
+	editFirst := editNote
+	for i := 1; i < 256; i++ {
+		editFirst += fmt.Sprintf("&a%d-type=approve", i)
+	}
+	shared := func(name string, s shape) largeBody {
+		return largeBody{name, func() string { return batch(256, argsWith(s(largeBytes/256)), "") }, "", editFirst}
+	}
+	options := listOf(hidden(58))(256 * 61)
+	small := argsWith("0")
+	question := elsewhere("question", `"interrupt":{"value":@},"dialect":"question","options":[1]`, zeros)
+	option := elsewhere("option", `"interrupt":{"value":"Which?"},"dialect":"question","options":[@]`, hidden)
+	question.answer = chooseOption
+	option.answer = chooseOption
+	// With so many keys the form has no fields, so all of the arguments are pasted.
+	pasted := "a0-type=edit&a0-edit-raw-all=" + url.QueryEscape(`{"card":"4242424242424242","data":`+manyKeys(largeBytes)+`}`)
+	keys := func(name, policy string) largeBody {
+		body := inArgs(name, manyKeys, policy, "")
+		body.answer = pasted
+		return body
+	}
+	return []largeBody{
+		inArgs("zeros", zeros, "", ""),
+		inArgs("lists-100-deep", nested(100, "[", "]", zeros), "", ""),
+		inArgs("objects-to-the-limit", nested(123, `{"a":`, "}", zeros), "", ""),
+		keys("keys", ""),
+		inArgs("empty-objects", listOf("{}"), "", ""),
+		inArgs("newlines", textOf(`x\n\n\n`), "", ""),
+		inArgs("angle-brackets", textOf("<"), "", ""),
+		inArgs("hidden", hidden, "", ""),
+		inArgs("all-hidden", textOf("\x7f"), "", ""),
+		inArgs("right-to-left", textOf("א1\x7f"), "", ""),
+		inArgs("widest-page", func(int) string { return `"א` + textOf("a\x7f")(255 << 10)[1:] }, "", ""),
+		shared("256-zeros", zeros),
+		shared("256-hidden", hidden),
+		{"256-options", func() string { return batch(256, small+`,"options":`+options, "") }, "", editFirst},
+		elsewhere("result", batch(1, small+`,"stage":"after","result":{"note":"x","data":@}`, ""), zeros),
+		question,
+		option,
+		elsewhere("metadata", batch(1, small, "")+`,"metadata":{"data":@}`, zeros),
+		elsewhere("context", batch(1, small, "")+`,"context":@`, hidden),
+		elsewhere("description", batch(1, small+`,"description":@`, ""), hidden),
+		inArgs("mask-beside-zeros", zeros, maskPolicy, ""),
+		keys("mask-beside-keys", maskPolicy),
+		inArgs("mask-beside-text", hidden, maskPolicy, ""),
+		inArgs("mask-on-zeros", zeros, maskAllPolicy, ""),
+		keys("mask-on-keys", maskAllPolicy),
+		inArgs("expression-on-zeros", zeros, readingPolicy, ""),
+		keys("expression-on-keys", readingPolicy),
+		inArgs("schema-beside-zeros", zeros, "", noteSchema),
+		inArgs("schema-beside-objects", objects, "", noteSchema),
+	}
+}
