@@ -1,6 +1,7 @@
 package httpapi
 
 import (
+	"errors"
 	"net/http"
 	"strings"
 
@@ -31,7 +32,7 @@ func (a *API) authenticate(next http.Handler) http.Handler {
 func (a *API) admit(r *http.Request, entrance audit.Entrance) error {
 	caller, err := a.identify(r)
 	if err != nil {
-		return err
+		return notStarted(err)
 	}
 	caller.Entrance = entrance
 	exchangeOf(r).caller = caller
@@ -39,7 +40,7 @@ func (a *API) admit(r *http.Request, entrance audit.Entrance) error {
 		a.Replica.Metrics.RateLimited.Inc()
 		return err
 	}
-	return a.takeTurn(r)
+	return notStarted(a.takeTurn(r))
 }
 
 // confirmCaller follows a wait for a turn or a body, which would otherwise outlast a key's revocation.
@@ -49,7 +50,18 @@ func (a *API) confirmCaller(r *http.Request) error {
 		caller.Entrance = e.caller.Entrance
 		e.caller = caller
 	}
-	return err
+	return notStarted(err)
+}
+
+// notStarted marks a 503 that came before any work. Any other leaves the caller unsure of what happened.
+func notStarted(err error) error {
+	known, ok := errors.AsType[*problem.Error](err)
+	if !ok || known.Code != problem.Unavailable {
+		return err
+	}
+	marked := *known // Calls may share an error.
+	marked.NotStarted = true
+	return &marked
 }
 
 func (a *API) identify(r *http.Request) (auth.Caller, error) {

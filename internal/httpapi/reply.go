@@ -67,7 +67,7 @@ func (e *exchange) explain(err error) (*problem.Error, rawjson.Value) {
 		Errors: convertAll(known.Fields, func(f problem.Field) oapi.FieldError {
 			return oapi.FieldError{Pointer: f.Pointer, Detail: f.Detail}
 		}),
-		ApprovalStatus: known.ApprovalStatus, RequestID: e.id,
+		ApprovalStatus: known.ApprovalStatus, NotStarted: known.NotStarted, RequestID: e.id,
 	})
 	return known, encoded
 }

@@ -25,6 +25,7 @@ const (
 	RequestTimeout       Code = "request_timeout"
 	AlreadyClosed        Code = "already_closed"
 	AlreadySettled       Code = "already_settled"
+	InDoubt              Code = "in_doubt"
 	Frozen               Code = "frozen"
 	StaleVersion         Code = "stale_version"
 	StillPending         Code = "still_pending"
@@ -63,6 +64,8 @@ type Error struct {
 	ApprovalStatus string
 	// RetryAfter is set when it is known how long the refusal will last.
 	RetryAfter time.Duration
+	// NotStarted means that the call failed before any work, and so changed nothing.
+	NotStarted bool
 	// Cause is for the log, and is never shown.
 	Cause error
 }

@@ -70,6 +70,8 @@ func TestAFullReplicaAnswers503AndStillItsHealthChecks(t *testing.T) {
 	cookie := o.cookie(o.reviewer)
 	o.beginUpload("/v1/approvals", 100, bearer(o.agent))
 	o.wantShed(o.reviewer.Get("/v1/me"), http.StatusServiceUnavailable, "unavailable", "calls in progress")
+	redemption := o.As(auth.Agent, "tools").Post("/v1/receipts/redeem", `{}`).Want(http.StatusServiceUnavailable)
+	same(t, "a shed redemption says that it spent nothing", field(redemption.Body, "not_started"), "true")
 	same(t, "MCP", o.postMCP(o.reviewer.Key, `{}`), "503 unavailable")
 	same(t, "the inbox's Retry-After", o.begin("GET /", cookie).want(http.StatusServiceUnavailable).Get("Retry-After"), "1")
 	for _, path := range []string{"/healthz", "/readyz", "/.well-known/jwks.json"} {

@@ -37,7 +37,8 @@ func TestAChannelIsMadeAndTestedAtMostOnce(t *testing.T) {
 	}
 
 	forward := httputil.NewSingleHostReverseProxy(must(url.Parse(s.URL))).ServeHTTP
-	throttled := connect(t, standIn(t, inTurn(reply(http.StatusTooManyRequests, ""), forward)), key)
+	shed := reply(http.StatusServiceUnavailable, `{"code": "unavailable", "detail": "full", "not_started": true}`)
+	throttled := connect(t, standIn(t, inTurn(reply(http.StatusTooManyRequests, ""), shed, forward)), key)
 	if created := must(throttled.CreateChannel(ctx, request)); created.Secret == "" || must(admin.Channel(ctx, created.ID)).Secret != "" {
 		t.Errorf("got %s", created.Raw)
 	}

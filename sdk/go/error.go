@@ -31,6 +31,8 @@ type Error struct {
 	RequestID string
 	// RetryAfter is how long the reply asked the client to stay away, or zero.
 	RetryAfter time.Duration
+	// NotStarted is set on a 503 for a call that was turned away before any work, and so changed nothing.
+	NotStarted bool
 }
 
 func (e *Error) Error() string {
@@ -63,6 +65,7 @@ func (c *Client) replyError(response *http.Response, body []byte) *Error {
 	}
 	failure.Code, failure.Detail, failure.Fields = problem.Code, problem.Detail, problem.Errors
 	failure.ApprovalStatus, failure.RequestID = problem.ApprovalStatus, problem.RequestID
+	failure.NotStarted = problem.NotStarted
 	return failure
 }
 

@@ -71,7 +71,7 @@ func isTransient(err error) bool {
 // didNothing reports an attempt that never reached the service, or was turned away unread.
 func didNothing(err error) bool {
 	if reply, ok := errors.AsType[*Error](err); ok {
-		return reply.StatusCode == http.StatusTooManyRequests || reply.StatusCode == http.StatusRequestTimeout
+		return reply.NotStarted || reply.StatusCode == http.StatusTooManyRequests || reply.StatusCode == http.StatusRequestTimeout
 	}
 	failure, ok := errors.AsType[*net.OpError](err)
 	return ok && failure.Op == "dial"

@@ -122,6 +122,20 @@ def test_a_redemption_is_repeated_only_if_it_was_never_sent(client, answers, thr
         client.redeem(receipt, "refund_order", REFUND)
 
 
+def test_a_redemption_is_repeated_after_a_503_only_if_it_was_shed(client, answers, thread_id):
+    receipt = client.ask(thread_id, on_ask=answers("yes"), **tool_call()).receipts[0]
+    problems = [{"code": "unavailable"}, {"code": "unavailable", "not_started": True}]
+
+    def refuse(_request, forward):
+        return httpx.Response(503, json=problems.pop(0)) if problems else forward()
+
+    with pytest.raises(approvald.RedemptionUnknown):
+        client_through(refuse).redeem(receipt, "refund_order", REFUND)
+    client_through(refuse).redeem(receipt, "refund_order", REFUND)
+    with pytest.raises(approvald.APIError, match="already_redeemed"):
+        client.redeem(receipt, "refund_order", REFUND)
+
+
 def test_an_unreachable_service_never_runs_the_tool():
     def refuse(_request, _forward):
         raise httpx.ConnectError("refused")

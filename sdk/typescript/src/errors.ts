@@ -13,6 +13,8 @@ export interface Problem {
   detail?: string;
   errors?: { pointer: string; detail: string }[];
   approval_status?: string;
+  /** The call was turned away before any work, and changed nothing. */
+  not_started?: boolean;
   request_id?: string;
 }
 

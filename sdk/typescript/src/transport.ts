@@ -98,8 +98,10 @@ export class Transport {
 function mayRepeat(call: Call, error: unknown): boolean {
   // People have said no to this call several times, so asking on a timer would only wear them down.
   if (hasCode(error, "too_many_repeats")) return false;
-  if (error instanceof ApiError)
-    return call.once ? error.code === "rate_limited" : PASSING_STATUSES.includes(error.status);
+  if (error instanceof ApiError) {
+    const didNothing = error.code === "rate_limited" || error.problem.not_started === true;
+    return call.once ? didNothing : PASSING_STATUSES.includes(error.status);
+  }
   if (!(error instanceof UnavailableError)) return false;
   return !call.once || (error.cause as NodeJS.ErrnoException | undefined)?.code === "ECONNREFUSED";
 }

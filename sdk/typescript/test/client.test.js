@@ -127,6 +127,18 @@ test("a lost reply is asked for again by the same holder, and a redemption is no
   assert.equal((await desk.all()).length, 1);
 });
 
+test("a redemption is repeated after a 503 only if it was shed", async (t) => {
+  const desk = await openDesk(t);
+  const claim = await desk.client.claim(await desk.reviewer.decide(await desk.client.create(refundRequest()), "yes"));
+  const problems = [{ code: "unavailable" }, { code: "unavailable", not_started: true }];
+  const client = desk.intercepted((path, send) =>
+    problems.length > 0 ? Response.json(problems.shift(), { status: 503 }) : send(),
+  );
+  const call = { receipt: claim.receipts[0], name: "refund", args: approvedArgs(claim) };
+  await assert.rejects(client.redeem(call), { code: "unavailable" });
+  assert.equal((await client.redeem(call)).name, "refund");
+});
+
 test("429, 503 and a proxy's page are ridden out, but not beyond what Retry-After allows", async (t) => {
   const desk = await openDesk(t);
   const problem = (status, code, seconds) => Response.json({ code }, { status, headers: { "Retry-After": seconds } });

@@ -147,7 +147,8 @@ class Connection:
                 if response.is_success:
                     return loads(response.content)
                 failure = refusal = _refusal(response)
-                is_unchanged, at_least = refusal.status < 500, refusal.retry_after
+                is_unchanged = refusal.status < 500 or refusal.problem.get("not_started") is True
+                at_least = refusal.retry_after
                 passes = refusal.status in _PASSING_STATUSES and refusal.code != "too_many_repeats"
                 if not passes and (repeatable or is_unchanged):
                     raise refusal
