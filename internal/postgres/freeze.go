@@ -60,11 +60,6 @@ func (s *Store) Thaw(ctx context.Context, caller auth.Caller, id string) (bool, 
 	return s.change(ctx, entryBy(caller, incident.EventThawed, id, nil), `DELETE FROM freezes WHERE workspace_id = $1 AND id = $2`)
 }
 
-// ThawRestored is Thaw for the freeze of a restore, and leaves one that an admin has joined.
-func (s *Store) ThawRestored(ctx context.Context, caller auth.Caller, id string) (bool, error) {
-	return s.change(ctx, entryBy(caller, incident.EventThawed, id, nil), `DELETE FROM freezes WHERE workspace_id = $1 AND id = $2 AND reason IS NULL`)
-}
-
 // ResendWithheld queues a new delivery for each of a batch that arrived without its resume, and
 // whose freeze has ended. It has an id of its own, or receivers would take it for a duplicate.
 // It returns the endpoints.

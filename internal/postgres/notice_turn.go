@@ -18,6 +18,8 @@ const (
 	// In a flood, each look counts all that is held back, and the sealer asks for many looks a second.
 	floodLookAgain = 250 * time.Millisecond
 	maxDigestTools = 6
+	// A restored copy tells nobody until it is thawed, since it may be a rehearsal.
+	restoringLookAgain = time.Second
 
 	isOutdated = `changes > changes_shown AND message_ref IS NOT NULL`
 )
@@ -57,6 +59,9 @@ func (s *Store) TakeTurn(ctx context.Context, job ChannelJob) (turn *Turn, pause
 		if pause.For = state.notBefore.Sub(state.now); state.leasedUntil.After(state.now) {
 			pause.For = leasedLookAgain
 		}
+		if state.restoring {
+			pause.For = max(pause.For, restoringLookAgain)
+		}
 		if pause.For > 0 {
 			return nil
 		}
@@ -85,18 +90,20 @@ type channelState struct {
 	workspace                   auth.Workspace
 	round                       int64
 	now, notBefore, leasedUntil time.Time
+	restoring                   bool
 }
 
 func lockChannel(ctx context.Context, tx pgx.Tx, job ChannelJob) (*channelState, error) {
 	return first(ctx, tx, func(row pgx.CollectableRow) (s channelState, err error) {
-		err = row.Scan(append(channelFields(&s.channel), &s.workspace.ID, &s.workspace.Name, &s.round, &s.notBefore, &s.leasedUntil, &s.now)...)
+		err = row.Scan(append(channelFields(&s.channel), &s.workspace.ID, &s.workspace.Name, &s.round, &s.notBefore, &s.leasedUntil, &s.now, &s.restoring)...)
 		return s, err
 	}, `
 		WITH locked AS MATERIALIZED (
 			SELECT `+channelColumns+`, w.id AS workspace, w.name AS workspace_name, c.round, c.not_before, c.leased_until
 			FROM channels c JOIN workspaces w ON w.id = c.workspace_id WHERE c.workspace_id = $1 AND c.id = $2 FOR NO KEY UPDATE OF c
 		)
-		SELECT *, clock_timestamp() FROM locked`, job.WorkspaceID, job.ChannelID)
+		SELECT *, clock_timestamp(), EXISTS (SELECT FROM freezes WHERE workspace_id = $1 AND restore_reason IS NOT NULL)
+		FROM locked`, job.WorkspaceID, job.ChannelID)
 }
 
 // The table's size swings widely, so plans are made afresh each time.

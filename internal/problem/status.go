@@ -19,7 +19,7 @@ func (c Code) Status() int {
 		return http.StatusRequestTimeout
 	case AlreadyClosed, StaleVersion, StillPending, AlreadyClaimed, Superseded,
 		NotResumable, AmbiguousAgent, PrincipalConflict, WebhookDisabled, ChannelConflict,
-		NotHolder, OutcomeConflict, Erased, AlreadySettled, Frozen,
+		NotHolder, OutcomeConflict, Erased, AlreadySettled, Frozen, InDoubt,
 		InvalidReceipt, ReceiptExpired, ReceiptMismatch, AlreadyRedeemed:
 		return http.StatusConflict
 	case BodyTooLarge:

@@ -14,6 +14,19 @@ import (
 	"github.com/approvald/approvald/internal/webhook"
 )
 
+// A restored copy sends nothing until it is thawed. It may be a rehearsal, its answers may be spent, and
+// its receivers may have been cut off since the backup. What it holds back looks again after this long.
+const thawLookAgain = time.Second
+
+// waitForThaw keeps the job's worker for a while, so that a backlog of any size costs only a few looks a second.
+func waitForThaw(ctx context.Context) (retryIn time.Duration) {
+	select {
+	case <-time.After(thawLookAgain):
+	case <-ctx.Done():
+	}
+	return thawLookAgain
+}
+
 // Deliverer makes the attempts that the delivery queue asks for.
 type Deliverer struct {
 	Approvals *Approvals
@@ -31,6 +44,12 @@ func (s Deliverer) Deliver(ctx context.Context, job postgres.DeliveryJob) (time.
 	delivery, err := store.Delivery(ctx, job.WorkspaceID, job.DeliveryID)
 	if delivery == nil || delivery.Status != webhook.Pending || delivery.Round != job.Round {
 		return 0, err
+	}
+	switch held, err := store.UnderRestoreFreeze(ctx, delivery.WorkspaceID); {
+	case err != nil:
+		return 0, err
+	case held:
+		return waitForThaw(ctx), nil
 	}
 	endpoint, err := store.Webhook(ctx, delivery.WorkspaceID, delivery.WebhookID)
 	if endpoint == nil {

@@ -76,8 +76,28 @@ func (s Incidents) Freezes(ctx context.Context, caller auth.Caller) ([]incident.
 	return s.Store.Freezes(ctx, caller.Workspace.ID)
 }
 
+// freezeByID returns nil if no such freeze is in force.
+func (s Incidents) freezeByID(ctx context.Context, caller auth.Caller, id string) (*incident.Freeze, error) {
+	freezes, err := s.Freezes(ctx, caller)
+	at := slices.IndexFunc(freezes, func(f incident.Freeze) bool { return f.ID == id })
+	if at < 0 {
+		return nil, err
+	}
+	return &freezes[at], nil
+}
+
 // Thaw ends a freeze.
 func (s Incidents) Thaw(ctx context.Context, caller auth.Caller, id string) error {
+	if err := caller.Require(auth.Manage); err != nil {
+		return err
+	}
+	freeze, err := s.freezeByID(ctx, caller, id)
+	if freeze != nil && freeze.FollowsRestore() {
+		err = Recovery{s}.checkNoneInDoubt(ctx, caller, *freeze)
+	}
+	if err != nil {
+		return err
+	}
 	ended, err := s.thaw(ctx, caller, id, s.Store.Thaw)
 	if err == nil && !ended {
 		return problem.New(problem.NotFound, "this workspace has no freeze with this id; the list of freezes shows them")

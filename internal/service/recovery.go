@@ -39,20 +39,36 @@ func (s Recovery) RestoreFreeze(ctx context.Context, caller auth.Caller) (incide
 	return freezes[at], nil
 }
 
-// EndRestoreFreeze thaws the workspace, unless an admin wants it frozen too, however late they said so.
+// EndRestoreFreeze thaws the workspace. If an admin wants it frozen too, however late they said so,
+// the freeze is left as theirs alone.
 func (s Recovery) EndRestoreFreeze(ctx context.Context, caller auth.Caller, id string) error {
 	if ended, err := s.thaw(ctx, caller, id, s.Store.ThawRestored); ended || err != nil {
 		return err
 	}
-	freeze, err := s.RestoreFreeze(ctx, caller)
+	freeze, err := s.freezeByID(ctx, caller, id)
 	switch {
 	case err != nil:
 		return err
-	case freeze.ID != id:
-		return errors.New("the workspace was thawed and frozen again meanwhile; start again with `approvald recovery list`")
+	case freeze == nil:
+		return errors.New("somebody else thawed the workspace meanwhile; `approvald freeze list` shows what is in force")
 	}
-	return fmt.Errorf("an admin froze this workspace too, with the reason %q; "+
+	return fmt.Errorf("the recovery is over, but an admin froze this workspace too, with the reason %q; "+
 		"once that is over too, have an admin run `approvald thaw %s`", freeze.Reason, freeze.ID)
+}
+
+// checkNoneInDoubt keeps an admin from ending the freeze of a restore while an approval could run a second time.
+func (s Recovery) checkNoneInDoubt(ctx context.Context, caller auth.Caller, freeze incident.Freeze) error {
+	doubtful, err := s.InDoubt(ctx, caller, freeze)
+	if err != nil {
+		return err
+	}
+	open := slices.DeleteFunc(doubtful, func(d incident.Doubtful) bool { return !d.Closable() })
+	if len(open) == 0 {
+		return nil
+	}
+	return problem.New(problem.InDoubt, "this freeze follows a restore, and approvals from before it could run a second time: "+
+		"%d pending or unclaimed; cancel or revoke each, or have the operator run `approvald recovery close`, "+
+		"or `approvald recovery thaw --trust-approvals` if the original stopped before the backup began", len(open))
 }
 
 // InDoubt lists the approvals from before the freeze that could still lead to a run.
