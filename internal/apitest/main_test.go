@@ -177,9 +177,11 @@ func query[T any](o *office, sql string, args ...any) (result T) {
 	return result
 }
 
-// allEvents includes the unsealed ones, so that the absence of an event needs no wait.
-const allEvents = `(SELECT workspace_id, subject, type, occurred_at FROM events
-	UNION ALL SELECT workspace_id, subject, type, occurred_at FROM event_outbox) e`
+// allEvents includes the unsealed ones, so that the absence of an event needs no wait. It has a row for
+// each repeat of a refusal, whether or not the chain has their count yet.
+const allEvents = `(SELECT workspace_id, subject, type, occurred_at FROM events WHERE details NOT LIKE '%"repeats":%'
+	UNION ALL SELECT workspace_id, subject, type, occurred_at FROM event_outbox WHERE details NOT LIKE '%"repeats":%'
+	UNION ALL SELECT workspace_id, subject, type, last_at FROM refusals, generate_series(1, repeats)) e`
 
 const refused = "decision_refused"
 

@@ -52,13 +52,12 @@ func TestTheTimelineHoldsAllThatWasAcknowledgedAndNothingElse(t *testing.T) {
 func TestADecisionThatIsRefusedForItsQueryIsRecorded(t *testing.T) {
 	o := newOffice(t)
 	asked := o.ask(refund)
-	want := []string{`created api:billing {}`}
 	for _, query := range []string{"?x=1", "?x=%zz", "?x=%00"} {
 		o.wantProblem(o.reviewer.Post(pathOf(asked)+"/decisions"+query, batch(approve)), 422, "invalid_parameter")
 		o.wantProblem(o.reviewer.Post(pathOf(asked)+"/cancel"+query, `{}`), 422, "invalid_parameter")
-		want = append(want, `decision_refused api:dana {"code":"invalid_parameter"}`)
 	}
-	o.wantTimeline(asked, want...)
+	o.wantTimeline(asked, `created api:billing {}`, `decision_refused api:dana {"code":"invalid_parameter"}`)
+	o.want(o.agent.Get(pathOf(asked)+"/events"), "items/1/count", "3")
 }
 
 func TestARefusedRedemptionNamesItsAction(t *testing.T) {

@@ -49,6 +49,9 @@ type Event struct {
 	Details     rawjson.Value
 	ContentHash []byte
 
+	// Count is how often a refusal happened. Only a timeline sets it, and no hash covers it.
+	Count int64
+
 	// Head.Seal sets the rest.
 	Workspace string
 	Seq       int64

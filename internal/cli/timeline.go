@@ -3,6 +3,7 @@ package cli
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 	"net/http"
 	"strings"
 
@@ -51,6 +52,9 @@ func describeEvent(event approvald.Event) string {
 	}
 	if details.Code != "" {
 		text += " (" + details.Code + ")"
+	}
+	if event.Count > 1 {
+		text += fmt.Sprintf(" %d times", event.Count)
 	}
 	if event.Actor != "" {
 		text += ": " + event.Actor

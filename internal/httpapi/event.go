@@ -113,7 +113,7 @@ func viewEvent(event audit.Event) oapi.Event {
 		Seq: event.Seq, Type: event.Type, Timestamp: event.OccurredAt.UTC(), Workspace: event.Workspace,
 		Actor: event.Actor.Name, Entrance: string(event.Actor.Entrance), Subject: event.Subject,
 		Details: oapi.RawObject(event.Details), ContentHash: hex.EncodeToString(event.ContentHash),
-		PrevHash: hex.EncodeToString(event.PrevHash), Hash: hex.EncodeToString(event.Hash),
+		PrevHash: hex.EncodeToString(event.PrevHash), Hash: hex.EncodeToString(event.Hash), Count: event.Count,
 	}
 	if strings.HasPrefix(event.Type, "approval.") {
 		view.ApprovalID = event.Subject

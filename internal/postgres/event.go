@@ -17,25 +17,13 @@ func eventFields(e *audit.Event) []any {
 		(*[]byte)(&e.Details), &e.ContentHash, &e.PrevHash, &e.Hash}
 }
 
-// Events returns a workspace's sealed events that follow a number. A non-empty approvalID narrows
-// them to that approval's.
-func (s *Store) Events(ctx context.Context, workspace auth.Workspace, approvalID string, after int64, limit int) ([]audit.Event, error) {
-	from, args := `events`, []any{workspace.ID, after, limit}
-	if approvalID != "" {
-		// OFFSET keeps the planner from walking the whole workspace in order instead.
-		// The type keeps out a principal whose name is that id.
-		from, args = `(SELECT * FROM events WHERE subject = $4 AND type LIKE 'approval.%' OFFSET 0)`, append(args, approvalID)
-	}
+// Events returns a workspace's sealed events that follow a number.
+func (s *Store) Events(ctx context.Context, workspace auth.Workspace, after int64, limit int) ([]audit.Event, error) {
 	return all(ctx, s.pool, func(row pgx.CollectableRow) (audit.Event, error) {
 		e := audit.Event{Workspace: workspace.Name}
 		err := row.Scan(eventFields(&e)...)
 		return e, err
-	}, `SELECT `+eventColumns+` FROM `+from+` e WHERE e.workspace_id = $1 AND e.seq > $2 ORDER BY e.seq LIMIT $3`, args...)
-}
-
-// RecordRefusal records an attempt on an approval that changed nothing.
-func (s *Store) RecordRefusal(ctx context.Context, caller auth.Caller, eventType, approvalID string, details map[string]any) error {
-	return entryBy(caller, eventType, approvalID, details).record(ctx, s.pool)
+	}, `SELECT `+eventColumns+` FROM events e WHERE e.workspace_id = $1 AND e.seq > $2 ORDER BY e.seq LIMIT $3`, workspace.ID, after, limit)
 }
 
 // entry is an event that has no content, and that no webhook carries.

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -101,13 +103,14 @@ func (o *office) postMCP(key, body string, headers ...string) string {
 	return strings.TrimSpace(fmt.Sprint(response.StatusCode, " ", field(document, "code")))
 }
 
-// refusalsOverMCP joins the codes that the audit log has for an approval.
+// refusalsOverMCP joins the codes that an approval's timeline has, each as often as it is counted.
 func (o *office) refusalsOverMCP(id string) string {
 	o.t.Helper()
 	var refusals []rawjson.Value
-	for _, event := range o.eventsAbout(id) {
-		if field(event, "type") == "approval.decision_refused" && field(event, "entrance") == "mcp" {
-			refusals = append(refusals, event)
+	for _, event := range o.eventsOf(id, "approval.decision_refused") {
+		if field(event, "entrance") == "mcp" {
+			count := must(strconv.Atoi(field(event, "count")))(o.t)
+			refusals = append(refusals, slices.Repeat([]rawjson.Value{event}, count)...)
 		}
 	}
 	return column(refusals, "details/code")

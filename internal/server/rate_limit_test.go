@@ -2,7 +2,7 @@ package server_test
 
 import (
 	"net/http"
-	"strings"
+	"strconv"
 	"testing"
 
 	"github.com/approvald/approvald/internal/auth"
@@ -30,7 +30,7 @@ func TestALimitedCallWritesNothingAndLeavesOthersAlone(t *testing.T) {
 	same(t, "Retry-After", last.Header.Get("Retry-After"), "1")
 	mentions(t, last.Text("detail"), "APPROVALD_RATE_LIMIT")
 	same(t, "metric", limited.metric("approvald_rate_limited_total"), 1)
-	same(t, "recorded refusals", strings.Count(column(o.eventsAbout(id), "type"), "decision_refused"), forbidden)
+	same(t, "recorded refusals", column(o.eventsOf(id, "approval.decision_refused"), "count"), strconv.Itoa(forbidden))
 	limited.approve(id)
 }
 

@@ -2,32 +2,12 @@ package service
 
 import (
 	"context"
-	"errors"
 
 	"github.com/approvald/approvald/internal/approval"
 	"github.com/approvald/approvald/internal/auth"
-	"github.com/approvald/approvald/internal/ids"
 	"github.com/approvald/approvald/internal/postgres"
-	"github.com/approvald/approvald/internal/problem"
 	"github.com/approvald/approvald/internal/rawjson"
 )
-
-// recordRefusal passes over what is no refusal: success, failures of ours, and a call that was shed.
-func (s *Approvals) recordRefusal(ctx context.Context, caller auth.Caller, eventType, id string, details map[string]any, refusal error) error {
-	known, ok := errors.AsType[*problem.Error](refusal)
-	if !ok || known.Code == problem.Unavailable || known.Code == problem.RateLimited {
-		return refusal
-	}
-	if !ids.Approval.Matches(id) {
-		id = "" // It is the caller's text, and the chain can never be erased.
-	}
-	details["code"] = known.Code
-	if err := s.Store.RecordRefusal(ctx, caller, eventType, id, details); err != nil {
-		return err
-	}
-	s.Bus.Unsealed.Raise()
-	return refusal
-}
 
 // Cancel closes a pending approval without a decision.
 func (s *Approvals) Cancel(ctx context.Context, caller auth.Caller, id string, reason rawjson.Text) (*approval.Approval, error) {

@@ -20,12 +20,6 @@ func (s *Approvals) Decide(ctx context.Context, caller auth.Caller, id string, b
 	return a, s.RefuseDecision(ctx, caller, id, err)
 }
 
-// RefuseDecision records why an attempt to decide was refused, and returns that error. An entrance
-// calls it for a ballot that it cannot even read.
-func (s *Approvals) RefuseDecision(ctx context.Context, caller auth.Caller, id string, refusal error) error {
-	return s.recordRefusal(ctx, caller, approval.EventDecisionRefused, id, map[string]any{}, refusal)
-}
-
 // panel reads people afresh wherever groups or earlier votes matter, since a credential is cached.
 // An edit can make groups matter, by the rule that it matches.
 func (s *Approvals) panel(

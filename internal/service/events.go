@@ -23,11 +23,12 @@ func (s Events) List(ctx context.Context, caller auth.Caller, after int64, limit
 	if err := caller.Require(auth.ReadEvents); err != nil {
 		return nil, false, err
 	}
-	return s.page(ctx, caller, "", after, limit)
+	events, err = s.Store.Events(ctx, caller.Workspace, after, limit+1)
+	return firstEvents(events, limit, err)
 }
 
 // Timeline is List for one approval, and for whoever may read that. It holds every change that
-// was acknowledged before the call.
+// was acknowledged before the call, and each distinct refusal once, with its count.
 func (s Events) Timeline(ctx context.Context, caller auth.Caller, id string, after int64, limit int) ([]audit.Event, bool, error) {
 	if _, _, err := s.Wait(ctx, caller, id, 0); err != nil {
 		return nil, false, err
@@ -35,11 +36,11 @@ func (s Events) Timeline(ctx context.Context, caller auth.Caller, id string, aft
 	if err := s.Store.AwaitSealed(ctx, caller.Workspace.ID, func() error { return s.Bus.AskToSeal(ctx) }); err != nil {
 		return nil, false, err
 	}
-	return s.page(ctx, caller, id, after, limit)
+	events, err := s.Store.Timeline(ctx, caller.Workspace, id, after, limit+1)
+	return firstEvents(events, limit, err)
 }
 
-func (s Events) page(ctx context.Context, caller auth.Caller, approvalID string, after int64, limit int) ([]audit.Event, bool, error) {
-	events, err := s.Store.Events(ctx, caller.Workspace, approvalID, after, limit+1)
+func firstEvents(events []audit.Event, limit int, err error) ([]audit.Event, bool, error) {
 	return events[:min(len(events), limit)], len(events) > limit, err
 }
 

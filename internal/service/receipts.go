@@ -61,5 +61,5 @@ func (s *Approvals) Redeem(ctx context.Context, caller auth.Caller, call Call) (
 	if problem.Is(err, problem.NotFound) { // As after restoring an older backup.
 		err = problem.New(problem.InvalidReceipt, "this receipt's approval does not exist; do not run the call")
 	}
-	return claims, s.recordRefusal(ctx, caller, approval.EventRedemptionRefused, claims.ApprovalID, map[string]any{"action": claims.Action}, err)
+	return claims, s.refuseRedemption(ctx, caller, claims, err)
 }

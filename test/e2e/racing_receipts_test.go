@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"encoding/json"
+	"fmt"
 	"net/http"
 	"slices"
 	"strings"
@@ -34,12 +35,17 @@ func TestOneOfFiftyRacingRedemptionsWins(t *testing.T) {
 		}
 	}
 
-	want := append([]string{"approval.created", "approval.decided", "approval.claimed", "approval.redeemed"},
-		slices.Repeat([]string{"approval.redemption_refused"}, redeemers-1)...)
-	events := c.settledEvents()
+	want := fmt.Sprint("[{approval.created 0} {approval.decided 0} {approval.claimed 0} {approval.redeemed 0} ",
+		"{approval.redemption_refused ", redeemers-1, "}]")
 	for _, id := range redeemed {
-		if got := eventTypes(events, id); !slices.Equal(got, want) {
-			t.Errorf("%s has the events %q, want one redemption and the rest refused", id, got)
+		timeline := harness.Decode[struct {
+			Items []struct {
+				Type  string
+				Count int
+			}
+		}](t, c.admin(0).Get("/v1/approvals/"+id+"/events"), http.StatusOK)
+		if got := fmt.Sprint(timeline.Items); got != want {
+			t.Errorf("%s has the events %s, want one redemption and the rest refused", id, got)
 		}
 	}
 }

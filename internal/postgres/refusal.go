@@ -1,0 +1,58 @@
+package postgres
+
+import (
+	"context"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/approvald/approvald/internal/auth"
+	"github.com/approvald/approvald/internal/rawjson"
+)
+
+// A refusal's repeats wait this long to be reported, and twice as long after each report. So a flood
+// that never ends writes 15 events in its first two days, and then one a day.
+const (
+	firstReportAfter   = 5 * time.Second
+	longestReportAfter = 24 * time.Hour
+)
+
+const recordRefusal = `
+	WITH counted AS (
+		INSERT INTO refusals AS r (workspace_id, subject, actor, entrance, type, details)
+		VALUES ($1, $2, $3, $4, $5, $6)
+		ON CONFLICT (workspace_id, subject, actor, entrance, type, details) DO UPDATE
+		SET repeats   = r.repeats + 1,
+		    last_at   = clock_timestamp(),
+		    report_at = coalesce(r.report_at, clock_timestamp() + least($7::interval * 2 ^ least(r.reports, 20), $8::interval))
+		RETURNING *
+	)
+	INSERT INTO event_outbox (workspace_id, type, occurred_at, actor, entrance, subject, details)
+	SELECT workspace_id, type, last_at, actor, entrance, subject, details FROM counted WHERE repeats = 0`
+
+// RecordRefusal records an attempt on an approval that changed nothing. The first time it writes an
+// event, and reports true. After that it only counts.
+func (s *Store) RecordRefusal(ctx context.Context, caller auth.Caller, eventType, approvalID string, details map[string]any) (isFirst bool, err error) {
+	encoded, err := rawjson.Marshal(details)
+	if err != nil {
+		return false, err
+	}
+	actor := caller.Actor()
+	// Repeats all wait for one row. Sharing a commit keeps them from taking every connection meanwhile.
+	var batch statements
+	batch.Queue(recordRefusal, caller.Workspace.ID, approvalID, actor.Name, actor.Entrance, eventType, string(encoded),
+		firstReportAfter, longestReportAfter,
+	).Query(func(rows pgx.Rows) error {
+		rows.Close()
+		isFirst = rows.CommandTag().RowsAffected() > 0
+		return rows.Err()
+	})
+	err = s.writes.send(ctx, &batch)
+	return isFirst, err
+}
+
+// HasApproval reports whether any agent of the workspace has an approval with this id.
+func (s *Store) HasApproval(ctx context.Context, workspaceID int64, id string) (bool, error) {
+	found, err := lookUp(ctx, s.reads, pgx.RowTo[bool], `SELECT true FROM approvals WHERE workspace_id = $1 AND id = $2`, workspaceID, id)
+	return found != nil, err
+}
