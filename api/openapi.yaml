@@ -989,7 +989,7 @@ paths:
       operationId: getReadiness
       tags: [service]
       security: []
-      summary: The database answers, and the replica is not stopping
+      summary: The database can be written, and the replica is not stopping
       responses:
         "200": { $ref: "#/components/responses/Health" }
         default: { $ref: "#/components/responses/Problem" }
@@ -1694,7 +1694,9 @@ components:
       properties:
         name: { type: string }
         effect: { type: string }
-        matched: { type: integer }
+        matched:
+          description: Actions that were held to it. After a failed expression, one action can be held to several rules.
+          type: integer
         failed:
           description: Actions on which its expression failed.
           type: integer

@@ -187,3 +187,10 @@ func TestAReplayShowsNoMaskedValue(t *testing.T) {
 		t.Errorf("got %s", report.Body)
 	}
 }
+
+func TestAReplayCountsEachRuleThatAFailedCallIsHeldTo(t *testing.T) {
+	o := newOffice(t)
+	o.reach("decided", refundOf(`"5"`))
+	draft := rulesOf(`name: small, when: args.amount_cents < 10, effect: review`, `name: rest, effect: review, quorum: 2`)
+	o.want(o.wantChanges(draft), "rules/0/matched", "1", "rules/0/failed", "1", "rules/1/matched", "1", "rules/2/matched", "0")
+}

@@ -76,6 +76,7 @@ func TestCostlyPatternsAndWideValuesAreRefused(t *testing.T) {
 		"groups with look-ahead":   {pattern("(?=a)" + strings.Repeat("()", 64)), `"b"`, "at most 64"},
 		"an argument as a pattern": {ofA(`"format":"regex"`), `"` + strings.Repeat("a", argschema.MaxBytes+1) + `"`, tooMuch},
 		"subschemas":               {`{"allOf":` + list("{}", 4096) + `}`, `0`, "limit is 4096"},
+		"long pointers":            {`{"properties":{"` + strings.Repeat("k", 30_000) + `":{"allOf":` + list("{}", 2500) + `}}}`, `0`, tooMuch},
 		"boolean subschemas":       {`{"allOf":` + list("true", 4096) + `}`, `0`, "limit is 4096"},
 		"an error for each item":   {ofA(`"items":false`), list("0", 400_000), tooMuch},
 		"unique items":             {ofA(`"uniqueItems":true`), list("0", 200_000), tooMuch},
@@ -83,5 +84,12 @@ func TestCostlyPatternsAndWideValuesAreRefused(t *testing.T) {
 		if got, err := violations(c.schema, `{"a":`+c.a+`}`); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s: got %v, %v, want %q", name, got, err, c.want)
 		}
+	}
+}
+
+func TestTheLargestSchemaFitsTheBudget(t *testing.T) {
+	t.Parallel()
+	if got, err := violations(`{"items":{"allOf":`+list(`{"minimum":1}`, 4094)+`}}`, `[1,0]`); len(got) != 1 || err != nil {
+		t.Errorf("got %v, %v", got, err)
 	}
 }

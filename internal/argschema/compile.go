@@ -62,37 +62,17 @@ func (c *Checker) compile(schema rawjson.Value) (*compiledSchema, error) {
 	if err != nil {
 		return nil, err
 	}
-	if count := possibleSubschemas(document); count > maxSubschemas {
-		return nil, fmt.Errorf("it has %d objects and booleans, and the limit is %d", count, maxSubschemas)
+	written := measure(document, 0)
+	if written.subschemas > maxSubschemas {
+		return nil, fmt.Errorf("it has %d objects and booleans, and the limit is %d", written.subschemas, maxSubschemas)
 	}
+	c.budget.spend(written.compilingPrice() + len(schema)/schemaBytesPerStep)
 	upgrade(document)
-	c.budget.spend(compilingPrice(possibleSubschemas(document), len(schema)))
+	c.budget.spend(max(measure(document, 0).compilingPrice()-written.compilingPrice(), 0))
 
-	compiler := jsonschema.NewCompiler()
-	compiler.UseLoader(jsonschema.SchemeURLLoader{}) // The default loader reads file:// references.
-	compiler.UseRegexpEngine(c.budget.pattern)
-	compiler.AssertFormat() // The upgrade has dropped those that are only notes.
-	compiler.AssertVocabs()
-	compiled := &compiledSchema{byLocation: map[string]*jsonschema.Schema{}}
-	compiler.RegisterVocabulary(&jsonschema.Vocabulary{
-		URL:    "urn:approvald:subschemas",
-		Schema: olderContainers(),
-		Compile: func(current *jsonschema.CompilerContext, _ object) (jsonschema.SchemaExt, error) {
-			c.budget.spend(stepsPerCompiledSubschema)
-			subschema := current.Enqueue(nil)
-			compiled.byLocation[subschema.Location] = subschema
-			return nil, nil
-		},
-	})
-	if err := compiler.AddResource(location, document); err != nil {
+	compiled, err := compileMetered(document, &c.budget)
+	if err != nil {
 		return nil, explain(err)
-	}
-	if compiled.root, err = compiler.Compile(location); err != nil {
-		return nil, explain(err)
-	}
-	for _, subschema := range compiled.byLocation {
-		c.budget.meter(subschema)
-		locatePropertyNames(subschema)
 	}
 	if c.compiled == nil {
 		c.compiled = map[string]*compiledSchema{}
@@ -101,21 +81,35 @@ func (c *Checker) compile(schema rawjson.Value) (*compiledSchema, error) {
 	return compiled, nil
 }
 
-func possibleSubschemas(value any) (count int) {
-	switch value := value.(type) {
-	case bool:
-		count++
-	case map[string]any:
-		count++
-		for _, member := range value {
-			count += possibleSubschemas(member)
-		}
-	case []any:
-		for _, element := range value {
-			count += possibleSubschemas(element)
-		}
+func compileMetered(document any, b *budget) (*compiledSchema, error) {
+	compiler := jsonschema.NewCompiler()
+	compiler.UseLoader(jsonschema.SchemeURLLoader{}) // The default loader reads file:// references.
+	compiler.UseRegexpEngine(b.pattern)
+	compiler.AssertFormat() // The upgrade has dropped those that are only notes.
+	compiler.AssertVocabs()
+	byLocation := map[string]*jsonschema.Schema{}
+	compiler.RegisterVocabulary(&jsonschema.Vocabulary{
+		URL:    "urn:approvald:subschemas",
+		Schema: olderContainers(),
+		Compile: func(current *jsonschema.CompilerContext, _ object) (jsonschema.SchemaExt, error) {
+			b.spend(1)
+			subschema := current.Enqueue(nil)
+			byLocation[subschema.Location] = subschema
+			return nil, nil
+		},
+	})
+	if err := compiler.AddResource(location, document); err != nil {
+		return nil, err
 	}
-	return count
+	root, err := compiler.Compile(location)
+	if err != nil {
+		return nil, err
+	}
+	for _, subschema := range byLocation {
+		b.meter(subschema)
+		locatePropertyNames(subschema)
+	}
+	return &compiledSchema{root, byLocation}, nil
 }
 
 func explain(err error) error {

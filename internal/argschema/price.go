@@ -9,19 +9,47 @@ import (
 
 // A step is a few microseconds: about what entering one subschema takes.
 const (
-	stepsPerCompiledSubschema = 2
-	patternBytesPerStep       = 16
-	textBytesPerStep          = 512
-	digitsPerStep             = 32
+	schemaBytesPerStep  = 128
+	patternBytesPerStep = 16
+	textBytesPerStep    = 512
+	digitsPerStep       = 32
 	// Comparing two numbers expands both into fractions. Most other comparisons end at the first byte.
 	stepsPerExponent    = 8
 	comparisonsPerStep  = 128
 	comparisonsOfNumber = 32
 )
 
-// compilingPrice grows with the square, as the compiler's time does.
-func compilingPrice(subschemas, bytes int) int {
-	return subschemas*subschemas/128 + bytes/128
+// extent is the size of a schema as the compiler feels it.
+type extent struct {
+	// subschemas counts all that could be one, and pointerBytes adds up the pointers to them.
+	subschemas, pointerBytes int
+}
+
+func measure(value any, pointerBytes int) (total extent) {
+	add := func(key string, part any) {
+		inner := measure(part, pointerBytes+1+len(key))
+		total.subschemas += inner.subschemas
+		total.pointerBytes += inner.pointerBytes
+	}
+	switch value := value.(type) {
+	case bool:
+		total = extent{1, pointerBytes}
+	case object:
+		total = extent{1, pointerBytes}
+		for key, member := range value {
+			add(key, member)
+		}
+	case []any:
+		for _, element := range value {
+			add("0", element)
+		}
+	}
+	return total
+}
+
+// compilingPrice grows with the square, since the compiler compares each pointer with all the others.
+func (e extent) compilingPrice() int {
+	return e.subschemas + e.pointerBytes/128 + e.subschemas*(e.subschemas+e.pointerBytes/256)/256
 }
 
 // listedComparisons is the most that it takes to compare a value with a subschema's const and enum.

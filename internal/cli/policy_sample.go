@@ -42,31 +42,40 @@ func (m *sampleMatch) describe(page *sheet) {
 	page.line("")
 	page.field("Rule", rule)
 	page.field("Effect", string(m.Effect))
-	if m.Effect == approval.Reviewed {
-		page.field("Review", describeDemand(approvald.ReviewRule{Effect: string(m.Effect), Quorum: m.Quorum, Reviewers: m.Reviewers}))
+	describeRuling(page, m.Ruling)
+	page.field("Redacts", join(m.Redact))
+	page.field("Note", m.Note)
+	for _, also := range m.Also {
+		page.line("")
+		page.field("And the rule", also.Rule)
+		describeRuling(page, also)
 	}
-	page.field("Reason", m.Reason)
-	page.field("Allows", join(m.Decisions))
-	page.field("Notifies", join(m.Notify))
-	for _, step := range m.Ladder {
+}
+
+func describeRuling(page *sheet, r approval.Ruling) {
+	if r.Quorum > 0 {
+		page.field("Review", describeDemand(approvald.ReviewRule{Effect: string(r.Effect), Quorum: r.Quorum, Reviewers: r.Reviewers}))
+	}
+	page.field("Reason", r.Reason)
+	page.field("Allows", join(r.Decisions))
+	page.field("Notifies", join(r.Notify))
+	for _, step := range r.Ladder {
 		label := "Reminds"
 		if step.Escalates {
 			label = "Escalates"
 		}
 		page.field(label, "after "+exactly(time.Duration(step.After)*time.Second)+describeAudience(step.Reviewers, step.Notify))
 	}
-	if m.DecideInSlack {
+	if r.DecideInSlack {
 		page.field("In Slack", "may be shown and decided")
 	}
-	if m.ExpiresIn > 0 {
-		page.field("Expires in", exactly(time.Duration(m.ExpiresIn)*time.Second))
+	if r.ExpiresIn > 0 {
+		page.field("Expires in", exactly(time.Duration(r.ExpiresIn)*time.Second))
 	}
-	if m.SelfReview {
+	if r.SelfReview {
 		page.field("Self-review", "allowed")
 	}
-	if m.AllowOnTimeout {
+	if r.AllowOnTimeout {
 		page.field("On timeout", "allow")
 	}
-	page.field("Redacts", join(m.Redact))
-	page.field("Note", m.Note)
 }

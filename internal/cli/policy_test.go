@@ -31,6 +31,8 @@ func TestPolicyCheckNeedsNoServer(t *testing.T) {
 
 	check(refundPolicy, "--tool", "refund", "--args", `{"cents":5}`).want(0, "small (line 3)", "allow")
 	check(refundPolicy, "--tool", "refund").want(0, "2 people from finance", "4h", `"small" failed: missing key`)
+	const tiers = "rules: [{name: low, when: args.cents < 9, effect: review}, {name: high, effect: review, reviewers: [finance], quorum: 2}]"
+	check(tiers, "--tool", "refund").want(0, "low (line 1)", "And the rule   high\nReview         2 people from finance")
 	check(refundPolicy, "--tool", "drop", "--json").want(0, `"effect": "deny"`)
 	check(refundPolicy, "--tool", "other").want(0, "none matched")
 	check(refundPolicy, "--args", "{}").want(exitFailure, "needs --tool")

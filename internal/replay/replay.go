@@ -114,6 +114,9 @@ func (r *Report) countMatch(call Call, match policy.Match) {
 		name = match.Rule.Name
 	}
 	r.counts[name].Matched++
+	for _, rule := range match.Also {
+		r.counts[rule.Name].Matched++
+	}
 	for _, failure := range match.Failures {
 		r.counts[failure.Rule].fail(call, failure.Cause)
 	}

@@ -909,8 +909,10 @@ type PolicyTestRule struct {
 
 	// Failures Those actions, by cause.
 	Failures []PolicyTestFailure `json:"failures"`
-	Matched  int                 `json:"matched"`
-	Name     string              `json:"name,omitempty"`
+
+	// Matched Actions that were held to it. After a failed expression, one action can be held to several rules.
+	Matched int    `json:"matched"`
+	Name    string `json:"name,omitempty"`
 }
 
 // Principal defines model for Principal.
@@ -1497,7 +1499,7 @@ type ServerInterface interface {
 	// GetOpenAPI This file
 	// (GET /openapi.yaml)
 	GetOpenAPI(w http.ResponseWriter, r *http.Request)
-	// GetReadiness The database answers, and the replica is not stopping
+	// GetReadiness The database can be written, and the replica is not stopping
 	// (GET /readyz)
 	GetReadiness(w http.ResponseWriter, r *http.Request)
 	// ListApprovals List approvals
@@ -1673,7 +1675,7 @@ func (_ Unimplemented) GetOpenAPI(w http.ResponseWriter, r *http.Request) {
 	w.WriteHeader(http.StatusNotImplemented)
 }
 
-// GetReadiness The database answers, and the replica is not stopping
+// GetReadiness The database can be written, and the replica is not stopping
 // (GET /readyz)
 func (_ Unimplemented) GetReadiness(w http.ResponseWriter, r *http.Request) {
 	w.WriteHeader(http.StatusNotImplemented)

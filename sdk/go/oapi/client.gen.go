@@ -913,8 +913,10 @@ type PolicyTestRule struct {
 
 	// Failures Those actions, by cause.
 	Failures []PolicyTestFailure `json:"failures"`
-	Matched  int                 `json:"matched"`
-	Name     string              `json:"name,omitempty"`
+
+	// Matched Actions that were held to it. After a failed expression, one action can be held to several rules.
+	Matched int    `json:"matched"`
+	Name    string `json:"name,omitempty"`
 }
 
 // Principal defines model for Principal.
@@ -1582,7 +1584,7 @@ type ClientInterface interface {
 	// Corresponds with GET /openapi.yaml (the `GetOpenAPI` operationId).
 	GetOpenAPI(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error)
 
-	// GetReadiness The database answers, and the replica is not stopping
+	// GetReadiness The database can be written, and the replica is not stopping
 	//
 	// Corresponds with GET /readyz (the `GetReadiness` operationId).
 	GetReadiness(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error)
@@ -2148,7 +2150,7 @@ func (c *Client) GetOpenAPI(ctx context.Context, reqEditors ...RequestEditorFn) 
 	return c.Client.Do(req)
 }
 
-// GetReadiness The database answers, and the replica is not stopping
+// GetReadiness The database can be written, and the replica is not stopping
 //
 // Corresponds with GET /readyz (the `GetReadiness` operationId).
 func (c *Client) GetReadiness(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error) {
@@ -5790,7 +5792,7 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with GET /openapi.yaml (the `GetOpenAPI` operationId).
 	GetOpenAPIWithResponse(ctx context.Context, reqEditors ...RequestEditorFn) (*GetOpenAPIResponse, error)
 
-	// GetReadinessWithResponse The database answers, and the replica is not stopping
+	// GetReadinessWithResponse The database can be written, and the replica is not stopping
 	//
 	// Returns a wrapper object for the known response body format(s).
 	//
@@ -9384,7 +9386,7 @@ func (c *ClientWithResponses) GetOpenAPIWithResponse(ctx context.Context, reqEdi
 	return ParseGetOpenAPIResponse(rsp)
 }
 
-// GetReadinessWithResponse The database answers, and the replica is not stopping
+// GetReadinessWithResponse The database can be written, and the replica is not stopping
 //
 // Returns a wrapper object for the known response body format(s).
 //
