@@ -20,9 +20,15 @@ type refusal struct {
 	reply     error
 }
 
+func recipientsOf(refusals []refusal) (recipients []string) {
+	for _, each := range refusals {
+		recipients = append(recipients, each.recipient)
+	}
+	return recipients
+}
+
 // deliver sends to whoever the server accepts. Those that it defers are offered again for as long as
-// that gets anywhere, since a server may take only so many at once. They get no later attempt once
-// somebody has the mail: one full mailbox would hold up the channel, and repeat the mail to the rest.
+// that gets anywhere, since a server may take only so many at once. The failure names any that are left.
 func (s *session) deliver(ctx context.Context, m *message) *notify.Failure {
 	s.SkipSMTPUTF8(isASCII(m.from + strings.Join(m.recipients, "")))
 	all, fault := s.offer(m, m.recipients)
@@ -30,11 +36,7 @@ func (s *session) deliver(ctx context.Context, m *message) *notify.Failure {
 		return fault.failure(ctx)
 	}
 	for progress := all.accepted > 0; progress && all.deferred != nil; {
-		var again []string
-		for _, deferred := range all.deferred {
-			again = append(again, deferred.recipient)
-		}
-		next, fault := s.offer(m, again)
+		next, fault := s.offer(m, recipientsOf(all.deferred))
 		if fault != nil {
 			break
 		}
@@ -83,6 +85,7 @@ func (r round) failure() *notify.Failure {
 		missed = append(missed, each.recipient+" "+describe(each.reply))
 	}
 	failure := &notify.Failure{Detail: strings.Join(missed, "; ")}
+	failure.Deferred = recipientsOf(r.deferred)
 	switch {
 	case missed == nil:
 		return nil

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"net/mail"
+	"slices"
 
 	"github.com/approvald/approvald/internal/notify"
 )
@@ -37,5 +38,12 @@ func (s Sender) Send(ctx context.Context, notice notify.Notice) notify.Result {
 		return notify.Result{Failure: fault.failure(ctx)}
 	}
 	defer session.close()
-	return notify.Result{Failure: session.deliver(ctx, message)}
+	failure := session.deliver(ctx, message)
+	if failure != nil {
+		// The envelope has the channel's addresses in their order, but spelt its own way.
+		for i, recipient := range failure.Deferred {
+			failure.Deferred[i] = notice.Channel.To[slices.Index(message.recipients, recipient)]
+		}
+	}
+	return notify.Result{Failure: failure}
 }

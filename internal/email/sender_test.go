@@ -3,6 +3,7 @@ package email
 import (
 	"context"
 	"encoding/base64"
+	"slices"
 	"strings"
 	"testing"
 
@@ -53,6 +54,16 @@ func TestRefusals(t *testing.T) {
 				t.Errorf("delivered to %q, with the detail %q", server.deliveredTo(), result.Failure.Detail)
 			}
 		})
+	}
+}
+
+func TestOnlyADeferredRecipientIsStillOwedTheMail(t *testing.T) {
+	notice := asked("refund")
+	for reply, want := range map[string][]string{"450 gossip": notice.Channel.To[1:2], "550 gossip": nil} {
+		server := &scripted{script: map[string]string{toBo: reply}}
+		if got := server.start(t, "").Send(t.Context(), notice).StillOwed(); !slices.Equal(got, want) {
+			t.Errorf("after %s it is owed to %q, want %q", reply, got, want)
+		}
 	}
 }
 

@@ -40,6 +40,8 @@ type Failure struct {
 	// Detail may quote the other side. Only admins see it.
 	Detail string
 	Scope  Scope
+	// Deferred are the recipients who were told to try later.
+	Deferred []string
 }
 
 // Scope says what a failure means for the message and its channel.
@@ -68,6 +70,23 @@ func (r Result) Finished() bool { return r.Delivered() || r.Failure.Scope == OfM
 
 // Faulty reports a failure that people should know of.
 func (r Result) Faulty() bool { return r.Failure != nil && r.Failure.Scope != Throttled }
+
+// StillOwed lists those who are to be offered a finished message again, apart from the rest of their channel.
+func (r Result) StillOwed() []string {
+	if r.Failure == nil || !r.Finished() {
+		return nil
+	}
+	return r.Failure.Deferred
+}
+
+// OnlyFor is the result of an attempt that was only for these deferred recipients. Its failure must
+// not rest the channel, or one full mailbox would delay everybody's notices.
+func (r Result) OnlyFor(deferred []string) Result {
+	if !r.Finished() {
+		r.Failure = &Failure{Cause: r.Failure.Cause, Detail: r.Failure.Detail, Scope: OfMessage, Deferred: deferred}
+	}
+	return r
+}
 
 // After takes throttling for a failure once it lasts, since nobody is being told.
 func (r Result) After(earlierFailures int) Result {

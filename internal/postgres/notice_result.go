@@ -67,7 +67,7 @@ func (t *Turn) recordSuccess(ctx context.Context, tx pgx.Tx, result notify.Resul
 
 // recordFailure says so once for each notice. A failure of the channel holds up all that are waiting in it.
 func (t *Turn) recordFailure(ctx context.Context, tx pgx.Tx, result notify.Result) error {
-	if !result.Faulty() {
+	if !result.Faulty() || t.DeferredTo != nil && result.StillOwed() != nil {
 		return nil
 	}
 	return t.recordEvents(ctx, tx, approval.EventNoticeFailed, noticeDetails(t.Notice.Channel.Name, "cause", result.Failure.Cause), `
@@ -85,6 +85,9 @@ func (t *Turn) recordEvents(ctx context.Context, tx pgx.Tx, eventType, details, 
 }
 
 func (t *Turn) recordShare(ctx context.Context, tx pgx.Tx, result notify.Result) error {
+	if t.DeferredTo != nil {
+		return nil
+	}
 	share := t.share.After(result, t.takenAt)
 	_, err := tx.Exec(ctx, `
 		INSERT INTO channel_shares (workspace_id, channel_id, agent_id, served_at, window_ends, sent, digested) VALUES ($1, $2, $3, $4, $5, $6, $7)
@@ -99,6 +102,9 @@ func (t *Turn) settleNotices(ctx context.Context, tx pgx.Tx, result notify.Resul
 	case result.Delivered() && result.Ref != "" && t.ApprovalID != "" && !t.Notice.Closed():
 		_, err = tx.Exec(ctx, `UPDATE notices SET message_ref = $4, changes_shown = $5, attempts = 0 WHERE `+turnsNotices,
 			t.args(t.noticeIDs, result.Ref, t.changes)...)
+	case result.StillOwed() != nil:
+		_, err = tx.Exec(ctx, `UPDATE notices SET deferred_to = $4, deferred_until = clock_timestamp() + $5::interval, reported = true WHERE `+turnsNotices,
+			t.args(t.noticeIDs, result.StillOwed(), offerAgainAfter)...)
 	case result.Finished():
 		_, err = tx.Exec(ctx, `DELETE FROM notices WHERE `+turnsNotices, t.args(t.noticeIDs)...)
 	case result.Faulty() && t.ApprovalID != "":

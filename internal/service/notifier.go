@@ -5,6 +5,7 @@ import (
 	"errors"
 	"log/slog"
 	"net/url"
+	"slices"
 	"time"
 
 	"github.com/approvald/approvald/internal/approval"
@@ -55,7 +56,17 @@ func (s *Notifier) take(ctx context.Context, turn *postgres.Turn) error {
 		}
 		s.Describe(notice, a.Masked())
 	}
-	result := s.attempt(ctx, *notice, turn.Ref)
+	var result notify.Result
+	if turn.DeferredTo == nil {
+		result = s.attempt(ctx, *notice, turn.Ref)
+	} else {
+		narrowed := *notice
+		narrowed.Channel.To = slices.DeleteFunc(slices.Clone(turn.DeferredTo), func(to string) bool { return !slices.Contains(notice.Channel.To, to) })
+		if len(narrowed.Channel.To) == 0 { // They have left the channel.
+			return s.Store.AbandonTurn(ctx, turn, true)
+		}
+		result = s.attempt(ctx, narrowed, "").OnlyFor(narrowed.Channel.To)
+	}
 	if !result.Delivered() && errors.Is(ctx.Err(), context.Canceled) {
 		return errors.Join(ctx.Err(), s.Store.AbandonTurn(ctx, turn, false)) // This replica is stopping; it was not the channel's fault.
 	}

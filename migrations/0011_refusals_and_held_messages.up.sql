@@ -48,3 +48,6 @@ $$;
 CREATE TRIGGER hold_unsent_callback AFTER DELETE ON webhook_deliveries
 FOR EACH ROW WHEN (OLD.is_callback AND (OLD.status = 'pending' OR OLD.withheld))
 EXECUTE FUNCTION hold_callback();
+
+-- Set when a mail reached only some of its channel: who is still owed it, and when to offer it again.
+ALTER TABLE notices ADD COLUMN deferred_to text[], ADD COLUMN deferred_until timestamptz;
