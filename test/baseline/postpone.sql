@@ -9,6 +9,8 @@ UPDATE sign_in_links        SET expires_at = expires_at + interval '100 years';
 UPDATE spent_provider_flows SET expires_at = expires_at + interval '100 years';
 UPDATE webhook_deliveries   SET created_at = created_at + interval '100 years', next_attempt_at = next_attempt_at + interval '100 years';
 UPDATE webhooks             SET checkpoint_at = now() + interval '100 years', previous_secret_until = previous_secret_until + interval '100 years';
+UPDATE held_callbacks       SET held_at = held_at + interval '100 years';
+UPDATE refusals             SET report_at = report_at + interval '100 years';
 UPDATE channels             SET not_before = now() + interval '100 years';
 UPDATE river_job            SET scheduled_at = scheduled_at + interval '100 years' WHERE finalized_at IS NULL;
 

@@ -57,6 +57,7 @@ func tellStory(t testing.TB) *story {
 	s.addPrincipals()
 	s.addReceivers()
 	s.askWithoutPolicy()
+	s.loseACallbacksEndpoint()
 	s.applyPolicy("rules: [{name: first-draft, tools: [drop_table], effect: deny}]")
 	s.applyPolicy(policy)
 	s.askUnderPolicy()
@@ -173,6 +174,7 @@ func (s *story) reads() []read {
 		add("admin", http.StatusOK, "/v1/webhooks/"+id+"/deliveries")
 	}
 	add("auditor", http.StatusOK, "/v1/events?limit=200", "/v1/stats?"+period, "/v1/approvals/"+s.held.Approvals["edited"]+"/events",
+		"/v1/approvals/"+s.held.Approvals["held-callback"]+"/events",
 		"/v1/approvals?label=customer:c_7", "/v1/approvals?flagged=true", "/v1/approvals?execution=unknown")
 	add("billing", http.StatusOK, "/v1/me", "/v1/approvals?limit=200", "/v1/threads/superseded", "/v1/threads/asked-again/interrupts/pause")
 	add("first", http.StatusOK, "/v1/me", "/v1/approvals/"+s.held.Approvals["half-voted"])

@@ -100,6 +100,14 @@ func (s *story) askWithoutPolicy() {
 	s.ok(s.as("admin").Post("/v1/erasures", object{"approval_ids": []string{s.approved("billing", "erased", nil)}}))
 }
 
+func (s *story) loseACallbacksEndpoint() {
+	endpoint := s.create("/v1/webhooks", object{"url": nowhere + "/deleted", "events": []string{}})
+	id := s.ask("billing", "held-callback", object{"callback_url": nowhere + "/deleted/1"}, call("ping", object{"held": true}))
+	s.ok(s.as("admin").Call(http.MethodDelete, "/v1/webhooks/"+endpoint.ID, nil))
+	s.ok(s.as("billing").Post("/v1/approvals/"+id+"/cancel", nil))
+	awaitTrue(s.t, s.Deployment, `EXISTS (SELECT FROM held_callbacks WHERE tried IS NOT NULL)`)
+}
+
 func (s *story) askUnderPolicy() {
 	s.ask("billing", "denied", nil, call("drop_table", object{"table": "orders"}))
 	s.ask("billing", "escalated", nil, call("deploy", object{"env": "production"}))
@@ -108,7 +116,9 @@ func (s *story) askUnderPolicy() {
 	s.ok(vote(s.as("first"), s.ask("billing", "half-voted", nil, call("refund_order", refundArgs(9000))), harness.Approve()))
 
 	edited := s.ask("billing", "edited", nil, call("refund_order", refundArgs(4200)))
-	vote(s.as("admin"), edited, harness.Approve()).Expect(s.t, http.StatusForbidden)
+	for range 3 {
+		vote(s.as("admin"), edited, harness.Approve()).Expect(s.t, http.StatusForbidden)
+	}
 	s.ok(vote(s.as("first"), edited, harness.Edit(object{"amount_cents": 2100, "card": "[redacted]"})))
 	s.ok(vote(s.as("second"), edited, harness.Approve()))
 	s.ok(s.as("billing").Redeem(s.claim(edited).Receipts[0], refundArgs(2100)))
