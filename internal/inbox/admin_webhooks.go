@@ -143,7 +143,10 @@ func (in *Inbox) askToDeleteWebhook(v *visit) error {
 	}
 	return v.askAdmin(adminQuestion{
 		Title: "Delete this webhook?", Subject: endpoint.URL, Button: "Delete", Back: webhookPath(endpoint.ID),
-		Effects: []string{"Its secret and its log go with it, and what has not been delivered never will be. This cannot be undone."},
+		Effects: []string{
+			"Its secret and its log go with it, and events that have not been delivered never will be. This cannot be undone.",
+			"Agents’ callbacks wait three days for another webhook that covers their address.",
+		},
 	})
 }
 

@@ -1,6 +1,8 @@
 package inbox
 
 import (
+	"fmt"
+	"math"
 	"strings"
 	"time"
 
@@ -9,8 +11,8 @@ import (
 	"github.com/approvald/approvald/internal/rawjson"
 )
 
-// maxSteps has room for the longest ladder, with a notice to each of its channels.
-const maxSteps = 1000
+// maxSteps cuts nothing off. Repeated refusals are folded, so a timeline grows only with what really happened.
+const maxSteps = math.MaxInt32
 
 // step is one event of a timeline, in words.
 type step struct {
@@ -23,6 +25,9 @@ func stepsOf(events []audit.Event, a *approval.Approval) []step {
 	for i, event := range events {
 		steps[i].At = event.OccurredAt
 		steps[i].Text, steps[i].Tone = describeEvent(event, a)
+		if event.Count > 1 {
+			steps[i].Text += fmt.Sprintf(" (%d times)", event.Count)
+		}
 		if event.Actor.Entrance == audit.Slack {
 			steps[i].Text += " (in Slack)"
 		}
@@ -63,6 +68,10 @@ func describeEvent(event audit.Event, a *approval.Approval) (text, tone string) 
 		return who + " cancelled it", "bad"
 	case approval.EventSuperseded:
 		return who + " asked again in its place", ""
+	case approval.EventCallbackHeld:
+		return "The agent’s callback is waiting, since no webhook covers its address", "warn"
+	case approval.EventCallbackDropped:
+		return "The agent’s callback was given up, since no webhook covered its address", "bad"
 	case approval.EventClaimed:
 		return who + " took the answer", ""
 	case approval.EventRevoked:

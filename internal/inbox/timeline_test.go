@@ -14,3 +14,14 @@ func TestTheTimelineSaysWhatWasDoneInSlack(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestTheTimelineSaysHowOftenARefusalHappened(t *testing.T) {
+	t.Parallel()
+	once := audit.Event{Type: approval.EventDecisionRefused, Actor: audit.Actor{Name: "billing"}, Details: []byte(`{"code":"forbidden"}`), Count: 1}
+	often := once
+	often.Count = 300
+	steps := stepsOf([]audit.Event{once, often}, &approval.Approval{})
+	if want := steps[0].Text + " (300 times)"; steps[1].Text != want {
+		t.Errorf("got %q, want %q", steps[1].Text, want)
+	}
+}
