@@ -147,3 +147,15 @@ func TestARerunLearnsOfARevocationAndTheNextAsksAnew(t *testing.T) {
 		t.Error("a revoked approval was picked up again")
 	}
 }
+
+func TestAnApprovalThatNobodyClaimedMayHaveRun(t *testing.T) {
+	t.Parallel()
+	d := startDesk(t)
+	first := d.create("1", `{}`, "refund")
+	d.review("", "approve", first).want(0)
+	d.review("", "show", first).want(0, "an agent that does not claim may have run it")
+	again := d.create("2", `{}`, "refund")
+	d.review("", "show", again).want(0, "not claimed but may have run")
+	d.review("", "revoke", first, "--json").want(0, `"revoked"`, "stops only an agent that claims")
+	d.review("", "show", again).want(0, "it may have run")
+}

@@ -15,7 +15,11 @@ func TestAnApprovalThatNobodyClaimedIsNeverSaidNotToHaveRun(t *testing.T) {
 	dana.get("/history?tool=pay").want(200, "Approved", "Not claimed, may have run").wantNo("Not run", "never run")
 	dana.get("/history?tool=mail").want(200, "Outcome unknown").wantNo("may have run")
 
-	dana.post("/approvals/"+paid+"/revoke").want(200, "revoked by dana")
+	dana.get("/approvals/"+paid).want(200, "This may have run. No agent has claimed it.", "stops only an agent that claims", "webhook")
+	dana.get("/approvals/"+d.ask("pay", `{}`, ``)).want(200, "exactly this before", "approved by dana, and it may have run")
+
+	dana.post("/approvals/"+paid+"/revoke").want(200, "revoked by dana", "This may have run. Revoking stops only an agent that claims")
+	dana.get("/approvals/"+d.ask("pay", `{}`, ``)).want(200, "exactly this before", "revoked", "and it may have run")
 	dana.get("/history?tool=pay").want(200, "Revoked", "Not claimed, may have run")
 	dana.post("/approvals/"+refused+"/revoke").want(200, "revoked by dana").wantNo("may have run")
 }
