@@ -15,7 +15,7 @@ ALTER TABLE legal_holds ALTER label_key SET STATISTICS 0;
 -- The thread id, the interrupt id and the labels that people see with a mask in them, and so cannot
 -- filter by. Only the service can work these out, so NULL asks it to, and hides them all until then.
 ALTER TABLE approval_requests ADD masked_names text[] DEFAULT '{}';
-ALTER TABLE approval_requests ALTER masked_names SET STATISTICS 0;
+ALTER TABLE approval_requests ALTER masked_names DROP DEFAULT, ALTER masked_names SET STATISTICS 0;
 
 UPDATE approval_requests r SET masked_names = NULL
 FROM approvals a WHERE (a.workspace_id, a.id) = (r.workspace_id, r.approval_id) AND a.masked;

@@ -124,7 +124,7 @@ func TestEveryLabelThatCanBeSetCanBeErasedBy(t *testing.T) {
 	o := newOffice(t)
 	for key, value := range map[string]string{"flag": "", ":user": "42", "url": "https://a", "crm:" + nameOf(508): nameOf(512)} {
 		asked := o.reach("decided", with(ownThread(refund), "/labels", `{`+quote(key)+`:`+quote(value)+`}`))
-		o.wantErasure(`{"label":`+quote(key+":"+value)+`}`, map[string][]*response{"erased": {asked}})
+		o.wantErasure(`{"label":`+quote(quote(key)+":"+value)+`}`, map[string][]*response{"erased": {asked}})
 	}
 }
 

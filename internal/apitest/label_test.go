@@ -20,6 +20,7 @@ func TestAnErasureNeverTakesOneLabelForAnother(t *testing.T) {
 
 	o.want(o.erase(byLabel(`"a":b:c`)), "erased", "1", "items/0/id", string(inValue.At("id")))
 	o.want(o.erase(byLabel(`"a":b:c`)), "erased", "0")
+	o.wantFaultAt(admin.Post("/v1/erasures", byLabel("a:b:c")), "/label")
 	o.want(o.erase(byLabel(`"a:b":c`)), "erased", "1", "items/0/id", string(inKey.At("id")))
 
 	o.reach("cancelled", labelled(`{"url":"https://x/\\u0000😀"}`))

@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/approvald/approvald/internal/label"
 )
 
 const day = 24 * time.Hour
@@ -55,14 +57,11 @@ func parseMoment(text string) (time.Time, error) {
 	return time.Time{}, errors.New("use a time such as 2026-01-31T09:00:00Z, a date, or an age such as 2h")
 }
 
-// parseLabels takes the API's key:value as well as key=value. An = splits first, since a key may hold a colon.
+// parseLabels takes the API's key:value as well as key=value.
 func parseLabels(pairs []string) (map[string]string, error) {
 	labels := map[string]string{}
 	for _, pair := range pairs {
-		key, value, found := strings.Cut(pair, "=")
-		if !found {
-			key, value, found = strings.Cut(pair, ":")
-		}
+		key, value, found := label.ParseTyped(pair).Split()
 		if !found || key == "" {
 			return nil, fmt.Errorf("--label %q must look like key=value", pair)
 		}

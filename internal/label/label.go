@@ -28,7 +28,7 @@ func Of(key, value string) Selector {
 
 // Parse reads the API's spelling.
 func Parse(text string) Selector {
-	if key, value, quoted := cutQuoted(text); quoted {
+	if key, value, quoted := cutQuoted(text, ":"); quoted {
 		return Of(key, value)
 	}
 	return Selector{Pair: text}
@@ -36,20 +36,34 @@ func Parse(text string) Selector {
 
 // ParseTyped also reads KEY=VALUE, as people type it in a command or a form. The first "=" wins over any colon.
 func ParseTyped(text string) Selector {
-	_, _, quoted := cutQuoted(text)
-	if key, value, found := strings.Cut(text, "="); found && !quoted {
+	if key, value, quoted := cutQuoted(text, ":="); quoted {
 		return Of(key, value)
 	}
-	return Parse(text)
+	if key, value, found := strings.Cut(text, "="); found {
+		return Of(key, value)
+	}
+	return Selector{Pair: text}
 }
 
-func cutQuoted(text string) (key, value string, quoted bool) {
+// cutQuoted splits text that begins with a JSON string and then one of the signs.
+func cutQuoted(text, signs string) (key, value string, quoted bool) {
 	decoder := json.NewDecoder(strings.NewReader(text))
 	if !strings.HasPrefix(text, `"`) || decoder.Decode(&key) != nil || key == "" {
 		return "", "", false
 	}
-	value, quoted = strings.CutPrefix(text[decoder.InputOffset():], ":")
-	return key, value, quoted
+	rest := text[decoder.InputOffset():]
+	if strings.IndexAny(rest, signs) != 0 {
+		return "", "", false
+	}
+	return key, rest[1:], true
+}
+
+// Split returns the key and the value. Where nothing says otherwise, the key ends at the first colon.
+func (s Selector) Split() (key, value string, found bool) {
+	if s.Key == "" {
+		return strings.Cut(s.Pair, ":")
+	}
+	return s.Key, s.Pair[len(s.Key)+1:], true
 }
 
 // Ambiguous reports whether different labels would fit.

@@ -40,8 +40,8 @@ func nothingMatched(selector erasure.Selector) string {
 	case selector.ThreadID != "":
 		return fmt.Sprintf("Nothing matched: no approval is in the thread %q.", selector.ThreadID)
 	case selector.Label.Key != "":
-		return fmt.Sprintf("Nothing matched: no approval has the label with the key %q and the value %q.",
-			selector.Label.Key, selector.Label.Pair[len(selector.Label.Key)+1:])
+		key, value, _ := selector.Label.Split()
+		return fmt.Sprintf("Nothing matched: no approval has the label with the key %q and the value %q.", key, value)
 	case selector.Label.Pair != "":
 		return fmt.Sprintf("Nothing matched: no approval has the label %q, read as KEY:VALUE.", selector.Label.Pair)
 	}

@@ -12,7 +12,7 @@ func TestALabelKeepsTheSignsInItsKeyAndValue(t *testing.T) {
 	agent := startReplica(t).As(auth.Agent, "billing")
 	id := ask(agent, "t1", `{}`, `{"url": "https://x.example/?q=1", "token": "YQ==", "a": "b=c", "k:s": "v"}`)
 	agent.Post("/v1/approvals/"+id+"/cancel", "").Want(http.StatusOK)
-	for _, label := range []string{"url=https://x.example/?q=1", "token=YQ==", "a=b=c", "k:s=v", "k:s:v", `"k:s":v`, `"a":b=c`} {
+	for _, label := range []string{"url=https://x.example/?q=1", "token=YQ==", "a=b=c", "k:s=v", `"k:s":v`, `"k:s"=v`, `"a":b=c`} {
 		mentions(t, succeed(t, "erase", "--dry-run", "--label", label), "1 would be erased")
 	}
 	mentions(t, succeed(t, "erase", "--label", "a:b=c"), `Nothing matched: no approval has the label with the key "a:b" and the value "c"`)

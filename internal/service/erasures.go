@@ -70,21 +70,21 @@ func (s Erasures) Erase(ctx context.Context, caller auth.Caller, selector erasur
 	return report, nil
 }
 
-// oneLabel settles where a key ends before anything is erased. It refuses if the workspace has two
-// labels that the caller could mean.
+// oneLabel ends a key at the first colon, so that what an erasure means never depends on the data.
+// It refuses if the workspace has a label that the caller may have meant instead.
 func (s Erasures) oneLabel(ctx context.Context, workspaceID int64, selector label.Selector) (label.Selector, error) {
 	if !selector.Ambiguous() {
 		return selector, nil
 	}
+	selector = selector.AtFirstColon()
 	keys, err := s.Store.LabelKeys(ctx, workspaceID, selector.Pair)
-	switch len(keys) {
-	case 0:
-		return selector.AtFirstColon(), err
-	case 1:
-		return label.Selector{Pair: selector.Pair, Key: keys[0]}, err
+	for _, key := range keys {
+		if key != selector.Key {
+			return selector, problem.At("/label", "could mean the key %s or the key %s, so nothing was erased; put the key in double quotes, as in %s",
+				problem.Quote(selector.Key), problem.Quote(key), label.Selector{Pair: selector.Pair, Key: key})
+		}
 	}
-	return selector, problem.At("/label", `fits labels with the keys %s and %s, so nothing was erased; put the key in double quotes, as in "a:b":c`,
-		problem.Quote(keys[0]), problem.Quote(keys[1]))
+	return selector, err
 }
 
 // expireOverdue lets an approval past its deadline count as closed.
