@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/approvald/approvald/internal/servertest"
 )
 
 const (
@@ -61,10 +63,30 @@ func TestEachGroupThatMightHaveBeenAskedMustAgree(t *testing.T) {
 		`name: us, when: 'args.region == "us"', effect: review, reviewers: [us], expires_in: 1h, on_timeout: allow`,
 		`name: anyone, effect: review`)
 	asked := o.ask(refund)
-	o.want(asked, "reviews/0/rules/0/self_review", absent, "reviews/0/rules/1/on_timeout", absent, "reviews/0/rules/2", absent)
-	o.wantProblem(o.decide(asked, approve), 403, "not_eligible")
+	o.want(asked, "reviews/0/rules/0/self_review", absent, "reviews/0/rules/1/on_timeout", absent)
+	o.want(o.decide(asked, approve).Want(200), "status", `"pending"`)
 	o.want(voteOn(o.member("uma", "us"), asked, 0, approve).Want(200), "status", `"pending"`)
-	o.want(voteOn(o.member("eve", "eu"), asked, 0, approve).Want(200), "decided_by", `["uma","eve"]`)
+	o.want(voteOn(o.member("eve", "eu"), asked, 0, approve).Want(200), "decided_by", `["dana","uma","eve"]`)
+}
+
+func TestAFailureKeepsEachRulesChannelsAndDeadline(t *testing.T) {
+	o := newOffice(t)
+	o.admin().Post("/v1/channels", `{"name":"ops","type":"email","to":["ops@example.com"]}`).Want(201)
+	o.enact(upToTenThousand+", notify: [ops], expires_in: 30d", `name: rest, effect: review`)
+	asked := o.ask(refundOf(`"5"`))
+	o.want(o.reviewer.Get(pathOf(asked)+"/events"), "items/0/details/notify", `["ops","default"]`)
+	if lifetime := o.timeAt(asked, "expires_at").Sub(o.timeAt(asked, "created_at")); lifetime != 7*24*time.Hour {
+		t.Errorf("it lasts %v", lifetime)
+	}
+}
+
+func TestEachRuleEscalatesAfterAFailure(t *testing.T) {
+	o := newOffice(t)
+	const escalating = ", reviewers: [ops], escalate: [{after: 1s, reviewers: [finance]}]"
+	o.enact(upToTenThousand+escalating, `name: rest, effect: review, expires_in: 1h`+escalating)
+	asked := o.ask(refundOf(`"5"`))
+	servertest.Eventually(t, "the escalation", func() bool { return o.read(asked).Text("reviews/0/rules/1/reviewers/1") == "finance" })
+	o.want(voteOn(o.member("fay", "finance"), asked, 0, approve).Want(200), "status", `"decided"`)
 }
 
 func TestRulesThatLeaveNoDecisionBetweenThemCancel(t *testing.T) {

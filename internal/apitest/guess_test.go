@@ -67,6 +67,15 @@ func TestARightGuessAndAWrongOneGetTheSameReply(t *testing.T) {
 		"a schema's value": {
 			withSchema(`{"properties":{"cvv":{"enum":["Z3Q","none"]}}}`), edit(codedAsShown), edit(with(codedAsShown, "/cvv", `"GUESS"`)),
 		},
+		"a value that breaks the schema": {
+			withSchema(`{"properties":{"cvv":{"pattern":"^[0-9]+$"}}}`), edit(codedAsShown), edit(with(codedAsShown, "/cvv", `"GUESS"`)),
+		},
+		"a list with no repeats": {
+			func() string {
+				return with(payment(`{"otp":"Z3Q","codes":["is Z3Q"]}`), "/review_configs/0/args_schema", `{"properties":{"codes":{"uniqueItems":true}}}`)
+			},
+			edit(`{"codes":["is [redacted]"]}`), edit(`{"codes":["is [redacted]","is GUESS"]}`),
+		},
 		"an answer's schema": {
 			func() string { return with(coded(), "/action_requests/0/response_schema", `{"enum":["Z3Q","none"]}`) },
 			answering(`"none"`), answering(`"GUESS"`),
@@ -127,6 +136,13 @@ func TestAMaskThatFallsOnASchemaByChanceBlocksNoEdit(t *testing.T) {
 	o.enact(maskedCodes)
 	asked := o.ask(with(payment(`{"cvv":12,"n":1}`), "/review_configs/0/args_schema", `{"properties":{"cvv":{"type":"integer"},"n":{"maximum":12}}}`))
 	o.decide(asked, edit(`{"cvv":"[redacted]","n":13}`)).Want(422)
+	o.decide(asked, edit(`{"cvv":"[redacted]","n":2}`)).Want(200)
+
+	asked = o.ask(with(payment(`{"cvv":737,"n":1}`), "/review_configs/0/args_schema",
+		`{"properties":{"n":{"maximum":5}},"if":{"properties":{"n":{"minimum":2}}},"then":{"properties":{"cvv":{"type":"integer"}}}}`))
+	refusal := o.decide(asked, edit(`{"cvv":"[redacted]","n":6}`))
+	o.wantFaultAt(refusal, editedArgs+"/n")
+	o.want(refusal, "errors/1", absent)
 	o.decide(asked, edit(`{"cvv":"[redacted]","n":2}`)).Want(200)
 }
 

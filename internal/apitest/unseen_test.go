@@ -1,6 +1,7 @@
 package apitest
 
 import (
+	"strings"
 	"testing"
 )
 
@@ -24,12 +25,12 @@ func TestAQuorumNeverVotesOnAMaskedChange(t *testing.T) {
 		o.wantFaultAt(voteOn(o.reviewer, asked, 1, edit(hidden)), editedArgs)
 	}
 
-	for i, change := range [][]string{{"/items/0/n", "3"}, {"/items/1/n", "4"}, {"/items", `[{"n":4,"card":"[redacted]"}]`}, {"/iban", absent}} {
+	for i, change := range [][]string{{"/items/0/n", "3"}, {"/items/1/n", "4"}, {"/iban", absent}} {
 		shown = with(shown, change...)
 		o.want(voteOn(o.reviewer, asked, i+1, edit(shown)).Want(200), "action_requests/0/args", shown)
 	}
-	o.want(voteOn(o.member("erin"), asked, 5, approve).Want(200), "decisions/0/edited_action/args", shown)
-	o.want(o.read(asked), "decisions/0/edited_action/args", `{"to":"alice","note":"to DE00GOOD","items":[{"n":4,"card":"bbbb"}]}`)
+	o.want(voteOn(o.member("erin"), asked, 4, approve).Want(200), "decisions/0/edited_action/args", shown)
+	o.want(o.read(asked), "decisions/0/edited_action/args", `{"to":"alice","note":"to DE00GOOD","items":[{"n":3,"card":"aaaa"},{"n":4,"card":"bbbb"}]}`)
 }
 
 func TestAnEditHidesNothingElse(t *testing.T) {
@@ -38,4 +39,27 @@ func TestAnEditHidesNothingElse(t *testing.T) {
 	asked := o.ask(with(callsTo("note", "pay"), "/action_requests/1/args", `{"to":"alice"}`))
 	o.want(voteOn(o.reviewer, asked, 1, edit(`{"otp":"alice"}`), approve).Want(200),
 		"action_requests/0/args", `{"otp":"[redacted]"}`, "action_requests/1/args", `{"to":"alice"}`)
+}
+
+func TestSeveralEditsCannotSwapMaskedValuesUnseen(t *testing.T) {
+	o := newOffice(t)
+	o.enact(maskedPay)
+	to := func(names ...string) string {
+		return edit(`{"items":[{"to":"` + strings.Join(names, `","card":"[redacted]"},{"to":"`) + `","card":"[redacted]"}]}`)
+	}
+	for _, edits := range [][]string{
+		{to("mal"), to("alice")},
+		{to("mal"), to("Alice")},
+		{to("x", "mal"), to("x", "alice"), to("mal", "alice")},
+		{to("mal", "alice"), to("Alice", "alice"), to("Alice", "Mal")},
+	} {
+		asked := o.ask(payment(`{"items":[{"to":"alice","card":"aaaa"},{"to":"mal","card":"bbbb"}]}`))
+		status := 200
+		for i := 0; i < len(edits) && status == 200; i++ {
+			status = voteOn(o.reviewer, asked, i+1, edits[i]).Status
+		}
+		if status != 422 {
+			t.Errorf("%s ended in %d", edits, status)
+		}
+	}
 }

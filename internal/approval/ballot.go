@@ -105,9 +105,11 @@ func (a *Approval) judgeEdits(votes []Vote, reviews []Review, panel Panel) error
 // added returns what an edit's ruling adds to those that the action is under, or nil.
 func (r Review) added(ruling Ruling) *Ruling {
 	var added []Ruling
+	masks := r.redacted()
 	for _, matched := range ruling.all() {
-		if !slices.ContainsFunc(r.Rulings, func(under Ruling) bool { return under.covers(matched) }) {
-			matched.Redact = nil // The action has had every rule's masks since it was asked.
+		// What was stored by 0.1.0 has only the masks of the rule that it matched.
+		matched.Redact = slices.DeleteFunc(slices.Clone(matched.Redact), func(pointer string) bool { return slices.Contains(masks, pointer) })
+		if len(matched.Redact) > 0 || !slices.ContainsFunc(r.Rulings, func(under Ruling) bool { return under.covers(matched) }) {
 			added = append(added, matched.beyond(r.Rulings))
 		}
 	}

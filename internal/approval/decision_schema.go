@@ -1,58 +1,85 @@
 package approval
 
 import (
+	"bytes"
+	"slices"
+	"strconv"
+	"strings"
+
 	"github.com/approvald/approvald/internal/problem"
 	"github.com/approvald/approvald/internal/rawjson"
+	"github.com/approvald/approvald/internal/redact"
 )
 
-// Where anything is masked, what was typed is first checked with the masks in place, in it and in the
-// schema's fixed values. So a guess at one of those is refused whether it is right or not. What is
-// intact must then pass too.
+// schemaCheck holds one value against a schema.
+type schemaCheck func(schema rawjson.Value) ([]problem.Field, error)
 
 func (c decisionCheck) answerSatisfies(key string) {
-	const name = "response_schema"
-	schema, masked := c.review.Action.ResponseSchema, c.review.masked
-	if masked != nil && c.review.Action.Options == nil { // An option is chosen, and not typed.
-		violations, err := c.schemas.Violations(masked.withFixedValuesMasked(schema), c.Answer())
-		if c.report(key, name, violations, err, string(schema) == string(masked.Action.ResponseSchema)) {
-			return
-		}
+	intact := func(schema rawjson.Value) ([]problem.Field, error) { return c.schemas.Violations(schema, c.Answer()) }
+	typed := intact
+	if c.review.Action.Options != nil { // An option is chosen, and not typed.
+		typed = func(rawjson.Value) ([]problem.Field, error) { return nil, nil }
 	}
-	violations, err := c.schemas.Violations(schema, c.Answer())
-	c.report(key, name, violations, err, masked == nil)
+	c.satisfy(key, "response_schema", c.review.Action.ResponseSchema, typed, intact)
 }
 
 func (c decisionCheck) editSatisfies(key string) {
-	const name = "args_schema"
-	schema, masked := c.review.Action.ArgsSchema, c.review.masked
-	if masked != nil {
-		violations, err := c.schemas.EditViolations(masked.withFixedValuesMasked(schema), masked.Args, c.Typed)
-		if c.report(key, name, violations, err, string(schema) == string(masked.Action.ArgsSchema)) {
-			return
-		}
+	typed := func(schema rawjson.Value) ([]problem.Field, error) {
+		violations, err := c.schemas.EditViolations(schema, c.review.masked.Args, c.Typed)
+		return slices.DeleteFunc(violations, func(v problem.Field) bool { return isMaskAt(c.Typed, v.Pointer) }), err
 	}
-	violations, err := c.schemas.EditViolations(schema, c.review.Args, c.EditedAction.Args)
-	c.report(key, name, violations, err, masked == nil)
+	intact := func(schema rawjson.Value) ([]problem.Field, error) {
+		return c.schemas.EditViolations(schema, c.review.Args, c.EditedAction.Args)
+	}
+	c.satisfy(key, "args_schema", c.review.Action.ArgsSchema, typed, intact)
 }
 
-// withFixedValuesMasked leaves the rest, where a mask over "12" in "maximum" would spoil the schema.
-func (r *maskedReview) withFixedValuesMasked(schema rawjson.Value) rawjson.Value {
-	return r.secrets.Under(schema, "const", "enum")
+// satisfy keeps a schema from confirming a guess. What was typed must first pass with the masks in
+// place, in it and in the schema's fixed values. What is intact must then pass too.
+func (c decisionCheck) satisfy(key, name string, schema rawjson.Value, typed, intact schemaCheck) {
+	if c.review.masked == nil {
+		violations, err := intact(schema)
+		c.report(key, name, violations, err)
+		return
+	}
+	secrets := c.review.masked.secrets
+	// The rest is not masked, since a mask over the 12 in "maximum" would spoil the schema.
+	violations, err := typed(secrets.Under(schema, "const", "enum"))
+	mayQuote := bytes.Equal(secrets.Value(schema), schema)
+	if err == nil && len(violations) == 0 {
+		// uniqueItems would now compare a typed element with a masked one.
+		violations, err = intact(bytes.ReplaceAll(schema, []byte(`"uniqueItems":true`), []byte(`"uniqueItems":false`)))
+		mayQuote = false
+	}
+	if mayQuote {
+		c.report(key, name, violations, err)
+	} else if err != nil || len(violations) > 0 {
+		c.fail(key, "does not satisfy %s: the cause is left out, since it could quote a masked value", name)
+	}
 }
 
-// report adds a check's faults, and says whether it had any. mayQuote is false where the check saw a masked value.
-func (c decisionCheck) report(key, schemaName string, violations []problem.Field, err error, mayQuote bool) (failed bool) {
-	switch {
-	case err == nil && len(violations) == 0:
-		return false
-	case !mayQuote:
-		c.fail(key, "does not satisfy %s: the cause is left out, since it could quote a masked value", schemaName)
-	case err != nil:
+func (c decisionCheck) report(key, schemaName string, violations []problem.Field, err error) {
+	if err != nil {
 		c.fail(key, "cannot be checked against %s: %s", schemaName, err)
-	default:
-		for _, violation := range violations {
-			c.fail(key+violation.Pointer, "does not satisfy %s: %s", schemaName, violation.Detail)
+	}
+	for _, violation := range violations {
+		c.fail(key+violation.Pointer, "does not satisfy %s: %s", schemaName, violation.Detail)
+	}
+}
+
+// isMaskAt reports whether a JSON pointer leads to text with a mask in it.
+func isMaskAt(value rawjson.Value, pointer string) bool {
+	for _, key := range strings.Split(pointer, "/")[1:] {
+		value = partAt(value, key)
+	}
+	return strings.Contains(string(value.Text()), redact.Mask)
+}
+
+func partAt(value rawjson.Value, escapedKey string) rawjson.Value {
+	for index, element := range value.Elements() {
+		if strconv.Itoa(index) == escapedKey {
+			return element
 		}
 	}
-	return true
+	return value.Get(strings.NewReplacer("~1", "/", "~0", "~").Replace(escapedKey))
 }

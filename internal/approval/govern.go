@@ -24,7 +24,7 @@ func (a *Approval) Govern(governance Governance, lifetime time.Duration) {
 		}
 	}
 	for _, ruling := range governance.allRulings() {
-		if ruling.Effect == Reviewed && (ruling.Quorum > 0 || ruling.ExpiresIn != 0) {
+		if ruling.Effect == Reviewed {
 			own := cmp.Or(ruling.lifetime(), lifetime, DefaultLifetime)
 			shortest = min(own, cmp.Or(shortest, own))
 		}

@@ -76,8 +76,3 @@ func (d Decision) edit() redact.Edit {
 	}
 	return redact.Edit{Typed: d.Typed, Intact: d.EditedAction.Args}
 }
-
-// writesSecret reports whether a decision puts anything into a field that the action's rules mask.
-func (r Review) writesSecret(d Decision) bool {
-	return d.EditedAction != nil && string(d.edit().Shown(r.redacted())) != string(d.edit().Typed)
-}

@@ -2,6 +2,7 @@ package approval
 
 import (
 	"fmt"
+	"reflect"
 	"slices"
 	"time"
 
@@ -46,7 +47,7 @@ type Ruling struct {
 	Note      string   `json:"note,omitempty"`
 	Reason    string   `json:"reason,omitempty"`
 	Reviewers []string `json:"reviewers,omitempty"`
-	// Quorum is 0 for a further ruling that asks no more of anyone than the earlier ones do.
+	// Quorum is 0 for an edit's ruling that asks no more of anyone than the earlier ones do.
 	Quorum int `json:"quorum,omitempty"`
 	// Decisions is nil when the rule does not narrow them.
 	Decisions      []DecisionType `json:"allowed_decisions,omitempty"`
@@ -63,10 +64,13 @@ type Ruling struct {
 	Also []Ruling `json:"also,omitempty"`
 }
 
-// And returns the ruling with another to satisfy, unless that would require nothing more.
+// And returns the ruling with another to satisfy, unless it has one that differs only by name.
 func (r Ruling) And(other Ruling) Ruling {
-	other = other.beyond(r.all())
-	if other.Quorum > 0 || other.Decisions != nil || other.ExpiresIn != 0 || other.Notify != nil {
+	repeats := slices.ContainsFunc(r.all(), func(held Ruling) bool {
+		held.Rule = other.Rule
+		return reflect.DeepEqual(held, other)
+	})
+	if !repeats {
 		r.Also = append(slices.Clip(r.Also), other)
 	}
 	return r

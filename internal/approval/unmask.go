@@ -111,17 +111,3 @@ func canonicalElements(array rawjson.Value) (elements []string) {
 	return elements
 }
 
-// checkEditsShow refuses an edit after which others would vote on a value that its editor has hidden
-// from them. The reviews already have the votes.
-func checkEditsShow(votes []Vote, reviews []Review) error {
-	for _, vote := range votes {
-		review := reviews[vote.Action]
-		if review.Open() && review.writesSecret(vote.Decision) {
-			return problem.At(decisionPointer(vote.Action)+"/edited_action/args",
-				"would leave %s with a masked value that an edit added or changed, which the others who must vote could not see; "+
-					"keep each masked value as it is shown or remove it, or reject the call so that the agent asks again",
-				problem.Quote(review.Action.Name))
-		}
-	}
-	return nil
-}

@@ -2,6 +2,7 @@ package policy
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -21,8 +22,12 @@ func findWarnings(p *Policy) (warnings []string) {
 		rule := &p.Rules[i]
 		doubts := slices.Concat(doubtsOfEffect(rule, &p.selectors[i]), doubtsOfSpelling(rule), doubtsOfLadder(rule))
 		if earlier := p.shadowing(i, &checksLeft); earlier != nil {
-			doubts = append(doubts, fmt.Sprintf("is never reached, since %s on line %d matches all its calls first",
-				problem.Quote(earlier.Name), earlier.Line))
+			doubt := fmt.Sprintf("is never reached, since %s on line %d matches all its calls first", problem.Quote(earlier.Name), earlier.Line)
+			if earlier.Effect == Allow && rule.Effect != Allow {
+				doubt = fmt.Sprintf("is never reached by a call, since %s on line %d allows them all first; "+
+					"it still decides any results, breakpoints and questions that are left", problem.Quote(earlier.Name), earlier.Line)
+			}
+			doubts = append(doubts, doubt)
 		}
 		for _, doubt := range doubts {
 			warnings = append(warnings, fmt.Sprintf("line %d: rule %s %s", rule.Line, problem.Quote(rule.Name), doubt))
@@ -62,7 +67,7 @@ func doubtsOfSpelling(rule *Rule) (doubts []string) {
 	doubt(slices.Concat(globs, rule.eventualReviewers(), rule.Redact, rule.Channels()), "takes %s as one entry; write several as [a, b]",
 		func(entry string) bool { return strings.Contains(entry, ",") || strings.Contains(entry, " - ") })
 	doubt(globs, "takes %s as one name, though it looks like a list with no comma; write several as [a, b], or ? for a space in a name", looksLikeList)
-	doubt(globs, "has the glob %s, which looks like a regular expression; only * and ? are special, and * is any text", looksLikePattern)
+	doubt(globs, "has the glob %s, which looks like a regular expression; only * and ? are special, and * is any text", patternSigns.MatchString)
 	doubt(rule.Tools, "has space around the glob %s, which a tool's name must then have too",
 		func(glob string) bool { return glob != strings.TrimSpace(glob) })
 	doubt(rule.Reviewers, "names the group %s, but groups are not globs",
@@ -84,15 +89,8 @@ func looksLikeList(glob string) bool {
 	return len(names) > 1 && !strings.Contains(glob, ",") && !strings.Contains(glob, " - ")
 }
 
-// looksLikePattern spares "github.*", which is how a namespace is written.
-func looksLikePattern(glob string) bool {
-	for _, sign := range []string{"_.*", "-.*", "/.*", ":.*", "..*", ".+", "_.?"} {
-		if strings.Contains(glob, sign) {
-			return true
-		}
-	}
-	return strings.ContainsAny(glob, `[]{}()|^$\“”‘’`) || glob[0] == '!' || strings.HasPrefix(glob, ".*")
-}
+// patternSigns leaves out "github.*" and "github.*_issue", which is how a namespace is written.
+var patternSigns = regexp.MustCompile(`[][{}()|^$\\“”‘’]|^!|\.\+|(^|[-_/:.])\.[*?]|\.\*\pL`)
 
 // shadowing returns an earlier rule that plainly matches every call that this one would.
 func (p *Policy) shadowing(index int, checksLeft *int) *Rule {

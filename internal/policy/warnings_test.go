@@ -31,6 +31,7 @@ func TestWarnings(t *testing.T) {
 		{"tools: x", "effect: deny, tools: 'y|z'", "only * and ?"},
 		{"tools: x", "effect: deny, tools: 'drop_.*'", "like a regular expression"},
 		{"tools: x", "effect: deny, tools: '.*_db'", "like a regular expression"},
+		{"tools: x", "effect: deny, tools: 'get.*data'", "like a regular expression"},
 		{"tools: x", "effect: deny, tools: 'drop.+'", "like a regular expression"},
 		{"tools: x", "effect: deny, tools: '(drop)_db'", "like a regular expression"},
 		{"tools: x", "effect: deny, agents: 'bot-.*'", "like a regular expression"},

@@ -1,6 +1,11 @@
 package redact
 
-import "github.com/approvald/approvald/internal/rawjson"
+import (
+	"maps"
+
+	"github.com/approvald/approvald/internal/problem"
+	"github.com/approvald/approvald/internal/rawjson"
+)
 
 // Edit is a person's change to a masked value, in two forms that have the same shape.
 type Edit struct {
@@ -31,4 +36,44 @@ func (e Edit) appendShown(out []byte, ahead paths) []byte {
 		// A pointer names the key as it really is, and that may be masked too.
 		return Edit{part, members[index].value}.appendShown(out, ahead.intoMember(members[index].key))
 	})
+}
+
+// FollowsFrom reports whether each mask in the edit stands for what somebody would take it for, who
+// compares it with how the original is shown. One edit always does. Several can swap two secrets.
+func (e Edit) FollowsFrom(shown, original rawjson.Value) bool {
+	var faults problem.Faults
+	if direct := Restore(e.Typed, shown, original, "", &faults); !faults.Any() {
+		return rawjson.Equal(direct.Intact, e.Intact)
+	}
+	return e.keepsInPlace(original)
+}
+
+func (e Edit) keepsInPlace(original rawjson.Value) bool {
+	if string(e.Typed) == string(e.Intact) {
+		return true
+	}
+	switch e.Typed.Kind() {
+	case rawjson.Object:
+		typed, originals := membersOf(e.Typed), maps.Collect(original.Members())
+		for index, m := range membersOf(e.Intact) {
+			keyMoved := typed[index].key != m.key && originals[m.key] == nil
+			if keyMoved || !(Edit{typed[index].value, m.value}).keepsInPlace(originals[m.key]) {
+				return false
+			}
+		}
+		return true
+	case rawjson.Array:
+		typed, originals := elementsOf(e.Typed), elementsOf(original)
+		for index, element := range e.Intact.Elements() {
+			var was rawjson.Value
+			if index < len(originals) {
+				was = originals[index]
+			}
+			if !(Edit{typed[index], element}).keepsInPlace(was) {
+				return false
+			}
+		}
+		return true
+	}
+	return rawjson.Equal(e.Intact, original)
 }
