@@ -91,10 +91,13 @@ func compileMetered(document any, b *budget) (*compiledSchema, error) {
 	compiler.RegisterVocabulary(&jsonschema.Vocabulary{
 		URL:    "urn:approvald:subschemas",
 		Schema: olderContainers(),
-		Compile: func(current *jsonschema.CompilerContext, _ object) (jsonschema.SchemaExt, error) {
+		Compile: func(current *jsonschema.CompilerContext, keywords object) (jsonschema.SchemaExt, error) {
 			b.spend(1)
 			subschema := current.Enqueue(nil)
 			byLocation[subschema.Location] = subschema
+			if keywords[onlyReference] == true {
+				subschema.DraftVersion = 7 // The validator then stops after the reference.
+			}
 			return nil, nil
 		},
 	})

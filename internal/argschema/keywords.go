@@ -7,10 +7,12 @@ import (
 	"strings"
 )
 
+// onlyReference marks a subschema whose other keywords do not apply. They stay, since pointers may lead into them.
+const onlyReference = "approvald:onlyReference"
+
 var (
 	knownDialect = regexp.MustCompile(`^$|^(https?://)?(www\.)?(json-schema\.org|spec\.openapis\.org)/`)
-	// Up to draft 7, `format` is a rule. Since then, and so in a schema that names no draft, it is a note.
-	assertsFormat = regexp.MustCompile(`draft-0?[3-7]\b`)
+	upToDraft7   = regexp.MustCompile(`draft-0?[3-7]\b`)
 )
 
 // require adds a rule without moving any that a reference may point at.
@@ -25,12 +27,20 @@ func dropNulls(schema object) {
 	maps.DeleteFunc(schema, func(keyword string, value any) bool { return value == nil && keyword != "const" })
 }
 
+// upgradeDialect keeps the two things that depend on the draft that is named. Up to draft 7, `format`
+// is a rule and not a note, and all that stands beside a reference is ignored.
 func upgradeDialect(schema object, at *place) {
 	if dialect, ok := schema["$schema"].(string); ok && knownDialect.MatchString(dialect) {
-		at.assertsFormat = assertsFormat.MatchString(dialect)
+		at.upToDraft7 = upToDraft7.MatchString(dialect)
 		delete(schema, "$schema")
 	}
-	if _, ok := schema["format"].(string); ok && !at.assertsFormat {
+	if _, ok := schema["format"].(string); ok && !at.upToDraft7 {
+		delete(schema, "format")
+	}
+	if _, ok := schema["$ref"].(string); ok && at.upToDraft7 {
+		schema[onlyReference] = true
+		delete(schema, "id")
+		delete(schema, "$id")
 		delete(schema, "format")
 	}
 }

@@ -21,11 +21,11 @@ func upgrade(document any) {
 			return
 		}
 		dropNulls(schema)
+		upgradeDialect(schema, &at)
 		if names.upgradeID(schema) {
 			at.path = nil
 		}
 		names.upgradeReference(schema, at.path)
-		upgradeDialect(schema, &at)
 		upgradeRequired(schema)
 		// These come first, while the subschemas are where the author's pointers expect them.
 		for path, subschema := range subschemasOf(schema) {
@@ -46,8 +46,8 @@ func upgrade(document any) {
 // place is where a subschema stands in the document as it was written.
 type place struct {
 	// path starts at the nearest schema with an id, as a pointer does.
-	path          []string
-	assertsFormat bool
+	path       []string
+	upToDraft7 bool
 }
 
 func (p place) below(path []string) place {

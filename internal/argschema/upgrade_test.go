@@ -1,6 +1,7 @@
 package argschema_test
 
 import (
+	"slices"
 	"strconv"
 	"testing"
 )
@@ -51,7 +52,7 @@ func TestKeywordsOfEveryDraftAreApplied(t *testing.T) {
 		{`{"items":[` + text + `,{"$ref":"1/0"}]}`, `["",""]`, `["",1]`},
 		{`{"properties":{"5% é":` + text + `,"y":{"$ref":"#/properties/a/properties/5% é"}}}`, `{"y":""}`, `{"y":1}`},
 		{`{"$ref":"#/properties/a/components/schemas/n","components":{"schemas":{"n":{"minimum":0,"exclusiveMinimum":true}}}}`, `1`, `0`},
-		{`{"$ref":"#/properties/a/$defs/t","maxLength":1,"$defs":{"t":` + text + `}}`, `"x"`, `"xx"`},
+		{`{"$ref":"#/properties/a/$defs/t","nullable":true,"$defs":{"t":` + text + `}}`, `null`, `1`},
 		{`{"dependencies":{"x":["y"]}}`, `{"x":1,"y":1}`, `{"x":1}`},
 		{`{"dependencies":{"x":{"required":["y"]}}}`, `{"x":1,"y":1}`, `{"x":1}`},
 		// Ids: as labels, as targets, and repeated by TypeBox.
@@ -110,13 +111,15 @@ func TestPatternsOfJavaScriptAndPythonAreApplied(t *testing.T) {
 	}
 }
 
-func TestFormatsAreRulesOnlyUpToDraft7(t *testing.T) {
+func TestTheNamedDraftSettlesFormatsAndWhatIsBesideAReference(t *testing.T) {
 	t.Parallel()
-	for dialect, want := range map[string]int{
-		draft7: 1, `"$schema":"http://json-schema.org/draft-04/schema#"`: 1, `"$schema":"https://json-schema.org/draft/2019-09/schema"`: 0, `"title":""`: 0,
+	const keywords = `"properties":{"day":{"format":"date"},"short":{"$ref":"#/definitions/any","maxLength":1,"const":"x"}},"definitions":{"any":{}}`
+	for dialect, want := range map[string]string{
+		draft7: "/day", `"$schema":"http://json-schema.org/draft-04/schema#"`: "/day",
+		`"$schema":"https://json-schema.org/draft/2019-09/schema"`: "/short", `"title":"No draft"`: "/short",
 	} {
-		if got, err := violations(`{`+dialect+`,"items":{"format":"date"}}`, `["soon"]`); len(got) != want || err != nil {
-			t.Errorf("%s gave %v, %v", dialect, got, err)
+		if got, err := violations(`{`+dialect+`,`+keywords+`}`, `{"day":"soon","short":"long"}`); !slices.Equal(got, []string{want}) || err != nil {
+			t.Errorf("%s gave %v, %v, want %s", dialect, got, err, want)
 		}
 	}
 }
