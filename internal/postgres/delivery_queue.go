@@ -71,7 +71,8 @@ func (s *Store) StartDeliveryQueue(ctx context.Context, deliver Deliver, tell Te
 	if err != nil {
 		return nil, err
 	}
-	config := s.poolConfig(s.direct)
+	config := s.direct.config.Copy()
+	s.health.watch(&config.ConnConfig.Config)
 	config.MaxConns = queuePoolSize
 	pool, err := newPool(ctx, s.direct, config)
 	if err != nil {

@@ -46,13 +46,3 @@ func (s *Store) lockSchema(ctx context.Context, tx pgx.Tx, tryLock string) error
 	}
 	return errSchemaBusy
 }
-
-// inCopyTx is for restore_freeze.go.
-func (s *Store) inCopyTx(ctx context.Context, _ string, _ pgx.TxOptions, work func(pgx.Tx) error) error {
-	return s.inLongTx(ctx, beginReadCommitted, func(tx pgx.Tx) error {
-		if err := s.lockSchema(ctx, tx, toKeepSchema); err != nil {
-			return err
-		}
-		return work(tx)
-	})
-}

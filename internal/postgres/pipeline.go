@@ -46,6 +46,9 @@ var errTryAlone = errors.New("the group was rolled back")
 
 // send returns once the batch has committed. Its callbacks may run twice, and only the last counts.
 func (p *pipeline) send(ctx context.Context, batch *statements) error {
+	if err := p.pool.checkStandby(); err != nil && !p.onlyReads {
+		return err
+	}
 	c := &call{batch, make(chan error, 1), make(chan []*call, 1)}
 	p.mu.Lock()
 	p.waiting = append(p.waiting, c)

@@ -4,10 +4,13 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync/atomic"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
+
+	"github.com/approvald/approvald/internal/problem"
 )
 
 const beginReadCommitted = "BEGIN ISOLATION LEVEL READ COMMITTED"
@@ -18,6 +21,8 @@ type pool struct {
 	endpoint *endpoint
 	// setUp is the statement that follows BEGIN.
 	setUp string
+	// standbyAway refuses Begin and Exec, which are for writing.
+	standbyAway atomic.Bool
 }
 
 // newPool takes config, which is a copy of the endpoint's.
@@ -39,13 +44,30 @@ func newPool(ctx context.Context, e *endpoint, config *pgxpool.Config) (p *pool,
 	return p, err
 }
 
+func (p *pool) checkStandby() error {
+	if p.standbyAway.Load() {
+		return problem.New(problem.Unavailable, "the database cannot be written: commits are waiting for a synchronous standby")
+	}
+	return nil
+}
+
 // Begin starts a transaction.
 func (p *pool) Begin(ctx context.Context) (pgx.Tx, error) {
+	if err := p.checkStandby(); err != nil {
+		return nil, err
+	}
+	return p.begin(ctx)
+}
+
+func (p *pool) begin(ctx context.Context) (pgx.Tx, error) {
 	return p.conns.BeginTx(ctx, pgx.TxOptions{BeginQuery: beginReadCommitted + "; " + p.setUp})
 }
 
 // Exec runs a statement as a transaction of its own.
 func (p *pool) Exec(ctx context.Context, sql string, args ...any) (tag pgconn.CommandTag, err error) {
+	if err := p.checkStandby(); err != nil {
+		return tag, err
+	}
 	if !p.endpoint.pooled {
 		return p.conns.Exec(ctx, sql, args...)
 	}
@@ -63,7 +85,7 @@ func (p *pool) Query(ctx context.Context, sql string, args ...any) (pgx.Rows, er
 	if !p.endpoint.pooled {
 		return p.conns.Query(ctx, sql, args...)
 	}
-	tx, err := p.Begin(ctx)
+	tx, err := p.begin(ctx)
 	if err != nil {
 		return failedRows{err: err}, err
 	}

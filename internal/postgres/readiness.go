@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
 
 	"github.com/approvald/approvald/internal/problem"
@@ -63,9 +64,27 @@ func (h *writeHealth) recentFailure() error {
 }
 
 const findStuckCommit = `
-	WITH refused_if_read_only AS (DELETE FROM event_outbox WHERE false)
-	SELECT FROM pg_stat_activity
-	WHERE datname = current_database() AND wait_event = 'SyncRep' AND query_start < clock_timestamp() - $1::interval LIMIT 1`
+	SELECT true FROM pg_stat_activity
+	WHERE datname = current_database() AND application_name = current_setting('application_name')
+	  AND wait_event = 'SyncRep' AND query_start < clock_timestamp() - $1::interval
+	LIMIT 1`
+
+// WatchStandby has writes refused for as long as commits that we gave up on are waiting for a
+// synchronous standby. Each keeps a server connection, so more would leave none for reads.
+func (s *Store) WatchStandby(ctx context.Context) error {
+	return s.watchStandby(ctx, callTimeout)
+}
+
+func (s *Store) watchStandby(ctx context.Context, patience time.Duration) error {
+	stuck, err := first(ctx, s.pool, pgx.RowTo[bool], findStuckCommit, patience)
+	if err != nil {
+		return err
+	}
+	s.pool.standbyAway.Store(stuck != nil)
+	return s.pool.checkStandby()
+}
+
+const failIfReadOnly = `DELETE FROM event_outbox WHERE false`
 
 // The server writes 140 KB of this to a temporary file. A row would not do: on a full disk, one still
 // fits where an earlier one was.
@@ -76,9 +95,9 @@ const spillToDisk = `
 // Ready checks that the database answers, and that a write would succeed. It changes no row, so it
 // has no commit to wait for a disk or a standby.
 func (s *Store) Ready(ctx context.Context) error {
-	stuck, err := exec(ctx, s.pool, findStuckCommit, callTimeout)
-	if stuck {
-		return problem.New(problem.Unavailable, "the database cannot be written: commits are waiting for a synchronous standby")
+	err := s.WatchStandby(ctx)
+	if err == nil {
+		_, err = exec(ctx, s.pool, failIfReadOnly)
 	}
 	if err == nil {
 		err = s.probeDisk(ctx)

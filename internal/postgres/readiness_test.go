@@ -1,12 +1,15 @@
 package postgres
 
 import (
+	"context"
+	"os"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/approvald/approvald/internal/localdb"
 	"github.com/approvald/approvald/internal/pgtest"
 	"github.com/approvald/approvald/internal/problem"
 )
@@ -61,7 +64,7 @@ func TestTheProbeWritesNoRow(t *testing.T) {
 	t.Parallel()
 	store := openStore(t, pgtest.URL(t))
 	check(t, pgx.BeginFunc(t.Context(), store.pool, func(tx pgx.Tx) error {
-		_, err := tx.Exec(t.Context(), findStuckCommit, callTimeout)
+		_, err := tx.Exec(t.Context(), failIfReadOnly)
 		check(t, err)
 		_, err = tx.Exec(t.Context(), spillToDisk)
 		check(t, err)
@@ -71,4 +74,46 @@ func TestTheProbeWritesNoRow(t *testing.T) {
 		}
 		return err
 	}))
+}
+
+func TestWritesAreRefusedAndReadsGoOnWhileTheStandbyIsAway(t *testing.T) {
+	t.Parallel()
+	ctx := t.Context()
+	server, err := localdb.Start(ctx, localdb.Options{DataDir: pgtest.DataDir(t), BinDir: os.Getenv("APPROVALD_POSTGRES_BIN_DIR")})
+	check(t, err)
+	t.Cleanup(func() { check(t, server.Close()) })
+	check(t, Migrate(ctx, server.URL()))
+	store, db := openStore(t, server.URL()), openSession(t, server.URL())
+	const write = `INSERT INTO workspaces (name, name_key) SELECT n, n FROM md5(random()::text) n RETURNING name`
+	setStandby := func(name string) {
+		db.run(`ALTER SYSTEM SET synchronous_standby_names = '` + name + `'`)
+		db.run(`SELECT pg_reload_conf()`)
+	}
+
+	setStandby("away")
+	stopped := make(chan error, 1)
+	go func() {
+		for {
+			if _, err := exec(ctx, store.pool, write); err != nil || store.pool.standbyAway.Load() {
+				stopped <- err
+				return
+			}
+		}
+	}()
+	eventually(t, "a commit to be stuck", func() bool { return store.watchStandby(ctx, 100*time.Millisecond) != nil })
+	_, execErr := exec(ctx, store.pool, write)
+	_, batchErr := lookUp(ctx, store.writes, pgx.RowTo[string], write)
+	for _, err := range []error{execErr, batchErr, store.inTx(ctx, func(context.Context, pgx.Tx) error { return nil })} {
+		if !problem.Is(err, problem.Unavailable) || !strings.Contains(err.Error(), "synchronous standby") {
+			t.Errorf("a write: got %v", err)
+		}
+	}
+	_, err = lookUp(ctx, store.reads, pgx.RowTo[int], `SELECT count(*) FROM workspaces`)
+	check(t, err)
+
+	setStandby("")
+	_ = receive(t, "the commit to end", stopped) // Whether it had run out of time does not matter.
+	eventually(t, "readiness", func() bool { return store.Ready(ctx) == nil })
+	_, err = exec(ctx, store.pool, write)
+	check(t, err)
 }

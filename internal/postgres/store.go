@@ -13,7 +13,6 @@ import (
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
-	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/riverqueue/river"
 	"github.com/riverqueue/river/riverdriver/riverpgxv5"
 
@@ -72,7 +71,10 @@ func Open(ctx context.Context, url, directURL string) (*Store, error) {
 	if store.jobs, err = river.NewClient(riverpgxv5.New(nil), &river.Config{FetchCooldown: fetchCooldown}); err != nil {
 		return nil, err
 	}
-	if store.pool, err = newPool(ctx, main, store.poolConfig(main)); err != nil {
+	config := main.config.Copy()
+	config.BeforeConnect = abandonWithoutCancelling
+	store.health.watch(&config.ConnConfig.Config)
+	if store.pool, err = newPool(ctx, main, config); err != nil {
 		return nil, err
 	}
 	store.reads = &pipeline{pool: store.pool, onlyReads: true}
@@ -94,13 +96,6 @@ func (s *Store) exploreDirect(ctx context.Context) error {
 	}
 	s.canListen = !shared
 	return err
-}
-
-func (s *Store) poolConfig(e *endpoint) *pgxpool.Config {
-	config := e.config.Copy()
-	config.BeforeConnect = abandonWithoutCancelling
-	s.health.watch(&config.ConnConfig.Config)
-	return config
 }
 
 // Close disconnects.

@@ -76,6 +76,7 @@ func startBackground(
 		{name: "expiry sweep", work: approvals.SweepOverdue, every: time.Second},
 		{name: "reminders and escalations", work: approvals.SweepLadders, every: time.Second},
 		{name: "statistics", work: service.Stats{Approvals: approvals}.CatchUp, every: 3 * time.Second},
+		{name: "standby watch", work: b.Store.WatchStandby, every: time.Second},
 		{name: "key sweep", work: b.Keys.Sweep, every: auth.SweepEvery},
 		{name: "delivery queues", work: queue.Tend, every: time.Second},
 		{name: "job upkeep", work: queue.KeepUp, every: postgres.UpkeepEvery},
