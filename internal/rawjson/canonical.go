@@ -3,7 +3,6 @@ package rawjson
 import (
 	"bytes"
 	"slices"
-	"strings"
 )
 
 // Canonical returns the one spelling that v shares with every equal value: keys sorted by code
@@ -54,31 +53,34 @@ func appendCanonical(out, data []byte, start int, scratch *[]byte) (longer []byt
 }
 
 func appendCanonicalObject(out, data []byte, start int, scratch *[]byte) (longer []byte, end int) {
-	type member struct {
-		key      string
-		from, to int
-	}
+	// A member is its decoded key and then its value. An object may have 600,000, so this is kept small.
+	type member struct{ key, value, end int32 }
 	var members []member
 	begin := len(out)
+	written := func() int32 { return int32(len(out) - begin) } //nolint:gosec // No document comes near 2 GiB.
 	for end = start + 1; data[end] != '}'; {
 		if data[end] == ',' {
 			end++
 		}
 		colon := endOfString(data, end)
-		key, from := unquote(data[end:colon]), len(out)-begin
+		m := member{key: written()}
+		out = append(out, unquote(data[end:colon])...)
+		m.value = written()
 		out, end = appendCanonical(out, data, colon+1, scratch)
-		members = append(members, member{key, from, len(out) - begin})
+		m.end = written()
+		members = append(members, m)
 	}
-	values := append((*scratch)[:0], out[begin:]...)
-	*scratch = values
-	slices.SortFunc(members, func(a, b member) int { return strings.Compare(a.key, b.key) })
+	unsorted := append((*scratch)[:0], out[begin:]...)
+	*scratch = unsorted
+	slices.SortFunc(members, func(a, b member) int { return bytes.Compare(unsorted[a.key:a.value], unsorted[b.key:b.value]) })
 
 	out = append(out[:begin], '{')
 	for i, m := range members {
 		if i > 0 {
 			out = append(out, ',')
 		}
-		out = append(append(appendQuoted(out, m.key), ':'), values[m.from:m.to]...)
+		out = append(appendQuoted(out, string(unsorted[m.key:m.value])), ':')
+		out = append(out, unsorted[m.value:m.end]...)
 	}
 	return append(out, '}'), end + 1
 }

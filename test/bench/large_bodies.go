@@ -124,6 +124,7 @@ func largeBodies() []largeBody {
 		inArgs("mask-beside-zeros", zeros, maskPolicy, ""),
 		keys("mask-beside-keys", maskPolicy),
 		inArgs("mask-beside-text", hidden, maskPolicy, ""),
+		inArgs("mask-on-text", func(size int) string { return "[" + hidden(size) + "]" }, maskAllPolicy, ""),
 		inArgs("mask-on-zeros", zeros, maskAllPolicy, ""),
 		keys("mask-on-keys", maskAllPolicy),
 		inArgs("expression-on-zeros", zeros, readingPolicy, ""),
