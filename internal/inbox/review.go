@@ -78,7 +78,7 @@ func (in *Inbox) readReview(v *visit) (*reviewPage, error) {
 func (in *Inbox) renderReview(v *visit, status int, page *reviewPage, n notice) error {
 	briefly, cancel := context.WithTimeout(v.ctx, time.Second)
 	defer cancel()
-	if events, more, err := in.Events.Timeline(briefly, v.caller, page.ID, 0, maxSteps); err == nil {
+	if events, more, err := in.Events.TimelineOf(briefly, v.caller, page.Approval, 0, maxSteps); err == nil {
 		if page.Timeline = stepsOf(events, page.Approval); more {
 			page.Timeline = append(page.Timeline, step{events[len(events)-1].OccurredAt, "Later events are only in the audit log", "warn"})
 		}

@@ -6,6 +6,7 @@ import (
 	"embed"
 	"encoding/hex"
 	"html/template"
+	"io"
 	"io/fs"
 	"net/http"
 	"path"
@@ -16,6 +17,9 @@ import (
 
 	"github.com/approvald/approvald/internal/auth"
 )
+
+// smallPage is the largest that may wait for its connection without counting as work in progress.
+const smallPage = 1 << 20
 
 //go:embed templates static
 var files embed.FS
@@ -102,13 +106,25 @@ func (v *visit) render(status int, page string, f frame, data any) error {
 	}{f, v.caller.Principal, v.may(auth.ReadEvents), v.may(auth.Manage), v.site.version, time.Now().UTC().Format(time.RFC3339), data}); err != nil {
 		return err
 	}
-	html := out.Bytes()
-	if v.caller.ID != 0 { // This is done here so that no template can forget it. Others' text holds no "<".
-		html = v.site.forms.ReplaceAll(html, []byte(`$0<input type="hidden" name="`+formOwner+`" value="`+v.identity()+`">`))
+	if out.Len() <= smallPage {
+		v.page.Release() // A slow connection then keeps nobody waiting.
 	}
-	v.page.Release() // A slow connection must not keep others waiting.
 	v.Header().Set("Content-Type", "text/html; charset=utf-8")
 	v.WriteHeader(status)
-	_, _ = v.Write(html) // A visitor who has left needs no error.
+	v.writeWithOwner(out.Bytes())
 	return nil
+}
+
+// writeWithOwner adds to each form whom it was shown to, so that no template can forget that. Others'
+// text holds no "<". A visitor who has left needs no error.
+func (v *visit) writeWithOwner(html []byte) {
+	written := 0
+	if v.caller.ID != 0 {
+		for _, tag := range v.site.forms.FindAllIndex(html, -1) {
+			_, _ = v.Write(html[written:tag[1]])
+			_, _ = io.WriteString(v, `<input type="hidden" name="`+formOwner+`" value="`+v.identity()+`">`)
+			written = tag[1]
+		}
+	}
+	_, _ = v.Write(html[written:])
 }
