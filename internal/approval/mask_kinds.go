@@ -1,13 +1,11 @@
 package approval
 
 import (
-	"maps"
-
 	"github.com/approvald/approvald/internal/rawjson"
 )
 
-// A form has no fields below this.
-const maxKindDepth = 3
+// A form has no fields below this depth, nor for an object with more members than this.
+const maxKindDepth, maxKindMembers = 3, 64
 
 // maskedKinds lets a form keep a masked value's type. Only a pending approval can be edited.
 func maskedKinds(intact, masked *Approval) map[int]map[string]rawjson.Kind {
@@ -29,7 +27,13 @@ func noteKinds(kinds map[string]rawjson.Kind, pointer string, intact, masked raw
 	if depth == 0 || masked.Kind() != rawjson.Object {
 		return
 	}
-	members := maps.Collect(masked.Members())
+	members := map[string]rawjson.Value{}
+	for key, member := range masked.Members() {
+		if len(members) == maxKindMembers {
+			return
+		}
+		members[key] = member
+	}
 	for key, member := range intact.Members() {
 		noteKinds(kinds, rawjson.Pointer(pointer, key), member, members[key], depth-1)
 	}

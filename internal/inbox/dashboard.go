@@ -52,7 +52,7 @@ type looseEnd struct {
 }
 
 func (in *Inbox) addDashboardRoutes(mux *http.ServeMux) {
-	mux.Handle("GET /dashboard", in.signedIn(in.showDashboard))
+	mux.Handle("GET /dashboard", in.withApprovals(in.showDashboard))
 }
 
 func (in *Inbox) showDashboard(v *visit) (err error) {

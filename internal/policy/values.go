@@ -34,11 +34,7 @@ func convert(raw rawjson.Value) ref.Val {
 		}
 		return newObject(members)
 	case rawjson.Array:
-		var elements []any
-		for _, element := range raw.Elements() {
-			elements = append(elements, &lazyValue{raw: element})
-		}
-		return types.NewDynamicList(lazyAdapter{}, elements)
+		return newList(raw)
 	case rawjson.String:
 		return types.String(raw.Text())
 	case rawjson.Number:
@@ -57,6 +53,47 @@ func (lazyAdapter) NativeToValue(native any) ref.Val {
 		return lazy.get()
 	}
 	return types.DefaultTypeAdapter.NativeToValue(native)
+}
+
+// list gives CEL the places where an array's elements begin, and converts each when it is read.
+// A body may hold two million, and a lazyValue for each would take over 100 MB.
+type list struct {
+	raw rawjson.Value
+	// starts has one more than there are elements.
+	starts []elementStart
+	// converted has the longer elements that were read, so that each is converted once.
+	converted map[elementStart]ref.Val
+}
+
+type elementStart int32
+
+// An element this short costs no more to convert again than to remember.
+const shortElement = 24
+
+func newList(raw rawjson.Value) ref.Val {
+	l := &list{raw: raw, starts: []elementStart{1}, converted: map[elementStart]ref.Val{}}
+	for index, element := range raw.Elements() {
+		l.starts = append(l.starts, l.starts[index]+elementStart(len(element)+len(","))) //nolint:gosec // It is a place in a body.
+	}
+	return types.NewDynamicList(l, l.starts[:len(l.starts)-1])
+}
+
+// NativeToValue makes a list the adapter of its own elements.
+func (l *list) NativeToValue(native any) ref.Val {
+	start, ok := native.(elementStart)
+	if !ok {
+		return lazyAdapter{}.NativeToValue(native)
+	}
+	if known, found := l.converted[start]; found {
+		return known
+	}
+	index, _ := slices.BinarySearch(l.starts, start)
+	element := l.raw[start : l.starts[index+1]-1]
+	value := convert(element)
+	if len(element) > shortElement {
+		l.converted[start] = value
+	}
+	return value
 }
 
 // object is a map whose keys come in sorted order, so that equal calls get equal answers.

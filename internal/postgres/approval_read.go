@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgtype"
 
 	"github.com/approvald/approvald/internal/approval"
 	"github.com/approvald/approvald/internal/ids"
@@ -40,7 +41,7 @@ const selectApprovals = `
 
 func scanApproval(row pgx.CollectableRow) (a approval.Approval, err error) {
 	var decisionTypes []string
-	var request []byte
+	var request pgtype.DriverBytes // It is decoded before the next row is read, so it needs no copy.
 	var answers [][]byte
 	if err := row.Scan(&a.WorkspaceID, &a.ID, &a.AgentID, &a.Agent, &a.AgentOwner, &a.Status, &a.Revision, &a.Version,
 		&decisionTypes, &a.DecidedBy, &a.CancelledBy, &a.RevokedBy,

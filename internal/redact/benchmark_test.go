@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"github.com/approvald/approvald/internal/problem"
-	"github.com/approvald/approvald/internal/redact"
 	"github.com/approvald/approvald/internal/rawjson"
+	"github.com/approvald/approvald/internal/redact"
 )
 
 // BenchmarkWorstCase masks, and restores an edit of, about 4 MiB of arguments in each costly shape.

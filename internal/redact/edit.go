@@ -18,7 +18,7 @@ type Edit struct {
 // Shown is the edit as people see it: as it was typed, but for the values that pointers lead to. It
 // looks for no copies, since the place of a mask would tell the editor which guess was right.
 func (e Edit) Shown(pointers []string) rawjson.Value {
-	return e.appendShown(nil, parsePointers(pointers))
+	return e.appendShown(make([]byte, 0, len(e.Typed)), parsePointers(pointers))
 }
 
 func (e Edit) appendShown(out []byte, ahead paths) []byte {
@@ -31,10 +31,11 @@ func (e Edit) appendShown(out []byte, ahead paths) []byte {
 	members, elements := membersOf(e.Intact), elementsOf(e.Intact)
 	return rebuild(out, e.Typed, func(out []byte, index int, _ string, part rawjson.Value) []byte {
 		if e.Typed.Kind() == rawjson.Array {
-			return Edit{part, elements[index]}.appendShown(out, ahead.intoElement(index))
+			return Edit{part, elements.at(index)}.appendShown(out, ahead.intoElement(index))
 		}
 		// A pointer names the key as it really is, and that may be masked too.
-		return Edit{part, members[index].value}.appendShown(out, ahead.intoMember(members[index].key))
+		intact := members.member(index)
+		return Edit{part, intact.value}.appendShown(out, ahead.intoMember(intact.key))
 	})
 }
 

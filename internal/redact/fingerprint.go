@@ -1,12 +1,16 @@
 package redact
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"fmt"
 	"slices"
 
 	"github.com/approvald/approvald/internal/rawjson"
 )
+
+// A smaller container is hashed again, since a body may hold a million of them.
+const leastRemembered = 64
 
 // fingerprints compares values as rawjson.Equal does. It remembers each container by the address
 // of its first byte, so that comparing at every level of a deep document hashes it only once.
@@ -23,19 +27,22 @@ func (f fingerprints) of(v rawjson.Value) string {
 	if known, found := f[&v[0]]; found {
 		return known
 	}
-	var members []string
+	var members [][sha256.Size]byte
 	for key, value := range v.Members() {
-		members = append(members, fmt.Sprintf("%q:%s,", key, f.of(value)))
+		members = append(members, sha256.Sum256(fmt.Appendf(nil, "%q:%s", key, f.of(value))))
 	}
-	slices.Sort(members)
-	content := []byte{v[0]}
-	for _, m := range members {
-		content = append(content, m...)
+	slices.SortFunc(members, func(a, b [sha256.Size]byte) int { return bytes.Compare(a[:], b[:]) })
+	hash := sha256.New()
+	hash.Write(v[:1])
+	for i := range members {
+		hash.Write(members[i][:])
 	}
 	for _, element := range v.Elements() {
-		content = append(append(content, f.of(element)...), ',')
+		hash.Write(append([]byte(f.of(element)), ','))
 	}
-	sum := sha256.Sum256(content)
-	f[&v[0]] = "#" + string(sum[:])
-	return f[&v[0]]
+	fingerprint := string(hash.Sum([]byte("#")))
+	if len(v) >= leastRemembered {
+		f[&v[0]] = fingerprint
+	}
+	return fingerprint
 }

@@ -1,7 +1,6 @@
 package redact
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 
@@ -78,39 +77,39 @@ func (r *restorer) value(edited rawjson.Value, from origin) {
 
 func (r *restorer) array(edited rawjson.Value, from origin) {
 	elements := elementsOf(edited)
+	originOf := r.prints.originsOf(elements, from)
 	r.punctuate('[')
-	for index, source := range r.prints.originsOf(elements, from) {
+	for index := range elements.len() {
 		if index > 0 {
 			r.punctuate(',')
 		}
 		r.path = append(r.path, strconv.Itoa(index))
-		r.value(elements[index], source)
+		r.value(elements.at(index), originOf(index))
 		r.path = r.path[:len(r.path)-1]
 	}
 	r.punctuate(']')
 }
 
 func (r *restorer) object(edited rawjson.Value, from origin) {
-	members, shown, current := membersOf(edited), membersOf(from.shown), membersOf(from.current)
-	shownAt := make(map[string]int, len(shown))
-	for index, m := range shown {
-		shownAt[m.key] = index
+	shown, current := membersOf(from.shown), membersOf(from.current)
+	findShown := shown.finder()
+	keepsMaskedKey := false
+	for index, m := range eachMember(edited) {
+		i, wasShown := findShown(m.key, index)
+		keepsMaskedKey = keepsMaskedKey || wasShown && current.member(i).key != m.key
 	}
-	keepsMaskedKey := slices.ContainsFunc(members, func(m member) bool {
-		i, wasShown := shownAt[m.key]
-		return wasShown && current[i].key != m.key
-	})
 	r.punctuate('{')
-	for index, m := range members {
+	for index, m := range eachMember(edited) {
 		if index > 0 {
 			r.punctuate(',')
 		}
 		r.path = append(r.path, m.key)
 		source := origin{inDoubt: from.inDoubt}
-		switch i, wasShown := shownAt[m.key]; {
+		switch i, wasShown := findShown(m.key, index); {
 		case wasShown:
-			source = origin{shown: shown[i].value, current: current[i].value}
-			r.write(shown[i].literal, current[i].literal)
+			was, intact := shown.member(i), current.member(i)
+			source = origin{shown: was.value, current: intact.value}
+			r.write(was.literal, intact.literal)
 		case holdsMask(m.key):
 			r.strayMask(maskInKey, from)
 		case keepsMaskedKey:

@@ -1,88 +1,94 @@
 package redact
 
-import (
-	"slices"
-
-	"github.com/approvald/approvald/internal/rawjson"
-)
-
 // originsOf says which element each edited one was made from. Elements have no names, and a wrong
-// guess would give one element another's secret, so any that is in doubt gets no origin.
-func (f fingerprints) originsOf(edited []rawjson.Value, array origin) []origin {
-	var before []origin
-	if array.shown.Kind() == rawjson.Array {
-		current := elementsOf(array.current)
-		for index, shown := range array.shown.Elements() {
-			before = append(before, origin{shown: shown, current: current[index]})
-		}
-	}
-	origins := make([]origin, len(edited))
+// guess would give one element another's secret, so any that is in doubt gets no origin. The function
+// that it returns must be called once for each element, in order.
+func (f fingerprints) originsOf(edited listing, array origin) func(index int) origin {
+	before := elementOrigins{elementsOf(array.shown), elementsOf(array.current)}
 	if f.stayedInPlace(edited, before) {
-		copy(origins, before)
-		return origins
+		return before.at
 	}
 	groups := f.lookAlikes(edited, before)
-	for index, element := range edited {
-		switch group := groups[f.of(element)]; {
+	return func(index int) origin {
+		switch group := groups[f.of(edited.at(index))]; {
 		case group != nil && group.certain:
-			origins[index], group.origins = group.origins[0], group.origins[1:]
+			first := group.positions[0]
+			group.positions = group.positions[1:]
+			return before.at(int(first))
 		case !array.nothingMasked():
-			origins[index].inDoubt = true
-		case index < len(before):
-			origins[index] = before[index] // With no secret here, a wrong guess does no harm.
-		default:
-			origins[index].inDoubt = array.inDoubt
+			return origin{inDoubt: true}
+		case index < before.len():
+			return before.at(index) // With no secret here, a wrong guess does no harm.
 		}
+		return origin{inDoubt: array.inDoubt}
 	}
-	return origins
+}
+
+// elementOrigins are the elements of an array that was shown.
+type elementOrigins struct{ shown, current listing }
+
+func (e elementOrigins) len() int { return e.shown.len() }
+
+// at is the zero origin past the end.
+func (e elementOrigins) at(index int) origin {
+	if index >= e.len() {
+		return origin{}
+	}
+	return origin{shown: e.shown.at(index), current: e.current.at(index)}
 }
 
 // stayedInPlace reports whether the edit only changed one element, or only added some at the end.
 // An element that now looks like a masked one might be a copy of it, and rules that out.
-func (f fingerprints) stayedInPlace(edited []rawjson.Value, before []origin) bool {
-	if len(before) == 0 || len(edited) < len(before) {
+func (f fingerprints) stayedInPlace(edited listing, before elementOrigins) bool {
+	if before.len() == 0 || edited.len() < before.len() {
 		return false
 	}
-	fresh := slices.Clone(edited[len(before):])
-	for index, was := range before {
-		if !f.equal(edited[index], was.shown) {
-			if len(fresh) > 0 {
+	looks := map[string]bool{}
+	for index := before.len(); index < edited.len(); index++ {
+		looks[f.of(edited.at(index))] = true
+	}
+	for index := range before.len() {
+		if !f.equal(edited.at(index), before.shown.at(index)) {
+			if len(looks) > 0 {
 				return false
 			}
-			fresh = append(fresh, edited[index])
+			looks[f.of(edited.at(index))] = true
 		}
 	}
-	looks := map[string]bool{}
-	for _, element := range fresh {
-		looks[f.of(element)] = true
+	for index := range before.len() {
+		if was := before.at(index); !was.nothingMasked() && looks[f.of(was.shown)] {
+			return false
+		}
 	}
-	return !slices.ContainsFunc(before, func(was origin) bool { return !was.nothingMasked() && looks[f.of(was.shown)] })
+	return true
 }
 
 // group holds the elements that were shown alike.
 type group struct {
-	origins []origin
-	hidden  string // the fingerprint of the first one's current value
-	sent    int
+	positions []int32
+	hidden    string // the fingerprint of the first one's current value
+	sent      int
 	// certain means that they all hide the same value, and that the edit has no more of them.
 	certain bool
 }
 
-func (f fingerprints) lookAlikes(edited []rawjson.Value, before []origin) map[string]*group {
+func (f fingerprints) lookAlikes(edited listing, before elementOrigins) map[string]*group {
 	groups := map[string]*group{}
-	for _, was := range before {
+	for index := range before.len() {
+		was := before.at(index)
 		look, hidden := f.of(was.shown), f.of(was.current)
 		g := groups[look]
 		if g == nil {
 			g = &group{hidden: hidden, certain: true}
 			groups[look] = g
 		}
-		g.origins, g.certain = append(g.origins, was), g.certain && hidden == g.hidden
+		g.positions = append(g.positions, int32(index)) //nolint:gosec // It is a place in a body.
+		g.certain = g.certain && hidden == g.hidden
 	}
-	for _, element := range edited {
-		if g := groups[f.of(element)]; g != nil {
+	for index := range edited.len() {
+		if g := groups[f.of(edited.at(index))]; g != nil {
 			g.sent++
-			g.certain = g.certain && g.sent <= len(g.origins)
+			g.certain = g.certain && g.sent <= len(g.positions)
 		}
 	}
 	return groups

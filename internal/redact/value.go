@@ -3,11 +3,15 @@ package redact
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/approvald/approvald/internal/rawjson"
 )
 
 const quotedMask = `"` + Mask + `"`
+
+// A longer list whose every element is masked reads as one mask. A mask for each could make it six times larger.
+const maxListedBytes = 64 << 10
 
 // form is how one JSON document is masked.
 type form struct {
@@ -60,7 +64,7 @@ func (f form) copiesIn(field string) spans {
 
 func (f form) appendMasked(out []byte, v rawjson.Value, ahead paths) []byte {
 	switch kind := v.Kind(); {
-	case ahead.arrived(), kind == rawjson.Number && f.hidesNumber(v):
+	case ahead.arrived(), kind == rawjson.Array && len(v) > maxListedBytes && ahead.takeEvery(), kind == rawjson.Number && f.hidesNumber(v):
 		return append(out, quotedMask...)
 	case kind == rawjson.String:
 		return append(out, f.maskLiteral(v)...)
@@ -71,10 +75,12 @@ func (f form) appendMasked(out []byte, v rawjson.Value, ahead paths) []byte {
 		}
 		return append(out, ']')
 	case kind == rawjson.Object:
-		members := membersOf(v)
-		f.maskKeyLiterals(members)
+		maskedKeys := f.maskKeyLiterals(v)
 		out = append(out, '{')
-		for index, m := range members {
+		for index, m := range eachMember(v) {
+			if literal, masked := maskedKeys[index]; masked {
+				m.literal = literal
+			}
 			out = append(append(appendComma(out, index), m.literal...), ':')
 			out = f.appendMasked(out, m.value, ahead.intoMember(m.key))
 		}
@@ -93,34 +99,34 @@ func (f form) maskLiteral(literal rawjson.Value) rawjson.Value {
 	return rawjson.Value(`"` + backslashes.trace(spelt, copies).mask(spelt) + `"`)
 }
 
-// maskKeyLiterals keeps keys distinct. Those that hold no secret have first claim to their names.
-func (f form) maskKeyLiterals(members []member) {
-	var masked []*member
-	for i := range members {
-		if literal := f.maskLiteral(members[i].literal); string(literal) != string(members[i].literal) {
-			members[i].literal, masked = literal, append(masked, &members[i])
+// maskKeyLiterals returns, by position, the keys that change. It keeps them distinct, and those that
+// hold no secret have first claim to their names.
+func (f form) maskKeyLiterals(object rawjson.Value) (masked map[int]rawjson.Value) {
+	masked = map[int]rawjson.Value{}
+	// uses counts the claims to each name with a mask, which is also where the search for a free number resumes.
+	uses := map[string]int{}
+	var renamed []int
+	for index, m := range eachMember(object) {
+		name := m.key
+		if literal := f.maskLiteral(m.literal); string(literal) != string(m.literal) {
+			masked[index] = literal
+			name = string(literal.Text())
+		}
+		if name != m.key {
+			renamed = append(renamed, index)
+		} else if strings.Contains(name, Mask) {
+			uses[name] = 1
 		}
 	}
-	if len(masked) == 0 {
-		return
-	}
-	// uses counts the claims to each name, which is also where the search for a free number resumes.
-	uses := make(map[string]int, len(members))
-	for _, m := range members {
-		if m.key == string(m.literal.Text()) {
-			uses[m.key] = 1
-		}
-	}
-	for _, m := range masked {
-		name, suffix := string(m.literal.Text()), ""
-		if name == m.key {
-			continue
-		}
+	for _, index := range renamed {
+		literal := masked[index]
+		name, suffix := string(literal.Text()), ""
 		for uses[name+suffix] > 0 {
 			uses[name]++
 			suffix = fmt.Sprintf(" (%d)", uses[name])
 		}
 		uses[name+suffix] = 1
-		m.literal = rawjson.Value(string(m.literal[:len(m.literal)-1]) + suffix + `"`)
+		masked[index] = rawjson.Value(string(literal[:len(literal)-1]) + suffix + `"`)
 	}
+	return masked
 }

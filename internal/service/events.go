@@ -30,14 +30,11 @@ func (s Events) List(ctx context.Context, caller auth.Caller, after int64, limit
 // Timeline is List for one approval, and for whoever may read that. It holds every change that
 // was acknowledged before the call, and each distinct refusal once, with its count.
 func (s Events) Timeline(ctx context.Context, caller auth.Caller, id string, after int64, limit int) ([]audit.Event, bool, error) {
-	if _, _, err := s.Wait(ctx, caller, id, 0); err != nil {
+	a, _, err := s.Wait(ctx, caller, id, 0)
+	if err != nil {
 		return nil, false, err
 	}
-	if err := s.Store.AwaitSealed(ctx, caller.Workspace.ID, func() error { return s.Bus.AskToSeal(ctx) }); err != nil {
-		return nil, false, err
-	}
-	events, err := s.Store.Timeline(ctx, caller.Workspace, id, after, limit+1)
-	return firstEvents(events, limit, err)
+	return s.TimelineOf(ctx, caller, a, after, limit)
 }
 
 func firstEvents(events []audit.Event, limit int, err error) ([]audit.Event, bool, error) {

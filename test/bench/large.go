@@ -19,7 +19,7 @@ const (
 // reportLarge takes each of the largest bodies through a review, on a replica of its own.
 func reportLarge(ctx context.Context, rig *rig, o options) error {
 	fmt.Printf("\nPeak memory over the review of a body of 4 MiB, with %d tabs at once\n", largeTabs)
-	fmt.Printf("%-22s %9s | the replica, after %6s %9s %9s %9s %9s | %9s\n", "body", "page", "asking", "reading", "lists", "MCP", "editing", "commands")
+	fmt.Printf("%-22s %9s | the replica, after %6s %9s %9s %9s %9s %9s | %9s\n", "body", "page", "asking", "reading", "lists", "MCP", "editing", "rejecting", "commands")
 	for _, body := range largeBodies() {
 		if len(o.bodies) > 0 && !slices.Contains(o.bodies, body.name) {
 			continue
@@ -48,14 +48,14 @@ func reportBody(ctx context.Context, rig *rig, body largeBody) error {
 	defer r.browser.client.CloseIdleConnections()
 
 	var peaks []any
-	for _, step := range []func(context.Context) error{r.ask, r.read, r.list, r.listOverMCP, r.edit} {
+	for _, step := range []func(context.Context) error{r.ask, r.read, r.list, r.listOverMCP, r.edit, r.rejectTheRest} {
 		if err := step(ctx); err != nil {
 			return err
 		}
 		peaks = append(peaks, peakMemory(server.cmd.Process.Pid))
 	}
 	fmt.Printf("%-22s %6d KB | ", body.name, r.page/1000)
-	fmt.Printf("%25s %9s %9s %9s %9s", peaks...)
+	fmt.Printf("%25s %9s %9s %9s %9s %9s", peaks...)
 	fmt.Printf(" | %9s\n", r.commands)
 	return nil
 }
@@ -84,7 +84,7 @@ func (r *largeReview) ask(context.Context) error {
 	}
 	defer agent.close()
 	members := r.body.members()
-	for i := range largeCopies {
+	for i := range cmp.Or(r.body.copies, largeCopies) {
 		reply, err := agent.call(http.MethodPost, "/v1/approvals", fmt.Sprintf(`{"thread_id":"t","interrupt_id":"%d",%s}`, i, members), `"status":"pending"`)
 		var created struct{ ID string }
 		if err := cmp.Or(err, json.Unmarshal(reply, &created)); err != nil {
@@ -133,6 +133,10 @@ func (r *largeReview) edit(ctx context.Context) error {
 	_, readErr := r.browser.openTabs(path, largeTabs)
 	_, listErr := r.browser.openTabs("/history", largeTabs)
 	return cmp.Or(readErr, listErr, r.run(ctx, "show", r.id))
+}
+
+func (r *largeReview) rejectTheRest(ctx context.Context) error {
+	return r.run(ctx, "reject", "--everything")
 }
 
 func (r *largeReview) run(ctx context.Context, args ...string) error {

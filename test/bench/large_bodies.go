@@ -18,6 +18,8 @@ type largeBody struct {
 	policy  string
 	// answer is the inbox's form, filled in.
 	answer string
+	// copies is how often it is asked, or 0 for the usual number.
+	copies int
 }
 
 const (
@@ -75,17 +77,17 @@ func largeBodies() []largeBody {
 	hidden := textOf("a\x7f")
 	objects := listOf(`{"":{"":{"":{}}}}`)
 	inArgs := func(name string, s shape, policy, config string) largeBody {
-		return largeBody{name, func() string { return batch(1, argsWith(s(largeBytes)), config) }, policy, editNote}
+		return largeBody{name, func() string { return batch(1, argsWith(s(largeBytes)), config) }, policy, editNote, 0}
 	}
 	elsewhere := func(name, format string, s shape) largeBody {
-		return largeBody{name, func() string { return strings.Replace(format, "@", s(largeBytes), 1) }, "", editNote}
+		return largeBody{name, func() string { return strings.Replace(format, "@", s(largeBytes), 1) }, "", editNote, 0}
 	}
 	editFirst := editNote
 	for i := 1; i < 256; i++ {
 		editFirst += fmt.Sprintf("&a%d-type=approve", i)
 	}
 	shared := func(name string, s shape) largeBody {
-		return largeBody{name, func() string { return batch(256, argsWith(s(largeBytes/256)), "") }, "", editFirst}
+		return largeBody{name, func() string { return batch(256, argsWith(s(largeBytes/256)), "") }, "", editFirst, 0}
 	}
 	options := listOf(hidden(58))(256 * 61)
 	small := argsWith("0")
@@ -100,8 +102,11 @@ func largeBodies() []largeBody {
 		body.answer = pasted
 		return body
 	}
+	crowd := inArgs("32-of-zeros", zeros, "", "")
+	crowd.copies = 32
 	return []largeBody{
 		inArgs("zeros", zeros, "", ""),
+		crowd,
 		inArgs("lists-100-deep", nested(100, "[", "]", zeros), "", ""),
 		inArgs("objects-to-the-limit", nested(123, `{"a":`, "}", zeros), "", ""),
 		keys("keys", ""),
@@ -114,7 +119,7 @@ func largeBodies() []largeBody {
 		inArgs("widest-page", func(int) string { return `"א` + textOf("a\x7f")(255 << 10)[1:] }, "", ""),
 		shared("256-zeros", zeros),
 		shared("256-hidden", hidden),
-		{"256-options", func() string { return batch(256, small+`,"options":`+options, "") }, "", editFirst},
+		{"256-options", func() string { return batch(256, small+`,"options":`+options, "") }, "", editFirst, 0},
 		elsewhere("result", batch(1, small+`,"stage":"after","result":{"note":"x","data":@}`, ""), zeros),
 		question,
 		option,
