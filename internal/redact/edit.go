@@ -1,8 +1,6 @@
 package redact
 
 import (
-	"maps"
-
 	"github.com/approvald/approvald/internal/problem"
 	"github.com/approvald/approvald/internal/rawjson"
 )
@@ -55,10 +53,15 @@ func (e Edit) keepsInPlace(original rawjson.Value) bool {
 	}
 	switch e.Typed.Kind() {
 	case rawjson.Object:
-		typed, originals := membersOf(e.Typed), maps.Collect(original.Members())
-		for index, m := range membersOf(e.Intact) {
-			keyMoved := typed[index].key != m.key && originals[m.key] == nil
-			if keyMoved || !(Edit{typed[index].value, m.value}).keepsInPlace(originals[m.key]) {
+		typed, originals := membersOf(e.Typed), membersOf(original)
+		find := originals.finder()
+		for index, m := range eachMember(e.Intact) {
+			var was rawjson.Value
+			if position, found := find(m.key, index); found {
+				was = originals.member(position).value
+			}
+			shown := typed.member(index)
+			if keyMoved := shown.key != m.key && was == nil; keyMoved || !(Edit{shown.value, m.value}).keepsInPlace(was) {
 				return false
 			}
 		}
@@ -67,10 +70,10 @@ func (e Edit) keepsInPlace(original rawjson.Value) bool {
 		typed, originals := elementsOf(e.Typed), elementsOf(original)
 		for index, element := range e.Intact.Elements() {
 			var was rawjson.Value
-			if index < len(originals) {
-				was = originals[index]
+			if index < originals.len() {
+				was = originals.at(index)
 			}
-			if !(Edit{typed[index], element}).keepsInPlace(was) {
+			if !(Edit{typed.at(index), element}).keepsInPlace(was) {
 				return false
 			}
 		}
