@@ -3,7 +3,6 @@ package postgres
 import (
 	"context"
 	"errors"
-	"fmt"
 	"log/slog"
 	"time"
 
@@ -64,11 +63,7 @@ func (s *Store) migrateOneStep(ctx context.Context, tx pgx.Tx, history schemaHis
 	if err := s.enterSchema(ctx, tx); err != nil {
 		return err
 	}
-	if _, err := tx.Exec(ctx, history.own[version]); err != nil {
-		return fmt.Errorf("migrating to version %d: %w", version+1, err)
-	}
-	_, err = tx.Exec(ctx, `UPDATE `+migrationsTable+` SET version = $1`, version+1)
-	return err
+	return migrateOwn(ctx, tx, version+1)
 }
 
 // awaitSchemaLock polls, since a blocked statement holds a snapshot, which keeps dead rows from being removed.

@@ -64,12 +64,10 @@ func (h schemaHistory) apply(ctx context.Context, tx pgx.Tx) error {
 
 // recordApplied writes that the whole history has been applied.
 func (h schemaHistory) recordApplied(ctx context.Context, tx pgx.Tx) error {
-	if _, err := tx.Exec(ctx, `CREATE TABLE IF NOT EXISTS `+migrationsTable+` (version bigint PRIMARY KEY, dirty boolean NOT NULL)`); err != nil {
+	if err := recordVersion(ctx, tx, len(h.own)); err != nil {
 		return err
 	}
-	_, err := tx.Exec(ctx, `
-		WITH own AS (INSERT INTO `+migrationsTable+` (version, dirty) VALUES ($1, false))
-		INSERT INTO river_migration (line, version) SELECT 'main', generate_series(1, $2::int)`, len(h.own), len(h.jobs))
+	_, err := tx.Exec(ctx, `INSERT INTO river_migration (line, version) SELECT 'main', generate_series(1, $1::int)`, len(h.jobs))
 	return err
 }
 

@@ -22,8 +22,11 @@ func (s *Store) setUp(ctx context.Context, tx pgx.Tx, history schemaHistory) err
 	if err := s.claimSchema(ctx, tx); err != nil {
 		return err
 	}
-	if err := history.apply(ctx, tx); err != nil {
-		return fmt.Errorf("making the tables: %w", err)
+	if err := migrateOwn(ctx, tx, len(history.own)); err != nil {
+		return err
+	}
+	if err := execEach(ctx, tx, history.jobs); err != nil {
+		return fmt.Errorf("making the job tables: %w", err)
 	}
 	return history.recordApplied(ctx, tx)
 }
