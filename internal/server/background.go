@@ -80,6 +80,7 @@ func startBackground(
 		{name: "key sweep", work: b.Keys.Sweep, every: auth.SweepEvery},
 		{name: "delivery queues", work: queue.Tend, every: time.Second},
 		{name: "job upkeep", work: queue.KeepUp, every: postgres.UpkeepEvery},
+		{name: "label samples", work: (&postgres.LabelSamples{Store: b.Store}).Refresh, every: time.Minute},
 		{name: "delivery log pruning", work: b.prune, every: time.Hour},
 		{name: "sign-in pruning", work: b.Store.PruneSignIns, every: time.Hour},
 	}
