@@ -19,7 +19,7 @@ build_program() {
 	mkdir "$stage/$name"
 	CGO_ENABLED=0 GOOS=$os GOARCH=$arch go build -trimpath -buildvcs=auto -ldflags='-s -w' -o "$stage/$name/" ./cmd/approvald
 	if [ "$os" = windows ]; then return; fi
-	cp -R LICENSE README.md docs "$stage/$name/"
+	cp -R LICENSE README.md CHANGELOG.md docs "$stage/$name/"
 	mkdir "$stage/$name/api"
 	cp api/openapi.yaml "$stage/$name/api/"
 	pack "$name"
