@@ -1,6 +1,6 @@
 // Package migrations holds the schema. A migration that has been released is never edited, and a
-// new one must leave the previous release able to run. Each file is applied as one transaction.
-// There are no down migrations, since they would lose data.
+// new one leaves the previous release able to run, or the changelog says to stop it first. Each
+// commits whole or not at all. There are no down migrations, since they would lose data.
 package migrations
 
 import "embed"
