@@ -1,6 +1,7 @@
 package postgres
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -21,7 +22,7 @@ type pool struct {
 	endpoint *endpoint
 	// setUp is the statement that follows BEGIN.
 	setUp string
-	// standbyAway refuses Begin and Exec, which are for writing.
+	// standbyAway refuses Begin and Exec, which are for writing, and a Query that turns out to write.
 	standbyAway atomic.Bool
 }
 
@@ -82,7 +83,8 @@ func (p *pool) Exec(ctx context.Context, sql string, args ...any) (tag pgconn.Co
 
 // Query is Exec for a statement that returns rows. As with pgx, the rows are never nil, and report any error.
 func (p *pool) Query(ctx context.Context, sql string, args ...any) (pgx.Rows, error) {
-	if !p.endpoint.pooled {
+	ifWritten := p.checkStandby()
+	if !p.endpoint.pooled && ifWritten == nil {
 		return p.conns.Query(ctx, sql, args...)
 	}
 	tx, err := p.begin(ctx)
@@ -90,7 +92,7 @@ func (p *pool) Query(ctx context.Context, sql string, args ...any) (pgx.Rows, er
 		return failedRows{err: err}, err
 	}
 	rows, err := tx.Query(ctx, sql, args...)
-	return &committingRows{Rows: rows, ctx: ctx, tx: tx}, err
+	return &committingRows{Rows: rows, ctx: ctx, tx: tx, ifWritten: ifWritten}, err
 }
 
 // sendBatch runs a batch as one transaction, which holds its locks for no more than one round trip.
@@ -125,8 +127,10 @@ func (p *pool) sendBatch(ctx context.Context, batch *pgx.Batch) error {
 // committingRows end their transaction once they are read or closed.
 type committingRows struct {
 	pgx.Rows
-	ctx       context.Context // Rows outlive the call that made them.
-	tx        pgx.Tx
+	ctx context.Context // Rows outlive the call that made them.
+	tx  pgx.Tx
+	// ifWritten, unless it is nil, is what the statement fails with if it has anything to commit.
+	ifWritten error
 	commitErr error
 }
 
@@ -144,11 +148,24 @@ func (r *committingRows) Close() {
 		return
 	}
 	if r.Rows.Err() == nil {
-		r.commitErr = r.tx.Commit(r.ctx)
-	} else {
-		_ = r.tx.Rollback(r.ctx) // The rows' error is the one to report.
+		r.commitErr = r.commit()
 	}
+	_ = r.tx.Rollback(r.ctx) // It does nothing after a commit, and otherwise there is an error to report already.
 	r.tx = nil
+}
+
+func (r *committingRows) commit() error {
+	if r.ifWritten != nil {
+		if written, err := hasWritten(r.ctx, r.tx); written || err != nil {
+			return cmp.Or(err, r.ifWritten)
+		}
+	}
+	return r.tx.Commit(r.ctx)
+}
+
+// A transaction that has no id has nothing to commit, and so cannot wait for a standby.
+func hasWritten(ctx context.Context, tx pgx.Tx) (bool, error) {
+	return exec(ctx, tx, `SELECT WHERE pg_current_xact_id_if_assigned() IS NOT NULL`)
 }
 
 func (r *committingRows) Err() error {

@@ -59,7 +59,6 @@ func TestTheProbeNeedsNewRoomOnTheDisk(t *testing.T) {
 	check(t, store.Ready(t.Context())) // That limit stops no write.
 }
 
-// A transaction that has no id has nothing to commit, and so cannot wait for a standby.
 func TestTheProbeWritesNoRow(t *testing.T) {
 	t.Parallel()
 	store := openStore(t, pgtest.URL(t))
@@ -68,7 +67,7 @@ func TestTheProbeWritesNoRow(t *testing.T) {
 		check(t, err)
 		_, err = tx.Exec(t.Context(), spillToDisk)
 		check(t, err)
-		wrote, err := exec(t.Context(), tx, `SELECT WHERE pg_current_xact_id_if_assigned() IS NOT NULL`)
+		wrote, err := hasWritten(t.Context(), tx)
 		if wrote {
 			t.Error("the probe took a transaction id")
 		}
@@ -103,12 +102,15 @@ func TestWritesAreRefusedAndReadsGoOnWhileTheStandbyIsAway(t *testing.T) {
 	eventually(t, "a commit to be stuck", func() bool { return store.watchStandby(ctx, 100*time.Millisecond) != nil })
 	_, execErr := exec(ctx, store.pool, write)
 	_, batchErr := lookUp(ctx, store.writes, pgx.RowTo[string], write)
-	for _, err := range []error{execErr, batchErr, store.inTx(ctx, func(context.Context, pgx.Tx) error { return nil })} {
+	_, queryErr := first(ctx, store.pool, pgx.RowTo[string], write)
+	for _, err := range []error{execErr, batchErr, queryErr, store.inTx(ctx, func(context.Context, pgx.Tx) error { return nil })} {
 		if !problem.Is(err, problem.Unavailable) || !strings.Contains(err.Error(), "synchronous standby") {
 			t.Errorf("a write: got %v", err)
 		}
 	}
 	_, err = lookUp(ctx, store.reads, pgx.RowTo[int], `SELECT count(*) FROM workspaces`)
+	check(t, err)
+	_, err = store.ExpireOverdue(ctx, 0) // It has nothing to write.
 	check(t, err)
 
 	setStandby("")
