@@ -93,6 +93,14 @@ func TestANewerSchemaIsLeftAlone(t *testing.T) {
 	}
 }
 
+func TestALockThatTheFirstReleaseLeftInAPoolerHoldsUpNothing(t *testing.T) {
+	t.Parallel()
+	url := olderSchema(t, 10, 8)
+	openSession(t, url).run(`SELECT pg_advisory_lock($1)`, int64(0x61707276_00000001))
+	backUp(t, openStore(t, url), undisturbed)
+	wantMigrates(t, url)
+}
+
 func TestAFailedMigrationSaysWhyAndCanBeRunAgain(t *testing.T) {
 	t.Parallel()
 	url := olderSchema(t, 3, 5)

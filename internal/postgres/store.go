@@ -22,8 +22,9 @@ import (
 const callTimeout = 10 * time.Second
 
 // Advisory lock keys. The high bytes spell "aprv". Those that are held for long go through place.lock.
+// Key 1 is not used, since release 0.1.0 can leave it locked in a pooler's session.
 const (
-	migrationLock   int64 = 0x61707276_00000001
+	migrationLock   int64 = 0x61707276_00000004
 	signingKeysLock int64 = 0x61707276_00000003
 	sealerLock      int64 = 0x61707276_00000002
 )
