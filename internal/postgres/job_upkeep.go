@@ -4,6 +4,8 @@ import (
 	"context"
 	"time"
 
+	"github.com/jackc/pgx/v5"
+
 	"github.com/approvald/approvald/internal/ids"
 )
 
@@ -51,5 +53,29 @@ func (q *DeliveryQueue) KeepUp(ctx context.Context) error {
 			more = tag.RowsAffected() == upkeepBatch
 		}
 	}
-	return nil
+	return q.shrinkArgsIndex(ctx, largestArgsIndex)
+}
+
+const (
+	largestArgsIndex = 32 << 20
+
+	// A rebuild holds up new jobs, so it waits for the table to be small. Where another program has
+	// jobs, its leader does this.
+	argsIndexIsDue = `
+		SELECT CASE WHEN pg_relation_size(oid) > $1 AND pg_relation_size('river_job') < $1
+		            THEN NOT EXISTS (SELECT FROM river_job WHERE NOT ` + isOurJob + `) ELSE false END
+		FROM pg_class WHERE oid = to_regclass('river_job_args_index') AND pg_has_role(relowner, 'USAGE')`
+)
+
+// shrinkArgsIndex rebuilds River's index of arguments once it passes a size. Vacuum reads all of it
+// every time, and never takes a key out, so it would keep the id of every delivery ever made.
+func (q *DeliveryQueue) shrinkArgsIndex(ctx context.Context, size int) error {
+	if due, err := first(ctx, q.pool, pgx.RowTo[bool], argsIndexIsDue, size); due == nil || !*due {
+		return err
+	}
+	_, err := exec(ctx, q.pool, `SELECT set_config('lock_timeout', '50ms', true); REINDEX INDEX river_job_args_index`)
+	if hasCode(err, lockNotAvailable) { // As during a backup.
+		return nil
+	}
+	return err
 }

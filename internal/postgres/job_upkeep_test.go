@@ -43,6 +43,35 @@ func TestUpkeepSchedulesRevivesAndRemovesOurJobs(t *testing.T) {
 	}
 }
 
+func TestTheIndexOfArgumentsDoesNotKeepEveryDeliveryEverMade(t *testing.T) {
+	r := newQueueRig(t)
+	const limit = 64 << 10
+	staysLarge := func() bool {
+		check(t, r.shrinkArgsIndex(t.Context(), limit))
+		return r.db.run(`SELECT WHERE pg_relation_size('river_job_args_index') > $1`, limit)
+	}
+	r.db.run(`INSERT INTO river_job (kind, queue, args) VALUES ('invoice', 'default', '{}')`)
+	r.db.run(`
+		INSERT INTO river_job (kind, queue, args)
+		SELECT $1, $2, jsonb_build_object('delivery_id', md5(n::text)) FROM generate_series(1, 3000) n`, deliveryKind, r.addEndpoint())
+	r.db.run(`DELETE FROM river_job WHERE kind = $1`, deliveryKind)
+	eventually(t, "vacuum to shorten the table", func() bool {
+		r.db.run(`VACUUM river_job`)
+		return r.db.run(`SELECT WHERE pg_relation_size('river_job') < $1`, limit)
+	})
+	if !staysLarge() {
+		t.Error("it was rebuilt while another program had a job")
+	}
+
+	r.db.run(`DELETE FROM river_job`)
+	r.db.run(`BEGIN; SELECT FROM river_job WHERE args @> '{}'`)
+	if !staysLarge() {
+		t.Error("it was rebuilt while in use")
+	}
+	r.db.run(`COMMIT`)
+	eventually(t, "the index to shrink", func() bool { return !staysLarge() })
+}
+
 type invoiceJob struct{}
 
 func (invoiceJob) Kind() string { return "invoice" }
