@@ -16,9 +16,10 @@ import (
 
 const (
 	// A callback waits for an endpoint about as long as a delivery waits for its receiver.
-	holdCallbacksFor = 3 * 24 * time.Hour
-	// Each one's request is read for its URL, and may be large.
+	holdCallbacksFor  = 3 * 24 * time.Hour
 	heldCallbackBatch = 200
+	// Each one's request is read for its URL. A batch of large ones would run out of time, again and again.
+	heldCallbackBytes = 16 << 20
 )
 
 // heldCallback is one whose endpoint was deleted. Endpoints cannot be edited, so replacing one is
@@ -29,6 +30,7 @@ type heldCallback struct {
 	EventType   string
 	OccurredAt  time.Time
 	AgentID     int64
+	RequestSize int
 	IsNew       bool
 	IsOverdue   bool
 }
@@ -37,6 +39,7 @@ type heldCallback struct {
 const selectHeldCallbacks = `
 	SELECT h.workspace_id, h.approval_id, h.event_type, h.occurred_at,
 	       (SELECT agent_id FROM approvals WHERE workspace_id = h.workspace_id AND id = h.approval_id),
+	       coalesce((SELECT octet_length(body) FROM approval_requests WHERE workspace_id = h.workspace_id AND approval_id = h.approval_id), 0),
 	       h.tried IS NULL, h.held_at < now() - $1::interval
 	FROM held_callbacks h
 	WHERE h.tried IS NULL OR h.held_at < now() - $1::interval OR EXISTS (
@@ -73,7 +76,12 @@ func (s *Store) ReleaseCallbacks(ctx context.Context) (webhookIDs []string, err 
 			return err
 		}
 		var deliveries []webhook.Delivery
+		read := 0
 		for _, callback := range held {
+			if read >= heldCallbackBytes {
+				break
+			}
+			read += callback.RequestSize
 			webhookID, err := callback.release(ctx, tx)
 			if err != nil {
 				return err
