@@ -1,8 +1,11 @@
 package operator
 
 import (
+	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
+	"io"
 	"net"
 	"net/http"
 	"time"
@@ -35,11 +38,13 @@ func checkReady(ctx context.Context, url string) error {
 	if err != nil {
 		return err
 	}
-	if response.StatusCode != http.StatusOK {
-		err = fmt.Errorf("%s is not ready: %s", url, response.Status)
+	defer func() { _ = response.Body.Close() }()
+	if response.StatusCode == http.StatusOK {
+		return nil
 	}
-	_ = response.Body.Close()
-	return err
+	var refusal struct{ Detail string }
+	_ = json.NewDecoder(io.LimitReader(response.Body, 4<<10)).Decode(&refusal) // The status will do for any other reply.
+	return printable(fmt.Errorf("%s is not ready: %s", url, cmp.Or(refusal.Detail, response.Status)))
 }
 
 // localURL is how to reach a listen address from the same machine.
