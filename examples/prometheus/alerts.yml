@@ -22,7 +22,7 @@ groups:
         for: 1m
         labels: {severity: critical}
         annotations:
-          summary: "{{ $labels.instance }} cannot read the database."
+          summary: "{{ $labels.instance }} cannot read or write the database."
 
       - alert: ApprovaldServerErrors
         # Probes would dilute the share on a quiet service.

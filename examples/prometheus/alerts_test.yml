@@ -39,7 +39,7 @@ tests:
         exp_alerts:
           - exp_labels: {severity: critical, instance: a}
             exp_annotations:
-              summary: a cannot read the database.
+              summary: a cannot read or write the database.
 
   - name: one call in ten starts to fail among many probes
     interval: 1m

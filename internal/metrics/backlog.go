@@ -22,7 +22,7 @@ type Backlog struct {
 	FailingChannels       int64
 }
 
-// MeasureBacklogs asks the database.
+// MeasureBacklogs asks the database. An error marks that as down, and may come with figures.
 type MeasureBacklogs func(context.Context) ([]Backlog, error)
 
 type backlogGauge struct {
@@ -43,7 +43,7 @@ func newBacklogCollector(measure MeasureBacklogs) *backlogCollector {
 	}
 	return &backlogCollector{
 		measure:    measure,
-		databaseUp: prometheus.NewDesc("approvald_database_up", "Whether the database answered this scrape.", nil, nil),
+		databaseUp: prometheus.NewDesc("approvald_database_up", "Whether the database answered this scrape, and can be written.", nil, nil),
 		gauges: []backlogGauge{
 			gauge("approvald_pending_approvals", "Approvals waiting for a decision.",
 				func(b Backlog) float64 { return float64(b.Pending) }),

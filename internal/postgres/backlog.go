@@ -8,6 +8,16 @@ import (
 	"github.com/approvald/approvald/internal/metrics"
 )
 
+// BacklogsAndReadiness also fails, with the figures, if the database cannot be written. A load balancer
+// then sends no calls, so no failing call would raise an alert.
+func (s *Store) BacklogsAndReadiness(ctx context.Context) ([]metrics.Backlog, error) {
+	backlogs, err := s.Backlogs(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return backlogs, s.Ready(ctx)
+}
+
 // Backlogs measures what is waiting in each workspace. An erased approval takes no claim or
 // report, and a superseded one no claim, so counting those would keep a gauge from ever draining.
 func (s *Store) Backlogs(ctx context.Context) ([]metrics.Backlog, error) {

@@ -72,6 +72,19 @@ func TestAStopLetsAnAttemptFinishOrLeavesItForTheNextReplica(t *testing.T) {
 	same(t, "webhook-id", inbox.next().id(), stuckMessage.id())
 }
 
+func TestAFullDiskShowsInTheMetrics(t *testing.T) {
+	o := newOffice(t)
+	o.ask()
+	o.exec(`
+		CREATE FUNCTION no_room() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RAISE disk_full; END';
+		CREATE TRIGGER no_room BEFORE INSERT ON approvals EXECUTE FUNCTION no_room()`)
+	servertest.Eventually(t, "the database to count as down", func() bool {
+		o.agent.Post("/v1/approvals", request("t1", `{}`)).Want(http.StatusServiceUnavailable)
+		return o.metric("approvald_database_up") == 0
+	})
+	same(t, "pending", o.metric(`approvald_pending_approvals{workspace="default"}`), 1)
+}
+
 func TestDeliveriesGoOnAfterTheDatabaseWasAway(t *testing.T) {
 	o := newOffice(t)
 	inbox := newReceiver(t, http.StatusOK)

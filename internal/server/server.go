@@ -94,7 +94,7 @@ func Run(ctx context.Context, config Config) error {
 		Store:    config.Store,
 		Keys:     auth.NewAuthenticator(config.Store),
 		Bus:      wake.NewBus(),
-		Metrics:  metrics.New(config.Store.Backlogs),
+		Metrics:  metrics.New(config.Store.BacklogsAndReadiness),
 		Stopping: ctx.Done(),
 	}
 	approvals := service.NewApprovals(replica, service.Limits{
