@@ -46,20 +46,17 @@ func (b *budget) run(check func() error) (err error) {
 
 // meter charges a step each time the subschema is entered. The validator skips extensions on
 // several failing paths, so the hook is the format, which it checks before it descends. Only type,
-// const and enum come earlier, and those are moved behind it.
+// const and enum come earlier, and those are moved behind it. So is the real format: a failure there
+// would hide the other keywords, and an edit can be excused from it.
 func (b *budget) meter(s *jsonschema.Schema) {
 	listed := listedComparisons(s)
-	if s.Types != nil || s.Const != nil || s.Enum != nil {
-		early := &jsonschema.Schema{DraftVersion: s.DraftVersion, Location: s.Location, Types: s.Types, Const: s.Const, Enum: s.Enum}
+	if s.Types != nil || s.Const != nil || s.Enum != nil || s.Format != nil {
+		early := &jsonschema.Schema{DraftVersion: s.DraftVersion, Location: s.Location, Types: s.Types, Const: s.Const, Enum: s.Enum, Format: s.Format}
 		s.Types, s.Const, s.Enum, s.AllOf = nil, nil, nil, append(s.AllOf, early)
 	}
-	format := jsonschema.Format{Validate: func(any) error { return nil }}
-	if s.Format != nil {
-		format = *s.Format
-	}
-	s.Format = &jsonschema.Format{Name: format.Name, Validate: func(value any) error {
+	s.Format = &jsonschema.Format{Validate: func(value any) error {
 		b.spend(enteringPrice(s, listed, value))
-		return format.Validate(value)
+		return nil
 	}}
 }
 

@@ -48,6 +48,10 @@ func TestAnEditAnswersOnlyForWhatItChanged(t *testing.T) {
 			`{"at":"2027-03-01T10:00:00","n":2}`: "", `{"at":"2027-03-02T11:30:00.5"}`: "", `{"at":"2027-03-01T10:00:00Z"}`: "",
 			`{"at":"2027-02-30T10:00:00"}`: "#/at", `{"at":"noon"}`: "#/at",
 		}},
+		"the other rules of a local time": {
+			`"format":"date-time","pattern":"^2027","not":{"const":"2027-12-25T10:00:00"}`, `"2027-03-01T10:00:00"`,
+			map[string]string{`"2027-03-02T10:00:00"`: "", `"1999-03-01T10:00:00"`: "#", `"2027-12-25T10:00:00"`: "#"},
+		},
 		"a time with a zone": {event, `{"at":"2027-03-01T10:00:00Z"}`, map[string]string{`{"at":"2027-03-01T10:00:00"}`: "#/at"}},
 		"a number":           {event, `{"n":-1.0}`, map[string]string{`{"n":-1,"x":1}`: "", `{"n":-2}`: "#/n", `{"n":"-1"}`: "#/n"}},
 		"a missing key":      {`"required":["x","y"]`, `{"y":1}`, map[string]string{`{"y":2}`: "", `{}`: "#"}},

@@ -1,9 +1,11 @@
 package argschema
 
 import (
+	"encoding/json"
 	"maps"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -79,11 +81,24 @@ func distinctNames(list []any) []any {
 func upgradeBounds(schema object) {
 	for bound, exclusive := range map[string]string{"minimum": "exclusiveMinimum", "maximum": "exclusiveMaximum"} {
 		switch {
+		case schema["type"] == "string": // They apply to no text, and Pydantic 1 puts dates in them.
+			delete(schema, bound)
+			delete(schema, exclusive)
 		case schema[exclusive] == true && schema[bound] != nil:
 			schema[exclusive] = schema[bound]
 			delete(schema, bound)
 		case schema[exclusive] == true, schema[exclusive] == false:
 			delete(schema, exclusive)
+		}
+	}
+}
+
+// upgradeCounts reads Gemini's, which are in quotes.
+func upgradeCounts(schema object) {
+	for _, keyword := range []string{"minItems", "maxItems", "minLength", "maxLength", "minProperties", "maxProperties"} {
+		text, _ := schema[keyword].(string)
+		if count, err := strconv.Atoi(text); err == nil {
+			schema[keyword] = json.Number(strconv.Itoa(count))
 		}
 	}
 }

@@ -35,8 +35,8 @@ func (b *budget) compilePattern(source string) (jsonschema.Regexp, error) {
 	if len(source) > MaxBytes { // Under `format: regex` it is an argument.
 		panic(overspent{})
 	}
-	b.spend(len(source) / patternBytesPerStep)
 	pattern := respell(source)
+	b.spend(max(len(source), len(pattern)) / patternBytesPerStep)
 	b.spend(regexcost.Of(pattern, maxSteps-b.steps))
 	if compiled, err := regexp.Compile(pattern); err == nil {
 		return &timedPattern{source, b, func(text string, deadline time.Time) bool {

@@ -17,6 +17,12 @@ var patternToken = regexp.MustCompile(`^(?s:` + strings.Join([]string{
 	`\\Q.*?(?:\\E|$)`, `\\.`, `\[:\^?[a-z]+:\]`, `\{,\d+\}`, `\(\?[aimsux]+[:)]`, `.`,
 }, "|") + `)`)
 
+// What `\s` and `\S` hold in JavaScript, and nearly so in Python. Go's engine knows only ASCII's spaces.
+const (
+	spaces    = `\x09-\x0d\x20` + "\u00a0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u2028\u2029\u202f\u205f\u3000\ufeff"
+	notSpaces = `\x00-\x08\x0e-\x1f\x21-` + "\u009f\u00a1-\u167f\u1681-\u1fff\u200b-\u2027\u202a-\u202e\u2030-\u205e\u2060-\u2fff\u3001-\ufefe\uff00-\U0010ffff"
+)
+
 // respell writes what only JavaScript's or Python's engine reads in a way that ours do. Both of
 // those take a backslash before any punctuation for that character itself.
 func respell(pattern string) string {
@@ -30,6 +36,14 @@ func respell(pattern string) string {
 		rest = rest[len(token):]
 		spelt := token
 		switch {
+		case token == `\s` && inClass:
+			spelt = spaces
+		case token == `\S` && inClass:
+			spelt = notSpaces
+		case token == `\s`:
+			spelt = "[" + spaces + "]"
+		case token == `\S`:
+			spelt = "[^" + spaces + "]"
 		case token[0] == '\\':
 			spelt = respellEscape(token)
 		case inClass && token == "-" && (isClassEscape(previous) || isClassEscape(rest)):

@@ -33,6 +33,7 @@ func upgrade(document any) {
 		}
 		upgradeType(schema)
 		upgradeBounds(schema)
+		upgradeCounts(schema)
 		upgradeTuple(schema)
 		upgradeDraft3(schema)
 		upgradeEmptyLists(schema)

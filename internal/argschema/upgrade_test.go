@@ -72,6 +72,9 @@ func TestKeywordsOfEveryDraftAreApplied(t *testing.T) {
 		{`{"dependencies":{"x":"y"}}`, `{"x":1,"y":1}`, `{"x":1}`},
 		// Gemini's types, a model dumped whole, and notes of any shape.
 		{`{"type":"STRING","enum":null,"items":null,"title":7,"examples":{"x":1},"deprecated":"use b"}`, `""`, `1`},
+		{`{"type":"ARRAY","minItems":"1","maxItems":"2"}`, `[1]`, `[1,2,3]`},
+		// Pydantic 1 bounds a date by a date, which no draft compares.
+		{`{"type":"string","exclusiveMinimum":"2020-01-01","maximum":"2030-01-01"}`, `"2027-03-01"`, `1`},
 		// Names and values that only look like keywords.
 		{`{"properties":{"nullable":true,"required":true,"id":` + text + `,"items":{"type":"null"}}}`, `{"id":""}`, `{"id":1}`},
 		{`{"const":{"type":"STRING","items":[1],"x":null}}`, `{"type":"STRING","items":[1],"x":null}`, `{}`},
@@ -91,6 +94,10 @@ func TestPatternsOfJavaScriptAndPythonAreApplied(t *testing.T) {
 		{`^\p{Script=Greek}\_\u{1F600}$`, "α_😀", "a_😀"},
 		{`^[\uD83D\uDE00-\uD83D\uDE4F]$`, "😀", "a"},
 		{`^\u002A$`, "*", ""},
+		{`^\S+$`, "é😀", "a\u00a0b"},
+		{`(?i)^[^\s@]+@\s$`, "é@\u3000", "a\u2003b@ "},
+		{`^[\S ]+$`, "é 😀", "a\u00a0b"},
+		{`(?x) ^(?P<n>a) [^\S\n] \s (?P=n)$`, "a\u00a0 a", "a\n a"},
 		{`^[\s\S]{2,5000}$`, "a\n", "a"},
 		{`^(?P<n>\d+)$`, "12", "a"},
 		{`^(?P<n>\d+)-(?P=n)$`, "12-12", "12-13"},
