@@ -67,6 +67,22 @@ export default () => {
     assert.equal((await office.read(id)).status, "decided");
   });
 
+  scenario("a button whose post came to nothing can be pressed again", async (office) => {
+    const id = await office.ask(refund());
+    const page = await office.reviewer("rui", { javaScriptEnabled: false });
+    await page.goto(pathOf(id));
+    await choose(page, "Approve");
+    await page.route(pathOf(id), (route) => route.abort("aborted"), { times: 1 });
+    await Promise.all([page.waitForEvent("requestfailed"), page.locator("#send").click({ noWaitAfter: true })]);
+    await page.locator(".pause").waitFor({ state: "hidden" });
+    await inAnInstant(page, async () => {
+      await page.mouse.down();
+      assert.equal(await page.locator(".pause").isVisible(), false);
+      await leadsOn(page, () => page.mouse.up());
+    });
+    assert.equal((await office.read(id)).status, "decided");
+  });
+
   withAndWithoutScripts("a double click on a decision, or on Cancel, leaves the next request alone", async (office, options) => {
     const [first, second] = [await office.ask(refund("A-1")), await office.ask(refund("A-2"))];
     // Its form is complete as it stands, so one click answers it.
