@@ -62,7 +62,7 @@ func TestAnAdminCannotThawARestoreWhileApprovalsAreInDoubt(t *testing.T) {
 	refusal := o.admin.Do(http.MethodDelete, freeze, "").Want(http.StatusConflict)
 	same(t, "code", refusal.Text("code"), "in_doubt")
 	mentions(t, refusal.Text("detail"), "2 pending or unclaimed")
-	mentions(t, refusal.Text("detail"), "approvald recovery close")
+	mentions(t, refusal.Text("detail"), "approvald recovery close --workspace default")
 	o.reviewer.Do(http.MethodDelete, freeze, "").Want(http.StatusForbidden)
 	o.cancel(pending)
 	mentions(t, o.admin.Do(http.MethodDelete, freeze, "").Want(http.StatusConflict).Text("detail"), "1 pending or unclaimed")

@@ -14,6 +14,7 @@ import (
 	"github.com/approvald/approvald/internal/incident"
 	"github.com/approvald/approvald/internal/paging"
 	"github.com/approvald/approvald/internal/problem"
+	"github.com/approvald/approvald/internal/shell"
 )
 
 // closedByRecovery goes to the agent, after words that say the call was not run.
@@ -67,8 +68,9 @@ func (s Recovery) checkNoneInDoubt(ctx context.Context, caller auth.Caller, free
 		return nil
 	}
 	return problem.New(problem.InDoubt, "this freeze follows a restore, and approvals from before it could run a second time: "+
-		"%d pending or unclaimed; cancel or revoke each, or have the operator run `approvald recovery close`, "+
-		"or `approvald recovery thaw --trust-approvals` if the original stopped before the backup began", len(open))
+		"%d pending or unclaimed; cancel or revoke each, or have the operator run `approvald recovery close --workspace %[2]s`, "+
+		"or `approvald recovery thaw --workspace %[2]s --trust-approvals` if the original stopped before the backup began",
+		len(open), shell.Word(caller.Workspace.Name))
 }
 
 // InDoubt lists the approvals from before the freeze that could still lead to a run.
