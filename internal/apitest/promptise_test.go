@@ -91,7 +91,7 @@ func TestPromptiseIsDeniedByAllButAnApproval(t *testing.T) {
 		"expired":           o.passDeadline,
 		"cancelled":         func(asked *response) { o.cancel(asked).Want(200) },
 		"revoked":           func(asked *response) { o.revoke(o.decide(asked, approve)).Want(200) },
-		"no longer be used": func(asked *response) { o.claim(o.decide(asked, approve), "somebody else").Want(200) },
+		"may have used it":  func(asked *response) { o.claim(o.decide(asked, approve), "somebody else").Want(200) },
 	} {
 		handler := o.promptise()
 		end(handler.send())

@@ -49,7 +49,8 @@ func describeHistory(page *sheet, a *approvald.Approval) {
 	page.block("Reason", display.StreamText(a.RevokeReason))
 	describeValidity(page, a)
 	page.field("Claimed", describeMoment(a.ClaimedAt))
-	if a.Execution == approvald.ExecutionUnclaimed {
+	approved := slices.ContainsFunc(a.Decisions, func(d approvald.Decision) bool { return letsGoOn(d.Type) })
+	if a.Execution == approvald.ExecutionUnclaimed || a.Status == approvald.StatusRevoked && approved {
 		page.field("Execution", "unclaimed; an agent that does not claim may have run it")
 	} else {
 		page.field("Execution", a.Execution)

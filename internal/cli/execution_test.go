@@ -44,7 +44,7 @@ func TestRevoke(t *testing.T) {
 	d.review("", "revoke", id).want(exitFailure, "still_pending")
 	d.review("", "approve", id).want(0)
 	d.review("", "revoke", id, "-m", "wrong order").want(0, id+" is revoked\nThis stops only an agent that claims", "webhook", "may have run")
-	d.review("", "show", id).want(0, "Revoked by     dana", "wrong order", "revoked: dana [api]")
+	d.review("", "show", id).want(0, "Revoked by     dana", "wrong order", "may have run it", "revoked: dana [api]")
 
 	d.review("", "approve", late).want(0)
 	d.ran(late, "")

@@ -73,7 +73,8 @@ func promptiseAnswer(a *approval.Approval, decision approval.Decision) object {
 	return answer
 }
 
-// PromptiseDenial ends the wait for an approval that has no answer to give.
+// PromptiseDenial ends the wait for an approval that has no answer to give. Another holder may have had it.
 func PromptiseDenial(requestID string) (rawjson.Value, error) {
-	return rawjson.Marshal(object{"request_id": requestID, "approved": false, "reason": "This approval can no longer be used. The tool did not run."})
+	const reason = "This approval can no longer be used, so this call was stopped. Another run may have used it."
+	return rawjson.Marshal(object{"request_id": requestID, "approved": false, "reason": reason})
 }
