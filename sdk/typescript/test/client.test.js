@@ -72,6 +72,17 @@ test("list and thread go through every page", async (t) => {
   assert.equal(await client.current(thread_id, "d"), undefined);
 });
 
+test("a list tells a colon in a label's key from one in its value", async (t) => {
+  const { client } = await openDesk(t);
+  for (const labels of [{ "a:b": "c" }, { a: "b:c" }, { '"a"': "b" }, { a: "b" }]) {
+    const asked = await client.create(refundRequest({}, { thread_id: JSON.stringify(labels), labels }));
+    assert.deepEqual(
+      (await collect(client.list({ labels }))).map(({ id }) => id),
+      [asked.id],
+    );
+  }
+});
+
 test("a timeout or an abort withdraws the request, unless told not to", async (t) => {
   const desk = await openDesk(t);
   await assert.rejects(desk.client.wait(await desk.client.create(refundRequest()), { timeoutMs: 20 }), TimeoutError);
