@@ -88,13 +88,13 @@ paths:
           schema: { type: string }
         - name: label
           in: query
-          description: '`key:value`. Where either holds a colon, write the key as a JSON string, as in `"a:b":c`. When repeated, all must match.'
+          description: '`key:value`. Where either holds a colon, write the key as a JSON string, as in `"a:b":c`. A plain `a:b:c` matches both readings. When repeated, all must match.'
           schema:
             type: array
             items: { type: string }
         - name: execution
           in: query
-          description: "`unclaimed` (approved, and never claimed), `unknown` (claimed, with no outcome) or `reported`."
+          description: "`unclaimed` (approved and never claimed, though it may have run), `unknown` (claimed, with no outcome) or `reported`."
           schema: { type: string }
         - name: flagged
           in: query
@@ -142,7 +142,8 @@ paths:
         The first valid batch wins. The same person repeating the same batch gets 200; anything else on
         a closed approval is 409. The agent's owner and the person in `requested_for` get 403.
         Under a policy the batch is one person's votes, and the approval stays pending until every action
-        has its quorum or a rejection.
+        has a rejection, or the quorum of each of its rules. It has several after an edit into another rule,
+        or if an expression failed: then it is held to every rule that it might have matched.
       parameters:
         - $ref: "#/components/parameters/ID"
       requestBody:
@@ -199,7 +200,8 @@ paths:
       x-roles: [reviewer, admin]
       summary: Withdraw a decision that has not been claimed
       description: |
-        It then resumes like an expired approval. This only stops an agent that claims. Repeating it is 200.
+        It then resumes like an expired approval. This only stops an agent that claims: the answer may already have been
+        read or delivered. Repeating it is 200.
       parameters:
         - $ref: "#/components/parameters/ID"
       requestBody:
@@ -1233,6 +1235,7 @@ components:
           type: array
           items: { type: string }
     ReviewConfig:
+      description: An edit must satisfy `args_schema` in what it changes. That is a JSON Schema of any draft, which can refer only to itself.
       type: object
       required: [action_name, allowed_decisions]
       properties:
@@ -1386,7 +1389,7 @@ components:
           type: string
           x-extensible-enum: [allow, deny, review]
         note:
-          description: Why this differs from what the rule says, or which expressions failed.
+          description: Why this differs from what the rule says, or which expressions failed. The first of the rules that a failure led to has it.
           type: string
         reviewers:
           description: The groups whose members may vote, with those that it has escalated to. Absent when any reviewer may.
@@ -1877,7 +1880,7 @@ components:
         tool: { type: string }
         thread_id: { type: string }
         labels:
-          description: 'Each is `key:value`. Where either holds a colon, write the key as a JSON string, as in `"a:b":c`.'
+          description: 'Each is `key:value`. Where either holds a colon, write the key as a JSON string, as in `"a:b":c`. A plain `a:b:c` matches both readings.'
           type: array
           items: { type: string }
         created_after: { type: string }
@@ -1981,7 +1984,9 @@ components:
           items: { type: string }
         thread_id: { type: string }
         label:
-          description: '`key:value`. Where either holds a colon, write the key as a JSON string, as in `"a:b":c`.'
+          description: |
+            `key:value`. Where either holds a colon, write the key as a JSON string, as in `"a:b":c`. A plain key ends at the
+            first colon, and is 422 if the workspace has a label that it could mean instead.
           type: string
         dry_run: { type: boolean }
     ErasureReport:
@@ -2016,7 +2021,7 @@ components:
           items: { type: string }
         thread_id: { type: string }
         label:
-          description: '`key:value`. Where either holds a colon, write the key as a JSON string, as in `"a:b":c`.'
+          description: '`key:value`. Where either holds a colon, write the key as a JSON string, as in `"a:b":c`. A plain `a:b:c` matches both readings.'
           type: string
         everything: { type: boolean }
         reason: { type: string, minLength: 1, maxLength: 512 }

@@ -578,7 +578,8 @@ type ErasureRequest struct {
 	ApprovalIds []string `json:"approval_ids,omitempty"`
 	DryRun      bool     `json:"dry_run,omitempty"`
 
-	// Label `key:value`. Where either holds a colon, write the key as a JSON string, as in `"a:b":c`.
+	// Label `key:value`. Where either holds a colon, write the key as a JSON string, as in `"a:b":c`. A plain key ends at the
+	// first colon, and is 422 if the workspace has a label that it could mean instead.
 	Label    string `json:"label,omitempty"`
 	ThreadID string `json:"thread_id,omitempty"`
 }
@@ -709,7 +710,7 @@ type HoldRequest struct {
 	ApprovalIds []string `json:"approval_ids,omitempty"`
 	Everything  bool     `json:"everything,omitempty"`
 
-	// Label `key:value`. Where either holds a colon, write the key as a JSON string, as in `"a:b":c`.
+	// Label `key:value`. Where either holds a colon, write the key as a JSON string, as in `"a:b":c`. A plain `a:b:c` matches both readings.
 	Label    string `json:"label,omitempty"`
 	Reason   string `json:"reason"`
 	ThreadID string `json:"thread_id,omitempty"`
@@ -1063,7 +1064,7 @@ type RejectionRequest struct {
 	DryRun        bool   `json:"dry_run,omitempty"`
 	Everything    bool   `json:"everything,omitempty"`
 
-	// Labels Each is `key:value`. Where either holds a colon, write the key as a JSON string, as in `"a:b":c`.
+	// Labels Each is `key:value`. Where either holds a colon, write the key as a JSON string, as in `"a:b":c`. A plain `a:b:c` matches both readings.
 	Labels []string `json:"labels,omitempty"`
 
 	// Message Free text, kept exactly, NUL and lone surrogates included.
@@ -1099,7 +1100,7 @@ type Review struct {
 	Votes []Vote `json:"votes"`
 }
 
-// ReviewConfig defines model for ReviewConfig.
+// ReviewConfig An edit must satisfy `args_schema` in what it changes. That is a JSON Schema of any draft, which can refer only to itself.
 type ReviewConfig struct {
 	ActionName       string         `json:"action_name"`
 	AllowedDecisions []DecisionType `json:"allowed_decisions"`
@@ -1116,7 +1117,7 @@ type ReviewRule struct {
 	// Name Absent when no rule matched.
 	Name string `json:"name,omitempty"`
 
-	// Note Why this differs from what the rule says, or which expressions failed.
+	// Note Why this differs from what the rule says, or which expressions failed. The first of the rules that a failure led to has it.
 	Note      string `json:"note,omitempty"`
 	OnTimeout string `json:"on_timeout,omitempty"`
 	Quorum    int    `json:"quorum,omitempty"`
@@ -1307,10 +1308,10 @@ type ListApprovalsParams struct {
 	// Tool The name of any action in the batch.
 	Tool string `form:"tool,omitempty" json:"tool,omitempty"`
 
-	// Label `key:value`. Where either holds a colon, write the key as a JSON string, as in `"a:b":c`. When repeated, all must match.
+	// Label `key:value`. Where either holds a colon, write the key as a JSON string, as in `"a:b":c`. A plain `a:b:c` matches both readings. When repeated, all must match.
 	Label []string `form:"label,omitempty" json:"label,omitempty"`
 
-	// Execution `unclaimed` (approved, and never claimed), `unknown` (claimed, with no outcome) or `reported`.
+	// Execution `unclaimed` (approved and never claimed, though it may have run), `unknown` (claimed, with no outcome) or `reported`.
 	Execution string `form:"execution,omitempty" json:"execution,omitempty"`
 
 	// Flagged `true` selects approvals with an action that is reported to have run unapproved.

@@ -582,7 +582,8 @@ type ErasureRequest struct {
 	ApprovalIds []string `json:"approval_ids,omitempty"`
 	DryRun      bool     `json:"dry_run,omitempty"`
 
-	// Label `key:value`. Where either holds a colon, write the key as a JSON string, as in `"a:b":c`.
+	// Label `key:value`. Where either holds a colon, write the key as a JSON string, as in `"a:b":c`. A plain key ends at the
+	// first colon, and is 422 if the workspace has a label that it could mean instead.
 	Label    string `json:"label,omitempty"`
 	ThreadID string `json:"thread_id,omitempty"`
 }
@@ -713,7 +714,7 @@ type HoldRequest struct {
 	ApprovalIds []string `json:"approval_ids,omitempty"`
 	Everything  bool     `json:"everything,omitempty"`
 
-	// Label `key:value`. Where either holds a colon, write the key as a JSON string, as in `"a:b":c`.
+	// Label `key:value`. Where either holds a colon, write the key as a JSON string, as in `"a:b":c`. A plain `a:b:c` matches both readings.
 	Label    string `json:"label,omitempty"`
 	Reason   string `json:"reason"`
 	ThreadID string `json:"thread_id,omitempty"`
@@ -1067,7 +1068,7 @@ type RejectionRequest struct {
 	DryRun        bool   `json:"dry_run,omitempty"`
 	Everything    bool   `json:"everything,omitempty"`
 
-	// Labels Each is `key:value`. Where either holds a colon, write the key as a JSON string, as in `"a:b":c`.
+	// Labels Each is `key:value`. Where either holds a colon, write the key as a JSON string, as in `"a:b":c`. A plain `a:b:c` matches both readings.
 	Labels []string `json:"labels,omitempty"`
 
 	// Message Free text, kept exactly, NUL and lone surrogates included.
@@ -1103,7 +1104,7 @@ type Review struct {
 	Votes []Vote `json:"votes"`
 }
 
-// ReviewConfig defines model for ReviewConfig.
+// ReviewConfig An edit must satisfy `args_schema` in what it changes. That is a JSON Schema of any draft, which can refer only to itself.
 type ReviewConfig struct {
 	ActionName       string         `json:"action_name"`
 	AllowedDecisions []DecisionType `json:"allowed_decisions"`
@@ -1120,7 +1121,7 @@ type ReviewRule struct {
 	// Name Absent when no rule matched.
 	Name string `json:"name,omitempty"`
 
-	// Note Why this differs from what the rule says, or which expressions failed.
+	// Note Why this differs from what the rule says, or which expressions failed. The first of the rules that a failure led to has it.
 	Note      string `json:"note,omitempty"`
 	OnTimeout string `json:"on_timeout,omitempty"`
 	Quorum    int    `json:"quorum,omitempty"`
@@ -1314,10 +1315,10 @@ type ListApprovalsParams struct {
 	// Tool The name of any action in the batch.
 	Tool string `form:"tool,omitempty" json:"tool,omitempty"`
 
-	// Label `key:value`. Where either holds a colon, write the key as a JSON string, as in `"a:b":c`. When repeated, all must match.
+	// Label `key:value`. Where either holds a colon, write the key as a JSON string, as in `"a:b":c`. A plain `a:b:c` matches both readings. When repeated, all must match.
 	Label []string `form:"label,omitempty" json:"label,omitempty"`
 
-	// Execution `unclaimed` (approved, and never claimed), `unknown` (claimed, with no outcome) or `reported`.
+	// Execution `unclaimed` (approved and never claimed, though it may have run), `unknown` (claimed, with no outcome) or `reported`.
 	Execution string `form:"execution,omitempty" json:"execution,omitempty"`
 
 	// Flagged `true` selects approvals with an action that is reported to have run unapproved.
@@ -1669,7 +1670,8 @@ type ClientInterface interface {
 	// The first valid batch wins. The same person repeating the same batch gets 200; anything else on
 	// a closed approval is 409. The agent's owner and the person in `requested_for` get 403.
 	// Under a policy the batch is one person's votes, and the approval stays pending until every action
-	// has its quorum or a rejection.
+	// has a rejection, or the quorum of each of its rules. It has several after an edit into another rule,
+	// or if an expression failed: then it is held to every rule that it might have matched.
 	//
 	// Takes any type of body and a specified content type.
 	//
@@ -1681,7 +1683,8 @@ type ClientInterface interface {
 	// The first valid batch wins. The same person repeating the same batch gets 200; anything else on
 	// a closed approval is 409. The agent's owner and the person in `requested_for` get 403.
 	// Under a policy the batch is one person's votes, and the approval stays pending until every action
-	// has its quorum or a rejection.
+	// has a rejection, or the quorum of each of its rules. It has several after an edit into another rule,
+	// or if an expression failed: then it is held to every rule that it might have matched.
 	//
 	// Takes a body of the `application/json` content type.
 	//
@@ -1717,7 +1720,8 @@ type ClientInterface interface {
 
 	// RevokeApprovalWithBody Withdraw a decision that has not been claimed
 	//
-	// It then resumes like an expired approval. This only stops an agent that claims. Repeating it is 200.
+	// It then resumes like an expired approval. This only stops an agent that claims: the answer may already have been
+	// read or delivered. Repeating it is 200.
 	//
 	// Takes any type of body and a specified content type.
 	//
@@ -1726,7 +1730,8 @@ type ClientInterface interface {
 
 	// RevokeApproval Withdraw a decision that has not been claimed
 	//
-	// It then resumes like an expired approval. This only stops an agent that claims. Repeating it is 200.
+	// It then resumes like an expired approval. This only stops an agent that claims: the answer may already have been
+	// read or delivered. Repeating it is 200.
 	//
 	// Takes a body of the `application/json` content type.
 	//
@@ -2325,7 +2330,8 @@ func (c *Client) ClaimApproval(ctx context.Context, id ID, body ClaimApprovalJSO
 // The first valid batch wins. The same person repeating the same batch gets 200; anything else on
 // a closed approval is 409. The agent's owner and the person in `requested_for` get 403.
 // Under a policy the batch is one person's votes, and the approval stays pending until every action
-// has its quorum or a rejection.
+// has a rejection, or the quorum of each of its rules. It has several after an edit into another rule,
+// or if an expression failed: then it is held to every rule that it might have matched.
 //
 // Takes any type of body and a specified content type.
 //
@@ -2347,7 +2353,8 @@ func (c *Client) DecideApprovalWithBody(ctx context.Context, id ID, contentType 
 // The first valid batch wins. The same person repeating the same batch gets 200; anything else on
 // a closed approval is 409. The agent's owner and the person in `requested_for` get 403.
 // Under a policy the batch is one person's votes, and the approval stays pending until every action
-// has its quorum or a rejection.
+// has a rejection, or the quorum of each of its rules. It has several after an edit into another rule,
+// or if an expression failed: then it is held to every rule that it might have matched.
 //
 // Takes a body of the `application/json` content type.
 //
@@ -2423,7 +2430,8 @@ func (c *Client) ReportOutcomes(ctx context.Context, id ID, body ReportOutcomesJ
 
 // RevokeApprovalWithBody Withdraw a decision that has not been claimed
 //
-// It then resumes like an expired approval. This only stops an agent that claims. Repeating it is 200.
+// It then resumes like an expired approval. This only stops an agent that claims: the answer may already have been
+// read or delivered. Repeating it is 200.
 //
 // Takes any type of body and a specified content type.
 //
@@ -2442,7 +2450,8 @@ func (c *Client) RevokeApprovalWithBody(ctx context.Context, id ID, contentType 
 
 // RevokeApproval Withdraw a decision that has not been claimed
 //
-// It then resumes like an expired approval. This only stops an agent that claims. Repeating it is 200.
+// It then resumes like an expired approval. This only stops an agent that claims: the answer may already have been
+// read or delivered. Repeating it is 200.
 //
 // Takes a body of the `application/json` content type.
 //
@@ -5883,7 +5892,8 @@ type ClientWithResponsesInterface interface {
 	// The first valid batch wins. The same person repeating the same batch gets 200; anything else on
 	// a closed approval is 409. The agent's owner and the person in `requested_for` get 403.
 	// Under a policy the batch is one person's votes, and the approval stays pending until every action
-	// has its quorum or a rejection.
+	// has a rejection, or the quorum of each of its rules. It has several after an edit into another rule,
+	// or if an expression failed: then it is held to every rule that it might have matched.
 	//
 	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 	//
@@ -5895,7 +5905,8 @@ type ClientWithResponsesInterface interface {
 	// The first valid batch wins. The same person repeating the same batch gets 200; anything else on
 	// a closed approval is 409. The agent's owner and the person in `requested_for` get 403.
 	// Under a policy the batch is one person's votes, and the approval stays pending until every action
-	// has its quorum or a rejection.
+	// has a rejection, or the quorum of each of its rules. It has several after an edit into another rule,
+	// or if an expression failed: then it is held to every rule that it might have matched.
 	//
 	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
 	//
@@ -5933,7 +5944,8 @@ type ClientWithResponsesInterface interface {
 
 	// RevokeApprovalWithBodyWithResponse Withdraw a decision that has not been claimed
 	//
-	// It then resumes like an expired approval. This only stops an agent that claims. Repeating it is 200.
+	// It then resumes like an expired approval. This only stops an agent that claims: the answer may already have been
+	// read or delivered. Repeating it is 200.
 	//
 	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 	//
@@ -5942,7 +5954,8 @@ type ClientWithResponsesInterface interface {
 
 	// RevokeApprovalWithResponse Withdraw a decision that has not been claimed
 	//
-	// It then resumes like an expired approval. This only stops an agent that claims. Repeating it is 200.
+	// It then resumes like an expired approval. This only stops an agent that claims: the answer may already have been
+	// read or delivered. Repeating it is 200.
 	//
 	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
 	//
@@ -9531,7 +9544,8 @@ func (c *ClientWithResponses) ClaimApprovalWithResponse(ctx context.Context, id 
 // The first valid batch wins. The same person repeating the same batch gets 200; anything else on
 // a closed approval is 409. The agent's owner and the person in `requested_for` get 403.
 // Under a policy the batch is one person's votes, and the approval stays pending until every action
-// has its quorum or a rejection.
+// has a rejection, or the quorum of each of its rules. It has several after an edit into another rule,
+// or if an expression failed: then it is held to every rule that it might have matched.
 //
 // Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 //
@@ -9549,7 +9563,8 @@ func (c *ClientWithResponses) DecideApprovalWithBodyWithResponse(ctx context.Con
 // The first valid batch wins. The same person repeating the same batch gets 200; anything else on
 // a closed approval is 409. The agent's owner and the person in `requested_for` get 403.
 // Under a policy the batch is one person's votes, and the approval stays pending until every action
-// has its quorum or a rejection.
+// has a rejection, or the quorum of each of its rules. It has several after an edit into another rule,
+// or if an expression failed: then it is held to every rule that it might have matched.
 //
 // Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
 //
@@ -9611,7 +9626,8 @@ func (c *ClientWithResponses) ReportOutcomesWithResponse(ctx context.Context, id
 
 // RevokeApprovalWithBodyWithResponse Withdraw a decision that has not been claimed
 //
-// It then resumes like an expired approval. This only stops an agent that claims. Repeating it is 200.
+// It then resumes like an expired approval. This only stops an agent that claims: the answer may already have been
+// read or delivered. Repeating it is 200.
 //
 // Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 //
@@ -9626,7 +9642,8 @@ func (c *ClientWithResponses) RevokeApprovalWithBodyWithResponse(ctx context.Con
 
 // RevokeApprovalWithResponse Withdraw a decision that has not been claimed
 //
-// It then resumes like an expired approval. This only stops an agent that claims. Repeating it is 200.
+// It then resumes like an expired approval. This only stops an agent that claims: the answer may already have been
+// read or delivered. Repeating it is 200.
 //
 // Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
 //
