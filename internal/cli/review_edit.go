@@ -83,9 +83,8 @@ func (r *review) runEditor(ctx context.Context, editor string, current json.RawM
 		return "", err
 	}
 	edited, err := os.ReadFile(file.Name())
-	// The escapes of hidden characters can make a legal body too large to send back.
-	if parsed, fault := rawjson.Parse(edited); fault == nil && len(display.EscapeJSON(value)) > len(value) {
-		edited = parsed.Unescaped()
+	if parsed, fault := rawjson.Parse(edited); fault == nil { // Otherwise the fault must name the place as it was typed.
+		edited = display.UndoEscapes(string(parsed), value)
 	}
 	return string(edited), err
 }

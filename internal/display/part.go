@@ -2,6 +2,7 @@ package display
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 	"unicode/utf8"
 
@@ -28,7 +29,7 @@ func First(value rawjson.Value, size int) Part {
 }
 
 // Split cuts a value into parts of about this size, whose sources add up to the value. It cuts after
-// a comma if one is near, and never inside a character or an escape.
+// a comma if one is near. It never cuts a character, an escape, or a number that fits in a part.
 func Split(value rawjson.Value, size int) (parts []Part) {
 	for start := (place{}); start.offset < len(value); {
 		end := endOfPart(value, start, size)
@@ -41,14 +42,18 @@ func Split(value rawjson.Value, size int) (parts []Part) {
 func endOfPart(value rawjson.Value, at place, size int) place {
 	earliest := at.offset + size
 	latest := earliest + size/8
+	var between place // The last place that is not inside a number or a word.
 	for at.offset < len(value) {
 		at.step(value)
-		afterComma := !at.inString && value[at.offset-1] == ','
-		if at.offset >= latest || at.offset >= earliest && afterComma {
+		last := value[at.offset-1]
+		if at.inString || at.offset == len(value) || isPunctuation(last) || isPunctuation(value[at.offset]) {
+			between = at
+		}
+		if at.offset >= latest || at.offset >= earliest && !at.inString && last == ',' {
 			break
 		}
 	}
-	return at
+	return cmp.Or(between, at)
 }
 
 // Source is the part as it is stored.
@@ -97,6 +102,8 @@ func escapeLength(source []byte) int {
 	}
 	return unit
 }
+
+func isPunctuation(c byte) bool { return c == ',' || c == ':' || c == '"' || opens(c) || closes(c) }
 
 func opens(c byte) bool { return c == '{' || c == '[' }
 

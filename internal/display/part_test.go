@@ -83,3 +83,23 @@ func TestShareKeepsSmallThingsWhole(t *testing.T) {
 		}
 	}
 }
+
+func TestAPartNeverEndsInsideANumberThatFits(t *testing.T) {
+	value := rawjson.Value(`{"` + strings.Repeat("k", 40) + `":1000000,"` + strings.Repeat("l", 40) + `":false}`)
+	for size := len("1000000"); size < len(value); size++ {
+		var whole int
+		for _, part := range display.Split(value, size) {
+			whole += strings.Count(string(part.Source()), "1000000") + strings.Count(string(part.Source()), "false")
+		}
+		if whole != 2 {
+			t.Errorf("parts of %d cut a number or a word", size)
+		}
+	}
+}
+
+func TestUndoEscapesLeavesEveryOtherSpelling(t *testing.T) {
+	value := rawjson.Value(`["\u00e9\/\\u202e\u200b\ud800\n` + "\u202e\x7f\U000E0041" + `"]`)
+	if got := display.UndoEscapes(string(display.EscapeJSON(value)), value); !bytes.Equal(got, value) {
+		t.Errorf("got %+q", got)
+	}
+}

@@ -45,6 +45,8 @@ type Field struct {
 
 	path    []string
 	initial string
+	// source is what a JSON field's Text was made from.
+	source rawjson.Value
 	// position is an open part's, in Parts.
 	position int
 }
@@ -65,7 +67,7 @@ func newField(name string, value, described rawjson.Value, root schema) *Field {
 		field.Kind, field.Text = Number, string(value)
 	case kind != rawjson.String || strings.Contains(text, "\r") || display.StreamText(text).HasHidden():
 		// A browser would drop or change what is hidden, and the person would not see it.
-		field.Kind, field.Text = JSON, display.Editable(value)
+		field.Kind, field.Text, field.source = JSON, display.Editable(value), value
 	case strings.Contains(text, "\n") || utf8.RuneCountInString(text) > maxLineLength:
 		field.Kind, field.Text = Prose, text
 	default:
@@ -80,7 +82,7 @@ func newJSONField(name, label string, value rawjson.Value, room int) *Field {
 		return newLongField(name, label, value)
 	}
 	text := display.Editable(value)
-	return &Field{Name: name, Label: label, Kind: JSON, Text: text, initial: text}
+	return &Field{Name: name, Label: label, Kind: JSON, Text: text, initial: text, source: value}
 }
 
 // choose selects a value, which becomes an option if the schema does not have it.
@@ -154,7 +156,7 @@ func (f *Field) read() (value rawjson.Value, ok bool) {
 		} else if err != nil {
 			return f.fail("This is not JSON: " + err.Error() + ".")
 		}
-		return value, true
+		return display.UndoEscapes(string(value), f.source), true
 	}
 }
 

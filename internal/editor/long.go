@@ -61,7 +61,7 @@ func (f *Field) readParts() (rawjson.Value, bool) {
 	changed := f.changedParts()
 	for at, part := range f.Parts {
 		if len(changed) > 0 && changed[0].position == at {
-			joined = append(joined, changed[0].Text...)
+			joined = append(joined, display.UndoEscapes(changed[0].Text, part.Source())...)
 			changed = changed[1:]
 		} else {
 			joined = append(joined, part.Source()...)

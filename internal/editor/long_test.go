@@ -37,8 +37,7 @@ func TestALongValueIsEditedInPartsAndTheRestIsKept(t *testing.T) {
 	got, ok := form.Read()
 
 	data := form.Fields[1]
-	tail := string(data.Parts[2].Source()) + "}"
-	want := strings.Replace(strings.TrimSuffix(longValue, tail), `"x"`, `"y"`, 1) + strings.NewReplacer("7", "8", "\u202e", `\u202e`).Replace(tail)
+	want := strings.NewReplacer(`"x"`, `"y"`, "7", "8").Replace(longValue)
 	if !ok || string(got) != want {
 		t.Errorf("got %.100s, with the fault %q", got, data.Fault)
 	}
