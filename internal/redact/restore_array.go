@@ -1,5 +1,7 @@
 package redact
 
+import "github.com/approvald/approvald/internal/rawjson"
+
 // originsOf says which element each edited one was made from. Elements have no names, and a wrong
 // guess would give one element another's secret, so any that is in doubt gets no origin. The function
 // that it returns must be called once for each element, in order.
@@ -10,7 +12,11 @@ func (f fingerprints) originsOf(edited listing, array origin) func(index int) or
 	}
 	groups := f.lookAlikes(edited, before)
 	return func(index int) origin {
-		switch group := groups[f.of(edited.at(index))]; {
+		element := edited.at(index)
+		if !mayHoldMask(element) {
+			return origin{} // It stays as it was typed, since a look-alike may be spelt differently.
+		}
+		switch group := groups[f.of(element)]; {
 		case group != nil && group.certain:
 			first := group.positions[0]
 			group.positions = group.positions[1:]
@@ -22,6 +28,10 @@ func (f fingerprints) originsOf(edited listing, array origin) func(index int) or
 		}
 		return origin{inDoubt: array.inDoubt}
 	}
+}
+
+func mayHoldMask(v rawjson.Value) bool {
+	return len(v) >= len(quotedMask) && holdsMask(string(v.Unescaped()))
 }
 
 // elementOrigins are the elements of an array that was shown.
@@ -63,12 +73,12 @@ func (f fingerprints) stayedInPlace(edited listing, before elementOrigins) bool 
 	return true
 }
 
-// group holds the elements that were shown alike.
+// group holds the elements with a mask that were shown alike.
 type group struct {
 	positions []int32
-	hidden    string // the fingerprint of the first one's current value
+	hidden    rawjson.Value // the first one's current value
 	sent      int
-	// certain means that they all hide the same value, and that the edit has no more of them.
+	// certain means that they all hide the same bytes, and that the edit has no more of them.
 	certain bool
 }
 
@@ -76,14 +86,17 @@ func (f fingerprints) lookAlikes(edited listing, before elementOrigins) map[stri
 	groups := map[string]*group{}
 	for index := range before.len() {
 		was := before.at(index)
-		look, hidden := f.of(was.shown), f.of(was.current)
+		if !mayHoldMask(was.shown) {
+			continue
+		}
+		look := f.of(was.shown)
 		g := groups[look]
 		if g == nil {
-			g = &group{hidden: hidden, certain: true}
+			g = &group{hidden: was.current, certain: true}
 			groups[look] = g
 		}
 		g.positions = append(g.positions, int32(index)) //nolint:gosec // It is a place in a body.
-		g.certain = g.certain && hidden == g.hidden
+		g.certain = g.certain && string(was.current) == string(g.hidden)
 	}
 	for index := range edited.len() {
 		if g := groups[f.of(edited.at(index))]; g != nil {

@@ -31,6 +31,9 @@ func TestRestore(t *testing.T) {
 			`[{"to":"a","k":"1111"},{"to":"z","k":"2222"},{"to":"c"}]`},
 		{"one typed over", "/*", `[1,2,3]`, `["█",9,"█"]`, `[1,9,3]`},
 		{"appended", "/*", `[1,2]`, `["█","█",8,9]`, `[1,2,8,9]`},
+		{"moved numbers keep their spelling", "/k", `{"k":"hunter2","l":[1.0,1,{"n":2.0,"a":1},{"n":2,"a":2}]}`, `{"k":"█","l":[1,{"n":2,"a":2}]}`,
+			`{"k":"hunter2","l":[1,{"n":2,"a":2}]}`},
+		{"the agent's own mask moved", "/0/k", `[{"k":"1111"},1,"a █"]`, `["a █",{"k":"█"}]`, `["a █",{"k":"1111"}]`},
 		{"look-alikes that are the same", "/*", `["aaaa","aaaa"]`, `["█"]`, `["aaaa"]`},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -55,6 +58,7 @@ func TestRestoreRefuses(t *testing.T) {
 		{"a key sent twice", "/k", keyed, `{"█":1,"hunter2":2}`, "/hunter2", "only one of the two"},
 		{"a wrong guess at a key", "/k", keyed, `{"█":1,"hunter3":2}`, "/hunter3", "only one of the two"},
 		{"a look-alike removed", "/*/k", alike, `[{"to":"a","k":"█"},{"to":"c"}]`, "/0/k", element},
+		{"look-alikes that are spelt differently", "/*/k", `[{"k":"1111","n":1.0},{"k":"1111","n":1}]`, `[{"k":"█","n":1}]`, "/0/k", element},
 		{"look-alikes moved", "/1 /3", `["-u","1111","-p","2222"]`, `["-p","█","-u","█"]`, "/1 /3", element},
 		{"changed and removed", "/*/k", distinct, `[{"to":"z","k":"█"},{"to":"c","k":"█"}]`, "/0/k", element},
 		{"two changed", "/*/k", distinct, `[{"to":"y","k":"█"},{"to":"z","k":"█"},{"to":"c","k":"█"}]`, "/0/k /1/k", element},
