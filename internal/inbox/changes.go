@@ -87,7 +87,8 @@ type longChange struct {
 }
 
 func (l *longChange) view(change editor.Change) changeView {
-	old, now := string(change.Before), string(change.After)
+	// A client may have respelt every escape, which would bury what changed.
+	old, now := string(change.Before.Unescaped()), string(change.After.Unescaped())
 	start, end := editor.Shared(old, now)
 	return changeView{Before: l.side(old, start, end, "del"), After: l.side(now, start, end, "ins")}
 }

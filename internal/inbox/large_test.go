@@ -184,3 +184,11 @@ func TestALongOptionIsChosenByItsNumber(t *testing.T) {
 		t.Errorf("got %.40s", got)
 	}
 }
+
+func TestALongDiffPassesOverRespeltEscapes(t *testing.T) {
+	d := newDesk(t)
+	text := textOf("é", large)
+	dana, path := d.reviewer("dana"), "/approvals/"+d.ask("load", `{"a":[`+text+`,777]}`, ``)
+	edited := `{"a":[` + strings.ReplaceAll(text, "é", `\u00e9`) + `,888]}`
+	dana.post(path, "version", "1", "a0-type", "edit", "a0-edit-raw-all", edited).want(200, "777]", "888]").wantNo("Not all of the changes")
+}
