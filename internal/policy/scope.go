@@ -28,7 +28,8 @@ const (
 type scope struct {
 	*budget
 	frame                     interpreter.ExecutionFrame
-	args                      lazyValue
+	rawArgs                   rawjson.Value
+	convertedArgs             ref.Val
 	tool, agent, requestedFor ref.Val
 	kind, stage               ref.Val
 	rawLabels                 map[string]string
@@ -38,7 +39,7 @@ type scope struct {
 func newScope(call Call, budget *budget) *scope {
 	s := &scope{
 		budget:       budget,
-		args:         lazyValue{raw: call.Args},
+		rawArgs:      call.Args,
 		tool:         types.String(call.Tool),
 		agent:        types.String(call.Agent),
 		requestedFor: types.String(call.RequestedFor),
@@ -47,10 +48,17 @@ func newScope(call Call, budget *budget) *scope {
 		rawLabels:    call.Labels,
 	}
 	if call.Args == nil {
-		s.args.raw = rawjson.Value("{}")
+		s.rawArgs = rawjson.Value("{}")
 	}
 	s.frame.SetScope(s)
 	return s
+}
+
+func (s *scope) args() ref.Val {
+	if s.convertedArgs == nil {
+		s.convertedArgs = convert(s.rawArgs)
+	}
+	return s.convertedArgs
 }
 
 // scopeOf finds the scope from anywhere in an expression, the inside of a loop included.
@@ -66,7 +74,7 @@ func scopeOf(frame *interpreter.ExecutionFrame) *scope {
 func (s *scope) ResolveName(name string) (any, bool) {
 	switch name {
 	case varArgs:
-		return s.args.get(), true
+		return s.args(), true
 	case varTool:
 		return s.tool, true
 	case varAgent:
@@ -81,9 +89,9 @@ func (s *scope) ResolveName(name string) (any, bool) {
 		if s.labels == nil {
 			members := make(map[string]any, len(s.rawLabels))
 			for key, text := range s.rawLabels {
-				members[key] = &lazyValue{converted: types.String(text)}
+				members[key] = types.String(text)
 			}
-			s.labels = newObject(members)
+			s.labels = newObject(types.DefaultTypeAdapter, members)
 		}
 		return s.labels, true
 	case varScope:

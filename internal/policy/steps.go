@@ -101,7 +101,7 @@ func (s *pathStep) Exec(frame *interpreter.ExecutionFrame) ref.Val {
 	if !ok {
 		return s.step.Exec(frame)
 	}
-	value := outermost.args.get()
+	value := outermost.args()
 	for _, key := range s.keys {
 		members, ok := value.(*object)
 		if ok {

@@ -11,105 +11,122 @@ import (
 	"github.com/approvald/approvald/internal/rawjson"
 )
 
-// lazyValue is JSON that becomes a CEL value when an expression first reads it. So a number
-// that is out of range fails only the expressions that touch it.
-type lazyValue struct {
-	raw       rawjson.Value
-	converted ref.Val
+// A body may hold two million values, and each takes hundreds of bytes in CEL. So past the first
+// few, only those are remembered that would cost more than a few steps to convert again.
+const (
+	alwaysRemembered = 1024
+	fewMembers       = 16
+	shortScalar      = 32
+)
+
+// document is JSON whose values become CEL's when an expression reads them. So a number that is
+// out of range fails only the expressions that touch it.
+type document struct {
+	raw   rawjson.Value
+	nodes []node
+	// ids has each node's own, so that a list is a slice of it.
+	ids   []nodeID
+	known map[nodeID]ref.Val
 }
 
-func (v *lazyValue) get() ref.Val {
-	if v.converted == nil {
-		v.converted = convert(v.raw)
-	}
-	return v.converted
+type nodeID int32
+
+// node is where a value or a key lies. Once a container has been read, its own are from first up to last.
+type node struct {
+	start, end  int32
+	first, last nodeID
 }
 
 func convert(raw rawjson.Value) ref.Val {
-	switch raw.Kind() {
-	case rawjson.Object:
-		members := map[string]any{}
-		for key, member := range raw.Members() {
-			members[key] = &lazyValue{raw: member}
-		}
-		return newObject(members)
-	case rawjson.Array:
-		return newList(raw)
-	case rawjson.String:
-		return types.String(raw.Text())
-	case rawjson.Number:
-		return parseNumber(string(raw))
-	case rawjson.Boolean:
-		return types.Bool(raw[0] == 't')
-	}
-	return types.NullValue
+	d := &document{raw: raw, known: map[nodeID]ref.Val{}}
+	return d.value(d.add(0, len(raw)))
 }
 
-// lazyAdapter lets CEL's own lists and maps hold lazy values.
-type lazyAdapter struct{}
+//nolint:gosec // No document comes near 2 GiB.
+func (d *document) add(start, end int) nodeID {
+	id := nodeID(len(d.nodes))
+	d.nodes = append(d.nodes, node{start: int32(start), end: int32(end)})
+	d.ids = append(d.ids, id)
+	return id
+}
 
-func (lazyAdapter) NativeToValue(native any) ref.Val {
-	if lazy, ok := native.(*lazyValue); ok {
-		return lazy.get()
+// NativeToValue lets CEL's own lists and maps hold nodes.
+func (d *document) NativeToValue(native any) ref.Val {
+	if id, ok := native.(nodeID); ok {
+		return d.value(id)
 	}
 	return types.DefaultTypeAdapter.NativeToValue(native)
 }
 
-// list gives CEL the places where an array's elements begin, and converts each when it is read.
-// A body may hold two million, and a lazyValue for each would take over 100 MB.
-type list struct {
-	raw rawjson.Value
-	// starts has one more than there are elements.
-	starts []elementStart
-	// converted has the longer elements that were read, so that each is converted once.
-	converted map[elementStart]ref.Val
-}
+func (d *document) source(id nodeID) rawjson.Value { return d.raw[d.nodes[id].start:d.nodes[id].end] }
 
-type elementStart int32
-
-// An element this short costs no more to convert again than to remember.
-const shortElement = 24
-
-func newList(raw rawjson.Value) ref.Val {
-	l := &list{raw: raw, starts: []elementStart{1}, converted: map[elementStart]ref.Val{}}
-	for index, element := range raw.Elements() {
-		l.starts = append(l.starts, l.starts[index]+elementStart(len(element)+len(","))) //nolint:gosec // It is a place in a body.
+func (d *document) value(id nodeID) ref.Val {
+	value, found := d.known[id]
+	if found {
+		return value
 	}
-	return types.NewDynamicList(l, l.starts[:len(l.starts)-1])
-}
-
-// NativeToValue makes a list the adapter of its own elements.
-func (l *list) NativeToValue(native any) ref.Val {
-	start, ok := native.(elementStart)
-	if !ok {
-		return lazyAdapter{}.NativeToValue(native)
+	raw := d.source(id)
+	costly := len(raw) > shortScalar
+	switch raw.Kind() {
+	case rawjson.Object:
+		members, keyBytes := d.members(id)
+		value, costly = newObject(d, members), len(members) > fewMembers || keyBytes > fewMembers*shortScalar
+	case rawjson.Array:
+		value, costly = types.NewDynamicList(d, d.inside(id)), false
+	case rawjson.String:
+		value = types.String(raw.Text())
+	case rawjson.Number:
+		value = parseNumber(string(raw))
+	case rawjson.Boolean:
+		value = types.Bool(raw[0] == 't')
+	default:
+		value = types.NullValue
 	}
-	if known, found := l.converted[start]; found {
-		return known
-	}
-	index, _ := slices.BinarySearch(l.starts, start)
-	element := l.raw[start : l.starts[index+1]-1]
-	value := convert(element)
-	if len(element) > shortElement {
-		l.converted[start] = value
+	if costly || len(d.known) < alwaysRemembered {
+		d.known[id] = value
 	}
 	return value
+}
+
+func (d *document) members(id nodeID) (members map[string]any, keyBytes int) {
+	inside := d.inside(id)
+	members = make(map[string]any, len(inside)/2)
+	for pair := range slices.Chunk(inside, 2) {
+		key := d.source(pair[0])
+		members[string(key.Text())] = pair[1]
+		keyBytes += len(key)
+	}
+	return members, keyBytes
+}
+
+// inside scans a container only the first time.
+func (d *document) inside(id nodeID) []nodeID {
+	if d.nodes[id].first == 0 {
+		offset, first := int(d.nodes[id].start), nodeID(len(d.nodes)) //nolint:gosec // As in add.
+		last := first
+		for start, end := range d.source(id).Bounds() {
+			last = d.add(offset+start, offset+end) + 1
+		}
+		d.nodes[id].first, d.nodes[id].last = first, last
+	}
+	return d.ids[d.nodes[id].first:d.nodes[id].last]
 }
 
 // object is a map whose keys come in sorted order, so that equal calls get equal answers.
 type object struct {
 	traits.Mapper
-	members map[string]any // each a *lazyValue
+	adapter types.Adapter
+	members map[string]any
 	keys    traits.Lister
 }
 
-func newObject(members map[string]any) *object {
-	return &object{Mapper: types.NewStringInterfaceMap(lazyAdapter{}, members), members: members}
+func newObject(adapter types.Adapter, members map[string]any) *object {
+	return &object{Mapper: types.NewStringInterfaceMap(adapter, members), adapter: adapter, members: members}
 }
 
 func (o *object) Iterator() traits.Iterator {
 	if o.keys == nil {
-		o.keys = types.NewStringList(lazyAdapter{}, slices.Sorted(maps.Keys(o.members)))
+		o.keys = types.NewStringList(o.adapter, slices.Sorted(maps.Keys(o.members)))
 	}
 	return o.keys.Iterator()
 }
@@ -124,9 +141,9 @@ func (o *object) Find(key ref.Val) (ref.Val, bool) {
 }
 
 func (o *object) member(name string) (ref.Val, bool) {
-	lazy, found := o.members[name].(*lazyValue)
+	member, found := o.members[name]
 	if !found {
 		return nil, false
 	}
-	return lazy.get(), true
+	return o.adapter.NativeToValue(member), true
 }

@@ -83,6 +83,25 @@ func (v Value) Elements() iter.Seq2[int, Value] {
 	}
 }
 
+// Bounds yields where each element of an array begins and ends, or each key and value of an object in turn.
+func (v Value) Bounds() iter.Seq2[int, int] {
+	return func(yield func(start, end int) bool) {
+		if v.Kind() != Array && v.Kind() != Object {
+			return
+		}
+		for start, end := 1, 0; start < len(v)-1; start = end + 1 {
+			if v[start] == '"' {
+				end = endOfString(v, start)
+			} else {
+				end = endOfValue(v, start)
+			}
+			if !yield(start, end) {
+				return
+			}
+		}
+	}
+}
+
 // Get follows keys down through objects. It returns nil where one is missing.
 func (v Value) Get(path ...string) Value {
 	if len(path) == 0 {
