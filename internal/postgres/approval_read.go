@@ -87,6 +87,19 @@ func (s *Store) Approval(ctx context.Context, scope Scope, id string) (*approval
 	return a, s.AddEarlier(ctx, a)
 }
 
+// ContentBytes returns how much a read of the approval would take, without making it.
+func (s *Store) ContentBytes(ctx context.Context, workspaceID int64, id string) (int, error) {
+	size, err := lookUp(ctx, s.reads, pgx.RowTo[int], `
+		SELECT coalesce(sum(octet_length(body)), 0) FROM (
+			SELECT body FROM approval_requests WHERE workspace_id = $1 AND approval_id = $2
+			UNION ALL SELECT body FROM approval_answers WHERE workspace_id = $1 AND approval_id = $2
+		) content`, workspaceID, id)
+	if err != nil {
+		return 0, err
+	}
+	return *size, nil
+}
+
 // TimeLeft returns how long a pending approval has until its deadline, without reading its
 // content. It is not positive for one that is overdue, closed or not in the scope, unless
 // another replica has closed it and the wake for that is yet to come.

@@ -2,6 +2,7 @@ package server_test
 
 import (
 	"net/http"
+	"strings"
 	"testing"
 
 	"github.com/approvald/approvald/internal/servertest"
@@ -91,4 +92,27 @@ func TestAChannelIsRetakenFromADeadReplica(t *testing.T) {
 	o.exec(`UPDATE channels SET leased_until = now()`)
 	ops.expect("asked", id)
 	survivor.wantQuiet(ops)
+}
+
+func TestLargeNoticesTakeTurnsAndHoldUpNoSmallOne(t *testing.T) {
+	o := newOffice(t)
+	first, second := o.addPager("first", asDefault), o.addPager("second", asDefault)
+	release := first.hang()
+	second.hang()
+	large := `"context": "` + strings.Repeat("x", 100<<10) + `"`
+	id := o.ask(large)
+	first.expect("asked", id)
+	second.expect("asked", id)
+
+	third := o.addPager("third", asDefault)
+	third.expect("asked", o.ask())
+	id = o.ask(large)
+	servertest.Eventually(t, "the third channel to stand back", func() bool {
+		return o.exec(`SELECT FROM river_job j JOIN channels c ON c.id = j.args->>'channel_id' AND c.round = (j.args->>'round')::bigint
+			WHERE c.name = 'third' AND c.round = 2 AND (j.metadata->>'snoozes')::int > 1`) == 1
+	})
+	same(t, "messages to the third channel", len(third.arrived), 0)
+	first.answerWith(http.StatusOK)
+	release <- http.StatusOK
+	third.expect("asked", id)
 }

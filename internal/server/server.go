@@ -13,6 +13,8 @@ import (
 	"net/http"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
 	"github.com/approvald/approvald/internal/admission"
 	"github.com/approvald/approvald/internal/auth"
 	"github.com/approvald/approvald/internal/httpapi"
@@ -147,6 +149,9 @@ func Run(ctx context.Context, config Config) error {
 	return errors.Join(err, work.stop(ctx))
 }
 
+// A channel that hangs holds one, which leaves another.
+const largeNoticesAtOnce = 2
+
 func newNotifier(config Config, approvals *service.Approvals, webhooks *webhook.Sender) *service.Notifier {
 	senders := map[notify.Type]notify.Sender{notify.Webhook: webhook.Pager{Sender: webhooks}}
 	if config.Slack != nil {
@@ -154,7 +159,7 @@ func newNotifier(config Config, approvals *service.Approvals, webhooks *webhook.
 	}
 	maps.Copy(senders, config.Senders)
 	return &service.Notifier{
-		Approvals: approvals, Senders: senders, Secrets: config.Secrets, Logger: config.Logger,
+		Approvals: approvals, Senders: senders, Secrets: config.Secrets, Logger: config.Logger, Large: semaphore.NewWeighted(largeNoticesAtOnce),
 		InboxURL: cmp.Or(config.PublicURL, config.LocalURL, "http://"+config.Listener.Addr().String()),
 	}
 }

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
 	"github.com/approvald/approvald/internal/approval"
 	"github.com/approvald/approvald/internal/notify"
 	"github.com/approvald/approvald/internal/postgres"
@@ -17,6 +19,11 @@ import (
 // A job begins no attempt after this, so that the last one still ends within the job's own limit.
 const tellFor = 2 * time.Second
 
+const (
+	largeApproval  = 64 << 10
+	largeLookAgain = 250 * time.Millisecond
+)
+
 // Notifier sends the notices that the sealer queues. No decision ever waits for it.
 type Notifier struct {
 	*Approvals
@@ -25,6 +32,9 @@ type Notifier struct {
 	Secrets  *secrets.Box
 	InboxURL string
 	Logger   *slog.Logger
+	// Large has a place for each notice that may be in hand about a large approval. Every channel is
+	// told at once, and each reads and masks its own copy.
+	Large *semaphore.Weighted
 }
 
 // Tell sends what a channel has due, and returns how long to wait before it is called again, or 0 if it need not be.
@@ -33,8 +43,10 @@ func (s *Notifier) Tell(ctx context.Context, job postgres.ChannelJob) (time.Dura
 		turn, pause, err := s.Store.TakeTurn(ctx, job)
 		switch {
 		case turn != nil:
-			if err := s.take(ctx, turn); err != nil {
+			if taken, err := s.takeIfRoom(ctx, turn); err != nil {
 				return 0, err
+			} else if !taken {
+				return largeLookAgain, nil
 			}
 		case pause.Superseded:
 			return 0, nil
@@ -43,6 +55,20 @@ func (s *Notifier) Tell(ctx context.Context, job postgres.ChannelJob) (time.Dura
 		}
 	}
 	return time.Millisecond, nil
+}
+
+func (s *Notifier) takeIfRoom(ctx context.Context, turn *postgres.Turn) (taken bool, err error) {
+	if turn.ApprovalID == "" {
+		return true, s.take(ctx, turn)
+	}
+	size, err := s.Store.ContentBytes(ctx, turn.Notice.Workspace.ID, turn.ApprovalID)
+	if err != nil || size > largeApproval && !s.Large.TryAcquire(1) {
+		return false, errors.Join(err, s.Store.AbandonTurn(ctx, turn, false))
+	}
+	if size > largeApproval {
+		defer s.Large.Release(1)
+	}
+	return true, s.take(ctx, turn)
 }
 
 // take reads the approval afresh, so that a late message cannot ask for what is closed.
