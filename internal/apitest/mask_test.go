@@ -197,3 +197,16 @@ func TestAnEarlierEditIsShownMasked(t *testing.T) {
 	o.wantMasked(shown)
 	o.want(shown, "earlier/0/message", `"Not this one"`, "earlier/1/edited_args", at(maskedEdit("100"), "edited_action/args"))
 }
+
+func TestMasksMayNotMakeARequestMuchLargerThanABody(t *testing.T) {
+	o := newOffice(t)
+	pins := func(count int) string {
+		return with(ownThread(refund), "/action_requests/0/args/pins", "["+strings.Repeat("7,", count)+"7]")
+	}
+	o.enact(`name: each, effect: review, redact: ["/pins/*"]`)
+	o.want(o.reviewer.Get(pathOf(o.ask(pins(40_000)))), "action_requests/0/args/pins/40000", theMask)
+	o.wantProblem(o.post(pins(410_000)), 413, "body_too_large")
+
+	o.enact(`name: all, effect: review, redact: [/pins]`)
+	o.want(o.reviewer.Get(pathOf(o.ask(pins(410_000)))), "action_requests/0/args/pins", theMask)
+}

@@ -51,6 +51,11 @@ func plain(number rawjson.Value) string {
 	return sign + "0." + strings.Repeat("0", -power-len(digits)) + digits
 }
 
+// isPlain reports a spelling that plain gives to every number of the same value.
+func isPlain(spelling string) bool {
+	return len(spelling) <= maxPlainZeros && !strings.ContainsAny(spelling, "eE") && plain(rawjson.Value(spelling)) == spelling
+}
+
 // digitsAsNumber returns the number that a string of digits spells, and nothing for other text.
 func digitsAsNumber(text string) rawjson.Value {
 	if strings.TrimLeft(text, "0123456789") != "" {
@@ -85,7 +90,7 @@ func (s *Secrets) isShortCopy(number rawjson.Value) bool {
 
 // fillsMuchOf reports whether a secret is all of a number, or too much of it to be chance.
 func (s *Secrets) fillsMuchOf(number string) bool {
-	for match := range s.automaton().matches(number) {
+	for match := range s.dictionary().matches(number) {
 		if match.end-match.start >= min(longInNumber, len(number)) {
 			return true
 		}

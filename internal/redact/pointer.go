@@ -29,11 +29,6 @@ func (p paths) arrived() bool {
 	return slices.ContainsFunc(p, func(segments []string) bool { return len(segments) == 0 })
 }
 
-// takeEvery reports whether a pointer ends at each of this value's members or elements.
-func (p paths) takeEvery() bool {
-	return slices.ContainsFunc(p, func(segments []string) bool { return slices.Equal(segments, []string{"*"}) })
-}
-
 // intoMember follows one key. No pointer may have arrived.
 func (p paths) intoMember(key string) paths {
 	var inner paths

@@ -90,7 +90,7 @@ func TestTextAgreesWithPlainSearch(t *testing.T) {
 		text := rapid.StringMatching(`[xy]{0,40}`).Draw(t, "text")
 		var secrets redact.Secrets
 		covered := []byte(text)
-		for _, secret := range rapid.SliceOfN(rapid.StringMatching(`[xy]{4,9}`), 1, 8).Draw(t, "secrets") {
+		for _, secret := range rapid.SliceOfN(rapid.StringMatching(`[xy]{4,9}`), 1, 30).Draw(t, "secrets") {
 			secrets.Add(parse(t, quote(secret)), []string{""})
 			for at := range len(text) {
 				if strings.HasPrefix(text[at:], secret) {

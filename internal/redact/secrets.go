@@ -3,8 +3,6 @@
 package redact
 
 import (
-	"maps"
-	"slices"
 	"sync"
 
 	"github.com/approvald/approvald/internal/rawjson"
@@ -23,22 +21,23 @@ const (
 // Secrets is the set of values that pointers picked out. The zero value is ready to use; after
 // the last Add it is safe for concurrent use.
 type Secrets struct {
-	found   bool
-	long    map[string]struct{}
-	short   words
-	numbers map[string]struct{} // in canonical form
-	// automaton finds the long secrets. It is built on first use, so that many Adds cost one build.
-	automaton func() *automaton
+	found bool
+	long  []string
+	short words
+	// numbers has, in canonical form, those that a search for their plain spelling might miss.
+	numbers map[string]struct{}
+	// dictionary finds the long secrets. It is built on first use, so that many Adds cost one build.
+	dictionary func() *dictionary
 }
 
 // Add takes as secrets the strings and numbers at or under RFC 6901 pointers into args. A segment
 // "*" means every member or element. A pointer that finds nothing is ignored.
 func (s *Secrets) Add(args rawjson.Value, pointers []string) {
-	if s.long == nil {
-		s.long, s.numbers = map[string]struct{}{}, map[string]struct{}{}
+	if s.numbers == nil {
+		s.numbers = map[string]struct{}{}
 	}
 	s.addPointedAt(args, parsePointers(pointers))
-	s.automaton = sync.OnceValue(func() *automaton { return newAutomaton(slices.Collect(maps.Keys(s.long))) })
+	s.dictionary = sync.OnceValue(func() *dictionary { return newDictionary(s.long) })
 }
 
 // Any reports whether any pointer found a value.
@@ -83,7 +82,7 @@ func (s *Secrets) addAll(v rawjson.Value) {
 
 func (s *Secrets) addText(text string) {
 	if len(text) >= longSecret {
-		s.long[text] = struct{}{}
+		s.long = append(s.long, text)
 	} else if text != "" {
 		s.short.add(text)
 	}
@@ -92,7 +91,7 @@ func (s *Secrets) addText(text string) {
 func (s *Secrets) addNumber(number rawjson.Value) {
 	for _, spelling := range spellings(number) {
 		s.addText(spelling)
-		if len(spelling) >= longSecret {
+		if len(spelling) >= longSecret && !isPlain(spelling) {
 			s.numbers[string(rawjson.Value(spelling).Canonical())] = struct{}{}
 		}
 	}

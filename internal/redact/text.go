@@ -79,7 +79,7 @@ func (s *search) copiesUnder(r reading) spans {
 func (s *search) exactCopiesIn(text string) spans {
 	var long, short spans
 	if len(s.secrets.long) > 0 && len(text) >= longSecret {
-		for match := range s.secrets.automaton().matches(text) {
+		for match := range s.secrets.dictionary().matches(text) {
 			if long = long.with(overZeroFraction(text, match)); len(long) > maxCopies {
 				break
 			}

@@ -10,9 +10,6 @@ import (
 
 const quotedMask = `"` + Mask + `"`
 
-// A longer list whose every element is masked reads as one mask. A mask for each could make it six times larger.
-const maxListedBytes = 64 << 10
-
 // form is how one JSON document is masked.
 type form struct {
 	secrets  *Secrets
@@ -64,7 +61,7 @@ func (f form) copiesIn(field string) spans {
 
 func (f form) appendMasked(out []byte, v rawjson.Value, ahead paths) []byte {
 	switch kind := v.Kind(); {
-	case ahead.arrived(), kind == rawjson.Array && len(v) > maxListedBytes && ahead.takeEvery(), kind == rawjson.Number && f.hidesNumber(v):
+	case ahead.arrived(), kind == rawjson.Number && f.hidesNumber(v):
 		return append(out, quotedMask...)
 	case kind == rawjson.String:
 		return append(out, f.maskLiteral(v)...)

@@ -61,7 +61,7 @@ func (s *Approvals) Create(ctx context.Context, caller auth.Caller, ask Ask) (a 
 		}
 		creation, err := s.prepare(ctx, asked, ask.Lifetime, current, assume)
 		switch {
-		case assume && (problem.Is(err, problem.TooManyPending) || problem.Is(err, problem.TooManyRepeats)):
+		case assume && (problem.Is(err, problem.TooManyPending) || problem.Is(err, problem.TooManyRepeats) || problem.Is(err, problem.BodyTooLarge)):
 			continue // It may be a repeat of the current approval, or the policy may have changed.
 		case err != nil:
 			return nil, false, err
@@ -89,6 +89,9 @@ func (s *Approvals) prepare(
 	}
 	fresh.Frozen = conditions.Frozen
 	fresh.Govern(ruling.Govern(rules, conditions.PolicyVersion, &fresh), lifetime)
+	if err := fresh.CheckMaskedSize(); err != nil {
+		return nil, err
+	}
 
 	creation := &postgres.Creation{Approval: &fresh, Settling: fresh.SettleByRules()}
 	if current != nil {
