@@ -178,3 +178,13 @@ func TestBadQueriesAreRefusedByName(t *testing.T) {
 		}
 	})
 }
+
+func TestAPageOfLargeRepeatedBatchesEndsEarlyAndLosesNone(t *testing.T) {
+	o := newOffice(t)
+	actions := strings.Repeat(`,{"name":"refund_order","args":{}}`, 256)[1:]
+	asked := o.askMany(10, with(refund, "/action_requests", "["+actions+"]"))
+	if first := idsIn(o.reviewer.Get("/v1/approvals")); len(first) != 9 {
+		t.Errorf("the first page has %d", len(first))
+	}
+	o.wantListed(o.reviewer, "", asked...)
+}

@@ -9,6 +9,9 @@ import (
 	"github.com/approvald/approvald/internal/paging"
 )
 
+// Each action that may be a repeat brings its earlier asks, which can outweigh a small approval many times.
+const maxRepeatsListed = 8 * approval.MaxActions
+
 // List returns one page of the approvals that the caller may see.
 func (s *Approvals) List(
 	ctx context.Context, caller auth.Caller, filter approval.Filter, request paging.Request,
@@ -22,6 +25,7 @@ func (s *Approvals) List(
 	if page, err = s.Store.ListApprovals(ctx, scopeOf(caller), filter, request); err != nil {
 		return page, err
 	}
+	page = withFewRepeats(page)
 	listed := make([]*approval.Approval, len(page.Items))
 	for i := range page.Items {
 		listed[i] = &page.Items[i]
@@ -34,6 +38,20 @@ func (s *Approvals) List(
 		*a = *shownTo(caller, a)
 	}
 	return page, err
+}
+
+func withFewRepeats(page paging.Page[approval.Approval]) paging.Page[approval.Approval] {
+	repeats := 0
+	for i, a := range page.Items {
+		if a.Repeats {
+			repeats += len(a.Actions)
+		}
+		if repeats > maxRepeatsListed {
+			last := page.Items[i-1]
+			return paging.Page[approval.Approval]{Items: page.Items[:i], Next: &paging.Cursor{CreatedAt: last.CreatedAt, ID: last.ID}}
+		}
+	}
+	return page
 }
 
 // settleOverdue writes what is overdue, since a filter goes by the stored status. A row that
