@@ -78,7 +78,11 @@ func cardsOf(a *approval.Approval, caller auth.Caller, shown *excerpts) (cards [
 		c := &card{Review: review, Index: i, Prefix: prefixOf(i), Heading: headingOf(review.Action), Voted: review.HasVoted(caller.Name)}
 		c.excerpts = shown
 		c.room = pageRoom / len(a.Actions)
-		c.Earlier = slices.DeleteFunc(slices.Clone(a.Earlier), func(e approval.EarlierAsk) bool { return e.Action != i })
+		for _, earlier := range a.Earlier {
+			if earlier.Action == i {
+				c.Earlier = append(c.Earlier, earlier)
+			}
+		}
 		if i < len(outcomes) && outcomes[i].Status != approval.NotApproved && outcomes[i].Status != approval.NothingToRun {
 			c.Outcome = &outcomes[i]
 		}

@@ -1,7 +1,7 @@
 // A request that is too long for one page can still be read to its end, and edited exactly.
 import assert from "node:assert/strict";
-import { action, withAndWithoutScripts } from "./support/office.js";
-import { assertNoSidewaysScrolling, choose, leadsOn, pathOf, press, sees, send } from "./support/page.js";
+import { action, scenario, withAndWithoutScripts } from "./support/office.js";
+import { assertNoSidewaysScrolling, choose, field, leadsOn, pathOf, press, sees, send } from "./support/page.js";
 
 const text = `${"A line of the contract.\n".repeat(12_000)}Pay\u202e 100`;
 
@@ -31,5 +31,15 @@ export default () => {
     await press(page, "Confirm and send");
     const { decisions } = await office.read(id);
     assert.deepEqual(decisions[0].edited_action.args, { text: text.replace("100", "900"), copies: 2 });
+  });
+
+  scenario("Enter sends a form that has a long value", async (office) => {
+    const id = await office.ask(action("sign", { text, copies: 2 }));
+    const page = await office.reviewer("rui");
+    await page.goto(pathOf(id));
+    await choose(page, "Edit");
+    await field(page, "copies").fill("3");
+    await leadsOn(page, () => page.keyboard.press("Enter"));
+    assert.equal(await page.locator("h1").innerText(), "Check your changes");
   });
 };
