@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/http"
 	"os"
@@ -12,23 +13,23 @@ import (
 
 const (
 	// The copies are in one thread, so each is also an earlier ask of the next.
-	largeCopies = 6
-	largeTabs   = 8
+	largeCopies = 4
+	largeTabs   = 4
 )
 
 // reportLarge takes each of the largest bodies through a review, on a replica of its own.
-func reportLarge(ctx context.Context, rig *rig, o options) error {
+func reportLarge(ctx context.Context, rig *rig, o options) (failures error) {
 	fmt.Printf("\nPeak memory over the review of a body of 4 MiB, with %d tabs at once\n", largeTabs)
-	fmt.Printf("%-22s %9s | the replica, after %6s %9s %9s %9s %9s %9s | %9s\n", "body", "page", "asking", "reading", "lists", "MCP", "editing", "rejecting", "commands")
+	fmt.Printf("%-22s %9s | the replica, after %6s %9s %9s %9s %9s %9s %9s | %9s\n", "body", "page", "asking", "reading", "lists", "MCP", "editing", "rejecting", "telling", "commands")
 	for _, body := range largeBodies() {
-		if len(o.bodies) > 0 && !slices.Contains(o.bodies, body.name) {
+		if ctx.Err() != nil || len(o.bodies) > 0 && !slices.Contains(o.bodies, body.name) {
 			continue
 		}
 		if err := reportBody(ctx, rig, body); err != nil {
-			return fmt.Errorf("%s: %w", body.name, err)
+			failures = errors.Join(failures, fmt.Errorf("%s: %w", body.name, err))
 		}
 	}
-	return nil
+	return failures
 }
 
 func reportBody(ctx context.Context, rig *rig, body largeBody) error {
@@ -36,26 +37,31 @@ func reportBody(ctx context.Context, rig *rig, body largeBody) error {
 	if err != nil {
 		return err
 	}
-	server, err := rig.serve(ctx, "--mcp-reviewers")
+	told, err := startListeners()
+	if err != nil {
+		return err
+	}
+	defer told.close()
+	server, err := rig.serve(ctx, append(told.settings(), "--mcp-reviewers")...)
 	if err != nil {
 		return err
 	}
 	defer server.stop()
-	r := &largeReview{rig: rig, server: server, body: body}
+	r := &largeReview{rig: rig, server: server, told: told, body: body}
 	if r.browser, err = signIn("http://"+server.address, rig.reviewerKey); err != nil {
 		return err
 	}
 	defer r.browser.client.CloseIdleConnections()
 
 	var peaks []any
-	for _, step := range []func(context.Context) error{r.ask, r.read, r.list, r.listOverMCP, r.edit, r.rejectTheRest} {
+	for _, step := range []func(context.Context) error{r.ask, r.read, r.list, r.readOverMCP, r.edit, r.rejectTheRest, r.tell} {
 		if err := step(ctx); err != nil {
 			return err
 		}
 		peaks = append(peaks, peakMemory(server.cmd.Process.Pid))
 	}
 	fmt.Printf("%-22s %6d KB | ", body.name, r.page/1000)
-	fmt.Printf("%25s %9s %9s %9s %9s %9s", peaks...)
+	fmt.Printf("%25s %9s %9s %9s %9s %9s %9s", peaks...)
 	fmt.Printf(" | %9s\n", r.commands)
 	return nil
 }
@@ -65,6 +71,7 @@ type largeReview struct {
 	rig     *rig
 	server  *replica
 	browser browser
+	told    *listeners
 	body    largeBody
 
 	id string
@@ -78,13 +85,18 @@ func (r *largeReview) ask(context.Context) error {
 			return err
 		}
 	}
+	return r.post(0, cmp.Or(r.body.copies, largeCopies))
+}
+
+// post asks with the interrupt ids from first up to end.
+func (r *largeReview) post(first, end int) error {
 	agent, err := dial(r.server.address, r.rig.agentKey)
 	if err != nil {
 		return err
 	}
 	defer agent.close()
 	members := r.body.members()
-	for i := range cmp.Or(r.body.copies, largeCopies) {
+	for i := first; i < end; i++ {
 		reply, err := agent.call(http.MethodPost, "/v1/approvals", fmt.Sprintf(`{"thread_id":"t","interrupt_id":"%d",%s}`, i, members), `"status":"pending"`)
 		var created struct{ ID string }
 		if err := cmp.Or(err, json.Unmarshal(reply, &created)); err != nil {
@@ -99,17 +111,25 @@ func (r *largeReview) read(ctx context.Context) (err error) {
 	if r.page, err = r.browser.openTabs("/approvals/"+r.id, largeTabs); err != nil {
 		return err
 	}
-	return cmp.Or(r.run(ctx, "show", r.id), r.run(ctx, "show", r.id, "--json"))
+	return cmp.Or(r.callAtOnce(http.MethodGet, "/v1/approvals/"+r.id, ""), r.run(ctx, "show", r.id), r.run(ctx, "show", r.id, "--json"))
 }
 
 func (r *largeReview) list(ctx context.Context) error {
 	_, err := r.browser.openTabs("/", largeTabs)
-	return cmp.Or(err, r.run(ctx, "list"), r.run(ctx, "list", "--json"))
+	return cmp.Or(err, r.callAtOnce(http.MethodGet, "/v1/approvals?limit=200", ""), r.run(ctx, "list"), r.run(ctx, "list", "--json"))
 }
 
-func (r *largeReview) listOverMCP(context.Context) error {
+func (r *largeReview) readOverMCP(context.Context) error {
+	const call = `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":%q,"arguments":{%s}}}`
+	return cmp.Or(
+		r.callAtOnce(http.MethodPost, "/mcp", fmt.Sprintf(call, "approvals_list", "")),
+		r.callAtOnce(http.MethodPost, "/mcp", fmt.Sprintf(call, "approvals_read", `"id":"`+r.id+`"`)))
+}
+
+// callAtOnce makes one call for each tab, with the reviewer's key.
+func (r *largeReview) callAtOnce(method, path, body string) error {
 	return atOnce(largeTabs, func() error {
-		_, err := r.browser.send(http.MethodPost, "/mcp", `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"approvals_list"}}`, http.Header{
+		_, err := r.browser.send(method, path, body, http.Header{
 			"Authorization": {"Bearer " + r.rig.reviewerKey},
 			"Content-Type":  {"application/json"},
 			"Accept":        {"application/json, text/event-stream"},
@@ -137,6 +157,17 @@ func (r *largeReview) edit(ctx context.Context) error {
 
 func (r *largeReview) rejectTheRest(ctx context.Context) error {
 	return r.run(ctx, "reject", "--everything")
+}
+
+// tell asks once more, with every channel told at once.
+func (r *largeReview) tell(context.Context) error {
+	if err := addChannels(r.rig, r.server); err != nil {
+		return err
+	}
+	if err := r.post(-1, 0); err != nil {
+		return err
+	}
+	return r.told.await()
 }
 
 func (r *largeReview) run(ctx context.Context, args ...string) error {

@@ -23,13 +23,15 @@ type largeBody struct {
 }
 
 const (
-	editNote      = "a0-type=edit&a0-edit-0=changed"
-	chooseOption  = "a0-type=respond&a0-option=0"
-	maskPolicy    = `{"rules":[{"name":"r","effect":"review","redact":["/card"]}]}`
-	maskAllPolicy = `{"rules":[{"name":"r","effect":"review","redact":["/data/*"]}]}`
-	readingPolicy = `{"rules":[{"name":"r","effect":"review","when":"size(args.data) > 0"}]}`
-	noteSchema    = `,"args_schema":{"properties":{"note":{"type":"string"}}}`
+	editNote     = "a0-type=edit&a0-edit-0=changed"
+	chooseOption = "a0-type=respond&a0-option=0"
+	noteSchema   = `,"args_schema":{"properties":{"note":{"type":"string"}}}`
 )
+
+// ruleWith is a policy whose one rule shows the arguments in Slack.
+func ruleWith(member string) string {
+	return `{"rules":[{"name":"r","effect":"review","decide_in_slack":true,` + member + `}]}`
+}
 
 // shape makes a JSON value of about so many bytes.
 type shape func(size int) string
@@ -38,6 +40,11 @@ func listOf(element string) shape {
 	return func(size int) string {
 		return "[" + strings.Repeat(element+",", size/(len(element)+1)-1) + element + "]"
 	}
+}
+
+// share spends only so many hundredths of the size, where masks would take more past their limit.
+func (s shape) share(percent int) shape {
+	return func(size int) string { return s(size * percent / 100) }
 }
 
 func textOf(piece string) shape {
@@ -50,12 +57,15 @@ func nested(depth int, open, closed string, leaf shape) shape {
 	}
 }
 
-func manyKeys(size int) string {
-	var out strings.Builder
-	for i := int64(0); out.Len() < size; i++ {
-		out.WriteString(`,"` + strconv.FormatInt(i, 36) + `":0`)
+// distinct joins items that differ, each with a number in this base in place of the @.
+func distinct(open, item, closed string, base int) shape {
+	return func(size int) string {
+		var out strings.Builder
+		for i := int64(0); out.Len() < size; i++ {
+			out.WriteString("," + strings.Replace(item, "@", strconv.FormatInt(i, base), 1))
+		}
+		return open + out.String()[1:] + closed
 	}
-	return "{" + out.String()[1:] + "}"
 }
 
 // batch is so many actions, each with these members beside its name.
@@ -73,7 +83,13 @@ func argsWith(data string) string {
 }
 
 func largeBodies() []largeBody {
+	maskPolicy := ruleWith(`"redact":["/card"]`)
+	maskAllPolicy := ruleWith(`"redact":["/data/*"]`)
+	readingPolicy := ruleWith(`"when":"size(args.data) > 0"`)
+	loopingPolicy := ruleWith(`"when":"args.data != args.data || size(args.data) > 0"`)
 	zeros := listOf("0")
+	numbers := distinct("[", "@", "]", 10)
+	manyKeys := distinct("{", `"@":0`, "}", 36)
 	hidden := textOf("a\x7f")
 	objects := listOf(`{"":{"":{"":{}}}}`)
 	inArgs := func(name string, s shape, policy, config string) largeBody {
@@ -90,6 +106,8 @@ func largeBodies() []largeBody {
 		return largeBody{name, func() string { return batch(256, argsWith(s(largeBytes/256)), "") }, "", editFirst, 0}
 	}
 	options := listOf(hidden(58))(256 * 61)
+	// Each action is stored with its own copy.
+	schema := `,"args_schema":{"description":` + textOf("x")(16000) + `}`
 	small := argsWith("0")
 	question := elsewhere("question", `"interrupt":{"value":@},"dialect":"question","options":[1]`, zeros)
 	option := elsewhere("option", `"interrupt":{"value":"Which?"},"dialect":"question","options":[@]`, hidden)
@@ -104,9 +122,17 @@ func largeBodies() []largeBody {
 	}
 	crowd := inArgs("32-of-zeros", zeros, "", "")
 	crowd.copies = 32
+	repeats := largeBody{"200-of-256-repeats", func() string { return batch(256, small, "") }, "", editFirst, 200}
+	// Each zero in the result is a copy of the masked one.
+	copies := elsewhere("mask-on-copies", batch(1, small+`,"stage":"after","result":{"note":"x","data":@}`, ""), zeros.share(19))
+	copies.policy = ruleWith(`"redact":["/data"]`)
+	// The list is sent back without its first element, so each of the others has moved.
+	moved := inArgs("mask-beside-moved", numbers, maskPolicy, "")
+	moved.answer = "a0-type=edit&a0-edit-2-all=" + url.QueryEscape("["+numbers(largeBytes)[len("[0,"):])
 	return []largeBody{
 		inArgs("zeros", zeros, "", ""),
 		crowd,
+		repeats,
 		inArgs("lists-100-deep", nested(100, "[", "]", zeros), "", ""),
 		inArgs("objects-to-the-limit", nested(123, `{"a":`, "}", zeros), "", ""),
 		keys("keys", ""),
@@ -120,6 +146,7 @@ func largeBodies() []largeBody {
 		shared("256-zeros", zeros),
 		shared("256-hidden", hidden),
 		{"256-options", func() string { return batch(256, small+`,"options":`+options, "") }, "", editFirst, 0},
+		{"256-schemas", func() string { return batch(256, argsWith(zeros((largeBytes-len(schema))/256)), schema) }, "", editFirst, 0},
 		elsewhere("result", batch(1, small+`,"stage":"after","result":{"note":"x","data":@}`, ""), zeros),
 		question,
 		option,
@@ -130,8 +157,16 @@ func largeBodies() []largeBody {
 		keys("mask-beside-keys", maskPolicy),
 		inArgs("mask-beside-text", hidden, maskPolicy, ""),
 		inArgs("mask-on-text", func(size int) string { return "[" + hidden(size) + "]" }, maskAllPolicy, ""),
-		inArgs("mask-on-zeros", zeros, maskAllPolicy, ""),
-		keys("mask-on-keys", maskAllPolicy),
+		inArgs("mask-on-zeros", zeros.share(19), maskAllPolicy, ""),
+		inArgs("mask-on-keys", manyKeys.share(55), maskAllPolicy, ""),
+		inArgs("mask-on-numbers", numbers.share(64), maskAllPolicy, ""),
+		inArgs("mask-on-strings", distinct("[", `"@"`, "]", 36).share(66), maskAllPolicy, ""),
+		inArgs("mask-on-prose", distinct("[", `"@`+strings.Repeat(" word", 12)+`"`, "]", 36), maskAllPolicy, ""),
+		inArgs("mask-in-lists", listOf("[0]").share(33), ruleWith(`"redact":["/data/*/*"]`), ""),
+		copies,
+		moved,
+		inArgs("expression-on-objects", listOf(`{"":{"":{"":{"":{"":{}}}}}}`), loopingPolicy, ""),
+		inArgs("expression-on-lists", listOf(nested(100, "[", "]", textOf("x"))(0)), loopingPolicy, ""),
 		inArgs("expression-on-zeros", zeros, readingPolicy, ""),
 		keys("expression-on-keys", readingPolicy),
 		inArgs("schema-beside-zeros", zeros, "", noteSchema),
