@@ -18,24 +18,23 @@ func TestLookupsByIDUseThePrimaryKeyOnANewDatabase(t *testing.T) {
 	}
 	defer func() { _ = conn.Close(t.Context()) }()
 
-	for name, statement := range map[string]struct {
-		sql        string
-		parameters int
-	}{
-		"read":    {selectApprovals + ` WHERE a.workspace_id = $1 AND a.id = $2`, 2},
-		"change":  {changeApprovals.forRows[0], 35},
-		"changes": {changeApprovals.forRows[maxGroupSize-1], 35 * maxGroupSize},
-		"insert":  {insertApprovals.forRows[0], 29},
-		"inserts": {insertApprovals.forRows[maxGroupSize-1], 29 * maxGroupSize},
-		"settle":  {recordSettlements, 9},
-		"retire":  {retireRequest, 3},
+	for name, sql := range map[string]string{
+		"read":    selectApprovals + ` WHERE a.workspace_id = $1 AND a.id = $2`,
+		"change":  changeApprovals.forRows[0],
+		"changes": changeApprovals.forRows[maxGroupSize-1],
+		"insert":  insertApprovals.forRows[0],
+		"inserts": insertApprovals.forRows[maxGroupSize-1],
+		"settle":  recordSettlements,
+		"retire":  retireRequest,
 	} {
 		if _, err := conn.PgConn().Exec(t.Context(),
-			`SET plan_cache_mode = force_generic_plan; PREPARE `+name+`_it AS `+statement.sql).ReadAll(); err != nil {
+			`SET plan_cache_mode = force_generic_plan; PREPARE `+name+`_it AS `+sql).ReadAll(); err != nil {
 			t.Fatal(err)
 		}
+		var parameters int
+		check(t, conn.QueryRow(t.Context(), `SELECT cardinality(parameter_types) FROM pg_prepared_statements WHERE name = $1`, name+"_it").Scan(&parameters))
 		lines, err := all(t.Context(), conn, pgx.RowTo[string],
-			`EXPLAIN EXECUTE `+name+`_it (NULL`+strings.Repeat(", NULL", statement.parameters-1)+`)`)
+			`EXPLAIN EXECUTE `+name+`_it (NULL`+strings.Repeat(", NULL", parameters-1)+`)`)
 		if err != nil {
 			t.Fatal(err)
 		}
