@@ -87,11 +87,11 @@ func TestPromptiseIsDeniedByAllButAnApproval(t *testing.T) {
 	o := newOffice(t)
 	o.enact(hugeRefunds)
 	for reason, end := range map[string]func(asked *response){
-		"Too late":          func(asked *response) { o.decide(asked, rejecting("Too late")).Want(200) },
-		"expired":           o.passDeadline,
-		"cancelled":         func(asked *response) { o.cancel(asked).Want(200) },
-		"revoked":           func(asked *response) { o.revoke(o.decide(asked, approve)).Want(200) },
-		"may have used it":  func(asked *response) { o.claim(o.decide(asked, approve), "somebody else").Want(200) },
+		"Too late":         func(asked *response) { o.decide(asked, rejecting("Too late")).Want(200) },
+		"expired":          o.passDeadline,
+		"cancelled":        func(asked *response) { o.cancel(asked).Want(200) },
+		"revoked":          func(asked *response) { o.revoke(o.decide(asked, approve)).Want(200) },
+		"may have used it": func(asked *response) { o.claim(o.decide(asked, approve), "somebody else").Want(200) },
 	} {
 		handler := o.promptise()
 		end(handler.send())
