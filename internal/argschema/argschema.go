@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
+	"github.com/santhosh-tekuri/jsonschema/v6/kind"
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
 
@@ -82,7 +83,14 @@ func leaves(invalid *jsonschema.ValidationError) []problem.Field {
 }
 
 func describe(path []string, fault jsonschema.ErrorKind) problem.Field {
-	return problem.Field{Pointer: pointerTo(path), Detail: shorten(fault.LocalizedString(message.NewPrinter(language.English)))}
+	detail := fault.LocalizedString(message.NewPrinter(language.English))
+	switch fault.(type) { // The validator would say "got 0, want 0".
+	case *kind.ExclusiveMinimum:
+		detail = strings.Replace(detail, "want ", "want more than ", 1)
+	case *kind.ExclusiveMaximum:
+		detail = strings.Replace(detail, "want ", "want less than ", 1)
+	}
+	return problem.Field{Pointer: pointerTo(path), Detail: shorten(detail)}
 }
 
 func pointerTo(path []string) (pointer string) {

@@ -62,6 +62,16 @@ func TestViolationsPointIntoTheArguments(t *testing.T) {
 	}
 }
 
+func TestAnExclusiveBoundSaysWhichSideItWants(t *testing.T) {
+	t.Parallel()
+	for keyword, want := range map[string]string{"exclusiveMinimum": "got 0, want more than 0", "exclusiveMaximum": "got 0, want less than 0"} {
+		found, err := new(argschema.Checker).Violations(rawjson.Value(`{"`+keyword+`":0}`), rawjson.Value(`0`))
+		if err != nil || len(found) != 1 || !strings.HasSuffix(found[0].Detail, want) {
+			t.Errorf("%s gave %v, %v", keyword, found, err)
+		}
+	}
+}
+
 func TestMalformedSchemasAreRefused(t *testing.T) {
 	t.Parallel()
 	for _, schema := range []string{
