@@ -41,8 +41,10 @@ const selectApprovals = `
 
 func scanApproval(row pgx.CollectableRow) (a approval.Approval, err error) {
 	var decisionTypes []string
-	var request pgtype.DriverBytes // It is decoded before the next row is read, so it needs no copy.
-	var answers [][]byte
+	// These are the driver's own bytes. Decoding copies all that it keeps, before the next row is read.
+	var request pgtype.DriverBytes
+	var answers []pgtype.DriverBytes
+	defer letGoOf(row)
 	if err := row.Scan(&a.WorkspaceID, &a.ID, &a.AgentID, &a.Agent, &a.AgentOwner, &a.Status, &a.Revision, &a.Version,
 		&decisionTypes, &a.DecidedBy, &a.CancelledBy, &a.RevokedBy,
 		&a.SupersededBy, &a.HolderHash, &a.Redeemed, &a.OutcomeStatuses,
@@ -67,6 +69,9 @@ func scanApproval(row pgx.CollectableRow) (a approval.Approval, err error) {
 	err = readAsked(&a, request)
 	return a, err
 }
+
+// letGoOf frees a large row's buffer. Its connection would otherwise refer to it until it next reads a row as wide.
+func letGoOf(row pgx.CollectableRow) { clear(row.RawValues()) }
 
 // Approval returns nil if the scope has none with this id.
 func (s *Store) Approval(ctx context.Context, scope Scope, id string) (*approval.Approval, error) {

@@ -59,7 +59,8 @@ func listPage[T any](
 	for size := 0; rows.Next(); {
 		if len(page.Items) == request.Limit || size > maxPageBytes {
 			page.Next = new(place(page.Items[len(page.Items)-1]))
-			break
+			letGoOf(rows) // The rest have been sent, so they must be read.
+			continue
 		}
 		for _, column := range rows.RawValues() {
 			size += len(column)
