@@ -15,6 +15,9 @@ const maxPlainZeros = 24
 // spellings returns a number as it was sent, written out in full, and as JavaScript and Python
 // print the nearest double. Each is a JSON number.
 func spellings(number rawjson.Value) []string {
+	if isSmallInteger(string(number)) {
+		return []string{string(number)}
+	}
 	all := []string{string(number), plain(number)}
 	if double, err := strconv.ParseFloat(string(number), 64); err == nil && double != 0 {
 		size, scientific := math.Abs(double), strconv.FormatFloat(double, 'e', -1, 64)
@@ -30,8 +33,17 @@ func spellings(number rawjson.Value) []string {
 	return slices.Compact(all)
 }
 
+// isSmallInteger reports a number that everybody spells alike. A body may hold a million.
+func isSmallInteger(number string) bool {
+	const exactInADouble = 15
+	return len(number) <= exactInADouble && strings.TrimLeft(number, "0123456789") == ""
+}
+
 // plain writes a number exactly, with no exponent and no needless zero, unless that is too long.
 func plain(number rawjson.Value) string {
+	if isSmallInteger(string(number)) {
+		return string(number)
+	}
 	canonical := string(number.Canonical())
 	mantissa, exponent, _ := strings.Cut(canonical, "e")
 	digits := strings.TrimPrefix(mantissa, "-")
