@@ -97,6 +97,12 @@ func TestActionsShareOnePage(t *testing.T) {
 	}
 }
 
+func TestALongRequestLinksToItsThread(t *testing.T) {
+	d := newDesk(t)
+	dana, id := d.reviewer("dana"), d.askBatch(1, `"args":{"a":`+listOf("0", large)+`}`, ``)
+	dana.get(dana.get("/approvals/" + id).find(`href="(/\?agent=[^"]+thread=t)"`)).want(200).find(`href="/approvals/(` + id + `)`)
+}
+
 func TestWhatFitsIsShownWhole(t *testing.T) {
 	d := newDesk(t)
 	id := d.ask("write", `{"text":`+textOf("word ", 200<<10)[:200<<10]+`the end"}`, ``)

@@ -83,7 +83,7 @@ func (in *Inbox) renderReview(v *visit, status int, page *reviewPage, n notice) 
 			page.Timeline = append(page.Timeline, step{events[len(events)-1].OccurredAt, "Later events are only in the audit log", "warn"})
 		}
 	}
-	if page.ThreadID != "" {
+	if page.ThreadID != "" && !page.Cut { // A long request only links to its thread, which may hold more like it.
 		thread, err := in.Approvals.List(v.ctx, v.caller,
 			approval.Filter{ThreadID: page.ThreadID, Agent: page.Agent, NewestFirst: true}, paging.Request{Limit: maxThreadShown + 1})
 		if err != nil {
