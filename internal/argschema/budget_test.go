@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/approvald/approvald/internal/argschema"
+	"github.com/approvald/approvald/internal/rawjson"
 )
 
 // doubling applies its last definition 2^60 times. In step, NEXT stands for the next definition.
@@ -91,5 +92,19 @@ func TestTheLargestSchemaFitsTheBudget(t *testing.T) {
 	t.Parallel()
 	if got, err := violations(`{"items":{"allOf":`+list(`{"minimum":1}`, 4094)+`}}`, `[1,0]`); len(got) != 1 || err != nil {
 		t.Errorf("got %v, %v", got, err)
+	}
+}
+
+func TestAValueTooLargeToDecodeIsRefusedUnlessLeftAlone(t *testing.T) {
+	t.Parallel()
+	const schema = `{"properties":{"n":{"maximum":5}}}`
+	args := func(n, first string) rawjson.Value {
+		return rawjson.Value(`{"n":` + n + `,"rows":[` + first + strings.Repeat(`,{}`, 110_000) + `]}`)
+	}
+	if found, err := new(argschema.Checker).EditViolations(rawjson.Value(schema), args("1", "0"), args("9", "0")); err != nil || len(found) != 1 {
+		t.Errorf("beside the list, got %v and %v", found, err)
+	}
+	if _, err := new(argschema.Checker).EditViolations(rawjson.Value(schema), args("1", "0"), args("1", "1")); err == nil {
+		t.Error("the list was decoded")
 	}
 }

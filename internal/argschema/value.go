@@ -19,7 +19,26 @@ import (
 // The validator expands numbers into fractions, so long ones and large exponents are costly.
 const maxNumberSize = 1000
 
+// Decoded, 4 MiB of small objects would take 300 MB before the first step was charged.
+const maxDecodedBytes, bytesPerObject, bytesPerValue = 32 << 20, 340, 40
+
+func decodedBytes(value rawjson.Value) int {
+	size := bytesPerValue
+	if value.Kind() == rawjson.Object {
+		size = bytesPerObject
+	}
+	for start, end := range value.Bounds() {
+		if size += decodedBytes(value[start:end]); size > maxDecodedBytes {
+			break
+		}
+	}
+	return size
+}
+
 func decode(value rawjson.Value) (any, error) {
+	if decodedBytes(value) > maxDecodedBytes {
+		return nil, errTooCostly
+	}
 	for literal := range value.Numbers() {
 		if !affordable(literal) {
 			return nil, fmt.Errorf("the number %s is too long, or its exponent too large", problem.Quote(literal))

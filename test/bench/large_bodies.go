@@ -129,6 +129,12 @@ func largeBodies() []largeBody {
 	// The list is sent back without its first element, so each of the others has moved.
 	moved := inArgs("mask-beside-moved", numbers, maskPolicy, "")
 	moved.answer = "a0-type=edit&a0-edit-2-all=" + url.QueryEscape("["+numbers(largeBytes)[len("[0,"):])
+	// A schema reads no more than this of what is edited.
+	checked := func(name string, s shape) largeBody {
+		body := inArgs(name, s, "", noteSchema)
+		body.answer = "a0-type=edit&a0-edit-2-all=" + url.QueryEscape(s(largeBytes-100))
+		return body
+	}
 	return []largeBody{
 		inArgs("zeros", zeros, "", ""),
 		crowd,
@@ -171,5 +177,7 @@ func largeBodies() []largeBody {
 		keys("expression-on-keys", readingPolicy),
 		inArgs("schema-beside-zeros", zeros, "", noteSchema),
 		inArgs("schema-beside-objects", objects, "", noteSchema),
+		checked("schema-on-objects", objects.share(9)),
+		checked("schema-on-keys", manyKeys.share(85)),
 	}
 }
