@@ -110,4 +110,3 @@ func canonicalElements(array rawjson.Value) (elements []string) {
 	}
 	return elements
 }
-
