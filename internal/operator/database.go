@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"log/slog"
 	"path/filepath"
+	"time"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -99,7 +100,7 @@ func (s *databaseSettings) open(ctx context.Context, start startEmbedded, missin
 		}
 		url = db.embedded.URL()
 	}
-	if err := s.connect(ctx, db, url, missing); err != nil {
+	if err := s.connect(ctx, db, url, missing, logger); err != nil {
 		if db.embedded == nil {
 			err = fmt.Errorf("%s: %w", s.urlSettings(), err)
 		}
@@ -108,7 +109,7 @@ func (s *databaseSettings) open(ctx context.Context, start startEmbedded, missin
 	return db, nil
 }
 
-func (s *databaseSettings) connect(ctx context.Context, db *database, url string, missing ifMissing) (err error) {
+func (s *databaseSettings) connect(ctx context.Context, db *database, url string, missing ifMissing, logger *slog.Logger) (err error) {
 	if db.Store, err = postgres.Open(ctx, url, s.directURL); err != nil {
 		return asUnreachable(err)
 	}
@@ -128,6 +129,8 @@ func (s *databaseSettings) connect(ctx context.Context, db *database, url string
 		return nil
 	}
 	if s.migrate {
+		slow := time.AfterFunc(5*time.Second, func() { logger.Info("still migrating; a backup in progress makes a migration wait") })
+		defer slow.Stop()
 		if err := db.Migrate(ctx); err != nil {
 			return s.withAdvice(err)
 		}
