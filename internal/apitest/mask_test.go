@@ -206,6 +206,11 @@ func TestMasksMayNotMakeARequestMuchLargerThanABody(t *testing.T) {
 	o.enact(`name: each, effect: review, redact: ["/pins/*"]`)
 	o.want(o.reviewer.Get(pathOf(o.ask(pins(40_000)))), "action_requests/0/args/pins/40000", theMask)
 	o.wantProblem(o.post(pins(410_000)), 413, "body_too_large")
+	o.ask(pins(300_000))
+	last := o.ask(refund)
+	page := o.reviewer.Get("/v1/approvals")
+	o.want(page, "items/2", absent)
+	o.want(o.reviewer.Get("/v1/approvals?cursor="+page.Text("next_cursor")), "items/0/id", string(last.At("id")))
 
 	o.enact(`name: all, effect: review, redact: [/pins]`)
 	o.want(o.reviewer.Get(pathOf(o.ask(pins(410_000)))), "action_requests/0/args/pins", theMask)

@@ -28,6 +28,9 @@ func (a *Approval) mask() *mask {
 		m.pointers[i] = review.redacted()
 		m.secrets.Add(review.Action.Args, m.pointers[i])
 	}
+	if m.secrets.Any() && a.Reports == nil && a.CancelReason == "" {
+		return m // The agent has written nothing in which to look for an edit's secrets.
+	}
 	for _, vote := range a.Votes {
 		if vote.EditedAction != nil {
 			m.edited.Add(vote.EditedAction.Args, m.pointers[vote.Action])

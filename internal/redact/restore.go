@@ -27,6 +27,7 @@ func Restore(edited, shown, current rawjson.Value, at string, faults *problem.Fa
 		return Edit{}
 	}
 	r := restorer{prints: fingerprints{}, faults: faults, at: at}
+	r.out = Edit{make(rawjson.Value, 0, len(edited)), make(rawjson.Value, 0, len(current))}
 	r.value(edited, origin{shown: shown, current: current})
 	return r.out
 }

@@ -9,8 +9,11 @@ import (
 	"github.com/approvald/approvald/internal/paging"
 )
 
-// Each action that may be a repeat brings its earlier asks, which can outweigh a small approval many times.
-const maxRepeatsListed = 8 * approval.MaxActions
+// The store ends a page by its stored size. Earlier asks and masks can each outweigh that many times.
+const (
+	maxRepeatsListed = 8 * approval.MaxActions
+	maxMaskedListed  = 4 << 20
+)
 
 // List returns one page of the approvals that the caller may see.
 func (s *Approvals) List(
@@ -34,8 +37,13 @@ func (s *Approvals) List(
 		return page, err
 	}
 	err = s.Store.AddEarlier(ctx, listed...)
-	for _, a := range listed {
+	size := 0
+	for i, a := range listed {
+		if size > maxMaskedListed {
+			return endBefore(page, i), err
+		}
 		*a = *shownTo(caller, a)
+		size += a.ContentBytes()
 	}
 	return page, err
 }
@@ -47,11 +55,17 @@ func withFewRepeats(page paging.Page[approval.Approval]) paging.Page[approval.Ap
 			repeats += len(a.Actions)
 		}
 		if repeats > maxRepeatsListed {
-			last := page.Items[i-1]
-			return paging.Page[approval.Approval]{Items: page.Items[:i], Next: &paging.Cursor{CreatedAt: last.CreatedAt, ID: last.ID}}
+			return endBefore(page, i)
 		}
 	}
 	return page
+}
+
+// endBefore clears the rest, which is not masked.
+func endBefore(page paging.Page[approval.Approval], end int) paging.Page[approval.Approval] {
+	last := page.Items[end-1]
+	clear(page.Items[end:])
+	return paging.Page[approval.Approval]{Items: page.Items[:end], Next: &paging.Cursor{CreatedAt: last.CreatedAt, ID: last.ID}}
 }
 
 // settleOverdue writes what is overdue, since a filter goes by the stored status. A row that
