@@ -42,7 +42,7 @@ func listOf(element string) shape {
 	}
 }
 
-// share spends only so many hundredths of the size, where masks would take more past their limit.
+// share spends only so many hundredths of the size, where more would pass the limit on masks or on a schema's check.
 func (s shape) share(percent int) shape {
 	return func(size int) string { return s(size * percent / 100) }
 }
@@ -113,11 +113,10 @@ func largeBodies() []largeBody {
 	option := elsewhere("option", `"interrupt":{"value":"Which?"},"dialect":"question","options":[@]`, hidden)
 	question.answer = chooseOption
 	option.answer = chooseOption
-	// With so many keys the form has no fields, so all of the arguments are pasted.
-	pasted := "a0-type=edit&a0-edit-raw-all=" + url.QueryEscape(`{"card":"4242424242424242","data":`+manyKeys(largeBytes)+`}`)
-	keys := func(name, policy string) largeBody {
-		body := inArgs(name, manyKeys, policy, "")
-		body.answer = pasted
+	// All of the arguments are pasted, a little shorter. With many keys the form has no other field.
+	pasted := func(name string, s shape, policy, config string) largeBody {
+		body := inArgs(name, s, policy, config)
+		body.answer = "a0-type=edit&a0-edit-raw-all=" + url.QueryEscape(`{"card":"4242424242424242","data":`+s(largeBytes-1000)+`}`)
 		return body
 	}
 	crowd := inArgs("32-of-zeros", zeros, "", "")
@@ -129,19 +128,13 @@ func largeBodies() []largeBody {
 	// The list is sent back without its first element, so each of the others has moved.
 	moved := inArgs("mask-beside-moved", numbers, maskPolicy, "")
 	moved.answer = "a0-type=edit&a0-edit-2-all=" + url.QueryEscape("["+numbers(largeBytes)[len("[0,"):])
-	// A schema reads no more than this of what is edited.
-	checked := func(name string, s shape) largeBody {
-		body := inArgs(name, s, "", noteSchema)
-		body.answer = "a0-type=edit&a0-edit-2-all=" + url.QueryEscape(s(largeBytes-100))
-		return body
-	}
 	return []largeBody{
 		inArgs("zeros", zeros, "", ""),
 		crowd,
 		repeats,
 		inArgs("lists-100-deep", nested(100, "[", "]", zeros), "", ""),
 		inArgs("objects-to-the-limit", nested(123, `{"a":`, "}", zeros), "", ""),
-		keys("keys", ""),
+		pasted("keys", manyKeys, "", ""),
 		inArgs("empty-objects", listOf("{}"), "", ""),
 		inArgs("newlines", textOf(`x\n\n\n`), "", ""),
 		inArgs("angle-brackets", textOf("<"), "", ""),
@@ -160,11 +153,11 @@ func largeBodies() []largeBody {
 		elsewhere("context", batch(1, small, "")+`,"context":@`, hidden),
 		elsewhere("description", batch(1, small+`,"description":@`, ""), hidden),
 		inArgs("mask-beside-zeros", zeros, maskPolicy, ""),
-		keys("mask-beside-keys", maskPolicy),
+		pasted("mask-beside-keys", manyKeys, maskPolicy, ""),
 		inArgs("mask-beside-text", hidden, maskPolicy, ""),
 		inArgs("mask-on-text", func(size int) string { return "[" + hidden(size) + "]" }, maskAllPolicy, ""),
 		inArgs("mask-on-zeros", zeros.share(19), maskAllPolicy, ""),
-		inArgs("mask-on-keys", manyKeys.share(55), maskAllPolicy, ""),
+		pasted("mask-on-keys", manyKeys.share(55), maskAllPolicy, ""),
 		inArgs("mask-on-numbers", numbers.share(64), maskAllPolicy, ""),
 		inArgs("mask-on-strings", distinct("[", `"@"`, "]", 36).share(66), maskAllPolicy, ""),
 		inArgs("mask-on-prose", distinct("[", `"@`+strings.Repeat(" word", 12)+`"`, "]", 36), maskAllPolicy, ""),
@@ -174,10 +167,10 @@ func largeBodies() []largeBody {
 		inArgs("expression-on-objects", listOf(`{"":{"":{"":{"":{"":{}}}}}}`), loopingPolicy, ""),
 		inArgs("expression-on-lists", listOf(nested(100, "[", "]", textOf("x"))(0)), loopingPolicy, ""),
 		inArgs("expression-on-zeros", zeros, readingPolicy, ""),
-		keys("expression-on-keys", readingPolicy),
+		pasted("expression-on-keys", manyKeys, readingPolicy, ""),
 		inArgs("schema-beside-zeros", zeros, "", noteSchema),
 		inArgs("schema-beside-objects", objects, "", noteSchema),
-		checked("schema-on-objects", objects.share(9)),
-		checked("schema-on-keys", manyKeys.share(85)),
+		pasted("schema-on-objects", objects.share(9), "", noteSchema),
+		pasted("schema-on-keys", manyKeys.share(80), "", noteSchema),
 	}
 }
