@@ -1,6 +1,7 @@
 package approval
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/approvald/approvald/internal/problem"
@@ -78,7 +79,7 @@ func (a *Approval) decide(person Person, ballot Ballot, reviews []Review, panel 
 		return Change{}, a.frozen("only a rejection is taken")
 	}
 	change := a.cast(person, votes, reviews, panel)
-	if err := checkEditsShow(votes, reviews); err != nil {
+	if err := cmp.Or(a.checkVotesFit(votes, change.To.Status != Pending), checkEditsShow(votes, reviews)); err != nil {
 		return Change{}, err
 	}
 	change.Grants = grants

@@ -16,7 +16,7 @@ func (a *Approval) Cancel(by string, reason rawjson.Text) (Change, error) {
 	case Pending:
 		change := a.change(EventCancelled, Answer{CancelReason: reason})
 		change.To.Status, change.To.CancelledBy = Cancelled, by
-		return change, nil
+		return change, checkWritten(len(reason))
 	default:
 		return Change{}, a.alreadyClosed()
 	}
@@ -57,7 +57,7 @@ func (a *Approval) Revoke(by string, reason rawjson.Text) (Change, error) {
 	}
 	change := a.change(EventRevoked, Answer{RevokeReason: reason})
 	change.To.Status, change.To.RevokedBy = Revoked, by
-	return change, nil
+	return change, checkWritten(len(reason))
 }
 
 // Supersede makes way for a new approval under the same names. A closed one keeps its status.

@@ -198,3 +198,13 @@ func TestALongDiffPassesOverRespeltEscapes(t *testing.T) {
 	edited := `{"a":[` + strings.ReplaceAll(text, "é", `\u00e9`) + `,888]}`
 	dana.post(path, "version", "1", "a0-type", "edit", "a0-edit-raw-all", edited).want(200, "777]", "888]").wantNo("Not all of the changes")
 }
+
+func TestAFormCannotStoreMuchMoreThanABody(t *testing.T) {
+	d := newDesk(t)
+	id := d.ask("load", `{"text":"x"}`, ``)
+	dana, path, pasted := d.reviewer("dana"), "/approvals/"+id, strings.Repeat("x", 6<<20)
+	dana.post(path, "version", "1", "a0-type", "edit", "a0-edit-0", pasted, "step", "confirm").want(413, "may have 5767168")
+	dana.post(path+"/cancel", "reason", pasted).want(413, "may have 5767168")
+	dana.post(path, "version", "1", "a0-type", "approve").want(200)
+	dana.post(path+"/revoke", "reason", pasted).want(413, "may have 5767168")
+}

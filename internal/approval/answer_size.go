@@ -1,0 +1,43 @@
+package approval
+
+import "github.com/approvald/approvald/internal/problem"
+
+const (
+	// A form may be longer than a body. This leaves room to edit the largest request, masks and all.
+	maxWrittenAtOnce = maxMaskedBytes + largeContent
+	// Every vote is kept whole, and is read with its approval.
+	maxWrittenWhilePending = 2 * maxWrittenAtOnce
+)
+
+func checkWritten(size int) error {
+	if size > maxWrittenAtOnce {
+		return problem.New(problem.BodyTooLarge, "what was written has %d bytes, and may have %d", size, maxWrittenAtOnce)
+	}
+	return nil
+}
+
+// checkVotesFit never stands in the way of closing the approval.
+func (a *Approval) checkVotesFit(votes []Vote, closes bool) error {
+	size := writtenIn(votes)
+	if total := size + writtenIn(a.Votes); size > 0 && !closes && total > maxWrittenWhilePending {
+		return problem.New(problem.BodyTooLarge, "the edits and answers on this approval would come to %d bytes, and may come to %d; "+
+			"approve it as it stands, or reject it so that the agent asks again", total, maxWrittenWhilePending)
+	}
+	return checkWritten(size)
+}
+
+// writtenIn counts an edit as it was typed, so that a refusal says nothing of a masked value.
+func writtenIn(votes []Vote) (size int) {
+	for _, vote := range votes {
+		size += len(vote.Message) + len(vote.Value)
+		switch {
+		case vote.Typed != nil:
+			size += len(vote.Typed)
+		case vote.EditedAction != nil:
+			size += len(vote.EditedAction.Args)
+		default:
+			size += len(vote.EditedResult)
+		}
+	}
+	return size
+}
