@@ -41,6 +41,9 @@ const (
 // Types lists every type.
 func Types() []Type { return []Type{Email, Slack, Webhook} }
 
+// ShowsContent reports whether a notice of this type can hold more of a request than its tools' names.
+func (t Type) ShowsContent() bool { return t == Slack }
+
 // Channel is a place where people are told.
 type Channel struct {
 	WorkspaceID int64

@@ -45,7 +45,7 @@ type Notice struct {
 	Agent    string
 	Tools    []string
 	Deadline time.Time
-	// Approval is masked, and as it is now. It is nil for a digest and a test.
+	// Approval is masked, and as it is now. It has content only for a type that ShowsContent, and is nil for a digest and a test.
 	Approval *approval.Approval
 	// Count is how many approvals a digest stands for, and Escalated how many of them have escalated.
 	Count, Escalated int

@@ -92,6 +92,21 @@ func (s *Store) Approval(ctx context.Context, scope Scope, id string) (*approval
 	return a, s.AddEarlier(ctx, a)
 }
 
+// Outline returns an approval with no content: its agent, status, deadlines and the names of its actions.
+func (s *Store) Outline(ctx context.Context, workspaceID int64, id string) (*approval.Approval, error) {
+	return lookUp(ctx, s.reads, func(row pgx.CollectableRow) (a approval.Approval, err error) {
+		var tools []string
+		err = row.Scan(&a.WorkspaceID, &a.ID, &a.Agent, &a.Status, &a.ExpiresAt, &a.StaleAt, &a.AsOf, &tools)
+		for _, tool := range tools {
+			a.Actions = append(a.Actions, approval.Action{Name: tool})
+		}
+		return a, err
+	}, `
+		SELECT a.workspace_id, a.id, p.name, a.status, a.expires_at, a.stale_at, clock_timestamp(), a.tools
+		FROM approvals a JOIN principals p ON (p.workspace_id, p.id) = (a.workspace_id, a.agent_id)
+		WHERE a.workspace_id = $1 AND a.id = $2`, workspaceID, id)
+}
+
 // ContentBytes returns how much a read of the approval would take, without making it.
 func (s *Store) ContentBytes(ctx context.Context, workspaceID int64, id string) (int, error) {
 	size, err := lookUp(ctx, s.reads, pgx.RowTo[int], `

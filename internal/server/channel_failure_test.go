@@ -1,10 +1,15 @@
 package server_test
 
 import (
+	"context"
+	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/approvald/approvald/internal/notify"
+	"github.com/approvald/approvald/internal/server"
 	"github.com/approvald/approvald/internal/servertest"
 )
 
@@ -94,25 +99,49 @@ func TestAChannelIsRetakenFromADeadReplica(t *testing.T) {
 	survivor.wantQuiet(ops)
 }
 
-func TestLargeNoticesTakeTurnsAndHoldUpNoSmallOne(t *testing.T) {
+func TestHangingChannelsDelayNoNoticeOfALargeApproval(t *testing.T) {
 	o := newOffice(t)
 	first, second := o.addPager("first", asDefault), o.addPager("second", asDefault)
-	release := first.hang()
+	first.hang()
 	second.hang()
-	large := `"context": "` + strings.Repeat("x", 100<<10) + `"`
-	id := o.ask(large)
+	id := o.ask(largeContext)
 	first.expect("asked", id)
 	second.expect("asked", id)
 
 	third := o.addPager("third", asDefault)
-	third.expect("asked", o.ask())
-	id = o.ask(large)
-	servertest.Eventually(t, "the third channel to stand back", func() bool {
-		return o.exec(`SELECT FROM river_job j JOIN channels c ON c.id = j.args->>'channel_id' AND c.round = (j.args->>'round')::bigint
-			WHERE c.name = 'third' AND c.round = 2 AND (j.metadata->>'snoozes')::int > 1`) == 1
+	third.expect("asked", o.ask(largeContext))
+}
+
+var largeContext = `"context": "` + strings.Repeat("x", 100<<10) + `"`
+
+// heldSlack reports each notice's channel and content, and answers only when it is let go.
+type heldSlack struct {
+	arrived chan string
+	letGo   chan struct{}
+}
+
+func (s heldSlack) Send(ctx context.Context, notice notify.Notice) notify.Result {
+	s.arrived <- fmt.Sprint(notice.Channel.Name, " ", len(notice.Approval.Context))
+	select {
+	case <-s.letGo:
+	case <-ctx.Done():
+	}
+	return notify.Result{}
+}
+
+func TestLargeNoticesToSlackTakeTurns(t *testing.T) {
+	slack := heldSlack{make(chan string, 10), make(chan struct{})}
+	o := newOffice(t, func(config *server.Config) { config.Senders = map[notify.Type]notify.Sender{notify.Slack: slack} })
+	for _, name := range []string{"a", "b", "c"} {
+		o.admin.Post("/v1/channels", `{"name": "`+name+`", "type": "slack", "to": "C0123ABCD", "default": true}`).Want(http.StatusCreated)
+	}
+	o.ask(largeContext)
+	servertest.Eventually(t, "one channel to stand back", func() bool {
+		return len(slack.arrived) >= 2 && o.exec(`SELECT FROM river_job WHERE (metadata->>'snoozes')::int > 1`) > 0
 	})
-	same(t, "messages to the third channel", len(third.arrived), 0)
-	first.answerWith(http.StatusOK)
-	release <- http.StatusOK
-	third.expect("asked", id)
+	same(t, "messages in hand", len(slack.arrived), 2)
+	close(slack.letGo)
+	got := []string{<-slack.arrived, <-slack.arrived, <-slack.arrived}
+	slices.Sort(got)
+	same(t, "messages", strings.Join(got, ", "), "a 102400, b 102400, c 102400")
 }

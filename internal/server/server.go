@@ -149,7 +149,7 @@ func Run(ctx context.Context, config Config) error {
 	return errors.Join(err, work.stop(ctx))
 }
 
-// A channel that hangs holds one, which leaves another.
+// A call to Slack that hangs holds one, which leaves another.
 const largeNoticesAtOnce = 2
 
 func newNotifier(config Config, approvals *service.Approvals, webhooks *webhook.Sender) *service.Notifier {

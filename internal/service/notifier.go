@@ -32,8 +32,8 @@ type Notifier struct {
 	Secrets  *secrets.Box
 	InboxURL string
 	Logger   *slog.Logger
-	// Large has a place for each notice that may be in hand about a large approval. Every channel is
-	// told at once, and each reads and masks its own copy.
+	// Large has a place for each notice that may be in hand with a large approval's content. Every
+	// channel is told at once, and each that shows content reads and masks its own copy.
 	Large *semaphore.Weighted
 }
 
@@ -58,7 +58,7 @@ func (s *Notifier) Tell(ctx context.Context, job postgres.ChannelJob) (time.Dura
 }
 
 func (s *Notifier) takeIfRoom(ctx context.Context, turn *postgres.Turn) (taken bool, err error) {
-	if turn.ApprovalID == "" {
+	if turn.ApprovalID == "" || !turn.Notice.Channel.Type.ShowsContent() {
 		return true, s.take(ctx, turn)
 	}
 	size, err := s.Store.ContentBytes(ctx, turn.Notice.Workspace.ID, turn.ApprovalID)
@@ -76,11 +76,12 @@ func (s *Notifier) take(ctx context.Context, turn *postgres.Turn) error {
 	notice := &turn.Notice
 	notice.Link = s.InboxURL + "/?" + url.Values{"agent": {notice.Agent}}.Encode()
 	if turn.ApprovalID != "" {
-		a, err := s.load(ctx, postgres.Scope{WorkspaceID: notice.Workspace.ID}, turn.ApprovalID)
+		a, err := s.subjectOf(ctx, turn)
 		if err != nil || a.Status != approval.Pending && turn.Ref == "" {
 			return errors.Join(err, s.Store.AbandonTurn(ctx, turn, err == nil))
 		}
-		s.Describe(notice, a.Masked())
+		notice.Approval, notice.Agent, notice.Tools, notice.Deadline = a, a.Agent, a.Tools(), a.ExpiresAt
+		notice.Link = s.InboxURL + "/approvals/" + a.ID
 	}
 	var result notify.Result
 	if turn.DeferredTo == nil {
@@ -100,10 +101,19 @@ func (s *Notifier) take(ctx context.Context, turn *postgres.Turn) error {
 	return s.Store.FinishTurn(ctx, turn, result)
 }
 
-// Describe makes a notice be about an approval, which must be masked.
-func (s *Notifier) Describe(notice *notify.Notice, a *approval.Approval) {
-	notice.Approval, notice.Agent, notice.Tools, notice.Deadline = a, a.Agent, a.Tools(), a.ExpiresAt
-	notice.Link = s.InboxURL + "/approvals/" + a.ID
+// subjectOf reads only as much of the approval as the channel may show.
+func (s *Notifier) subjectOf(ctx context.Context, turn *postgres.Turn) (*approval.Approval, error) {
+	workspaceID := turn.Notice.Workspace.ID
+	if !turn.Notice.Channel.Type.ShowsContent() {
+		if a, err := s.Store.Outline(ctx, workspaceID, turn.ApprovalID); err != nil || a != nil && !a.Overdue() {
+			return a, err
+		}
+	}
+	a, err := s.load(ctx, postgres.Scope{WorkspaceID: workspaceID}, turn.ApprovalID)
+	if err != nil {
+		return nil, err
+	}
+	return a.Masked(), nil
 }
 
 // attempt sends a message or, given its ref, updates one.
