@@ -41,8 +41,10 @@ func (s *Approvals) allowOverdue(ctx context.Context, workspaceID int64) error {
 	group.SetLimit(writesAtOnce)
 	for _, topic := range due {
 		group.Go(func() error {
-			_, err := s.load(ctx, postgres.Scope{WorkspaceID: topic.WorkspaceID}, topic.ApprovalID)
-			return err
+			return s.withRoomFor(ctx, topic.WorkspaceID, topic.ApprovalID, func() error {
+				_, err := s.load(ctx, postgres.Scope{WorkspaceID: topic.WorkspaceID}, topic.ApprovalID)
+				return err
+			})
 		})
 	}
 	return group.Wait()

@@ -20,7 +20,9 @@ func (s *Approvals) SweepLadders(ctx context.Context) error {
 	var group errgroup.Group
 	group.SetLimit(writesAtOnce)
 	for _, topic := range due {
-		group.Go(func() error { return s.climb(ctx, topic) })
+		group.Go(func() error {
+			return s.withRoomFor(ctx, topic.WorkspaceID, topic.ApprovalID, func() error { return s.climb(ctx, topic) })
+		})
 	}
 	return group.Wait()
 }

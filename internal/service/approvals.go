@@ -7,6 +7,8 @@ import (
 	"context"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
 	"github.com/approvald/approvald/internal/approval"
 	"github.com/approvald/approvald/internal/auth"
 	"github.com/approvald/approvald/internal/metrics"
@@ -36,6 +38,7 @@ type Approvals struct {
 	limits   Limits
 	quota    *quota
 	policies *policyCache
+	large    *semaphore.Weighted
 }
 
 // Limits are the operator's.
@@ -47,7 +50,9 @@ type Limits struct {
 
 // NewApprovals makes an Approvals.
 func NewApprovals(replica Replica, limits Limits) *Approvals {
-	return &Approvals{replica, limits, newQuota(limits.MaxPending, replica.Store.PendingCount), newPolicyCache(replica.Store)}
+	return &Approvals{
+		replica, limits, newQuota(limits.MaxPending, replica.Store.PendingCount), newPolicyCache(replica.Store), semaphore.NewWeighted(roomForLarge),
+	}
 }
 
 // CurrentID finds the current approval under an agent's own names. A person names the agent

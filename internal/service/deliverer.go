@@ -56,7 +56,9 @@ func (s Deliverer) Deliver(ctx context.Context, job postgres.DeliveryJob) (time.
 		return 0, err
 	}
 	outcome, err := s.attempt(ctx, *endpoint, *delivery)
-	if err != nil {
+	if errors.Is(err, errNoRoom) {
+		return largeLookAgain, nil
+	} else if err != nil {
 		return 0, err
 	}
 	if err := store.RecordAttempt(ctx, *delivery, outcome); err != nil {
@@ -98,6 +100,9 @@ func (s Deliverer) attempt(ctx context.Context, endpoint webhook.Endpoint, deliv
 
 var errCallbackErased = errors.New("the approval was erased, and its callback URL with it")
 
+// A longer wait for room would use up the time that the receiver is owed.
+var errNoRoom = errors.New("other large approvals are being read")
+
 // fill reads afresh for each attempt, so a late one cannot carry an answer that was since spent,
 // revoked, frozen or erased.
 func (s Deliverer) fill(ctx context.Context, message *webhook.Message, endpoint webhook.Endpoint, delivery webhook.Delivery) (withheld bool, err error) {
@@ -108,6 +113,18 @@ func (s Deliverer) fill(ctx context.Context, message *webhook.Message, endpoint 
 		}
 		return false, err
 	}
+	waiting, cancel := context.WithTimeoutCause(ctx, time.Second, errNoRoom)
+	defer cancel()
+	err = s.Approvals.withRoomFor(waiting, delivery.WorkspaceID, delivery.ApprovalID, func() (err error) {
+		withheld, err = s.fillWithApproval(ctx, message, endpoint, delivery)
+		return err
+	})
+	return withheld, err
+}
+
+func (s Deliverer) fillWithApproval(
+	ctx context.Context, message *webhook.Message, endpoint webhook.Endpoint, delivery webhook.Delivery,
+) (withheld bool, err error) {
 	a, err := s.Approvals.load(ctx, postgres.Scope{WorkspaceID: delivery.WorkspaceID}, delivery.ApprovalID)
 	switch {
 	case err != nil:

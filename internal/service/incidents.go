@@ -146,9 +146,11 @@ func (s Incidents) Reject(ctx context.Context, caller auth.Caller, rejection inc
 	tried := 0
 	for deadline := time.Now().Add(maxRejectTime); tried < len(oldest) && time.Now().Before(deadline); tried++ {
 		i := tried
-		group.Go(func() (err error) {
-			closed[i], err = s.rejectOne(groupCtx, caller, oldest[i], rejection.Message, rejection.DryRun)
-			return err
+		group.Go(func() error {
+			return s.withRoomFor(groupCtx, caller.Workspace.ID, oldest[i], func() (err error) {
+				closed[i], err = s.rejectOne(groupCtx, caller, oldest[i], rejection.Message, rejection.DryRun)
+				return err
+			})
 		})
 	}
 	if err := group.Wait(); err != nil {

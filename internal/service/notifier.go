@@ -19,11 +19,6 @@ import (
 // A job begins no attempt after this, so that the last one still ends within the job's own limit.
 const tellFor = 2 * time.Second
 
-const (
-	largeApproval  = 64 << 10
-	largeLookAgain = 250 * time.Millisecond
-)
-
 // Notifier sends the notices that the sealer queues. No decision ever waits for it.
 type Notifier struct {
 	*Approvals

@@ -161,7 +161,7 @@ func (r *largeReview) rejectTheRest(ctx context.Context) error {
 
 // tell asks once more, with every channel told at once.
 func (r *largeReview) tell(context.Context) error {
-	if err := addChannels(r.rig, r.server); err != nil {
+	if err := r.told.subscribe(r.rig, r.server); err != nil {
 		return err
 	}
 	if err := r.post(-1, 0); err != nil {
