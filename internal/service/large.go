@@ -8,14 +8,14 @@ import (
 const (
 	// Nothing smaller waits for room.
 	largeApproval = 64 << 10
-	// This holds two of the largest requests. Reading and masking one takes many times its size.
-	roomForLarge = 8 << 20
+	// This holds one of the largest requests. Reading and masking it takes many times its size.
+	roomForLarge = 4 << 20
 	// A job that finds no room comes back after this.
 	largeLookAgain = 250 * time.Millisecond
 )
 
 // withRoomFor runs work that reads an approval, where many are read at once and no caller's share bounds
-// them: sweeps, bulk rejections and webhooks. Large ones take turns, so work must not wait for a receiver.
+// them: sweeps, bulk rejections, notices and webhooks. Large ones take turns, so work must not wait for a receiver.
 func (s *Approvals) withRoomFor(ctx context.Context, workspaceID int64, id string, work func() error) error {
 	size, err := s.Store.ContentBytes(ctx, workspaceID, id)
 	if err != nil {

@@ -104,11 +104,15 @@ func (s *Notifier) subjectOf(ctx context.Context, turn *postgres.Turn) (*approva
 			return a, err
 		}
 	}
-	a, err := s.load(ctx, postgres.Scope{WorkspaceID: workspaceID}, turn.ApprovalID)
-	if err != nil {
-		return nil, err
-	}
-	return a.Masked(), nil
+	var masked *approval.Approval
+	err := s.withRoomFor(ctx, workspaceID, turn.ApprovalID, func() error {
+		a, err := s.load(ctx, postgres.Scope{WorkspaceID: workspaceID}, turn.ApprovalID)
+		if err == nil {
+			masked = a.Masked()
+		}
+		return err
+	})
+	return masked, err
 }
 
 // attempt sends a message or, given its ref, updates one.
