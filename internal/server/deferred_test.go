@@ -49,10 +49,10 @@ func TestADeferredRecipientGetsTheMailLaterAndHoldsUpNobody(t *testing.T) {
 		})
 	}
 	passAMinute := func() {
-		servertest.Eventually(t, "the channel's job to be put off", func() bool {
-			return o.exec(`
-				WITH due AS (UPDATE notices SET deferred_until = now())
-				UPDATE river_job SET state = 'available', scheduled_at = now() WHERE state = 'scheduled'`) > 0 || len(mailbox.offers) > 0
+		o.exec(`UPDATE notices SET deferred_until = now()`)
+		servertest.Eventually(t, "the channel's job to come back", func() bool {
+			o.exec(`UPDATE river_job SET state = 'available', scheduled_at = now() WHERE state = 'scheduled'`)
+			return len(mailbox.offers) > 0
 		})
 	}
 
