@@ -16,7 +16,7 @@ func checkWritten(size int) error {
 	return nil
 }
 
-// checkVotesFit never stands in the way of closing the approval.
+// checkVotesFit counts the earlier votes only against a ballot that leaves the approval pending.
 func (a *Approval) checkVotesFit(votes []Vote, closes bool) error {
 	size := writtenIn(votes)
 	if total := size + writtenIn(a.Votes); size > 0 && !closes && total > maxWrittenWhilePending {
@@ -29,15 +29,20 @@ func (a *Approval) checkVotesFit(votes []Vote, closes bool) error {
 // writtenIn counts an edit as it was typed, so that a refusal says nothing of a masked value.
 func writtenIn(votes []Vote) (size int) {
 	for _, vote := range votes {
-		size += len(vote.Message) + len(vote.Value)
-		switch {
-		case vote.Typed != nil:
+		if vote.Typed != nil {
 			size += len(vote.Typed)
-		case vote.EditedAction != nil:
-			size += len(vote.EditedAction.Args)
-		default:
-			size += len(vote.EditedResult)
+		} else {
+			size += vote.ContentBytes()
 		}
+	}
+	return size
+}
+
+// ContentBytes counts what a decision says beyond its type.
+func (d Decision) ContentBytes() int {
+	size := len(d.Message) + len(d.Value) + len(d.EditedResult)
+	if d.EditedAction != nil {
+		size += len(d.EditedAction.Args)
 	}
 	return size
 }

@@ -90,14 +90,7 @@ func describe(path []string, fault jsonschema.ErrorKind) problem.Field {
 	case *kind.ExclusiveMaximum:
 		detail = strings.Replace(detail, "want ", "want less than ", 1)
 	}
-	return problem.Field{Pointer: pointerTo(path), Detail: shorten(detail)}
-}
-
-func pointerTo(path []string) (pointer string) {
-	for _, key := range path {
-		pointer = rawjson.Pointer(pointer, key)
-	}
-	return pointer
+	return problem.Field{Pointer: rawjson.Pointer("", path...), Detail: shorten(detail)}
 }
 
 func shorten(detail string) string {

@@ -37,7 +37,7 @@ func checkEdit(schema *compiledSchema, before, edited rawjson.Value, b *budget) 
 		e.args.before = old
 		all, _ := b.complaints(wasInvalid, func(complaint) bool { return false })
 		for _, c := range all {
-			pointer := pointerTo(c.path)
+			pointer := rawjson.Pointer("", c.path...)
 			e.earlier[pointer] = append(e.earlier[pointer], c)
 		}
 	}
@@ -57,7 +57,7 @@ func (e edit) isToBlame(c complaint) bool {
 	if part == nil {
 		return true
 	}
-	earlier := e.earlier[pointerTo(part.origin)]
+	earlier := e.earlier[rawjson.Pointer("", part.origin...)]
 	e.budget.spend(1 + len(earlier)/64)
 	at := slices.IndexFunc(earlier, c.repeats)
 	return at < 0 || !e.leftAlone(c, earlier[at], part)

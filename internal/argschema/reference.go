@@ -3,9 +3,10 @@ package argschema
 import (
 	"net/url"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/approvald/approvald/internal/rawjson"
 )
 
 var (
@@ -79,11 +80,8 @@ func (n *names) upgradeReference(schema object, path []string) {
 		return
 	}
 	if up, err := strconv.Atoi(parts[1]); err == nil && up <= len(path) {
-		var tokens []string
-		for _, key := range path[:len(path)-up] {
-			tokens = append(tokens, strings.NewReplacer("~", "~0", "/", "~1").Replace(key))
-		}
-		schema["$ref"] = upgradePointer(slices.Concat(tokens, strings.Split(parts[2], "/")[1:]))
+		pointer := rawjson.Pointer("", path[:len(path)-up]...) + parts[2]
+		schema["$ref"] = upgradePointer(strings.Split(pointer, "/")[1:])
 	}
 }
 

@@ -78,10 +78,8 @@ func (in *Inbox) readReview(v *visit) (*reviewPage, error) {
 func (in *Inbox) renderReview(v *visit, status int, page *reviewPage, n notice) error {
 	briefly, cancel := context.WithTimeout(v.ctx, time.Second)
 	defer cancel()
-	if events, more, err := in.Events.TimelineOf(briefly, v.caller, page.Approval, 0, maxSteps); err == nil {
-		if page.Timeline = stepsOf(events, page.Approval); more {
-			page.Timeline = append(page.Timeline, step{events[len(events)-1].OccurredAt, "Later events are only in the audit log", "warn"})
-		}
+	if events, _, err := in.Events.TimelineOf(briefly, v.caller, page.Approval, 0, maxSteps); err == nil {
+		page.Timeline = stepsOf(events, page.Approval)
 	}
 	if page.ThreadID != "" && !page.Cut { // A long request only links to its thread, which may hold more like it.
 		thread, err := in.Approvals.List(v.ctx, v.caller,

@@ -81,7 +81,7 @@ func (s *Store) AddEarlier(ctx context.Context, approvals ...*approval.Approval)
 	room := maxEarlierBytes
 	for _, call := range found {
 		action := actionOf{call.ApprovalID, call.position}
-		if size := max(sizeOf(decisions[action]), sizeOf(masked[action])); call.Type != "" && size <= room {
+		if size := max(decisions[action].ContentBytes(), masked[action].ContentBytes()); call.Type != "" && size <= room {
 			call.Said, call.SaidMasked = decisions[action], masked[action]
 			room -= size
 		}
@@ -91,14 +91,6 @@ func (s *Store) AddEarlier(ctx context.Context, approvals ...*approval.Approval)
 		call.of.Earlier = append(call.of.Earlier, call.EarlierAsk)
 	}
 	return err
-}
-
-func sizeOf(d approval.Decision) int {
-	size := len(d.Message) + len(d.Value) + len(d.EditedResult)
-	if d.EditedAction != nil {
-		size += len(d.EditedAction.Args)
-	}
-	return size
 }
 
 // sayingMore lists the approvals whose decisions may say more than their type.

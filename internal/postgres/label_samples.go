@@ -6,8 +6,6 @@ import (
 	"github.com/jackc/pgx/v5"
 )
 
-const lockNotAvailable = "55P03"
-
 // Only an erasure deletes a request. There is no row if the statistics hold no label.
 const countErasures = `
 	SELECT pg_stat_get_tuples_deleted('approval_requests'::regclass) FROM pg_stats

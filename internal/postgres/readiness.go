@@ -22,10 +22,11 @@ const (
 
 // SQLSTATEs.
 const (
-	readOnly     = "25006"
-	diskFull     = "53100"
-	diskFailed   = "58030"
-	tempFilesOff = "53400"
+	readOnly         = "25006"
+	diskFull         = "53100"
+	diskFailed       = "58030"
+	tempFilesOff     = "53400"
+	lockNotAvailable = "55P03"
 )
 
 // writeHealth is what a replica has lately seen of the database's ability to write.

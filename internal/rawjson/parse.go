@@ -42,9 +42,12 @@ func Parse(document []byte) (Value, error) {
 	return compact.Bytes(), nil
 }
 
-// Pointer extends a JSON pointer by one key.
-func Pointer(parent, key string) string {
-	return parent + "/" + strings.ReplaceAll(strings.ReplaceAll(key, "~", "~0"), "/", "~1")
+// Pointer extends a JSON pointer by some keys.
+func Pointer(parent string, keys ...string) string {
+	for _, key := range keys {
+		parent += "/" + strings.ReplaceAll(strings.ReplaceAll(key, "~", "~0"), "/", "~1")
+	}
+	return parent
 }
 
 // explainSyntax parses again, since json.Compact does not say where it failed.

@@ -136,11 +136,7 @@ func (r *restorer) fault(detail string) {
 	if r.faults.Full() {
 		return
 	}
-	pointer := r.at
-	for _, key := range r.path {
-		pointer = rawjson.Pointer(pointer, key)
-	}
-	r.faults.Add(pointer, "%s", detail)
+	r.faults.Add(rawjson.Pointer(r.at, r.path...), "%s", detail)
 }
 
 // holdsMask also knows the mask as a person might retype it: in another case, or with spaces.

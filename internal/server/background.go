@@ -44,32 +44,14 @@ func startBackground(
 	listen := func(ctx context.Context) error {
 		return b.Store.Listen(ctx, b.Bus.Missed.Raise, func(topic wake.Topic) { b.Bus.Local.Wake(topic, nil) })
 	}
-	checkpoints := func(ctx context.Context) error {
-		webhookIDs, err := b.Store.QueueCheckpoints(ctx, cmp.Or(config.CheckpointEvery, DefaultCheckpointEvery))
-		if err != nil {
-			return err
-		}
-		return queue.Open(webhookIDs...)
-	}
-	withheld := func(ctx context.Context) error {
-		webhookIDs, err := b.Store.ResendWithheld(ctx)
-		if err != nil {
-			return err
-		}
-		return queue.Open(webhookIDs...)
-	}
-	heldCallbacks := func(ctx context.Context) error {
-		webhookIDs, err := b.Store.ReleaseCallbacks(ctx)
-		if err != nil {
-			return err
-		}
-		return queue.Open(webhookIDs...)
+	checkpoints := func(ctx context.Context) ([]string, error) {
+		return b.Store.QueueCheckpoints(ctx, cmp.Or(config.CheckpointEvery, DefaultCheckpointEvery))
 	}
 	loops := []loop{
-		{name: "held callbacks", work: heldCallbacks, every: time.Second},
+		{name: "held callbacks", work: b.thenOpen(b.Store.ReleaseCallbacks), every: time.Second},
 		{name: "repeated refusals", work: b.Store.ReportRepeats, every: time.Second},
-		{name: "withheld answers", work: withheld, every: time.Second},
-		{name: "checkpoints", work: checkpoints, every: time.Second},
+		{name: "withheld answers", work: b.thenOpen(b.Store.ResendWithheld), every: time.Second},
+		{name: "checkpoints", work: b.thenOpen(checkpoints), every: time.Second},
 		{name: "sealer", work: b.seal, every: time.Second, sooner: b.Bus.Unsealed, settle: time.Millisecond},
 		{name: "notifier", work: b.notify, every: 100 * time.Millisecond, sooner: b.Bus.Remote.Urgent},
 		{name: "waiter sweep", work: approvals.SweepWaiters, every: time.Second, sooner: b.Bus.Missed},
@@ -94,6 +76,17 @@ func startBackground(
 		b.loops.Go(func() { l.run(ctx, config.Logger) })
 	}
 	return b
+}
+
+// thenOpen follows work that queues deliveries by opening their endpoints' queues.
+func (b *background) thenOpen(work func(context.Context) (webhookIDs []string, err error)) func(context.Context) error {
+	return func(ctx context.Context) error {
+		webhookIDs, err := work(ctx)
+		if err != nil {
+			return err
+		}
+		return b.queue.Open(webhookIDs...)
+	}
 }
 
 func (b *background) stop(ctx context.Context) error {
