@@ -38,7 +38,7 @@ pack() {
 
 build_python_sdk() {
 	say "building the Python SDK"
-	grep '^flit-core' sdk/python/tests/requirements.txt >"$cache/python-dist.txt"
+	grep '^flit-core' sdk/python/tests/envs/main.txt >"$cache/python-dist.txt"
 	python_env "$cache/python-dist" "$cache/python-dist.txt"
 	(cd sdk/python && "$cache/python-dist/bin/python" -m flit_core.wheel --outdir "$out" >/dev/null)
 }

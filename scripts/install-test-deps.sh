@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs what the tests need: Python, Node.js, LangChain in both, jose, an MCP client and server, mailpit and PgBouncer.
+# Installs what the tests need: Python, Node.js, the agent frameworks, jose, an MCP client and server, mailpit and PgBouncer.
 # With --lint it also installs the examples' linters.
 set -eu
 
@@ -14,7 +14,8 @@ esac
 scripts/install-mailpit.sh
 has pgbouncer || [ -x /usr/sbin/pgbouncer ] || system_install pgbouncer pgbouncer
 need_node
-python_env "$cache/python" examples/langchain-python/requirements.txt
+framework_envs
+node_modules sdk/typescript
 node_modules examples/langchain-js
 node_modules examples/tool-server-js
 node_modules test/e2e/testdata/langgraph-1.4

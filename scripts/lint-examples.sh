@@ -16,7 +16,7 @@ cd examples
 run ruff check --quiet --no-cache --config .lint/ruff.toml langchain-python
 run ruff format --quiet --no-cache --config .lint/ruff.toml --diff langchain-python
 run mypy --strict --no-error-summary --cache-dir "$cache/mypy" \
-	--python-executable "$cache/python/bin/python" langchain-python
+	--python-executable "$cache/python-main/bin/python" langchain-python
 run eslint langchain-js tool-server-js --config .lint/eslint.config.js --max-warnings 0
 run tsc --project .lint
 cd ..

@@ -3,46 +3,37 @@
 #
 #   scripts/python-sdk.sh test [ARG...]   Arguments go to pytest, in sdk/python, in place of all tests.
 #   scripts/python-sdk.sh lint
+#   scripts/python-sdk.sh lock [ARG...]   Rewrites the lock files. With --upgrade, to the current releases.
 set -eu
 
 cd "$(dirname "$0")/.."
 # shellcheck source=scripts/toolchain.sh
 . scripts/toolchain.sh
 
-# Installs several requirement files as one environment.
-joint_env() {
-	name=$1
+pytest_in() {
+	environment=$1
 	shift
-	cat "$@" >"$cache/$name.txt"
-	python_env "$cache/$name" "$cache/$name.txt"
-}
-
-main_env() {
-	joint_env python-sdk examples/langchain-python/requirements.txt sdk/python/tests/requirements.txt
+	"$cache/python-$environment/bin/python" -m pytest "$@"
 }
 
 run_tests() {
 	[ -x bin/approvald ] || fail "bin/approvald is missing. Run 'make build'."
-	main_env
-	# OpenAI Agents and LangChain need different versions of their dependencies.
-	joint_env python-sdk-openai sdk/python/tests/openai_agents/requirements.txt
-	# The LangGraph Server that the tests run is the TypeScript SDK's.
-	need_node
-	node_modules sdk/typescript
-
+	framework_envs
 	cd sdk/python
 	case "$*" in
 	"")
-		"$cache/python-sdk/bin/python" -m pytest -q tests --ignore tests/openai_agents
-		"$cache/python-sdk-openai/bin/python" -m pytest -q tests/openai_agents
+		pytest_in main -q tests --ignore tests/crewai_env --ignore tests/langcrew_env
+		pytest_in crewai -q tests/crewai_env
+		pytest_in langcrew -q tests/langcrew_env
 		;;
-	*tests/openai_agents*) "$cache/python-sdk-openai/bin/python" -m pytest "$@" ;;
-	*) "$cache/python-sdk/bin/python" -m pytest "$@" ;;
+	*tests/crewai_env*) pytest_in crewai "$@" ;;
+	*tests/langcrew_env*) pytest_in langcrew "$@" ;;
+	*) pytest_in main "$@" ;;
 	esac
 }
 
 run_linters() {
-	main_env
+	framework_envs
 	python_env "$cache/python-lint" examples/.lint/requirements.txt
 	PATH="$cache/python-lint/bin:$PATH"
 
@@ -52,11 +43,20 @@ run_linters() {
 	ruff format --quiet --no-cache --diff
 	say "mypy"
 	mypy --no-error-summary --cache-dir "$cache/mypy-sdk" \
-		--python-executable "$cache/python-sdk/bin/python"
+		--python-executable "$cache/python-main/bin/python"
+}
+
+write_locks() {
+	cd sdk/python/tests/envs
+	for name in main crewai langcrew; do
+		uv pip compile --universal --python-version 3.11 --no-header --no-annotate \
+			--output-file "$name.txt" "$name.in" "$@"
+	done
 }
 
 case ${1:-} in
 test) shift && run_tests "$@" ;;
 lint) run_linters ;;
-*) fail "say 'test' or 'lint'." ;;
+lock) shift && write_locks "$@" ;;
+*) fail "say 'test', 'lint' or 'lock'." ;;
 esac

@@ -57,34 +57,56 @@ system_install() {
 	fi
 }
 
-# Debian ships venv's ensurepip apart from Python itself.
+# The frameworks need 3.11 or later, and CrewAI stops at 3.13. Debian ships ensurepip apart.
 find_python() {
-	for python in python3.12 python3.13 python3.11 python3.10 python3; do
-		if "$python" -c 'import ensurepip, sys; sys.exit(sys.version_info < (3, 10))' 2>/dev/null; then
+	for python in "$cache/python-base/bin/python" python3.12 python3.13 python3.11 python3; do
+		if "$python" -c 'import ensurepip, sys; sys.exit(not (3, 11) <= sys.version_info < (3, 14))' 2>/dev/null; then
 			return 0
 		fi
 	done
 	return 1
 }
 
+need_python() {
+	if find_python; then return; fi
+	if has micromamba; then
+		conda_env "$cache/python-base" python=3.12
+	else
+		system_install python@3.12 python3 python3-venv
+	fi
+	find_python || fail "this needs Python 3.11 to 3.13. Install it, or put micromamba on PATH."
+}
+
+# uv installs the frameworks' hundreds of packages in seconds, where pip takes minutes.
+uv() {
+	if [ ! -x "$cache/uv/bin/uv" ]; then
+		need_python
+		"$python" -m venv --clear "$cache/uv"
+		"$cache/uv/bin/python" -m pip install --quiet --disable-pip-version-check uv==0.14.0
+	fi
+	UV_SYSTEM_CERTS=1 UV_PYTHON_DOWNLOADS=never "$cache/uv/bin/uv" --quiet "$@"
+}
+
 python_env() {
 	dir=$1 requirements=$2
 	if is_current "$dir" "$requirements"; then return; fi
-	if has micromamba; then
-		# shellcheck disable=SC2046 # one word for each requirement
-		conda_env "$dir" python=3.12 $(cat "$requirements")
-	else
-		find_python || system_install python@3.12 python3 python3-venv
-		find_python || fail "LangChain needs Python 3.10 or later. Install it, or put micromamba on PATH."
-		say "installing $requirements with pip into $dir"
-		"$python" -m venv --clear "$dir"
-		"$dir/bin/python" -m pip install --quiet --disable-pip-version-check -r "$requirements"
-	fi
+	say "installing $requirements into $dir"
+	need_python
+	"$python" -m venv --clear --without-pip "$dir"
+	uv pip install --python "$dir/bin/python" --requirement "$requirements"
 	mark_current "$dir" "$requirements"
 }
 
+# The frameworks conflict, so they are spread over the environments in sdk/python/tests/envs.
+framework_envs() {
+	for name in main crewai langcrew; do
+		python_env "$cache/python-$name" "sdk/python/tests/envs/$name.txt"
+	done
+}
+
+# Mastra and Vercel AI need 22.
 has_node() {
-	has npm && node -e 'process.exit(parseInt(process.versions.node) < 20 ? 1 : 0)' 2>/dev/null
+	has npm && node -e 'process.exit(parseInt(process.versions.node) < 22 ? 1 : 0)' 2>/dev/null
 }
 
 # The tests look for Node.js in .cache/node/bin before PATH.
@@ -123,7 +145,7 @@ node_modules() {
 
 need_node() {
 	has_node || install_node
-	has_node || fail "this needs Node.js 20 or later, with npm. Install it, or put micromamba on PATH."
+	has_node || fail "this needs Node.js 22 or later, with npm. Install it, or put micromamba on PATH."
 }
 
 mkdir -p "$cache"

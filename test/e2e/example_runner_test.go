@@ -27,7 +27,7 @@ func python(t *testing.T) language {
 	t.Helper()
 	dir := harness.Path(t, "examples/langchain-python")
 	return language{
-		interpreter: installed(t, ".cache/python/bin/python"),
+		interpreter: installed(t, ".cache/python-main/bin/python"),
 		longPoll:    filepath.Join(dir, "long_poll.py"),
 		webhook:     filepath.Join(dir, "webhook.py"),
 	}
