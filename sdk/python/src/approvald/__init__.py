@@ -25,6 +25,7 @@ from .errors import (
     TooManyRepeats,
     Unavailable,
     UnsafePause,
+    UnsupportedVersion,
     WaitTimeout,
 )
 from .models import Approval, Claim, Event, Thread
@@ -62,6 +63,7 @@ __all__ = [
     "TooManyRepeats",
     "Unavailable",
     "UnsafePause",
+    "UnsupportedVersion",
     "WaitTimeout",
     "current_receipt",
     "digest",

@@ -57,6 +57,10 @@ class UnsafePause(ApprovaldError):
     """The framework would not honour an answer to this pause."""
 
 
+class UnsupportedVersion(ApprovaldError):
+    """The installed framework is older than its adapter can keep safe."""
+
+
 class RunFailed(ApprovaldError):
     """A LangGraph Server refused a call, or its run ended in an error."""
 
