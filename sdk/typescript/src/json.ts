@@ -1,27 +1,13 @@
 // JSON that never rounds a number and never drops a value.
 import { parse } from "lossless-json";
 import { UnsafeValueError } from "./errors.js";
+import { ExactNumber, NUMBER } from "./json-types.js";
+import type { Json, JsonObject } from "./json-types.js";
 
-export type Json = null | boolean | string | number | bigint | ExactNumber | Json[] | JsonObject;
-export interface JsonObject {
-  [key: string]: Json;
-}
+export { ExactNumber, type Json, type JsonObject };
 
-const NUMBER = /^(-?)(0|[1-9]\d*)(?:\.(\d+))?(?:[eE]([+-]?\d+))?$/;
 // The service refuses deeper bodies, and a cycle ends here too.
 export const MAX_DEPTH = 128;
-
-/** A number that neither `number` nor `bigint` holds as written, such as 0.12345678901234567890. */
-export class ExactNumber {
-  constructor(readonly text: string) {
-    if (!NUMBER.test(text)) throw new TypeError(`${text} is not a JSON number.`);
-    Object.freeze(this);
-  }
-
-  toString(): string {
-    return this.text;
-  }
-}
 
 /** Integers beyond 2^53 become `bigint`, and `__proto__` is a key like any other. */
 export function parseJson(text: string): Json {

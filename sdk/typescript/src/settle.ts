@@ -1,14 +1,23 @@
 // From a created approval to its claim, and on to its report.
-import type { Client } from "./client.js";
 import { within } from "./deadline.js";
 import type { CallOptions } from "./deadline.js";
 import { hasCode, messageOf } from "./errors.js";
+import type { RetryOptions } from "./transport.js";
 import type { Approval, ApprovalRequest, Claim, OutcomeReport } from "./types.js";
 import { whyStopped } from "./verdict.js";
 
 export interface WaitOptions extends CallOptions {
   /** Whether a timeout or an abort cancels the request, so that nobody approves what will not run. */
   withdraw?: boolean;
+}
+
+/** The part of `Client` that is needed here. `Client.ask` is built on this file. */
+interface Calls {
+  create(request: ApprovalRequest, options: RetryOptions): Promise<Approval>;
+  wait(approval: Approval, options: CallOptions): Promise<Approval>;
+  claim(approval: Approval, options: RetryOptions): Promise<Claim>;
+  cancel(approval: Approval, reason: string, options: RetryOptions): Promise<Approval>;
+  report(claim: Claim, outcomes: OutcomeReport[], options: RetryOptions): Promise<Approval>;
 }
 
 const WITHDRAW_TIMEOUT_MS = 5000;
@@ -18,7 +27,7 @@ const DETAIL_LENGTH = 4000;
 
 /** `beforeClaim` may throw, to leave the answer unspent. */
 export async function askAndClaim(
-  client: Client,
+  client: Calls,
   request: ApprovalRequest,
   options: WaitOptions,
   beforeClaim?: (approval: Approval) => void,
@@ -44,7 +53,7 @@ export async function askAndClaim(
 
 /** Returns nothing if a freeze or a revocation came between the read and the claim. Read it again then. */
 export async function claimUnlessWithheld(
-  client: Client,
+  client: Calls,
   approval: Approval,
   signal?: AbortSignal,
 ): Promise<Claim | undefined> {
@@ -58,12 +67,12 @@ export async function claimUnlessWithheld(
 }
 
 /** It never throws: one that was decided meanwhile stays unclaimed, and one that cannot be reached expires. */
-export async function withdraw(client: Client, approvals: Approval[], reason: string): Promise<void> {
+export async function withdraw(client: Calls, approvals: Approval[], reason: string): Promise<void> {
   await Promise.allSettled(approvals.map((one) => client.cancel(one, reason, { timeoutMs: WITHDRAW_TIMEOUT_MS })));
 }
 
 /** It never throws, since the caller would take that for a failure of the tool and try again. */
-export async function reportOrWarn(client: Client, claim: Claim, outcomes: OutcomeReport[]): Promise<void> {
+export async function reportOrWarn(client: Calls, claim: Claim, outcomes: OutcomeReport[]): Promise<void> {
   if (outcomes.length === 0) return;
   const shortened = outcomes.map((outcome) => ({ ...outcome, detail: outcome.detail?.slice(0, DETAIL_LENGTH) }));
   try {

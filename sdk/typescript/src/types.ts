@@ -1,5 +1,5 @@
 // The wire's shapes, under the wire's own names. api/openapi.yaml describes each field.
-import type { Json, JsonObject } from "./json.js";
+import type { Json, JsonObject } from "./json-types.js";
 
 export type DecisionType = "approve" | "edit" | "reject" | "respond";
 

@@ -2,14 +2,10 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-if TYPE_CHECKING:
-    from .models import Approval
-
-
-class ApprovaldError(Exception):
-    """The base of every error here."""
+from ._approval import Approval
+from ._base_error import ApprovaldError as ApprovaldError
 
 
 class NotApproved(ApprovaldError):
