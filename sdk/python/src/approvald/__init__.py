@@ -3,6 +3,7 @@
 from ._guard import Gate, GuardOptions, current_receipt, guard
 from ._json import digest, loads
 from ._review import Asking
+from ._runs import Progress
 from ._tools import guard_tools
 from .client import AsyncClient, Client
 from .errors import (
@@ -53,6 +54,7 @@ __all__ = [
     "NotApproved",
     "NotJSON",
     "NotReady",
+    "Progress",
     "PublicKeys",
     "Receipt",
     "RedemptionUnknown",

@@ -100,11 +100,15 @@ def answer_of(decision: Mapping[str, Any]) -> Any:
 
 
 def unspent(api: Api, event: Event | Approval | str) -> Steps[Approval | None]:
+    approval = yield from event_approval(api, event)
+    return None if approval is None or approval.is_spent else approval
+
+
+def event_approval(api: Api, event: Event | Approval | str) -> Steps[Approval | None]:
     """Read what a webhook names afresh, with our own key. It may be late, or another agent's."""
     if isinstance(event, Event):
         if not event.type.startswith("approval."):
             return None
         event = event.approval
     approval_id = event if isinstance(event, str) else event.id
-    approval = yield from api.find(f"/v1/approvals/{segment(approval_id)}")
-    return None if approval is None or approval.is_spent else approval
+    return (yield from api.find(f"/v1/approvals/{segment(approval_id)}"))

@@ -6,10 +6,11 @@ from collections.abc import AsyncGenerator, Generator, Mapping
 from typing import TYPE_CHECKING, Any
 
 from .._review import check_keys, unspent
+from .._runs import Progress
 from .._steps import Steps, adrive, adrive_stream, drive, drive_stream
 from ..client import api_of
 from ..models import Approval, Event
-from ._options import Options, Progress, Question
+from ._options import Options, Question
 from ._pauses import PAUSE_LABEL, Thread
 from ._runner import Runner
 from ._server import Server, ServerThread

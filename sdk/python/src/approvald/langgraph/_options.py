@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Any, Literal, TypedDict
+from dataclasses import dataclass
+from typing import Any, TypedDict
 
 from ..client import AsyncClient, Client
-from ..models import Approval, OnAsk
+from ..models import OnAsk
 
 
 @dataclass(frozen=True)
@@ -48,13 +48,3 @@ class Options(GraphOptions, total=False):
     labels: Mapping[str, str]
     metadata: Any
     callback_url: str
-
-
-@dataclass(frozen=True)
-class Progress:
-    """Where `start` or `resume` left a thread."""
-
-    status: Literal["done", "paused", "ignored"]
-    output: Any = None
-    approvals: list[Approval] = field(default_factory=list)
-    reason: str = ""

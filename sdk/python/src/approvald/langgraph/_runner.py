@@ -9,12 +9,13 @@ from typing import Any
 from .._http import Deadline, backoff
 from .._json import digest
 from .._review import details_of
+from .._runs import Progress
 from .._steps import Steps, sleep
 from .._values import show
 from ..client import api_of
 from ..errors import ApprovaldError, Changed, NotJSON, NotReady, UnsafePause
 from ..models import Approval, Claim, refusal
-from ._options import Options, Progress
+from ._options import Options
 from ._outcomes import Expected, expect
 from ._pauses import IN_DOUBT, Breakpoint, Interrupt, Pause, Snapshot, Thread, stop_at
 
