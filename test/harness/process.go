@@ -65,7 +65,7 @@ func (p *Process) Stderr() string { return p.stderr.String() }
 func (p *Process) Await(what string, done func() bool) {
 	p.t.Helper()
 	Eventually(p.t, what, func() bool {
-		hadExited := p.hasExited() // asked first, so that done sees the last output
+		hadExited := p.HasExited() // asked first, so that done sees the last output
 		if done() {
 			return true
 		}
@@ -97,7 +97,8 @@ func (p *Process) Kill() {
 	p.ExitCode()
 }
 
-func (p *Process) hasExited() bool {
+// HasExited reports whether the program has ended.
+func (p *Process) HasExited() bool {
 	select {
 	case <-p.exited:
 		return true

@@ -1,0 +1,5 @@
+//go:build e2e
+
+package conformance
+
+func claudeAdapters() []adapter { return nil }

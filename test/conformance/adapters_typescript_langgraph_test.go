@@ -1,0 +1,5 @@
+//go:build e2e
+
+package conformance
+
+func typeScriptLangGraphAdapters() []adapter { return nil }
