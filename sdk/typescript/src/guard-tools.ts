@@ -14,6 +14,7 @@ const GATE_KEYS: (keyof Gate)[] = [
   "when",
   "description",
   "argsSchema",
+  "schema",
   "reviewResult",
   "parameters",
   "passThrough",
@@ -58,5 +59,12 @@ function guardTool(tool: object, options: GuardOptions): object {
   const key = ["func", "execute"].find((candidate) => typeof members[candidate] === "function");
   if (!key) throw new TypeError(`${options.name} has no \`func\` or \`execute\`. Guard the function inside it.`);
   const copy = Object.create(Object.getPrototypeOf(tool) as object) as object;
-  return Object.assign(copy, tool, { [key]: guard(members[key] as AnyFunction, { ...options, passThrough: true }) });
+  const own = { ...options, schema: options.schema ?? schemaOf(members), passThrough: true };
+  return Object.assign(copy, tool, { [key]: guard(members[key] as AnyFunction, own) });
+}
+
+function schemaOf(tool: Record<string, unknown>): object | undefined {
+  // Its schema describes `{ input }`, while its function gets the string alone.
+  const takesText = (tool.constructor as { lc_name?: () => string } | undefined)?.lc_name?.() === "DynamicTool";
+  return takesText ? { type: "string" } : ((tool.schema ?? tool.inputSchema) as object | undefined);
 }

@@ -4,12 +4,13 @@ import { isGeneratorFunction } from "node:util/types";
 import { requestFields } from "./ask-options.js";
 import type { AskOptions } from "./ask-options.js";
 import { shapeOf, typedLike } from "./call-shape.js";
-import type { ShapeOptions } from "./call-shape.js";
+import type { CallShape, ShapeOptions } from "./call-shape.js";
 import { Client } from "./client.js";
 import { ApprovaldError, ResultWithheldError, messageOf } from "./errors.js";
 import { copyJson } from "./json.js";
 import type { Json, JsonObject } from "./json.js";
 import { reportOrWarn } from "./settle.js";
+import { canCheckEditsOf, checkParsedEdit, jsonSchemaOf } from "./tool-schema.js";
 import type { ActionRequest, Claim, DecisionType, ReviewConfig } from "./types.js";
 import { approvedArgs, standingDecision } from "./verdict.js";
 
@@ -21,8 +22,10 @@ export interface Gate extends ShapeOptions {
   // eslint-disable-next-line @typescript-eslint/no-explicit-any -- each tool has its own arguments
   when?: (args: any) => boolean | Promise<boolean>;
   description?: string;
-  /** A JSON Schema that an edit must satisfy. */
+  /** A JSON Schema that an edit must satisfy. The default is made from `schema`. */
   argsSchema?: JsonObject;
+  /** The first parameter's schema, such as Zod's. An edit must pass it unchanged. A framework's tool brings its own. */
+  schema?: object;
   /** Also has the result reviewed. The reviewer may accept, replace or withhold it. */
   reviewResult?: boolean;
 }
@@ -81,13 +84,16 @@ export function guard<This, Parameters extends unknown[], Result>(
         options,
       );
 
-    const config = { allowed_decisions: allowedDecisions, args_schema: options.argsSchema };
+    const { schema, ...config } = await rulesFor(shape, allowedDecisions, options);
     const claim = await ask(interruptId, { args: shape.args }, config);
     const decision = standingDecision(claim);
     if (decision.type === "respond") return decision.value === undefined ? decision.message : decision.value;
-    const args = typedLike(approvedArgs(claim), shape.args) as JsonObject;
-    const parameters = shape.toParameters(copyJson(args) as JsonObject);
-    const result = await runAndReport(client, claim, () => call(parameters, claim));
+    const args = approvedArgs(claim);
+    const result = await runAndReport(client, claim, async () => {
+      const parameters = shape.toParameters(copyJson(typedLike(args, shape.args)) as JsonObject);
+      if (decision.type === "edit") await checkParsedEdit(schema, parameters[0]);
+      return call(parameters, claim);
+    });
     return options.reviewResult ? reviewResult(ask, claim, args, result) : result;
   }
   return Object.defineProperty(guarded, "name", { value: name }) as never;
@@ -98,6 +104,19 @@ type Ask = (
   action: Omit<ActionRequest, "name">,
   config: Omit<ReviewConfig, "action_name">,
 ) => Promise<Claim>;
+
+/** What a reviewer may do with this call, and the schema that checks an edit before it runs. */
+async function rulesFor(shape: CallShape, allowed: DecisionType[], { schema, argsSchema }: Gate) {
+  const rules = { allowed_decisions: allowed, args_schema: argsSchema, schema: undefined };
+  if (!schema) return rules;
+  const [first] = shape.toParameters(shape.args);
+  // A transform has made these arguments, so the schema does not describe them.
+  if (allowed.includes("edit") && !(await canCheckEditsOf(schema, first))) {
+    return argsSchema ? rules : { ...rules, allowed_decisions: allowed.filter((decision) => decision !== "edit") };
+  }
+  if (first === shape.args) rules.args_schema ??= await jsonSchemaOf(schema, "output");
+  return { ...rules, schema };
+}
 
 /** A model's id for a call can be longer than the 512 bytes of an interrupt's id. */
 function shortId(id: string): string {

@@ -1,0 +1,97 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { tool } from "@langchain/core/tools";
+import { jsonSchema, zodSchema } from "ai";
+import { guardTools } from "approvald";
+import { z } from "zod";
+import * as mini from "zod/mini";
+import { z as z3 } from "zod/v3";
+import { jsonSchemaOf, parseEdit } from "../dist/tool-schema.js";
+import { edit, failureOf, openDesk } from "./support/desk.js";
+
+const plain = { type: "object", properties: { cents: { type: "number" } } };
+const cents = z.object({ cents: z.number() });
+const forms = {
+  "Zod 4": cents,
+  "Zod Mini": mini.object({ cents: mini.number() }),
+  "Zod 3": z3.object({ cents: z3.number() }),
+  "a Standard Schema": { "~standard": { ...cents["~standard"], vendor: "other" } },
+  "Vercel's wrapper of Zod": zodSchema(cents),
+  "Vercel's wrapper of JSON Schema": jsonSchema(Promise.resolve(plain)),
+  "a lazy schema": () => jsonSchema(plain),
+  "JSON Schema": plain,
+};
+
+for (const [name, schema] of Object.entries(forms)) {
+  test(`${name} gives a JSON Schema, and checks an edit`, async () => {
+    assert.deepEqual((await jsonSchemaOf(schema)).properties, plain.properties);
+    assert.deepEqual(await parseEdit(schema, { cents: 1 }), { cents: 1 });
+    await assert.rejects(parseEdit(schema, { cents: "lots" }), { name: "UnsafeValueError", message: /cents/ });
+  });
+}
+
+test("a schema that is too large to attach still checks an edit", async () => {
+  const large = cents.describe("x".repeat(70_000));
+  assert.equal(await jsonSchemaOf(large), undefined);
+  await assert.rejects(parseEdit(large, {}), { name: "UnsafeValueError" });
+});
+
+function guarded(desk, schema, gate = true) {
+  const runs = [];
+  const refund = tool((args) => String(runs.push(args)), { name: "refund", schema });
+  return [runs, guardTools([refund], { refund: gate }, desk.options)[0]];
+}
+
+test("the service refuses an edit that a guarded tool's own schema forbids", async (t) => {
+  const desk = await openDesk(t);
+  for (const schema of [cents, forms["Zod 3"], plain]) {
+    const [runs, refund] = guarded(desk, schema);
+    const running = refund.invoke({ cents: 100 });
+    await assert.rejects(desk.answer([edit({ cents: "lots" })]), { status: 422 });
+    await desk.answer([edit({ cents: 1 })]);
+    await running;
+    assert.deepEqual(runs, [{ cents: 1 }]);
+  }
+});
+
+test("an edit does not run if the schema refuses it or would change it", async (t) => {
+  const desk = await openDesk(t);
+  const schema = z3
+    .object({ cents: z3.number(), to: z3.string().trim(), notify: z3.boolean().default(true) })
+    .refine(async (args) => args.cents % 100 === 0);
+  const [runs, refund] = guarded(desk, schema);
+  const shown = { cents: 100, to: "ann", notify: true };
+  const edits = [{ ...shown, cents: 150 }, { ...shown, to: " bob" }, { cents: 100, to: "ann" }];
+  for (const args of edits) {
+    const failure = failureOf(refund.invoke({ cents: 100, to: " ann" }));
+    assert.deepEqual((await desk.answer([edit(args)])).action_requests[0].args, shown);
+    assert.equal((await failure).name, "UnsafeValueError");
+  }
+  assert.deepEqual([runs, await desk.outcomes()], [[], edits.map(() => ["failed"])]);
+});
+
+test("a transform is applied once, and its result is edited only under an argsSchema", async (t) => {
+  const desk = await openDesk(t);
+  const schema = z.object({ dollars: z.number() }).transform(({ dollars }) => ({ cents: dollars * 100 }));
+  for (const [gate, answer, ran, offered] of [
+    [true, "yes", { cents: 200 }, ["approve", "reject"]],
+    [{ argsSchema: structuredClone(plain) }, [edit({ cents: 5 })], { cents: 5 }, ["approve", "edit", "reject"]],
+  ]) {
+    const [runs, refund] = guarded(desk, schema, gate);
+    const running = refund.invoke({ dollars: 2 });
+    assert.deepEqual((await desk.answer(answer)).review_configs[0].allowed_decisions, offered);
+    await running;
+    assert.deepEqual(runs, [ran]);
+  }
+});
+
+test("a tool that takes text is given nothing else", async (t) => {
+  const desk = await openDesk(t);
+  const [runs, refund] = guarded(desk, undefined);
+  for (const value of [5, "B"]) {
+    const ending = failureOf(refund.invoke("A"));
+    await desk.answer([edit({ arguments: [value] })]);
+    await ending;
+  }
+  assert.deepEqual(runs, ["B"]);
+});
