@@ -1,7 +1,7 @@
 PROGRAM := bin/approvald
 GENERATED := internal/httpapi/oapi sdk/go/oapi
 
-.PHONY: help run build test test-deps test-go test-clients lint lint-go lint-clients golangci-lint generate verify
+.PHONY: help run build test test-deps test-go test-clients test-frameworks lint lint-go lint-clients golangci-lint generate verify
 .PHONY: bench dist dist-check baseline chaos chaos-planted fuzz test-pgbouncer test-pg-newest clean
 
 help: ## List these targets
@@ -24,15 +24,21 @@ test-deps:
 # The race detector costs these the most. `make test-go UNRACED=` has it watch them too.
 UNRACED := apitest argschema audit/export backup cli demo policy signintest
 GO_TEST := go test -vet=off -tags e2e -timeout 15m
+CONFORMANCE := APPROVALD_TEST_BINARY=$(CURDIR)/$(PROGRAM) $(GO_TEST) -count=1 ./test/conformance
 
 test-go: test-deps ## Test the service and the Go SDK, mostly with the race detector
 	$(if $(UNRACED),$(GO_TEST) $(addprefix ./internal/,$(UNRACED)))
-	CGO_ENABLED=1 $(GO_TEST) -race $$(go list -tags e2e ./... | grep -vx -e '' $(foreach name,$(UNRACED),-e '.*/internal/$(name)'))
+	CGO_ENABLED=1 $(GO_TEST) -race $$(go list -tags e2e ./... | grep -vx -e '.*/test/conformance' $(foreach name,$(UNRACED),-e '.*/internal/$(name)'))
 
-test-clients: build test-deps ## Test the Python and TypeScript SDKs, and the inbox in headless Chromium
+test-clients: build test-deps ## Test the Python and TypeScript SDKs, the adapters, and the inbox in headless Chromium
 	@scripts/python-sdk.sh test
 	@scripts/typescript-sdk.sh test
 	@scripts/browser.sh test
+	$(CONFORMANCE)
+
+test-frameworks: build test-deps ## Run only the conformance suite: every adapter on its real framework
+	@scripts/typescript-sdk.sh build
+	$(CONFORMANCE)
 
 fuzz: ## Fuzz every parser, for FUZZTIME each (15s)
 	@scripts/fuzz.sh

@@ -3,6 +3,7 @@
 #
 #   scripts/typescript-sdk.sh test [FILE...]   Files are relative to sdk/typescript. The default is all.
 #   scripts/typescript-sdk.sh lint
+#   scripts/typescript-sdk.sh build
 set -eu
 
 cd "$(dirname "$0")/.."
@@ -12,8 +13,8 @@ cd "$(dirname "$0")/.."
 job=${1:-}
 case $job in
 test) [ -x bin/approvald ] || fail "bin/approvald is missing. Run 'make build'." ;;
-lint) ;;
-*) fail "say 'test' or 'lint'." ;;
+lint | build) ;;
+*) fail "say 'test', 'lint' or 'build'." ;;
 esac
 shift
 
@@ -25,9 +26,10 @@ PATH="$PWD/node_modules/.bin:$PATH"
 say "tsc"
 rm -rf dist
 tsc
-if [ "$job" = test ]; then
-	exec node test/main.js "$@"
-fi
+case $job in
+test) exec node test/main.js "$@" ;;
+build) exit ;;
+esac
 say "tsc on the usage samples"
 tsc --project test/types
 say "eslint"
