@@ -24,8 +24,10 @@ export {
 export { guardTools } from "./guard-tools.js";
 export { currentReceipt, guard, type Gate, type GuardOptions } from "./guard.js";
 export { ExactNumber, canonicalJson, parseJson, stringifyJson, type Json, type JsonObject } from "./json.js";
+export type { Ignored, Progress } from "./progress.js";
 export { verifyReceipt, type ReceiptClaims, type ReceiptOptions } from "./receipt.js";
 export type { WaitOptions } from "./settle.js";
+export type { Store } from "./stored-run.js";
 export type { ClientOptions, RetryOptions } from "./transport.js";
 export type * from "./types.js";
 export { approvedArgs } from "./verdict.js";

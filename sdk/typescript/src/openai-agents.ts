@@ -78,9 +78,11 @@ export async function review<Context, Starter extends AnyAgent>(
     interrupt,
     dialect: "openai-agents-js",
   };
-  const claim = await askAndClaim(options.client ?? new Client(), request, options, () => {
-    if (!sameJson(interrupt, items.map(callOf)))
-      throw new StalePauseError("The calls changed while they were reviewed.");
+  const claim = await askAndClaim(options.client ?? new Client(), request, options, {
+    beforeClaim() {
+      if (!sameJson(interrupt, items.map(callOf)))
+        throw new StalePauseError("The calls changed while they were reviewed.");
+    },
   });
   const answers = claim.resume as unknown as Answer[];
   if (!interrupt.every((call, at) => answers[at]?.callId === call.call_id)) {

@@ -25,20 +25,36 @@ const REPORT_TIMEOUT_MS = 15_000;
 // At four bytes each, this many characters fit the limit of 16 KiB.
 const DETAIL_LENGTH = 4000;
 
-/** `beforeClaim` may throw, to leave the answer unspent. */
+interface Hooks {
+  onAsked?: (approval: Approval) => void;
+  /** It may throw, to leave the answer unspent. */
+  beforeClaim?: () => void;
+}
+
 export async function askAndClaim(
   client: Calls,
   request: ApprovalRequest,
   options: WaitOptions,
-  beforeClaim?: (approval: Approval) => void,
+  hooks?: Hooks,
+): Promise<Claim> {
+  return waitAndClaim(client, (signal) => client.create(request, { signal }), options, hooks);
+}
+
+/** `find` gives the approval, within the same deadline. */
+export async function waitAndClaim(
+  client: Calls,
+  find: (signal: AbortSignal) => Promise<Approval>,
+  options: WaitOptions,
+  { onAsked, beforeClaim }: Hooks = {},
 ): Promise<Claim> {
   return within(options, async (signal) => {
-    let approval = await client.create(request, { signal });
+    let approval = await find(signal);
+    onAsked?.(approval);
     try {
       for (;;) {
         if (approval.next === "wait") approval = await client.wait(approval, { signal });
         if (approval.next !== "resume") throw whyStopped(approval);
-        beforeClaim?.(approval);
+        beforeClaim?.();
         const claim = await claimUnlessWithheld(client, approval, signal);
         if (claim) return claim;
         approval = await client.wait(approval, { signal });
