@@ -1215,6 +1215,10 @@ components:
       required: [name]
       properties:
         name: { type: string, minLength: 1, maxLength: 512 }
+        bare_name:
+          description: For a tool in a namespace, such as `drafts.delete`, what follows the namespace. Rules that deny, review or mask match it too.
+          type: string
+          maxLength: 512
         args: { $ref: "#/components/schemas/RawObject" }
         description: { $ref: "#/components/schemas/Text" }
         tool_call_id: { type: string, maxLength: 16384 }
@@ -1459,6 +1463,9 @@ components:
       required: [name, args]
       properties:
         name: { type: string }
+        bare_name:
+          description: The name without its namespace, if it has one.
+          type: string
         args: { $ref: "#/components/schemas/RawObject" }
         description: { $ref: "#/components/schemas/Text" }
         tool_call_id: { type: string }

@@ -59,6 +59,8 @@ type Action struct {
 	RejectValue  rawjson.Value `json:"reject_value,omitempty"`
 	// EditMerges means that the framework merges an edit over the arguments, so no key can be removed.
 	EditMerges bool `json:"edit_merges,omitempty"`
+	// BareName is Name without its namespace, if it has one. Rules that restrict hold for both.
+	BareName string `json:"bare_name,omitempty"`
 	// Echo is an object of what the framework needs back in its answer, beyond the call's id.
 	Echo rawjson.Value `json:"echo,omitempty"`
 }

@@ -35,6 +35,7 @@ func items(value input.Field) []input.Field {
 }
 
 // readModelArgs reads arguments as models give them: an object, the JSON text of one, or nothing.
+// Any other text gives nil. That is the model's fault and not the caller's, so it fails nothing.
 func readModelArgs(field input.Field) rawjson.Value {
 	text := string(field.Value.Text())
 	switch {
@@ -43,13 +44,29 @@ func readModelArgs(field input.Field) rawjson.Value {
 	case field.Value.Kind() != rawjson.String:
 		return field.RawObject()
 	}
-	args, err := rawjson.Parse([]byte(text))
-	if err != nil {
-		field.Fail("must hold the arguments as JSON: %v", err)
-	} else if args.Kind() != rawjson.Object {
-		field.Fail("must hold an object, and holds %s", args.Kind())
+	if args, err := rawjson.Parse([]byte(text)); err == nil && args.Kind() == rawjson.Object {
+		return args
 	}
-	return args
+	return nil
+}
+
+// orUnreadable keeps a call whose arguments could not be read from being run. A framework may make
+// sense of text that no rule could, as with a repeated key. The text is not shown, since no mask
+// would find its secrets.
+func orUnreadable(action approval.Action) approval.Action {
+	if action.Args == nil {
+		action.Args = rawjson.Value("{}")
+		action.Description = "The model's arguments are not one valid JSON object, so this call cannot run."
+		action.Allowed = slices.DeleteFunc(slices.Clone(action.Allowed), func(d approval.DecisionType) bool {
+			return d == approval.Approve || d == approval.Edit
+		})
+	}
+	return action
+}
+
+// freeText gives a name to an input that is not an object, so that rules and masks can reach it.
+func freeText(value rawjson.Value) rawjson.Value {
+	return rawjson.Value("{}").With("input", value)
 }
 
 // pauseOfCalls finishes a pause that is answered by call id, and that has no id of its own.

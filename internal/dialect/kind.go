@@ -2,6 +2,7 @@ package dialect
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/approvald/approvald/internal/approval"
 	"github.com/approvald/approvald/internal/argschema"
@@ -14,13 +15,14 @@ const maxRoutes = 256
 // readAnyAction reads an action of any kind and stage. With none of approvald's own keys, it is
 // LangChain's tool call.
 func readAnyAction(field input.Field, schemas *argschema.Checker) approval.Action {
-	own := field.Required().FrameworkObject("kind", "stage", "result", "question", "options", "response_schema", "routes")
+	own := field.Required().FrameworkObject("kind", "stage", "result", "question", "options", "response_schema", "routes", "bare_name")
 	kind, stage := input.OneOf(own.Get("kind"), approval.Kinds()), input.OneOf(own.Get("stage"), approval.Stages())
 	if kind == approval.KindTool {
 		kind = ""
 	}
 	action := readAction(field, kind == "")
 	action.Kind, action.Question = kind, own.Get("question").Raw()
+	action.BareName = own.Get("bare_name").Name()
 	action.Options, action.ResponseSchema = readOptions(own.Get("options")), readSchema(schemas, own.Get("response_schema"))
 	for _, route := range own.Get("routes").List(maxRoutes) {
 		action.Routes = append(action.Routes, route.Required().Name())
@@ -34,6 +36,8 @@ func readAnyAction(field input.Field, schemas *argschema.Checker) approval.Actio
 
 	switch {
 	case field.Failed():
+	case action.BareName != "" && !strings.HasSuffix(action.Name, "."+action.BareName):
+		own.Get("bare_name").Fail("must be the end of name, after its namespace and a dot")
 	case stage != approval.After && own.Has("result"):
 		own.Get("result").Fail(`only goes with "stage": "after"`)
 	case stage == approval.After && kind == approval.KindQuestion:
@@ -81,7 +85,8 @@ func breakpointAnswer(action approval.Action, decision approval.Decision) object
 }
 
 func sameAction(a, b approval.Action) bool {
-	return a.Name == b.Name && a.ToolCallID == b.ToolCallID && a.Kind == b.Kind && a.Stage == b.Stage && slices.Equal(a.Routes, b.Routes) &&
+	return a.Name == b.Name && a.BareName == b.BareName && a.ToolCallID == b.ToolCallID &&
+		a.Kind == b.Kind && a.Stage == b.Stage && slices.Equal(a.Routes, b.Routes) &&
 		slices.EqualFunc([]rawjson.Value{a.Args, a.Result, a.Question, a.Options, a.ResponseSchema},
 			[]rawjson.Value{b.Args, b.Result, b.Question, b.Options, b.ResponseSchema}, rawjson.Equal)
 }

@@ -21,10 +21,10 @@ func readPydantic(value input.Field) Pause {
 		for _, field := range list.List(approval.MaxActions) {
 			call := field.Required().FrameworkObject("tool_name", "args", "tool_call_id")
 			id := call.Get("tool_call_id").Required().CallID()
-			actions = append(actions, approval.Action{
+			actions = append(actions, orUnreadable(approval.Action{
 				Name: call.Get("tool_name").Required().Name(), Args: readModelArgs(call.Get("args")), ToolCallID: id,
 				Description: rawjson.Text(metadata.Get(id)), Allowed: allowed,
-			})
+			}))
 		}
 	}
 	add(requests.Get("approvals"), approval.Approve, approval.Edit, approval.Reject)

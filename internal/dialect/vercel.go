@@ -65,14 +65,22 @@ func readVercelCall(field input.Field, approvalID string) approval.Action {
 	}
 	encoded, _ := rawjson.Marshal(echo) // It holds an id and a boolean.
 	return approval.Action{
-		Name: call.Get("tool_name").Required().Name(), Args: call.Get("input").Required().RawObject(),
+		Name: call.Get("tool_name").Required().Name(), Args: vercelArgs(call.Get("input").Required().Raw()),
 		ToolCallID: call.Get("tool_call_id").CallIDOrEmpty(), Echo: encoded,
 		Allowed: []approval.DecisionType{approval.Approve, approval.Reject},
 	}
 }
 
 func isVercelCall(part rawjson.Value, action approval.Action) bool {
-	return string(part.Get("toolName").Text()) == action.Name && rawjson.Equal(part.Get("input"), action.Args)
+	return string(part.Get("toolName").Text()) == action.Name && rawjson.Equal(vercelArgs(part.Get("input")), action.Args)
+}
+
+// vercelArgs takes a call's input, which the framework has parsed and which may be of any type.
+func vercelArgs(given rawjson.Value) rawjson.Value {
+	if given == nil || given.Kind() == rawjson.Object {
+		return given
+	}
+	return freeText(given)
 }
 
 func vercelAnswer(action approval.Action, decision approval.Decision) object {

@@ -76,7 +76,7 @@ func viewAction(status approval.Status, review approval.Review) oapi.Action {
 		action.Args, action.Result = review.Args, review.Result
 	}
 	return oapi.Action{
-		Name: action.Name, Args: oapi.RawObject(action.Args), Description: action.Description,
+		Name: action.Name, BareName: action.BareName, Args: oapi.RawObject(action.Args), Description: action.Description,
 		ToolCallID: action.ToolCallID, Kind: string(action.Kind), Question: oapi.RawValue(action.Question),
 		Stage: string(action.Stage), Result: oapi.RawValue(action.Result), Routes: action.Routes,
 		Options: oapi.RawList(action.Options), ResponseSchema: oapi.RawObject(action.ResponseSchema),

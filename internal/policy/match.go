@@ -13,6 +13,8 @@ type Call struct {
 	Kind, Stage               string
 	Labels                    map[string]string
 	Args                      rawjson.Value
+	// BareTool is Tool without its namespace, if it has one.
+	BareTool string
 }
 
 // Failure is an expression that gave no answer.
@@ -54,19 +56,19 @@ func (p *Policy) match(call Call, budget *budget) (match Match) {
 	if p == nil {
 		return match
 	}
-	who, scope := caller{tool: call.Tool, agent: call.Agent}, newScope(call, budget)
+	who, scope := caller{tool: call.Tool, bareTool: call.BareTool, agent: call.Agent}, newScope(call, budget)
 	match.Redact = p.masksFor(&who)
 	// A call that only allow rules could have matched cannot be denied. After a failure it still
 	// needs people, and the review rules that follow say which.
 	onlyReviewsLeft := false
 	for i := range p.selectors {
 		rule, selector := &p.Rules[i], &p.selectors[i]
-		if onlyReviewsLeft && rule.Effect != Review || !selector.covers(&who) || rule.Effect == Allow && !selector.mayAllow(call) {
+		if onlyReviewsLeft && rule.Effect != Review || !selector.covers(&who, rule.Effect != Allow) || rule.Effect == Allow && !selector.mayAllow(call) {
 			continue
 		}
 		holds, cause := true, ""
 		if selector.when != nil {
-			holds, cause = selector.when.evaluate(scope)
+			holds, cause = selector.holds(scope, call, rule.Effect)
 		}
 		if cause != "" {
 			match.Failures = append(match.Failures, Failure{rule.Name, cause})
@@ -81,6 +83,17 @@ func (p *Policy) match(call Call, budget *budget) (match Match) {
 		}
 	}
 	return match
+}
+
+// holds evaluates when. A tool in a namespace has two names: either is enough to restrict it, and
+// allowing it takes both, so that no namespace slips past tool != "delete".
+func (s *selector) holds(scope *scope, call Call, effect Effect) (holds bool, cause string) {
+	holds, cause = s.when.evaluate(scope)
+	if call.BareTool == "" || !s.names(varTool) || cause != "" || holds != (effect == Allow) {
+		return holds, cause
+	}
+	call.Tool = call.BareTool
+	return s.when.evaluate(newScope(call, scope.budget))
 }
 
 // require adds a rule that matched, or that might have.
@@ -110,7 +123,7 @@ func (s *selector) names(variable string) bool { return s.when != nil && s.when.
 
 func (p *Policy) masksFor(who *caller) (pointers []string) {
 	for i := range p.Rules {
-		if len(p.Rules[i].Redact) > 0 && p.selectors[i].covers(who) {
+		if len(p.Rules[i].Redact) > 0 && p.selectors[i].covers(who, true) {
 			pointers = append(pointers, p.Rules[i].Redact...)
 		}
 	}
@@ -119,12 +132,13 @@ func (p *Policy) masksFor(who *caller) (pointers []string) {
 
 // caller holds the names that globs see. Folding is slow, so it waits until a rule needs it.
 type caller struct {
-	tool, agent string
-	folded      bool
+	tool, bareTool, agent string
+	folded                bool
 }
 
-func (s *selector) covers(who *caller) bool {
-	if s.tools != nil && !s.tools.match(who.tool) {
+// covers lets what restricts a tool do so in every namespace. What allows must have the whole name.
+func (s *selector) covers(who *caller, restricts bool) bool {
+	if s.tools != nil && !s.tools.match(who.tool) && (!restricts || who.bareTool == "" || !s.tools.match(who.bareTool)) {
 		return false
 	}
 	if s.agents == nil {

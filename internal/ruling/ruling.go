@@ -38,7 +38,7 @@ func Match(rules *policy.Policy, a *approval.Approval, actions []approval.Action
 	calls := make([]policy.Call, len(actions))
 	for i, action := range actions {
 		calls[i] = policy.Call{
-			Tool: action.Name, Args: action.Args, Kind: string(action.Kind), Stage: string(action.Stage),
+			Tool: action.Name, BareTool: action.BareName, Args: action.Args, Kind: string(action.Kind), Stage: string(action.Stage),
 			Agent: a.Agent, RequestedFor: a.RequestedFor, Labels: a.Labels,
 		}
 	}

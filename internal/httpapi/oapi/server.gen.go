@@ -109,6 +109,9 @@ type Action struct {
 	// Args A JSON object, kept as sent, with its key order and its numbers' spelling.
 	Args RawObject `json:"args"`
 
+	// BareName The name without its namespace, if it has one.
+	BareName string `json:"bare_name,omitempty"`
+
 	// Description Free text, kept exactly, NUL and lone surrogates included.
 	Description Text `json:"description,omitempty"`
 
@@ -145,6 +148,9 @@ type Action struct {
 type ActionRequest struct {
 	// Args A JSON object, kept as sent, with its key order and its numbers' spelling.
 	Args RawObject `json:"args,omitempty"`
+
+	// BareName For a tool in a namespace, such as `drafts.delete`, what follows the namespace. Rules that deny, review or mask match it too.
+	BareName string `json:"bare_name,omitempty"`
 
 	// Description Free text, kept exactly, NUL and lone surrogates included.
 	Description Text `json:"description,omitempty"`

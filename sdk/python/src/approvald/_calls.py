@@ -33,6 +33,7 @@ class Call:
     allowed: Sequence[DecisionType] = ("approve", "edit", "reject", "respond")
     description: str | None = None
     subagent: str | None = None
+    bare_name: str | None = None  # For a name such as `drafts.delete`, what follows the namespace.
 
 
 def read_args(given: Any) -> dict[str, Any] | None:
@@ -106,7 +107,13 @@ def request_for(calls: Sequence[Call], options: Mapping[str, Any]) -> Request | 
         "interrupt_id": secrets.token_hex(16),
         "labels": labels,
         "action_requests": [
-            {"name": c.name, "args": c.args, "tool_call_id": c.id, "description": c.description}
+            {
+                "name": c.name,
+                "bare_name": c.bare_name,
+                "args": c.args,
+                "tool_call_id": c.id,
+                "description": c.description,
+            }
             for c in shown
         ],
         "review_configs": [
