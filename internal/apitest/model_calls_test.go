@@ -7,7 +7,7 @@ import (
 
 // deleting is a pause of OpenAI Agents for the tool delete in a namespace, in each way that it can be sent.
 func deleting(namespace string) map[string]string {
-	const call = `"name":"delete","call_id":"c1","arguments":"{\"card\":\"4111111111111111\"}"`
+	call := `"name":"delete","call_id":"c1","arguments":` + quote(`{"card":"4111111111111111"}`)
 	item := func(rest string) string {
 		return ownThread(`{"interrupt":[{"type":"tool_approval_item",` + rest + `}]}`)
 	}
@@ -16,8 +16,8 @@ func deleting(namespace string) map[string]string {
 		"python":     item(`"name":"delete","raw_item":{` + call + `,"namespace":` + quote(namespace) + `}`),
 		"attributes": item(call + `,"tool_namespace":` + quote(namespace)),
 		"javascript": item(`"toolName":` + name + `,"rawItem":{` + call + `,"namespace":` + quote(namespace) + `}`),
-		"plain": ownThread(`{"interrupt_id":"i1","review_configs":[{"action_name":` + name + `,"allowed_decisions":["approve","reject"]}],
-			"action_requests":[{"name":` + name + `,"bare_name":"delete","args":{"card":"4111111111111111"}}]}`),
+		"plain": ownThread(`{"interrupt_id":"i1","review_configs":[{"action_name":` + name + `,"allowed_decisions":["approve","reject"]}],` +
+			`"action_requests":[{"name":` + name + `,"bare_name":"delete","args":{"card":"4111111111111111"}}]}`),
 	}
 }
 

@@ -36,6 +36,7 @@ type wire func(w http.ResponseWriter, r *http.Request, body []byte, reply turn)
 func wires() map[string]wire {
 	return map[string]wire{
 		"POST /v1/chat/completions": chatCompletions,
+		"POST /v1/responses":        responses,
 	}
 }
 
