@@ -24,6 +24,7 @@ type Gate[Args any] struct {
 
 	Description string
 	// ArgsSchema is a JSON Schema, by which the service refuses a bad edit while the reviewer can mend it.
+	// Nil is one that describes Args, or the arguments of the function behind a [JSONTool].
 	ArgsSchema json.RawMessage
 	Labels     map[string]string
 	// ExpiresIn and ValidFor are rounded up to seconds. Zero is the service's default.
@@ -40,6 +41,8 @@ type Call struct {
 	RequestedFor string
 	// Context is text for the reviewer.
 	Context string
+	// Subagent names the subagent that makes the call, in the label approvald.subagent.
+	Subagent string
 	// Labels are added to the gate's, which they cannot replace.
 	Labels map[string]string
 }
@@ -91,6 +94,9 @@ func (g Gate[Args]) applies(ctx context.Context, args Args) (applies bool, err e
 func (g Gate[Args]) request(call Call, action ActionRequest, config ReviewConfig) ApprovalRequest {
 	labels := map[string]string{}
 	maps.Copy(labels, call.Labels)
+	if call.Subagent != "" {
+		labels["approvald.subagent"] = call.Subagent
+	}
 	maps.Copy(labels, g.Labels)
 	action.Description, config.ActionName = g.Description, action.Name
 	interruptID := call.ID

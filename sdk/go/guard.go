@@ -32,7 +32,11 @@ func Guard[Args, Result any](
 	case client == nil || name == "" || run == nil:
 		return nil, fmt.Errorf("the guard of %q needs a client, a name and a function", name)
 	}
-	return guard[Args, Result]{client: client, name: name, run: run, gate: gate}.call, nil
+	takes := argsTypeOf(run)
+	if len(gate.ArgsSchema) == 0 && slices.Contains(gate.Allow, Edit) {
+		gate.ArgsSchema = takes.schema
+	}
+	return guard[Args, Result]{client: client, name: name, run: run, gate: gate, check: takes.check}.call, nil
 }
 
 type guard[Args, Result any] struct {
@@ -40,6 +44,7 @@ type guard[Args, Result any] struct {
 	name   string
 	run    func(context.Context, Args) (Result, error)
 	gate   Gate[Args]
+	check  func(json.RawMessage) error
 }
 
 func (g guard[Args, Result]) call(ctx context.Context, args Args) (Result, error) {
@@ -95,7 +100,7 @@ func (g guard[Args, Result]) ask(ctx context.Context, call Call, args Args) (*Ap
 		shown = []byte("{}")
 	}
 	if err == nil { // Nobody should approve what could not then run.
-		_, err = DecodeExact[Args](shown)
+		err = g.check(shown)
 	}
 	if err == nil && shown[0] != '{' {
 		err = errors.New("they must encode as a JSON object")
@@ -109,7 +114,7 @@ func (g guard[Args, Result]) ask(ctx context.Context, call Call, args Args) (*Ap
 
 func (g guard[Args, Result]) runClaimed(ctx context.Context, claimed *Approval, approved json.RawMessage) (result Result, err error) {
 	args, err := DecodeExact[Args](approved)
-	if err = cmp.Or(err, ctx.Err()); err != nil { // Any outcome would say that it was called.
+	if err = cmp.Or(err, g.check(approved), ctx.Err()); err != nil { // Any outcome would say that it was called.
 		return result, fmt.Errorf("%q was approved in %s, and did not run: %w", g.name, claimed.ID, err)
 	}
 	// This stands if run ends its goroutine.

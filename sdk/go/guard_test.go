@@ -139,7 +139,7 @@ func TestGuardFailsClosed(t *testing.T) {
 	}
 
 	wait = begin(ctx, pay, order{})
-	id := s.answer(t, edit(`{"Cents":5}`)).ID
+	id := s.answer(t, edit(`{"cents":9223372036854775808}`)).ID
 	if _, err := wait(); !errors.Is(err, approvald.ErrInexact) {
 		t.Errorf("an inexact edit: got %v", err)
 	}

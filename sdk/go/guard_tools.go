@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 )
 
@@ -40,12 +41,49 @@ func GuardTools[Tool ~func(context.Context, Args) (Result, error), Args, Result 
 type Tool = func(context.Context, json.RawMessage) (any, error)
 
 // JSONTool makes a Tool of a typed function. It reads the arguments with [DecodeExact].
+// A guard around it holds calls and edits to Args, as it would around the function itself.
 func JSONTool[Args, Result any](run func(context.Context, Args) (Result, error)) Tool {
-	return func(ctx context.Context, document json.RawMessage) (any, error) {
+	return typedTool{takes: argsTypeOf(run), run: func(ctx context.Context, document json.RawMessage) (any, error) {
 		args, err := DecodeExact[Args](document)
 		if err != nil {
 			return nil, err
 		}
 		return run(ctx, args)
+	}}.call
+}
+
+// argsType is what a guard needs to know of the arguments that a function takes.
+type argsType struct {
+	schema json.RawMessage
+	check  func(json.RawMessage) error
+}
+
+type typedTool struct {
+	takes argsType
+	run   Tool
+}
+
+// describeKey marks a call that only asks a typedTool what it takes. A Tool is a plain func, so it
+// has no other place for that.
+type describeKey struct{}
+
+func (t typedTool) call(ctx context.Context, document json.RawMessage) (any, error) {
+	if ctx.Value(describeKey{}) != nil {
+		return t.takes, nil
 	}
+	return t.run(ctx, document)
+}
+
+func argsTypeOf[Args, Result any](run func(context.Context, Args) (Result, error)) argsType {
+	// The code's address makes sure that no function but typedTool.call is ever called for this.
+	if tool, ok := any(run).(Tool); ok && reflect.ValueOf(tool).Pointer() == reflect.ValueOf(typedTool{}.call).Pointer() {
+		described, _ := tool(context.WithValue(context.Background(), describeKey{}, true), nil)
+		if takes, ok := described.(argsType); ok {
+			return takes
+		}
+	}
+	return argsType{schema: schemaFor[Args](), check: func(document json.RawMessage) error {
+		_, err := DecodeExact[Args](document)
+		return err
+	}}
 }

@@ -9,8 +9,9 @@ from threading import Thread
 
 import pytest
 
-from approvald import Client
+from approvald import APIError, Client
 
+from support import edit
 from support.reviewer import Admin, Receiver, Script
 from support.service import Service
 
@@ -59,6 +60,23 @@ def admin(service):
 @pytest.fixture
 def answers(dana):
     return lambda *answers: Script(dana, answers)
+
+
+@pytest.fixture
+def refused(dana):
+    """An answer that tries changes which the service must refuse, and then makes one it takes."""
+
+    def answer(bad_changes, good_change):
+        def decide(approval):
+            args = approval.action_requests[0]["args"]
+            for change in bad_changes:
+                with pytest.raises(APIError, match="422"):
+                    dana.decide(approval, [edit(args | change)])
+            dana.decide(approval, [edit(args | good_change)])
+
+        return decide
+
+    return answer
 
 
 @pytest.fixture

@@ -1,5 +1,6 @@
 import asyncio
 import inspect
+import sys
 
 import pytest
 
@@ -55,6 +56,42 @@ def test_an_async_function_gets_its_receipt_and_its_failure_is_reported(client, 
         asyncio.run(refund_order(**REFUND))
     assert outcomes(script.now()) == ["failed"]
     assert approvald.current_receipt() is None
+
+
+@pytest.mark.parametrize("start", [lambda work: work, asyncio.ensure_future], ids=["lazy", "task"])
+def test_a_returned_awaitable_is_reported_when_it_ends(answers, start):
+    script = answers(APPROVE, replace_result("checked"), APPROVE)
+
+    async def pay(cents):
+        assert approvald.current_receipt()
+        return str(100 // cents)
+
+    guarded = guard(lambda cents: start(pay(cents)), name="pay", review_result=True, on_ask=script)
+
+    async def main():
+        pending = guarded(1)
+        assert outcomes(script.now(0)) == ["unknown"]
+        assert asyncio.isfuture(pending) == (start is asyncio.ensure_future)
+        assert await pending == "checked"
+        with pytest.raises(ZeroDivisionError):
+            await guarded(0)
+
+    asyncio.run(main())
+    assert script.action(1)["result"] == "100"
+    assert outcomes(script.now(0)) + outcomes(script.now(2)) == ["succeeded", "failed"]
+
+
+def test_an_interrupted_call_stays_unknown(answers):
+    script = answers(APPROVE)
+    with pytest.raises(SystemExit):
+        guard(lambda: sys.exit(1), name="stop", on_ask=script)()
+    assert outcomes(script.now()) == ["unknown"]
+
+
+def test_the_application_can_name_the_subagent(refund_order, answers):
+    script = answers(APPROVE)
+    guard(refund_order, subagent=lambda: "billing", on_ask=script)("A-1001")
+    assert script.seen[0].labels == {"approvald.subagent": "billing"}
 
 
 def test_nothing_but_an_approval_runs_it(refund_order, ran, answers):

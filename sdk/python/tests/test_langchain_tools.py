@@ -1,16 +1,19 @@
 import asyncio
+import datetime
 
 import pydantic
+import pydantic.v1
 import pytest
+from deepagents import create_deep_agent
 from langchain.agents import create_agent
 from langchain.tools import BaseTool, ToolRuntime, tool
 from langchain_core.runnables import RunnableConfig
-from langchain_core.tools import Tool
+from langchain_core.tools import StructuredTool, Tool
 
 import approvald
 from approvald import guard, guard_tools
 
-from support import APPROVE, HALF, REFUND, edit, reject
+from support import APPROVE, HALF, REFUND, edit, outcomes, reject
 from support.graphs import ONE_REFUND, TASK, ScriptedModel, refund_tool
 
 both_ways = pytest.mark.parametrize(
@@ -69,16 +72,95 @@ def test_other_kinds_of_tool_ask_once_for_each_call(answers, invoke):
         assert invoke(original, "hi") == "HI"
 
 
-def test_an_edit_must_pass_the_tools_own_validation(answers):
-    class Refund(pydantic.BaseModel):
-        order_id: str
-        amount_cents: pydantic.PositiveInt
+class Refund(pydantic.BaseModel):
+    order_id: str = pydantic.Field(alias="orderId")
+    amount_cents: pydantic.PositiveInt
+    due: datetime.date | None = None
+    note: str = None
 
+    @pydantic.field_validator("order_id")
+    @classmethod
+    def is_ours(cls, order_id):
+        assert order_id.upper().startswith("A-")
+        return order_id.upper()
+
+
+class OldRefund(pydantic.v1.BaseModel):
+    order_id: str
+    amount_cents: pydantic.v1.PositiveInt
+
+
+def guarded_refund(ran, args_schema, script):
+    original = StructuredTool(
+        name="refund", args_schema=args_schema, func=lambda **args: ran.append(args)
+    )
+    return guard_tools([original], {"refund": True}, on_ask=script)[0]
+
+
+@pytest.mark.parametrize(
+    "args_schema", [Refund, OldRefund, OldRefund.schema()], ids=["v2", "v1", "json"]
+)
+def test_the_service_holds_an_edit_to_the_tools_own_schema(answers, refused, args_schema):
     ran = []
-    original = refund_tool(ran.append).model_copy(update={"args_schema": Refund})
-    script = answers(edit(REFUND | {"amount_cents": -1}), APPROVE)
-    (guarded,) = guard_tools([original], {"refund_order": True}, on_ask=script)
+    script = answers(refused([{"amount_cents": -1}, {"amount_cents": "lots"}], {"amount_cents": 1}))
+    guarded_refund(ran, args_schema, script).invoke(REFUND | {"orderId": "A-1001"})
+    assert [args["amount_cents"] for args in ran] == [1]
+
+
+def test_an_edit_is_converted_as_the_models_arguments_are(answers, refused):
+    ran, script = [], answers(refused([{"is_admin": True}], {"due": "2030-01-02"}))
+    guarded_refund(ran, Refund, script).invoke({"orderId": "A-1001", "amount_cents": 4200})
+    assert ran == [REFUND | {"due": datetime.date(2030, 1, 2), "note": None}]
+
+
+@pytest.mark.parametrize("order_id", ["B-1001", "a-1002"], ids=["refused", "rewritten"])
+def test_an_edit_must_pass_the_tools_validators_unchanged(answers, refused, order_id):
+    ran, script = [], answers(refused([], {"order_id": order_id}))
     with pytest.raises(approvald.InvalidEdit):
-        guarded.invoke(REFUND)
-    guarded.invoke(REFUND)
-    assert ran == [REFUND]
+        guarded_refund(ran, Refund, script).invoke({"orderId": "A-1001", "amount_cents": 4200})
+    assert (ran, outcomes(script.now())) == ([], ["unknown"])
+
+
+def test_a_single_input_is_checked_under_the_functions_name_for_it(answers, refused):
+    class Search(pydantic.BaseModel):
+        query: str = pydantic.Field(max_length=3)
+
+    script = answers(refused([{"text": "long"}], {"text": "bye"}))
+    original = Tool("shout", lambda text: text.upper(), "Shout.", args_schema=Search)
+    assert guard_tools([original], {"shout": True}, on_ask=script)[0].invoke("hi") == "BYE"
+
+
+def test_a_subclass_has_no_way_round_the_review(answers):
+    ran = []
+
+    class OwnAsync(StructuredTool):
+        async def _arun(self, **args):
+            ran.append(args)
+
+    class OwnInvoke(StructuredTool):
+        def invoke(self, args, config=None):
+            ran.append(args)
+
+    def guarded(kind):
+        original = kind.from_function(refund_tool(ran.append).func, coroutine=asyncio.sleep)
+        return guard_tools([original], {"refund_order": True}, on_ask=answers("no"))[0]
+
+    assert "[Not approved]" in asyncio.run(guarded(OwnAsync).ainvoke(REFUND))
+    with pytest.raises(TypeError, match="its own `invoke`"):
+        guarded(OwnInvoke)
+    assert ran == []
+
+
+@both_ways
+def test_only_a_subagents_approval_names_it(answers, invoke):
+    script = answers(APPROVE, APPROVE)
+    tools = guard_tools(
+        [refund_tool(lambda _: None)], {"refund_order": True}, on_ask=script, labels={"a": "b"}
+    )
+    billing = {"name": "billing", "description": "Refunds.", "system_prompt": "", "tools": tools}
+    delegate = [("task", {"subagent_type": "billing", "description": "Refund it."})]
+    billing["model"] = ScriptedModel(turns=[ONE_REFUND])
+    model = ScriptedModel(turns=[ONE_REFUND, delegate])
+    invoke(create_deep_agent(model, tools, subagents=[billing], name="desk"), TASK)
+    labels = [approval.labels for approval in script.seen]
+    assert labels == [{"a": "b"}, {"a": "b", "approvald.subagent": "billing"}]

@@ -9,13 +9,12 @@ from inspect import Parameter
 from typing import Any
 
 from ._json import same
+from ._schema import ToolSchema
 from ._values import restore, show
 from .errors import Changed, InvalidEdit, NotJSON
 
 # For each parameter that is passed on as it is: what to show of it, if anything.
 Injected = Mapping[str, Callable[[Any], Any] | None]
-
-_JSON_TYPES = {"str": "string", "int": "integer", "float": "number", "bool": "boolean"}
 
 
 class Arguments:
@@ -63,21 +62,26 @@ class Arguments:
             self.values[name] = copy.deepcopy(value)
             self.shown[name] = show(self.values[name], name)
 
-    def edit_schema(self) -> dict[str, Any]:
+    def edit_schema(self, tool: ToolSchema) -> dict[str, Any]:
         """Lets the service refuse a bad edit while the reviewer can still mend it."""
-        properties: dict[str, Any] = {name: {} for name in self.shown}
-        for name, parameter in self._parameters.items():
-            hint = getattr(parameter.annotation, "__name__", parameter.annotation)
-            if name in self.shown and type(self.values[name]).__name__ == hint in _JSON_TYPES:
-                properties[name] = {"type": _JSON_TYPES[hint]}
+        named = [name for name in self.shown if name in self._parameters]
+        properties: dict[str, Any] = {name: {} for name in named}
+        properties |= tool.json.get("properties") or {}
+        for name in self.shown:
+            if name in self._injected or not tool.describes(self.values[name]):
+                properties[name] = {}
+        takes_others = self._rest is not None and tool.json.get("additionalProperties", True)
         return {
+            **tool.json,
             "type": "object",
             "properties": properties,
-            "required": [name for name in self.shown if name in self._parameters],
-            "additionalProperties": self._rest is not None,
+            "required": list(dict.fromkeys([*named, *(tool.json.get("required") or ())])),
+            "additionalProperties": takes_others,
         }
 
-    def edit(self, edited: dict[str, Any]) -> None:
+    def edit(self, edited: dict[str, Any]) -> list[str]:
+        """Return the names of the arguments that have new values."""
+        changed = []
         for name in self.shown.keys() | edited.keys():
             is_in_both = name in self.shown and name in edited
             if is_in_both and same(self.shown[name], edited[name]):
@@ -88,9 +92,11 @@ class Arguments:
                 del self.values[name]
             elif name in self.values or self._rest:
                 self.values[name] = restore(self.values.get(name), edited[name], name)
+                changed.append(name)
             else:
                 raise InvalidEdit(f"there is no argument {name}")
         self.shown = edited
+        return changed
 
     def for_call(self) -> tuple[tuple[Any, ...], dict[str, Any]]:
         for name, describe in self._injected.items():

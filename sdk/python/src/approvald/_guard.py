@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 import functools
 import hashlib
 import inspect
@@ -9,6 +10,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextvars import ContextVar
 from typing import TYPE_CHECKING, Any, Literal, TypedDict, TypeVar, cast, overload
 
+from ._api import Api
 from ._arguments import Arguments, Injected
 from ._http import log
 from ._review import (
@@ -22,9 +24,11 @@ from ._review import (
     tell_model,
     thread_of,
 )
+from ._schema import ToolSchema, hints_of, plain_schema
 from ._steps import Steps, adrive, drive, either
+from ._subagent import langchain_subagent, with_subagent
 from .errors import InvalidEdit, NotApproved
-from .models import DecisionType
+from .models import Claim, DecisionType, Request
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -50,6 +54,7 @@ class GuardOptions(Asking, Gate, total=False):
     injected: Sequence[str] | Injected
     key: Callable[[dict[str, Any]], str]
     check_edit: Callable[[dict[str, Any]], object]
+    subagent: Callable[[], str | None]
     on_refusal: Literal["raise", "return"]
 
 
@@ -93,9 +98,19 @@ def guard(function: Any = None, /, **options: Unpack[GuardOptions]) -> Any:
     return wrap(function, options)
 
 
-def wrap(function: F, options: GuardOptions, stand_in: Callable[[Any], Any] = lambda v: v) -> F:
-    """`stand_in` shapes what is returned in place of the function's own result."""
+def wrap(
+    function: F,
+    options: GuardOptions,
+    stand_in: Callable[[Any], Any] = lambda v: v,
+    schema: ToolSchema | None = None,
+) -> F:
+    """`stand_in` shapes what is returned in place of the function's own result.
+
+    `schema` is the framework's for this tool. The default comes from the function's annotations.
+    """
     guarded = _Guarded(function, options, stand_in)
+    if schema:
+        guarded.schema = schema
 
     async def awaitable(*args: Any, **kwargs: Any) -> Any:
         return await adrive(guarded.call(args, kwargs))
@@ -133,67 +148,91 @@ class _Guarded:
         if "key" in options and "thread_id" not in options:
             raise TypeError("`key` needs a `thread_id` to find the approval again")
 
+    @functools.cached_property
+    def schema(self) -> ToolSchema:
+        """Made at the first call, since an annotation may name a class that is defined later."""
+        hints = hints_of(self.function, self.injected)
+        try:
+            from ._pydantic_schema import HintSchema
+        except ImportError:
+            return plain_schema(hints)
+        return HintSchema(hints, self.signature)
+
     def call(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Steps[Any]:
         arguments = Arguments(self.signature, self.injected, args, kwargs)
         if not is_gated(self.options, arguments.values):
-            return (yield from self._run(args, kwargs, None))
+            return (yield from _run(functools.partial(self.function, *args, **kwargs), None))
         arguments.freeze()
-        try:
-            return (yield from self._review_and_run(arguments))
-        except _Refused as refused:
-            error = refused.error
-        if self.options.get("on_refusal") == "return":
-            return self.stand_in(tell_model(error))
-        raise error
-
-    def _review_and_run(self, arguments: Arguments) -> Steps[Any]:
         options = self.options.copy()
+        subagent = options.get("subagent", langchain_subagent)()
+        options["labels"] = with_subagent(options.get("labels") or {}, subagent)
         options["thread_id"] = thread_of(options)
+        claimed = None
         if options.get("review_call", True):
-            has_run, result = yield from self._run_if_approved(arguments, options)
-            if not has_run:
-                return self.stand_in(result)
-        else:
-            result = yield from self._run(*arguments.for_call(), None)
-        if not options.get("review_result"):
-            return result
-        try:
-            return (yield from review_result(options, self.name, arguments.shown, result))
-        except NotApproved as error:
-            raise _Refused(error) from None
+            try:
+                request = self._request(arguments)
+                # A keyed approval stays open for the next process to pick up.
+                claimed = yield from ask(options, request, withdraw="key" not in options)
+                decision = claimed[1].decision()
+            except NotApproved as error:
+                return self._refuse(error)
+            if decision["type"] == "respond":
+                return self.stand_in(answer_of(decision))
+            if decision["type"] != "approve":
+                self._edit(arguments, decision["edited_action"]["args"])
+        args, kwargs = arguments.for_call()
+        run = functools.partial(self.function, *args, **kwargs)
+        return (yield from self._finish(run, claimed, options, arguments.shown))
 
-    def _run_if_approved(self, arguments: Arguments, options: GuardOptions) -> Steps[Any]:
+    def _request(self, arguments: Arguments) -> Request:
+        options = self.options
         allowed = options.get("allowed_decisions", ["approve", "edit", "reject"])
         action = {"name": self.name, "args": arguments.shown, "description": self._note(arguments)}
-        schema = options.get("args_schema") or arguments.edit_schema()
-        request = one_action(action, allowed, schema if "edit" in allowed else None)
+        schema = None
+        if "edit" in allowed:
+            schema = options.get("args_schema") or arguments.edit_schema(self.schema)
+        request = one_action(action, allowed, schema)
         if "key" in options:
             key = options["key"](dict(arguments.values))
             request["interrupt_id"] = _short_id(f"{self.name}:{key}")
+        return request
+
+    def _edit(self, arguments: Arguments, edited: dict[str, Any]) -> None:
+        changed = arguments.edit(edited)
         try:
-            # A keyed approval stays open for the next process to pick up.
-            api, claim = yield from ask(options, request, withdraw="key" not in options)
-            decision = claim.decision()
-        except NotApproved as error:
-            raise _Refused(error) from None
-        if decision["type"] == "respond":
-            return False, answer_of(decision)
-        if decision["type"] != "approve":
-            arguments.edit(decision["edited_action"]["args"])
-            try:
-                options.get("check_edit", dict)(dict(arguments.values))
-            except Exception as error:
-                raise InvalidEdit(f"{self.name} does not take the edit: {error}") from error
-        args, kwargs = arguments.for_call()
+            arguments.values |= self.schema.validate(dict(arguments.values), changed)
+            self.options.get("check_edit", dict)(dict(arguments.values))
+        except Exception as error:
+            raise InvalidEdit(f"{self.name} does not take the edit: {error}") from error
+
+    def _finish(
+        self,
+        run: Callable[[], Any],
+        claimed: tuple[Api, Claim] | None,
+        options: GuardOptions,
+        shown: dict[str, Any],
+    ) -> Steps[Any]:
+        """Run the call, report its outcome, and have its result reviewed."""
         try:
-            result = yield from self._run(args, kwargs, claim.receipts[0])
+            result = yield from _run(run, claimed[1].receipts[0] if claimed else None)
         except Exception as error:  # After an interruption, the outcome really is unknown.
-            detail = ascii(error)[:2000]
-            yield from api.try_report(claim, [{"action": 0, "status": "failed", "detail": detail}])
+            yield from _report(claimed, status="failed", detail=ascii(error)[:2000])
             raise
-        if not inspect.isawaitable(result):
-            yield from api.try_report(claim, [{"action": 0, "status": "succeeded"}])
-        return True, result
+        if inspect.isawaitable(result):  # The work is still to come, and so is its outcome.
+            rest = adrive(self._finish(lambda: result, claimed, options, shown))
+            return result.get_loop().create_task(rest) if asyncio.isfuture(result) else rest
+        yield from _report(claimed, status="succeeded")
+        if not options.get("review_result"):
+            return result
+        try:
+            return (yield from review_result(options, self.name, shown, result))
+        except NotApproved as error:
+            return self._refuse(error)
+
+    def _refuse(self, error: NotApproved) -> Any:
+        if self.options.get("on_refusal") == "return":
+            return self.stand_in(tell_model(error))
+        raise error
 
     def _note(self, arguments: Arguments) -> str | None:
         hidden = list(arguments.unreviewed)
@@ -202,19 +241,19 @@ class _Guarded:
         note = f"Also receives, not shown here: {', '.join(hidden)}." if hidden else None
         return "\n".join(filter(None, [self.options.get("description"), note])) or None
 
-    def _run(self, args: Any, kwargs: dict[str, Any], receipt: str | None) -> Steps[Any]:
-        token = _receipt.set(receipt)
-        try:
-            return (yield from either(self.function, self.function, *args, **kwargs))
-        finally:
-            _receipt.reset(token)
+
+def _run(run: Callable[[], Any], receipt: str | None) -> Steps[Any]:
+    token = _receipt.set(receipt)
+    try:
+        return (yield from either(run, run))
+    finally:
+        _receipt.reset(token)
 
 
-class _Refused(Exception):
-    """Tells this call's refusal from one that the function raises, after it has begun to run."""
-
-    def __init__(self, error: NotApproved) -> None:
-        self.error = error
+def _report(claimed: tuple[Api, Claim] | None, **outcome: str) -> Steps[None]:
+    if claimed:
+        api, claim = claimed
+        yield from api.try_report(claim, [{"action": 0, **outcome}])
 
 
 def _short_id(key: str) -> str:

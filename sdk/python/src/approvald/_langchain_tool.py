@@ -5,31 +5,42 @@ from __future__ import annotations
 import asyncio
 import functools
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Any
 
 from langchain_core.runnables import ensure_config
 from langchain_core.tools import BaseTool, StructuredTool, Tool
 
 from ._guard import GuardOptions, wrap
+from ._pydantic_schema import ModelSchema
+from ._schema import ToolSchema
 
 _RUN_CONTEXT = ("run_manager", "callbacks")
+_STOCK = (BaseTool, StructuredTool, Tool)
+_ONLY_CALL_THEIR_FUNCTIONS = [(kind._run, kind._arun) for kind in (StructuredTool, Tool)]
 
 
 def guard_langchain_tool(tool: Any, options: GuardOptions) -> Any:
+    for method in ("invoke", "ainvoke", "run", "arun"):
+        if all(getattr(type(tool), method) is not getattr(kind, method) for kind in _STOCK):
+            raise TypeError(
+                f"{tool.name} has its own `{method}`, which could act before the review: "
+                "guard a function that calls it"
+            )
+
     def guarded(function: Callable[..., Any]) -> Callable[..., Any]:
         settings: GuardOptions = {
             "thread_id": lambda: ensure_config().get("configurable", {}).get("thread_id"),
             "injected": _injected(tool, function),
-            "check_edit": functools.partial(_check_edit, tool),
             **options,
         }
         has_artifact = tool.response_format == "content_and_artifact"
-        return wrap(function, settings, lambda text: (text, None) if has_artifact else text)
+        schema = _schema(tool, function)
+        return wrap(function, settings, lambda text: (text, None) if has_artifact else text, schema)
 
     # Async callers always wait on the event loop. A wait in a worker thread would outlive a
     # cancelled run, and could then still run the tool.
-    if type(tool)._run in (StructuredTool._run, Tool._run):
+    if (type(tool)._run, type(tool)._arun) in _ONLY_CALL_THEIR_FUNCTIONS:
         in_thread = functools.partial(asyncio.to_thread, tool.func)
         coroutine = tool.coroutine or _with_signature(tool.func, in_thread)
         update = {"func": tool.func and guarded(tool.func), "coroutine": guarded(coroutine)}
@@ -65,9 +76,28 @@ def _injected(tool: Any, function: Callable[..., Any]) -> list[str]:
     ]
 
 
-def _check_edit(tool: Any, values: dict[str, Any]) -> None:
+def _schema(tool: Any, function: Callable[..., Any]) -> ToolSchema | None:
     """The guard sits behind the tool's own validation, which an edit must pass too."""
-    schema = tool.tool_call_schema
-    if hasattr(schema, "model_validate") and not (isinstance(tool, Tool) and not tool.args_schema):
-        fields = schema.model_fields
-        schema.model_validate({fields[k].alias or k: v for k, v in values.items() if k in fields})
+    if tool.args_schema is None:
+        return None
+    if isinstance(tool.args_schema, dict):
+        schema = ToolSchema(tool.args_schema)
+    else:  # The schema that the model is given has lost the validators.
+        schema = ModelSchema(tool.args_schema, tool.tool_call_schema)
+    if isinstance(tool, Tool) and len(tool.args) == 1:
+        (field,), (parameter, *_) = tool.args, inspect.signature(function).parameters
+        return _OneInput(schema, field, parameter)
+    return schema
+
+
+class _OneInput(ToolSchema):
+    """A `Tool` passes its input by position, so the function may know it by another name."""
+
+    def __init__(self, schema: ToolSchema, field: str, parameter: str) -> None:
+        properties = {parameter: schema.json["properties"][field]}
+        super().__init__({**schema.json, "properties": properties, "required": []})
+        self._schema, self._field, self._parameter = schema, field, parameter
+
+    def validate(self, values: dict[str, Any], changed: Collection[str]) -> dict[str, Any]:
+        parsed = self._schema.validate({self._field: values[self._parameter]}, [self._field])
+        return {self._parameter: parsed[self._field]} if parsed else {}
