@@ -1,4 +1,6 @@
 // Checks that a call was approved, and has not run. Each function throws if it may not run.
+import { writeFile } from "node:fs/promises";
+import { join } from "node:path";
 import { createRemoteJWKSet, jwtVerify } from "jose";
 import { argsDigest } from "./digest.js";
 
@@ -8,7 +10,6 @@ const WORKSPACE = process.env.APPROVALD_WORKSPACE ?? "default";
 /** @typedef {{name: string, args: Record<string, unknown>, receipt: string}} Call */
 
 const publicKeys = createRemoteJWKSet(new URL(`${BASE_URL}/.well-known/jwks.json`));
-const spent = new Set();
 
 /**
  * Needs only the public keys, which jose caches. Returns the receipt's claims.
@@ -28,14 +29,17 @@ export async function verify({ name, args, receipt }) {
 }
 
 /**
- * Succeeds once for each action, but only within this process.
+ * Succeeds once for each action, across restarts and the tool servers that share the directory.
  * @param {import("jose").JWTPayload} claims
+ * @param {string} directory
  */
-export function spendLocally(claims) {
+export async function spendLocally(claims, directory) {
   // Not the jti: a repeated claim gets a new receipt for the same action.
-  const action = `${claims.approval_id}/${claims.action}`;
-  if (spent.has(action)) throw new Error("this action has already run");
-  spent.add(action);
+  const file = join(directory, `${claims.approval_id}.${claims.action}`);
+  // With "wx", only one of any number of processes can create it.
+  await writeFile(file, "", { flag: "wx", flush: true }).catch((error) => {
+    throw error.code === "EEXIST" ? new Error("this action has already run") : error;
+  });
 }
 
 /**

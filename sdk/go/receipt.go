@@ -18,6 +18,7 @@ var (
 	ErrInvalidReceipt  = errors.New("this is not a receipt for this workspace")
 	ErrReceiptExpired  = errors.New("the receipt has expired")
 	ErrReceiptMismatch = errors.New("this is not the call that was approved")
+	ErrReceiptUsed     = errors.New("this action has been run already")
 )
 
 // ToolCall is what a tool server is about to run.
@@ -27,6 +28,9 @@ type ToolCall struct {
 	Name      string
 	// Args is the JSON as it arrived. Read it with [DecodeExact].
 	Args json.RawMessage
+	// IsFirstUse records the pair in one atomic step, and reports whether it is new. It is required, since
+	// a default in memory would not hold across processes or restarts. [Client.Redeem] needs none.
+	IsFirstUse func(ctx context.Context, approvalID string, action int) (bool, error)
 }
 
 // ReceiptClaims is what a receipt says.
@@ -45,9 +49,11 @@ type ReceiptClaims struct {
 	ExpiresAt int64 `json:"exp"`
 }
 
-// VerifyReceipt checks offline that exactly this call was approved. It cannot tell that the call has
-// already run: refuse an ApprovalID and Action that you have seen before, or use [Client.Redeem].
+// VerifyReceipt checks offline that exactly this call was approved, and spends it with call.IsFirstUse.
 func VerifyReceipt(ctx context.Context, keys *KeySet, receipt string, call ToolCall) (*ReceiptClaims, error) {
+	if call.IsFirstUse == nil {
+		return nil, errors.New("set ToolCall.IsFirstUse so that the call passes once, or else use Client.Redeem")
+	}
 	claims, err := readReceipt(ctx, keys, receipt)
 	switch {
 	case err != nil:
@@ -62,6 +68,12 @@ func VerifyReceipt(ctx context.Context, keys *KeySet, receipt string, call ToolC
 		return nil, fmt.Errorf("%w: %w", ErrReceiptMismatch, err)
 	case claims.Name != call.Name || claims.ArgsDigest != digest:
 		return nil, ErrReceiptMismatch
+	}
+	switch isFirst, err := call.IsFirstUse(ctx, claims.ApprovalID, claims.Action); {
+	case err != nil:
+		return nil, fmt.Errorf("the receipt's use could not be recorded: %w", err)
+	case !isFirst:
+		return nil, ErrReceiptUsed
 	}
 	return claims, nil
 }

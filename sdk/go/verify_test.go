@@ -2,6 +2,7 @@ package approvald_test
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -20,10 +21,37 @@ import (
 	approvald "github.com/approvald/approvald/sdk/go"
 )
 
+func anyUse(context.Context, string, int) (bool, error) { return true, nil }
+
+func TestTheCallerMustSayHowAReceiptIsSpent(t *testing.T) {
+	t.Parallel()
+	s, ctx := startService(t), t.Context()
+	claimed, keys := must(s.agent.Claim(ctx, s.decided(t, refund("i1"), approvald.Approve))), must(approvald.NewKeySet(s.URL))
+	call := approvald.ToolCall{Workspace: must(s.agent.Me(ctx)).Workspace, Args: json.RawMessage(exactArgs)}
+	verify := func(name string) error {
+		call.Name = name
+		_, err := approvald.VerifyReceipt(ctx, keys, claimed.Receipt(0), call)
+		return err
+	}
+	wantErrorSaying(t, verify("refund"), "IsFirstUse")
+	call.IsFirstUse = func(context.Context, string, int) (bool, error) { return true, errors.New("disk full") }
+	wantErrorSaying(t, verify("refund"), "disk full")
+
+	uses := 0
+	call.IsFirstUse = func(_ context.Context, id string, action int) (bool, error) {
+		uses++
+		return id == claimed.ID && action == 0 && uses == 1, nil
+	}
+	if other, first, second := verify("drop"), verify("refund"), verify("refund"); !errors.Is(other, approvald.ErrReceiptMismatch) ||
+		first != nil || !errors.Is(second, approvald.ErrReceiptUsed) {
+		t.Errorf("got %v, %v and %v", other, first, second)
+	}
+}
+
 func TestReceiptsVerifyOfflineThroughRotations(t *testing.T) {
 	t.Parallel()
 	s, ctx := startService(t), t.Context()
-	call := approvald.ToolCall{Workspace: must(s.agent.Me(ctx)).Workspace, Name: "refund", Args: json.RawMessage(exactArgs)}
+	call := approvald.ToolCall{Workspace: must(s.agent.Me(ctx)).Workspace, Name: "refund", Args: json.RawMessage(exactArgs), IsFirstUse: anyUse}
 	issue := func() string {
 		return must(s.agent.Claim(ctx, s.decided(t, refund("i1"), approvald.Approve))).Receipt(0)
 	}
@@ -75,7 +103,7 @@ func TestWhatAReceiptDoesNotCoverIsRefused(t *testing.T) {
 		good, forged := must(key.Sign(receipt.Type, claims)), must(other.Sign(receipt.Type, claims))
 		check := func(want error, token, workspace, name, args string) {
 			t.Helper()
-			call := approvald.ToolCall{Workspace: workspace, Name: name, Args: json.RawMessage(args)}
+			call := approvald.ToolCall{Workspace: workspace, Name: name, Args: json.RawMessage(args), IsFirstUse: anyUse}
 			if _, err := approvald.VerifyReceipt(t.Context(), keys, token, call); !errors.Is(err, want) {
 				t.Errorf("%+v: got %v, want %v", call, err, want)
 			}
@@ -96,7 +124,7 @@ func TestWhatAReceiptDoesNotCoverIsRefused(t *testing.T) {
 		source.key = nil
 		check(nil, good, "w", "pay", `{"n":1}`)
 		time.Sleep(5 * time.Minute)
-		_, err := approvald.VerifyReceipt(t.Context(), keys, good, approvald.ToolCall{})
+		_, err := approvald.VerifyReceipt(t.Context(), keys, good, approvald.ToolCall{IsFirstUse: anyUse})
 		wantErrorSaying(t, err, "cannot be fetched")
 		source.key = &other
 		check(approvald.ErrInvalidReceipt, good, "w", "pay", `{"n":1}`)

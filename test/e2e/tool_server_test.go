@@ -19,8 +19,12 @@ type toolServer struct {
 	client *harness.Client
 }
 
+// startToolServer with no flags starts one that checks offline, and has run nothing.
 func startToolServer(t *testing.T, c *cluster, flags []string, env ...string) toolServer {
 	t.Helper()
+	if flags == nil {
+		flags = []string{"--spent", t.TempDir()}
+	}
 	script := filepath.Join(filepath.Dir(installed(t, "examples/tool-server-js/node_modules")), "server.js")
 	e := startExample(t, c, append([]string{nodeProgram(t), script}, flags...), append(env, "TOOL_PORT=0")...)
 	return toolServer{e, harness.NewClient(t, e.awaitPrinted("listening", 1), "")}
@@ -99,12 +103,14 @@ func TestTheToolServersDigestAgreesWithTheService(t *testing.T) {
 	tools.expectToRefuse(c.receipt(t, c.decided(t, rounded, harness.Approve())), "refund_order", rounded, "other arguments")
 }
 
-func TestToolServersThatRedeemRunACallOnceBetweenThem(t *testing.T) {
+func TestToolServersRunACallOnceBetweenThem(t *testing.T) {
 	t.Parallel()
 	c := newCluster(t, 1)
-	receipt := c.receipt(t, c.decided(t, tenCents, harness.Approve()))
-	startToolServer(t, c, []string{"--redeem"}).expectToRun(receipt, tenCents)
-	startToolServer(t, c, []string{"--redeem"}).expectToRefuse(receipt, "refund_order", tenCents, "already_redeemed")
+	for says, flags := range map[string][]string{"already_redeemed": {"--redeem"}, "already run": {"--spent", t.TempDir()}} {
+		receipt := c.receipt(t, c.decided(t, tenCents, harness.Approve()))
+		startToolServer(t, c, flags).expectToRun(receipt, tenCents)
+		startToolServer(t, c, flags).expectToRefuse(receipt, "refund_order", tenCents, says)
+	}
 }
 
 func TestAnExpiredReceiptIsRefusedOfflineAndOnline(t *testing.T) {

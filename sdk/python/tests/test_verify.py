@@ -1,5 +1,7 @@
 import re
+import sqlite3
 import time
+from contextlib import closing
 
 import httpx
 import pytest
@@ -15,6 +17,8 @@ VECTORS = re.findall(
     (ROOT / "docs" / "receipts.md").read_text(encoding="utf-8"),
     re.MULTILINE,
 )
+
+ANY_USE = {"workspace": "default", "is_first_use": lambda _approval, _action: True}
 
 
 @pytest.fixture
@@ -32,10 +36,10 @@ def test_the_digest_matches_the_documented_vectors():
 def test_a_receipt_allows_exactly_the_approved_call(new_receipt, admin):
     receipt = new_receipt()
     text = '{"amount_cents": 2.1e3, "order_id": "A-1001"}'
-    assert verify_receipt(receipt, "refund_order", text, workspace="default").decided_by == ["dana"]
+    assert verify_receipt(receipt, "refund_order", text, **ANY_USE).decided_by == ["dana"]
 
     head, body, _ = receipt.split(".")
-    good = {"receipt": receipt, "name": "refund_order", "args": HALF, "workspace": "default"}
+    good = {"receipt": receipt, "name": "refund_order", "args": HALF, **ANY_USE}
     for fault in [
         {"args": REFUND},
         {"name": "drop_table"},
@@ -53,9 +57,34 @@ def test_a_receipt_allows_exactly_the_approved_call(new_receipt, admin):
             verify_receipt(**good | fault)
 
 
+def test_the_caller_must_say_how_a_receipt_is_spent(new_receipt):
+    async def never_awaited(_approval, _action):
+        return True
+
+    for choice in [{}, {"is_first_use": None}, {"is_first_use": never_awaited}]:
+        with pytest.raises(TypeError, match="is_first_use"):
+            verify_receipt(new_receipt(), "refund_order", HALF, workspace="default", **choice)
+
+
+def test_the_documented_record_lets_a_call_pass_once_across_restarts(new_receipt, tmp_path):
+    page = (ROOT / "docs" / "receipts.md").read_text(encoding="utf-8")
+    (code,) = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
+    call = {"approvald": approvald, "receipt": new_receipt(), "name": "refund_order"}
+
+    def serve(body):
+        with closing(sqlite3.connect(tmp_path / "spent.db")) as db:
+            exec(code, {**call, "db": db, "body": body})
+
+    with pytest.raises(InvalidReceipt, match="not the approved"):
+        serve(REFUND)
+    serve(HALF)
+    with pytest.raises(InvalidReceipt, match="already"):
+        serve(HALF)
+
+
 def test_keys_are_fetched_again_after_rotations(service, new_receipt):
     def verify(receipt, keys):
-        return verify_receipt(receipt, "refund_order", HALF, workspace="default", keys=keys)
+        return verify_receipt(receipt, "refund_order", HALF, keys=keys, **ANY_USE)
 
     keys, old = PublicKeys(cooldown=0), new_receipt()
     saved = httpx.get(f"{service.url}/.well-known/jwks.json", timeout=PATIENCE).json()

@@ -9,7 +9,7 @@ import { until } from "./support/until.js";
 const service = await Service.create();
 after(() => service.remove());
 
-const where = { url: service.url, workspace: "default" };
+const where = { url: service.url, workspace: "default", isFirstUse: () => true };
 const refused = (message) => ({ name: "VerificationError", message });
 
 async function approvedCall({ client, reviewer }, args = { id: 9007199254740993n }) {
@@ -40,15 +40,27 @@ test("a receipt verifies only for its own call, workspace and time", async (t) =
   const desk = await openDesk(t, service);
   const call = await approvedCall(desk);
   const jwks = await desk.admin("GET", "/.well-known/jwks.json");
-  const saved = { jwks, workspace: "default" };
+  const saved = { jwks, workspace: "default", isFirstUse: () => true };
   assert.equal((await verifyReceipt(call, saved)).agent, desk.name);
   await assert.rejects(verifyReceipt({ ...call, name: "delete" }, saved), refused(/another tool/));
   await assert.rejects(verifyReceipt({ ...call, args: { id: 9007199254740992 } }, saved), refused(/other arguments/));
-  await assert.rejects(verifyReceipt(call, { jwks, workspace: "other" }), refused(/another workspace/));
+  await assert.rejects(verifyReceipt(call, { ...saved, workspace: "other" }), refused(/another workspace/));
   await assert.rejects(verifyReceipt(call, { ...saved, now: new Date(Date.now() + 3_600_000) }), refused(/exp/));
   const { jws } = await desk.admin("GET", "/v1/audit/checkpoint");
   await assert.rejects(verifyReceipt({ ...call, receipt: jws }, saved), refused(/typ/));
   assert.equal((await desk.client.redeem(call)).name, "refund");
+});
+
+test("the caller must say how a receipt is spent, and a refusal spends nothing", async (t) => {
+  const call = await approvedCall(await openDesk(t, service));
+  await assert.rejects(verifyReceipt(call, { ...where, isFirstUse: undefined }), { name: "TypeError" });
+  const seen = new Set();
+  await assert.rejects(verifyReceipt(call, { ...where, isFirstUse: () => seen }), refused(/already/));
+  const once = { ...where, isFirstUse: async (id, action) => seen.size < seen.add(`${id}/${action}`).size };
+  await assert.rejects(verifyReceipt({ ...call, name: "delete" }, once), refused(/another tool/));
+  const { approval_id } = await verifyReceipt(call, once);
+  await assert.rejects(verifyReceipt(call, once), refused(/already/));
+  assert.deepEqual([...seen], [`${approval_id}/0`]);
 });
 
 test("receipts verify across two rotations of the signing key", async (t) => {

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import inspect
 import math
 import threading
 import time
@@ -71,15 +72,18 @@ def verify_receipt(
     args: Mapping[str, Any] | str | bytes,
     *,
     workspace: str,
+    is_first_use: Callable[[str, int], bool],
     keys: PublicKeys | Mapping[str, Any] | None = None,
-    is_first_use: Callable[[str, int], bool] | None = None,
     leeway: float = 0,
 ) -> Receipt:
     """Check that exactly this call was approved, or raise InvalidReceipt.
 
-    `args` may be JSON text, and `keys` a saved key set. A receipt passes again and again unless
-    `is_first_use` records each approval id and action, and returns False for one that it has seen.
+    `args` may be JSON text, and `keys` a saved key set. `is_first_use` records an approval's id and
+    action in one atomic step, and returns True only if they are new. It has no default, since a
+    record in memory would not hold across processes or restarts. `Client.redeem` needs none.
     """
+    if not callable(is_first_use) or inspect.iscoroutinefunction(is_first_use):
+        raise TypeError("`is_first_use` must be a plain function; or else use Client.redeem")
     try:
         import jwt
     except ImportError as error:
@@ -109,7 +113,7 @@ def verify_receipt(
     parsed = loads(args) if isinstance(args, str | bytes) else args
     if claims["name"] != name or claims["args_digest"] != digest(parsed):
         raise InvalidReceipt("the name or the arguments are not the approved ones")
-    if is_first_use and is_first_use(claims["approval_id"], claims["action"]) is not True:
+    if is_first_use(claims["approval_id"], claims["action"]) is not True:
         raise InvalidReceipt("this action has been run already")
     return Receipt(
         claims["approval_id"], claims["action"], name, claims["agent"], claims["decided_by"]
