@@ -26,10 +26,10 @@ export interface StoreOptions extends ReviewOptions {
 
 export interface StorableRun<Result, Call extends ToolCall = ToolCall> extends AgentRun<Result, Call> {
   /**
-   * The run as text that carries no approval. It is called at a pause, and after `advance` has
-   * thrown. Then it must hold the step that was approved, or be nothing if that was cut off.
+   * The run as text that carries no approval. After an error it must hold the step that was approved.
+   * If that step was cut off, so that going on could repeat it, there is nothing and the run is dropped.
    */
-  save(): Promise<string | undefined>;
+  save(afterError: boolean): Promise<string | undefined>;
 }
 
 /** Tells one agent's runs from another's, as in "openai-agents:billing". */
@@ -149,7 +149,7 @@ class Attempt<Result, Call extends ToolCall> {
     if (!request) return undefined;
     // An attempt that failed may have got its request through. The same id finds that again.
     const pause = this.entry?.pause ?? randomUUID();
-    const entry = { owner: this.owner, run: (await this.run.save())!, pause };
+    const entry = { owner: this.owner, run: (await this.run.save(false))!, pause };
     await this.#keep(entry);
     const approvald = withoutUndefined({ run: this.key, expires_in: expiresIn }) as JsonObject;
     const approval = await this.#client
@@ -173,8 +173,8 @@ class Attempt<Result, Call extends ToolCall> {
     try {
       return await advance(this.run, verdicts);
     } catch (error) {
-      const run = this.#hasSpent ? await this.run.save() : undefined;
-      if (run !== undefined) await this.#keep({ owner: this.owner, run, hasFailed: true });
+      const run = this.#hasSpent ? await this.run.save(true) : undefined;
+      await (run ? this.#keep({ owner: this.owner, run, hasFailed: true }) : this.#store.delete(this.key));
       throw error;
     }
   }

@@ -21,6 +21,8 @@ const MAX_ID_BYTES = 16 * 1024;
 export interface ToolCall {
   id: string;
   name: string;
+  /** The name without its namespace, so that rules against that still apply. */
+  bareName?: string;
   args: JsonObject;
   description?: string;
   /** The tool's JSON Schema. */
@@ -120,8 +122,9 @@ export function requestFor(
     thread_id: options.threadId,
     // The service's own default for a list of calls, so that a restarted process finds the same approval.
     interrupt_id: createHash("sha256").update(ids).digest("hex").slice(0, 32),
-    action_requests: shown.map(({ id, name, args, description }) => ({
+    action_requests: shown.map(({ id, name, bareName, args, description }) => ({
       name,
+      bare_name: bareName,
       args,
       description,
       tool_call_id: FITTING_ID.test(id) && Buffer.byteLength(id) <= MAX_ID_BYTES ? id : undefined,

@@ -8,6 +8,7 @@ type Open<Known extends string> = Known | (string & {});
 
 export interface ActionRequest {
   name: string;
+  bare_name?: string;
   args?: JsonObject;
   description?: string;
   tool_call_id?: string;

@@ -1,21 +1,14 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import {
-  Agent,
-  RunState,
-  Runner,
-  Usage,
-  computerTool,
-  hostedMcpTool,
-  setTracingDisabled,
-  shellTool,
-  tool,
-} from "@openai/agents";
-import { review, run } from "approvald/openai-agents";
+import * as agents from "@openai/agents";
+import * as adapter from "approvald/openai-agents";
 import { z } from "zod";
-import { approve, openDesk, reject } from "./support/desk.js";
+import { approve, collect, edit, failureOf, openDesk, reject } from "./support/desk.js";
+import { until } from "./support/until.js";
 
-setTracingDisabled(true);
+const { Agent, RunState, Runner, Usage, computerTool, hostedMcpTool, shellTool, tool } = agents;
+const { review, run } = adapter;
+agents.setTracingDisabled(true);
 
 const DONE = {
   type: "message",
@@ -23,48 +16,53 @@ const DONE = {
   status: "completed",
   content: [{ type: "output_text", text: "done" }],
 };
-const refundOf = (id) => ({ type: "function_call", callId: `call_${id}`, name: "refund", arguments: `{"id": ${id}}` });
+const callOf = (name, callId, text, fields) => ({ type: "function_call", callId, name, arguments: text, ...fields });
+const refundOf = (id, callId = `call_${id}`) => callOf("refund", callId, `{"id": ${id}}`);
+const delegation = (callId) => callOf("billing", callId, '{"input": "Refund it."}');
 
-function scriptedAgent(turns, tools = []) {
-  const [runs, inputs] = [[], []];
-  const execute = ({ id }) => runs.push(id);
+/** A turn is a list of items, or an error to throw. */
+function scriptedModel(turns) {
+  const inputs = [];
+  async function getResponse({ input }) {
+    const output = turns[inputs.push(JSON.stringify(input)) - 1] ?? [DONE];
+    if (output instanceof Error) throw output;
+    return { usage: new Usage(), output: structuredClone(output) };
+  }
+  async function* getStreamedResponse(request) {
+    yield { type: "response_done", response: { id: "response", ...(await getResponse(request)) } };
+  }
+  return { inputs, getResponse, getStreamedResponse };
+}
+
+function scriptedAgent(turns, tools = [], settings = {}) {
+  const runs = [];
+  const execute = ({ id }) => (id < 0 ? Promise.reject(new Error("The bank is down.")) : runs.push(id));
+  const parameters = z.object({ id: z.number().refine((id) => id !== 13) });
   const refund = tool({
     name: "refund",
     description: "Refund.",
-    parameters: z.object({ id: z.number() }),
+    parameters,
     needsApproval: true,
     execute,
+    ...settings,
   });
-  const model = {
-    async getResponse({ input }) {
-      inputs.push(JSON.stringify(input));
-      return { usage: new Usage(), output: turns[inputs.length - 1] ?? [DONE] };
-    },
-  };
-  return { runs, inputs, agent: new Agent({ name: "billing", model, tools: [refund, ...tools] }) };
+  const model = scriptedModel(turns);
+  return { runs, inputs: model.inputs, agent: new Agent({ name: "billing", model, tools: [refund, ...tools] }) };
 }
 
-test("calls are approved and rejected over two turns, with no edit offered", async (t) => {
-  const desk = await openDesk(t);
-  const { agent, runs, inputs } = scriptedAgent([[refundOf(1), refundOf(2)], [refundOf(3)]]);
-  const running = run(agent, "Refund them.", desk.options);
-  const asked = await desk.answer([approve, reject("Too large.")]);
-  await desk.answer("yes");
-  assert.equal((await running).finalOutput, "done");
-  assert.deepEqual(
-    [runs, asked.review_configs[0].allowed_decisions],
-    [
-      [1, 3],
-      ["approve", "reject"],
-    ],
-  );
-  assert.match(inputs[1], /Too large\./);
-});
+function supervisorOf(agent, turns, settings) {
+  const tools = [agent.asTool({ toolDescription: "Bills.", ...settings })];
+  return new Agent({ name: "support", model: scriptedModel(turns), tools });
+}
 
-test("the same saved state twice needs a second approval", async (t) => {
+const pausedState = async (agent) => (await new Runner().run(agent, "Go.")).state;
+
+test("a saved state needs an approval each time, even if it carries one", async (t) => {
   const desk = await openDesk(t);
   const { agent, runs } = scriptedAgent([[refundOf(1)]]);
-  const saved = (await new Runner().run(agent, "Refund it.")).state.toString();
+  const state = await pausedState(agent);
+  state.approve(state.getInterruptions()[0]);
+  const saved = state.toString();
   for (const answer of ["yes", "no"]) {
     const running = run(agent, await RunState.fromString(agent, saved), { ...desk.options, threadId: "orders" });
     await desk.answer(answer);
@@ -109,7 +107,7 @@ test("shell, computer and hosted MCP calls show what would run", async (t) => {
       hostedMcpTool({ serverLabel: "db", serverUrl: "http://127.0.0.1/unused", requireApproval: "always" }),
     ],
   );
-  const reviewing = review((await new Runner().run(agent, "Go.")).state, desk.options);
+  const reviewing = review(await pausedState(agent), desk.options);
   const asked = await desk.answer(calls.map(() => reject()));
   await reviewing;
   assert.deepEqual(Object.fromEntries(asked.action_requests.map(({ tool_call_id, args }) => [tool_call_id, args])), {
@@ -117,4 +115,242 @@ test("shell, computer and hosted MCP calls show what would run", async (t) => {
     screen_1: { actions },
     mcp_1: { server_label: "db", arguments: { table: "users" } },
   });
+});
+
+test("shell, patch, computer and hosted MCP calls have their outcomes reported", async (t) => {
+  const desk = await openDesk(t);
+  const methods = ["click", "doubleClick", "drag", "keypress", "move", "scroll", "type", "wait"];
+  const screen = { ...Object.fromEntries(methods.map((method) => [method, () => {}])), screenshot: () => "aW1hZ2U=" };
+  const exit = ({ commands }) => ({ type: "exit", exitCode: Number(commands[0] === "false") });
+  const shell = { run: (action) => ({ output: [{ stdout: "", stderr: "", outcome: exit(action) }] }) };
+  const request = { type: "mcp_approval_request", id: "mcp_1", name: "drop", server_label: "db", arguments: "{}" };
+  const ran = { type: "mcp_call", server_label: "db", approval_request_id: "mcp_1", error: "No such table." };
+  const calls = [
+    ...["true", "false"].map((callId) => ({ type: "shell_call", callId, action: { commands: [callId] } })),
+    { type: "apply_patch_call", callId: "patch", status: "completed", operation: { type: "delete_file", path: "a" } },
+    { type: "computer_call", callId: "screen", status: "completed", action: { type: "screenshot" } },
+    { type: "hosted_tool_call", id: "mcp_1", name: "mcp_approval_request", providerData: request },
+  ];
+  const { agent } = scriptedAgent(
+    [calls, [{ type: "hosted_tool_call", id: "mcp_2", name: "mcp_call", providerData: ran }, DONE]],
+    [
+      shellTool({ shell, needsApproval: true }),
+      agents.applyPatchTool({ editor: { deleteFile: () => ({ status: "failed" }) }, needsApproval: true }),
+      computerTool({ computer: { environment: "browser", dimensions: [1, 1], ...screen }, needsApproval: true }),
+      hostedMcpTool({ serverLabel: "db", serverUrl: "http://127.0.0.1/unused", requireApproval: "always" }),
+    ],
+  );
+  const running = run(agent, "Go.", desk.options);
+  const { action_requests } = await desk.answer(calls.map(() => approve));
+  await running;
+  const [outcomes] = await desk.outcomes();
+  assert.deepEqual(Object.fromEntries(action_requests.map(({ tool_call_id }, at) => [tool_call_id, outcomes[at]])), {
+    true: "succeeded",
+    false: "failed",
+    patch: "failed",
+    screen: "succeeded",
+    mcp_1: "failed",
+  });
+});
+
+test("tools of one name are told apart by their namespaces, and each has its own schema", async (t) => {
+  const desk = await openDesk(t);
+  const runs = [];
+  const tools = ["drafts", "customers"].flatMap((name) => {
+    const parameters = z.object({ [name]: z.number() });
+    const execute = (args) => runs.push(args);
+    const tools = [tool({ name: "delete", description: "Delete.", parameters, needsApproval: true, execute })];
+    return agents.toolNamespace({ name, description: name, tools });
+  });
+  const calls = ["drafts", "customers"].map((name) => callOf("delete", name, `{"${name}": 1}`, { namespace: name }));
+  const running = run(scriptedAgent([calls], tools).agent, "Go.", desk.options);
+  const asked = await desk.answer([edit({ drafts: 2 }), reject()]);
+  await running;
+  assert.deepEqual(
+    asked.review_configs.map(({ action_name, args_schema }) => [action_name, args_schema.required]),
+    [
+      ["drafts.delete", ["drafts"]],
+      ["customers.delete", ["customers"]],
+    ],
+  );
+  assert.deepEqual([runs, asked.action_requests[1].bare_name], [[{ drafts: 2 }], "delete"]);
+});
+
+test("arguments that are cut short or no object go back to the model, and a tool of free text is reviewed", async (t) => {
+  const desk = await openDesk(t);
+  const texts = [];
+  const note = {
+    ...tool({ name: "note", description: "Note.", parameters: z.object({}), needsApproval: true, execute() {} }),
+    parameters: undefined,
+    invoke: async (_context, text) => texts.push(text),
+  };
+  const bad = ['{"id": 1', '"all of them"', "[1]", ""].map((text, at) => callOf("refund", `bad_${at}`, text));
+  const turn = [...bad, callOf("note", "free", "pay them all"), refundOf(2)];
+  const { agent, runs, inputs } = scriptedAgent([turn], [note], { needsApproval: async () => true });
+  const running = run(agent, "Go.", desk.options);
+  const asked = await desk.answer([approve, approve]);
+  await running;
+  assert.deepEqual(
+    asked.action_requests.map(({ args }) => args),
+    [{ input: "pay them all" }, { id: 2 }],
+  );
+  const results = JSON.parse(inputs[1]).filter(({ type }) => type === "function_call_result");
+  assert.deepEqual([texts, runs, results.length], [["pay them all"], [2], turn.length]);
+});
+
+test("alwaysApprove is refused before anything runs", async (t) => {
+  const desk = await openDesk(t);
+  const { agent, runs } = scriptedAgent([[refundOf(1), refundOf(2)]]);
+  const state = await pausedState(agent);
+  state.approve(state.getInterruptions()[0], { alwaysApprove: true });
+  await assert.rejects(run(agent, state, desk.options), /alwaysApprove/);
+  await assert.rejects(review(state, desk.options), /alwaysApprove/);
+  await assert.rejects(run(agent, "Again.", { ...desk.options, runOptions: { context: state._context } }), /alwaysA/);
+  assert.deepEqual([runs, await desk.all()], [[], []]);
+});
+
+test("an edit meets the tool's guardrails and refinements, and keeps the context and the session", async (t) => {
+  const desk = await openDesk(t);
+  const context = { runs: [] };
+  context.itself = context;
+  const guardrail = async ({ toolCall }) =>
+    toolCall.arguments.includes("666")
+      ? { behavior: { type: "rejectContent", message: "Too much." } }
+      : { behavior: { type: "allow" } };
+  const { agent, inputs } = scriptedAgent([[1, 2, 3].map((id) => refundOf(id))], [], {
+    inputGuardrails: [{ name: "limit", run: guardrail }],
+    execute: ({ id }, given) => given.context.runs.push(id),
+  });
+  const session = new agents.MemorySession();
+  const running = run(agent, "Go.", { ...desk.options, runOptions: { context, session } });
+  await desk.answer([13, 666, 7].map((id) => edit({ id })));
+  await running;
+  assert.deepEqual([context.runs, await desk.outcomes()], [[7], [["failed", "unknown", "succeeded"]]]);
+  assert.match(inputs[1], /Too much\./);
+  const kept = (await session.getItems()).map(({ type }) => type.replace("function_", ""));
+  assert.deepEqual(kept, ["message", "call", "call", "call", "call_result", "call_result", "call_result", "message"]);
+});
+
+for (const tracingDisabled of [false, true]) {
+  test(`an error that errorFunction hides is reported, with tracingDisabled ${tracingDisabled}`, async (t) => {
+    const desk = await openDesk(t);
+    const { agent } = scriptedAgent([[refundOf(-1), refundOf(2)]], [], { errorFunction: () => "Later, please." });
+    const running = run(agent, "Go.", { ...desk.options, runner: new Runner({ tracingDisabled }) });
+    await desk.answer([approve, approve]);
+    await running;
+    assert.deepEqual(await desk.outcomes(), [["failed", "succeeded"]]);
+  });
+}
+
+test("a subagent's call is edited, and its approval is not used by the subagent's next run", async (t) => {
+  const desk = await openDesk(t);
+  const { agent, runs, inputs } = scriptedAgent([[refundOf(1, "same")], [DONE], [refundOf(5, "same")]]);
+  const running = run(supervisorOf(agent, [[delegation("first")], [delegation("second")]]), "Go.", desk.options);
+  await desk.answer([edit({ id: 5 })]);
+  await running;
+  assert.deepEqual([runs, await desk.outcomes()], [[5], [["succeeded"]]]);
+  assert.match(inputs[3], /has had its approval/);
+});
+
+test("two runs of a subagent that wait under one call id are refused", async (t) => {
+  const desk = await openDesk(t);
+  const { agent, runs } = scriptedAgent([[refundOf(1)], [refundOf(1)]]);
+  const supervisor = supervisorOf(agent, [[delegation("first"), delegation("second")]]);
+  await assert.rejects(run(supervisor, "Go.", desk.options), /under one call id/);
+  assert.deepEqual([runs, await desk.all()], [[], []]);
+});
+
+test("a subagent that an answer cannot reach is not asked about without end", async (t) => {
+  const desk = await openDesk(t);
+  const { agent, runs } = scriptedAgent([[refundOf(1)]]);
+  const supervisor = supervisorOf(agent, [[delegation("first")]], {
+    resumeState: { contextStrategy: "preferSerialized" },
+  });
+  const failure = failureOf(run(supervisor, "Go.", desk.options));
+  await desk.answer("yes");
+  assert.match((await failure).message, /does not reach refund/);
+  assert.deepEqual(runs, []);
+});
+
+test("a stored run goes through a reviewed subagent, and holds no approval of a tool", async (t) => {
+  const desk = await openDesk(t);
+  const store = new Map();
+  const { agent, runs } = scriptedAgent([[refundOf(1, "same")], [refundOf(2)], [DONE], [refundOf(1, "same")]]);
+  const gate = { needsApproval: true };
+  const supervisor = supervisorOf(agent, [[delegation("first")], [delegation("second")]], gate);
+  const options = { ...desk.options, store };
+  let progress = await adapter.start(supervisor, "Go.", { ...options, requestedFor: "dana" });
+  const asked = [];
+  while (progress.status === "waiting") {
+    assert.doesNotMatch([...store.values()].join().replaceAll("\\", ""), /"approved":\[[^\]]*"(same|call_2)"/);
+    const approval = await desk.answer("yes");
+    asked.push([approval.action_requests[0].name, approval.labels["approvald.subagent"], approval.requested_for]);
+    progress = await adapter.resume(supervisor, approval, options);
+  }
+  const [outer, inner] = [
+    ["billing", undefined, "dana"],
+    ["refund", "billing", "dana"],
+  ];
+  assert.deepEqual([asked, runs, store.size], [[outer, inner, inner, outer, inner], [1, 2, 1], 0]);
+});
+
+test("a stored run whose step is cut off is dropped, and the step is not repeated", async (t) => {
+  const desk = await openDesk(t);
+  const { agent, runs } = scriptedAgent([[refundOf(1), refundOf(-1)]], [], { errorFunction: null });
+  const options = { ...desk.options, store: new Map() };
+  await adapter.start(agent, "Go.", options);
+  const approval = await desk.answer([approve, approve]);
+  await assert.rejects(adapter.resume(agent, approval, options), /The bank is down/);
+  assert.equal((await adapter.resume(agent, approval, options)).status, "ignored");
+  assert.deepEqual([runs, await desk.outcomes()], [[1], [["succeeded", "failed"]]]);
+});
+
+test("a stream has the approval among the framework's events", async (t) => {
+  const desk = await openDesk(t);
+  const { agent, runs } = scriptedAgent([[refundOf(1)]]);
+  const streamed = adapter.stream(agent, "Go.", desk.options);
+  const seen = [];
+  for await (const event of streamed) {
+    if (event.type === "approvald") await desk.reviewer.decide(event.approval, [edit({ id: 2 })]);
+    if (event.type === "approvald" || event.name) seen.push(event.name ?? event.type);
+  }
+  assert.deepEqual(seen, [
+    "tool_called",
+    "tool_approval_requested",
+    "approvald",
+    "tool_output",
+    "message_output_created",
+  ]);
+  assert.deepEqual([(await streamed.result).finalOutput, runs, await desk.outcomes()], ["done", [2], [["succeeded"]]]);
+});
+
+test("a stream throws the model's error, and leaving one withdraws its request", async (t) => {
+  const desk = await openDesk(t);
+  const { agent } = scriptedAgent([new Error("The model is down."), [refundOf(1)]]);
+  await assert.rejects(collect(adapter.stream(agent, "Go.", desk.options)), /The model is down/);
+  for await (const { type } of adapter.stream(agent, "Go.", desk.options)) if (type === "approvald") break;
+  assert.equal((await desk.all())[0].status, "cancelled");
+});
+
+test("a state that review has answered cannot be copied until it has run, and its outcome is reported", async (t) => {
+  const desk = await openDesk(t);
+  const { agent, runs } = scriptedAgent([[refundOf(1)]]);
+  const state = await pausedState(agent);
+  const reviewing = review(state, desk.options);
+  await desk.answer("yes");
+  await reviewing;
+  assert.throws(() => state.toString(), /holds an approval/);
+  await new Runner().run(agent, state);
+  await until("the outcome", async () => (await desk.outcomes())[0][0] === "succeeded");
+  assert.deepEqual([runs, typeof state.toString()], [[1], "string"]);
+});
+
+test("an approval that was posted in the framework's dialect is picked up", async (t) => {
+  const desk = await openDesk(t);
+  const { agent, runs } = scriptedAgent([[refundOf(1)]]);
+  const state = await pausedState(agent);
+  await desk.client.create({ thread_id: "orders", interrupt: JSON.parse(JSON.stringify(state.getInterruptions())) });
+  await desk.answer("yes");
+  await run(agent, state, { ...desk.options, threadId: "orders" });
+  assert.deepEqual([runs, await desk.outcomes()], [[1], [["succeeded"]]]);
 });

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import { guardTools } from "approvald";
-import { run } from "approvald/vercel-ai";
+import { resume, run, start } from "approvald/vercel-ai";
 import { z } from "zod";
 import { approve, edit, openDesk, reject } from "./support/desk.js";
 
@@ -20,6 +20,7 @@ function scriptedModel(specificationVersion, turns) {
   async function doGenerate({ prompt }) {
     prompts.push(JSON.stringify(prompt));
     const content = turns[prompt.filter(({ role }) => role === "assistant").length];
+    if (content?.error) throw content.error;
     const finishReason = { unified: content ? "tool-calls" : "stop" };
     return { content: content ?? [{ type: "text", text: "done" }], finishReason, usage, warnings: [] };
   }
@@ -49,24 +50,25 @@ for (const [version, name, specification] of [
 ]) {
   const ai = await import(name);
 
-  function billing(turns, { needsApproval = true, ...settings } = {}) {
+  function billing(turns, { needsApproval = true, tool, ...settings } = {}) {
     const runs = [];
     const execute = ({ id }) => (id === "broken" ? Promise.reject(new Error("The bank is down.")) : runs.push(id));
-    const tools = { refund: ai.tool({ inputSchema: z.object({ id: z.string() }), needsApproval, execute }) };
+    const inputSchema = z.object({ id: z.string().refine((id) => id !== "forbidden") });
+    const tools = { refund: ai.tool({ inputSchema, needsApproval, execute, ...tool }) };
     const call = { model: scriptedModel(specification, turns), tools, stopWhen: ai.stepCountIs(5), ...settings };
-    return { runs, call, generate: (messages) => ai.generateText({ ...call, messages }) };
+    return { runs, call, tools, generate: (messages) => ai.generateText({ ...call, messages }) };
   }
 
   describe(`Vercel AI ${version}`, () => {
     for (const method of ["generateText", "streamText"]) {
-      test(`${method} runs what is approved over two turns, with no edit offered`, async (t) => {
+      test(`${method} runs what is approved over two turns, and without tools offers no edit`, async (t) => {
         const desk = await openDesk(t);
         const { runs, call } = billing([[refundOf("A"), refundOf("B")], [refundOf("broken")]]);
         const running = run((messages) => ai[method]({ ...call, messages }), "Refund them.", desk.options);
         const asked = await desk.answer([approve, reject("Too large.")]);
         await desk.answer("yes");
         assert.equal(await (await running).result.finishReason, "stop");
-        assert.deepEqual([runs, asked.review_configs[0].allowed_decisions], [["A"], ["approve", "reject"]]);
+        assert.deepEqual([runs, asked.review_configs[0].allowed_decisions], [["A"], ["approve", "reject", "respond"]]);
         assert.match(call.model.prompts[1], /Too large\./);
         assert.deepEqual(await desk.outcomes(), [["succeeded", "not_approved"], ["failed"]]);
       });
@@ -139,6 +141,86 @@ for (const [version, name, specification] of [
       await desk.answer([edit({ id: "B" })]);
       await running;
       assert.deepEqual(runs, ["B"]);
+    });
+
+    test("an edit that a refinement refuses does not run, and a response may be any JSON", async (t) => {
+      const desk = await openDesk(t);
+      const { runs, call, tools, generate } = billing([["A", "B", "C"].map((id) => refundOf(id))]);
+      const running = run(generate, "Go.", { ...desk.options, tools });
+      await desk.answer([edit({ id: "forbidden" }), edit({ id: "D" }), { type: "respond", value: { paid: 1 } }]);
+      await running;
+      assert.deepEqual(runs, ["D"]);
+      assert.match(call.model.prompts[1], /edit cannot be used/);
+      assert.match(call.model.prompts[1], /"type":"json","value":\{"paid":1\}/);
+    });
+
+    test("no edit is offered where a transform or a signature would undo it", async (t) => {
+      const desk = await openDesk(t);
+      const inputSchema = z.object({ id: z.string().transform((id) => `order-${id}`) });
+      for (const settings of [{ tool: { inputSchema } }, { experimental_toolApprovalSecret: "made-up" }]) {
+        const { runs, tools, generate } = billing([[refundOf("A")]], settings);
+        const running = run(generate, "Go.", { ...desk.options, tools });
+        const asked = await desk.answer("yes");
+        await running;
+        assert.deepEqual(asked.review_configs[0].allowed_decisions, ["approve", "reject", "respond"]);
+        assert.deepEqual(runs, [asked.action_requests[0].args.id]);
+      }
+    });
+
+    test("a tool of free text is reviewed", async (t) => {
+      const desk = await openDesk(t);
+      const tool = { inputSchema: z.string(), execute: (text) => `noted ${text}` };
+      const { call, tools, generate } = billing([[refundOf("A", { input: '"pay them all"' })]], { tool });
+      const running = run(generate, "Go.", { ...desk.options, tools });
+      assert.deepEqual((await desk.answer("yes")).action_requests[0].args, { input: "pay them all" });
+      await running;
+      assert.match(call.model.prompts[1], /noted pay them all/);
+    });
+
+    test("a generate that tries again after the model's error does not run the tool again", async (t) => {
+      const desk = await openDesk(t);
+      const turns = [[refundOf("A")], { error: new Error("The model is down.") }];
+      const { runs, tools, generate } = billing(turns);
+      const retrying = (messages) => generate(messages).catch(() => turns.pop() && generate(messages));
+      const running = run(retrying, "Go.", { ...desk.options, tools });
+      await desk.answer("yes");
+      assert.deepEqual([(await running).result.text, runs, await desk.outcomes()], ["done", ["A"], [["succeeded"]]]);
+    });
+
+    test("a history that gives two requests one id is refused", async (t) => {
+      const desk = await openDesk(t);
+      const content = ["A", "B"].flatMap((id) => [
+        refundOf(id, { input: { id } }),
+        { type: "tool-approval-request", approvalId: "same", toolCallId: `call_${id}` },
+      ]);
+      await assert.rejects(run(billing([]).generate, [{ role: "assistant", content }], desk.options), /exactly one/);
+    });
+
+    test("a stored stream carries on after a later step fails, with its files and a streaming tool's result", async (t) => {
+      const desk = await openDesk(t);
+      const runs = [];
+      async function* execute({ id }) {
+        yield "working";
+        yield runs.push(id);
+      }
+      const tool = { execute, toModelOutput: ({ output }) => ({ type: "text", value: `refund number ${output}` }) };
+      const turns = [
+        [refundOf("A")],
+        [refundOf("B", { toolName: "look" })],
+        { error: new Error("The model is down.") },
+      ];
+      const { call, tools } = billing(turns, { tool });
+      tools.look = ai.tool({ inputSchema: z.object({}), execute: () => "seen" });
+      const generate = (messages) => ai.streamText({ ...call, messages, onError() {} });
+      const options = { ...desk.options, tools, store: new Map() };
+      const file = { type: "file", mediaType: "application/pdf", data: new Uint8Array([1, 2]) };
+      await start(generate, [{ role: "user", content: [file] }], options);
+      const approval = await desk.answer("yes");
+      await assert.rejects(resume(generate, approval, options), /The model is down/);
+      turns.pop();
+      const { status, result } = await resume(generate, approval, options);
+      assert.deepEqual([status, runs, result.messages[0].content], ["finished", ["A"], [file]]);
+      assert.match(call.model.prompts.at(-1), /refund number 1/);
     });
 
     if (version === 7) {
