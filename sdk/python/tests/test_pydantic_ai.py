@@ -1,57 +1,219 @@
-"""Pydantic AI is not installed. These are its recorded requests, as stubs."""
+"""What is particular to Pydantic AI. The conformance suite has the rest."""
 
 import asyncio
-import functools
-import importlib
-from types import SimpleNamespace
+import json
+from contextlib import suppress
+from typing import Annotated
 
 import pytest
+from pydantic import AfterValidator
+from pydantic_ai import (
+    Agent,
+    ApprovalRequired,
+    CallDeferred,
+    DeferredToolRequests,
+    ModelResponse,
+    ModelRetry,
+    RunContext,
+    TextPart,
+    ToolCallPart,
+    UsageLimitExceeded,
+    UsageLimits,
+)
+from pydantic_ai.capabilities import AbstractCapability
+from pydantic_ai.models.function import DeltaToolCall, FunctionModel
 
-from support import HALF, edit, outcomes, payload, reject, respond
+from approvald import pydantic_ai
 
-RECORDED = payload("pydantic-ai-deferred")
-DECISIONS = [edit(HALF), reject("Wait until morning"), respond("Leipzig")]
+from support import APPROVE, HALF, REFUND, edit, outcomes, reject, respond
 
-
-class Requests:
-    def __init__(self):
-        self.metadata = RECORDED["interrupt"]["metadata"]
-        self.approvals = [SimpleNamespace(**call) for call in RECORDED["interrupt"]["approvals"]]
-        self.calls = [SimpleNamespace(**call) for call in RECORDED["interrupt"]["calls"]]
+BROKEN = REFUND | {"order_id": "broken"}
 
 
-@pytest.fixture
-def adapter(stub_module):
-    stub_module(
-        "pydantic_ai",
-        DeferredToolRequests=Requests,
-        DeferredToolResults=dict,
-        ToolApproved=functools.partial(dict, kind="tool-approved"),
-        ToolDenied=functools.partial(dict, kind="tool-denied"),
+def call(args=REFUND, name="refund_order", id="c1"):
+    return ToolCallPart(name, args, id)
+
+
+def scripted(*turns):
+    """Each turn is a list of calls. Then the model answers with all that the tools told it."""
+    turns = list(turns)
+
+    def reply(messages, _info):
+        heard = [str(p.content) for m in messages for p in m.parts if p.part_kind == "tool-return"]
+        return ModelResponse(turns.pop(0) if turns else [TextPart(" ".join(["Done.", *heard]))])
+
+    async def stream(messages, info):
+        for at, part in enumerate(reply(messages, info).parts):
+            if isinstance(part, TextPart):
+                yield part.content
+            else:
+                args = json.dumps(part.args)
+                yield {at: DeltaToolCall(part.tool_name, args, tool_call_id=part.tool_call_id)}
+
+    return FunctionModel(reply, stream_function=stream)
+
+
+def even(cents):
+    if cents % 2:
+        raise ValueError("must be even")
+    return cents
+
+
+def billing(ran, *turns, error=RuntimeError, **settings):
+    agent = Agent(
+        scripted(*turns), name="billing", output_type=[str, DeferredToolRequests], **settings
     )
-    return importlib.import_module("approvald.pydantic_ai")
+
+    @agent.tool_plain(requires_approval=True)
+    def refund_order(order_id: str, amount_cents: Annotated[int, AfterValidator(even)]) -> str:
+        ran.append(amount_cents)
+        if order_id == "broken":
+            raise error("The bank is down.")
+        return "refunded"
+
+    return agent
 
 
-def test_requests_get_the_recorded_results(adapter, answers):
-    assert (
-        asyncio.run(adapter.aresolve(Requests(), on_ask=answers(DECISIONS))) == RECORDED["resume"]
-    )
+def to_the_end(agent, run_args, script, is_stored):
+    if not is_stored:
+        return pydantic_ai.run(agent, "Refund", run_args, on_ask=script)
+    given = {"store": {}, "on_ask": script}
+    progress = pydantic_ai.start(agent, "Refund", run_args, **given)
+    while progress.status == "paused":
+        progress = pydantic_ai.resume(agent, progress.approvals[0], run_args, **given)
+    return progress.output
 
 
-def test_run_goes_on_with_the_history_and_reports(adapter, answers):
-    runs, script = [], answers(DECISIONS)
-    returned = SimpleNamespace(part_kind="tool-return", tool_call_id="call_1", outcome="success")
+either_way = pytest.mark.parametrize("is_stored", [False, True])
 
-    def run_sync(prompt, **run_args):
-        runs.append((prompt, run_args))
-        return SimpleNamespace(
-            output="Done." if prompt is None else Requests(),
-            all_messages=lambda: ["history"],
-            new_messages=lambda: [SimpleNamespace(parts=[returned])],
+
+@either_way
+@pytest.mark.parametrize("error", [RuntimeError, ModelRetry])
+def test_a_tool_that_raises_is_reported(answers, error, is_stored):
+    ran, script = [], answers(APPROVE)
+    with suppress(RuntimeError):
+        to_the_end(billing(ran, [call(BROKEN)], error=error), {}, script, is_stored)
+    assert (ran, outcomes(script.now())) == ([4200], ["failed"])
+
+
+@either_way
+def test_what_begins_a_run_is_not_given_twice(answers, is_stored):
+    ran = []
+    earlier = billing(ran).run_sync("Hello")
+    for history in (
+        {"message_history": earlier.all_messages(), "conversation_id": "new"},
+        {"conversation": earlier.conversation},
+    ):
+        run_args = history | {"run_id": "run-1"}
+        result = to_the_end(billing(ran, [call()]), run_args, answers(APPROVE), is_stored)
+        assert len({message.conversation_id for message in result.all_messages()[2:]}) == 1
+    assert ran == [4200, 4200]
+
+
+@either_way
+@pytest.mark.parametrize("limit", [{"request_limit": 2}, {"tool_calls_limit": 2}])
+def test_usage_limits_cover_the_whole_run(answers, limit, is_stored):
+    ran = []
+    agent = billing(ran, *([call(id=f"c{n}")] for n in range(5)))
+    with pytest.raises(UsageLimitExceeded):
+        to_the_end(
+            agent, {"usage_limits": UsageLimits(**limit)}, answers(*[APPROVE] * 5), is_stored
         )
+    assert ran == [4200, 4200]
 
-    agent = SimpleNamespace(run_sync=run_sync, run=None)
-    assert adapter.run(agent, "Refund", {"deps": 1}, on_ask=script).output == "Done."
-    again = {"deps": 1, "message_history": ["history"], "deferred_tool_results": RECORDED["resume"]}
-    assert runs == [("Refund", {"deps": 1}), (None, again)]
-    assert outcomes(script.now())[:2] == ["succeeded", "not_approved"]
+
+def test_a_call_that_waits_takes_no_callback():
+    with pytest.raises(TypeError, match="start and resume"):
+        pydantic_ai.run(billing([]), "Refund", callback_url="http://127.0.0.1/")
+
+
+@either_way
+def test_a_capability_that_retries_gets_one_run(answers, is_stored):
+    class Retry(AbstractCapability):
+        async def wrap_tool_execute(self, ctx, *, call, tool_def, args, handler):
+            with suppress(RuntimeError):
+                return await handler(args)
+            return await handler(args)
+
+    ran = []
+    agent = billing(ran, [call(BROKEN)], capabilities=[Retry()])
+    assert "did not run again" in to_the_end(agent, {}, answers(APPROVE), is_stored).output
+    assert ran == [4200]
+
+
+@either_way
+def test_an_edit_meets_the_tools_own_validators(answers, is_stored):
+    ran, script = [], answers(edit(REFUND | {"amount_cents": 1}))
+    to_the_end(billing(ran, [call()]), {}, script, is_stored)
+    assert (ran, outcomes(script.now())) == ([], ["unknown"])
+    assert "amount_cents" in script.seen[0].raw["review_configs"][0]["args_schema"]["properties"]
+
+
+@either_way
+def test_calls_that_defer_themselves(answers, is_stored):
+    ran, script = [], answers([APPROVE, respond("Leipzig"), reject("Nobody knows.")])
+    agent = billing(ran, [call({}, "wipe"), call({}, "locate", "c2"), call({}, "locate", "c3")])
+
+    @agent.tool
+    def wipe(ctx: RunContext) -> None:
+        if not ctx.tool_call_approved:
+            raise ApprovalRequired({"why": "It is the last copy."})
+        ran.append("wiped")
+
+    @agent.tool_plain
+    def locate() -> str:
+        raise CallDeferred
+
+    output = to_the_end(agent, {}, script, is_stored).output
+    assert (ran, "Leipzig" in output, "Nobody knows." in output) == (["wiped"], True, True)
+    assert "last copy" in script.action()["description"]
+
+
+def test_a_stream_waits_for_the_review(answers):
+    ran, script = [], answers(edit(HALF), APPROVE)
+    settings = {"capabilities": [pydantic_ai.Review(on_ask=script)]}
+
+    async def main():
+        async with billing(ran, [call()], **settings).run_stream("Refund") as stream:
+            first = await stream.get_output()
+        async with billing(ran, [call()], **settings).run_stream_events("Refund") as events:
+            return first, [event async for event in events][-1].result.output
+
+    assert (asyncio.run(main()), ran) == (("Done. refunded",) * 2, [2100, 4200])
+    assert script.seen[0].thread_id != script.seen[1].thread_id
+
+
+def test_a_subagent_asks_as_its_resumed_parent_did(answers):
+    ran, store, script = [], {}, answers(APPROVE, APPROVE)
+    inner = billing(ran, [call(HALF)])
+    agent = billing(ran, [call()], [call({}, "delegate")])
+
+    @agent.tool_plain
+    async def delegate() -> str:
+        return (await pydantic_ai.arun(inner, "Go")).output
+
+    first = pydantic_ai.start(agent, "Refund", store=store, requested_for="sam", on_ask=script)
+    assert (
+        pydantic_ai.resume(agent, first.approvals[0], store=store, on_ask=script).status == "done"
+    )
+    parent, child = script.seen
+    assert (child.raw["requested_for"], child.thread_id) == ("sam", parent.thread_id)
+    assert (child.labels, ran) == ({"approvald.subagent": "billing"}, [4200, 2100])
+
+
+def test_a_stored_run_goes_on_past_a_tool_that_raised(answers):
+    ran, store = [], {}
+    agent = billing(ran, [call(BROKEN)])
+    asked = pydantic_ai.start(agent, "Refund", store=store, on_ask=answers(APPROVE)).approvals[0]
+    with pytest.raises(RuntimeError, match="bank"):
+        pydantic_ai.resume(agent, asked, store=store)
+    assert (pydantic_ai.resume(agent, asked, store=store).status, ran) == ("done", [4200])
+
+
+def test_requests_are_resolved_for_a_run_of_the_apps_own(answers):
+    ran = []
+    agent = billing(ran, [call(), call(id="c2")])
+    paused = agent.run_sync("Refund")
+    results = pydantic_ai.resolve(paused.output, on_ask=answers([edit(HALF), reject("Once.")]))
+    done = agent.run_sync(message_history=paused.all_messages(), deferred_tool_results=results)
+    assert (ran, "Once." in done.output) == ([2100], True)

@@ -5,12 +5,13 @@ from __future__ import annotations
 import secrets
 import threading
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass, field
 from typing import Any
 
 from ._api import Api
-from ._json import loads, same
+from ._json import dumps, loads, same
 from ._review import Asking, answer_of, ask, tell_model
 from ._steps import Steps
 from ._values import show
@@ -19,6 +20,7 @@ from .models import Approval, Claim, DecisionType, Request
 
 SUBAGENT_LABEL = "approvald.subagent"
 
+_MAX_SCHEMA_BYTES = 64 * 1024
 _UNREADABLE = "[Not approved] The tool did not run. Its arguments are not one valid JSON object."
 
 
@@ -65,6 +67,10 @@ class Verdict:
     @property
     def receipt(self) -> str | None:
         return self._claim[1].receipts[self._claim[2]] if self._claim else None
+
+    @property
+    def reply_text(self) -> str:
+        return self.reply if isinstance(self.reply, str) else dumps(self.reply)
 
     def take(self, args: Any) -> bool:
         """Whether the tool may now run with these arguments. It is true once at most."""
@@ -116,11 +122,17 @@ def request_for(calls: Sequence[Call], options: Mapping[str, Any]) -> Request | 
             }
             for c in shown
         ],
-        "review_configs": [
-            {"action_name": c.name, "allowed_decisions": c.allowed, "args_schema": c.schema}
-            for c in shown
-        ],
+        "review_configs": [_config(call) for call in shown],
     }
+
+
+def _config(call: Call) -> dict[str, Any]:
+    """A schema that the service cannot take costs its call the edit, and spares the batch."""
+    config: dict[str, Any] = {"action_name": call.name, "allowed_decisions": call.allowed}
+    with suppress(NotJSON):
+        if len(dumps(call.schema).encode()) <= _MAX_SCHEMA_BYTES:
+            return config | {"args_schema": call.schema}
+    return config | {"allowed_decisions": [each for each in call.allowed if each != "edit"]}
 
 
 def check_unchanged(calls: Sequence[Call], approval: Approval) -> None:

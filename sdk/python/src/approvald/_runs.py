@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import secrets
-from collections.abc import Mapping, MutableMapping, Sequence
+from collections.abc import Callable, Mapping, MutableMapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol, cast
 
@@ -16,6 +16,8 @@ from .errors import Changed, ClaimLost
 from .models import Approval, Event
 
 Store = MutableMapping[str, str]
+# Is given the options in force, inherited ones included, for a run whose subagents ask themselves.
+Share = Callable[[Asking], None]
 
 
 @dataclass(frozen=True)
@@ -56,11 +58,15 @@ def inherited(approval: Approval) -> Asking:
     return options
 
 
-def waiting(options: Asking) -> Asking:
-    """Check the options of a call that waits for its answers, and settle its thread."""
+def check_waiting(options: Asking) -> None:
     check_keys(options, Asking)
     if "callback_url" in options:
         raise TypeError("this call waits for the answer; for a callback_url use start and resume")
+
+
+def waiting(options: Asking) -> Asking:
+    """Check the options of a call that waits for its answers, and settle its thread."""
+    check_waiting(options)
     return {**options, "thread_id": thread_of(options)}
 
 
@@ -76,21 +82,27 @@ def finish(run: Run, input: Any, options: Asking) -> Steps[Any]:
     return run.output
 
 
-def start(run: Run, input: Any, store: Store, options: Asking) -> Steps[Progress]:
+def start(
+    run: Run, input: Any, store: Store, options: Asking, share: Share | None = None
+) -> Steps[Progress]:
     """Run to the first pause, store the run and ask. An input of None picks up a stored run."""
     check_keys(options, Asking)
-    return (yield from _Stored(run, store, options).start(input))
+    return (yield from _Stored(run, store, options, share).start(input))
 
 
 def resume(
-    run: Run, event: Event | Approval | str, store: Store, options: Asking
+    run: Run,
+    event: Event | Approval | str,
+    store: Store,
+    options: Asking,
+    share: Share | None = None,
 ) -> Steps[Progress]:
     """Go on from a webhook, an approval or its id, to the next pause or the end."""
     check_keys(options, Asking)
     approval = yield from event_approval(api_of(options.get("client")), event)
     if approval is None:
         return Progress("ignored", reason="it names no approval of this agent")
-    stored = _Stored(run, store, {**inherited(approval), **options})
+    stored = _Stored(run, store, {**inherited(approval), **options}, share)
     if stored.thread_id != approval.thread_id:
         return Progress("ignored", reason="it is another thread's")
     return (yield from stored.resume(approval))
@@ -102,12 +114,14 @@ class _Stored:
     `retry:APPROVAL` is left by a resume that raised. Whoever removes it may carry the run on.
     """
 
-    def __init__(self, run: Run, store: Store, options: Asking) -> None:
+    def __init__(self, run: Run, store: Store, options: Asking, share: Share | None) -> None:
         self._run, self._store, self._options = run, store, options
         self._api = api_of(options.get("client"))
         self.thread_id = thread_of(options)
         self._key = f"run:{self.thread_id}"
         self._record: Mapping[str, str] = json.loads(store.get(self._key, "{}"))
+        if share:
+            share({**options, "thread_id": self.thread_id})
 
     def start(self, input: Any) -> Steps[Progress]:
         if input is None:

@@ -1,0 +1,114 @@
+"""Learns what came of approved calls. Nothing here decides whether a tool runs.
+
+The framework turns a tool's exception into ordinary text for the model, and hooks see only that.
+So an approved tool's function is wrapped in place. The wrapper stays, and does nothing for any
+call that is not watched in its own context.
+"""
+
+from __future__ import annotations
+
+import functools
+import inspect
+from collections.abc import Sequence
+from contextvars import ContextVar
+from typing import Any
+
+from agents import ModelBehaviorError
+
+from .._calls import Verdict, read_args
+from .._steps import Steps, adrive
+from ._pause import Paused, get, mcp_server_of
+
+_watched: ContextVar[Sequence[tuple[Paused, Verdict]]] = ContextVar("approvald_calls", default=())
+
+
+def watch(waiting: Sequence[Paused], verdicts: Sequence[Verdict]) -> None:
+    """Report the functions, custom tools and MCP tools that this context goes on to run."""
+    approved = [pair for pair in zip(waiting, verdicts, strict=True) if pair[1].args is not None]
+    watched = [pair for pair in approved if hasattr(pair[0].tool, "on_invoke_tool")]
+    for paused, _ in watched:
+        _wrap(*_entrance(paused.tool))
+    _watched.set(watched)
+
+
+def _entrance(tool: Any) -> tuple[Any, str]:
+    if server := mcp_server_of(tool):  # Its tools are made anew at each turn.
+        return server, "call_tool"
+    if hasattr(tool.on_invoke_tool, "_invoke_tool_impl"):
+        return tool.on_invoke_tool, "_invoke_tool_impl"
+    return tool, "on_invoke_tool"
+
+
+def _wrap(holder: Any, attribute: str) -> None:
+    invoke = getattr(holder, attribute)
+    if getattr(invoke, "_approvald_holder", None) is holder:
+        return
+
+    @functools.wraps(invoke)
+    async def wrapper(*args: Any, **kwargs: Any) -> Any:
+        verdict = _take(holder, *args[:2]) if len(args) > 1 else None
+        try:
+            result = invoke(*args, **kwargs)
+            result = await result if inspect.isawaitable(result) else result
+        except Exception as error:
+            is_invalid = isinstance(error, ModelBehaviorError) and "Invalid JSON input" in str(
+                error
+            )
+            if verdict and not is_invalid:  # The framework's validation comes before the tool.
+                await adrive(verdict.report(error))
+            raise
+        if verdict:
+            failed = attribute == "call_tool" and (
+                get(result, "is_error") or get(result, "isError")
+            )
+            await adrive(verdict.report("The MCP tool returned an error." if failed else None))
+        return result
+
+    vars(wrapper)["_approvald_holder"] = holder
+    setattr(holder, attribute, wrapper)
+
+
+def _take(holder: Any, context_or_name: Any, arguments: Any) -> Verdict | None:
+    for paused, verdict in _watched.get():
+        if _entrance(paused.tool)[0] is not holder:
+            continue
+        if mcp_server_of(paused.tool):
+            # In strict mode the framework drops the nulls that stand for absent arguments.
+            is_same = _without_nulls(read_args(arguments)) == _without_nulls(verdict.args)
+            is_own, args = (
+                is_same and paused.tool._mcp_tool_binding[1] == context_or_name,
+                verdict.args,
+            )
+        else:
+            is_own = getattr(context_or_name, "tool_call_id", paused.call.id) == paused.call.id
+            args = {"input": arguments} if paused.kind == "custom_tool_call" else arguments
+        if is_own and verdict.take(args):
+            return verdict
+    return None
+
+
+def _without_nulls(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _without_nulls(item) for key, item in value.items() if item is not None}
+    return [_without_nulls(item) for item in value] if isinstance(value, list) else value
+
+
+def report_the_rest(
+    waiting: Sequence[Paused], verdicts: Sequence[Verdict], responses: Sequence[Any] = ()
+) -> Steps[None]:
+    """Shell, patch and hosted MCP calls leave their status in the run."""
+    for paused, verdict in zip(waiting, verdicts, strict=True):
+        if verdict.args is None or hasattr(paused.tool, "on_invoke_tool"):
+            continue
+        raws = [item.raw_item for item in paused.owner._generated_items]
+        for response in (*paused.owner._model_responses, *responses):
+            raws += response.output
+        if end := next((raw for raw in raws if _is_end_of(paused, raw)), None):
+            has_failed = get(end, "status") == "failed" or get(end, "error")
+            yield from verdict.report("The framework marked it as failed." if has_failed else None)
+
+
+def _is_end_of(paused: Paused, raw: Any) -> bool:
+    if get(raw, "type") == "mcp_call":
+        return bool(get(raw, "approval_request_id") == paused.call.id)
+    return (get(raw, "type"), get(raw, "call_id")) == (f"{paused.kind}_output", paused.call.id)

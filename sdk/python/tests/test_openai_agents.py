@@ -1,0 +1,193 @@
+"""What is particular to OpenAI Agents' runs. The conformance suite has the rest."""
+
+import asyncio
+import importlib
+from dataclasses import dataclass
+from importlib import metadata
+
+import pytest
+from agents import (
+    Agent,
+    ModelBehaviorError,
+    RunContextWrapper,
+    Runner,
+    RunState,
+    SQLiteSession,
+    ToolGuardrailFunctionOutput,
+    UserError,
+    function_tool,
+    tool_input_guardrail,
+)
+
+from approvald import UnsupportedVersion, guard, openai_agents
+
+from support import APPROVE, HALF, REFUND, edit, outcomes, reject
+from support.openai_model import ScriptedModel, billing, call
+
+
+def desk(agent, **settings):
+    model = ScriptedModel([call("c0", {"input": "Go"}, "billing")])
+    return Agent(name="desk", model=model, tools=[agent.as_tool("billing", "Refunds.", **settings)])
+
+
+def test_a_version_that_ran_unapproved_calls_is_refused(monkeypatch):
+    monkeypatch.setattr(metadata, "version", lambda _: "0.10.5")
+    with pytest.raises(UnsupportedVersion, match="nobody approved"):
+        importlib.reload(openai_agents)
+
+
+@pytest.mark.parametrize("again", [REFUND, HALF])
+def test_an_approved_id_lets_no_later_call_run(answers, again):
+    ran = []
+    agent = billing(ran, [call("c1", REFUND)], [call("c1", again)])
+    if again == REFUND:
+        openai_agents.run(agent, "Refund", on_ask=answers(APPROVE))
+    else:
+        with pytest.raises(ModelBehaviorError, match="reused"):
+            openai_agents.run(agent, "Refund", on_ask=answers(APPROVE))
+    assert ran == [4200]
+
+
+def test_a_rejection_holds_against_the_apps_always_approve(answers):
+    ran = []
+    agent = billing(ran, [call("c1", REFUND), call("c2", HALF)])
+    state = Runner.run_sync(agent, "Refund").to_state()
+    state.approve(state.get_interruptions()[0], always_approve=True)
+    Runner.run_sync(agent, openai_agents.resolve(state, on_ask=answers([APPROVE, reject()])))
+    assert ran == [4200]
+
+
+def test_a_saved_state_is_resolved_with_an_edit_and_runs_once(answers):
+    ran, script = [], answers(edit(HALF))
+
+    async def main():
+        agent = billing(ran, [call("c1", REFUND)])
+        saved = (await Runner.run(agent, "Refund")).to_state().to_string()
+        state = await openai_agents.aresolve(
+            await RunState.from_string(agent, saved), on_ask=script
+        )
+        await Runner.run(agent, state)
+        await asyncio.gather(Runner.run(agent, state), return_exceptions=True)
+
+    asyncio.run(main())
+    assert (ran, outcomes(script.now())) == ([2100], ["succeeded"])
+
+
+def test_a_guardrail_sees_the_edit(answers):
+    @tool_input_guardrail
+    def not_half(data):
+        if "2100" in data.context.tool_arguments:
+            return ToolGuardrailFunctionOutput.reject_content("Not half.")
+        return ToolGuardrailFunctionOutput.allow()
+
+    ran, script = [], answers(edit(HALF))
+    agent = billing(ran, [call("c1", REFUND)], tool_input_guardrails=[not_half])
+    openai_agents.run(agent, "Refund", on_ask=script)
+    assert (ran, outcomes(script.now())) == ([], ["unknown"])
+    assert "Not half." in agent.model.seen
+
+
+def test_an_edit_in_a_session_leaves_it_usable(answers):
+    ran, run_args = [], {"session": SQLiteSession("s"), "context": "shop"}
+    agent = billing(ran, [call("c1", REFUND)])
+    openai_agents.run(agent, "Refund", run_args, on_ask=answers(edit(HALF)))
+    openai_agents.run(agent, "Thanks", run_args)
+    kinds = [item.get("type") for item in agent.model.inputs[-1]]
+    assert (kinds.count("function_call"), kinds.count("function_call_output")) == (1, 1)
+    assert ran == [("shop", 2100)]
+
+
+def test_a_subagents_call_is_edited_beside_its_parents_of_the_same_id(answers):
+    ran, script = [], answers([APPROVE, edit(HALF)])
+    agent = desk(billing(ran, [call("c1", REFUND)]))
+    agent.tools.insert(0, billing(ran).tools[0])
+    agent.model.turns[0].insert(0, call("c1", REFUND | {"amount_cents": 300}))
+    openai_agents.run(agent, "Refund", on_ask=script)
+    assert (sorted(ran), outcomes(script.now())) == ([300, 2100], ["succeeded"] * 2)
+
+
+@pytest.mark.parametrize("is_stored", [False, True])
+def test_one_of_two_calls_with_one_id_is_edited_two_agents_deep(answers, is_stored):
+    ran, script = [], answers([edit(HALF), APPROVE])
+    other = REFUND | {"amount_cents": 300}
+    middle = desk(billing(ran, [call("c1", REFUND)], [call("c1", other)]))
+    middle.model.turns[0].append(call("c2", {"input": "Go on"}, "billing"))
+    model = ScriptedModel([call("c3", {"input": "Go"}, "desk")])
+    agent = Agent(name="top", model=model, tools=[middle.as_tool("desk", "Takes calls.")])
+    if is_stored:
+        store = {}
+        asked = openai_agents.start(agent, "Refund", store=store, on_ask=script).approvals[0]
+        assert openai_agents.resume(agent, asked, store=store).status == "done"
+    else:
+        openai_agents.run(agent, "Refund", on_ask=script)
+    assert (sorted(ran), outcomes(script.now())) == ([300, 2100], ["succeeded"] * 2)
+
+
+def test_a_handoff_is_named(answers):
+    ran, script = [], answers(APPROVE)
+    target = billing(ran, [call("c1", REFUND)])
+    model = ScriptedModel([call("c0", {}, "transfer_to_billing")])
+    agent = Agent(name="desk", model=model, handoffs=[target])
+    assert openai_agents.run(agent, "Refund", on_ask=script).last_agent is target
+    assert (ran, script.seen[0].labels) == ([4200], {"approvald.subagent": "billing"})
+
+
+def test_a_stream_goes_through_each_pause_and_ends_with_the_result(answers):
+    ran, script = [], answers(edit(HALF), reject("No more."))
+    agent = billing(ran, [call("c1", REFUND)], [call("c2", REFUND)])
+
+    async def main():
+        return [event async for event in openai_agents.astream(agent, "Refund", on_ask=script)]
+
+    *events, result = asyncio.run(main())
+    assert "tool_output" in [getattr(event, "name", None) for event in events]
+    assert (result.final_output, ran, outcomes(script.now())) == ("Done.", [2100], ["succeeded"])
+
+
+def test_a_call_that_waits_takes_no_callback():
+    with pytest.raises(TypeError, match="start and resume"):
+        openai_agents.run(billing([]), "Refund", callback_url="http://127.0.0.1/")
+
+
+@dataclass
+class Shop:
+    password: str
+
+
+def test_a_stored_subagent_gets_its_context_again_and_it_is_not_stored(answers):
+    ran, store, run_args = [], {}, {"context": Shop("hunter2")}
+    agent = desk(billing(ran, [call("c1", REFUND)]), needs_approval=True)
+    script = answers(APPROVE, edit(HALF))
+    asked = openai_agents.start(agent, "Refund", run_args, store=store, on_ask=script).approvals[0]
+    assert "hunter2" not in str(store)
+    with pytest.raises(UserError, match="context"):  # Before the claim, so nothing is lost.
+        openai_agents.resume(agent, asked, store=store)
+    asked = openai_agents.resume(agent, asked, run_args, store=store, on_ask=script).approvals[0]
+    assert openai_agents.resume(agent, asked, run_args, store=store).status == "done"
+    assert (ran, store) == ([(run_args["context"], 2100)], {})
+
+
+def test_a_stored_step_that_broke_off_is_asked_about_again(answers):
+    ran, store, script = [], {}, answers(APPROVE, reject())
+    broken = REFUND | {"order_id": "broken"}
+    agent = billing(ran, [call("c1", broken)], failure_error_function=None)
+    asked = openai_agents.start(agent, "Refund", store=store, on_ask=script).approvals[0]
+    with pytest.raises(UserError, match="bank"):
+        openai_agents.resume(agent, asked, store=store)
+    again = openai_agents.resume(agent, asked, store=store, on_ask=script).approvals[0]
+    assert openai_agents.resume(agent, again, store=store).status == "done"
+    assert (ran, outcomes(script.now())) == ([4200], ["failed"])
+
+
+def test_the_guard_works_beneath_function_tool(answers):
+    ran, script = [], answers(edit(HALF))
+
+    @function_tool
+    @guard(injected=["context"], on_ask=script)
+    async def refund_order(context: RunContextWrapper, order_id: str, amount_cents: int) -> str:
+        ran.append(amount_cents)
+        return "refunded"
+
+    agent = Agent(name="billing", model=ScriptedModel([call("c1", REFUND)]), tools=[refund_order])
+    Runner.run_sync(agent, "Refund")
+    assert (ran, outcomes(script.now())) == ([2100], ["succeeded"])

@@ -1,0 +1,57 @@
+"""`start` and `resume` over a store, which several adapters share."""
+
+import pytest
+
+from approvald import Changed, openai_agents
+
+from support import APPROVE, HALF, PATIENCE, REFUND
+from support.openai_model import billing, call
+
+
+@pytest.fixture
+def paused(thread_id):
+    ran, given = [], {"store": {}, "thread_id": thread_id}
+    agent = billing(ran, [call("c1", REFUND)])
+    return agent, ran, given, openai_agents.start(agent, "Refund", **given).approvals[0]
+
+
+def test_two_deliveries_at_once_run_the_call_once(paused, dana, background):
+    agent, ran, given, asked = paused
+    assert openai_agents.resume(agent, asked, **given).status == "paused"
+    dana.decide(asked, [APPROVE])
+    both = [background(openai_agents.resume, agent, asked.id, **given) for _ in range(2)]
+    assert sorted(each.result(PATIENCE).status for each in both) == ["done", "ignored"]
+    assert (ran, given["store"]) == ([4200], {})
+
+
+def test_a_stored_run_that_was_altered_is_not_claimed(paused, dana):
+    agent, ran, given, asked = paused
+    dana.decide(asked, [APPROVE])
+    store = {key: text.replace("4200", "9900") for key, text in given["store"].items()}
+    with pytest.raises(Changed):
+        openai_agents.resume(agent, asked, store=store)
+    assert (ran, dana.get(asked).is_spent) == ([], False)
+
+
+def test_no_input_picks_up_the_approval_or_asks_anew_for_a_lost_claim(paused, dana, client):
+    agent, ran, given, asked = paused
+    assert openai_agents.start(agent, None, **given).approvals[0].id == asked.id
+    client.claim(dana.decide(asked, [APPROVE]))
+    assert openai_agents.resume(agent, asked, **given).status == "ignored"
+    again = openai_agents.start(agent, None, **given).approvals[0]
+    assert (again.status, again.id != asked.id, ran) == ("pending", True, [])
+
+
+def test_new_input_cancels_the_threads_pause(paused, dana):
+    agent, ran, given, asked = paused
+    agent.model.turns.append([call("c1", HALF)])
+    assert openai_agents.start(agent, "Only half", **given).status == "paused"
+    assert dana.get(asked).status == "cancelled"
+    assert (openai_agents.resume(agent, asked, **given).status, ran) == ("ignored", [])
+
+
+def test_what_a_rule_allows_goes_on_at_once(admin):
+    ran = []
+    with admin.policy({"rules": [{"name": "all", "effect": "allow"}]}):
+        progress = openai_agents.start(billing(ran, [call("c1", REFUND)]), "Refund", store={})
+    assert (progress.status, ran) == ("done", [4200])
