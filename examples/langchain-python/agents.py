@@ -62,7 +62,7 @@ def batch() -> Agent:
 
 
 def two_pauses() -> Agent:
-    """A LangGraph node that pauses twice. Both pauses have the same interrupt id."""
+    """A LangGraph node that pauses twice. An answer to the first can answer the second too."""
 
     def handle_complaint(state: MessagesState) -> MessagesState:
         # Each resume runs the node from the top, so it acts only after its last pause.

@@ -57,9 +57,9 @@ func TestExampleGetsTwoReviewsThoughItsFirstWebhookIsRepeated(t *testing.T) {
 		find    func(*testing.T) language
 		keepsID bool
 	}{
-		{"Python", python, true},
 		{"JavaScript on LangGraph 1.4", olderJavaScript, true},
 		// The second pause has an id of its own, but the first id answers it too.
+		{"Python", python, false},
 		{"JavaScript", javaScript, false},
 	} {
 		t.Run(tc.name, func(t *testing.T) {

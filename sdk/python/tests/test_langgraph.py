@@ -2,17 +2,27 @@ import asyncio
 
 import pytest
 from langchain.tools import tool
+from langgraph.prebuilt.interrupt import ActionRequest, HumanInterrupt, HumanInterruptConfig
 from langgraph.types import Command, interrupt
 
 import approvald
 from approvald import langgraph
 from approvald.langgraph import Question
 
-from support import APPROVE, HALF, REFUND, edit, outcomes, payload, reject, respond
+from support import APPROVE, HALF, REFUND, edit, outcomes, reject, respond
 from support.faults import before_claim
-from support.graphs import ONE_REFUND, TASK, agent, asks, parallel, supervisor
+from support.graphs import ONE_REFUND, TASK, agent, asks, parallel, refund_tool, supervisor
 
 EMPTY = {"log": []}
+INBOX = [
+    HumanInterrupt(
+        action_request=ActionRequest(action="refund_order", args=REFUND),
+        config=HumanInterruptConfig(
+            allow_accept=True, allow_edit=True, allow_respond=True, allow_ignore=True
+        ),
+        description=None,
+    )
+]
 
 
 async def collect(chunks):
@@ -40,7 +50,8 @@ def test_one_call_takes_an_agent_to_its_end(answers, config, run):
     script = answers([reject("Twice"), edit(HALF)], APPROVE)
     messages = run(graph, TASK, config, on_ask=script)["messages"]
     assert ran == [HALF, REFUND]
-    assert {"Twice", "Done."} < {message.content for message in messages}
+    assert any("Twice" in message.content for message in messages)
+    assert messages[-1].content == "Done."
     assert outcomes(script.now(0)) == ["not_approved", "succeeded"]
     assert outcomes(script.now(1)) == ["succeeded"]
 
@@ -63,7 +74,6 @@ def test_a_used_answer_is_not_fed_to_an_identical_second_question(answers, confi
     script = answers("first", "second")
     output = langgraph.run(parallel(a=asks("Ship?", "Ship?")), EMPTY, config, on_ask=script)
     assert output == {"log": ["first", "second"]}
-    assert script.seen[0].interrupt_id == script.seen[1].interrupt_id
 
 
 def test_an_answered_interrupt_is_not_asked_again_beside_an_open_one(answers, config):
@@ -85,20 +95,44 @@ def test_parallel_subagents_that_each_pause_twice(answers, config):
     script = answers(edit(HALF), "no", "no", "yes")
     assert langgraph.run(graph, TASK, config, on_ask=script)["messages"][-1].content == "Done."
     assert ran == [HALF, REFUND]
-    assert outcomes(script.now(0)) == ["unknown"]  # A subagent's messages are its own.
+    assert [outcomes(script.now(at)) for at in (0, 1, 3)] == [
+        ["succeeded"],
+        ["not_approved"],
+        ["succeeded"],
+    ]
 
 
 def test_raw_questions_get_their_buttons_and_other_interrupts_do_not(answers, config):
-    inbox = payload("langgraph-py-agent-inbox")["interrupt"][0]["value"]
     questions = {
         "Ship?": Question(approve_value=True, reject_value=False),
         "Where?": Question(options=["EU", "US"]),
     }
-    graph = parallel(a=asks("Ship?", "Where?", "Free?", inbox))
+    graph = parallel(a=asks("Ship?", "Where?", "Free?", INBOX))
     script = answers("no", "EU", respond({"n": 2**53 + 1}), reject())
     output = langgraph.run(graph, EMPTY, config, questions=questions.get, on_ask=script)
     assert output["log"] == [False, "EU", {"n": 2**53 + 1}, [{"type": "ignore", "args": None}]]
     assert script.action(1)["options"] == ["EU", "US"]
+
+
+@pytest.mark.parametrize(
+    ("decision", "kind", "runs", "outcome"),
+    [
+        (APPROVE, "accept", [REFUND], "succeeded"),
+        (edit(HALF), "edit", [HALF], "succeeded"),
+        (respond("Paid by hand"), "response", [], "not_approved"),
+        (reject(), "ignore", [], "not_approved"),
+    ],
+)
+def test_a_node_that_follows_agent_inbox(answers, config, decision, kind, runs, outcome):
+    def act(_state):
+        (answer,) = interrupt(INBOX)
+        if answer["type"] in ("accept", "edit"):
+            refund_tool(ran.append).invoke(answer["args"]["args"])
+        return {"log": [answer["type"]]}
+
+    ran, script = [], answers(decision)
+    assert langgraph.run(parallel(act=act), EMPTY, config, on_ask=script)["log"] == [kind]
+    assert (ran, outcomes(script.now())) == (runs, [outcome])
 
 
 def test_nothing_is_spent_while_another_approval_has_no_answer(dana, answers, config):
@@ -189,7 +223,7 @@ def test_a_node_that_failed_before_it_asked_can_still_be_answered(answers, confi
 
 
 @pytest.mark.parametrize("update", [None, {"amount": 1}])
-def test_a_finished_node_of_an_inner_graph_runs_again_only_once_approved(answers, config, update):
+def test_a_finished_node_of_an_inner_graph_does_not_run_again(answers, config, update):
     ran = []
 
     def once(_state):
@@ -199,13 +233,20 @@ def test_a_finished_node_of_an_inner_graph_runs_again_only_once_approved(answers
     def outer(state):
         return parallel(once=once, twice=asks(1, 2)).builder.compile().invoke(state)
 
-    graph, script = parallel(outer=outer), answers("x", "x", "y", "no")
-    with pytest.raises(approvald.Rejected):
-        langgraph.run(graph, EMPTY, config, on_ask=script)
-    assert (ran, script.action(3)["name"]) == (["x"], "outer/*")
+    output = langgraph.run(parallel(outer=outer), EMPTY, config, on_ask=answers("x", "x", "y"))
+    assert (output["log"], ran) == (["x", "y"], ["x"])
 
-    again = langgraph.arun(graph, None, config, labels={"attempt": "2"}, on_ask=answers("y", "yes"))
-    assert (asyncio.run(again)["log"], ran) == (["x", "y"], ["x", "x"])
+
+def test_a_node_can_ask_after_its_subgraph_has_finished(answers, config):
+    inner = parallel(first=asks("First?")).builder.compile()
+    graph = parallel(outer=lambda state: {"log": [*inner.invoke(state)["log"], interrupt("Next?")]})
+    assert langgraph.run(graph, EMPTY, config, on_ask=answers("A", "B")) == {"log": ["A", "B"]}
+
+
+def test_a_langgraph_that_reruns_finished_nodes_is_refused(monkeypatch, config):
+    monkeypatch.setattr("importlib.metadata.version", lambda _name: "1.1.3")
+    with pytest.raises(approvald.UnsupportedVersion, match="rerun a finished node"):
+        langgraph.run(parallel(a=pytest.fail), EMPTY, config)
 
 
 def test_mistakes_are_errors_before_anything_runs(config):

@@ -1,65 +1,115 @@
-"""Against a real LangGraph Server: the JavaScript one, on loopback."""
+"""Against the real LangGraph Server. The conformance suite has the agents under `protect`."""
 
 import asyncio
-import shutil
-import subprocess
+import json
 
+import httpx
 import pytest
 
 import approvald
 from approvald import langgraph
+from approvald.langgraph import Server
 
-from support import APPROVE, ROOT, TESTS, edit, outcomes, reject
+from support import APPROVE, HALF, REFUND, edit, outcomes, reject
 from support.graphs import TASK
-from support.service import await_ready, free_port
+from support.langgraph_server import serve
+
+GRAPHS = ["billing", "delegating", "raising", "twins", "questions", "stopping", "requeued"]
 
 
 @pytest.fixture(scope="module")
-def server(tmp_path_factory):
-    home, port = tmp_path_factory.mktemp("server"), free_port()
-    shutil.copy(TESTS / "support" / "langgraph_server.mjs", home)
-    (home / "node_modules").symlink_to(ROOT / "sdk" / "typescript" / "node_modules")
-    main = f"import('./langgraph_server.mjs').then((graphs) => graphs.serve({port}))"
-    with (
-        (home / "log").open("w") as log,
-        subprocess.Popen(["node", "-e", main], cwd=home, stdout=log, stderr=log) as process,
-    ):
-        try:
-            await_ready(process, f"http://127.0.0.1:{port}/ok", home / "log")
-            yield lambda assistant: langgraph.Server(f"http://127.0.0.1:{port}", assistant)
-        finally:
-            process.kill()
+def home(tmp_path_factory):
+    return tmp_path_factory.mktemp("server")
 
 
-def test_a_thread_is_resumed_from_webhooks(server, dana, receiver, config):
-    billing = server("billing")
+@pytest.fixture(scope="module")
+def url(home):
+    with serve("support.served", GRAPHS, home) as url:
+        yield url
+
+
+@pytest.fixture
+def ran(home, thread_id):
+    path = home / Server.thread_uuid(thread_id)
+    return lambda: list(map(json.loads, path.read_text().splitlines())) if path.exists() else []
+
+
+@pytest.mark.parametrize("thread_id", ["order-1001"])
+def test_a_thread_is_resumed_from_webhooks(url, ran, dana, receiver, config):
+    billing = Server(url, "billing")
     (first,) = langgraph.start(billing, TASK, config, callback_url=receiver.url).approvals
-    assert langgraph.start(billing, TASK, config).approvals[0].id == first.id
-    dana.decide(first, [edit({"order_id": "A-0", "amount_cents": 2100})])
+    again = langgraph.start(billing, TASK, config).approvals[0]
+    assert (again.id, again.thread_id) == (first.id, "order-1001")
+    dana.decide(first, [edit(HALF)])
     event = receiver.event()
     (second,) = langgraph.resume(billing, event).approvals
     assert langgraph.resume(billing, event).status == "ignored"
     dana.decide(second, [reject("Once is enough")])
     done = asyncio.run(langgraph.aresume(billing, receiver.event()))
-    said = [m["content"] for m in done.output["messages"] if m["type"] == "tool"]
-    assert said[0] == "refunded 2100"
-    assert "Once is enough" in said[1]
-    assert outcomes(dana.get(first)) == ["succeeded"]
+    assert "Once is enough" in done.output["messages"][-2]["content"]
+    assert (ran(), outcomes(dana.get(first))) == ([HALF], ["succeeded"])
 
 
-def test_parallel_and_repeated_questions(server, answers, config):
-    output = langgraph.run(server("questions"), {"log": []}, config, on_ask=answers("A", "B", "C"))
-    assert output == {"log": ["A", "B", "C"]}
+def test_a_subagent_carries_on_after_a_model_error(url, ran, dana, config):
+    graph = Server(url, "delegating")
+    (first,) = langgraph.start(graph, TASK, config).approvals
+    assert langgraph.start(graph, TASK, config).approvals[0].id == first.id
+    with pytest.raises(approvald.RunFailed):
+        langgraph.resume(graph, dana.decide(first, reply="yes"))
+    (second,) = langgraph.resume(graph, first).approvals
+    assert [each.labels["approvald.subagent"] for each in (first, second)] == ["billing"] * 2
+    assert (ran(), outcomes(dana.get(first))) == ([REFUND], ["succeeded"])
+    assert langgraph.resume(graph, dana.decide(second, reply="no")).status == "done"
 
 
-def test_the_rerun_of_a_node_that_wrote_nothing_is_a_breakpoint(server, answers, config):
-    script = answers("A", "B", APPROVE, "C")
-    assert langgraph.run(server("silent"), {"log": []}, config, on_ask=script)["log"] == ["B", "C"]
-    assert (script.action(2)["kind"], script.action(2)["name"]) == ("node", "silent")
+def test_a_subagents_tool_that_raised_is_asked_about_again(url, ran, dana, config):
+    graph = Server(url, "raising")
+    (first,) = langgraph.start(graph, TASK, config).approvals
+    with pytest.raises(approvald.RunFailed):
+        langgraph.resume(graph, dana.decide(first, reply="yes"))
+    (again,) = langgraph.resume(graph, first).approvals
+    assert (again.dialect, ran(), outcomes(dana.get(first))) == ("breakpoint", [REFUND], ["failed"])
 
 
-def test_a_breakpoint_and_a_run_that_fails(server, answers, config):
-    graph, script = server("breakpoint"), answers(APPROVE, APPROVE)
-    assert langgraph.run(graph, {"log": ["a"]}, config, on_ask=script) == {"log": ["a", "act"]}
-    with pytest.raises(approvald.RunFailed, match="The node failed"):
-        langgraph.run(graph, {"log": ["fail"]}, config, on_ask=script)
+def test_calls_that_share_an_id_cannot_be_edited(url, config):
+    (asked,) = langgraph.start(Server(url, "twins"), TASK, config).approvals
+    assert all("edit" not in each["allowed_decisions"] for each in asked.raw["review_configs"])
+
+
+def test_parallel_and_repeated_questions(url, ran, answers, config):
+    script = answers("A", "B", "C")
+    assert langgraph.run(Server(url, "questions"), {}, config, on_ask=script)["log"] == ["B", "C"]
+    assert ran() == ["A"]
+
+
+def test_an_answer_that_arrives_twice_does_not_answer_the_next_question(
+    url, answers, config, monkeypatch
+):
+    def send_twice(*args, **request):
+        if b'"resume"' in (request.get("content") or b""):
+            send(*args, **request)
+        return send(*args, **request)
+
+    send, graph = httpx.Client.request, Server(url, "questions")
+    monkeypatch.setattr(httpx.Client, "request", send_twice)
+    with pytest.raises(approvald.RunFailed, match="UnknownInterrupt"):
+        langgraph.run(graph, {}, config, on_ask=answers("A", "B"))
+    assert len(langgraph.start(graph, None, config).approvals) == 1
+
+
+def test_a_breakpoint_and_a_run_that_fails(url, ran, answers, config):
+    graph, script = Server(url, "stopping"), answers(APPROVE, APPROVE)
+    with pytest.raises(approvald.RunFailed, match="ConnectionError"):
+        langgraph.run(graph, {"log": ["a"]}, config, on_ask=script)
+    assert script.seen[0].raw["review_configs"][0]["allowed_decisions"] == ["approve", "reject"]
+    assert langgraph.run(graph, None, config, on_ask=script) == {"log": ["a"]}
+    assert ran() == ["pay", "pay"]
+    assert [outcomes(script.now(at)) for at in (0, 1)] == [["failed"], ["succeeded"]]
+
+
+def test_a_run_that_the_server_begins_again_does_not_use_its_answer_again(
+    url, ran, answers, config
+):
+    with pytest.raises(approvald.RunFailed, match="UnsafePause"):
+        langgraph.run(Server(url, "requeued"), {}, config, on_ask=answers("go"))
+    assert ran() == ["go"]

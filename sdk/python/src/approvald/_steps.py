@@ -37,6 +37,17 @@ def sleep(seconds: float) -> Steps[None]:
     yield from either(time.sleep, asyncio.sleep, seconds)
 
 
+def emit(chunk: Any) -> Steps[None]:
+    async def one() -> AsyncGenerator[Any, None]:
+        yield chunk
+
+    yield Step(lambda: [chunk], one, relays=True)
+
+
+class _Abandoned(BaseException):
+    """A stream's reader has left. Unlike GeneratorExit, this lets the logic take its last steps."""
+
+
 def drive(steps: Steps[T]) -> T:
     with closing(drive_stream(steps)) as stream:
         try:
@@ -55,12 +66,14 @@ def drive_stream(steps: Steps[T]) -> Generator[Any, None, T]:
                 step = advance(value)
             except StopIteration as end:
                 return cast(T, end.value)
+            except _Abandoned:
+                raise GeneratorExit from None
             try:
                 advance, value = steps.send, step.blocking()
                 if step.relays:
                     value = yield from value
             except GeneratorExit:
-                raise
+                advance, value = steps.throw, _Abandoned()
             except BaseException as error:
                 advance, value = steps.throw, error
 
@@ -83,7 +96,7 @@ async def adrive_stream(steps: Steps[Any]) -> AsyncGenerator[Any, None]:
         while True:
             try:
                 step = advance(value)
-            except StopIteration:
+            except (StopIteration, _Abandoned):
                 return
             try:
                 advance, value = steps.send, None
@@ -94,6 +107,8 @@ async def adrive_stream(steps: Steps[Any]) -> AsyncGenerator[Any, None]:
                 else:
                     value = await step.awaitable()
             except GeneratorExit:
-                raise
+                if not step.relays:
+                    raise
+                advance, value = steps.throw, _Abandoned()
             except BaseException as error:
                 advance, value = steps.throw, error

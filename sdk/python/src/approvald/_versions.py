@@ -9,7 +9,10 @@ from .errors import UnsupportedVersion
 
 
 def require(distribution: str, oldest: str, reason: str = "") -> None:
-    installed = metadata.version(distribution)
+    check(distribution, metadata.version(distribution), oldest, reason)
+
+
+def check(distribution: str, installed: str, oldest: str, reason: str = "") -> None:
     if _release(installed) < _release(oldest):
         why = f": {reason}" if reason else ""
         raise UnsupportedVersion(

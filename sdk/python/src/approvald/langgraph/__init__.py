@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import AsyncGenerator, Generator, Mapping
-from typing import TYPE_CHECKING, Any
+from copy import deepcopy
+from functools import partial
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from .._review import check_keys, unspent
-from .._runs import Progress
+from .._review import check_keys, event_approval
+from .._runs import Progress, inherited
 from .._steps import Steps, adrive, adrive_stream, drive, drive_stream
+from .._versions import require
 from ..client import api_of
 from ..models import Approval, Event
 from ._options import Options, Question
-from ._pauses import PAUSE_LABEL, Thread
+from ._pauses import OLDEST_LANGGRAPH, PAUSE_LABEL
 from ._runner import Runner
 from ._server import Server, ServerThread
 
@@ -27,13 +30,17 @@ __all__ = [
     "arun",
     "astart",
     "astream",
+    "astream_resume",
+    "protect",
     "resume",
     "run",
     "start",
     "stream",
+    "stream_resume",
 ]
 
 Config = Mapping[str, Any]
+Graph = TypeVar("Graph")
 
 
 def run(graph: Any, input: Any, config: Config, **options: Unpack[Options]) -> Any:
@@ -82,6 +89,7 @@ def resume(
     """Go on from a webhook, an approval or its id, to the next pause or the end.
 
     A duplicate, stale or foreign one is ignored: it answers nothing and asks nothing.
+    If this raises after its claim, the same event carries the thread on when it comes again.
     """
     return drive(_resume(graph, event, config or {}, options))
 
@@ -96,24 +104,57 @@ async def aresume(
     return await adrive(_resume(graph, event, config or {}, options))
 
 
+def stream_resume(
+    graph: Any,
+    event: Event | Approval | str,
+    config: Config | None = None,
+    **options: Unpack[Options],
+) -> Generator[Any, None, Progress]:
+    """`resume`, with the graph's chunks as they come. An event that is ignored gives none."""
+    return drive_stream(_resume(graph, event, config or {}, options, streams=True))
+
+
+def astream_resume(
+    graph: Any,
+    event: Event | Approval | str,
+    config: Config | None = None,
+    **options: Unpack[Options],
+) -> AsyncGenerator[Any, None]:
+    """`stream_resume`, for asyncio."""
+    return adrive_stream(_resume(graph, event, config or {}, options, streams=True))
+
+
+def protect(graph: Graph) -> Graph:
+    """The graph to give a LangGraph Server, with the checks that only its own process can make."""
+    require("langgraph", *OLDEST_LANGGRAPH)
+    from ._served import Watches
+
+    return graph.with_config(callbacks=[Watches(graph)])  # type: ignore[attr-defined, no-any-return]
+
+
 def _resume(
-    graph: Any, event: Event | Approval | str, config: Config, options: Options
+    graph: Any,
+    event: Event | Approval | str,
+    config: Config,
+    options: Options,
+    *,
+    streams: bool = False,
 ) -> Steps[Progress]:
     check_keys(options, Options)
-    approval = yield from unspent(api_of(options.get("client")), event)
-    if approval is None:
-        return Progress("ignored", reason="it names no unspent approval of this agent")
+    approval = yield from event_approval(api_of(options.get("client")), event)
+    if approval is None or approval.raw.get("erased_at"):
+        return Progress("ignored", reason="it names no approval of this agent")
     configurable = {"thread_id": approval.thread_id, **config.get("configurable", {})}
     if str(configurable["thread_id"]) != approval.thread_id:
         return Progress("ignored", reason="it is another thread's")
-    # Later pauses are asked as this one was, so that the same person still cannot decide them.
-    kept = ("requested_for", "callback_url", "valid_for", "metadata")
-    inherited: Any = {key: approval.raw[key] for key in kept if key in approval.raw}
-    inherited["labels"] = {k: v for k, v in approval.labels.items() if k != PAUSE_LABEL}
-    if "context" in approval.raw:
-        inherited["note"] = approval.raw["context"]
+    kept: Any = inherited(approval)
+    del kept["thread_id"]
+    kept["labels"].pop(PAUSE_LABEL, None)
+    if "context" in kept:
+        kept["note"] = kept.pop("context")
     config = {**config, "configurable": configurable}
-    return (yield from _runner(graph, config, inherited | options, waits=False).resume(approval))
+    runner = _runner(graph, config, kept | options, waits=False, streams=streams)
+    return (yield from runner.resume(approval))
 
 
 def _runner(
@@ -122,13 +163,25 @@ def _runner(
     check_keys(options, Options)
     if config.get("configurable", {}).get("thread_id") in (None, ""):
         raise ValueError('the config needs {"configurable": {"thread_id": ...}}')
-    thread: Thread
-    if not isinstance(graph, Server):
-        from ._local import LocalThread
+    if isinstance(graph, Server):
+        if streams:
+            raise TypeError("a Server cannot be streamed from here; use run or resume")
+        return Runner(ServerThread(graph, config, options), options, waits=waits)
+    require("langgraph", *OLDEST_LANGGRAPH)
+    from ._local import LocalThread
 
-        thread = LocalThread(graph, config, options, streams)
-    elif streams:
-        raise TypeError("a Server cannot be streamed from here; use run")
-    else:
-        thread = ServerThread(graph, config, options)
-    return Runner(thread, options, waits=waits)
+    mode: Any = options.get("stream_mode") or getattr(graph, "stream_mode", "")
+    has_custom = streams and "custom" in ([mode] if isinstance(mode, str) else mode)
+    chunk_for = partial(_custom_chunk, mode, options) if has_custom else None
+    thread = LocalThread(graph, config, options, streams)
+    return Runner(thread, options, waits=waits, chunk_for=chunk_for)
+
+
+def _custom_chunk(mode: Any, options: Options, approval: Approval) -> Any:
+    """An approval, wrapped as the graph's own chunks of the `custom` mode are."""
+    data = {"type": "approvald", "approval": deepcopy(approval.raw)}
+    if options.get("version") == "v2":
+        return {"type": "custom", "ns": (), "data": data}
+    namespace = [()] if options.get("subgraphs") else []
+    head = [*namespace, "custom"] if isinstance(mode, list) else namespace
+    return (*head, data) if head else data

@@ -3,36 +3,40 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from langgraph.channels import AnyValue, BinaryOperatorAggregate, EphemeralValue, LastValue
+from langchain_core.runnables.config import ensure_config, merge_configs
 from langgraph.constants import END
-from langgraph.types import Command, Overwrite, StateSnapshot
+from langgraph.types import Command, StateSnapshot
 from langgraph.types import Interrupt as RaisedInterrupt
 
 from .._steps import Step, Steps, either
-from .._values import restore, show
-from ..errors import InvalidEdit
+from .._values import show
 from ..models import Claim
-from ._finished import FinishedTasks
+from ._edits import SENDS, Editor
+from ._inner import agent_of, has_failed_task, latest_inner, with_output
 from ._options import GraphOptions, Options
 from ._pauses import (
     IN_DOUBT,
     INPUT_KEY,
     REPEATS,
+    STRICT,
+    Breakpoint,
     Interrupt,
+    Note,
     Pause,
     Snapshot,
     describe_next,
     resume_map,
     stop_at,
 )
+from ._trace import Trace
+from ._watch import Watch
 
-# What a task leaves behind without having finished.
-_UNFINISHED_WRITES = ("__interrupt__", "__resume__", "__error__")
-_SENDS = "__pregel_tasks"
+# A note is stored as the error of a task that no graph has. LangGraph passes over it, and a
+# checkpointer lets an error be replaced, unlike other writes.
+_NOTE_TASK = "00000000-0000-0000-0000-00000a990a1d"
 
 
 class LocalThread:
@@ -52,6 +56,7 @@ class LocalThread:
         configurable = {**config["configurable"], "thread_id": self.id}
         self._pinned = configurable.pop("checkpoint_id", None)
         self._base = {**config, "configurable": configurable}
+        self._editor = Editor(graph, options)
 
     @property
     def _config(self) -> dict[str, Any]:
@@ -63,9 +68,21 @@ class LocalThread:
         graph = self._graph
         return (yield from either(graph.get_state, graph.aget_state, config, subgraphs=True))
 
-    def _saved(self, state: Any) -> Steps[Any]:
+    def _saved(self, config: Any) -> Steps[Any]:
         saver = self._graph.checkpointer
-        return (yield from either(saver.get_tuple, saver.aget_tuple, state.config))
+        return (yield from either(saver.get_tuple, saver.aget_tuple, config))
+
+    def _latest(self) -> Steps[Any]:
+        root = {"thread_id": self.id, "checkpoint_ns": ""}
+        return (yield from self._saved({"configurable": self._base["configurable"] | root}))
+
+    def note(self) -> Steps[Note]:
+        return _note_in((yield from self._latest()))
+
+    def leave(self, note: Note) -> Steps[None]:
+        saver, writes = self._graph.checkpointer, [("__error__", note.dumps())]
+        config = (yield from self._latest()).config
+        yield from either(saver.put_writes, saver.aput_writes, config, writes, _NOTE_TASK)
 
     def read(self) -> Steps[Snapshot]:
         state = yield from self._state(self._config)
@@ -74,85 +91,54 @@ class LocalThread:
         if self._pinned and self._pinned != at.checkpoint_id:
             raise ValueError("to go back to a checkpoint, first fork it with update_state")
         self._pinned = None
-        tasks = (yield from self._unfinished(state)) or list(state.tasks)
+        if not state.created_at:
+            return at
+        saved = yield from self._saved(state.config)
+        writes, at.note = saved.pending_writes or [], _note_in(saved)
+        finished = with_output(writes)
+        tasks = [task for task in state.tasks if task.id not in finished] or list(state.tasks)
+        at.tasks = [f"{task.name}:{task.id}" for task in tasks]
         at.next = list(dict.fromkeys(task.name for task in tasks))
         if any(task.path[0] == "__pregel_push" for task in tasks):
-            at.sends = (yield from self._saved(state)).checkpoint["channel_values"].get(_SENDS, ())
+            at.sends = saved.checkpoint["channel_values"].get(SENDS, ())
         has_breakpoints = self._breaks("before") or self._breaks("after")
         if has_breakpoints and metadata.get("source") == "loop" and state.parent_config:
             parent = yield from self._state(state.parent_config)
             at.ran = list(dict.fromkeys(task.name for task in parent.tasks))
+            at.step, at.parent = metadata["step"], state.parent_config
         has_begun = any(t.interrupts or t.error or _inner(t) for t in state.tasks)
-        at.pauses = [] if has_begun else self._static(at)
-        if any(task.error for task in tasks):
-            # An error stays listed once its node has got further. It matters only after an answer.
-            writes = (yield from self._saved(state)).pending_writes or []
-            resumed = {task for task, channel, _ in writes if channel == "__resume__"}
-            tasks = [t if t.id in resumed or _inner(t) else t._replace(error=None) for t in tasks]
-        at.pauses = at.pauses or [pause for task in tasks for pause in self._pauses_of(task, at)]
+        stops = [] if has_begun else self._static(at)
+        if len(stops) == 1:  # With more, one reviewer's edit would change what another approved.
+            editable = yield from self._editor.editable_keys(at, self._config)
+            routes = self._options.get("routes", {}).get(stops[0].node, ())
+            stops = [replace(stops[0], editable=editable, routes=routes)]
+        at.pauses = [*stops] or [p for task in tasks for p in self._pauses_of(task, writes, at)]
         if any(isinstance(pause, Interrupt) and not pause.is_own for pause in at.pauses):
-            at.pauses += yield from self._repeats(tasks, at)
+            yield from self._look_inside(at, tasks, metadata.get("lc_agent_name"))
         return at
 
-    def _repeats(self, tasks: Sequence[Any], at: Snapshot) -> Steps[list[Pause]]:
-        """An inner graph runs its whole step again at each resume, the finished nodes included."""
-        saver, thread = self._graph.checkpointer, {"configurable": {"thread_id": self.id}}
-
-        async def collect() -> list[Any]:
-            return [saved async for saved in saver.alist(thread)]
-
-        history = yield Step(lambda: list(saver.list(thread)), collect)
-        history.sort(key=lambda saved: saved.checkpoint["id"])
-        latest = {saved.config["configurable"]["checkpoint_ns"]: saved for saved in history}
-        outer = {
-            namespace.partition("|")[0]
-            for namespace, saved in latest.items()
-            if _is_partly_finished(saved.pending_writes or [])
-        }
-        return [
+    def _look_inside(self, at: Snapshot, tasks: Sequence[Any], own_name: Any) -> Steps[None]:
+        inner = yield from latest_inner(self._graph.checkpointer, self.id)
+        for index, pause in enumerate(at.pauses):
+            # A subagent with no name has its caller's.
+            if isinstance(pause, Interrupt) and (name := agent_of(pause.id, inner)) != own_name:
+                at.pauses[index] = replace(pause, subagent=name)
+        # A node that got over a subagent's failure and then paused will enter that one again.
+        ids = [pause.id for pause in at.pauses]
+        outer = {ns.partition("|")[0] for ns, saved in inner.items() if has_failed_task(saved, ids)}
+        at.pauses += [
             stop_at(at.checkpoint_id, f"{task.name}/*", "before", at.values, REPEATS, self._options)
             for task in tasks
-            if outer & {task.name, f"{task.name}:{task.id}"}
+            if task.interrupts and not task.error and outer & {task.name, f"{task.name}:{task.id}"}
         ]
-
-    def _unfinished(self, state: Any) -> Steps[list[Any]]:
-        """The state still lists an answered interrupt, just as it does a node's second one."""
-        if not state.tasks:
-            return []
-        finished = _with_output((yield from self._saved(state)).pending_writes or [])
-        return [task for task in state.tasks if task.id not in finished]
-
-    def _mark_finished(self, finished: FinishedTasks) -> Steps[None]:
-        state, saver = (yield from self._state(self._config)), self._graph.checkpointer
-        yield from self._mark_listed(state, finished.ids)
-        # The state does not show a graph that a node or a tool builds for itself.
-        for namespace, ids in finished.inner.items():
-            if not any(task.id in namespace for task in state.tasks):
-                continue
-            config = {"configurable": {"thread_id": self.id, "checkpoint_ns": namespace}}
-            saved = yield from either(saver.get_tuple, saver.aget_tuple, config)
-            writes = (saved and saved.pending_writes) or []
-            for task_id in (ids & {task for task, _, _ in writes}) - _with_output(writes):
-                yield from self._mark(saved.config, task_id)
-
-    def _mark_listed(self, state: Any, finished: set[str]) -> Steps[None]:
-        for task in (yield from self._unfinished(state)):
-            if task.id in finished:
-                yield from self._mark(state.config, task.id)
-            elif inner := _inner(task):
-                yield from self._mark_listed(inner, finished)
-
-    def _mark(self, config: Any, task_id: str) -> Steps[None]:
-        saver, mark = self._graph.checkpointer, [("__no_writes__", None)]
-        yield from either(saver.put_writes, saver.aput_writes, config, mark, task_id)
 
     def _breaks(self, stage: str) -> Any:
         return self._kwargs.get(f"interrupt_{stage}") or getattr(
             self._graph, f"interrupt_{stage}_nodes"
         )
 
-    def _static(self, at: Snapshot) -> list[Pause]:
-        stops = [
+    def _static(self, at: Snapshot) -> list[Breakpoint]:
+        return [
             stop_at(
                 at.checkpoint_id,
                 node,
@@ -165,18 +151,17 @@ class LocalThread:
             for node in nodes
             if (self._breaks(stage) == "*" and node != "__start__") or node in self._breaks(stage)
         ]
-        if len(stops) != 1:
-            # One reviewer's edit would change what another approved, so none may edit.
-            return list(stops)
-        routes = self._options.get("routes", {}).get(stops[0].node, ())
-        takes_edits = isinstance(at.values, Mapping) and (not at.sends or self._can_reroute(at))
-        return [replace(stops[0], is_editable=takes_edits, routes=routes)]
 
-    def _pauses_of(self, task: Any, at: Snapshot) -> list[Pause]:
-        inner = _inner(task)
-        # A failed task keeps the answer that it was given, and would use that one again.
-        if task.interrupts and not task.error and (not inner or inner.interrupts):
-            own_id = RaisedInterrupt.from_ns(None, f"{task.name}:{task.id}").id
+    def _pauses_of(self, task: Any, writes: Sequence[Any], at: Snapshot) -> list[Pause]:
+        inner, name = _inner(task), f"{task.name}:{task.id}"
+        given = sum(len(v) for t, channel, v in writes if (t, channel) == (task.id, "__resume__"))
+        names = (name, f"{name}|{given}" if given else name)
+        first_id, next_id = (RaisedInterrupt.from_ns(None, each).id for each in names)
+        # A task that failed after its answer still lists the interrupt, and would use that answer
+        # again. An error also stays listed once the task has got as far as its next interrupt.
+        is_spent = task.error and given and all(each.id != next_id for each in task.interrupts)
+        is_stopped_inside = inner and inner.tasks and not inner.interrupts
+        if task.interrupts and not is_spent and not is_stopped_inside:
             return [
                 Interrupt(
                     raised.id,
@@ -184,8 +169,7 @@ class LocalThread:
                     show(getattr(raised, "response_schema", None), "response_schema"),
                     at.checkpoint_id,
                     task.name,
-                    raised.id == own_id,
-                    task.result is not None,
+                    raised.id in (first_id, next_id),
                 )
                 for raised in task.interrupts
             ]
@@ -201,19 +185,11 @@ class LocalThread:
             for pause in self._in_doubt(child, f"{name}/", _checkpoint_of(inner), inner.values)
         ]
 
-    def begin(self, input: Any) -> Steps[Any]:
-        finished = FinishedTasks()
-        try:
-            output = yield from self._invoke(input, finished.added_to(self._config))
-        except Exception:
-            with suppress(Exception):  # The graph's own error is the one to raise.
-                yield from self._mark_finished(finished)
-            raise
-        yield from self._mark_finished(finished)
-        return output
-
-    def _invoke(self, input: Any, config: Any) -> Steps[Any]:
-        graph, kwargs = self._graph, self._kwargs
+    def begin(self, input: Any, trace: Trace) -> Steps[Any]:
+        graph, kwargs, config = self._graph, self._kwargs, self._config
+        inherited = ensure_config(config).get("callbacks")  # type: ignore[arg-type]
+        both = merge_configs({"callbacks": inherited}, {"callbacks": [Watch(graph, trace)]})
+        config |= {"callbacks": both["callbacks"], "configurable": config["configurable"] | STRICT}
         if not self._streams:
             return (yield from either(graph.invoke, graph.ainvoke, input, config, **kwargs))
         yield Step(
@@ -223,58 +199,30 @@ class LocalThread:
         )
         return None
 
-    def answer(self, at: Snapshot, claims: Sequence[Claim]) -> Steps[Any]:
+    def answer(self, at: Snapshot, claims: Sequence[Claim], trace: Trace) -> Steps[Any]:
         if answers := resume_map(claims):
-            return (yield from self.begin(Command(resume=answers)))
-        choice = claims[0].resume[claims[0].approval.interrupt_id]
-        update, goto = self._overwrites(at, choice.get("update") or {}), choice.get("goto")
-        is_after = getattr(at.pauses[0], "stage", "") == "after"
-        if update and not goto and (is_after or at.sends) and self._can_reroute(at):
-            # The node's edges were followed before the edit, so have them followed again.
-            yield from self._update(update, at.ran[0])
-            update, moved = {}, (yield from self.read())
-            if self._static(moved) and (is_after or moved.next != at.next):
+            return (yield from self.begin(Command(resume=answers), trace))
+        stop, choice = at.pauses[0], claims[0].resume[claims[0].approval.interrupt_id]
+        assert isinstance(stop, Breakpoint)
+        edits, goto = self._editor.restore(at, stop, choice.get("update") or {}), choice.get("goto")
+        may_move = edits and not goto and (stop.stage == "after" or at.sends)
+        if may_move and (yield from self._editor.reroute(at, edits, self._config)):
+            edits, moved = {}, (yield from self.read())
+            if self._static(moved) and (stop.stage == "after" or moved.next != at.next):
                 return None  # Going on would pass a breakpoint that nobody has seen.
         elif goto or not at.next:
             # A goto only adds a destination, so drop the others. At the end of the graph, this
             # records that the last breakpoint has been passed.
-            yield from self._update(None, END)
-        goto = () if goto in (None, END) else goto
+            graph = self._graph
+            yield from either(graph.update_state, graph.aupdate_state, self._config, None, END)
+        update, goto = self._editor.overwrites(at, edits), () if goto in (None, END) else goto
         command: Any = Command(update=update or None, goto=goto) if update or goto else None
-        return (yield from self.begin(command))
-
-    def _can_reroute(self, at: Snapshot) -> bool:
-        branches = getattr(getattr(self._graph, "builder", None), "branches", {})
-        return len(at.ran) == 1 and bool(branches.get(at.ran[0]))
-
-    def _update(self, values: Any, as_node: str) -> Steps[None]:
-        graph = self._graph
-        yield from either(graph.update_state, graph.aupdate_state, self._config, values, as_node)
-
-    def _overwrites(self, at: Snapshot, edited: dict[str, Any]) -> dict[str, Any]:
-        """The reviewer wrote each key's whole new value, which a reducer would add to the old."""
-        update = {}
-        for key, value in edited.items():
-            is_hidden = key not in self._options.get("state_keys", [key])
-            if is_hidden or key not in self._graph.stream_channels_list:
-                raise InvalidEdit(f"the state has no key {key!r} that may be edited")
-            update[key] = restore(at.values.get(key), value, key)
-            channel = self._graph.channels[key]
-            if isinstance(channel, BinaryOperatorAggregate):
-                update[key] = Overwrite(update[key]) if key in at.values else update[key]
-            elif not isinstance(channel, LastValue | AnyValue | EphemeralValue):
-                raise InvalidEdit(f"{key!r} is a {type(channel).__name__}, and cannot be replaced")
-        return update
+        return (yield from self.begin(command, trace))
 
 
-def _with_output(writes: Sequence[tuple[str, str, Any]]) -> set[str]:
-    return {task for task, channel, _ in writes if channel not in _UNFINISHED_WRITES}
-
-
-def _is_partly_finished(writes: Sequence[tuple[str, str, Any]]) -> bool:
-    finished = _with_output(writes)
-    paused = {task for task, channel, _ in writes if channel == "__interrupt__"} - finished
-    return bool(finished and paused)
+def _note_in(saved: Any) -> Note:
+    writes = (saved and saved.pending_writes) or []
+    return Note.loads(next((text for task, _, text in writes if task == _NOTE_TASK), None))
 
 
 def _checkpoint_of(state: Any) -> str:

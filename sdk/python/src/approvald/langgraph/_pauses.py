@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Protocol, cast
 
-from .._json import digest, dumps, same
+from .._calls import SUBAGENT_LABEL
+from .._json import digest, dumps, loads, same
 from .._review import one_action
 from .._steps import Steps
 from .._values import show
 from ..models import Approval, Claim, Request
 from ._options import Options
+from ._trace import Trace
 
 PAUSE_LABEL = "approvald.pause"
 INPUT_KEY = "approvald_input"
@@ -23,9 +25,14 @@ IN_DOUBT = (
 )
 
 REPEATS = (
-    "Inside this node's subgraph or subagent, a node or tool has finished beside one that is "
-    "paused. Approving lets the paused one go on, and LangGraph then runs the finished one again."
+    "This node is paused, after a tool or a node inside it failed. That one may have acted "
+    "already. LangGraph runs a node from its top, so approving runs it again."
 )
+
+# Has LangGraph refuse an answer to an interrupt that is not waiting.
+STRICT = {"__pregel_strict_resume": True}
+
+OLDEST_LANGGRAPH = "1.2.18", "older ones rerun a finished node when one beside it resumes"
 
 _DIALECT_KEYS = {"action_requests", "actionRequests", "action_request", "actionRequest"}
 _DIALECT_TYPES = ("tool_approval", "tool_interrupt_before", "tool_interrupt_after")
@@ -42,9 +49,8 @@ class Interrupt:
     node: str
     # False when a subgraph or subagent raised it, whose progress the thread's state does not show.
     is_own: bool
-    # Its node has had an answer before. That may have been this very interrupt's.
-    has_answers: bool = False
-    # A server's node that finished with no output still lists it, beside a node that is paused.
+    subagent: str | None = None
+    # On a JavaScript server, a node that finished with no output lists it beside a paused node.
     may_be_over: bool = False
 
     @property
@@ -62,11 +68,15 @@ class Interrupt:
         label = approval.labels.get(PAUSE_LABEL)
         return approval.interrupt_id == self.id and label == self.fingerprint()
 
+    def as_asked_in(self, approval: Approval) -> Interrupt:
+        """A request that differed from the open one would supersede it, along with its answer."""
+        return replace(self, subagent=approval.labels.get(SUBAGENT_LABEL))
+
     def request(self, options: Options) -> Request:
-        request: Any = {
-            "interrupt": {"id": self.id, "value": self.value},
-            "labels": {**options.get("labels", {}), PAUSE_LABEL: self.fingerprint()},
-        }
+        labels = {**options.get("labels", {}), PAUSE_LABEL: self.fingerprint()}
+        if self.subagent:
+            labels[SUBAGENT_LABEL] = self.subagent
+        request: Any = {"interrupt": {"id": self.id, "value": self.value}, "labels": labels}
         if self.response_schema is not None:
             request["interrupt"]["response_schema"] = self.response_schema
         questions = options.get("questions")
@@ -93,8 +103,10 @@ class Breakpoint:
     stage: str
     state: dict[str, Any]
     description: str
-    is_editable: bool = False
+    # The keys that an edit may change, or None if no edit is offered.
+    editable: Sequence[str] | None = None
     routes: Sequence[str] = ()
+    has_schema: bool = True
 
     def is_under_review_in(self, approval: Approval) -> bool:
         if approval.interrupt_id != self.id or approval.dialect != "breakpoint":
@@ -108,6 +120,9 @@ class Breakpoint:
     def place(self) -> tuple[str, str]:
         return self.node, self.stage
 
+    def as_asked_in(self, approval: Approval) -> Breakpoint:
+        return replace(self, has_schema=bool(approval.raw["review_configs"][0].get("args_schema")))
+
     def request(self, _options: Options) -> Request:
         action = {
             "name": self.node,
@@ -117,8 +132,15 @@ class Breakpoint:
             "description": self.description,
             "routes": list(self.routes) or None,
         }
-        allowed = ["approve", "edit", "reject"] if self.is_editable else ["approve", "reject"]
-        return {"interrupt_id": self.id, **one_action(action, allowed)}
+        if self.editable is None:
+            return {"interrupt_id": self.id, **one_action(action, ["approve", "reject"])}
+        # So that the service refuses an edit which could not be made, while it can be mended.
+        keys = {key: key in self.editable for key in (*self.state, *self.editable)}
+        schema = {"type": "object", "properties": keys, "additionalProperties": False}
+        asked = one_action(
+            action, ["approve", "edit", "reject"], schema if self.has_schema else None
+        )
+        return {"interrupt_id": self.id, **asked}
 
 
 Pause = Interrupt | Breakpoint
@@ -135,6 +157,23 @@ def stop_at(
     return Breakpoint(checkpoint_id, node, stage, shown, why)
 
 
+@dataclass(frozen=True)
+class Note:
+    """What one call leaves with the thread for the next, which may be in another process."""
+
+    # The approval whose `resume` raised after its claim. Its webhook is due to come again.
+    retry: str = ""
+    # The checkpoint from which the thread can go on with no approved work done again.
+    safe_at: str = ""
+
+    def dumps(self) -> str:
+        return dumps(asdict(self))
+
+    @classmethod
+    def loads(cls, text: str | None) -> Note:
+        return cls(**loads(text)) if text else cls()
+
+
 @dataclass
 class Snapshot:
     """A thread at one moment. With no pauses it is finished, or new."""
@@ -143,11 +182,17 @@ class Snapshot:
     values: Any = None
     input_digest: str | None = None
     pauses: list[Pause] = field(default_factory=list)
+    note: Note = Note()
+    # The tasks that have yet to finish, as a Trace names them.
+    tasks: Sequence[str] = ()
     # A hash of each pause as it was read, to notice a change by.
     content: Sequence[str] = ()
     # The nodes of the last step, and those of the next.
     ran: Sequence[str] = ()
     next: Sequence[str] = ()
+    # The last step's number, and the config of the checkpoint before it.
+    step: int = 0
+    parent: Any = None
     # Each gives a next node its own input, which an edit of the state does not reach.
     sends: Sequence[Any] = ()
 
@@ -156,7 +201,7 @@ def describe_next(at: Snapshot, options: Options) -> str:
     lines = [f"Next: {', '.join(at.next) or 'the end'}."]
     for send in at.sends:
         sent = send.arg
-        if isinstance(sent, Mapping):  # LangChain sends the whole state along with each call.
+        if isinstance(sent, Mapping):  # An agent may send the whole state along with each call.
             sent = {
                 key: value for key, value in sent.items() if key != "state" or value != at.values
             }
@@ -172,8 +217,10 @@ class Thread(Protocol):
     input_digest: str | None
 
     def read(self) -> Steps[Snapshot]: ...
-    def begin(self, input: Any) -> Steps[Any]: ...
-    def answer(self, at: Snapshot, claims: Sequence[Claim], /) -> Steps[Any]: ...
+    def begin(self, input: Any, trace: Trace) -> Steps[Any]: ...
+    def answer(self, at: Snapshot, claims: Sequence[Claim], trace: Trace, /) -> Steps[Any]: ...
+    def note(self) -> Steps[Note]: ...
+    def leave(self, note: Note) -> Steps[None]: ...
 
 
 def resume_map(claims: Sequence[Claim]) -> dict[str, Any]:

@@ -2,32 +2,48 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from .._http import Deadline, backoff
 from .._json import digest
 from .._review import details_of
 from .._runs import Progress
-from .._steps import Steps, sleep
+from .._steps import Steps, emit
 from .._values import show
 from ..client import api_of
-from ..errors import ApprovaldError, Changed, NotJSON, NotReady, UnsafePause
-from ..models import Approval, Claim, refusal
+from ..errors import Changed, NotJSON, NotReady, UnsafePause
+from ..models import Approval, Claim
+from ._claims import check_unmoved, content_of, settle
 from ._options import Options
-from ._outcomes import Expected, expect
-from ._pauses import IN_DOUBT, Breakpoint, Interrupt, Pause, Snapshot, Thread, stop_at
+from ._outcomes import Outcomes
+from ._pauses import IN_DOUBT, Breakpoint, Interrupt, Note, Pause, Snapshot, Thread, stop_at
+from ._trace import Trace
+
+# The approvals whose redelivered webhook this process is acting on.
+_retrying: dict[str, object] = {}
 
 
 class Runner:
-    def __init__(self, thread: Thread, options: Options, *, waits: bool) -> None:
+    def __init__(
+        self,
+        thread: Thread,
+        options: Options,
+        *,
+        waits: bool,
+        chunk_for: Callable[[Approval], Any] | None = None,
+    ) -> None:
         self._thread, self._options, self._waits = thread, options, waits
+        self._chunk_for = chunk_for
         self._api = api_of(options.get("client"))
         self._output: Any = None
         self._has_run = False
         self._answered: set[str] = set()
-        self._expected: list[Expected] = []
+        self._outcomes = Outcomes(self._api)
+        # Whether this call has used up something that its webhook would need to be acted on again.
+        self._has_spent = False
+        self._safe_at = ""
 
     def start(self, input: Any) -> Steps[Progress]:
         at = yield from self._read(is_pick_up=True)
@@ -36,19 +52,20 @@ class Runner:
             raise ValueError("a Command would take the thread past its pause with no approval")
         mark = _digest_of(input)
         if at.pauses and (input is None or mark == at.input_digest):
-            self._thread.input_digest = at.input_digest
-        else:
-            # LangGraph drops a pause when it gets new input, so nobody should review that one.
-            for pause in at.pauses:
-                old = yield from self._api.current(self._thread.id, pause.id)
-                if old and old.status == "pending":
-                    yield from self._api.withdraw(old, "The thread went on with new input.")
-            self._thread.input_digest = mark
-            self._output, self._has_run = (yield from self._thread.begin(input)), True
-            at = yield from self._read()
-        return (yield from self._carry_on(at))
+            return (yield from self._noting(self._pick_up(at)))
+        # LangGraph drops a pause when it gets new input, so nobody should review that one.
+        for pause in at.pauses:
+            old = yield from self._api.current(self._thread.id, pause.id)
+            if old and old.status == "pending":
+                yield from self._api.withdraw(old, "The thread went on with new input.")
+        self._thread.input_digest = mark
+        yield from self._clear_note(at)
+        self._output, self._has_run = (yield from self._thread.begin(input, Trace())), True
+        return (yield from self._noting(self._carry_on((yield from self._read()))))
 
     def resume(self, trigger: Approval) -> Steps[Progress]:
+        if trigger.is_spent:
+            return (yield from self._retry(trigger))
         at = yield from self._read(is_pick_up=True)
         if not any(pause.is_under_review_in(trigger) for pause in at.pauses):
             return Progress("ignored", reason="the thread is no longer at that pause")
@@ -61,7 +78,48 @@ class Runner:
             if found is None or not pause.is_under_review_in(found):
                 raise Changed(f"{pause.id} is paused too, with no approval; `start` asks for one")
             approvals.append(found)
-        return (yield from self._carry_on(at, approvals))
+        return (yield from self._noting(self._carry_on(at, approvals), trigger.id))
+
+    def _retry(self, trigger: Approval) -> Steps[Progress]:
+        """A spent approval's webhook is a duplicate, unless the call that spent it raised."""
+        ignored = Progress("ignored", reason="its answer has been used")
+        if _retrying.setdefault(trigger.id, self) is not self:
+            return ignored
+        try:
+            if (yield from self._thread.note()).retry != trigger.id:
+                return ignored
+            at = yield from self._read(is_pick_up=True)
+            if at.note.retry != trigger.id:
+                return ignored
+            yield from self._clear_note(at)
+        finally:
+            del _retrying[trigger.id]
+        self._has_spent, self._output = True, at.values
+        return (yield from self._noting(self._pick_up(at), trigger.id))
+
+    def _noting(self, steps: Steps[Progress], trigger_id: str = "") -> Steps[Progress]:
+        try:
+            return (yield from steps)
+        except GeneratorExit:
+            raise
+        except BaseException:
+            note = Note(trigger_id if self._has_spent else "", self._safe_at)
+            if note != Note():
+                with suppress(Exception):  # The first error is the one to raise.
+                    yield from self._thread.leave(note)
+            raise
+
+    def _clear_note(self, at: Snapshot) -> Steps[None]:
+        if at.note != Note():
+            yield from self._thread.leave(Note())
+
+    def _pick_up(self, at: Snapshot) -> Steps[Progress]:
+        self._thread.input_digest = at.input_digest
+        if at.pauses and at.note.safe_at == at.checkpoint_id:
+            trace = Trace()
+            yield from self._run(at, self._thread.begin(None, trace), trace)
+            at = yield from self._read()
+        return (yield from self._carry_on(at))
 
     def _carry_on(self, at: Snapshot, approvals: list[Approval] | None = None) -> Steps[Progress]:
         while at.pauses:
@@ -72,7 +130,9 @@ class Runner:
                 # What a rule settles at once is called back too, and the two would race.
                 if not self._waits and self._has_run and "callback_url" in self._options:
                     return Progress("paused", self._output, approvals)
-            approvals, claims, failure = yield from self._settle(at, approvals)
+            approvals, claims, failure = yield from settle(
+                self._api, self._thread, at, approvals, self._options, waits=self._waits
+            )
             if not claims:
                 return Progress("paused", self._output, approvals)
             yield from self._answer(at, claims)
@@ -83,11 +143,11 @@ class Runner:
 
     def _read(self, *, is_pick_up: bool = False) -> Steps[Snapshot]:
         at = yield from self._thread.read()
-        at.content = _content(at)
+        at.content = content_of(at)
         pauses: list[Pause] = []
         for pause in at.pauses:
             if isinstance(pause, Interrupt) and (
-                pause.may_be_over or (is_pick_up and (pause.has_answers or not pause.is_own))
+                pause.may_be_over or (is_pick_up and not pause.is_own)
             ):
                 # A subagent that got its answer and then died is past this interrupt, which is
                 # still listed. Resuming would run its tool whatever the new answer was.
@@ -111,11 +171,17 @@ class Runner:
 
     def _ask(self, pause: Pause) -> Steps[Approval]:
         self._refuse_unsafe(pause)
+        if not self._has_run:
+            old = yield from self._api.current(self._thread.id, pause.id)
+            if old and pause.is_under_review_in(old):
+                pause = pause.as_asked_in(old)
         request = details_of({**self._options, "context": self._options.get("note")})
         request.update(pause.request(self._options))
         approval = yield from self._api.create(self._thread.id, **request)
         if on_ask := self._options.get("on_ask"):
             on_ask(approval)
+        if self._chunk_for:
+            yield from emit(self._chunk_for(approval))
         return approval
 
     def _refuse_unsafe(self, pause: Pause) -> None:
@@ -126,81 +192,27 @@ class Runner:
                 "the tool again in a new process. Use approvald.langcrew.guard_tools instead."
             )
 
-    def _settle(
-        self, at: Snapshot, approvals: list[Approval]
-    ) -> Steps[tuple[list[Approval], list[Claim], ApprovaldError | None]]:
-        """Claim nothing until every answer is ready, and the thread is where it was."""
-        deadline, delays = Deadline(self._options.get("timeout")), backoff()
-        while True:
-            for approval in approvals:
-                if approval.next not in ("wait", "resume"):
-                    raise refusal(approval)
-            if waiting := next((a for a in approvals if a.next == "wait"), None):
-                if not self._waits:
-                    return approvals, [], None
-                yield from self._api.wait(waiting, timeout=deadline.left())
-            else:
-                yield from self._check_unmoved(at)
-                try:
-                    return (approvals, *(yield from self._claim_all(at, approvals, deadline)))
-                except NotReady:
-                    if not self._waits:
-                        raise
-                    yield from sleep(next(delays))
-            # An earlier one may have been revoked or frozen during the wait.
-            for index, approval in enumerate(approvals):
-                approvals[index] = yield from self._api.get(approval)
-
-    def _claim_all(
-        self, at: Snapshot, approvals: list[Approval], deadline: Deadline
-    ) -> Steps[tuple[list[Claim], ApprovaldError | None]]:
-        # Every process claims in the same order, so the one that wins the first wins them all.
-        first, *others = sorted(approvals, key=lambda approval: approval.id)
-        claims = [(yield from self._api.claim(first))]
-        has_breakpoint = any(isinstance(pause, Breakpoint) for pause in at.pauses)
-        for approval in others:
-            if has_breakpoint:  # It cannot be passed in part.
-                claims.append((yield from self._api.wait_and_claim(approval, deadline)))
-                continue
-            try:
-                claims.append((yield from self._api.claim(approval)))
-            except ApprovaldError as failure:
-                return claims, failure  # Those already spent are used, and the rest stay paused.
-        return claims, None
-
-    def _check_unmoved(self, at: Snapshot) -> Steps[None]:
-        now = yield from self._thread.read()
-        if now.checkpoint_id != at.checkpoint_id or _content(now) != at.content:
-            raise Changed(f"the thread {self._thread.id} changed while it waited for approval")
-
     def _answer(self, at: Snapshot, claims: list[Claim]) -> Steps[None]:
-        yield from self._check_unmoved(at)  # A claim can take as long as an outage does.
-        own = {p.id for p in at.pauses if isinstance(p, Interrupt) and p.is_own}
-        for claim in claims:
-            self._answered.add(claim.approval.interrupt_id)
-            if claim.approval.interrupt_id in own and (calls := expect(claim, at.values)):
-                self._expected.append(calls)
+        self._has_spent = True
+        yield from check_unmoved(self._thread, at)  # A claim can take as long as an outage does.
+        self._answered.update(claim.approval.interrupt_id for claim in claims)
+        trace = self._outcomes.trace_for(at, claims)
+        yield from self._run(at, self._thread.answer(at, claims, trace), trace)
+
+    def _run(self, at: Snapshot, run: Steps[Any], trace: Trace) -> Steps[None]:
+        yield from self._clear_note(at)
         try:
-            self._output, self._has_run = (yield from self._thread.answer(at, claims)), True
-        except Exception:
-            with suppress(Exception):  # The graph's own error is the one to raise.
-                yield from self._report()
+            self._output, self._has_run = (yield from run), True
+        except GeneratorExit:
             raise
-        yield from self._report()
-
-    def _report(self) -> Steps[None]:
-        self._expected = [expected for expected in self._expected if expected.calls]
-        if self._expected:
-            values = (yield from self._thread.read()).values
-            for expected in self._expected:
-                yield from self._api.try_report(expected.claim, expected.take_outcomes(values))
-
-
-def _content(at: Snapshot) -> list[str]:
-    return sorted(
-        pause.fingerprint() if isinstance(pause, Interrupt) else digest([pause.id, pause.state])
-        for pause in at.pauses
-    )
+        except BaseException:
+            with suppress(Exception):  # The graph's own error is the one to raise.
+                yield from self._outcomes.report(trace)
+                now = yield from self._thread.read()
+                if now.tasks and trace.may_go_on(now.tasks):
+                    self._safe_at = now.checkpoint_id
+            raise
+        yield from self._outcomes.report(trace)
 
 
 def _digest_of(input: Any) -> str:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
+from uuid import NAMESPACE_URL, UUID, uuid5
 
 import httpx
 
@@ -12,11 +13,25 @@ from .._http import base_url, segment, send
 from .._json import dumps, loads
 from .._steps import Steps
 from .._values import show
+from .._versions import check
 from ..errors import RunFailed
 from ..models import Claim
+from ._batch import CALL_IDS, is_batch, last_calls, shares_ids, with_call_ids
+from ._events import Follower, events_of
 from ._options import GraphOptions, Options
-from ._pauses import INPUT_KEY, Interrupt, Snapshot, resume_map, stop_at
+from ._pauses import (
+    INPUT_KEY,
+    OLDEST_LANGGRAPH,
+    STRICT,
+    Interrupt,
+    Note,
+    Snapshot,
+    resume_map,
+    stop_at,
+)
+from ._trace import ANSWER_KEY, Trace
 
+_NOTE_KEY = "approvald_note"
 _STOPPED = "The graph is stopped before this node. If an earlier run broke off, it may have acted."
 _SUPPORTED = ("context", "interrupt_before", "durability")
 
@@ -29,6 +44,15 @@ class Server:
     assistant_id: str
     headers: Mapping[str, str] = field(default_factory=dict, repr=False)
 
+    @staticmethod
+    def thread_uuid(thread_id: str) -> str:
+        """A thread's id on the server, which takes only UUIDs."""
+        try:
+            UUID(thread_id)
+        except ValueError:
+            return str(uuid5(NAMESPACE_URL, f"approvald:{thread_id}"))
+        return thread_id
+
 
 class ServerThread:
     def __init__(self, server: Server, config: Mapping[str, Any], options: Options) -> None:
@@ -38,7 +62,10 @@ class ServerThread:
         self.id = str(config["configurable"]["thread_id"])
         self.input_digest: str | None = None
         self._server, self._config, self._options = server, config, options
-        self._path = f"/threads/{segment(self.id)}"
+        self._uuid = server.thread_uuid(self.id)
+        self._path = f"/threads/{segment(self._uuid)}"
+        self._subagents: dict[str, str] = {}
+        self._is_checked = False
 
     def _call(self, method: str, path: str, body: Any = None) -> Steps[Any]:
         """Nothing is retried: a resume that arrives twice can answer a node's next question."""
@@ -49,17 +76,28 @@ class ServerThread:
                 base_url(self._server.url) + path,
                 content=None if body is None else dumps(body).encode(),
                 headers={"Content-Type": "application/json", **self._server.headers},
-                timeout=httpx.Timeout(30, read=None if path.endswith("/join") else 30),
+                timeout=httpx.Timeout(30, read=None if "/runs/" in path else 30),
             )
         except httpx.RequestError as error:
             raise RunFailed(f"{method} {path} got no reply: {error!r}") from error
-        if response.status_code == 404 and path == self._path:
+        if response.status_code == 404 and method == "GET" and path in (self._path, "/info"):
             return None
         if not response.is_success:
             raise RunFailed(f"{method} {path}: {response.status_code} {response.text[:500]}")
-        return loads(response.content)
+        return response.text if path.endswith("/stream") else loads(response.content)
+
+    def note(self) -> Steps[Note]:
+        return _note_in((yield from self._call("GET", self._path)))
+
+    def leave(self, note: Note) -> Steps[None]:
+        yield from self._call("PATCH", self._path, {"metadata": {_NOTE_KEY: note.dumps()}})
 
     def read(self) -> Steps[Snapshot]:
+        if not self._is_checked:
+            info = yield from self._call("GET", "/info")
+            if version := (info or {}).get("langgraph_py_version"):
+                check("the server's langgraph", version, *OLDEST_LANGGRAPH)
+            self._is_checked = True
         thread = yield from self._call("GET", self._path)
         if thread is None:
             return Snapshot()
@@ -68,47 +106,79 @@ class ServerThread:
         state = yield from self._call("GET", f"{self._path}/state")
         checkpoint_id = (state.get("checkpoint") or {}).get("checkpoint_id") or ""
         at = Snapshot(checkpoint_id, state["values"], (state.get("metadata") or {}).get(INPUT_KEY))
+        at.note = _note_in(thread)
         for task in state.get("tasks") or []:
             name = task["name"]
-            if task.get("result") and name not in state["next"]:
-                continue  # It has finished, and only lists the interrupt that was answered.
             raised = [i for i in task.get("interrupts") or [] if i.get("id")]
-            if not raised or task.get("error"):
+            # A JavaScript server still lists the interrupt of a task that has finished.
+            if (task.get("result") is not None and not raised) or (
+                task.get("result") and name not in state["next"]
+            ):
+                continue
+            at.tasks = [*at.tasks, f"{name}:{task['id']}"]
+            if not raised:
                 stop = stop_at(checkpoint_id, name, "before", at.values, _STOPPED, self._options)
                 at.pauses.append(stop)
-                continue
-            is_own = name.startswith("HumanInTheLoopMiddleware")
+            # After an error, only its approval shows whether a listed interrupt is still open.
+            is_own = name.startswith("HumanInTheLoopMiddleware") and not task.get("error")
             may_be_over = len(state["tasks"]) > 1 and name not in state["next"]
             for i in raised:
-                pause = Interrupt(i["id"], i["value"], _schema_of(i), checkpoint_id, name, is_own)
-                at.pauses.append(replace(pause, may_be_over=may_be_over))
+                value, calls = i["value"], last_calls(at.values)
+                if is_batch(name, value) and CALL_IDS not in value and shares_ids(calls):
+                    value = with_call_ids(value, calls)
+                pause = Interrupt(i["id"], value, _schema_of(i), checkpoint_id, name, is_own)
+                subagent = self._subagents.get(pause.id)
+                at.pauses.append(replace(pause, subagent=subagent, may_be_over=may_be_over))
+        if state.get("tasks") and not at.pauses:  # It broke off before it could take the next step.
+            name = state["tasks"][0]["name"]
+            at.pauses = [stop_at(checkpoint_id, name, "before", at.values, _STOPPED, self._options)]
         return at
 
-    def begin(self, input: Any) -> Steps[Any]:
-        return (yield from self._run({"input": show(input, "input"), "if_not_exists": "create"}))
+    def begin(self, input: Any, trace: Trace) -> Steps[Any]:
+        body = {"input": show(input, "input"), "if_not_exists": "create"}
+        return (yield from self._run(body, trace))
 
-    def answer(self, _at: Snapshot, claims: Sequence[Claim]) -> Steps[Any]:
+    def answer(self, _at: Snapshot, claims: Sequence[Claim], trace: Trace) -> Steps[Any]:
         answers = resume_map(claims)
         command = {"command": {"resume": answers}, "strict_resume": True}
-        return (yield from self._run(command if answers else {"input": None}))
+        return (yield from self._run(command if answers else {"input": None}, trace))
 
-    def _run(self, body: dict[str, Any]) -> Steps[Any]:
+    def _run(self, body: dict[str, Any], trace: Trace) -> Steps[Any]:
+        # The Python server ignores `strict_resume`, but passes this setting on to its graph.
+        configurable = {**self._config["configurable"], "thread_id": self._uuid, **STRICT}
         body |= {key: value for key, value in self._options.items() if key in _SUPPORTED}
         body |= {
             "assistant_id": self._server.assistant_id,
-            "config": self._config,
-            "metadata": {INPUT_KEY: self.input_digest},
+            "config": {**self._config, "configurable": configurable},
+            "metadata": {INPUT_KEY: self.input_digest, ANSWER_KEY: trace.dumps()},
             "multitask_strategy": "reject",
+            "stream_mode": ["debug"],
+            "stream_subgraphs": True,
+            "on_disconnect": "continue",
         }
-        run = yield from self._call("POST", f"{self._path}/runs", body)
-        # 200 only means that the run is queued, and a run that failed is joined with 200 too.
-        path = f"{self._path}/runs/{segment(run['run_id'])}"
+        stream = yield from self._call("POST", f"{self._path}/runs/stream", body)
+        follower, run_id, error = Follower(trace, self._subagents), None, None
+        for name, data in events_of(stream):
+            kind, _, graph = name.partition("|")
+            if kind == "metadata":
+                run_id = data["run_id"]
+            elif kind == "debug":
+                follower.follow(graph, data)
+            elif kind == "error":
+                error = data
+        if not run_id:
+            raise RunFailed(f"the server began no run: {stream[:500]}")
+        # A stream can end before its run does, and a run that failed is joined with 200 too.
+        path = f"{self._path}/runs/{segment(run_id)}"
         output = yield from self._call("GET", f"{path}/join")
         status = (yield from self._call("GET", path))["status"]
-        has_error = isinstance(output, dict) and "__error__" in output
-        if has_error or status not in ("success", "interrupted"):
-            raise RunFailed(f"the run {run['run_id']} ended as {status}: {str(output)[:500]}")
+        if error or status not in ("success", "interrupted"):
+            raise RunFailed(f"the run {run_id} ended as {status}: {str(error or output)[:500]}")
         return output
+
+
+def _note_in(thread: Any) -> Note:
+    return Note.loads(((thread or {}).get("metadata") or {}).get(_NOTE_KEY))
 
 
 def _schema_of(interrupt: Mapping[str, Any]) -> Any:

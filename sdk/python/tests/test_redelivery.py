@@ -1,0 +1,156 @@
+"""A resume raises after its claim, and its webhook comes again."""
+
+import asyncio
+import contextlib
+import threading
+
+import pytest
+from langchain.agents.middleware import before_model
+from langgraph.types import interrupt
+
+import approvald
+from approvald import langgraph
+
+from support import PATIENCE, REFUND, outcomes
+from support.graphs import ONE_REFUND, TASK, agent, asks, chain, failing, review, supervisor
+
+
+@pytest.fixture
+def approved(dana, config):
+    def start(graph, input=TASK, **options):
+        approvals = langgraph.start(graph, input, config, **options).approvals
+        return [dana.decide(approval, reply="yes") for approval in approvals][-1]
+
+    return start
+
+
+@pytest.mark.parametrize("durability", ["async", "exit"])
+@pytest.mark.parametrize("build", [agent, supervisor])
+@pytest.mark.parametrize("mode", ["batched", "per_call"])
+def test_it_carries_on_after_each_model_error(dana, approved, build, mode, durability):
+    ran = []
+    graph = build(ran.append, middleware=[review(interrupt_mode=mode)], model={"faults": {1: 2}})
+    approval = approved(graph)
+    for _ in range(2):
+        with pytest.raises(ConnectionError):
+            langgraph.resume(graph, approval, durability=durability)
+    done = asyncio.run(langgraph.aresume(graph, approval))
+    assert (done.status, done.output["messages"][-1].content, ran) == ("done", "Done.", [REFUND])
+    assert langgraph.resume(graph, approval).status == "ignored"
+    assert list(map(outcomes, dana.thread(approval.thread_id).approvals)) == [["succeeded"]]
+
+
+def test_it_asks_at_a_subagents_next_pause(dana, approved):
+    ran = []
+    graph = supervisor(ran.append, ONE_REFUND, ONE_REFUND, model={"faults": {1: 1}})
+    first = approved(graph, requested_for="sam")
+    with pytest.raises(ConnectionError):
+        langgraph.resume(graph, first)
+    (second,) = langgraph.resume(graph, first).approvals
+    assert (second.dialect, second.raw["requested_for"], ran) == ("langchain", "sam", [REFUND])
+    assert langgraph.resume(graph, dana.decide(second, reply="yes")).status == "done"
+    assert ran == [REFUND, REFUND]
+
+
+def test_one_of_two_subagents_fails(approved):
+    ran = []
+    graph = supervisor(ran.append, delegations=2, model={"faults": {1: 1}})
+    approval = approved(graph)
+    with pytest.raises(ConnectionError):
+        langgraph.resume(graph, approval)
+    assert (langgraph.resume(graph, approval).status, ran) == ("done", [REFUND, REFUND])
+
+
+def test_running_the_thread_again_carries_on_too(answers, config):
+    ran = []
+    graph = agent(ran.append, model={"faults": {1: 1}})
+    with pytest.raises(ConnectionError):
+        langgraph.run(graph, TASK, config, on_ask=answers("yes"))
+    assert langgraph.run(graph, TASK, config, on_ask=answers())["messages"][-1].content == "Done."
+    assert ran == [REFUND]
+
+
+@pytest.mark.parametrize("where", ["tool", "subagent", "asking node", "next node", "breakpoint"])
+def test_approved_work_that_failed_is_asked_about_again(dana, approved, where):
+    ran = []
+    act = failing(ran.append)
+    graph = {
+        "tool": agent(act),
+        "subagent": supervisor(act),
+        "asking node": chain(pay=lambda _state: act(interrupt("Pay?"))),
+        "next node": chain(ask=asks("Pay?"), pay=act),
+        "breakpoint": chain(pay=act).copy({"interrupt_before_nodes": ["pay"]}),
+    }[where]
+    approval = approved(graph)
+    with pytest.raises(ConnectionError):
+        langgraph.resume(graph, approval)
+    (again,) = langgraph.resume(graph, approval).approvals
+    assert "may have acted already" in again.action_requests[0]["description"]
+    assert (langgraph.resume(graph, approval).status, len(ran)) == ("ignored", 1)
+    assert (langgraph.resume(graph, dana.decide(again, reply="yes")).status, len(ran)) == (
+        "done",
+        2,
+    )
+
+
+def test_an_error_while_asking_leaves_the_next_pause_to_the_redelivery(approved):
+    graph = chain(a=asks("a"), b=asks("b"))
+    approval = approved(graph)
+    with pytest.raises(approvald.APIError):
+        langgraph.resume(graph, approval, expires_in=-1)
+    (second,) = langgraph.resume(graph, approval).approvals
+    assert second.action_requests[0]["question"] == "b"
+
+
+def test_a_duplicate_is_ignored_while_the_redelivery_runs(approved, background):
+    entered, leave, calls = threading.Event(), threading.Event(), []
+
+    @before_model
+    def hold(_state, _runtime):
+        calls.append("model")
+        if len(calls) == 2:
+            raise ConnectionError
+        if len(calls) == 3:
+            entered.set()
+            leave.wait(PATIENCE)
+
+    graph = agent(list, middleware=[hold, review()])
+    approval = approved(graph)
+    with pytest.raises(ConnectionError):
+        langgraph.resume(graph, approval)
+    redelivery = background(langgraph.resume, graph, approval)
+    assert entered.wait(PATIENCE)
+    assert langgraph.resume(graph, approval).status == "ignored"
+    leave.set()
+    assert redelivery.result(PATIENCE).status == "done"
+
+
+def test_new_input_leaves_nothing_for_the_redelivery(approved, config):
+    graph = agent(list, model={"faults": {1: 1}})
+    approval = approved(graph)
+    with pytest.raises(ConnectionError):
+        langgraph.resume(graph, approval)
+    assert langgraph.start(graph, {"messages": [("user", "Hello")]}, config).status == "done"
+    assert langgraph.resume(graph, approval).status == "ignored"
+
+
+@pytest.mark.parametrize("is_async", [False, True])
+def test_a_stream_whose_reader_leaves_does_not_strand_the_thread(dana, approved, is_async):
+    async def read_to_the_tool():
+        async with contextlib.aclosing(langgraph.astream_resume(graph, approval)) as chunks:
+            async for chunk in chunks:
+                if "tools" in chunk:
+                    return
+
+    ran = []
+    graph = agent(ran.append)
+    approval = approved(graph)
+    if is_async:
+        asyncio.run(read_to_the_tool())
+    else:
+        with contextlib.closing(langgraph.stream_resume(graph, approval)) as chunks:
+            next(chunk for chunk in chunks if "tools" in chunk)
+    assert outcomes(dana.get(approval)) == ["succeeded"]
+    (again,) = langgraph.resume(graph, approval).approvals
+    assert langgraph.resume(graph, dana.decide(again, reply="yes")).status == "done"
+    assert ran == [REFUND]
