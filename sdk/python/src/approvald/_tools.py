@@ -44,7 +44,7 @@ def gates_of(
 def guard_tools(
     tools: Iterable[T], interrupt_on: InterruptOn, **options: Unpack[Asking]
 ) -> list[T]:
-    """Return the tools, with guarded copies of those named. They are functions or LangChain tools.
+    """Return the tools, with guarded copies of those named: functions, LangChain's or CrewAI's.
 
     A refusal comes back as text for the model. Any other failure is raised.
     """
@@ -59,6 +59,14 @@ def guard_tools(
             from ._langchain_tool import guard_langchain_tool
 
             return guard_langchain_tool(tool, settings)
+        crewai = sys.modules.get("crewai.tools.base_tool")
+        if crewai and isinstance(tool, crewai.BaseTool):
+            from .crewai._version import require_crewai
+
+            require_crewai()  # An older one lacks what the next line imports.
+            from .crewai._tool import guard_crewai_tool
+
+            return guard_crewai_tool(tool, settings)
         return wrap(tool, settings)
 
     return [guarded(tool, name) if (name := name_of(tool)) in gates else tool for tool in tools]

@@ -1,7 +1,7 @@
-"""CrewAI: tool hooks, `human_input=True` and flows."""
+"""CrewAI: tools, `human_input=True` and flows."""
 
-from ._flows import FlowFeedback
+from ._flows import FlowFeedback, aresume, astart, resume, start
 from ._hooks import ToolHooks
 from ._human_input import HumanInput
 
-__all__ = ["FlowFeedback", "HumanInput", "ToolHooks"]
+__all__ = ["FlowFeedback", "HumanInput", "ToolHooks", "aresume", "astart", "resume", "start"]

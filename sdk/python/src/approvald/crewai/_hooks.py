@@ -1,102 +1,85 @@
-"""CrewAI's tool hooks. It swallows a hook's error and runs the tool, so none may escape."""
+"""Guards the tools of given names, in every crew of the process."""
 
 from __future__ import annotations
 
-import re
-import unicodedata
+import threading
 from collections.abc import Iterable
-from copy import deepcopy
 from typing import TYPE_CHECKING, Any
+from weakref import WeakSet
 
-from .._guard import Gate, is_gated
 from .._http import log
-from .._json import dumps
-from .._review import Asking, ask, check_keys, one_action, review_result, tell_model
-from .._steps import drive
+from .._review import Asking, check_keys
 from .._tools import InterruptOn, gates_of, name_of
-from .._values import restore, show
-from ..errors import NotApproved
+from ..errors import UnsafePause
+from ._version import require_crewai
 
 if TYPE_CHECKING:
+    from crewai.hooks import ToolCallHookContext
     from typing_extensions import Unpack
-
-_DECISIONS = ("approve", "edit", "reject")
 
 
 def _spelling(name: str) -> str:
-    """Hooks may get "Refund Order" as `refund_order`, and it must be gated either way."""
-    return re.sub(r"[^a-z0-9]", "", unicodedata.normalize("NFKD", name).lower())
+    """A tool must be gated whether it is named "Refund Order", `refund_order` or `refundorder`."""
+    from ._tool import model_name
+
+    return model_name(name).replace("_", "")
 
 
 class ToolHooks:
-    """Gates the named tools of every crew in the process, once registered."""
+    """Gates the named tools of every crew in the process, once registered.
+
+    No review happens in a hook, since CrewAI repeats, caches and rewrites calls after its hooks.
+    The hook only finds the tools that were not handed in, such as an MCP server's, to guard them.
+    """
 
     def __init__(
         self, tools: Iterable[Any], interrupt_on: InterruptOn, **options: Unpack[Asking]
     ) -> None:
+        require_crewai()
         check_keys(options, Asking)
-        gates = gates_of([name_of(tool) for tool in tools], interrupt_on, _DECISIONS)
+        self._tools, self._options = list(tools), options
+        gates = gates_of([name_of(tool) for tool in self._tools], interrupt_on)
         self._gates = {_spelling(name): gate for name, gate in gates.items()}
-        if len(self._gates) != len(gates) or any(len(name) > 50 for name in gates):
-            raise ValueError("CrewAI could merge or shorten these tools' names; rename them")
-        self._options = options
-        # An edit can take a call out of `when`, and its result must still be reviewed.
-        self._edited: list[tuple[str, Any]] = []
+        if len(self._gates) != len(gates):
+            raise ValueError("CrewAI could merge these tools' names; rename them")
+        self._guarded: WeakSet[type] = WeakSet()
+        self._lock = threading.Lock()
 
     def register(self) -> None:
-        """Call it after registering other hooks, since a later one could change the arguments."""
-        from crewai.hooks import register_after_tool_call_hook, register_before_tool_call_hook
+        from crewai.hooks import get_before_tool_call_hooks, register_before_tool_call_hook
+        from crewai.tools import BaseTool
 
-        register_before_tool_call_hook(self.before)
-        register_after_tool_call_hook(self.after)
+        from ._tool import note_callers
 
-    def _gate(self, context: Any) -> Gate | None:
-        gate = self._gates.get(_spelling(context.tool_name))
-        return gate if gate is not None and is_gated(gate, context.tool_input) else None
+        note_callers()
+        for tool in self._tools:
+            if isinstance(tool, BaseTool) and _spelling(tool.name) in self._gates:
+                self._guard(tool)
+        if self._before not in get_before_tool_call_hooks():
+            register_before_tool_call_hook(self._before)
 
-    def before(self, context: Any) -> bool | None:
-        """False blocks the call, and None lets it go on."""
+    def _guard(self, tool: Any, *, is_in_use: bool = False) -> None:
+        from ._tool import guard_in_place, ways_in
+
+        with self._lock:  # Parallel calls of one tool would guard it twice.
+            if isinstance(tool, tuple(self._guarded)):
+                return
+            # The running agent already holds that method, and would call it past any guard.
+            if is_in_use and "run" in ways_in(tool):
+                raise UnsafePause(f"{tool.name} overrides run: give ToolHooks that very tool")
+            settings: Any = {**self._options, **self._gates[_spelling(tool.name)]}
+            guard_in_place(tool, settings)
+            self._guarded.add(type(tool))
+
+    def _before(self, context: ToolCallHookContext) -> bool | None:
+        """False blocks the call. CrewAI would swallow an error and run the tool."""
         try:
-            gate = self._gate(context)
-            if gate is not None and gate.get("review_call", True):
-                self._review_call(context, gate)
+            name = context.tool.name if context.tool else context.tool_name
+            if _spelling(name) in self._gates:
+                tool = context.tool._original_tool
+                self._guard(tool, is_in_use=True)
+                context.tool.func = tool._run
         except Exception as error:
             log.warning("the tool call is blocked: %r", error)
             return False
         return None
-
-    def _review_call(self, context: Any, gate: Gate) -> None:
-        args = deepcopy(context.tool_input)
-        action = {
-            "name": context.tool_name,
-            "args": show(args, "args"),
-            "description": gate.get("description"),
-        }
-        allowed = gate.get("allowed_decisions", _DECISIONS)
-        _, claim = drive(ask(self._options, one_action(action, allowed, gate.get("args_schema"))))
-        decision = claim.decision()
-        if decision["type"] != "approve":
-            args = restore(args, decision["edited_action"]["args"], "args")
-            if gate.get("review_result"):
-                self._edited.append((_spelling(context.tool_name), deepcopy(args)))
-        # CrewAI keeps its own reference to this dict.
-        context.tool_input.clear()
-        context.tool_input.update(args)
-
-    def after(self, context: Any) -> str | None:
-        """Text replaces the result, and None keeps it."""
-        try:
-            call = (_spelling(context.tool_name), context.tool_input)
-            if call in self._edited:
-                self._edited.remove(call)
-            elif (gate := self._gate(context)) is None or not gate.get("review_result"):
-                return None
-            args = show(context.tool_input, "args")
-            steps = review_result(self._options, context.tool_name, args, context.tool_result)
-            result = drive(steps)
-            return result if isinstance(result, str) else dumps(show(result))
-        except NotApproved as error:
-            return tell_model(error)
-        except Exception as error:
-            log.warning("the tool's result is withheld: %r", error)
-            return "[Result withheld] The call ran, and its result could not be reviewed."

@@ -1,0 +1,170 @@
+import asyncio
+import datetime
+import subprocess
+import sys
+
+import pytest
+from crewai import CrewOutput
+from crewai.flow import Flow, human_feedback, listen, start
+from crewai.flow.persistence import SQLiteFlowPersistence
+
+import approvald
+from approvald import crewai
+from approvald.crewai import FlowFeedback
+
+from support import PATIENCE, REFUND, TESTS, tool_call
+from support.crews import Model
+
+DRAFT = REFUND | {"at": datetime.datetime(2030, 1, 2)}
+
+
+def refund_flow(provider, ran, emit=("approved", "rejected"), fails=()):
+    """`fails` lists the steps that raise, once each, and how."""
+    fails = list(fails)
+
+    def act(step):
+        ran.append(step)
+        if (step, "model") in fails:
+            fails.remove((step, "model"))
+            Model(model="scripted", turns=[OSError("model down")]).call([])
+        if (step, "bank") in fails:
+            fails.remove((step, "bank"))
+            raise OSError("bank down")
+
+    class Swayed(Model):
+        def call(self, *_args, **_kwargs):
+            return '{"outcome": "approved"}'
+
+    class Refund(Flow):
+        @start()
+        @human_feedback("Refund?", emit=emit, llm=Swayed(model="scripted"), provider=provider)
+        def draft(self):
+            return DRAFT
+
+        @listen("approved")
+        def pay(self, result):
+            act("pay")
+            self.state["feedback"] = result.feedback
+            return CrewOutput(raw="paid")
+
+        @listen(pay)
+        async def tell(self, paid):
+            act("tell")
+            return f"{self.state['feedback']} and {paid.raw}"
+
+        @listen("rejected")
+        def drop(self):
+            return "dropped"
+
+    return Refund
+
+
+@pytest.mark.parametrize("emit", [["approved", "rejected"], ["rejected", "approved"]])
+def test_the_reviewer_picks_the_outcome_and_no_model_does(emit, answers):
+    ran, script = [], answers("rejected", "approved")
+    flow = refund_flow(FlowFeedback(on_ask=script), ran, emit)
+    assert (flow().kickoff(), ran) == ("dropped", [])
+    assert asyncio.run(flow().kickoff_async()) == "approved and paid"
+    assert script.action()["options"] == emit
+
+
+def test_a_cancelled_question_raises(client):
+    with pytest.raises(approvald.Cancelled):
+        refund_flow(FlowFeedback(on_ask=client.cancel), [])().kickoff()
+
+
+@pytest.mark.parametrize(
+    ("answer", "output"), [("approved", "approved and paid"), ("rejected", "dropped")]
+)
+def test_the_provider_resumes_a_flow_once(answer, output, answers, receiver):
+    provider = FlowFeedback(callback_url=receiver.url, on_ask=answers(answer))
+    flow = refund_flow(provider, [], ["rejected", "approved"])
+    flow().kickoff()
+    event = receiver.event()
+    assert [provider.resume(flow, event), provider.resume(flow, event)] == [output, None]
+
+
+PROGRAM = """
+import sys
+from approvald import crewai
+from crewai.flow.persistence import SQLiteFlowPersistence
+from test_crewai_flows import refund_flow
+
+ran, persistence = [], SQLiteFlowPersistence(sys.argv[2])
+flow = refund_flow(crewai.FlowFeedback(), ran)
+print([crewai.resume(flow, sys.argv[1], persistence).status for _ in range(2)], ran)
+"""
+
+
+def test_a_new_process_resumes_it_once(answers, receiver, tmp_path, monkeypatch):
+    flow = refund_flow(FlowFeedback(callback_url=receiver.url, on_ask=answers("approved")), [])
+    path = str(tmp_path / "flows.db")
+    assert crewai.start(flow(persistence=SQLiteFlowPersistence(path))).status == "paused"
+    monkeypatch.setenv("PYTHONPATH", f"{TESTS.parent}/src:{TESTS}:{TESTS}/crewai_env")
+    command = [sys.executable, "-c", PROGRAM, receiver.event().approval.id, path]
+    printed = subprocess.check_output(command, text=True, timeout=PATIENCE)
+    assert "['done', 'ignored'] ['pay', 'tell']" in printed
+
+
+@pytest.fixture(params=["sync", "async"])
+def resume(request):
+    if request.param == "sync":
+        return crewai.resume
+    return lambda *args: asyncio.run(crewai.aresume(*args))
+
+
+@pytest.fixture
+def failed(answers, receiver, resume):
+    """Takes a flow to its first failure, after an approval."""
+
+    def run(*fails):
+        ran, provider = [], FlowFeedback(callback_url=receiver.url, on_ask=answers("approved"))
+        flow = refund_flow(provider, ran, fails=fails)
+        asyncio.run(crewai.astart(flow()))
+        event = receiver.event()
+        with pytest.raises(OSError, match="down"):
+            resume(flow, event)
+        return flow, event, ran
+
+    return run
+
+
+def test_after_model_errors_the_webhook_carries_on_and_repeats_no_finished_step(failed, resume):
+    flow, event, ran = failed(("tell", "model"), ("tell", "model"))
+    with pytest.raises(OSError, match="model down"):
+        resume(flow, event)
+    assert resume(flow, event).output == "approved and paid"
+    assert resume(flow, event).status == "ignored"
+    assert ran == ["pay", "tell", "tell", "tell"]
+
+
+@pytest.mark.parametrize(
+    ("failure", "steps"),
+    [(("pay", "model"), ["pay", "pay", "tell"]), (("tell", "bank"), ["pay", "tell", "tell"])],
+)
+def test_a_step_that_may_have_acted_needs_a_new_answer(
+    failure, steps, failed, resume, dana, receiver
+):
+    flow, event, ran = failed(failure)
+    before = list(ran)
+    (again,) = resume(flow, event).approvals
+    assert failure[0] in again.action_requests[0]["description"]
+    assert (resume(flow, event).status, ran) == ("ignored", before)
+    dana.decide(again, reply="approved")
+    assert (resume(flow, receiver.event()).output, ran) == ("approved and paid", steps)
+
+
+def test_an_early_foreign_or_changed_event_runs_nothing(receiver, client, dana, thread_id):
+    ran = []
+    flow = refund_flow(FlowFeedback(callback_url=receiver.url), ran)
+    (approval,) = crewai.start(flow()).approvals
+    assert crewai.resume(flow, approval).status == "paused"
+    assert crewai.resume(flow, client.create(thread_id, **tool_call())).status == "ignored"
+    dana.decide(approval, reply="approved")
+    persistence = SQLiteFlowPersistence()
+    state, context = persistence.load_pending_feedback(approval.thread_id)
+    context.method_output["amount_cents"] += 1
+    persistence.save_pending_feedback(approval.thread_id, context, state)
+    with pytest.raises(approvald.Changed):
+        crewai.resume(flow, approval)
+    assert ran == []
