@@ -1,6 +1,7 @@
 import { guard } from "./guard.js";
 import type { Gate, GuardOptions } from "./guard.js";
 import { isPlainObject } from "./json.js";
+import { SUBAGENT_LABEL } from "./tool-calls.js";
 
 type AnyFunction = (...parameters: never[]) => unknown;
 
@@ -60,7 +61,23 @@ function guardTool(tool: object, options: GuardOptions): object {
   if (!key) throw new TypeError(`${options.name} has no \`func\` or \`execute\`. Guard the function inside it.`);
   const copy = Object.create(Object.getPrototypeOf(tool) as object) as object;
   const own = { ...options, schema: options.schema ?? schemaOf(members), passThrough: true };
-  return Object.assign(copy, tool, { [key]: guard(members[key] as AnyFunction, own) });
+  const original = members[key] as (...parameters: unknown[]) => unknown;
+  const plain = guard(original, own);
+  function guarded(this: unknown, ...parameters: unknown[]): unknown {
+    const subagent = subagentOf(parameters[2] as LangChainConfig | undefined);
+    const labelled = subagent && guard(original, { ...own, labels: { ...own.labels, [SUBAGENT_LABEL]: subagent } });
+    return (labelled || plain).apply(this, parameters);
+  }
+  return Object.assign(copy, tool, { [key]: guarded });
+}
+
+interface LangChainConfig {
+  metadata?: { lc_agent_name?: string; langgraph_checkpoint_ns?: string };
+}
+
+/** A LangChain agent is a subagent if it runs within another graph's task. */
+function subagentOf(config?: LangChainConfig): string | undefined {
+  return config?.metadata?.langgraph_checkpoint_ns?.includes("|") ? config.metadata.lc_agent_name : undefined;
 }
 
 function schemaOf(tool: Record<string, unknown>): object | undefined {

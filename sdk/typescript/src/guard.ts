@@ -1,6 +1,6 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import { createHash, randomUUID } from "node:crypto";
-import { isGeneratorFunction } from "node:util/types";
+import { isGeneratorFunction, isGeneratorObject } from "node:util/types";
 import { requestFields } from "./ask-options.js";
 import type { AskOptions } from "./ask-options.js";
 import { shapeOf, typedLike } from "./call-shape.js";
@@ -89,11 +89,9 @@ export function guard<This, Parameters extends unknown[], Result>(
     const decision = standingDecision(claim);
     if (decision.type === "respond") return decision.value === undefined ? decision.message : decision.value;
     const args = approvedArgs(claim);
-    const result = await runAndReport(client, claim, async () => {
-      const parameters = shape.toParameters(copyJson(typedLike(args, shape.args)) as JsonObject);
-      if (decision.type === "edit") await checkParsedEdit(schema, parameters[0]);
-      return call(parameters, claim);
-    });
+    const parameters = shape.toParameters(copyJson(typedLike(args, shape.args)) as JsonObject);
+    if (decision.type === "edit") await checkParsedEdit(schema, parameters[0]);
+    const result = await runAndReport(client, claim, () => call(parameters, claim));
     return options.reviewResult ? reviewResult(ask, claim, args, result) : result;
   }
   return Object.defineProperty(guarded, "name", { value: name }) as never;
@@ -139,8 +137,23 @@ async function runAndReport(client: Client, claim: Claim, run: () => unknown): P
     await reportOrWarn(client, claim, [{ action: 0, status: "failed", detail: messageOf(error) }]);
     throw error;
   }
+  // LangChain hides a streaming tool behind a plain function. Its body has yet to run.
+  if (isGeneratorObject(result) && Symbol.asyncIterator in result) {
+    return reportedAtItsEnd(client, claim, result as unknown as AsyncGenerator);
+  }
   await reportOrWarn(client, claim, [{ action: 0, status: "succeeded" }]);
   return result;
+}
+
+async function* reportedAtItsEnd(client: Client, claim: Claim, chunks: AsyncGenerator): AsyncGenerator {
+  let end: () => unknown;
+  try {
+    const result: unknown = yield* chunks;
+    end = () => result;
+  } catch (error) {
+    end = () => Promise.reject(error as Error);
+  }
+  return await runAndReport(client, claim, end);
 }
 
 async function reviewResult(ask: Ask, ran: Claim, args: JsonObject, result: unknown): Promise<Json | undefined> {

@@ -61,13 +61,17 @@ test("an edit does not run if the schema refuses it or would change it", async (
     .refine(async (args) => args.cents % 100 === 0);
   const [runs, refund] = guarded(desk, schema);
   const shown = { cents: 100, to: "ann", notify: true };
-  const edits = [{ ...shown, cents: 150 }, { ...shown, to: " bob" }, { cents: 100, to: "ann" }];
+  const edits = [
+    { ...shown, cents: 150 },
+    { ...shown, to: " bob" },
+    { cents: 100, to: "ann" },
+  ];
   for (const args of edits) {
     const failure = failureOf(refund.invoke({ cents: 100, to: " ann" }));
     assert.deepEqual((await desk.answer([edit(args)])).action_requests[0].args, shown);
     assert.equal((await failure).name, "UnsafeValueError");
   }
-  assert.deepEqual([runs, await desk.outcomes()], [[], edits.map(() => ["failed"])]);
+  assert.deepEqual([runs, await desk.outcomes()], [[], edits.map(() => ["unknown"])]);
 });
 
 test("a transform is applied once, and its result is edited only under an argsSchema", async (t) => {
@@ -94,4 +98,16 @@ test("a tool that takes text is given nothing else", async (t) => {
     await ending;
   }
   assert.deepEqual(runs, ["B"]);
+});
+
+test("a streaming tool's outcome is reported once its body has run", async (t) => {
+  const desk = await openDesk(t);
+  async function* stream() {
+    yield "begun";
+    throw new Error("It broke.");
+  }
+  const [refund] = guardTools([tool(stream, { name: "refund", schema: cents })], { refund: true }, desk.options);
+  const failure = failureOf(refund.invoke({ cents: 1 }));
+  await desk.answer("yes");
+  assert.deepEqual([(await failure).message, await desk.outcomes()], ["It broke.", [["failed"]]]);
 });
