@@ -1,10 +1,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { HumanMessage } from "@langchain/core/messages";
+import { Annotation, Command, DeltaChannel, MemorySaver, START, Send, StateGraph } from "@langchain/langgraph";
 import { resume, run, start } from "approvald/langgraph";
 import { newThread } from "./support/agents.js";
 import { approve, edit, failureOf, openDesk, reject } from "./support/desk.js";
-import { parallel, pipeline } from "./support/graphs.js";
+import { State, parallel, pipeline } from "./support/graphs.js";
 
 const input = { target: "prod" };
 const beforeDeploy = { interruptBefore: ["deploy"] };
@@ -27,6 +28,7 @@ test("a breakpoint shows the state, under its checkpoint's id", async (t) => {
   );
   await desk.answer("yes");
   assert.deepEqual((await running).log, ["plan prod", "deploy prod", "notify prod"]);
+  assert.deepEqual(await desk.outcomes(), [["succeeded"]]);
 });
 
 test("an edit becomes the state, past any reducer, and keeps what it left alone", async (t) => {
@@ -136,4 +138,48 @@ test("breakpoints that were set for one call still hold after a resume", async (
   await start(graph, input, { ...newThread(), interruptBefore: ["deploy", "notify"] }, desk.options);
   const { approvals } = await resume(graph, await desk.answer("yes"), desk.options);
   assert.deepEqual(approvals.map(stopOf), ["before notify"]);
+});
+
+/** plan leads to audit by a conditional edge, and to pay by `goto`. */
+function branching(goto, breakpoints, state = State) {
+  const step = (name) => (given) => ({ log: [`${name} ${given.target}`] });
+  return new StateGraph(state)
+    .addNode("plan", () => new Command({ goto, update: { log: ["plan"] } }), { ends: ["pay"] })
+    .addNode("pay", step("pay"))
+    .addNode("audit", step("audit"))
+    .addNode("close", step("close"))
+    .addEdge(START, "plan")
+    .addConditionalEdges("plan", () => "audit", ["audit"])
+    .addEdge(["pay", "audit"], "close")
+    .compile({ checkpointer: new MemorySaver(), ...breakpoints });
+}
+
+test("an edit keeps a goto, a conditional edge and a join, and none is offered before a Send", async (t) => {
+  const desk = await openDesk(t);
+  for (const breakpoints of [{ interruptAfter: ["plan"] }, { interruptBefore: ["audit"] }]) {
+    const running = run(branching("pay", breakpoints), input, newThread(), desk.options);
+    await desk.answer([edit({ target: "test" })]);
+    assert.deepEqual((await running).log.sort(), ["audit test", "close test", "pay test", "plan"]);
+
+    const sending = run(branching([new Send("pay", { target: "ann" })], breakpoints), input, newThread(), desk.options);
+    assert.deepEqual((await desk.answer("yes")).review_configs[0].allowed_decisions, ["approve", "reject"]);
+    assert.deepEqual((await sending).log.sort(), ["audit prod", "close prod", "pay ann", "plan"]);
+  }
+});
+
+test("an edit of a delta channel takes effect, and is what the thread holds afterwards", async (t) => {
+  const desk = await openDesk(t);
+  const log = () => new DeltaChannel((old, more) => [...old, ...more.flat()]);
+  const state = Annotation.Root({ ...State.spec, log });
+  for (const [durability, goto, rest] of [
+    ["async", undefined, ["audit prod", "pay prod", "close prod"]],
+    ["exit", undefined, ["audit prod", "pay prod", "close prod"]],
+    ["async", "close", ["close prod"]],
+  ]) {
+    const [graph, config] = [branching("pay", { interruptBefore: ["pay"] }, state), { ...newThread(), durability }];
+    const running = run(graph, input, config, { ...desk.options, routes: { pay: ["close"] } });
+    await desk.answer([{ ...edit({ log: ["edited"] }), goto }]);
+    assert.deepEqual((await running).log, ["edited", ...rest]);
+    assert.deepEqual((await graph.getState(config)).values.log, ["edited", ...rest]);
+  }
 });

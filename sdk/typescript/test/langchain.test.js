@@ -1,53 +1,12 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { guardTools } from "approvald";
-import { run, start, stream } from "approvald/langgraph";
-import { createAgent } from "langchain";
-import {
-  ScriptedModel,
-  billingAgent,
-  delegatingAgent,
-  newThread,
-  refundOf,
-  refundTool,
-  task,
-} from "./support/agents.js";
+import { run, start, stream, streamResume } from "approvald/langgraph";
+import { z } from "zod";
+import { z as z3 } from "zod/v3";
+import { billingAgent, delegatingAgent, newThread, recorder, refundOf, task } from "./support/agents.js";
 import { approve, collect, edit, failureOf, openDesk, reject } from "./support/desk.js";
 
-function recorder() {
-  const runs = [];
-  return [runs, ({ order_id, cents }) => runs.push(`${order_id} ${cents}`)];
-}
-
-test("a batch is approved, edited and rejected, and the next turn is asked too", async (t) => {
-  const desk = await openDesk(t);
-  const [runs, onRun] = recorder();
-  const agent = billingAgent([[refundOf("A"), refundOf("A"), refundOf("B")], [refundOf("broken")]], onRun);
-  const running = run(agent, task(), newThread(), desk.options);
-  await desk.answer([reject("A duplicate."), approve, edit({ order_id: "B", cents: 1 })]);
-  await desk.answer("yes");
-  const { messages } = await running;
-  assert.equal(messages.at(-1).content, "done");
-  assert.ok(messages.some(({ text }) => text.includes("A duplicate.")));
-  assert.deepEqual(runs, ["A 100", "B 1", "broken 100"]);
-  assert.deepEqual(await desk.outcomes(), [["not_approved", "succeeded", "succeeded"], ["failed"]]);
-});
-
-test("per-call mode asks for each call at once", async (t) => {
-  const desk = await openDesk(t);
-  const [runs, onRun] = recorder();
-  const agent = billingAgent([[refundOf("A"), refundOf("B")]], onRun, { interruptMode: "per_call" });
-  const running = run(agent, task(), newThread(), desk.options);
-  for (const approval of await desk.pending(2)) {
-    const isFirst = approval.action_requests[0].args.order_id === "A";
-    await desk.reviewer.decide(approval, [isFirst ? edit({ order_id: "A", cents: 1 }) : reject()]);
-  }
-  await running;
-  assert.deepEqual(runs, ["A 1"]);
-  assert.deepEqual((await desk.outcomes()).flat().sort(), ["not_approved", "succeeded"]);
-});
-
-test("a deep agent's subagent pauses twice, and its outcomes stay unknown", async (t) => {
+test("a deep agent's subagent pauses twice, under its own name and with its outcomes", async (t) => {
   const desk = await openDesk(t);
   const [runs, onRun] = recorder();
   const running = run(
@@ -56,11 +15,14 @@ test("a deep agent's subagent pauses twice, and its outcomes stay unknown", asyn
     newThread(),
     desk.options,
   );
-  await desk.answer([edit({ order_id: "A", cents: 1 })]);
-  await desk.answer("no");
+  const asked = [await desk.answer([edit({ order_id: "A", cents: 1 })]), await desk.answer("no")];
+  assert.deepEqual(
+    asked.map(({ labels }) => labels["approvald.subagent"]),
+    ["billing", "billing"],
+  );
   assert.equal((await running).messages.at(-1).content, "done");
   assert.deepEqual(runs, ["A 1"]);
-  assert.deepEqual(await desk.outcomes(), [["unknown"], ["not_approved"]]);
+  assert.deepEqual(await desk.outcomes(), [["succeeded"], ["not_approved"]]);
 });
 
 test("an approved tool runs once beside a tool that asks a question", async (t) => {
@@ -116,13 +78,88 @@ test("a new input does not silently discard a pause", async (t) => {
   );
 });
 
-test("guardTools gates a LangChain tool with no checkpointer", async (t) => {
+test("a custom stream announces each approval, and a resume streams too", async (t) => {
+  const desk = await openDesk(t);
+  const agent = billingAgent([[refundOf("A")], [refundOf("B")]], () => {});
+  const config = { ...newThread(), streamMode: "custom" };
+  const chunks = stream(agent, task(), config, desk.options);
+  const { value: first } = await chunks.next();
+  await chunks.return();
+  assert.deepEqual([first.type, first.approval.id], ["approvald", (await desk.answer("yes")).id]);
+
+  const options = { ...desk.options, config: { streamMode: ["updates", "custom"], subgraphs: true } };
+  const later = await collect(streamResume(agent, first.approval, options));
+  assert.ok(later.some(([, , update]) => update.tools));
+  const [path, mode, { approval }] = later.at(-1);
+  assert.deepEqual([path, mode, approval.id], [[], "custom", (await desk.pending())[0].id]);
+  assert.deepEqual(await collect(streamResume(agent, first.approval, options)), []);
+});
+
+test("an approved call runs though its id has had a reply, beside a new one", async (t) => {
   const desk = await openDesk(t);
   const [runs, onRun] = recorder();
-  const tools = guardTools([refundTool(onRun)], { refund: true }, desk.options);
-  const running = createAgent({ model: new ScriptedModel([[refundOf("A")], [refundOf("B")]]), tools }).invoke(task());
-  await desk.answer([edit({ order_id: "A", cents: 1 })]);
-  await desk.answer([reject("Not B.")]);
-  assert.match((await running).messages.at(-2).text, /Not B\./);
-  assert.deepEqual(runs, ["A 1"]);
+  const turns = [[{ ...refundOf("A"), id: "again" }], [{ ...refundOf("B"), id: "again" }, refundOf("C")]];
+  const running = run(billingAgent(turns, onRun), task(), newThread(), desk.options);
+  await desk.answer("yes");
+  await desk.answer([approve, reject()]);
+  assert.equal((await running).messages.at(-1).content, "done");
+  assert.deepEqual(runs, ["A 100", "B 100"]);
+  assert.deepEqual(await desk.outcomes(), [["succeeded"], ["succeeded", "not_approved"]]);
+});
+
+test("arguments that are no object are reviewed beside a good call", async (t) => {
+  const desk = await openDesk(t);
+  const [runs, onRun] = recorder();
+  const agent = billingAgent([[{ name: "refund", args: "all of them" }, refundOf("A")]], onRun);
+  const running = run(agent, task(), newThread(), desk.options);
+  assert.deepEqual((await desk.answer([approve, approve])).action_requests[0].args, { arguments: "all of them" });
+  await running;
+  assert.deepEqual([runs, await desk.outcomes()], [["A 100"], [["unknown", "succeeded"]]]);
+});
+
+for (const interruptMode of ["batched", "per_call"]) {
+  test(`an edit is held to a Zod 3 schema, and to its refinement (${interruptMode})`, async (t) => {
+    const desk = await openDesk(t);
+    const [runs, onRun] = recorder();
+    const schema = z3.object({ order_id: z3.string(), cents: z3.number().refine((cents) => cents > 0) });
+    const agent = billingAgent([[refundOf("A")]], onRun, { interruptMode, schema });
+    const ending = failureOf(run(agent, task(), newThread(), desk.options));
+    await assert.rejects(desk.answer([edit({ order_id: "A", cents: "lots" })]), { status: 422 });
+    await desk.answer([edit({ order_id: "A", cents: -1 })]);
+    assert.match(String(await ending), interruptMode === "batched" ? /did not fail/ : /^UnsafeValueError/);
+    assert.deepEqual(runs, []);
+  });
+
+  test(`an edit is parsed as a model's arguments are, and transformed once (${interruptMode})`, async (t) => {
+    const desk = await openDesk(t);
+    const [runs, onRun] = recorder();
+    const schema = z.object({ order_id: z.string().trim(), cents: z.number().transform((cents) => cents * 2) });
+    const running = run(
+      billingAgent([[refundOf("A")]], onRun, { interruptMode, schema }),
+      task(),
+      newThread(),
+      desk.options,
+    );
+    await desk.answer([edit({ order_id: " B", cents: 3 })]);
+    await running;
+    assert.deepEqual([runs, await desk.outcomes()], [["B 6"], [["succeeded"]]]);
+  });
+}
+
+test("a decision made on a request with no schema still resumes", async (t) => {
+  const desk = await openDesk(t);
+  const [runs, onRun] = recorder();
+  const [agent, config] = [billingAgent([[refundOf("A")]], onRun), newThread()];
+  const client = desk.intercepted((path, send, request) => {
+    if (path !== "/v1/approvals" || !request.body) return send();
+    const body = JSON.parse(request.body);
+    delete body.interrupt.value.reviewConfigs[0].argsSchema;
+    body.metadata.approvald = { input: body.metadata.approvald.input };
+    request.body = JSON.stringify(body);
+    return send();
+  });
+  await start(agent, task(), config, { ...desk.options, client });
+  assert.equal((await desk.answer("yes")).review_configs[0].args_schema, undefined);
+  await run(agent, null, config, desk.options);
+  assert.deepEqual([runs, await desk.outcomes()], [["A 100"], [["succeeded"]]]);
 });

@@ -6,9 +6,7 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
-import { verifyWebhook } from "approvald";
 import { openDesk } from "./support/desk.js";
-import { openReceiver } from "./support/receiver.js";
 import { scratchDirectory } from "./support/scratch.js";
 
 const SCRIPT = fileURLToPath(new URL("support/agent-process.js", import.meta.url));
@@ -82,20 +80,4 @@ test("a subagent killed after the claim is not resumed, even with askAgain", asy
     [await agent.launch({ options: { askAgain: true } }).ended, agent.runs()],
     ["UnfinishedRunError", "A"],
   );
-});
-
-test("one process starts, and each webhook's process carries on to the next pause", async (t) => {
-  const desk = await openDesk(t);
-  const receiver = await openReceiver(t, desk);
-  const agent = agentProcesses(t, desk, { orders: ["A", "B"] });
-  assert.equal(await agent.launch({ call: "start", options: { callbackUrl: receiver.url } }).ended, "waiting");
-  for (const expected of [
-    ["waiting", "A"],
-    ["finished", "AB"],
-  ]) {
-    await desk.answer("yes");
-    const { body, headers } = await receiver.next();
-    const event = verifyWebhook(body, headers, receiver.secret);
-    assert.deepEqual([await agent.launch({ call: "resume", event }).ended, agent.runs()], expected);
-  }
 });

@@ -1,5 +1,6 @@
 // Runs a graph to its end in this process, waiting at each pause.
-import type { Graph, GraphConfig, GraphOptions } from "./graph.js";
+import { announcements, checkStreams, resultOfAll } from "./chunks.js";
+import type { Graph, GraphConfig, GraphOptions, StreamingGraph } from "./graph.js";
 import { open } from "./opening.js";
 import { ThreadRun } from "./thread.js";
 
@@ -10,37 +11,27 @@ export async function run<Result>(
   config: GraphConfig,
   options: GraphOptions = {},
 ): Promise<Result> {
-  const thread = new ThreadRun(graph, config, options);
-  let result: unknown;
-  for await (const next of inputsToTheEnd(thread, input)) result = await thread.graph.invoke(next, thread.config);
-  return result as Result;
+  return (await resultOfAll(toTheEnd(new ThreadRun(graph, config, options), input, false))) as Result;
 }
 
 /** Takes the place of `graph.stream(input, config)`. It yields LangGraph's own chunks, across all pauses. */
 export async function* stream<Chunk = unknown>(
-  graph: Graph & { stream(input: never, config: never): Promise<AsyncIterable<Chunk>> },
+  graph: StreamingGraph<Chunk>,
   input: unknown,
   config: GraphConfig,
   options: GraphOptions = {},
 ): AsyncGenerator<Chunk, void> {
-  if (typeof graph.stream !== "function") throw new TypeError("This graph cannot stream. Use run.");
-  const thread = new ThreadRun(graph, config, options);
-  for await (const next of inputsToTheEnd(thread, input))
-    yield* await graph.stream(next as never, thread.config as never);
+  checkStreams(graph);
+  yield* toTheEnd(new ThreadRun(graph, config, options), input, true) as AsyncGenerator<Chunk>;
 }
 
-async function* inputsToTheEnd(thread: ThreadRun, input: unknown): AsyncGenerator<unknown> {
-  let step = await open(thread, input);
-  for (;;) {
-    if (step) {
-      try {
-        yield step.input;
-      } finally {
-        await thread.report();
-      }
-    }
+async function* toTheEnd(thread: ThreadRun, input: unknown, isStreaming: boolean): AsyncGenerator<unknown, unknown> {
+  for (let step = await open(thread, input); ;) {
+    const result = step && (yield* thread.execution.take(step, isStreaming));
     const pauses = await thread.pausesAfter(step);
-    if (pauses.length === 0) return;
-    step = await thread.waitAndClaim(await thread.ask(pauses));
+    if (pauses.length === 0) return result;
+    const asked = await thread.ask(pauses);
+    yield* announcements(asked, thread.config);
+    step = await thread.waitAndClaim(asked);
   }
 }

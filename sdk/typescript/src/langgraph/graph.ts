@@ -1,6 +1,7 @@
 // The part of LangGraph that this package uses. Compiled graphs, LangChain agents and deep agents all have it.
 import type { AskOptions } from "../ask-options.js";
 import type { Json, JsonObject } from "../json.js";
+import type { Approval } from "../types.js";
 
 export type NodeList = "*" | string[];
 
@@ -28,6 +29,7 @@ export interface Task {
   path?: unknown[];
   interrupts: Interrupt[];
   result?: unknown;
+  error?: unknown;
   state?: Snapshot | GraphConfig;
 }
 
@@ -56,6 +58,10 @@ export interface Graph<Result = unknown> {
   getState(config: never): unknown;
 }
 
+export interface StreamingGraph<Chunk> extends Graph {
+  stream(input: never, config: never): Promise<AsyncIterable<Chunk>>;
+}
+
 export interface Pregel {
   invoke(input: unknown, config: GraphConfig): Promise<unknown>;
   stream(input: unknown, config: GraphConfig): Promise<AsyncIterable<unknown>>;
@@ -65,7 +71,7 @@ export interface Pregel {
   graph?: Pregel;
   checkpointer?: Checkpointer | boolean;
   channels?: Record<string, { lc_graph_name: string }>;
-  nodes?: Record<string, unknown>;
+  nodes?: Record<string, { subgraphs?: Pregel[]; bound?: { tools?: ({ name?: string; schema?: unknown } | null)[] } }>;
   interruptBefore?: NodeList;
   interruptAfter?: NodeList;
 }
@@ -97,4 +103,6 @@ export interface GraphOptions extends AskOptions {
   abandonPause?: boolean;
   /** After an `UnfinishedRunError`, asks for a new approval, although the tool may already have run. */
   askAgain?: boolean;
+  /** Gets each approval once it has been asked for, before any wait. */
+  onApproval?: (approval: Approval) => void;
 }

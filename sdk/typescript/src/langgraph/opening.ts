@@ -4,9 +4,10 @@ import { ThreadPausedError, UnfinishedRunError } from "../errors.js";
 import { show } from "../framework-values.js";
 import { withdraw } from "../settle.js";
 import type { Approval } from "../types.js";
+import type { Step } from "./execution.js";
 import type { Pause } from "./pauses.js";
-import { recordOf } from "./request.js";
-import type { Step, ThreadRun } from "./thread.js";
+import { runRecordOf } from "./request.js";
+import type { ThreadRun } from "./thread.js";
 
 /** Returns the first step, or nothing if the thread's present pause is to be picked up. */
 export async function open(run: ThreadRun, input: unknown): Promise<Step | undefined> {
@@ -16,13 +17,15 @@ export async function open(run: ThreadRun, input: unknown): Promise<Step | undef
   if (pauses.length === 0) return { input: input ?? null };
 
   const approvals = await run.approvalsOf(pauses);
-  const history = await historyOf(run);
-  const earlierDigest = recordOf(approvals.find(Boolean) ?? history.at(-1))?.input;
+  const history = await run.history();
+  const earlierDigest = runRecordOf(approvals.find(Boolean) ?? history.at(-1))?.input;
   if (input != null && (inputDigest === undefined || inputDigest !== earlierDigest)) {
     await makeWayForInput(run, input, pauses, approvals);
     return { input };
   }
   run.inputDigest = earlierDigest;
+  const next = await run.carryOn(pauses);
+  if (next) return next;
 
   // A process that died inside an approved tool leaves a thread that looks like one at a breakpoint.
   const isCutOff = pauses.some((pause, at) => pause.kind === "breakpoint" && !pause.isDeclared && !approvals[at]);
@@ -41,12 +44,6 @@ function digestOf(input: unknown): string | undefined {
   } catch {
     return undefined; // The graph may well take it. It only cannot be recognised again.
   }
-}
-
-async function historyOf({ client, threadId, signal }: ThreadRun): Promise<Approval[]> {
-  const history = [];
-  for await (const approval of client.list({ thread_id: threadId, limit: 200 }, { signal })) history.push(approval);
-  return history;
 }
 
 function mayHaveRunUnrecorded(approval: Approval): boolean {

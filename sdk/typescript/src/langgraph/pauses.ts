@@ -11,6 +11,8 @@ interface BasePause {
   fingerprint: string;
   /** The state of the graph or subgraph that is paused. */
   values: unknown;
+  /** What waits here has run, and has thrown. */
+  hasFailed: boolean;
 }
 
 export interface InterruptPause extends BasePause {
@@ -86,6 +88,7 @@ function interruptPause(found: Interrupt, task: Task, { values, config }: Snapsh
     id,
     fingerprint: argsDigest(show(interrupt)),
     values,
+    hasFailed: Boolean(task.error),
     interrupt,
     task,
     checkpoint: config,
@@ -115,6 +118,7 @@ async function breakpointsIn(
     id: stops.length === 1 ? checkpointId : `${checkpointId}:${stage}:${node}`,
     fingerprint: argsDigest(show({ node, stage, next, values: snapshot.values })),
     values: snapshot.values,
+    hasFailed: hasFailed(tasks.filter((task) => stage === "after" || task.name === node)),
     node,
     stage,
     next,
@@ -129,6 +133,10 @@ async function justStoppedAfter(graph: Pregel, snapshot: Snapshot, config: Graph
   if (!declared?.length || snapshot.metadata?.source !== "loop" || !snapshot.parentConfig) return [];
   const previous = await graph.getState(snapshot.parentConfig);
   return among(namesOf(previous.tasks), declared).filter((node) => node !== "__start__");
+}
+
+function hasFailed(tasks: Task[]): boolean {
+  return tasks.length > 0 && tasks.every((task) => task.error);
 }
 
 function namesOf(tasks: Task[]): string[] {

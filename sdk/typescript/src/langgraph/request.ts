@@ -1,13 +1,17 @@
 // The request for a pause, and what it records for the process that resumes it.
 import { requestFields } from "../ask-options.js";
 import { show } from "../framework-values.js";
-import { isJsonObject, isPlainObject, withoutUndefined } from "../json.js";
+import { isPlainObject, withoutUndefined } from "../json.js";
 import type { JsonObject } from "../json.js";
+import { recordOf } from "../progress.js";
+import { SUBAGENT_LABEL } from "../tool-calls.js";
 import type { Approval, ApprovalRequest } from "../types.js";
 import { compiled } from "./graph.js";
 import type { GraphConfig, GraphOptions, NodeList, Pregel } from "./graph.js";
 import { among } from "./pauses.js";
 import type { Breakpoint, InterruptPause, Pause } from "./pauses.js";
+import { isFromMiddleware, ownSchemas, shownReview } from "./tool-review.js";
+import type { Sighting } from "./watch.js";
 
 // A label and not metadata, because labels are in the digest: other content never finds this approval.
 const PAUSE_LABEL = "approvald.pause";
@@ -19,28 +23,17 @@ export interface RunRecord {
   expires_in?: number;
   interrupt_before?: NodeList;
   interrupt_after?: NodeList;
+  /** LangChain's middleware raised the interrupt, about the model's message with the id `turn`. */
+  middleware?: boolean;
+  turn?: string;
 }
 
 export function isFor(approval: Approval, pause: Pause): boolean {
   return approval.interrupt_id === pause.id && approval.labels[PAUSE_LABEL] === pause.fingerprint;
 }
 
-export function recordOf(approval?: Approval): RunRecord | undefined {
-  const record = isJsonObject(approval?.metadata) ? approval.metadata.approvald : undefined;
-  return isJsonObject(record) ? record : undefined;
-}
-
-/** Later pauses of a run are asked like the first. Losing `requestedFor` would let that person decide. */
-export function inheritedOptions(approval: Approval): GraphOptions {
-  return {
-    expiresIn: recordOf(approval)?.expires_in,
-    validFor: approval.valid_for,
-    requestedFor: approval.requested_for,
-    labels: approval.labels,
-    metadata: approval.metadata as JsonObject,
-    context: approval.context,
-    callbackUrl: approval.callback_url,
-  };
+export function runRecordOf(approval?: Approval): RunRecord | undefined {
+  return approval?.labels[PAUSE_LABEL] === undefined ? undefined : recordOf(approval);
 }
 
 export interface Asker {
@@ -51,25 +44,42 @@ export interface Asker {
   inputDigest?: string;
 }
 
-export function requestFor(pause: Pause, asker: Asker): ApprovalRequest {
-  const { config, options } = asker;
+/** `earlier` is an open approval of the same pause. The process that made it may have seen more than this one. */
+export async function requestFor(
+  pause: Pause,
+  asker: Asker,
+  seen?: Sighting,
+  earlier?: Approval,
+): Promise<ApprovalRequest> {
+  const { config, options, graph } = asker;
   const record: RunRecord = {
     input: asker.inputDigest,
     expires_in: options.expiresIn,
     interrupt_before: config.interruptBefore,
     interrupt_after: config.interruptAfter,
+    middleware: runRecordOf(earlier)?.middleware ?? (isFromMiddleware(pause, seen?.node) || undefined),
+    turn: runRecordOf(earlier)?.turn ?? seen?.turn,
   };
-  return {
+  const subagent = earlier ? earlier.labels[SUBAGENT_LABEL] : seen?.subagent;
+  const common = {
     ...requestFields(options),
     thread_id: asker.threadId,
-    labels: { ...options.labels, [PAUSE_LABEL]: pause.fingerprint },
+    labels: { ...options.labels, [PAUSE_LABEL]: pause.fingerprint, ...(subagent && { [SUBAGENT_LABEL]: subagent }) },
     metadata: { ...options.metadata, approvald: withoutUndefined(record) as JsonObject },
-    ...(pause.kind === "interrupt" ? interruptFields(pause, options) : breakpointFields(pause, asker)),
   };
+  if (pause.kind === "breakpoint") return { ...common, ...breakpointFields(pause, asker) };
+  if (!isToolReview(pause.interrupt.value)) return { ...common, ...questionFields(pause, options) };
+
+  const own = await ownSchemas(graph, pause);
+  const schemaOf = (name: string) => {
+    // Another schema would make it another request, and undo a decision that has been made.
+    if (earlier) return earlier.review_configs.find((one) => one.action_name === name)?.args_schema;
+    return own.get(name) ?? seen?.offered?.get(name);
+  };
+  return { ...common, interrupt: await shownReview(pause, schemaOf) };
 }
 
-function interruptFields({ interrupt }: InterruptPause, { question }: GraphOptions): Partial<ApprovalRequest> {
-  if (isToolReview(interrupt.value)) return { interrupt: show(interrupt) };
+function questionFields({ interrupt }: InterruptPause, { question }: GraphOptions): Partial<ApprovalRequest> {
   const answers = typeof question === "function" ? question(interrupt.value) : question;
   return {
     interrupt: show(interrupt),
@@ -102,7 +112,8 @@ function breakpointFields(pause: Breakpoint, asker: Asker): Partial<ApprovalRequ
   const mayEdit = pause.isSteerable && hasKeys && !pause.hasSends;
   const args = show(hasKeys ? pause.values : { state: pause.values ?? null }) as JsonObject;
   const place = `The graph is paused ${pause.stage} ${pause.node}. Next: ${pause.next.join(", ") || "the end"}.`;
-  const description = pause.isDeclared ? place : `${place} If this node has begun before, it may have acted already.`;
+  const isUntried = pause.isDeclared && !pause.hasFailed;
+  const description = isUntried ? place : `${place} If this node has begun before, it may have acted already.`;
   return {
     interrupt_id: pause.id,
     action_requests: [

@@ -1,11 +1,16 @@
 // A graph on a LangGraph Server, with the methods that run, start and resume need.
+import { EventSourceParserStream } from "eventsource-parser/stream";
+import { v5 as uuid } from "uuid";
 import { sleep } from "../deadline.js";
 import { ApprovaldError } from "../errors.js";
 import { show } from "../framework-values.js";
 import { parseJson, stringifyJson, withoutUndefined } from "../json.js";
 import type { JsonObject } from "../json.js";
 import { pathSegment } from "../transport.js";
-import type { Graph, GraphConfig, Interrupt, Snapshot } from "./graph.js";
+import type { Graph, GraphConfig, Snapshot, Task } from "./graph.js";
+import type { Limits } from "./served.js";
+import { STREAM_MODES, ServerEvents } from "./server-events.js";
+import type { Watch } from "./watch.js";
 
 export interface ServerOptions {
   url: string;
@@ -20,7 +25,7 @@ interface ServerState {
   checkpoint: Record<string, unknown> | null;
   parent_checkpoint: Record<string, unknown> | null;
   metadata?: { source?: string };
-  tasks: { id: string; name: string; interrupts: Interrupt[]; result: unknown; state: ServerState | null }[];
+  tasks: (Omit<Task, "state"> & { state: ServerState | null })[];
 }
 
 interface ServerRun {
@@ -40,6 +45,13 @@ export class GraphServerError extends ApprovaldError {
 }
 
 const POLL_MS = 100;
+const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i;
+
+/** A server takes only UUIDs. The Python SDK makes the same one from any other id. */
+function serverThreadId(config: GraphConfig): string {
+  const id = String(config.configurable?.thread_id);
+  return UUID.test(id) ? id : uuid(`approvald:${id}`, uuid.URL);
+}
 
 export class ServerGraph implements Graph<JsonObject> {
   readonly #options: ServerOptions;
@@ -49,27 +61,36 @@ export class ServerGraph implements Graph<JsonObject> {
   }
 
   /** It is never repeated: the first attempt may have started the run. */
-  async invoke(input: unknown, config: GraphConfig): Promise<JsonObject> {
+  async invoke(input: unknown, config: GraphConfig, watch?: Watch): Promise<JsonObject> {
     const command = (input as { lg_name?: string } | null)?.lg_name === "Command" ? (input as JsonObject) : undefined;
+    const limits: Limits = { permits: watch?.permits.all ?? [], released: watch?.released };
+    const configurable = {
+      ...config.configurable,
+      thread_id: serverThreadId(config),
+      approvald: JSON.stringify(limits),
+    };
     const run = await this.#call<ServerRun>(config, "/runs", {
       assistant_id: this.#options.assistantId,
       ...(command ? { command: { resume: command.resume }, strict_resume: true } : { input: show(input) }),
-      config: withoutUndefined({ configurable: config.configurable, recursion_limit: config.recursionLimit }),
+      config: withoutUndefined({ configurable, recursion_limit: config.recursionLimit }),
       context: config.context,
       interrupt_before: config.interruptBefore,
       interrupt_after: config.interruptAfter,
       multitask_strategy: "reject",
       if_not_exists: "create",
+      stream_mode: STREAM_MODES,
+      stream_subgraphs: true,
+      stream_resumable: true,
     });
     // 200 only means that the run is queued, and its failure comes under 200 too.
     const path = `/runs/${pathSegment(run.run_id)}`;
-    const output = await this.#join(config, path);
+    const events = watch && new ServerEvents(watch);
+    const error = await this.#follow(config, path, events);
     await this.#untilIdle(config);
     const { status } = await this.#call<ServerRun>(config, path);
-    if (output?.__error__ || status !== "success") {
-      throw new GraphServerError(
-        `The run ${run.run_id} ended as ${status}: ${stringifyJson(output?.__error__ ?? null)}`,
-      );
+    if (events?.breach) throw events.breach;
+    if (error || status !== "success") {
+      throw new GraphServerError(`The run ${run.run_id} ended as ${status}: ${error ?? null}`);
     }
     return (await this.#call<ServerState>(config, "/state")).values as JsonObject;
   }
@@ -87,9 +108,33 @@ export class ServerGraph implements Graph<JsonObject> {
     return snapshotOf(state, new Set(answered));
   }
 
-  /** A run can outlast the connection that waits for it. Its status then tells the rest. */
-  async #join(config: GraphConfig, runPath: string): Promise<JsonObject | null> {
-    return this.#call<JsonObject | null>(config, `${runPath}/join`).catch(() => null);
+  async metadata(config: GraphConfig): Promise<JsonObject> {
+    return (await this.#call<{ metadata?: JsonObject }>(config, "")).metadata ?? {};
+  }
+
+  async annotate(config: GraphConfig, metadata: JsonObject): Promise<void> {
+    await this.#call(config, "", { metadata }, "PATCH");
+  }
+
+  /** Reads a run's stream to its end, and returns any error in it. A run can outlast a connection. */
+  async #follow(config: GraphConfig, runPath: string, events?: ServerEvents): Promise<string | undefined> {
+    let [lastId, error] = ["-1", undefined as string | undefined];
+    for (;;) {
+      const init = { headers: { "Last-Event-ID": lastId } };
+      const response = await this.#send(config, `${runPath}/stream`, init).catch(() => undefined);
+      if (!response?.body) return error; // The run's status tells the rest.
+      const stream = response.body.pipeThrough(new TextDecoderStream()).pipeThrough(new EventSourceParserStream());
+      for (const reader = stream.getReader(); ;) {
+        const next = await reader.read().catch(() => undefined);
+        if (!next) break;
+        if (next.done) return error;
+        const { id, event = "", data } = next.value;
+        lastId = id ?? lastId;
+        if (event === "error") error = data;
+        if (data) events?.take(event, JSON.parse(data));
+      }
+      await sleep(POLL_MS, config.signal);
+    }
   }
 
   /** Returns whether the thread exists. */
@@ -103,19 +148,25 @@ export class ServerGraph implements Graph<JsonObject> {
     }
   }
 
-  async #call<Reply>(config: GraphConfig, path: string, body?: object): Promise<Reply> {
-    const thread = `${this.#options.url.replace(/\/+$/, "")}/threads/${pathSegment(String(config.configurable?.thread_id))}`;
-    const response = await fetch(thread + path, {
-      method: body ? "POST" : "GET",
-      headers: { ...this.#options.headers, "Content-Type": "application/json" },
-      body: body && stringifyJson(withoutUndefined(body)),
+  async #call<Reply>(config: GraphConfig, path: string, body?: object, method = body ? "POST" : "GET"): Promise<Reply> {
+    const response = await this.#send(config, path, { method, body: body && stringifyJson(withoutUndefined(body)) });
+    return parseJson(await response.text()) as Reply;
+  }
+
+  async #send(
+    config: GraphConfig,
+    path: string,
+    init: Omit<RequestInit, "headers"> & { headers?: object },
+  ): Promise<Response> {
+    const response = await fetch(`${this.#options.url.replace(/\/+$/, "")}/threads/${serverThreadId(config)}${path}`, {
+      ...init,
+      headers: { ...this.#options.headers, ...init.headers, "Content-Type": "application/json" },
       signal: config.signal,
       redirect: "manual",
     });
+    if (response.ok) return response;
     const text = await response.text();
-    if (!response.ok)
-      throw new GraphServerError(`The LangGraph Server answered ${response.status}: ${text}`, response.status);
-    return parseJson(text) as Reply;
+    throw new GraphServerError(`The LangGraph Server answered ${response.status}: ${text}`, response.status);
   }
 }
 

@@ -2,28 +2,21 @@
 import { Client } from "../client.js";
 import { within } from "../deadline.js";
 import { StalePauseError, UnfinishedRunError } from "../errors.js";
-import { claimUnlessWithheld, reportOrWarn, withdraw } from "../settle.js";
+import { claimUnlessWithheld, withdraw } from "../settle.js";
 import type { Approval, Claim } from "../types.js";
 import { whyStopped } from "../verdict.js";
+import { takeNote } from "./carry-on.js";
 import { inputFor, planContinuation } from "./continuation.js";
 import type { Answered } from "./continuation.js";
+import { Execution } from "./execution.js";
+import type { Step } from "./execution.js";
 import type { Graph, GraphConfig, GraphOptions, Pregel } from "./graph.js";
-import { callsToWatch, outcomeOf } from "./outcomes.js";
-import type { WatchedCall } from "./outcomes.js";
 import { hasInnerGraph, keepsAnswers, readPauses } from "./pauses.js";
 import type { Pause } from "./pauses.js";
 import { checkRoutes, isFor, requestFor } from "./request.js";
 import type { Asker } from "./request.js";
 import { markSilentTasks } from "./silent-tasks.js";
-
-/** The input that continues the graph, and any error to throw once the claimed answers are used. */
-export interface Step {
-  input: unknown;
-  answers?: Record<string, unknown>;
-  /** The ids of the tasks that get those answers. */
-  taskIds?: string[];
-  lateError?: unknown;
-}
+import { checkEdit, isBatch } from "./tool-review.js";
 
 const LATER_CLAIM_TIMEOUT_MS = 60_000;
 
@@ -33,9 +26,8 @@ export class ThreadRun implements Asker {
   readonly config: GraphConfig;
   readonly client: Client;
   readonly signal?: AbortSignal;
+  readonly execution: Execution;
   inputDigest?: string;
-  readonly #claimed = new Set<string>();
-  #watched: WatchedCall[] = [];
 
   constructor(
     graph: Graph,
@@ -52,6 +44,7 @@ export class ThreadRun implements Asker {
     this.threadId = thread_id;
     this.config = { ...config, ...(this.signal && { signal: this.signal }) };
     this.client = options.client ?? new Client();
+    this.execution = new Execution(this.graph, this.config, this.client);
     checkRoutes(this);
   }
 
@@ -66,22 +59,38 @@ export class ThreadRun implements Asker {
     return Promise.all(pauses.map((pause) => this.client.current(this.threadId, pause.id, { signal: this.signal })));
   }
 
+  /** The thread's approvals, oldest first. */
+  async history(): Promise<Approval[]> {
+    const [history, filter] = [[] as Approval[], { thread_id: this.threadId, limit: 200 }];
+    for await (const approval of this.client.list(filter, { signal: this.signal })) history.push(approval);
+    return history;
+  }
+
+  /** The step that goes on after a failure, if the run that failed has left word that this is safe. */
+  async carryOn(pauses: Pause[]): Promise<Step | undefined> {
+    return (await takeNote(this.graph, this.config, pauses)) ? { input: null, isCarryingOn: true } : undefined;
+  }
+
   /** Asks for all at once. With `keepExisting`, an approval for the same content is not posted again. */
   async ask(pauses: Pause[], keepExisting = false): Promise<Answered[]> {
     const existing = await this.approvalsOf(pauses);
     for (const [at, pause] of pauses.entries()) await this.#refuseIfCutOff(pause, existing[at]);
-    const requests = pauses.map((pause) => requestFor(pause, this));
+    const open = existing.map((one, at) => (one && !one.claimed_at && isFor(one, pauses[at]!) ? one : undefined));
+    const requests = await Promise.all(
+      pauses.map((pause, at) => requestFor(pause, this, this.execution.sightings.get(pause.id), open[at])),
+    );
     return Promise.all(
       pauses.map(async (pause, at) => {
-        const found = existing[at];
-        if (keepExisting && found && !found.claimed_at && isFor(found, pause)) return { pause, approval: found };
-        return { pause, approval: await this.client.create(requests[at]!, { signal: this.signal }) };
+        if (keepExisting && open[at]) return { pause, approval: open[at] };
+        const approval = await this.client.create(requests[at]!, { signal: this.signal });
+        this.options.onApproval?.(approval);
+        return { pause, approval };
       }),
     );
   }
 
   async #refuseIfCutOff(pause: Pause, approval?: Approval): Promise<void> {
-    if (!approval?.claimed_at || this.#claimed.has(approval.id)) return;
+    if (!approval?.claimed_at || this.execution.hasClaimed(approval)) return;
     const what = `Another run claimed ${approval.id}, and the thread has not got past that pause.`;
     // An inner graph's checkpoint or a saved answer would run the tool, whatever the new answer is.
     if (
@@ -134,16 +143,17 @@ export class ThreadRun implements Asker {
       throw new StalePauseError(`The thread ${this.threadId} has changed since it was reviewed. Nothing was resumed.`);
     }
     planContinuation(this.graph, asked);
+    for (const { pause, approval } of asked) await checkEdit(this.graph, pause, approval);
+    // A batch opens its turn, so no earlier approval bears on it.
+    if (!asked.every(({ pause }) => isBatch(pause))) this.execution.recall(await this.history());
     const { held, lateError } = await this.#claimInOrder(asked, signal);
     // Any input continues past a breakpoint, so none may be left unanswered.
     if (held.length === 0 || asked[held.length]?.pause.kind === "breakpoint") {
       if (lateError) throw lateError as Error;
       return undefined;
     }
-    this.#watched.push(...held.flatMap(callsToWatch));
     const plan = planContinuation(this.graph, held);
-    const taskIds = held.flatMap(({ pause }) => (pause.kind === "interrupt" ? pause.task.id : []));
-    return { input: await inputFor(this.graph, this.config, plan), answers: plan.resume, taskIds, lateError };
+    return { input: await inputFor(this.graph, this.config, plan), held, answers: plan.resume, lateError };
   }
 
   /**
@@ -160,7 +170,6 @@ export class ThreadRun implements Asker {
       try {
         const claim = await within(limits, (limited) => claimUnlessWithheld(this.client, approval, limited));
         if (!claim) break;
-        this.#claimed.add(claim.id);
         held.push({ pause, approval: claim });
       } catch (lateError) {
         this.signal?.throwIfAborted();
@@ -172,31 +181,12 @@ export class ThreadRun implements Asker {
 
   /** Where the thread is once the graph has returned from a step. With no step, it must still be paused. */
   async pausesAfter(step?: Step): Promise<Pause[]> {
-    if (step?.answers) await markSilentTasks(this.graph, this.config, step.answers, step.taskIds);
+    const taskIds = step?.held?.flatMap(({ pause }) => (pause.kind === "interrupt" ? pause.task.id : []));
+    if (step?.answers) await markSilentTasks(this.graph, this.config, step.answers, taskIds);
     if (step?.lateError) throw step.lateError as Error;
     const pauses = await this.pauses();
     if (!step && pauses.length === 0)
       throw new StalePauseError(`Another process has just continued the thread ${this.threadId}.`);
     return pauses;
-  }
-
-  /** Reports each watched call that has its tool message by now. */
-  async report(): Promise<void> {
-    if (this.#watched.length === 0) return;
-    // Not under the run's signal: what ran before an abort is still worth recording.
-    const reading = this.graph.getState({ configurable: this.config.configurable });
-    const values = await reading.then(
-      (snapshot) => snapshot.values,
-      () => undefined,
-    );
-    const calls = this.#watched.map((call) => ({ call, outcome: outcomeOf(call, values) }));
-    this.#watched = calls.filter(({ outcome }) => !outcome).map(({ call }) => call);
-    for (const claim of new Set(calls.map(({ call }) => call.claim))) {
-      await reportOrWarn(
-        this.client,
-        claim,
-        calls.flatMap(({ call, outcome }) => (call.claim === claim && outcome) || []),
-      );
-    }
   }
 }

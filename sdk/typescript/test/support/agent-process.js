@@ -1,12 +1,12 @@
 // An agent in a process of its own. It takes its orders as JSON, and prints how it ended.
 import { appendFileSync } from "node:fs";
 import { join } from "node:path";
-import { resume, run, start } from "approvald/langgraph";
+import { run, start } from "approvald/langgraph";
 import { billingAgent, delegatingAgent, refundOf, task } from "./agents.js";
 import { FileSaver } from "./file-saver.js";
 import { until } from "./until.js";
 
-const { directory, call, mode, orders = ["A"], event, options, dieInTool, withQuestion } = JSON.parse(process.argv[2]);
+const { directory, call, mode, options, dieInTool, withQuestion } = JSON.parse(process.argv[2]);
 
 async function onRun({ order_id }) {
   if (withQuestion)
@@ -18,7 +18,7 @@ async function onRun({ order_id }) {
 }
 
 const checkpointer = new FileSaver(join(directory, "checkpoints"));
-const turns = orders.map((order) => [refundOf(order), ...(withQuestion ? [{ name: "ask_user", args: {} }] : [])]);
+const turns = [[refundOf("A"), ...(withQuestion ? [{ name: "ask_user", args: {} }] : [])]];
 const agent =
   mode === "subagent"
     ? await delegatingAgent(turns, onRun, { checkpointer })
@@ -28,7 +28,6 @@ const config = { configurable: { thread_id: "orders" }, durability: "sync" };
 const calls = {
   run: () => run(agent, task(), config, options).then(() => ({ status: "finished" })),
   start: () => start(agent, task(), config, options),
-  resume: () => resume(agent, event),
 };
 console.log(
   await calls[call]().then(

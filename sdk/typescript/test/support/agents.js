@@ -10,7 +10,7 @@ export const task = () => ({ messages: [{ role: "user", content: "My orders neve
 export const newThread = () => ({ configurable: { thread_id: randomUUID() } });
 export const refundOf = (order_id, cents = 100) => ({ name: "refund", args: { order_id, cents } });
 
-/** Makes the calls of one turn after another. It keeps no count, so a new process carries on. */
+/** Plays one turn after another, each a list of calls or a function. It keeps no count, so a new process carries on. */
 export class ScriptedModel extends BaseChatModel {
   constructor(turns) {
     super({});
@@ -27,16 +27,28 @@ export class ScriptedModel extends BaseChatModel {
 
   async _generate(messages) {
     const turn = messages.filter((message) => message.type === "ai").length;
-    const tool_calls = (this.turns[turn] ?? []).map((call, at) => ({ ...call, id: `call_${turn}_${at}` }));
+    const calls = typeof this.turns[turn] === "function" ? await this.turns[turn]() : this.turns[turn];
+    const tool_calls = (calls ?? []).map((call, at) => ({ id: `call_${turn}_${at}`, ...call }));
     const message = new AIMessage({ id: randomUUID(), content: tool_calls.length > 0 ? "" : "done", tool_calls });
     return { generations: [{ text: message.text, message }] };
   }
 }
 
-export function refundTool(onRun) {
-  const schema = z.object({ order_id: z.string(), cents: z.number() });
-  const refund = async (args) => {
-    await onRun(args);
+/** A turn that fails so many times, and then gives the final answer. */
+export function outage(failures = 1) {
+  return () => {
+    if (failures-- > 0) throw new Error("The model is down.");
+  };
+}
+
+export function recorder() {
+  const runs = [];
+  return [runs, ({ order_id, cents }) => runs.push(`${order_id} ${cents}`)];
+}
+
+export function refundTool(onRun, schema = z.object({ order_id: z.string(), cents: z.number() })) {
+  const refund = async (args, config) => {
+    await onRun(args, config);
     if (args.order_id === "broken") throw new Error("The bank is down.");
     return "refunded";
   };
@@ -49,17 +61,27 @@ const askUser = tool(() => interrupt("Anything else?"), {
   schema: z.object({}),
 });
 
-export function billingAgent(turns, onRun, { interruptMode, checkpointer = new MemorySaver() } = {}) {
+/** `around` and `within` are middleware that comes before and after the review. */
+export function billingAgent(
+  turns,
+  onRun,
+  { interruptMode, schema, around = [], within = [], tools = [], ...rest } = {},
+) {
   return createAgent({
     model: new ScriptedModel(turns),
-    tools: [refundTool(onRun), askUser],
-    middleware: [humanInTheLoopMiddleware({ interruptOn: { refund: true }, interruptMode })],
-    checkpointer,
+    tools: [refundTool(onRun, schema), askUser, ...tools],
+    middleware: [
+      ...around,
+      humanInTheLoopMiddleware({ interruptOn: { refund: true, pay: true }, interruptMode }),
+      ...within,
+    ],
+    checkpointer: new MemorySaver(),
+    ...rest,
   });
 }
 
 /** An agent that hands the turns to a subagent. */
-export async function delegatingAgent(turns, onRun, { checkpointer = new MemorySaver() } = {}) {
+export async function delegatingAgent(turns, onRun, options = {}) {
   const { createDeepAgent } = await import("deepagents");
   const billing = {
     name: "billing",
@@ -70,5 +92,6 @@ export async function delegatingAgent(turns, onRun, { checkpointer = new MemoryS
     interruptOn: { refund: true },
   };
   const delegate = { name: "task", args: { description: "Refund the orders.", subagent_type: "billing" } };
-  return createDeepAgent({ model: new ScriptedModel([[delegate]]), subagents: [billing], checkpointer });
+  const model = new ScriptedModel([[delegate]]);
+  return createDeepAgent({ model, subagents: [billing], checkpointer: new MemorySaver(), ...options });
 }

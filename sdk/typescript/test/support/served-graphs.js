@@ -1,9 +1,15 @@
 // The graphs of the LangGraph Server in the tests.
 import { interrupt } from "@langchain/langgraph";
-import { billingAgent, refundOf } from "./agents.js";
+import { served } from "approvald/langgraph";
+import { toolRetryMiddleware } from "langchain";
+import { billingAgent, delegatingAgent, outage, refundOf } from "./agents.js";
 import { parallel, pipeline } from "./graphs.js";
 
 export const billing = billingAgent([[refundOf("A")], [refundOf("B")]], () => {}).graph;
+export const retrying = billingAgent([[refundOf("broken")]], () => {}, {
+  within: [toolRetryMiddleware({ initialDelayMs: 0 })],
+}).graph;
+export const delegating = served(await delegatingAgent([[refundOf("A")], outage()], () => {}));
 export const release = pipeline({ interruptBefore: ["deploy"] });
 export const questions = parallel({
   silent: () => void interrupt("Once?"),

@@ -1,0 +1,43 @@
+// Reads LangChain's messages, as instances or as a server's JSON.
+
+export interface ToolCall {
+  id?: string;
+  name: string;
+  args: unknown;
+}
+
+export interface Message {
+  id?: string;
+  type?: string;
+  content?: unknown;
+  status?: string;
+  tool_call_id?: string;
+  tool_calls?: ToolCall[];
+}
+
+/** One reply of the model. A call's id is only good within its turn. */
+export interface Turn {
+  /** It is missing where a node is sent one call alone. */
+  id?: string;
+  calls: ToolCall[];
+}
+
+export function messagesIn(values: unknown): Message[] {
+  const messages = (values as { messages?: unknown } | undefined)?.messages;
+  return Array.isArray(messages) ? (messages as Message[]).filter(Boolean) : [];
+}
+
+/** The latest turn in a state, or in a node's input. */
+export function turnIn(values: unknown): Turn | undefined {
+  const sent = (values as { lg_tool_call?: ToolCall } | undefined)?.lg_tool_call;
+  if (sent) return { calls: [sent] };
+  const messages = messagesIn(values);
+  const at = messages.findLastIndex((message) => message.type === "ai");
+  return messages[at] && { id: messages[at].id ?? String(at), calls: messages[at].tool_calls ?? [] };
+}
+
+/** The tool messages after the latest turn. */
+export function repliesIn(values: unknown): Message[] {
+  const messages = messagesIn(values);
+  return messages.slice(messages.findLastIndex(({ type }) => type === "ai") + 1).filter((one) => one.tool_call_id);
+}

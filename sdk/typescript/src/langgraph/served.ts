@@ -1,0 +1,38 @@
+// The half of the adapter that runs inside a LangGraph Server.
+import { isGraphInterrupt } from "@langchain/langgraph";
+import type { JsonObject } from "../json.js";
+import { WatchHandler } from "./callbacks.js";
+import type { GraphConfig, Pregel } from "./graph.js";
+import { Permits } from "./permits.js";
+import type { Permit } from "./permits.js";
+import { addSchemas, toolSchemas } from "./tool-review.js";
+import { Watch } from "./watch.js";
+import type { Released } from "./watch.js";
+
+/** What `ServerGraph` sends with each run, in `configurable.approvald`. It can only hold things back. */
+export interface Limits {
+  permits: Permit[];
+  released?: Released;
+}
+
+/**
+ * Export this in place of the graph. A retry on the server then cannot repeat what was approved
+ * once, and each review carries its tool's schema.
+ */
+export function served<Graph>(graph: { withConfig(config: never): Graph }): (config?: GraphConfig) => Graph {
+  const own = toolSchemas(graph as unknown as Pregel);
+  return (config) => {
+    const { permits, released } = JSON.parse((config?.configurable?.approvald as string) ?? "{}") as Partial<Limits>;
+    const watch = new Watch(new Permits(permits), released);
+    // An interrupt is all that a client gets to see, so the schemas go into it on its way to the checkpoint.
+    async function handleChainError(error: unknown): Promise<void> {
+      for (const interrupt of isGraphInterrupt(error) ? error.interrupts : []) {
+        const seen = watch.sightings.get(interrupt.id ?? "");
+        const schemaOf = (name: string) => (seen?.isNested ? undefined : own.get(name)) ?? seen?.offered?.get(name);
+        await addSchemas(interrupt as unknown as JsonObject, schemaOf);
+      }
+    }
+    const callbacks = [new WatchHandler(watch), { name: "approvald-schemas", awaitHandlers: true, handleChainError }];
+    return graph.withConfig({ callbacks } as never);
+  };
+}

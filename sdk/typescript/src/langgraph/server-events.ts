@@ -1,0 +1,96 @@
+// Feeds a watch from the stream of a run on a server. From here it can see, but cannot stop anything.
+import { ApprovaldError, messageOf } from "../errors.js";
+import { argsIn } from "./callbacks.js";
+import type { Interrupt } from "./graph.js";
+import { turnIn } from "./messages.js";
+import { resultOf } from "./permits.js";
+import type { ToolRun, Watch } from "./watch.js";
+
+export const STREAM_MODES = ["tasks", "tools"];
+
+interface TaskEvent {
+  id: string;
+  name: string;
+  input?: unknown;
+  metadata?: { lc_agent_name?: string };
+  result?: unknown;
+  interrupts?: Interrupt[];
+  error?: unknown;
+}
+
+interface ToolEvent {
+  event: string;
+  toolCallId?: string;
+  name: string;
+  input: string;
+  output?: unknown;
+  error?: unknown;
+}
+
+export class ServerEvents {
+  /** Set if an approved call has run again. */
+  breach?: ApprovaldError;
+  readonly #watch: Watch;
+  /** By graph. All tasks of a step are announced before any of them ends. */
+  readonly #steps = new Map<string, { step: number; isOver: boolean }>();
+  /** By graph and call id. */
+  readonly #tasks = new Map<string, string>();
+  readonly #runs = new Map<string, ToolRun[]>();
+  readonly #refused = new Set<string>();
+
+  constructor(watch: Watch) {
+    this.#watch = watch;
+  }
+
+  /** An event is named like `tasks|tools:ID`. */
+  take(name: string, data: unknown): void {
+    const [mode, ...path] = name.split("|");
+    if (mode === "tasks") this.#task(path, data as TaskEvent);
+    if (mode === "tools") this.#tool(path.join("|"), data as ToolEvent);
+    if (mode === "error") this.#watch.taskFailed(undefined, data);
+  }
+
+  #task(path: string[], event: TaskEvent): void {
+    const [graph, task] = [path.join("|"), [...path, `${event.name}:${event.id}`].join("|")];
+    const last = this.#steps.get(graph) ?? { step: 0, isOver: false };
+    if ("result" in event) {
+      this.#steps.set(graph, { ...last, isOver: true });
+      if (event.interrupts?.length) this.#paused(task, event.interrupts);
+      else if (event.error) this.#watch.taskFailed(task, (event.error as Error).message ?? event.error);
+      else this.#watch.taskEnded(task, event.result, true);
+      return;
+    }
+    const step = last.step + Number(last.isOver);
+    this.#steps.set(graph, { step, isOver: false });
+    for (const { id } of turnIn(event.input)?.calls ?? []) this.#tasks.set(`${graph} ${id}`, task);
+    this.#watch.taskStarted({ task, step, input: event.input, agent: event.metadata?.lc_agent_name, isResumed: false });
+  }
+
+  #paused(task: string, interrupts: Interrupt[]): void {
+    this.#watch.taskPaused(task, interrupts);
+    for (const run of [...this.#runs.values()].flat()) if (run.task === task) this.#watch.toolPaused(run);
+  }
+
+  #tool(graph: string, { event, toolCallId, name, input, output, error }: ToolEvent): void {
+    const key = `${graph} ${toolCallId}`;
+    const [task, runs] = [this.#tasks.get(key), this.#runs.get(key) ?? []];
+    if (!task || !toolCallId) return;
+    if (event === "on_tool_start") {
+      try {
+        this.#runs.set(key, [...runs, this.#watch.toolStarted(task, toolCallId, argsIn(input))]);
+      } catch {
+        // A served graph refuses a repeat too, and then no end follows.
+        if (this.#runs.has(key)) this.#refused.add(key);
+      }
+    } else if (event === "on_tool_end" || event === "on_tool_error") {
+      const run = runs.pop();
+      const detail = messageOf((error as Error | undefined)?.message ?? error);
+      if (run) this.#watch.toolEnded(run, event === "on_tool_end" ? resultOf(output) : { status: "failed", detail });
+      else if (this.#refused.has(key)) {
+        this.breach = new ApprovaldError(
+          `The server ran ${name} twice on one approval. Export its graph with served().`,
+        );
+      }
+    }
+  }
+}
