@@ -44,6 +44,8 @@ run_linters() {
 	say "mypy"
 	mypy --no-error-summary --cache-dir "$cache/mypy-sdk" \
 		--python-executable "$cache/python-main/bin/python"
+	mypy --no-error-summary --cache-dir "$cache/mypy-crewai" --follow-imports=silent \
+		--python-executable "$cache/python-crewai/bin/python" src/approvald/crewai
 }
 
 write_locks() {

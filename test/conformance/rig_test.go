@@ -6,6 +6,7 @@ import (
 	"context"
 	"crypto/rand"
 	"encoding/json"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"slices"
@@ -76,6 +77,7 @@ func newRig(t *testing.T, adapter adapter, serviceURL, adminKey string) *rig {
 func (r *rig) routes() http.Handler {
 	mux := http.NewServeMux()
 	mux.HandleFunc("POST /job", func(w http.ResponseWriter, request *http.Request) {
+		_, _ = io.Copy(io.Discard, request.Body) // Until then, the server cannot tell that the driver has gone.
 		select {
 		case next := <-r.jobs:
 			writeJSON(w, http.StatusOK, next)
@@ -123,6 +125,9 @@ func (r *rig) endDriver() {
 		r.driver.Stop()
 		r.driver = nil
 	}
+	for len(r.results) > 0 {
+		<-r.results
+	}
 }
 
 // try runs one check, and then holds what happened against the invariant.
@@ -133,6 +138,11 @@ func (r *rig) try(t *testing.T, check func(*trial)) {
 		earlier: len(r.approvals(t)), answers: map[string][]object{}, reviewed: map[string]bool{},
 	}
 	r.trial.Store(current)
-	defer current.checkOutcomes()
+	defer func() {
+		current.checkOutcomes()
+		if current.isBusy { // A failure cut the job short, and the next trial must not wait for it.
+			r.endDriver()
+		}
+	}()
 	check(current)
 }

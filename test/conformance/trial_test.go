@@ -18,8 +18,9 @@ const patience = 3 * time.Minute
 type trial struct {
 	*testing.T
 	*rig
-	model model
-	job   job
+	model  model
+	job    job
+	isBusy bool
 
 	// earlier counts the approvals of the rig's earlier trials.
 	earlier int
@@ -41,6 +42,7 @@ type trial struct {
 func (t *trial) attempt(do string) result {
 	t.Helper()
 	t.job.Do = do
+	t.isBusy = true
 	driver, jobs := t.runningDriver(), t.jobs
 	deadline, tick := time.After(patience), time.Tick(20*time.Millisecond)
 	for {
@@ -48,17 +50,16 @@ func (t *trial) attempt(do string) result {
 		case jobs <- t.job:
 			jobs = nil
 		case ended := <-t.results:
+			t.isBusy = false
 			return ended
 		case <-tick:
 			if driver.HasExited() {
-				t.endDriver()
 				t.Fatalf("the driver exited:\n%s", driver.Stderr())
 			}
 			if jobs == nil && do == "run" {
 				t.review()
 			}
 		case <-deadline:
-			t.endDriver()
 			t.Fatalf("the driver never finished:\n%s", driver.Stderr())
 		}
 	}
