@@ -82,7 +82,7 @@ func argsTypeOf[Args, Result any](run func(context.Context, Args) (Result, error
 			return takes
 		}
 	}
-	return argsType{schema: schemaFor[Args](), check: func(document json.RawMessage) error {
+	return argsType{schema: SchemaFor[Args](), check: func(document json.RawMessage) error {
 		_, err := DecodeExact[Args](document)
 		return err
 	}}

@@ -2,9 +2,11 @@ package approvald_test
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"testing"
 
+	"github.com/approvald/approvald/examples/langgraphgo/recipe"
 	approvald "github.com/approvald/approvald/sdk/go"
 	"github.com/approvald/approvald/sdk/go/testdata/graph"
 )
@@ -14,11 +16,13 @@ type payments struct {
 	Left  int   `json:"left"`
 }
 
-// payingGraph loops through one node, which asks these questions and then pays.
-func payingGraph(paid *[]int64, questions ...string) *graph.Runnable {
-	pay := func(ctx context.Context, state any) (any, error) {
+type approvedPayments = recipe.Approved[payments]
+
+// paying is a node that asks these questions and then pays.
+func paying(paid *[]int64, questions ...string) func(context.Context, any) (any, error) {
+	return func(ctx context.Context, state any) (any, error) {
 		for _, question := range questions {
-			if err := confirm(ctx, question); err != nil {
+			if err := recipe.Confirm(ctx, question); err != nil {
 				return nil, err
 			}
 		}
@@ -26,15 +30,20 @@ func payingGraph(paid *[]int64, questions ...string) *graph.Runnable {
 		*paid = append(*paid, due.Cents)
 		return payments{due.Cents, due.Left - 1}, nil
 	}
-	return &graph.Runnable{
-		Entry: "pay", Nodes: map[string]func(context.Context, any) (any, error){"pay": pay},
-		Next: func(_ string, state any) string {
-			if state.(payments).Left == 0 {
-				return graph.END
-			}
-			return "pay"
-		},
-	}
+}
+
+// payingGraph loops through that one node.
+func payingGraph(paid *[]int64, questions ...string) *graph.MessageGraph {
+	g := graph.NewMessageGraph()
+	g.AddNode("pay", "", paying(paid, questions...))
+	g.SetEntryPoint("pay")
+	g.AddConditionalEdge("pay", func(_ context.Context, state any) string {
+		if state.(payments).Left == 0 {
+			return graph.END
+		}
+		return "pay"
+	})
+	return g
 }
 
 func TestLangGraphGoAsksAtEveryVisit(t *testing.T) {
@@ -54,8 +63,8 @@ func TestLangGraphGoAsksAtEveryVisit(t *testing.T) {
 		"all three":        {before: pay, after: pay, questions: []string{"Pay?"}, answers: slices.Repeat([]approvald.Decision{yes}, 6), paid: []int64{1, 1}},
 	} {
 		var paid []int64
-		g := approvedGraph[payments]{client: s.agent, runnable: payingGraph(&paid, c.questions...), threadID: name, before: c.before, after: c.after}
-		wait := begin(t.Context(), g.run, payments{Cents: 1, Left: 2})
+		g := approvedPayments{Client: s.agent, Graph: payingGraph(&paid, c.questions...), Before: c.before, After: c.after}
+		wait := begin(t.Context(), g.Run, payments{Cents: 1, Left: 2})
 		for _, answer := range c.answers {
 			s.answer(t, answer)
 		}
@@ -79,11 +88,75 @@ func TestLangGraphGoNeverReusesAnAnswerWithinANode(t *testing.T) {
 	s := startService(t)
 	for _, second := range []string{"Pay?", "Pay more?"} {
 		var paid []int64
-		wait := begin(t.Context(), approvedGraph[payments]{client: s.agent, runnable: payingGraph(&paid, "Pay?", second)}.run, payments{Left: 1})
+		wait := begin(t.Context(), approvedPayments{Client: s.agent, Graph: payingGraph(&paid, "Pay?", second)}.Run, payments{Left: 1})
 		s.answer(t, yes)
 		_, err := wait()
 		if wantErrorSaying(t, err, "another question"); paid != nil {
 			t.Errorf("paid %v", paid)
 		}
+	}
+}
+
+func TestLangGraphGoRefusesWhatCouldRunUnasked(t *testing.T) {
+	t.Parallel()
+	var paid []int64
+	pay := []string{"pay"}
+
+	stateGraph := graph.NewStateGraph()
+	stateGraph.AddNode("pay", "", paying(&paid))
+	stateGraph.AddEdge("pay", graph.END)
+	stateGraph.SetEntryPoint("pay")
+	if must(must(stateGraph.Compile()).InvokeWithConfig(t.Context(), payments{}, &graph.Config{InterruptBefore: pay})); paid == nil {
+		t.Fatal("a StateGraph has honoured a breakpoint")
+	}
+	paid = nil
+
+	retrying := payingGraph(&paid)
+	retrying.AddNodeWithRetry("pay", "", paying(&paid), &graph.RetryConfig{MaxAttempts: 2})
+	// Each of these starts with a node or subgraph, "first".
+	nested, asking, forked := graph.NewMessageGraph(), payingGraph(&paid), payingGraph(&paid)
+	must(0, errors.Join(nested.AddSubgraph("first", payingGraph(&paid)), asking.AddSubgraph("first", payingGraph(&paid, "Pay?"))))
+	forked.AddNode("first", "", func(_ context.Context, state any) (any, error) { return state, nil })
+	forked.AddNode("tip", "", paying(&paid))
+	forked.AddEdge("first", "pay")
+	forked.AddEdge("first", "tip")
+	for _, g := range []*graph.MessageGraph{nested, asking, forked} {
+		g.SetEntryPoint("first")
+	}
+
+	for _, c := range []struct {
+		says     string
+		approved approvedPayments
+	}{
+		{"unasked", approvedPayments{Graph: stateGraph, Before: pay}},
+		{"unasked", approvedPayments{Graph: must(stateGraph.Compile()), Before: pay}},
+		{`"pya" names no node`, approvedPayments{Graph: payingGraph(&paid), Before: []string{"pya"}}},
+		{`"pya" names no node`, approvedPayments{Graph: payingGraph(&paid), After: []string{"pya"}}},
+		{`"pay" names no node`, approvedPayments{Graph: nested, Before: pay}},
+		{"has retries", approvedPayments{Graph: retrying, Before: pay}},
+		{"graph interrupted", approvedPayments{Graph: asking, Before: pay}},
+		{"parallel nodes", approvedPayments{Graph: forked, After: []string{"pay", "tip"}}},
+	} {
+		_, err := c.approved.Run(t.Context(), payments{Left: 1}) // It has no client, so it cannot have asked.
+		if wantErrorSaying(t, err, c.says); paid != nil {
+			t.Fatalf("%s: paid %v", c.says, paid)
+		}
+	}
+}
+
+// forgetCents is a schema for which Cents lasts one step.
+type forgetCents struct{}
+
+func (forgetCents) Init() any                         { return payments{} }
+func (forgetCents) Update(_, result any) (any, error) { return result, nil }
+func (forgetCents) Cleanup(state any) any             { return payments{Left: state.(payments).Left} }
+
+func TestLangGraphGoStillCleansTheStateBetweenNodes(t *testing.T) {
+	t.Parallel()
+	var paid []int64
+	g := payingGraph(&paid)
+	g.Schema = forgetCents{}
+	if must(approvedPayments{Graph: g}.Run(t.Context(), payments{Cents: 5, Left: 2})); !slices.Equal(paid, []int64{5, 0}) {
+		t.Errorf("paid %v", paid)
 	}
 }

@@ -14,9 +14,9 @@ const maxSchemaBytes = 32 << 10
 
 type schema = map[string]any
 
-// schemaFor describes the JSON that [DecodeExact] reads into a T. It may allow more than that does,
-// and never less, so it is nil for a type that is too large or that says nothing.
-func schemaFor[T any]() json.RawMessage {
+// SchemaFor describes the JSON that [DecodeExact] reads into a T, for an ArgsSchema. It may allow more
+// than that does, and never less, so it is nil for a type that is too large or that says nothing.
+func SchemaFor[T any]() json.RawMessage {
 	described := schemaOf(reflect.TypeFor[T](), nil)
 	if len(described) == 0 {
 		return nil
