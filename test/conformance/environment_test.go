@@ -12,6 +12,8 @@ import (
 func environment(t *testing.T, rigURL string) []string {
 	return []string{
 		"HOME=" + t.TempDir(),
+		"CLAUDE_CONFIG_DIR=" + t.TempDir(),
+		"CLAUDE_CODE_TMPDIR=" + t.TempDir(),
 		"CONFORMANCE_URL=" + rigURL,
 		"PYTHONPATH=" + harness.Path(t, "sdk/python/src") + ":" + harness.Path(t, "sdk/python/tests"),
 		"PYTHONUNBUFFERED=1",
@@ -36,6 +38,9 @@ func environment(t *testing.T, rigURL string) []string {
 		"CREWAI_DISABLE_TELEMETRY=true",
 		"CREWAI_TRACING_ENABLED=false",
 		"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1",
+		"DISABLE_TELEMETRY=1",
+		"DISABLE_ERROR_REPORTING=1",
+		"DISABLE_AUTOUPDATER=1",
 		"MASTRA_TELEMETRY_DISABLED=1",
 	}
 }

@@ -38,6 +38,7 @@ func wires() map[string]wire {
 		"POST /v1/chat/completions":    chatCompletions,
 		"POST /v1beta/models/{method}": gemini,
 		"POST /v1/responses":           responses,
+		"POST /v1/messages":            anthropicMessages,
 	}
 }
 
