@@ -30,16 +30,11 @@ export function guardTools<Tools extends readonly object[] | Record<string, obje
   gates: Record<string, boolean | Gate>,
   options: Omit<GuardOptions, "name" | "interruptId"> = {},
 ): { [Key in keyof Tools]: Guarded<Tools[Key]> } {
-  if (!isPlainObject(gates)) throw new TypeError("The gates must be a plain object, keyed by tool name.");
   const named: [string, object][] = Array.isArray(tools)
     ? tools.map((tool: { name: string }) => [tool.name, tool])
     : Object.entries(tools);
   const names = named.map(([name]) => name);
-  for (const [name, gate] of Object.entries(gates)) {
-    // A misspelt name would leave the real tool ungated.
-    if (!names.includes(name)) throw new TypeError(`No tool is named "${name}". The tools are: ${names.join(", ")}.`);
-    checkGate(name, gate);
-  }
+  checkGates(gates, names);
   const guarded = named.map(([name, tool]): [string, object] => {
     const gate = Object.hasOwn(gates, name) && gates[name];
     return [name, gate ? guardTool(tool, { ...options, ...(gate === true ? {} : gate), name }) : tool];
@@ -47,11 +42,23 @@ export function guardTools<Tools extends readonly object[] | Record<string, obje
   return (Array.isArray(tools) ? guarded.map(([, tool]) => tool) : Object.fromEntries(guarded)) as never;
 }
 
-function checkGate(name: string, gate: unknown): void {
+/** Without `names`, only the gates' shapes are checked. `keys` are the options that a gate may have. */
+export function checkGates(gates: unknown, names?: string[], keys: string[] = GATE_KEYS): void {
+  if (!isPlainObject(gates)) throw new TypeError("The gates must be a plain object, keyed by tool name.");
+  for (const [name, gate] of Object.entries(gates)) {
+    // A misspelt name would leave the real tool ungated.
+    if (names && !names.includes(name)) {
+      throw new TypeError(`No tool is named "${name}". The tools are: ${names.join(", ")}.`);
+    }
+    checkGate(name, gate, keys);
+  }
+}
+
+function checkGate(name: string, gate: unknown, keys: string[]): void {
   if (typeof gate === "boolean") return;
   if (!isPlainObject(gate)) throw new TypeError(`The gate of ${name} must be true, false or an object.`);
-  const unknown = Object.keys(gate).find((key) => !(GATE_KEYS as string[]).includes(key));
-  if (unknown) throw new TypeError(`The gate of ${name} has "${unknown}". It may have: ${GATE_KEYS.join(", ")}.`);
+  const unknown = Object.keys(gate).find((key) => !keys.includes(key));
+  if (unknown) throw new TypeError(`The gate of ${name} has "${unknown}". It may have: ${keys.join(", ")}.`);
 }
 
 function guardTool(tool: object, options: GuardOptions): object {

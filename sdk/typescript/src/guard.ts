@@ -121,7 +121,7 @@ function shortId(id: string): string {
   return Buffer.byteLength(id) <= 512 ? id : `sha256:${createHash("sha256").update(id).digest("hex")}`;
 }
 
-async function consult(when: Gate["when"], args: JsonObject): Promise<{ isGated: boolean; note?: string }> {
+export async function consult(when: Gate["when"], args: JsonObject): Promise<{ isGated: boolean; note?: string }> {
   try {
     return { isGated: (await when?.(copyJson(args))) !== false };
   } catch (error) {
