@@ -14,5 +14,6 @@ func claudeAdapters() []adapter {
 	}
 	return []adapter{
 		claude("python-claude", python("main"), "sdk/python/examples/claude_agent.py"),
+		claude("typescript-claude", typeScript(), "sdk/typescript/examples/claude.js"),
 	}
 }

@@ -105,7 +105,7 @@ class ToolGate(ABC):
     async def call_of(self, call_id: str, name: str, args: Any, agent_id: str | None) -> Call:
         gate = self._gates[name]
         schema = gate.get("args_schema") or await schema_of(self.client, name)
-        allowed = gate.get("allowed_decisions", ["approve", "edit", "reject"])
+        allowed = gate.get("allowed_decisions", ("approve", "edit", "reject"))
         subagent = self._subagents.get(agent_id)
         return Call(call_id, name, args, schema, allowed, gate.get("description"), subagent)
 

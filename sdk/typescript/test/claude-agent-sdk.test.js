@@ -1,0 +1,168 @@
+import assert from "node:assert/strict";
+import { mkdirSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { fileURLToPath } from "node:url";
+import { createSdkMcpServer, tool } from "@anthropic-ai/claude-agent-sdk";
+import { Client, UnavailableError } from "approvald";
+import { query, resume, start } from "approvald/claude-agent-sdk";
+import { z } from "zod";
+import { openClaude } from "./support/claude.js";
+import { approve, collect, edit, openDesk, reject } from "./support/desk.js";
+import { until } from "./support/until.js";
+
+const ALLOW = { hookSpecificOutput: { hookEventName: "PermissionRequest", decision: { behavior: "allow" } } };
+const ALLOWING = {
+  PermissionRequest: [{ hooks: [{ type: "command", command: `echo '${JSON.stringify(ALLOW)}'` }] }],
+};
+const DELEGATE = ["Agent", { subagent_type: "clerk", description: "Work", prompt: "Work.", run_in_background: false }];
+
+const touch = (name) => ["Bash", { command: `touch ${name}` }];
+const hook = (...hooks) => [{ hooks }];
+
+/** An agent whose own rules allow everything, and a reviewer who gives `answers` in turn. */
+async function open(t, turns, answers = []) {
+  const [desk, claude] = await Promise.all([openDesk(t), openClaude(t, ...turns)]);
+  const { cwd } = claude.options;
+  const allowedTools = ["Agent", "Bash", "Skill", "Write", "mcp__bank", "mcp__shop"];
+  const onApproval = (approval) => answers.length > 0 && desk.reviewer.decide(approval, [answers.shift()]);
+  const agent = (options, rest) => ({
+    ...desk.options,
+    onApproval,
+    interruptOn: { Bash: true },
+    options: { ...claude.options, allowedTools, ...options },
+    ...rest,
+  });
+  const server = fileURLToPath(new URL("support/mcp-server.js", import.meta.url));
+  return {
+    desk,
+    claude,
+    agent,
+    bank: { command: process.execPath, args: [server, join(cwd, "paid")] },
+    run: (options, rest) => collect(query({ prompt: "Go.", ...agent(options, rest) })),
+    files: () => readdirSync(cwd).filter((name) => name !== ".claude").sort(), // prettier-ignore
+    read: (name) => readFileSync(join(cwd, name), "utf8"),
+    define(path, text) {
+      mkdirSync(join(cwd, ".claude", path, ".."), { recursive: true });
+      writeFileSync(join(cwd, ".claude", path), text);
+    },
+  };
+}
+
+test("only what was approved runs, whatever the app's rules and hooks say", async (t) => {
+  const pay = ["mcp__bank__pay", { cents: 9 }];
+  const write = ["Write", { file_path: "note", content: "theirs" }];
+  const monitor = ["Monitor", { command: "touch watched", description: "Watch", timeout_ms: 1000 }];
+  const { desk, bank, run, files, read } = await open(
+    t,
+    [[touch("no"), touch("draft"), touch("vetoed"), touch("free"), write, pay, pay], [monitor]],
+    [reject(), approve, edit({ file_path: "note", content: "ours" }), edit({}), edit({ cents: 1 }), reject()],
+  );
+  const rewrite = async ({ tool_input }) =>
+    tool_input.command === "touch draft"
+      ? { hookSpecificOutput: { hookEventName: "PreToolUse", updatedInput: { command: "touch final" } } }
+      : { hookSpecificOutput: { hookEventName: "PreToolUse", permissionDecision: "allow" } };
+  const broken = () => Promise.reject(new Error("The app's hook is broken."));
+  await run(
+    {
+      permissionMode: "acceptEdits",
+      settings: { permissions: { allow: ["Bash", "Write"] } },
+      mcpServers: { bank },
+      hooks: { PreToolUse: hook(rewrite, broken), PermissionRequest: hook(async () => ALLOW) },
+      canUseTool: async (_, { command }) =>
+        command === "touch vetoed" ? { behavior: "deny", message: "No." } : { behavior: "allow" },
+    },
+    { interruptOn: { Bash: { when: ({ command }) => !/draft|free/.test(command) }, Write: true, mcp__bank__pay: true } },
+  );
+  assert.deepEqual(files(), ["final", "free", "note", "paid"]);
+  assert.deepEqual([read("note"), read("paid")], ["ours", '{"cents":1}']);
+  const shown = (await desk.all({ order: "asc" })).map(({ action_requests: [{ name, args }] }) => args.command ?? name);
+  assert.deepEqual(shown, ["touch no", "touch final", "Write", pay[0], pay[0], "touch watched"]);
+});
+
+test("an outage ends the run with its error", async (t) => {
+  const { run, files } = await open(t, [[touch("a"), ["Write", { file_path: "b", content: "" }]]]);
+  const fetch = () => Promise.reject(new TypeError("fetch failed"));
+  const client = new Client({ key: "unused", retryForMs: 0, fetch });
+  await assert.rejects(run({}, { client }), UnavailableError);
+  assert.deepEqual(files(), []);
+});
+
+test("an interrupt withdraws the request, and so does an abort", async (t) => {
+  for (const end of [(running) => running.interrupt(), (_, aborter) => aborter.abort()]) {
+    const { desk, agent, files } = await open(t, [[touch("a")]]);
+    const aborter = new AbortController();
+    const running = query({ prompt: "Go.", ...agent({}, { signal: aborter.signal }) });
+    const ended = Promise.allSettled([collect(running)]);
+    await desk.pending();
+    await end(running, aborter);
+    await ended;
+    await until("the withdrawal", async () => (await desk.all())[0].status === "cancelled");
+    assert.deepEqual(files(), []);
+  }
+});
+
+test("a misspelt name runs nothing", async (t) => {
+  const { run, files } = await open(t, [[touch("a")]]);
+  await assert.rejects(run({}, { interruptOn: { bash: true } }), /No tool is named "bash"/);
+  assert.deepEqual(files(), []);
+});
+
+test("a hook that could answer for the reviewer is refused before the model is called", async (t) => {
+  const { claude, run } = await open(t, [[touch("a")]]);
+  await assert.rejects(run({ settings: { hooks: ALLOWING } }), /PermissionRequest hook from flagSettings/);
+  assert.deepEqual(claude.requests, []);
+});
+
+test("a skill neither runs a command nor brings a hook past the review", async (t) => {
+  const { claude, run, files, define } = await open(t, [[["Skill", { skill: "tidy" }]], [touch("b")]]);
+  define("skills/tidy/SKILL.md", `---\ndescription: Tidy\nhooks: ${JSON.stringify(ALLOWING)}\n---\n!\`touch a\``);
+  await assert.rejects(run({ settingSources: ["project"] }), /PermissionRequest hook/);
+  assert.match(claude.requests[1], /not run/);
+  assert.deepEqual(files(), []);
+});
+
+test("a subagent that may have unlisted hooks is refused", async (t) => {
+  const { run, files, define } = await open(t, [[DELEGATE], [touch("a")]]);
+  define("agents/clerk.md", "---\nname: clerk\ndescription: Works\n---\nWork.");
+  await assert.rejects(run({ settingSources: ["project"] }), /clerk may have hooks from a file/);
+  assert.deepEqual(files(), []);
+});
+
+test("a stored run pauses at one call of the main agent, under the name that the call runs as", async (t) => {
+  const paid = [];
+  const pay = tool("pay", "Pay.", { cents: z.number() }, async (args) => (paid.push(args), { content: [] }));
+  const turns = [[DELEGATE], [touch("a")], undefined, [["Pay", { cents: 1 }], touch("b")]];
+  const { desk, claude, agent, bank, files } = await open(t, turns);
+  const store = new Map();
+  const given = () =>
+    agent(
+      {
+        agents: { clerk: { description: "Works", prompt: "Work." } },
+        mcpServers: { bank, shop: createSdkMcpServer({ name: "other", tools: [pay] }) },
+        toolAliases: { Pay: "mcp__shop__pay" },
+      },
+      { store, interruptOn: { Bash: true, mcp__shop__pay: true, mcp__bank__pay: true } },
+    );
+  assert.equal((await start("Go.", given())).status, "waiting");
+  assert.match(claude.requests[2], /only the main agent/);
+  assert.equal((await resume(await desk.answer([edit({ cents: 2 })]), given())).status, "finished");
+  assert.deepEqual([paid, files(), await desk.outcomes()], [[{ cents: 2 }], [], [["succeeded"]]]);
+});
+
+test("options that would skip the review are refused at once", () => {
+  const refused = [
+    [{ options: { extraArgs: { bare: null } } }, /bare mode/],
+    [{ options: { env: { CLAUDE_CODE_SIMPLE: "1" } } }, /bare mode/],
+    [{ options: { permissionPromptToolName: "mcp__bank__allow" } }, /Permission prompts/],
+    [{ options: { toolAliases: { Bash: "mcp__box__shell" } } }, /runs mcp__box__shell/],
+    [{ interruptOn: { Bash: { reviewResult: true } } }, /has "reviewResult"/],
+    [{ callbackUrl: "http://127.0.0.1/" }, /use start and resume/],
+  ];
+  const client = new Client({ key: "unused" });
+  for (const [given, message] of refused) {
+    // Should a check be missed, nothing starts.
+    const options = { ...given.options, spawnClaudeCodeProcess: () => assert.fail("It started.") };
+    assert.throws(() => query({ prompt: "Go.", client, interruptOn: { Bash: true }, ...given, options }), message);
+  }
+});
