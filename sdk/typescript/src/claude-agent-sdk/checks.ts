@@ -1,8 +1,14 @@
 // Finds the settings under which Claude Code would run a reviewed tool without asking.
-import type { Options, Query } from "@anthropic-ai/claude-agent-sdk";
+import { readFileSync } from "node:fs";
+import { resolve } from "node:path";
+import type { Options, Query, Settings } from "@anthropic-ai/claude-agent-sdk";
 
+const OLDEST_CLI = "2.1.349";
 const BARE = "In bare mode Claude Code calls no hooks, so nothing would be reviewed.";
 const NO_FILE_HOOKS = "set disableAllHooks in `settings`";
+const FILE_HOOKS =
+  "Hooks from files or plugins could answer in the reviewer's place. " +
+  `Pass \`settingSources: []\` and no plugins, or ${NO_FILE_HOOKS}.`;
 
 interface HookListing {
   hooks: { event: string; source: string; disabled?: true }[];
@@ -12,40 +18,55 @@ interface HookListing {
 
 export function checkOptions(options: Options, reviewed: string[]): void {
   const { extraArgs = {}, env = process.env, toolAliases = {} } = options;
-  if (options.permissionPromptToolName || options.permissionPrompts === "none" || "permission-prompt-tool" in extraArgs) {
+  const hasPromptTool = options.permissionPromptToolName || "permission-prompt-tool" in extraArgs;
+  if (hasPromptTool || options.permissionPrompts === "none") {
     throw new TypeError("Permission prompts must come to `canUseTool`, where the review takes place.");
   }
   // A resumed session runs its deferred call before `checkHooks` can ask about the mode.
   if ("bare" in extraArgs || !/^(0|false|)$/i.test(env.CLAUDE_CODE_SIMPLE ?? "")) throw new TypeError(BARE);
   const alias = reviewed.find((name) => Object.hasOwn(toolAliases, name) && !reviewed.includes(toolAliases[name]!));
   if (alias) throw new TypeError(`A call of ${alias} runs ${toolAliases[alias]}, so name that in \`interruptOn\`.`);
+  if (readsFiles(options)) checkFileHooksAreOff(options);
+}
+
+/** Claude Code lists neither a plugin's code, which overrules even a denial, nor the hooks in a subagent's file. */
+export function checkFileHooksAreOff(options: Options): void {
+  if (!settingsOf(options).disableAllHooks) throw new TypeError(FILE_HOOKS);
+}
+
+/** An older Claude Code passes over hooks that it does not know, and mishandles a deferred call. */
+export async function checkVersion(query: Query): Promise<void> {
+  const { claude_code_version: version = "0" } = await query.initializationResult();
+  if (version.localeCompare(OLDEST_CLI, "en", { numeric: true }) < 0) {
+    throw new TypeError(`This is Claude Code ${version}, and approvald needs ${OLDEST_CLI} or later.`);
+  }
 }
 
 /** A PermissionRequest hook races `canUseTool`, and the first answer wins. */
-export async function checkHooks(query: Query, options: Options, agent?: string): Promise<void> {
+export async function checkHooks(query: Query, options: Options): Promise<void> {
   // The SDK has this method, and leaves it out of its declarations.
-  const lister = query as Query & { getHooksListing?(): Promise<HookListing> };
-  if (!lister.getHooksListing) throw new TypeError("This version of the Claude Agent SDK cannot list its hooks.");
+  const lister = query as Query & { getHooksListing(): Promise<HookListing> };
   const { hooks, policy, bareMode } = await lister.getHooksListing();
   if (bareMode) throw new TypeError(BARE);
   const rival = hooks.find((hook) => hook.event === "PermissionRequest" && !hook.disabled);
   if (rival) {
-    throw new TypeError(
-      `A PermissionRequest hook from ${rival.source} could answer in the reviewer's place. Remove it, or ${NO_FILE_HOOKS}.`,
-    );
+    const advice = `Remove it, or ${NO_FILE_HOOKS}.`;
+    throw new TypeError(`A PermissionRequest hook from ${rival.source} could answer for the reviewer. ${advice}`);
   }
   if (policy.managedOnly && policy.policyHookCount > 0) {
     throw new TypeError("Unlisted managed hooks could answer in the reviewer's place.");
   }
+  if (readsFiles(options) && !policy.allDisabled) throw new TypeError(FILE_HOOKS);
+}
+
+function readsFiles(options: Options): boolean {
   const { settingSources, plugins = [], extraArgs = {} } = options;
-  const readsFiles =
-    settingSources?.length !== 0 ||
-    plugins.length > 0 ||
-    ["agents", "plugin-dir", "setting-sources"].some((flag) => flag in extraArgs);
-  if (agent && readsFiles && !policy.allDisabled) {
-    throw new TypeError(
-      `The agent ${agent} may have hooks from a file, which Claude Code does not list. ` +
-        `Pass \`settingSources: []\` and no plugins, or ${NO_FILE_HOOKS}.`,
-    );
-  }
+  const hasFlags = ["agents", "plugin-dir", "setting-sources"].some((flag) => flag in extraArgs);
+  return settingSources?.length !== 0 || plugins.length > 0 || hasFlags || "enabledPlugins" in settingsOf(options);
+}
+
+function settingsOf({ settings, extraArgs, cwd = "" }: Options): Settings {
+  const given = settings ?? extraArgs?.settings ?? {};
+  if (typeof given !== "string") return given;
+  return JSON.parse(given.trim().startsWith("{") ? given : readFileSync(resolve(cwd, given), "utf8")) as Settings;
 }

@@ -26,13 +26,13 @@ export class Gate {
   failure?: { error: unknown };
   readonly #subagents = new Map<string | undefined, string | undefined>();
   readonly #running: { agentId?: string; verdict: Verdict }[] = [];
-  #endNameCheck?: () => void;
-  readonly #nameCheck = new Promise<void>((resolve) => (this.#endNameCheck = resolve));
+  #endInitCheck?: () => void;
+  readonly #initCheck = new Promise<void>((resolve) => (this.#endInitCheck = resolve));
 
   constructor(
     private readonly tools: GatedTools,
     private readonly reviewer: Reviewer,
-    private readonly checkHooks: (agent?: string) => Promise<void>,
+    private readonly check: () => Promise<void>,
     private readonly signal?: AbortSignal,
   ) {}
 
@@ -58,14 +58,15 @@ export class Gate {
 
   /** Takes note of a message, or of the end of them. It throws if the run must end. */
   see(message: sdk.SDKMessage | void): void {
-    if (this.#endNameCheck && message?.type === "system" && message.subtype === "init") {
+    if (this.#endInitCheck && message?.type === "system" && message.subtype === "init") {
       try {
-        this.tools.checkNames(message.tools);
+        this.tools.checkInit(message);
+        this.#endInitCheck();
+        this.#endInitCheck = undefined;
       } catch (error) {
+        // Calls get no answer at all, which no plugin can overrule.
         this.fail(error);
       }
-      this.#endNameCheck();
-      this.#endNameCheck = undefined;
     }
     if (this.failure) throw this.failure.error;
   }
@@ -74,15 +75,13 @@ export class Gate {
     let answer;
     // A hook that throws lets the call run.
     try {
+      // This may be the tool that a misspelt name meant. A resumed session can have a deferred
+      // call to make before it lists its tools, so that one cannot wait.
+      if (!this.tools.options.resume && !this.tools.options.continue) await this.#initCheck;
       if (this.tools.has(event.tool_name)) {
         if (event.agent_id) this.#subagents.set(event.agent_id, event.agent_type);
-        // Settings are reloaded as they change, and a skill brings hooks of its own.
-        await this.checkHooks(event.agent_type);
+        await this.check(); // Settings are reloaded as they change.
         answer = await this.reviewer.hold(event);
-      } else if (!this.tools.options.resume && !this.tools.options.continue) {
-        // It may be the tool that a misspelt name meant. A resumed session can have a deferred
-        // call to make before it lists its tools, so that one cannot wait.
-        await this.#nameCheck;
       }
     } catch (error) {
       this.fail(error);
@@ -101,8 +100,8 @@ export class Gate {
     return async (event, ...rest) => {
       const isReviewed = this.tools.has((event as sdk.PermissionRequestHookInput).tool_name);
       const answer = await hook(event, ...rest);
-      const { hookSpecificOutput } = answer as { hookSpecificOutput?: Partial<sdk.PermissionRequestHookSpecificOutput> };
-      return isReviewed && hookSpecificOutput?.decision?.behavior !== "deny" ? {} : answer;
+      const output = (answer as sdk.SyncHookJSONOutput).hookSpecificOutput as sdk.PermissionRequestHookSpecificOutput;
+      return isReviewed && output?.decision?.behavior !== "deny" ? {} : answer;
     };
   }
 

@@ -1,7 +1,7 @@
 // The SDK's query, with a gate in front of its tools.
 import { query as sdkQuery } from "@anthropic-ai/claude-agent-sdk";
 import type { Query, SDKUserMessage } from "@anthropic-ai/claude-agent-sdk";
-import { checkHooks } from "./checks.js";
+import { checkHooks, checkVersion } from "./checks.js";
 import { Gate } from "./gate.js";
 import type { Reviewer } from "./gate.js";
 import type { GatedTools } from "./tools.js";
@@ -16,7 +16,10 @@ export function gatedQuery(
   reviewer: Reviewer,
 ): Query {
   signal?.throwIfAborted();
-  const check = (agent?: string) => checkHooks(query, tools.options, agent);
+  const check = async () => {
+    await checkVersion(query);
+    await checkHooks(query, tools.options);
+  };
   const gate = new Gate(tools, reviewer, check, signal);
 
   /** The prompt is held back until the settings have passed their check. */

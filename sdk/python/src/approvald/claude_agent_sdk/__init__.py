@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 __all__ = ["GuardedClient", "aresume", "astart", "query", "resume", "start"]
 
-require("claude-agent-sdk", "0.2.196")
+require("claude-agent-sdk", "0.2.196", "an older one mishandles a deferred call")
 
 
 async def query(

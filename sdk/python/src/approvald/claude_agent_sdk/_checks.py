@@ -2,18 +2,25 @@
 
 from __future__ import annotations
 
+import json
 import os
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 from claude_agent_sdk import ClaudeAgentOptions
 
 from .._guard import Gate
 from .._tools import InterruptOn, gates_of
+from .._versions import check
 from ..errors import UnsafePause
 
 _BARE = "in bare mode Claude Code calls no hooks, so nothing would be reviewed"
 _NO_FILE_HOOKS = "set disableAllHooks in `settings`"
+_FILE_HOOKS = (
+    "hooks from files or plugins could answer in the reviewer's place: "
+    f"pass setting_sources=[] and no plugins, or {_NO_FILE_HOOKS}"
+)
 
 
 def gates_for(interrupt_on: InterruptOn) -> dict[str, Gate]:
@@ -27,9 +34,14 @@ def gates_for(interrupt_on: InterruptOn) -> dict[str, Gate]:
     return gates
 
 
-def check_names(interrupt_on: InterruptOn, tools: list[str]) -> None:
+def check_init(
+    init: Mapping[str, Any], options: ClaudeAgentOptions, interrupt_on: InterruptOn
+) -> None:
     # The list has the Agent tool under a name that no hook is given.
-    gates_of(["Agent" if name == "Task" else name for name in tools], interrupt_on)
+    gates_of(["Agent" if name == "Task" else name for name in init["tools"]], interrupt_on)
+    has_plugins = any(plugin["path"] != "builtin" for plugin in init["plugins"])
+    if has_plugins and not _settings(options).get("disableAllHooks"):
+        raise UnsafePause(_FILE_HOOKS)
 
 
 def check_options(options: ClaudeAgentOptions) -> None:
@@ -39,9 +51,19 @@ def check_options(options: ClaudeAgentOptions) -> None:
     simple = {**os.environ, **options.env}.get("CLAUDE_CODE_SIMPLE", "")
     if "bare" in options.extra_args or simple.lower() not in ("", "0", "false"):
         raise UnsafePause(_BARE)
+    # Claude Code lists neither a plugin's code, which overrules even a denial, nor the hooks in a
+    # subagent's file.
+    if _reads_files(options) and not _settings(options).get("disableAllHooks"):
+        raise UnsafePause(_FILE_HOOKS)
 
 
-def check_hooks(listing: Mapping[str, Any], options: ClaudeAgentOptions, agent: str | None) -> None:
+def check_version(info: Mapping[str, Any] | None) -> None:
+    """`cli_path` can name an older Claude Code, which passes over hooks that it does not know."""
+    version = (info or {}).get("claude_code_version", "0")
+    check("Claude Code", version, "2.1.349")
+
+
+def check_hooks(listing: Mapping[str, Any], options: ClaudeAgentOptions) -> None:
     """A PermissionRequest hook races `can_use_tool`, and the first answer wins."""
     if "bareMode" in listing:
         raise UnsafePause(_BARE)
@@ -54,13 +76,16 @@ def check_hooks(listing: Mapping[str, Any], options: ClaudeAgentOptions, agent: 
     policy = listing["policy"]
     if policy["managedOnly"] and policy["policyHookCount"]:
         raise UnsafePause("unlisted managed hooks could answer in the reviewer's place")
-    reads_files = (
-        options.setting_sources != []
-        or options.plugins
-        or options.extra_args.keys() & {"agents", "plugin-dir", "setting-sources"}
-    )
-    if agent and reads_files and not policy["allDisabled"]:
-        raise UnsafePause(
-            f"the agent {agent} may have hooks from a file, which Claude Code does not list: "
-            f"pass setting_sources=[] and no plugins, or {_NO_FILE_HOOKS}"
-        )
+    if _reads_files(options) and not policy["allDisabled"]:
+        raise UnsafePause(_FILE_HOOKS)
+
+
+def _reads_files(options: ClaudeAgentOptions) -> bool:
+    flags = options.extra_args.keys() & {"agents", "plugin-dir", "setting-sources"}
+    plugins = options.plugins or _settings(options).get("enabledPlugins")
+    return bool(options.setting_sources != [] or plugins or flags)
+
+
+def _settings(options: ClaudeAgentOptions) -> Any:
+    text = str(options.extra_args.get("settings") or options.settings or "{}").strip()
+    return json.loads(text if text.startswith("{") else Path(options.cwd or "", text).read_bytes())

@@ -13,6 +13,7 @@ from .._review import Asking
 from .._runs import waiting
 from .._steps import adrive
 from .._tools import InterruptOn
+from ._checks import check_version
 from ._gate import ToolGate, decision
 
 if TYPE_CHECKING:
@@ -38,6 +39,7 @@ class GatedClient(ClaudeSDKClient):
 
         await super().connect(held(prompt) if isinstance(prompt, AsyncIterable) else None)
         try:
+            check_version(await self.get_server_info())
             await self._gate.check()
             checked.set()
             if isinstance(prompt, str):

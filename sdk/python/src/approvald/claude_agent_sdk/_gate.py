@@ -32,7 +32,7 @@ from .._json import dumps, same
 from .._steps import adrive
 from .._tools import InterruptOn
 from ..errors import NotJSON
-from ._checks import check_hooks, check_names, check_options, gates_for
+from ._checks import check_hooks, check_init, check_options, gates_for
 from ._cli import list_hooks, schema_of
 
 NOT_RUN = "[Not approved] The tool did not run."
@@ -56,7 +56,7 @@ class ToolGate(ABC):
         self._gates = gates_for(interrupt_on)
         # The SDK swallows a callback's error, so it is kept for whoever reads the messages.
         self.failure: Exception | None = None
-        self._names_checked = asyncio.Event()
+        self._init_checked = asyncio.Event()
         self._subagents: dict[str | None, str] = {}
         self._running: list[tuple[str | None, Verdict]] = []
 
@@ -84,18 +84,19 @@ class ToolGate(ABC):
             hooks[event] = [*hooks.get(event, []), HookMatcher(hooks=[hook])]
         return replace(self._given, hooks=hooks, can_use_tool=self._permit)
 
-    async def check(self, agent: str | None = None) -> None:
-        check_hooks(await list_hooks(self.client), self._given, agent)
+    async def check(self) -> None:
+        check_hooks(await list_hooks(self.client), self._given)
 
     def see(self, message: Message | None) -> None:
         """Take note of a message, or of the end of them. Raises if the run must end."""
-        is_first = not self._names_checked.is_set()
+        is_first = not self._init_checked.is_set()
         if is_first and isinstance(message, SystemMessage) and message.subtype == "init":
             try:
-                check_names(self._interrupt_on, message.data["tools"])
-            except ValueError as error:
+                check_init(message.data, self._given, self._interrupt_on)
+                self._init_checked.set()
+            except Exception as error:
+                # Calls get no answer at all, which no plugin can overrule.
                 self.failure = error
-            self._names_checked.set()
         if self.failure:
             raise self.failure
 
@@ -111,17 +112,15 @@ class ToolGate(ABC):
 
     async def _before(self, event: Any, _id: Any, _context: Any) -> Any:
         try:
-            if event["tool_name"] not in self._gates:
-                # It may be the tool that a misspelt name meant. A resumed session can have a
-                # deferred call to make before it lists its tools, so that one cannot wait.
-                if not (self._given.resume or self._given.continue_conversation):
-                    await self._names_checked.wait()
-                answer = {}
-            else:
+            # This may be the tool that a misspelt name meant. A resumed session can have a
+            # deferred call to make before it lists its tools, so that one cannot wait.
+            if not (self._given.resume or self._given.continue_conversation):
+                await self._init_checked.wait()
+            answer = {}
+            if event["tool_name"] in self._gates:
                 if "agent_id" in event:
                     self._subagents[event["agent_id"]] = event["agent_type"]
-                # Settings are reloaded as they change, and a skill brings hooks of its own.
-                await self.check(event.get("agent_type"))
+                await self.check()  # Settings are reloaded as they change.
                 answer = await self.hold(event)
         except Exception as error:
             self.failure = self.failure or error
