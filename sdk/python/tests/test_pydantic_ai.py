@@ -3,6 +3,7 @@
 import asyncio
 import json
 from contextlib import suppress
+from importlib import metadata
 from typing import Annotated
 
 import pytest
@@ -23,7 +24,7 @@ from pydantic_ai import (
 from pydantic_ai.capabilities import AbstractCapability
 from pydantic_ai.models.function import DeltaToolCall, FunctionModel
 
-from approvald import pydantic_ai
+from approvald import UnsupportedVersion, pydantic_ai
 
 from support import APPROVE, HALF, REFUND, edit, outcomes, reject, respond
 
@@ -120,6 +121,14 @@ def test_usage_limits_cover_the_whole_run(answers, limit, is_stored):
             agent, {"usage_limits": UsageLimits(**limit)}, answers(*[APPROVE] * 5), is_stored
         )
     assert ran == [4200, 4200]
+
+
+def test_a_version_that_would_pass_the_limit_on_calls_is_refused(answers, monkeypatch):
+    ran, run_args = [], {"usage_limits": UsageLimits(tool_calls_limit=2)}
+    monkeypatch.setattr(metadata, "version", lambda _: "2.78.0")
+    with pytest.raises(UnsupportedVersion, match="tool_calls_limit"):
+        pydantic_ai.run(billing(ran, [call()]), "Refund", run_args, on_ask=answers())
+    assert ran == []
 
 
 def test_a_call_that_waits_takes_no_callback():

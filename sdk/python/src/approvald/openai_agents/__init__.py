@@ -2,102 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import AsyncGenerator, Mapping
-from typing import TYPE_CHECKING, Any
-
-from .. import _runs
-from .._calls import review
-from .._review import Asking
-from .._runs import Progress, Store
-from .._steps import Steps, adrive, adrive_stream, drive
 from .._versions import require
-from ..errors import Changed
-from ..models import Approval, Event
-from ._outcomes import watch
-from ._pause import answer, waiting_in
-from ._run import AgentRun
 
-if TYPE_CHECKING:
-    from typing_extensions import Unpack
+require("openai-agents", "0.22.0", "older ones can run a call that nobody approved")
+
+from ._entries import (  # noqa: E402
+    aresolve,
+    aresume,
+    arun,
+    astart,
+    astream,
+    resolve,
+    resume,
+    run,
+    start,
+)
 
 __all__ = ["aresolve", "aresume", "arun", "astart", "astream", "resolve", "resume", "run", "start"]
-
-require("openai-agents", "0.30.0", "older ones can run a call that nobody approved")
-
-RunArgs = Mapping[str, Any] | None
-
-
-def run(agent: Any, input: Any, run_args: RunArgs = None, **options: Unpack[Asking]) -> Any:
-    """Like `Runner.run_sync(agent, input, **run_args)`, but it goes on through each pause."""
-    return drive(_runs.finish(AgentRun(agent, run_args), input, options))
-
-
-async def arun(agent: Any, input: Any, run_args: RunArgs = None, **options: Unpack[Asking]) -> Any:
-    """`run`, for asyncio."""
-    return await adrive(_runs.finish(AgentRun(agent, run_args), input, options))
-
-
-def astream(
-    agent: Any, input: Any, run_args: RunArgs = None, **options: Unpack[Asking]
-) -> AsyncGenerator[Any, None]:
-    """Yield the events of `Runner.run_streamed` through each pause, and last its result."""
-    return adrive_stream(_runs.finish(AgentRun(agent, run_args, streams=True), input, options))
-
-
-def start(
-    agent: Any, input: Any, run_args: RunArgs = None, *, store: Store, **options: Unpack[Asking]
-) -> Progress:
-    """Run to the first pause, put the run in `store`, ask and return, so the process may exit."""
-    return drive(_runs.start(AgentRun(agent, run_args), input, store, options))
-
-
-async def astart(
-    agent: Any, input: Any, run_args: RunArgs = None, *, store: Store, **options: Unpack[Asking]
-) -> Progress:
-    """`start`, for asyncio."""
-    return await adrive(_runs.start(AgentRun(agent, run_args), input, store, options))
-
-
-def resume(
-    agent: Any,
-    event: Event | Approval | str,
-    run_args: RunArgs = None,
-    *,
-    store: Store,
-    **options: Unpack[Asking],
-) -> Progress:
-    """Go on from a webhook, an approval or its id. A duplicate or stale one is ignored."""
-    return drive(_runs.resume(AgentRun(agent, run_args), event, store, options))
-
-
-async def aresume(
-    agent: Any,
-    event: Event | Approval | str,
-    run_args: RunArgs = None,
-    *,
-    store: Store,
-    **options: Unpack[Asking],
-) -> Progress:
-    """`resume`, for asyncio."""
-    return await adrive(_runs.resume(AgentRun(agent, run_args), event, store, options))
-
-
-def resolve(state: Any, **options: Unpack[Asking]) -> Any:
-    """Answer each interruption of a RunState, and return it. Run it once, and do not store it."""
-    return drive(_resolve(state, options))
-
-
-async def aresolve(state: Any, **options: Unpack[Asking]) -> Any:
-    """`resolve`, for asyncio."""
-    return await adrive(_resolve(state, options))
-
-
-def _resolve(state: Any, options: Asking) -> Steps[Any]:
-    calls = [paused.call for paused in waiting_in(state)]
-    verdicts = yield from review(_runs.waiting(options), calls)
-    now = waiting_in(state)
-    if [paused.call for paused in now] != calls:
-        raise Changed("the run's interruptions changed while they waited for approval")
-    answer(state, now, verdicts)
-    watch(now, verdicts)
-    return state

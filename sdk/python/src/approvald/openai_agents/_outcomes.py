@@ -17,7 +17,7 @@ from agents import ModelBehaviorError
 
 from .._calls import Verdict, read_args
 from .._steps import Steps, adrive
-from ._pause import Paused, get, mcp_server_of
+from ._pause import Paused, get
 
 _watched: ContextVar[Sequence[tuple[Paused, Verdict]]] = ContextVar("approvald_calls", default=())
 
@@ -27,16 +27,17 @@ def watch(waiting: Sequence[Paused], verdicts: Sequence[Verdict]) -> None:
     approved = [pair for pair in zip(waiting, verdicts, strict=True) if pair[1].args is not None]
     watched = [pair for pair in approved if hasattr(pair[0].tool, "on_invoke_tool")]
     for paused, _ in watched:
-        _wrap(*_entrance(paused.tool))
+        for holder, attribute in _entrances(paused):
+            _wrap(holder, attribute)
     _watched.set(watched)
 
 
-def _entrance(tool: Any) -> tuple[Any, str]:
-    if server := mcp_server_of(tool):  # Its tools are made anew at each turn.
-        return server, "call_tool"
-    if hasattr(tool.on_invoke_tool, "_invoke_tool_impl"):
-        return tool.on_invoke_tool, "_invoke_tool_impl"
-    return tool, "on_invoke_tool"
+def _entrances(paused: Paused) -> list[tuple[Any, str]]:
+    if paused.servers:  # Their tools are made anew at each turn.
+        return [(server, "call_tool") for server in paused.servers]
+    if hasattr(paused.tool.on_invoke_tool, "_invoke_tool_impl"):
+        return [(paused.tool.on_invoke_tool, "_invoke_tool_impl")]
+    return [(paused.tool, "on_invoke_tool")]
 
 
 def _wrap(holder: Any, attribute: str) -> None:
@@ -70,15 +71,12 @@ def _wrap(holder: Any, attribute: str) -> None:
 
 def _take(holder: Any, context_or_name: Any, arguments: Any) -> Verdict | None:
     for paused, verdict in _watched.get():
-        if _entrance(paused.tool)[0] is not holder:
+        if not any(each is holder for each, _ in _entrances(paused)):
             continue
-        if mcp_server_of(paused.tool):
-            # In strict mode the framework drops the nulls that stand for absent arguments.
+        if paused.servers:
+            # The framework may prefix the name, and drop the nulls that stand for absent arguments.
             is_same = _without_nulls(read_args(arguments)) == _without_nulls(verdict.args)
-            is_own, args = (
-                is_same and paused.tool._mcp_tool_binding[1] == context_or_name,
-                verdict.args,
-            )
+            is_own, args = is_same and paused.call.name.endswith(context_or_name), verdict.args
         else:
             is_own = getattr(context_or_name, "tool_call_id", paused.call.id) == paused.call.id
             args = {"input": arguments} if paused.kind == "custom_tool_call" else arguments

@@ -50,6 +50,8 @@ class Paused:
     # The state of the run that made the call: an agent that is a tool has its own.
     owner: Any
     tool: Any
+    # The local MCP servers that the tool may belong to.
+    servers: list[Any]
 
 
 def get(raw: Any, key: str) -> Any:
@@ -61,15 +63,20 @@ def waiting_in(state: Any) -> list[Paused]:
     return [_read(state, item) for item in state.get_interruptions()]
 
 
-def mcp_server_of(tool: Any) -> Any:
-    reference = getattr(tool, "_mcp_server_ref", None)
-    return reference() if reference else None
+def _mcp_servers(item: Any, tool: Any) -> list[Any]:
+    if reference := getattr(tool, "_mcp_server_ref", None):
+        return [reference()]
+    # Most releases only give the server's name, and may have cut a secret out of that.
+    name = get(item.tool_origin, "mcp_server_name")
+    servers = list(item.agent.mcp_servers) if name else []
+    return [server for server in servers if server.name == name] or servers
 
 
 def _read(state: Any, item: Any) -> Paused:
     owner = (state._find_nested_approval_state(item) or [state])[0]
     tool = next((tool for raw, tool in _queued(owner) if get(raw, "call_id") == item.call_id), None)
-    if getattr(mcp_server_of(tool), "max_retry_attempts", 0):
+    servers = _mcp_servers(item, tool)
+    if any(getattr(server, "max_retry_attempts", 0) for server in servers):
         raise UnsafePause(
             f"the MCP server of {item.name} has max_retry_attempts, "
             "so one approval could run the call several times"
@@ -83,7 +90,7 @@ def _read(state: Any, item: Any) -> Paused:
         call = replace(call, name=item.qualified_name, bare_name=item.name)
     if item.agent is not state._starting_agent:
         call = replace(call, subagent=item.agent.name)
-    return Paused(call, item, kind, owner, tool)
+    return Paused(call, item, kind, owner, tool, servers)
 
 
 def _queued(state: Any) -> Iterator[tuple[Any, Any]]:

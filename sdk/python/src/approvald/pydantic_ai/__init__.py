@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from .._versions import require
 
-require("pydantic-ai-slim", "2.85.0")
+require("pydantic-ai-slim", "2.33.0")
 
 from ._entries import aresolve, aresume, arun, astart, resolve, resume, run, start  # noqa: E402
 from ._review import Review  # noqa: E402

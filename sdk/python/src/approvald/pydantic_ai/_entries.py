@@ -9,10 +9,10 @@ from .. import _runs
 from .._review import Asking
 from .._runs import Progress, Store
 from .._steps import Steps, adrive, drive
+from .._versions import require
 from ..models import Approval, Event
 from ._requests import decide, results_of
-from ._review import Review
-from ._run import AgentRun, with_capability
+from ._review import Review, with_capability
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -76,6 +76,9 @@ def _stored(
     store: Store,
     options: Asking,
 ) -> Steps[Progress]:
+    require("pydantic-ai-slim", "2.55.0", "start and resume store its Conversation")
+    from ._run import AgentRun
+
     run = AgentRun(agent, run_args)
     return go(run, given, store, options, run.asks_with)
 

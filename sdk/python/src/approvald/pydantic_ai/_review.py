@@ -16,6 +16,7 @@ from .._calls import Verdict
 from .._review import Asking
 from .._runs import check_waiting, waiting
 from .._steps import adrive
+from .._versions import require
 from ._requests import decide, results_of
 
 if TYPE_CHECKING:
@@ -94,6 +95,10 @@ class Review(Gate):
     async def handle_deferred_tool_calls(
         self, ctx: RunContext[Any], *, requests: DeferredToolRequests
     ) -> DeferredToolResults:
+        if ctx.usage_limits and ctx.usage_limits.tool_calls_limit is not None:
+            require(
+                "pydantic-ai-slim", "2.85.0", "older ones let approved calls pass tool_calls_limit"
+            )
         subagent = (getattr(ctx.agent, "name", None) or "agent") if self._is_subagent else None
         verdicts = await adrive(decide(requests, self.options, schemas_of(ctx), subagent))
         self.hold_to(verdicts)
@@ -103,3 +108,8 @@ class Review(Gate):
 def schemas_of(ctx: RunContext[Any]) -> dict[str, Mapping[str, Any]]:
     tools = ctx.tool_manager.tool_defs if ctx.tool_manager else []
     return {tool.name: tool.parameters_json_schema for tool in tools}
+
+
+def with_capability(run_args: Mapping[str, Any] | None, capability: Any) -> dict[str, Any]:
+    args = dict(run_args or {})
+    return args | {"capabilities": [*(args.get("capabilities") or ()), capability]}

@@ -14,7 +14,7 @@ from .._calls import Call, Verdict
 from .._review import Asking
 from .._steps import Steps, either
 from ._requests import Schemas, calls_of, results_of
-from ._review import Gate, schemas_of
+from ._review import Gate, schemas_of, with_capability
 
 # These begin a run. The stored conversation has them as they stand, or they must not come twice.
 _FIRST_ONLY = (
@@ -26,11 +26,6 @@ _FIRST_ONLY = (
     "run_id",
     "compact",
 )
-
-
-def with_capability(run_args: Mapping[str, Any] | None, capability: Any) -> dict[str, Any]:
-    args = dict(run_args or {})
-    return args | {"capabilities": [*(args.get("capabilities") or ()), capability]}
 
 
 class _Watcher(Gate):
