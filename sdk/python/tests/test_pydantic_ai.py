@@ -131,6 +131,13 @@ def test_a_version_that_would_pass_the_limit_on_calls_is_refused(answers, monkey
     assert ran == []
 
 
+@either_way
+def test_a_second_review_is_refused(answers, is_stored):
+    agent = billing([], [call()], capabilities=[pydantic_ai.Review(on_ask=answers())])
+    with pytest.raises(TypeError, match="has a Review"):
+        to_the_end(agent, {}, answers(), is_stored)
+
+
 def test_a_call_that_waits_takes_no_callback():
     with pytest.raises(TypeError, match="start and resume"):
         pydantic_ai.run(billing([]), "Refund", callback_url="http://127.0.0.1/")

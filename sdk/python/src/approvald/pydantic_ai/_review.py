@@ -46,6 +46,11 @@ class Gate(AbstractCapability[Any]):
     def hold_to(self, verdicts: Iterable[Verdict]) -> None:
         self.verdicts.update({verdict.call.id: verdict for verdict in verdicts})
 
+    async def before_run(self, ctx: RunContext[Any]) -> None:
+        # Only one would ask, and the other's options, such as `requested_for`, would be lost.
+        if sum(isinstance(each, Gate) for each in ctx.capabilities.values()) > 1:
+            raise TypeError("this agent has a Review: run it directly, or leave the Review out")
+
     async def before_model_request(self, ctx: RunContext[Any], request_context: Any) -> Any:
         self.verdicts.clear()  # The next turn may use the same ids.
         return request_context

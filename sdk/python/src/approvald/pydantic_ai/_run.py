@@ -38,6 +38,7 @@ class _Watcher(Gate):
 
     async def before_run(self, ctx: RunContext[Any]) -> None:
         self.usage = ctx.usage
+        await super().before_run(ctx)
 
     async def handle_deferred_tool_calls(
         self, ctx: RunContext[Any], *, requests: DeferredToolRequests
