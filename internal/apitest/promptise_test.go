@@ -11,18 +11,19 @@ import (
 
 const promptisePath = "/v1/compat/promptise"
 
-// promptiseHandler makes the calls of Promptise's WebhookApprovalHandler, for one request.
+const promptisePost = `{"request_id":"r1","tool_name":"refund_order","arguments":{"order_id":"A-1001","amount_cents":4200},
+	"agent_id":"billing","caller_user_id":null,"context_summary":"","timeout":300.0,"metadata":{"source":"agent"}}`
+
+// promptiseHandler calls the route for one request. The conformance suite runs Promptise's own handler.
 type promptiseHandler struct {
 	*office
 	id, body string
-	// fixedURL polls as with poll_url, where only the header has the id.
-	fixedURL bool
 }
 
-// promptise starts from the recorded post, with the changes that with takes.
+// promptise takes the changes that with takes.
 func (o *office) promptise(changes ...string) promptiseHandler {
 	id := fmt.Sprintf("%x", rand.Text()[:16])
-	body := with(at(pauseIn(o.t, "promptise-webhook"), "interrupt/body"), "/request_id", quote(id))
+	body := with(promptisePost, "/request_id", quote(id))
 	return promptiseHandler{office: o, id: id, body: with(body, changes...)}
 }
 
@@ -33,14 +34,11 @@ func (h promptiseHandler) call(method, path, body string) *response {
 // send returns the approval that the post made.
 func (h promptiseHandler) send() *response {
 	h.t.Helper()
-	posted := h.agent.Do("POST", promptisePath, h.body, "X-Promptise-Request-Id", h.id, "X-Promptise-Signature", "0da59e93").Want(202)
+	posted := h.call("POST", promptisePath, h.body).Want(202)
 	return h.agent.Get("/v1/approvals/" + posted.Text("approval_id")).Want(200)
 }
 
 func (h promptiseHandler) poll() *response {
-	if h.fixedURL {
-		return h.call("GET", promptisePath, "")
-	}
 	return h.call("GET", promptisePath+"/"+h.id, "")
 }
 
@@ -57,29 +55,25 @@ func (h promptiseHandler) wantDenied(reason string) {
 	h.wantMention(verdict, "reason", reason)
 }
 
-func TestPromptiseGetsItsRecordedVerdictByEitherPoll(t *testing.T) {
-	o, recorded := newOffice(t), pauseIn(t, "promptise-webhook")
-	for _, fixedURL := range []bool{false, true} {
-		handler := o.promptise()
-		handler.fixedURL = fixedURL
-		asked, args := handler.send(), at(recorded, "interrupt/body/arguments")
-		o.want(asked, "action_requests/0/args", args, "labels", `{"agent_id":"billing"}`, "dialect", `"promptise"`)
-		if lifetime := o.timeAt(asked, "expires_at").Sub(o.timeAt(asked, "created_at")); lifetime != 300*time.Second {
-			t.Errorf("it expires after %s, want the handler's timeout", lifetime)
-		}
-		o.wantSame(handler.send(), asked)
-		handler.wantWaiting()
+func TestPromptiseMayRepeatAPostOrAPollWhoseReplyWasLost(t *testing.T) {
+	o := newOffice(t)
+	handler := o.promptise()
+	asked := handler.send()
+	o.wantSame(handler.send(), asked)
+	o.decide(asked, approve).Want(200)
+	verdict := handler.poll().Want(200)
+	o.wantSame(handler.call("GET", promptisePath, ""), verdict)
+	o.wantConflict(o.revoke(asked), "already_claimed", "decided")
+	o.wantEvents(asked, "created", "decided", "claimed")
+}
 
-		o.decide(asked, edit(with(args, "/amount_cents", "2100"))).Want(200)
-		verdict := handler.poll().Want(200)
-		o.wantEquivalent(verdict, "request_id", quote(handler.id))
-		// An edit has no message, so there is no reason to pass on.
-		if got, want := without(verdict, "/request_id"), with(at(recorded, "resume/body"), "/reason", absent); string(got.Body) != want {
-			t.Errorf("got %s, want %s", got.Body, want)
+func TestPromptisesApprovalExpiresWhileItStillPolls(t *testing.T) {
+	o := newOffice(t)
+	for timeout, want := range map[string]time.Duration{absent: 295, "60.0": 55, "7": 3, "0.5": 1} {
+		asked := o.promptise("/timeout", timeout).send()
+		if lifetime := o.timeAt(asked, "expires_at").Sub(o.timeAt(asked, "created_at")); lifetime != want*time.Second {
+			t.Errorf("with the timeout %q it expires after %s, want %s", timeout, lifetime, want*time.Second)
 		}
-		o.wantSame(handler.poll(), verdict) // The first reply may have been lost.
-		o.wantConflict(o.revoke(asked), "already_claimed", "decided")
-		o.wantEvents(asked, "created", "decided", "claimed")
 	}
 }
 
@@ -129,17 +123,6 @@ func TestPromptiseWaitsForTheQuorumAndNeverForItsOwnUser(t *testing.T) {
 	handler.wantWaiting()
 	voteOn(o.member("finn"), asked, 1, approve).Want(200)
 	o.want(handler.poll().Want(200), "approved", "true", "reviewer_id", `"fay, finn"`)
-}
-
-func TestPromptisesServerGateIsOfferedNoEdit(t *testing.T) {
-	o := newOffice(t)
-	for metadata, allowed := range map[string]string{
-		`{"source":"agent"}`: `["approve","edit","reject"]`,
-		`{}`:                 `["approve","edit","reject"]`,
-		`{"server":"billing","mcp_request_id":"7","client_id":null,"tenant_id":null,"subject":null,"issuer":null}`: `["approve","reject"]`,
-	} {
-		o.want(o.promptise("/metadata", metadata).send(), "review_configs/0/allowed_decisions", allowed)
-	}
 }
 
 func TestAPollFindsOnlyWhatItsOwnAgentPostedThere(t *testing.T) {

@@ -33,6 +33,9 @@ func readLangCrew(value input.Field) Pause {
 			if action.Stage, action.Result = approval.After, tool.Member("result").Value; action.Result == nil && !tool.Failed() {
 				tool.Member("result").Fail("is required")
 			}
+		} else { // LangCrew sends no schema, but the Python SDK does.
+			schema := tool.FrameworkObject("args_schema").Get("args_schema")
+			action.ArgsSchema = checkSchema(new(argschema.Checker), schema.RawObject(), schema)
 		}
 	default:
 		action = newQuestion(pause.Get("question").Required().Raw())

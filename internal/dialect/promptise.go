@@ -11,11 +11,15 @@ import (
 	"github.com/approvald/approvald/internal/rawjson"
 )
 
-const promptiseDefaultTimeout = 300 * time.Second
+const (
+	promptiseDefaultTimeout = 300 * time.Second
+	// promptiseLastPolls is time for two polls at the handler's default interval.
+	promptiseLastPolls = 5 * time.Second
+)
 
 // ReadPromptise reads what Promptise's webhook handler posts. The request's id is both the thread's
 // and the interrupt's, since a poll has nothing else. The handler never says that it has given up,
-// so its timeout is the approval's lifetime.
+// so the approval's lifetime comes from its timeout.
 func ReadPromptise(field input.Field) (request approval.Request, lifetime time.Duration) {
 	body := field.FrameworkObject("request_id", "tool_name", "arguments", "agent_id", "caller_user_id", "context_summary", "timeout", "metadata")
 	action := approval.Action{
@@ -34,7 +38,13 @@ func ReadPromptise(field input.Field) (request approval.Request, lifetime time.D
 	if agentID := body.Get("agent_id").NameOrEmpty(); agentID != "" {
 		request.Labels = map[string]string{"agent_id": agentID}
 	}
-	return request, readTimeout(body.Get("timeout"))
+	return request, lifetimeWithin(readTimeout(body.Get("timeout")))
+}
+
+// lifetimeWithin ends the approval while the handler still polls. A later decision would never be
+// collected, and a gate that allows on a timeout would run the tool with none.
+func lifetimeWithin(timeout time.Duration) time.Duration {
+	return max(timeout-promptiseLastPolls, (timeout / 2).Truncate(time.Second), time.Second)
 }
 
 // Only the agent's gate takes an edit. The server's names no source, and is told by its MCP request id.
