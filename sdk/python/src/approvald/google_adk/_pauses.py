@@ -55,14 +55,17 @@ def pause(call: Call, context: Any) -> dict[str, str]:
 
 
 def open_calls(events: Sequence[Any]) -> dict[str, Call]:
-    """The calls that the last invocation waits for, by the ids of their confirmations."""
-    asked: dict[str, Any] = {}
+    """The calls that the last invocation waits for, by the ids of their confirmations.
+
+    ADK hands a message to one agent, so agents that paused in parallel take turns.
+    """
+    answered = {response.id for event in events for response in event.get_function_responses()}
     for event in events:
-        if event.invocation_id == events[-1].invocation_id:
-            asked |= {c.id: c.args for c in event.get_function_calls() if c.name == _CONFIRMATION}
-            for response in event.get_function_responses():
-                asked.pop(response.id, None)
-    return {confirmation: _call_in(args) for confirmation, args in asked.items()}
+        asked = [call for call in event.get_function_calls() if call.name == _CONFIRMATION]
+        asked = [call for call in asked if call.id not in answered]
+        if asked and event.invocation_id == events[-1].invocation_id:
+            return {call.id: _call_in(call.args) for call in asked}
+    return {}
 
 
 def _call_in(confirmation: Any) -> Call:
