@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Mapping
+from typing import Any
 
 from ._calls import SUBAGENT_LABEL
 
@@ -17,4 +18,9 @@ def langchain_subagent() -> str | None:
     config = sys.modules.get("langchain_core.runnables.config")
     metadata = config.ensure_config().get("metadata", {}) if config else {}
     is_nested = "|" in metadata.get("langgraph_checkpoint_ns", "")
-    return metadata.get("lc_agent_name") if is_nested else None
+    return agent_in(metadata) if is_nested else None
+
+
+def agent_in(metadata: Mapping[str, Any]) -> str | None:
+    """The agent that a run's metadata names, in LangChain's spelling or in LangCrew's."""
+    return metadata.get("lc_agent_name") or metadata.get("langcrew_agent")

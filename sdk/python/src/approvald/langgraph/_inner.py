@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 from typing import Any
 
+from .._subagent import agent_in
+
 from .._steps import Step, Steps
 
 # What a task leaves behind without having finished.
@@ -27,7 +29,7 @@ def latest_inner(saver: Any, thread_id: str) -> Steps[dict[str, Any]]:
 def agent_of(interrupt_id: str, inner: dict[str, Any]) -> str | None:
     """The name of the innermost agent that is paused on an interrupt."""
     holders = [ns for ns, saved in inner.items() if _raisers(saved, [interrupt_id])]
-    return inner[max(holders, key=len)].metadata.get("lc_agent_name") if holders else None
+    return agent_in(inner[max(holders, key=len)].metadata) if holders else None
 
 
 def has_failed_task(saved: Any, open_ids: Collection[str]) -> bool:

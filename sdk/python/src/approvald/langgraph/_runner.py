@@ -39,7 +39,7 @@ class Runner:
         self._api = api_of(options.get("client"))
         self._output: Any = None
         self._has_run = False
-        self._answered: set[str] = set()
+        self._paused_before: set[str | None] = set()  # LangCrew's ids for its calls.
         self._outcomes = Outcomes(self._api)
         # Whether this call has used up something that its webhook would need to be acted on again.
         self._has_spent = False
@@ -185,8 +185,10 @@ class Runner:
         return approval
 
     def _refuse_unsafe(self, pause: Pause) -> None:
-        is_result = isinstance(pause, Interrupt) and pause.kind == "tool_interrupt_after"
-        if is_result and (pause.id in self._answered or not (self._waits and self._has_run)):
+        if not isinstance(pause, Interrupt) or pause.kind != "tool_interrupt_after":
+            return
+        call = pause.value.get("execution_id")
+        if call in self._paused_before or not (self._waits and self._has_run):
             raise UnsafePause(
                 "LangCrew drops the review of a result when the tool also paused before, and runs "
                 "the tool again in a new process. Use approvald.langcrew.guard_tools instead."
@@ -195,7 +197,9 @@ class Runner:
     def _answer(self, at: Snapshot, claims: list[Claim]) -> Steps[None]:
         self._has_spent = True
         yield from check_unmoved(self._thread, at)  # A claim can take as long as an outage does.
-        self._answered.update(claim.approval.interrupt_id for claim in claims)
+        for pause in at.pauses:
+            if isinstance(pause, Interrupt) and pause.kind == "tool_interrupt_before":
+                self._paused_before.add(pause.value.get("execution_id"))
         trace = self._outcomes.trace_for(at, claims)
         yield from self._run(at, self._thread.answer(at, claims, trace), trace)
 
