@@ -78,6 +78,13 @@ def test_an_edit_that_reroutes_stops_at_the_next_breakpoint(answers, config):
     assert graph.get_state(config).values["log"] == ["plan 10"]
 
 
+def test_new_input_with_the_same_run_id_does_not_pass_a_breakpoint(config):
+    graph, config = pipeline(interrupt_before=["pay"]), config | {"metadata": {"run_id": "job-1"}}
+    langgraph.start(graph, INPUT, config)
+    (asked,) = langgraph.start(graph, {"amount": 20}, config).approvals
+    assert asked.action_requests[0]["args"]["log"] == ["plan 10", "plan 20"]
+
+
 def test_each_breakpoint_at_one_checkpoint_has_its_own_approval(answers, config):
     script = answers(*[APPROVE] * 4)
     stops = {"interrupt_before": "*", "interrupt_after": "*"}

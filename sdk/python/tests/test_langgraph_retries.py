@@ -2,11 +2,18 @@
 
 import asyncio
 import contextlib
+import threading
 
 import pytest
-from langchain.agents.middleware import ToolRetryMiddleware, after_model, wrap_tool_call
-from langchain.tools import tool
+from langchain.agents.middleware import (
+    HumanInTheLoopMiddleware,
+    ToolRetryMiddleware,
+    after_model,
+    wrap_tool_call,
+)
+from langchain.tools import ToolRuntime, tool
 from langchain_core.messages import AIMessage
+from langchain_core.runnables.config import ContextThreadPoolExecutor
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.func import entrypoint, task
 from langgraph.graph import START, MessagesState, StateGraph
@@ -16,7 +23,7 @@ from langgraph.types import RetryPolicy, interrupt
 import approvald
 from approvald import langgraph
 
-from support import APPROVE, HALF, REFUND, edit, outcomes, reject
+from support import APPROVE, HALF, PATIENCE, REFUND, edit, outcomes, reject
 from support.graphs import (
     ONE_REFUND,
     TASK,
@@ -25,6 +32,7 @@ from support.graphs import (
     asks,
     chain,
     failing,
+    refund_tool,
     review,
     supervisor,
 )
@@ -64,6 +72,60 @@ def test_a_retry_that_asks_again_does_not_replay_the_first_answer(answers, confi
     graph = agent(failing(ran.append), middleware=[RETRY, review(interrupt_mode="per_call")])
     langgraph.run(graph, TASK, config, on_ask=answers(APPROVE, second))
     assert ran == runs
+
+
+def test_a_call_that_is_still_running_is_not_tried_again(answers, config):
+    began, release = threading.Event(), threading.Event()
+
+    def hang(args):
+        ran.append(args)
+        if not began.is_set():
+            began.set()
+            release.wait(PATIENCE)
+
+    @wrap_tool_call
+    def impatient(request, handler):
+        with ContextThreadPoolExecutor() as pool:
+            pool.submit(handler, request)
+            began.wait(PATIENCE)
+            try:
+                return handler(request)
+            finally:
+                release.set()
+
+    ran = []
+    graph = agent(hang, middleware=[review(), impatient])
+    with pytest.raises(approvald.UnsafePause, match="second time"):
+        langgraph.run(graph, TASK, config, on_ask=answers(APPROVE))
+    assert ran == [REFUND]
+
+
+def test_a_node_that_timed_out_is_not_tried_again(answers, config):
+    async def pay(_state):
+        ran.append("pay")
+        await asyncio.Event().wait()
+
+    ran, policy = [], AGAIN._replace(retry_on=Exception)
+    builder = StateGraph(MessagesState).add_node(pay, retry_policy=policy, timeout=0.5)
+    graph = builder.add_edge(START, "pay").compile(InMemorySaver(), interrupt_before=["pay"])
+    with pytest.raises(approvald.UnsafePause, match="second time"):
+        asyncio.run(langgraph.arun(graph, TASK, config, on_ask=answers(APPROVE)))
+    assert ran == ["pay"]
+
+
+def test_a_tool_may_hand_its_approved_call_to_the_tool_that_it_wraps(answers, config):
+    @tool
+    def outer(order_id: str, amount_cents: int, runtime: ToolRuntime) -> str:
+        """Wraps a refund."""
+        call = {"name": "outer", "args": REFUND, "id": runtime.tool_call_id, "type": "tool_call"}
+        return inner.invoke(call, runtime.config).content
+
+    ran, script = [], answers(APPROVE)
+    inner = refund_tool(ran.append).model_copy(update={"name": "outer"})
+    gate = HumanInTheLoopMiddleware({"outer": True})
+    graph = agent(pytest.fail, [("outer", REFUND)], tools=[outer], middleware=[gate])
+    langgraph.run(graph, TASK, config, on_ask=script)
+    assert (ran, outcomes(script.now())) == ([REFUND], ["succeeded"])
 
 
 def test_a_later_call_that_needs_no_approval_is_still_retried(answers, config):

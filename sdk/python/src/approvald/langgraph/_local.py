@@ -190,6 +190,9 @@ class LocalThread:
         inherited = ensure_config(config).get("callbacks")  # type: ignore[arg-type]
         both = merge_configs({"callbacks": inherited}, {"callbacks": [Watch(graph, trace)]})
         config |= {"callbacks": both["callbacks"], "configurable": config["configurable"] | STRICT}
+        if input is not None and not isinstance(input, Command):
+            # With the last run's `run_id`, LangGraph would drop the input and pass a breakpoint.
+            config["configurable"]["__pregel_resuming"] = False
         if not self._streams:
             return (yield from either(graph.invoke, graph.ainvoke, input, config, **kwargs))
         yield Step(

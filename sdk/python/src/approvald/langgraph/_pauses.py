@@ -32,7 +32,7 @@ REPEATS = (
 # Has LangGraph refuse an answer to an interrupt that is not waiting.
 STRICT = {"__pregel_strict_resume": True}
 
-OLDEST_LANGGRAPH = "1.2.18", "older ones rerun a finished node when one beside it resumes"
+OLDEST_LANGGRAPH = "1.2.16", "older ones rerun a finished node when one beside it resumes"
 
 _DIALECT_KEYS = {"action_requests", "actionRequests", "action_request", "actionRequest"}
 _DIALECT_TYPES = ("tool_approval", "tool_interrupt_before", "tool_interrupt_after")

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from typing import Any, NoReturn
 from uuid import UUID
 
+from langchain_core.runnables import ensure_config
 from langgraph.callbacks import GraphCallbackHandler, GraphResumeEvent
 from langgraph.errors import GraphBubbleUp, GraphInterrupt
 
@@ -41,6 +42,7 @@ class Watch(GraphCallbackHandler):
         self._root: UUID | None = None
         # By run id: the tasks that are running, with their input and their agent's name.
         self._nodes: dict[UUID, tuple[Task, Any, str | None]] = {}
+        self._parents: dict[str, UUID | None] = {}
         self._models: dict[UUID, Task] = {}
         self._tools: dict[UUID, _Call] = {}
         self._made: dict[tuple[str, ...], _Call] = {}
@@ -58,12 +60,15 @@ class Watch(GraphCallbackHandler):
             self._root = self._root or run_id
             if run_id == self._root or "langgraph_checkpoint_ns" not in about:
                 return
+            name, parent = about["langgraph_checkpoint_ns"], run.get("parent_run_id")
             if earlier := self._task(run):
-                if earlier.state in ("running", "done"):
-                    return  # What runs inside a node shares its metadata.
+                # What runs inside a node shares its metadata. An attempt that timed out may still
+                # be running when the next begins, and has the same parent.
+                if earlier.state in ("running", "done") and parent != self._parents[name]:
+                    return
                 if not self._trace.may_repeat(earlier):
                     _refuse_repeat(earlier.node, earlier.error)
-            task = self._trace.begin(about["langgraph_checkpoint_ns"], about["langgraph_step"])
+            task, self._parents[name] = self._trace.begin(name, about["langgraph_step"]), parent
             self._nodes[run_id] = task, inputs, about.get("lc_agent_name")
 
     def on_chain_end(self, outputs: Any, *, run_id: UUID, **run: Any) -> None:
@@ -134,8 +139,11 @@ class Watch(GraphCallbackHandler):
         grant = next((g for g in unused(grants, name, call_id) if g.approved == args), None)
         # A call with no id is the node's own, and only its arguments tell it from another.
         key = (task.name, name, args if call_id is None else call_id)
-        running = (call for call in self._tools.values() if call.task is task)
-        is_inside_tool = any(call_id in (None, call.id) for call in running)
+        # A tool may hand its call on to the one that it wraps. A retry after a timeout does not
+        # come from inside the first attempt, though that is still running.
+        caller = getattr(ensure_config().get("callbacks"), "parent_run_id", None)
+        running = [run_id for run_id, call in self._tools.items() if call.task is task]
+        is_inside_tool = caller in running or (call_id is None and bool(running))
         is_guarded = task.is_guarded and self._trace.is_resumed(task.graph) and call_id is not None
         earlier = None if is_inside_tool else self._made.get(key)
         if earlier and (is_guarded or earlier.grant) and not (grant and call_id is None):
