@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 __all__ = ["aresume", "astart", "guard_tools", "resume", "start"]
 
-require("google-adk", "2.17.0")
+require("google-adk", "2.12.0")
 
 
 def start(

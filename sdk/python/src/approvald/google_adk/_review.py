@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from google.adk.tools._forwarding_artifact_service import ForwardingArtifactService
 from google.adk.tools.base_tool import BaseTool
 from google.adk.tools.function_tool import FunctionTool
 from google.adk.tools.tool_confirmation import ToolConfirmation
@@ -75,7 +76,7 @@ class ToolReview:
             schema["properties"] = {**schema.get("properties", {}), _PAYLOAD: {}}
         notes = [self._gate.get("description"), asked.hint if asked else None]
         invocation = context.get_invocation_context()
-        is_nested = invocation.agent.parent_agent or invocation._parent_invocation_id
+        is_in_agent_tool = isinstance(invocation.artifact_service, ForwardingArtifactService)
         return Call(
             context.function_call_id,
             self._tool.name,
@@ -83,7 +84,7 @@ class ToolReview:
             schema,
             self._gate.get("allowed_decisions", ["approve", "edit", "reject"]),
             "\n".join(filter(None, notes)) or None,
-            context.agent_name if is_nested else None,
+            context.agent_name if is_in_agent_tool or invocation.agent.parent_agent else None,
         )
 
     def _waiting(self, context: Any) -> Asking:
