@@ -77,7 +77,8 @@ async def _never(*_args: Any, **_kwargs: Any) -> bool:
 
 class _Toolset(BaseToolset):
     def __init__(self, toolset: BaseToolset, guards: _Guards) -> None:
-        super().__init__(disable_invocation_cache=True)  # The toolset has its own.
+        super().__init__()
+        self._use_invocation_cache = False  # The toolset has its own, or wants none.
         self._toolset, self._guards = toolset, guards
 
     async def get_tools(self, readonly_context: Any = None) -> list[BaseTool]:

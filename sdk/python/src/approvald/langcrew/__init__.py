@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 __all__ = ["aresume", "arun", "astart", "guard_tools", "resume", "run", "start"]
 
-require("langcrew", "0.1.2")
+require("langcrew", "0.1.1")
 
 T = TypeVar("T")
 
