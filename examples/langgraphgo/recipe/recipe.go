@@ -123,6 +123,9 @@ func (a Approved[State]) check() (source *graph.MessageGraph, names []string, er
 // invoke returns the pause that ends a run. A subgraph's comes wrapped and is only an error, since
 // resuming by its name would run the outer graph's node of that name.
 func invoke(ctx context.Context, runnable *graph.Runnable, state any, config *graph.Config) (*graph.GraphInterrupt, error) {
+	if err := ctx.Err(); err != nil { // LangGraphGo never looks, and a graph may loop.
+		return nil, err
+	}
 	_, err := runnable.InvokeWithConfig(ctx, state, config)
 	if pause, ok := err.(*graph.GraphInterrupt); ok { //nolint:errorlint // See above.
 		return pause, nil
