@@ -86,8 +86,7 @@ dist-check: ## Use what is in dist/, and a `go install` of this commit, outside 
 	@scripts/install-postgres.sh
 	@scripts/dist-check.sh
 
-baseline: ## Record this version's API and database, which later changes are checked against
-	@scripts/install-postgres.sh
+baseline: test-deps ## Record this version's API and database, which later changes are checked against
 	@scripts/baseline.sh
 
 CHAOS := go test -count=1 -tags e2e -timeout 0 -v ./test/chaos

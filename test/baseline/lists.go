@@ -23,17 +23,21 @@ import (
 type promisedList struct {
 	file, complaint string
 	today           func(testing.TB) []string
+	// onlyDocumented marks a language in which a public name may be a mere detail.
+	onlyDocumented bool
 }
 
 func promisedLists() []promisedList {
 	return []promisedList{
-		{"migrations.txt", "a released migration was edited or removed; add a new one instead", listMigrations},
-		{"commands.txt", "a released command, flag or variable is gone or has changed", listCommands},
-		{"go-sdk.txt", "a released name in the Go SDK is gone or has changed", listGoSDK},
+		{"migrations.txt", "a released migration was edited or removed; add a new one instead", listMigrations, false},
+		{"commands.txt", "a released command, flag or variable is gone or has changed", listCommands, false},
+		{"go-sdk.txt", "a released name in the Go SDK is gone or has changed", listGoSDK, false},
+		{"python-sdk.txt", "a documented name, parameter or option of the Python SDK is gone", listPythonSDK, true},
+		{"typescript-sdk.txt", "a documented name, parameter or option of the TypeScript SDK is gone", listTypeScriptSDK, true},
 	}
 }
 
-// CheckLists fails for each released migration, command, flag or Go name that is not as it was.
+// CheckLists fails for each released migration, command, flag or SDK name that is not as it was.
 func (b Baseline) CheckLists(t *testing.T) {
 	for _, list := range promisedLists() {
 		today, released := list.today(t), harness.Lines(b.read(t, list.file))

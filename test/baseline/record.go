@@ -43,7 +43,11 @@ func (b Baseline) Record(t testing.TB) {
 
 	b.write(t, openAPIFile, api.Spec)
 	for _, list := range promisedLists() {
-		b.write(t, list.file, joinLines(list.today(t)))
+		lines := list.today(t)
+		if list.onlyDocumented {
+			lines = documented(t, harness.Path(t, "."), lines)
+		}
+		b.write(t, list.file, joinLines(lines))
 	}
 }
 

@@ -68,11 +68,7 @@ func python(environment string) runtime {
 func typeScript() runtime {
 	command := func(t *testing.T, program string) []string {
 		installed(t, "sdk/typescript/dist")
-		node := harness.Path(t, ".cache/node/bin/node")
-		if _, err := os.Stat(node); err != nil {
-			node = "node"
-		}
-		return []string{node, harness.Path(t, program)}
+		return []string{harness.Node(t), harness.Path(t, program)}
 	}
 	return runtime{"TypeScript", command, "sdk/typescript/test/conformance/main.js"}
 }

@@ -55,16 +55,7 @@ func olderJavaScript(t *testing.T) language {
 
 func nodeIn(t *testing.T, dir string) language {
 	t.Helper()
-	return language{nodeProgram(t), filepath.Join(dir, "long-poll.js"), filepath.Join(dir, "webhook.js")}
-}
-
-func nodeProgram(t *testing.T) string {
-	t.Helper()
-	node := harness.Path(t, ".cache/node/bin/node")
-	if _, err := os.Stat(node); err != nil {
-		return "node"
-	}
-	return node
+	return language{harness.Node(t), filepath.Join(dir, "long-poll.js"), filepath.Join(dir, "webhook.js")}
 }
 
 func installed(t *testing.T, relative string) string {

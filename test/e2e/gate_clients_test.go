@@ -36,7 +36,7 @@ func connectTypeScript(t *testing.T, entry gateEntry) toolCaller {
 		target = []string{entry.url}
 	}
 	args := append([]string{installed(t, "test/e2e/testdata/mcp/client.js"), entry.transport}, target...)
-	driver := example{harness.Spawn(t, entry.env, nodeProgram(t), args...), t}
+	driver := example{harness.Spawn(t, entry.env, harness.Node(t), args...), t}
 	remote := harness.NewClient(t, driver.awaitPrinted("listening", 1), "")
 	return func(params *mcp.CallToolParams, timeout time.Duration) (*mcp.CallToolResult, error) {
 		reply := remote.Post("/", harness.Object{"params": params, "timeout": timeout.Milliseconds()})

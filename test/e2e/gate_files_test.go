@@ -47,7 +47,7 @@ func newGatedFiles(t *testing.T, transport string, connect func(*testing.T, gate
 	f := &gatedFiles{cluster: newCluster(t, 1), t: t, ledger: filepath.Join(dir, "ledger.txt"), overHTTP: transport != "stdio"}
 	must(t, os.WriteFile(f.ledger, []byte(ledgerEnd), 0o600))
 	settings := filepath.Join(t.TempDir(), "gate.yaml")
-	must(t, os.WriteFile(settings, fmt.Appendf(nil, gateSettings, nodeProgram(t), installed(t, filesystemServer), dir), 0o600))
+	must(t, os.WriteFile(settings, fmt.Appendf(nil, gateSettings, harness.Node(t), installed(t, filesystemServer), dir), 0o600))
 
 	entry := gateEntry{
 		transport: transport, key: f.agentKey,

@@ -50,6 +50,16 @@ func Path(t testing.TB, relative string) string {
 	return filepath.Join(root, relative)
 }
 
+// Node returns the Node.js that scripts/install-test-deps.sh installed, or else the one on PATH.
+func Node(t testing.TB) string {
+	t.Helper()
+	node := Path(t, ".cache/node/bin/node")
+	if _, err := os.Stat(node); err != nil {
+		return "node"
+	}
+	return node
+}
+
 // Program returns the path of the approvald under test.
 func Program(t testing.TB) string {
 	t.Helper()
