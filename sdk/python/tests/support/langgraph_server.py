@@ -34,7 +34,8 @@ def serve(module, names, home):
         ) as process,
     ):
         try:
-            await_ready(process, f"http://127.0.0.1:{port}/ok", home / "server.log")
+            # Its imports take several seconds of CPU, and far longer on a busy machine.
+            await_ready(process, f"http://127.0.0.1:{port}/ok", home / "server.log", 3 * PATIENCE)
             yield f"http://127.0.0.1:{port}"
         finally:
             process.terminate()

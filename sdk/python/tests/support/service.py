@@ -22,8 +22,8 @@ def free_port():
     raise AssertionError("found no free port")
 
 
-def await_ready(process, url, log):
-    deadline = time.monotonic() + PATIENCE
+def await_ready(process, url, log, patience=PATIENCE):
+    deadline = time.monotonic() + patience
     with httpx.Client() as http:
         while time.monotonic() < deadline:
             with contextlib.suppress(httpx.TransportError):

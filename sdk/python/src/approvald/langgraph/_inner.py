@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from .._subagent import agent_in
-
 from .._steps import Step, Steps
+from .._subagent import agent_in
 
 # What a task leaves behind without having finished.
 _UNFINISHED_WRITES = ("__interrupt__", "__resume__", "__error__")
