@@ -11,8 +11,8 @@ import (
 
 const promptisePath = "/v1/compat/promptise"
 
-const promptisePost = `{"request_id":"r1","tool_name":"refund_order","arguments":{"order_id":"A-1001","amount_cents":4200},
-	"agent_id":"billing","caller_user_id":null,"context_summary":"","timeout":300.0,"metadata":{"source":"agent"}}`
+const promptisePost = `{"request_id":"r1","tool_name":"refund_order","arguments":{"order_id":"A-1001","amount_cents":4200},` +
+	`"agent_id":"billing","caller_user_id":null,"context_summary":"","timeout":300.0,"metadata":{"source":"agent"}}`
 
 // promptiseHandler calls the route for one request. The conformance suite runs Promptise's own handler.
 type promptiseHandler struct {

@@ -35,10 +35,10 @@ type wire func(w http.ResponseWriter, r *http.Request, body []byte, reply turn)
 
 func wires() map[string]wire {
 	return map[string]wire{
-		"POST /v1/chat/completions":    chatCompletions,
-		"POST /v1beta/models/{method}": gemini,
-		"POST /v1/responses":           responses,
-		"POST /v1/messages":            anthropicMessages,
+		"POST /v1/chat/completions":   chatCompletions,
+		"POST /{api}/models/{method}": gemini,
+		"POST /v1/responses":          responses,
+		"POST /v1/messages":           anthropicMessages,
 	}
 }
 
