@@ -24,5 +24,16 @@ func otherTypeScriptAdapters() []adapter {
 			driver:   []string{"vercel-ai", "stream"},
 			delegate: call{name: "billing", arguments: `{"task": "Refund the orders."}`},
 		},
+		{
+			id: "typescript-mastra", framework: "Mastra", runtime: typeScript(),
+			driver:   []string{"mastra"},
+			examples: []string{"sdk/typescript/examples/mastra.js"},
+			delegate: call{name: "agent-billing", arguments: `{"prompt": "Refund the orders."}`},
+		},
+		{
+			id: "typescript-mastra-stream", framework: "Mastra, streamed", runtime: typeScript(),
+			driver:   []string{"mastra", "stream"},
+			delegate: call{name: "agent-billing", arguments: `{"prompt": "Refund the orders."}`},
+		},
 	}
 }

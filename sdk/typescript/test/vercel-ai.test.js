@@ -4,45 +4,9 @@ import { guardTools } from "approvald";
 import { resume, run, start } from "approvald/vercel-ai";
 import { z } from "zod";
 import { approve, edit, openDesk, reject } from "./support/desk.js";
+import { scriptedModel, toolCall } from "./support/language-model.js";
 
-const usage = { inputTokens: { total: 1 }, outputTokens: { total: 1 } };
-const refundOf = (id, fields) => ({
-  type: "tool-call",
-  toolCallId: `call_${id}`,
-  toolName: "refund",
-  input: `{"id":"${id}"}`,
-  ...fields,
-});
-
-/** Gives the parts of one turn after another, judging the turn by the prompt. */
-function scriptedModel(specificationVersion, turns) {
-  const prompts = [];
-  async function doGenerate({ prompt }) {
-    prompts.push(JSON.stringify(prompt));
-    const content = turns[prompt.filter(({ role }) => role === "assistant").length];
-    if (content?.error) throw content.error;
-    const finishReason = { unified: content ? "tool-calls" : "stop" };
-    return { content: content ?? [{ type: "text", text: "done" }], finishReason, usage, warnings: [] };
-  }
-  async function doStream(call) {
-    const { content, finishReason } = await doGenerate(call);
-    return {
-      stream: ReadableStream.from([
-        ...content.filter(({ type }) => type !== "text"),
-        { type: "finish", finishReason, usage },
-      ]),
-    };
-  }
-  return {
-    specificationVersion,
-    provider: "scripted",
-    modelId: "scripted",
-    supportedUrls: {},
-    doGenerate,
-    doStream,
-    prompts,
-  };
-}
+const refundOf = (id, fields) => ({ ...toolCall("refund", `call_${id}`, { id }), ...fields });
 
 for (const [version, name, specification] of [
   [6, "ai6", "v3"],

@@ -46,7 +46,7 @@ export class OpenAiRun<Context, Starter extends AnyAgent> implements StorableRun
   }
 
   async calls(): Promise<Interruption[]> {
-    return this.#state && !reviewed.has(this.#state) ? callsOf(this.#state, true) : [];
+    return this.#state && !reviewed.has(this.#state) ? callsOf(this.#state, this.agent) : [];
   }
 
   async advance(given: Verdict<Interruption>[]): Promise<RunResult<Context, Starter>> {

@@ -8,7 +8,7 @@ import type { ToolCall, Verdict } from "../tool-calls.js";
 import { jsonSchemaOf } from "../tool-schema.js";
 import type { DecisionType } from "../types.js";
 import { savedOf, toolOf } from "./saved-state.js";
-import type { AnyState, SavedTool } from "./saved-state.js";
+import type { AnyAgent, AnyState, SavedTool } from "./saved-state.js";
 
 type RawItem = RunToolApprovalItem["rawItem"];
 
@@ -18,8 +18,11 @@ export interface Interruption extends ToolCall {
   isFreeText: boolean;
 }
 
-/** Those that the application has rejected itself are left out. Those that it has approved are not. */
-export async function callsOf(state: AnyState, canEdit: boolean): Promise<Interruption[]> {
+/**
+ * Those that the application has rejected itself are left out. Those that it has approved are not.
+ * An edit is offered only with `starter`, the run's first agent, which a new state is built from.
+ */
+export async function callsOf(state: AnyState, starter?: AnyAgent): Promise<Interruption[]> {
   refuseStandingApprovals(state._context);
   const items = state.getInterruptions().filter((item) => decisionOn(state, item) !== false);
   if (items.length === 0) return [];
@@ -33,7 +36,7 @@ export async function callsOf(state: AnyState, canEdit: boolean): Promise<Interr
       const tool = toolOf(saved, item);
       const isFreeText = tool !== undefined && (!tool.parameters || tool.parameters.type === "string");
       // The framework has bound a decided call to its present arguments.
-      const isEditable = canEdit && tool && !isFreeText && decisionOn(state, item) === undefined;
+      const isEditable = starter && tool && !isFreeText && decisionOn(state, item) === undefined;
       return {
         item,
         id: idOf(item.rawItem),
@@ -43,7 +46,7 @@ export async function callsOf(state: AnyState, canEdit: boolean): Promise<Interr
         ...argsOf(item.rawItem, isFreeText),
         schema: isEditable ? await jsonSchemaOf(tool.parameters) : undefined,
         decisions: decisionsFor(tool, Boolean(isEditable)),
-        subagent: item.agent === state.currentAgent ? undefined : item.agent.name,
+        subagent: item.agent === (starter ?? state.currentAgent) ? undefined : item.agent.name,
       };
     }),
   );

@@ -73,7 +73,7 @@ export async function review<Context, Starter extends AnyAgent>(
   const paused = () => state.getInterruptions().map(({ rawItem }) => JSON.stringify(rawItem));
   const asked = paused();
   const isStillPaused = () => sameJson(asked, paused());
-  const { verdicts, claim } = await reviewCalls(await callsOf(state, false), options, () => {
+  const { verdicts, claim } = await reviewCalls(await callsOf(state), options, () => {
     if (!isStillPaused()) throw new StalePauseError("The calls changed while they were reviewed.");
   });
   decide(state, verdicts);

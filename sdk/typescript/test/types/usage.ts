@@ -1,11 +1,13 @@
 // Never run. It shows that the built declarations fit the frameworks' own types.
 import { MessagesAnnotation, StateGraph } from "@langchain/langgraph";
 import type { LangGraphRunnableConfig } from "@langchain/langgraph";
+import type { Agent as MastraAgent } from "@mastra/core/agent";
 import { Agent } from "@openai/agents";
-import { generateText } from "ai";
+import { generateText, tool as vercelTool } from "ai";
 import type { LanguageModel, ModelMessage } from "ai";
 import { guard, guardTools, verifyWebhook } from "approvald";
 import { ServerGraph, resume, run, served, stream, streamResume } from "approvald/langgraph";
+import * as mastra from "approvald/mastra";
 import * as openai from "approvald/openai-agents";
 import * as vercel from "approvald/vercel-ai";
 import { createAgent, tool } from "langchain";
@@ -41,4 +43,17 @@ export async function adapters(model: LanguageModel, history: ModelMessage[]): P
   const second = await vercel.run((messages) => generateText({ model, messages }), history);
   history.push(...second.messages);
   return [first.result.text, second.result.text, (await openai.run(new Agent({ name: "billing" }), "Go.")).finalOutput];
+}
+
+export async function storedRuns(model: LanguageModel, agent: MastraAgent, id: string): Promise<unknown[]> {
+  const store = new Map<string, string>();
+  const tools = { refund: vercelTool({ inputSchema: z.object({ cents: z.number() }), execute: refund }) };
+  const first = await vercel.resume((messages) => generateText({ model, tools, messages }), id, { tools, store });
+  const second = await openai.start(new Agent({ name: "billing" }), "Go.", { store });
+  for await (const chunk of mastra.stream(agent, "Go.")) if (chunk.type === "approvald") return [chunk.approval.id];
+  return [
+    first.status === "finished" && first.result.result.text,
+    second.status === "finished" && second.result.finalOutput,
+    (await mastra.run(agent, "Go.", { runOptions: { maxSteps: 5 } })).text,
+  ];
 }
