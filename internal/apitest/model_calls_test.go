@@ -45,6 +45,9 @@ func TestARuleForTheBareNameRestrictsAndNeverAllows(t *testing.T) {
 		{[]string{`name: ask, tools: ["del*"], effect: review`, allowAll}, absent},
 		{[]string{`name: others, when: 'tool != "delete"', effect: allow`}, absent},
 		{[]string{`name: bare, tools: [delete], effect: allow`}, absent},
+		{[]string{`name: prefix, tools: ["cust*"], effect: allow`}, absent},
+		{[]string{`name: namespace, tools: ["customers.*"], effect: allow`}, `"approve"`},
+		{[]string{`name: any, tools: ["*"], effect: allow`}, `"approve"`},
 	} {
 		o.enact(c.rules...)
 		for _, request := range deleting("customers") {
@@ -56,6 +59,36 @@ func TestARuleForTheBareNameRestrictsAndNeverAllows(t *testing.T) {
 	if seen := string(o.admin().Get("/v1/approvals/" + asked.Text("id")).Want(200).At("action_requests")); strings.Contains(seen, "4111") {
 		t.Errorf("people see %s", seen)
 	}
+}
+
+func TestAFreezeOfEitherNameHolds(t *testing.T) {
+	o := newOffice(t)
+	request := func() string { return deleting("drafts")["python"] }
+	for _, name := range []string{"delete", "drafts.delete"} {
+		o.enact(`name: ask, effect: review`)
+		pending, decided, changing := o.ask(request()), o.reach("decided", request()), request()
+		o.ask(changing)
+		o.enact(`name: all, effect: allow`)
+		freeze := o.freeze(`{"tool":` + quote(name) + `}`)
+		o.want(freeze, "pending", "2")
+		o.wantProblem(o.decide(pending, approve), 409, "frozen")
+		o.want(o.admin().Get("/v1/approvals/"+decided.Text("id")), "next", `"wait"`)
+		o.want(o.ask(request()), "status", `"pending"`)
+		o.want(o.ask(with(changing, "/interrupt/0/raw_item/arguments", `"{}"`)), "status", `"pending"`)
+		o.want(o.ask(with(deleting("a")["plain"], "/action_requests/0/bare_name", absent)), "status", `"decided"`)
+		o.want(o.admin().Post("/v1/rejections", `{"tool":`+quote(name)+`}`).Want(200), "matched", "3")
+		o.thaw(freeze)
+	}
+}
+
+// Release 0.1.0 stored such a call under its bare name.
+func TestAnAnswerForTheBareNameDoesNotPassToANamespace(t *testing.T) {
+	o := newOffice(t)
+	request := deleting("customers")["python"]
+	bare := o.reach("decided", with(request, "/interrupt/0/raw_item/namespace", absent))
+	again := o.ask(request)
+	o.want(again, "status", `"pending"`)
+	o.want(o.admin().Get("/v1/approvals/"+bare.Text("id")), "superseded_by", quote(again.Text("id")))
 }
 
 func TestUnreadableArgumentsCanOnlyBeRejectedAndSpareTheBatch(t *testing.T) {

@@ -42,6 +42,16 @@ func (r Request) Tools() []string {
 	return names
 }
 
+// BareTools lists the bare names of the actions that have one.
+func (r Request) BareTools() (names []string) {
+	for _, action := range r.Actions {
+		if action.BareName != "" {
+			names = append(names, action.BareName)
+		}
+	}
+	return names
+}
+
 // Digest hashes all that a decision rests on. A field at its default is left out, so adding one
 // keeps old digests; a new field of Action is covered unless it is cleared here.
 func (r Request) Digest() (string, error) {

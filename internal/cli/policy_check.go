@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -14,6 +15,7 @@ import (
 type checkFlags struct {
 	json, strict bool
 	call         policy.Call
+	namespace    string
 	args         string
 	labels       []string
 }
@@ -43,6 +45,7 @@ With --tool, it also says which rule that call would match.`,
 	flags.BoolVar(&f.json, "json", false, "print the result as JSON")
 	flags.BoolVar(&f.strict, "strict", false, "exit 1 on a warning too")
 	flags.Func("tool", "the `name` of a sample call's tool", setOnce(&f.call.Tool))
+	flags.StringVar(&f.namespace, "namespace", "", "the `name` of that tool's namespace, if it is in one")
 	flags.StringVar(&f.args, "args", "{}", "its arguments as a `JSON` object, or @path, or @- for stdin")
 	flags.StringVar(&f.call.Agent, "agent", "", "the `name` of its agent")
 	flags.StringArrayVar(&f.labels, "label", nil, "a `key=value` label on it; may be repeated")
@@ -79,10 +82,14 @@ func (f *checkFlags) run(cmd *cobra.Command, path string) error {
 
 func (f *checkFlags) completeCall(cmd *cobra.Command, path string) (err error) {
 	switch {
-	case f.call.Tool == "" && slices.ContainsFunc([]string{"args", "agent", "label", "requested-for"}, cmd.Flags().Changed):
+	case f.call.Tool == "" && slices.ContainsFunc([]string{"namespace", "args", "agent", "label", "requested-for"}, cmd.Flags().Changed):
 		return errors.New("a sample call needs --tool")
 	case path == "-" && f.args == "@-":
 		return errors.New("stdin can hold the policy or the arguments, not both")
+	}
+	if f.namespace != "" {
+		f.call.BareTool = strings.TrimPrefix(f.call.Tool, f.namespace+".")
+		f.call.Tool = f.namespace + "." + f.call.BareTool
 	}
 	if f.call.Labels, err = parseLabels(f.labels); err != nil {
 		return err

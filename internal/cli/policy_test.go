@@ -34,6 +34,7 @@ func TestPolicyCheckNeedsNoServer(t *testing.T) {
 	const tiers = "rules: [{name: low, when: args.cents < 9, effect: review}, {name: high, effect: review, reviewers: [finance], quorum: 2}]"
 	check(tiers, "--tool", "refund").want(0, "low (line 1)", "And the rule   high\nReview         2 people from finance")
 	check(refundPolicy, "--tool", "drop", "--json").want(0, `"effect": "deny"`)
+	check(refundPolicy, "--tool", "drop", "--namespace", "tables", "--json").want(0, `"effect": "deny"`)
 	check(refundPolicy, "--tool", "other").want(0, "none matched")
 	check(refundPolicy, "--args", "{}").want(exitFailure, "needs --tool")
 	execute(t.Context(), t, "", nil, "policy", "chek").want(exitFailure, "unknown command")

@@ -42,6 +42,8 @@ func (g glob) match(name string) bool {
 	return ok && (g.rest == "*" || matchWildcards(g.rest, tail))
 }
 
+func (g glob) hasDot() bool { return strings.Contains(g.prefix, ".") || strings.Contains(g.rest, ".") }
+
 // matchWildcards only ever goes back to the latest star, so it cannot take exponential time.
 func matchWildcards(pattern, name string) bool {
 	var p, n, afterStar, starEnd int

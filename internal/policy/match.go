@@ -136,9 +136,20 @@ type caller struct {
 	folded                bool
 }
 
-// covers lets what restricts a tool do so in every namespace. What allows must have the whole name.
+// isNamedIn lets what restricts a tool do so in every namespace. What allows must have the whole
+// name, and a glob with no dot the bare name too, or read_* would allow read_write.delete.
+func (who *caller) isNamedIn(tools globs, restricts bool) bool {
+	switch {
+	case who.bareTool == "":
+		return tools.match(who.tool)
+	case restricts:
+		return tools.match(who.tool) || tools.match(who.bareTool)
+	}
+	return slices.ContainsFunc(tools, func(g glob) bool { return g.match(who.tool) && (g.hasDot() || g.match(who.bareTool)) })
+}
+
 func (s *selector) covers(who *caller, restricts bool) bool {
-	if s.tools != nil && !s.tools.match(who.tool) && (!restricts || who.bareTool == "" || !s.tools.match(who.bareTool)) {
+	if s.tools != nil && !who.isNamedIn(s.tools, restricts) {
 		return false
 	}
 	if s.agents == nil {

@@ -24,7 +24,8 @@ var changeApprovals = newBulk(`
 			SELECT *, clock_timestamp() AS now, is_frozen(i.workspace_id, agent_id, tools) AS frozen,
 			       CASE WHEN successor_tools IS NULL THEN false ELSE is_frozen(i.workspace_id, agent_id, successor_tools) END AS successor_frozen
 			FROM (
-				SELECT revision, due_at, agent_id, tools FROM approvals WHERE workspace_id = i.workspace_id AND id = i.id FOR NO KEY UPDATE
+				SELECT revision, due_at, agent_id, `+toolNames+` AS tools
+				FROM approvals a WHERE workspace_id = i.workspace_id AND id = i.id FOR NO KEY UPDATE
 			) locked
 		) timed
 		WHERE timed.revision = i.revision AND coalesce(now >= due_at, false) = at_deadline AND NOT (frozen AND grants) AND NOT successor_frozen

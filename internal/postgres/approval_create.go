@@ -19,7 +19,7 @@ const (
 // The unique constraint decides: if another approval is current, nothing is inserted anywhere.
 // A statement does not see its own rows in approval_calls, so it looks for repeats among them apart.
 var insertApprovals = newBulk(`
-	workspace_id bigint, id text, agent_id bigint, tools text[], unconditional boolean, policy_version integer, allows boolean,
+	workspace_id bigint, id text, agent_id bigint, tools text[], bare_tools text[], unconditional boolean, policy_version integer, allows boolean,
 	thread_id text, interrupt_id text, digest text, labels text[], masked_names text[], call_hashes uuid[], by_rule boolean[],
 	callback_webhook_id text, valid_for interval, lifetime interval, until_first_step interval,
 	allows_at_deadline boolean, masked boolean, passive integer[], open_to text[], closed_to text[], open_to_owner boolean,
@@ -50,9 +50,9 @@ var insertApprovals = newBulk(`
 		SELECT workspace_id, 'approval.created', now, actor, entrance, id, details, content_hash, 1, agent_id FROM accepted
 	), stored AS (
 		INSERT INTO approvals (workspace_id, id, agent_id, tools, callback_webhook_id, valid_for, created_at, expires_at, next_step_at,
-		                       policy_version, allows_at_deadline, masked, passive, open_to, closed_to, open_to_owner, repeats)
+		                       bare_tools, policy_version, allows_at_deadline, masked, passive, open_to, closed_to, open_to_owner, repeats)
 		SELECT workspace_id, id, agent_id, tools, nullif(callback_webhook_id, ''), nullif(valid_for, '0'), now, now + lifetime, now + until_first_step,
-		       policy_version, allows_at_deadline, masked, passive, open_to, closed_to, open_to_owner, repeats
+		       bare_tools, policy_version, allows_at_deadline, masked, passive, open_to, closed_to, open_to_owner, repeats
 		FROM accepted
 	)
 	SELECT n, now, repeats, frozen FROM accepted`)
@@ -71,8 +71,9 @@ type Conditions struct {
 // Conditions reads those that hold now.
 func (s *Store) Conditions(ctx context.Context, a *approval.Approval) (Conditions, error) {
 	conditions, err := lookUp(ctx, s.reads, pgx.RowToStructByPos[Conditions], `
-		SELECT `+latestPolicy+`, `+underFreeze+` FROM (SELECT $1::bigint, $2::bigint, $3::text[]) a (workspace_id, agent_id, tools)`,
-		a.WorkspaceID, a.AgentID, a.Tools())
+		SELECT `+latestPolicy+`, `+underFreeze+`
+		FROM (SELECT $1::bigint, $2::bigint, $3::text[], $4::text[]) a (workspace_id, agent_id, tools, bare_tools)`,
+		a.WorkspaceID, a.AgentID, a.Tools(), a.BareTools())
 	if err != nil {
 		return Conditions{}, err
 	}
@@ -98,7 +99,7 @@ func (s *Store) CreateApproval(ctx context.Context, actor audit.Actor, c *Creati
 		defer s.recent.forget(c.Superseding.From.ID)
 		var allowedTools []string
 		if a.AllowsAnything() {
-			allowedTools = a.Tools()
+			allowedTools = append(a.Tools(), a.BareTools()...)
 		}
 		if _, err := queueChange(&batch, actor, *c.Superseding, allowedTools); err != nil {
 			return false, err
@@ -157,7 +158,7 @@ func queueInsert(batch *statements, actor audit.Actor, c *Creation, content audi
 		untilFirstStep = new(at.Sub(a.CreatedAt))
 	}
 	row := &bulkRow{of: insertApprovals, args: []any{
-		a.WorkspaceID, a.ID, a.AgentID, a.Tools(), unconditional, a.PolicyVersion, a.AllowsAnything(),
+		a.WorkspaceID, a.ID, a.AgentID, a.Tools(), a.BareTools(), unconditional, a.PolicyVersion, a.AllowsAnything(),
 		a.ThreadID, a.InterruptID, a.Digest, labelPairs(a.Labels), a.MaskedNames(), a.CallHashes(), byRule,
 		a.CallbackWebhookID, a.ValidFor, lifetime, untilFirstStep,
 		allowsAtDeadline, a.HasSecrets(), a.Passive, audience.Groups, audience.Except, audience.OwnerToo,

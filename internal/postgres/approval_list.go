@@ -65,7 +65,7 @@ func matching(scope Scope, filter approval.Filter) *listQuery {
 			scope.WorkspaceID, ids.Fold(filter.Agent))
 	}
 	if filter.Tool != "" {
-		query.where("a.tools @> ?", []string{filter.Tool})
+		query.where(toolNames+" @> ?", []string{filter.Tool})
 	}
 	if filter.Execution != "" {
 		query.where("a.execution = ?", filter.Execution)

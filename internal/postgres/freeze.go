@@ -11,10 +11,13 @@ import (
 	"github.com/approvald/approvald/internal/webhook"
 )
 
+// toolNames is every name that a tool of the approval a goes by.
+const toolNames = `(a.tools || a.bare_tools)`
+
 // These ask the same of an approval a. The second is cheaper, and will do where no lock is waited for.
 const (
-	isFrozen     = `is_frozen(a.workspace_id, a.agent_id, a.tools)`
-	freezeCovers = `f.workspace_id = a.workspace_id AND coalesce(f.agent_id = a.agent_id, true) AND coalesce(f.tool = ANY (a.tools), true)`
+	isFrozen     = `is_frozen(a.workspace_id, a.agent_id, ` + toolNames + `)`
+	freezeCovers = `f.workspace_id = a.workspace_id AND coalesce(f.agent_id = a.agent_id, true) AND coalesce(f.tool = ANY ` + toolNames + `, true)`
 )
 
 const selectFreezes = `
