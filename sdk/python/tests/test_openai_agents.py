@@ -22,6 +22,7 @@ from agents import (
 from approvald import UnsupportedVersion, guard, openai_agents
 
 from support import APPROVE, HALF, REFUND, edit, outcomes, reject
+from support.cancelling import cancel_during
 from support.openai_model import ScriptedModel, billing, call
 
 
@@ -97,13 +98,25 @@ def test_an_edit_in_a_session_leaves_it_usable(answers):
     assert ran == [("shop", 2100)]
 
 
-def test_a_subagents_call_is_edited_beside_its_parents_of_the_same_id(answers):
-    ran, script = [], answers([APPROVE, edit(HALF)])
+@pytest.mark.parametrize("how", ["run", "resume", "resolve"])
+def test_a_subagent_and_its_parent_are_asked_about_apart(answers, how):
+    ran, script = [], answers(edit(HALF), APPROVE)
     agent = desk(billing(ran, [call("c1", REFUND)]))
     agent.tools.insert(0, billing(ran).tools[0])
     agent.model.turns[0].insert(0, call("c1", REFUND | {"amount_cents": 300}))
-    openai_agents.run(agent, "Refund", on_ask=script)
-    assert (sorted(ran), outcomes(script.now())) == ([300, 2100], ["succeeded"] * 2)
+    if how == "run":
+        openai_agents.run(agent, "Refund", on_ask=script)
+    elif how == "resolve":
+        state = Runner.run_sync(agent, "Refund").to_state()
+        Runner.run_sync(agent, openai_agents.resolve(state, on_ask=script))
+    else:
+        given = {"store": {}, "on_ask": script}
+        progress = openai_agents.start(agent, "Refund", **given)
+        while progress.approvals:
+            progress = openai_agents.resume(agent, progress.approvals[0], **given)
+    assert [asked.labels for asked in script.seen] == [{"approvald.subagent": "billing"}, {}]
+    assert sorted(ran) == [300, 2100]
+    assert outcomes(script.now(0)) + outcomes(script.now(1)) == ["succeeded"] * 2
 
 
 @pytest.mark.parametrize("is_stored", [False, True])
@@ -167,16 +180,32 @@ def test_a_stored_subagent_gets_its_context_again_and_it_is_not_stored(answers):
     assert (ran, store) == ([(run_args["context"], 2100)], {})
 
 
-def test_a_stored_step_that_broke_off_is_asked_about_again(answers):
-    ran, store, script = [], {}, answers(APPROVE, reject())
-    broken = REFUND | {"order_id": "broken"}
-    agent = billing(ran, [call("c1", broken)], failure_error_function=None)
+def test_a_stored_step_that_broke_off_is_not_repeated(answers):
+    ran, store, script = [], {}, answers([APPROVE, reject("Once.")])
+    turn = [call("c1", REFUND | {"order_id": "broken"}), call("c2", HALF)]
+    agent = billing(ran, turn, ConnectionError(), failure_error_function=None)
     asked = openai_agents.start(agent, "Refund", store=store, on_ask=script).approvals[0]
-    with pytest.raises(UserError, match="bank"):
-        openai_agents.resume(agent, asked, store=store)
-    again = openai_agents.resume(agent, asked, store=store, on_ask=script).approvals[0]
-    assert openai_agents.resume(agent, again, store=store).status == "done"
-    assert (ran, outcomes(script.now())) == ([4200], ["failed"])
+    for error in (UserError, ConnectionError):
+        with pytest.raises(error):
+            openai_agents.resume(agent, asked, store=store)
+    assert openai_agents.resume(agent, asked, store=store).status == "done"
+    assert (ran, outcomes(script.now())) == ([4200], ["failed", "not_approved"])
+    assert ("may have run" in agent.model.seen, "Once." in agent.model.seen) == (True, True)
+
+
+@pytest.mark.parametrize("during", ["tool", "model"])
+def test_a_resume_that_is_cancelled_is_carried_on(answers, during):
+    ran, store, script = [], {}, answers(APPROVE)
+    agent = billing(ran, [call("c1", REFUND)])
+    asked = openai_agents.start(agent, "Refund", store=store, on_ask=script).approvals[0]
+    holder, name = (agent.tools[0], "on_invoke_tool")
+    if during == "model":
+        holder, name = agent.model, "get_response"
+    with pytest.raises(asyncio.CancelledError):
+        cancel_during(holder, name, openai_agents.aresume(agent, asked, store=store))
+    assert openai_agents.resume(agent, asked, store=store).status == "done"
+    assert ran == ([4200] if during == "model" else [])
+    assert ("refunded" if ran else "may have run") in agent.model.seen
 
 
 def test_the_guard_works_beneath_function_tool(answers):

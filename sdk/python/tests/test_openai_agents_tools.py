@@ -191,9 +191,10 @@ def test_a_hosted_mcp_tool(answers):
 
 
 def test_a_hosted_tools_approval_is_not_sent_again_after_an_error(answers):
-    agent, store, script = hosted_agent(ConnectionError()), {}, answers(APPROVE, None)
+    agent, store, script = hosted_agent(ConnectionError()), {}, answers(APPROVE)
     asked = openai_agents.start(agent, "Refund", store=store, on_ask=script).approvals[0]
     with pytest.raises(ConnectionError):
         openai_agents.resume(agent, asked, store=store)
-    assert openai_agents.resume(agent, asked, store=store, on_ask=script).status == "paused"
-    assert (len(agent.model.inputs), len(script.seen)) == (2, 2)
+    assert openai_agents.resume(agent, asked, store=store).status == "done"
+    assert [sent[-1]["approve"] for sent in agent.model.inputs[1:]] == [True, False]
+    assert "may have run" in agent.model.seen

@@ -6,14 +6,14 @@ from collections.abc import AsyncGenerator, Mapping
 from typing import TYPE_CHECKING, Any
 
 from .. import _runs
-from .._calls import review
+from .._calls import Verdict, review
 from .._review import Asking
 from .._runs import Progress, Store
 from .._steps import Steps, adrive, adrive_stream, drive
 from ..errors import Changed
 from ..models import Approval, Event
 from ._outcomes import watch
-from ._pause import answer, waiting_in
+from ._pause import answer, batches_in, calls_of
 from ._run import AgentRun
 
 if TYPE_CHECKING:
@@ -88,11 +88,14 @@ async def aresolve(state: Any, **options: Unpack[Asking]) -> Any:
 
 
 def _resolve(state: Any, options: Asking) -> Steps[Any]:
-    calls = [paused.call for paused in waiting_in(state)]
-    verdicts = yield from review(_runs.waiting(options), calls)
-    now = waiting_in(state)
-    if [paused.call for paused in now] != calls:
+    options, asked = _runs.waiting(options), [calls_of(batch) for batch in batches_in(state)]
+    verdicts: list[Verdict] = []
+    for calls in asked:
+        verdicts += yield from review(options, calls)
+    now = batches_in(state)
+    if [calls_of(batch) for batch in now] != asked:
         raise Changed("the run's interruptions changed while they waited for approval")
-    answer(state, now, verdicts)
-    watch(now, verdicts)
+    waiting = [paused for batch in now for paused in batch]
+    answer(state, waiting, verdicts)
+    watch(waiting, verdicts)
     return state

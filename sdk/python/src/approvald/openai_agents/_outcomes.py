@@ -52,10 +52,7 @@ def _wrap(holder: Any, attribute: str) -> None:
             result = invoke(*args, **kwargs)
             result = await result if inspect.isawaitable(result) else result
         except Exception as error:
-            is_invalid = isinstance(error, ModelBehaviorError) and "Invalid JSON input" in str(
-                error
-            )
-            if verdict and not is_invalid:  # The framework's validation comes before the tool.
+            if verdict and not _is_refusal_of_arguments(error):
                 await adrive(verdict.report(error))
             raise
         if verdict:
@@ -67,6 +64,11 @@ def _wrap(holder: Any, attribute: str) -> None:
 
     vars(wrapper)["_approvald_holder"] = holder
     setattr(holder, attribute, wrapper)
+
+
+def _is_refusal_of_arguments(error: Exception) -> bool:
+    """The framework's validation comes before the tool, which was then not called."""
+    return isinstance(error, ModelBehaviorError) and "Invalid JSON input" in str(error)
 
 
 def _take(holder: Any, context_or_name: Any, arguments: Any) -> Verdict | None:

@@ -59,8 +59,19 @@ def get(raw: Any, key: str) -> Any:
     return raw.get(key) if isinstance(raw, Mapping) else getattr(raw, key, None)
 
 
-def waiting_in(state: Any) -> list[Paused]:
-    return [_read(state, item) for item in state.get_interruptions()]
+def batches_in(state: Any) -> list[list[Paused]]:
+    """One for each agent, since rules take an approval's label to be true of all its calls."""
+    batches: dict[str | None, list[Paused]] = {}
+    for item in state.get_interruptions():
+        paused = _read(state, item)
+        batches.setdefault(paused.call.subagent, []).append(paused)
+    # Agents that are tools go first. Once a call of their parent's has run, the framework takes
+    # one of theirs with the same id for a repeat of it.
+    return sorted(batches.values(), key=lambda batch: batch[0].owner is state)
+
+
+def calls_of(waiting: Sequence[Paused]) -> list[Call]:
+    return [paused.call for paused in waiting]
 
 
 def _mcp_servers(item: Any, tool: Any) -> list[Any]:
