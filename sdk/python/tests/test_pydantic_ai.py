@@ -13,6 +13,7 @@ from pydantic_ai import (
     ApprovalRequired,
     CallDeferred,
     DeferredToolRequests,
+    FunctionToolset,
     ModelResponse,
     ModelRetry,
     RunContext,
@@ -21,12 +22,13 @@ from pydantic_ai import (
     UsageLimitExceeded,
     UsageLimits,
 )
-from pydantic_ai.capabilities import AbstractCapability
+from pydantic_ai.capabilities import AbstractCapability, HandleDeferredToolCalls
 from pydantic_ai.models.function import DeltaToolCall, FunctionModel
 
-from approvald import UnsupportedVersion, pydantic_ai
+from approvald import ClaimLost, UnsafePause, UnsupportedVersion, pydantic_ai
 
-from support import APPROVE, HALF, REFUND, edit, outcomes, reject, respond
+from support import APPROVE, HALF, PATIENCE, REFUND, edit, outcomes, reject, respond
+from support.cancelling import cancel_during
 
 BROKEN = REFUND | {"order_id": "broken"}
 
@@ -206,7 +208,7 @@ def test_a_subagent_asks_as_its_resumed_parent_did(answers):
 
     @agent.tool_plain
     async def delegate() -> str:
-        return (await pydantic_ai.arun(inner, "Go")).output
+        return (await pydantic_ai.arun(inner, "Go", timeout=PATIENCE)).output
 
     first = pydantic_ai.start(agent, "Refund", store=store, requested_for="sam", on_ask=script)
     assert (
@@ -215,6 +217,72 @@ def test_a_subagent_asks_as_its_resumed_parent_did(answers):
     parent, child = script.seen
     assert (child.raw["requested_for"], child.thread_id) == ("sam", parent.thread_id)
     assert (child.labels, ran) == ({"approvald.subagent": "billing"}, [4200, 2100])
+
+
+def test_a_subagent_with_no_timeout_does_not_hold_up_start(answers):
+    ran = []
+    agent = billing(ran, [call({}, "delegate")])
+
+    @agent.tool_plain
+    async def delegate() -> str:
+        return (await pydantic_ai.arun(billing(ran, [call()]), "Go")).output
+
+    with pytest.raises(UnsafePause, match="give it a timeout"):
+        pydantic_ai.start(agent, "Refund", store={}, on_ask=answers())
+    assert ran == []
+
+
+@pytest.mark.parametrize("during", ["tool", "model"])
+def test_a_resume_that_is_cancelled_is_carried_on(answers, during):
+    ran, store = [], {}
+    agent = billing(ran, [call()])
+    asked = pydantic_ai.start(agent, "Refund", store=store, on_ask=answers(APPROVE)).approvals[0]
+    point = (agent.model, "request") if during == "model" else (FunctionToolset, "call_tool")
+    with pytest.raises(asyncio.CancelledError):
+        cancel_during(*point, pydantic_ai.aresume(agent, asked, store=store))
+    assert pydantic_ai.resume(agent, asked, store=store).status == "done"
+    assert ran == ([4200] if during == "model" else [])
+
+
+@either_way
+def test_an_approved_tool_that_defers_its_result(answers, is_stored):
+    ran, script = [], answers(APPROVE, respond("Shipped."))
+    agent = billing(ran, [call({}, "ship")])
+
+    @agent.tool_plain(requires_approval=True)
+    def ship() -> str:
+        ran.append("shipping")
+        raise CallDeferred
+
+    assert to_the_end(agent, {}, script, is_stored).output == "Done. Shipped."
+    assert (ran, outcomes(script.now())) == (["shipping"], ["succeeded"])
+
+
+def test_a_tool_that_timed_out_is_not_said_to_have_failed(answers):
+    script = answers(APPROVE)
+    agent = billing([], [call({}, "ship")])
+
+    @agent.tool_plain(requires_approval=True, timeout=0.01)
+    async def ship() -> None:
+        await asyncio.Event().wait()
+
+    pydantic_ai.run(agent, "Ship", on_ask=script)
+    assert outcomes(script.now()) == ["unknown"]
+
+
+def test_nothing_else_approves_for_the_reviewer(answers):
+    ran, review = [], pydantic_ai.Review(on_ask=answers())
+    lenient = HandleDeferredToolCalls(lambda _, requests: requests.build_results(approve_all=True))
+    with pytest.raises(UnsafePause, match="not by a reviewer"):
+        billing(ran, [call()], capabilities=[lenient, review]).run_sync("Refund")
+    # The framework's UI adapters take both of these from the browser.
+    paused = billing(ran, [call()]).run_sync("Refund")
+    with pytest.raises(UnsafePause, match="not by a reviewer"):
+        billing(ran, capabilities=[review]).run_sync(
+            message_history=paused.all_messages(),
+            deferred_tool_results=paused.output.build_results(approve_all=True),
+        )
+    assert ran == []
 
 
 def test_a_stored_run_goes_on_past_a_tool_that_raised(answers):
@@ -226,10 +294,15 @@ def test_a_stored_run_goes_on_past_a_tool_that_raised(answers):
     assert (pydantic_ai.resume(agent, asked, store=store).status, ran) == ("done", [4200])
 
 
-def test_requests_are_resolved_for_a_run_of_the_apps_own(answers):
-    ran = []
+@pytest.mark.parametrize("is_own_run", [True, False])
+def test_resolved_requests_serve_one_run(answers, is_own_run):
+    ran, script = [], answers([edit(HALF), reject("Once.")])
     agent = billing(ran, [call(), call(id="c2")])
     paused = agent.run_sync("Refund")
-    results = pydantic_ai.resolve(paused.output, on_ask=answers([edit(HALF), reject("Once.")]))
-    done = agent.run_sync(message_history=paused.all_messages(), deferred_tool_results=results)
+    results = pydantic_ai.resolve(paused.output, on_ask=script)
+    again = {"message_history": paused.all_messages(), "deferred_tool_results": results}
+    done = agent.run_sync(**again) if is_own_run else pydantic_ai.run(agent, None, again)
+    with pytest.raises(ClaimLost):
+        agent.run_sync(**again)
     assert (ran, "Once." in done.output) == ([2100], True)
+    assert outcomes(script.now())[0] == ("unknown" if is_own_run else "succeeded")

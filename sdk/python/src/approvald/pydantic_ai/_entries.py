@@ -11,7 +11,7 @@ from .._runs import Progress, Store
 from .._steps import Steps, adrive, drive
 from .._versions import require
 from ..models import Approval, Event
-from ._requests import decide, results_of
+from ._requests import Results, decide, results_of
 from ._review import Review, with_capability
 
 if TYPE_CHECKING:
@@ -84,10 +84,15 @@ def _stored(
 
 
 def resolve(requests: Any, **options: Unpack[Asking]) -> Any:
-    """Return the DeferredToolResults for DeferredToolRequests. Use them for one run only."""
-    return results_of(requests, drive(decide(requests, _runs.waiting(options), {})))
+    """Return the DeferredToolResults for DeferredToolRequests. They serve one run."""
+    return drive(_resolve(requests, options))
 
 
 async def aresolve(requests: Any, **options: Unpack[Asking]) -> Any:
     """`resolve`, for asyncio."""
-    return results_of(requests, await adrive(decide(requests, _runs.waiting(options), {})))
+    return await adrive(_resolve(requests, options))
+
+
+def _resolve(requests: Any, options: Asking) -> Steps[Results]:
+    verdicts = yield from decide(requests, _runs.waiting(options), {})
+    return Results(results_of(requests, verdicts), verdicts)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import threading
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from copy import deepcopy
@@ -15,7 +16,7 @@ from .._json import dumps
 from .._review import Asking
 from .._steps import Steps
 from .._values import show
-from ..errors import Changed, NotJSON, UnsafePause
+from ..errors import Changed, ClaimLost, NotJSON, UnsafePause
 
 # The framework takes no edit of a call that has this in its metadata.
 _THROUGH_A_GATE_TOOL = "pydantic_ai.gated_invocation"
@@ -40,6 +41,19 @@ def calls_of(
     if len({call.id for call in calls}) < len(calls):
         raise UnsafePause("two deferred calls have one id, so one answer would decide both")
     return calls
+
+
+class Results(DeferredToolResults):
+    """The framework would run the approved calls again in each run that is given these."""
+
+    def __init__(self, built: DeferredToolResults, verdicts: Sequence[Verdict]) -> None:
+        vars(self).update(vars(built))
+        self.verdicts, self._used = verdicts, threading.Lock()
+
+    def to_tool_call_results(self) -> dict[str, Any]:
+        if not self._used.acquire(blocking=False):
+            raise ClaimLost("these results have been given to a run; resolve the requests again")
+        return super().to_tool_call_results()
 
 
 def results_of(requests: DeferredToolRequests, verdicts: Sequence[Verdict]) -> DeferredToolResults:

@@ -4,33 +4,41 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from contextvars import ContextVar
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
-from pydantic_ai import CallDeferred, DeferredToolRequests, DeferredToolResults, RunContext
+from pydantic_ai import (
+    CallDeferred,
+    DeferredToolRequests,
+    DeferredToolResults,
+    ModelRetry,
+    RunContext,
+    ToolCallPart,
+)
 from pydantic_ai.capabilities import AbstractCapability, CapabilityOrdering
 from pydantic_ai.exceptions import ToolFailed
 from pydantic_ai.toolsets import AbstractToolset, WrapperToolset
 
-from .._calls import Verdict
+from .._calls import Call, Verdict
 from .._review import Asking
 from .._runs import check_waiting, waiting
 from .._steps import adrive
 from .._versions import require
-from ._requests import decide, results_of
+from ..errors import UnsafePause
+from ._requests import Results, decide, results_of
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-# While a tool runs, how its run asks. An agent that the tool runs is a subagent, and asks alike.
-_parent: ContextVar[Asking | None] = ContextVar("approvald_parent", default=None)
+# While a tool runs, the gate of its run. An agent that the tool runs is a subagent, and asks alike.
+_parent: ContextVar[Gate | None] = ContextVar("approvald_parent", default=None)
 
 
 class Gate(AbstractCapability[Any]):
     """Lets each approved call of one run through once, and reports it."""
 
     def __init__(self, options: Asking) -> None:
-        self.options = options
+        self.options, self.may_wait = options, True
         self.verdicts: dict[str | None, Verdict] = {}
 
     @classmethod
@@ -45,6 +53,10 @@ class Gate(AbstractCapability[Any]):
 
     def hold_to(self, verdicts: Iterable[Verdict]) -> None:
         self.verdicts.update({verdict.call.id: verdict for verdict in verdicts})
+
+    async def result_of(self, ctx: RunContext[Any], call: Call, deferred: CallDeferred) -> Any:
+        """Is called when an approved tool defers its result."""
+        raise deferred
 
     async def before_run(self, ctx: RunContext[Any]) -> None:
         # Only one would ask, and the other's options, such as `requested_for`, would be lost.
@@ -63,22 +75,40 @@ class _GatedTools(WrapperToolset[Any]):
     async def call_tool(
         self, name: str, tool_args: dict[str, Any], ctx: RunContext[Any], tool: Any
     ) -> Any:
-        verdict = self.gate.verdicts.get(ctx.tool_call_id) if ctx.tool_call_approved else None
-        if verdict and not verdict.take(verdict.args):
+        token = _parent.set(self.gate)
+        try:
+            if ctx.tool_call_approved:
+                return await self._call_approved(name, tool_args, ctx, tool)
+            return await super().call_tool(name, tool_args, ctx, tool)
+        finally:
+            _parent.reset(token)
+
+    async def _call_approved(
+        self, name: str, tool_args: dict[str, Any], ctx: RunContext[Any], tool: Any
+    ) -> Any:
+        verdict = self.gate.verdicts.get(ctx.tool_call_id)
+        if verdict is None:
+            raise UnsafePause(
+                f"{name} was approved by another handler or by deferred_tool_results, "
+                "and not by a reviewer"
+            )
+        if not verdict.take(verdict.args):
             raise ToolFailed(
                 "[Not approved] The call has used its approval, and did not run again."
             )
-        token = _parent.set(self.gate.options)
         try:
             result = await super().call_tool(name, tool_args, ctx, tool)
+        except CallDeferred as deferred:
+            await adrive(verdict.report())  # It has started its work.
+            return await self.gate.result_of(
+                ctx, replace(verdict.call, args=verdict.args), deferred
+            )
         except Exception as error:
-            if verdict:  # A tool that defers its result has started its work.
-                await adrive(verdict.report(None if isinstance(error, CallDeferred) else error))
+            # A tool that timed out may go on in its thread, and succeed.
+            if not (isinstance(error, ModelRetry) and isinstance(error.__context__, TimeoutError)):
+                await adrive(verdict.report(error))
             raise
-        finally:
-            _parent.reset(token)
-        if verdict:
-            await adrive(verdict.report())
+        await adrive(verdict.report())
         return result
 
 
@@ -92,9 +122,12 @@ class Review(Gate):
 
     async def for_run(self, ctx: RunContext[Any]) -> Review:
         parent = _parent.get()
-        options: Any = {k: v for k, v in (parent or {}).items() if k != "callback_url"}
-        review = Review(**waiting(options | self.options))
+        inherited = parent.options if parent else {}
+        options: Any = {k: v for k, v in inherited.items() if k != "callback_url"} | self.options
+        review = Review(**waiting(options))
+        review.hold_to(self.verdicts.values())
         review._is_subagent = parent is not None
+        review.may_wait = parent is None or parent.may_wait or "timeout" in options
         return review
 
     async def handle_deferred_tool_calls(
@@ -104,10 +137,29 @@ class Review(Gate):
             require(
                 "pydantic-ai-slim", "2.85.0", "older ones let approved calls pass tool_calls_limit"
             )
-        subagent = (getattr(ctx.agent, "name", None) or "agent") if self._is_subagent else None
-        verdicts = await adrive(decide(requests, self.options, schemas_of(ctx), subagent))
+        verdicts = await self._decide(ctx, requests)
         self.hold_to(verdicts)
         return results_of(requests, verdicts)
+
+    async def result_of(self, ctx: RunContext[Any], call: Call, deferred: CallDeferred) -> Any:
+        """The framework gives a handler each call only once, and would end the run here."""
+        requests = DeferredToolRequests(
+            calls=[ToolCallPart(call.name, dict(call.args or {}), call.id)],
+            metadata={call.id: deferred.metadata or {}},
+        )
+        (verdict,) = await self._decide(ctx, requests)
+        if verdict.type != "respond":
+            raise ToolFailed(verdict.reply)
+        return verdict.reply
+
+    async def _decide(self, ctx: RunContext[Any], requests: DeferredToolRequests) -> list[Verdict]:
+        if not self.may_wait:
+            raise UnsafePause(
+                "a run cannot be stored from inside a tool, so this subagent would keep start or "
+                "resume from returning; to let it wait, give it a timeout"
+            )
+        subagent = (getattr(ctx.agent, "name", None) or "agent") if self._is_subagent else None
+        return await adrive(decide(requests, self.options, schemas_of(ctx), subagent))
 
 
 def schemas_of(ctx: RunContext[Any]) -> dict[str, Mapping[str, Any]]:
@@ -115,6 +167,8 @@ def schemas_of(ctx: RunContext[Any]) -> dict[str, Mapping[str, Any]]:
     return {tool.name: tool.parameters_json_schema for tool in tools}
 
 
-def with_capability(run_args: Mapping[str, Any] | None, capability: Any) -> dict[str, Any]:
+def with_capability(run_args: Mapping[str, Any] | None, capability: Gate) -> dict[str, Any]:
     args = dict(run_args or {})
+    if isinstance(results := args.get("deferred_tool_results"), Results):
+        capability.hold_to(results.verdicts)
     return args | {"capabilities": [*(args.get("capabilities") or ()), capability]}

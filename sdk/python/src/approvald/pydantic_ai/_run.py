@@ -33,6 +33,7 @@ class _Watcher(Gate):
 
     def __init__(self) -> None:
         super().__init__({})
+        self.may_wait = False
         self.schemas: Schemas = {}
         self.usage: Any = None
 
@@ -75,7 +76,7 @@ class AgentRun:
         with capture_run_messages() as messages:
             try:
                 yield from self._run(None, args | {"conversation": before})
-            except Exception:
+            except BaseException:
                 # Once a tool has run or been refused, the history has moved on from the pause.
                 if messages and messages != before.messages:
                     self._conversation = replace(
