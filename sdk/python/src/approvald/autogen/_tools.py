@@ -27,13 +27,12 @@ def guard_tools(
     waiting(options)
     tools = [t if isinstance(t, BaseTool) else FunctionTool(t, t.__doc__ or "") for t in tools]
     gates = gates_of([name_of(tool) for tool in tools], interrupt_on)
-    common: Any = {**options, "on_refusal": "return"}
-    return [
-        _GuardedTool(tool, {**common, **gates[tool.name], "name": tool.name})
-        if tool.name in gates
-        else tool
-        for tool in tools
-    ]
+
+    def guarded(tool: Any) -> Any:
+        settings: Any = {**options, **gates[tool.name], "name": tool.name, "on_refusal": "return"}
+        return _GuardedTool(tool, settings)
+
+    return [guarded(tool) if tool.name in gates else tool for tool in tools]
 
 
 @dataclass
