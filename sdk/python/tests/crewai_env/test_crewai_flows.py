@@ -2,11 +2,13 @@ import asyncio
 import datetime
 import subprocess
 import sys
+from contextlib import contextmanager
 
 import pytest
 from crewai import CrewOutput
 from crewai.flow import Flow, human_feedback, listen, start
 from crewai.flow.persistence import SQLiteFlowPersistence
+from crewai_core import lock_store
 
 import approvald
 from approvald import crewai
@@ -152,6 +154,40 @@ def test_a_step_that_may_have_acted_needs_a_new_answer(
     assert (resume(flow, event).status, ran) == ("ignored", before)
     dana.decide(again, reply="approved")
     assert (resume(flow, receiver.event()).output, ran) == ("approved and paid", steps)
+
+
+def test_a_delivery_that_waited_for_the_lock_of_another_process_is_ignored(failed, monkeypatch):
+    flow, event, ran = failed(("tell", "model"))
+
+    @contextmanager
+    def another_process_goes_first(_name, **_settings):
+        monkeypatch.setattr(lock_store, "_backend", None)
+        other.append(crewai.resume(flow, event).status)
+        yield
+
+    other = []
+    monkeypatch.setattr(lock_store, "_backend", another_process_goes_first)
+    assert (crewai.resume(flow, event).status, other) == ("ignored", ["done"])
+    assert ran == ["pay", "tell", "tell"]
+
+
+def test_a_persistence_that_keeps_the_objects_still_knows_what_may_have_acted(answers, receiver):
+    kept = {}
+
+    class InMemory(SQLiteFlowPersistence):
+        def save_pending_feedback(self, flow_uuid, context, state_data):
+            kept[flow_uuid] = state_data, context
+
+        def load_pending_feedback(self, flow_uuid):
+            return kept.get(flow_uuid)
+
+    ran, provider = [], FlowFeedback(callback_url=receiver.url, on_ask=answers("approved"))
+    flow = refund_flow(provider, ran, fails=[("pay", "bank")])
+    crewai.start(flow(persistence=InMemory()))
+    event = receiver.event()
+    with pytest.raises(OSError, match="bank down"):
+        crewai.resume(flow, event, InMemory())
+    assert (crewai.resume(flow, event, InMemory()).status, ran) == ("paused", ["pay"])
 
 
 def test_an_early_foreign_or_changed_event_runs_nothing(receiver, client, dana, thread_id):

@@ -1,9 +1,10 @@
 import asyncio
 import datetime
+import json
 from typing import Any
 
 import pytest
-from crewai import Crew
+from crewai import Crew, PlanningConfig
 from crewai.hooks import clear_all_tool_call_hooks, register_before_tool_call_hook
 from crewai.state.checkpoint_config import CheckpointConfig
 from crewai.state.runtime import RuntimeState
@@ -194,6 +195,17 @@ def test_an_edit_is_validated_and_converted_as_a_models_arguments_are(day, runs,
     script = answers(refused(bad, {"day": day, "room": {"beds": 2}}))
     run(hooked(Book(), on_ask=script), ("book", {"guestName": "Ann"}))
     assert (ran, script.now().status) == (runs, "decided")
+
+
+def test_the_steps_of_a_plan_are_gated(answers):
+    script = answers(edit(HALF))
+    plan = {"plan": "Refund", "ready": True, "steps": [{"step_number": 1, "description": "Refund"}]}
+    planning = PlanningConfig(reasoning_effort="low", observe_steps=False)
+    tools = named(Refund(), on_ask=script)
+    agent = agent_of(tools, json.dumps(plan), CALL, native=True, planning_config=planning)
+    crew_of(agent).kickoff()
+    assert (ran, outcomes(script.now())) == ([HALF], ["succeeded"])
+    assert agent.agent_executor.state.execution_log[0]["tool_calls"] == ["refund_order"]
 
 
 def test_the_cache_answers_no_gated_call(native, answers):

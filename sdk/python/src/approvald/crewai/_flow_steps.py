@@ -23,7 +23,7 @@ _KEY = "approvald"
 
 class Journal:
     def __init__(self, context: Any) -> None:
-        stored = context.metadata.pop(_KEY, {})
+        stored = context.metadata.get(_KEY, {})
         self._context = context
         # The approval whose webhook may carry on.
         self.broke_off: str | None = stored.get("broke_off")
@@ -40,6 +40,7 @@ class Journal:
 
     def follow(self, flow: Any, trigger: str) -> None:
         """`trigger` is what the answer sets off: its outcome, or else its step's name."""
+        self._context.metadata.pop(_KEY, None)  # The listeners are handed this metadata.
         self._state, self._has_stopped = flow._copy_and_serialize_state(), False
         self.in_doubt = []
         for name, method in list(flow._methods.items()):

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import json
-import threading
 from collections.abc import Mapping
+from contextlib import nullcontext
 from typing import TYPE_CHECKING, Any
 
 from .._api import Api
@@ -17,13 +17,11 @@ from ..client import api_of
 from ..errors import Changed, ClaimLost
 from ..models import Approval, Event, Request
 from ._flow_steps import Journal
+from ._runs import check_running, watch_runs, while_running
 from ._version import require_crewai
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
-
-# Deliveries of one webhook must not both take over a flow that broke off.
-_taking_over = threading.Lock()
 
 
 class FlowFeedback:
@@ -35,12 +33,15 @@ class FlowFeedback:
     def __init__(self, *, refusal: str = "rejected", **options: Unpack[Asking]) -> None:
         require_crewai()
         check_keys(options, Asking)
+        watch_runs()
         self._refusal, self._options = refusal, options
 
     def request_feedback(self, context: Any, flow: Any) -> str:
         options: Asking = {**self._options, "thread_id": context.flow_id}
         if "callback_url" not in options:
-            claim = drive(ask(options, _request(context, context.method_output)))[1]
+            with while_running(options) as watched:
+                claim = drive(ask(watched, _request(context, context.method_output)))[1]
+            check_running()
             return _feedback(flow, context, claim.decision(), self._refusal)
 
         from crewai.flow.async_feedback import HumanFeedbackPending
@@ -94,6 +95,7 @@ def _resume(
 ) -> Steps[Progress]:
     require_crewai()
     from crewai.flow.persistence.factory import default_flow_persistence
+    from crewai_core.lock_store import lock
 
     check_keys(options, Asking)
     api = api_of(options.get("client"))
@@ -103,7 +105,8 @@ def _resume(
     if approval.status == "pending":
         return Progress("paused", approvals=[approval])
     persistence = from_pending.get("persistence") or default_flow_persistence()
-    with _taking_over:
+    # Two deliveries must not both take over a flow that broke off. Otherwise the claim decides.
+    with lock(f"approvald:{flow_class.__qualname__}") if approval.is_spent else nullcontext():
         stored = persistence.load_pending_feedback(approval.thread_id)
         if approval.is_spent and not (stored and Journal(stored[1]).broke_off == approval.id):
             return Progress("ignored", reason="its answer has been used")

@@ -11,6 +11,7 @@ from .._http import log
 from .._review import Asking, check_keys
 from .._tools import InterruptOn, gates_of, name_of
 from ..errors import UnsafePause
+from ._runs import watch_runs
 from ._version import require_crewai
 
 if TYPE_CHECKING:
@@ -49,17 +50,24 @@ class ToolHooks:
         from crewai.hooks import get_before_tool_call_hooks, register_before_tool_call_hook
         from crewai.tools import BaseTool
 
-        from ._tool import note_callers
+        from ._call import note_callers
 
         note_callers()
+        watch_runs()
         for tool in self._tools:
-            if isinstance(tool, BaseTool) and _spelling(tool.name) in self._gates:
-                self._guard(tool)
+            if isinstance(tool, BaseTool) and (name := self._gated_name(tool)):
+                self._guard(tool, name)
         if self._before not in get_before_tool_call_hooks():
             register_before_tool_call_hook(self._before)
 
-    def _guard(self, tool: Any, *, is_in_use: bool = False) -> None:
-        from ._tool import guard_in_place, ways_in
+    def _gated_name(self, tool: Any) -> str | None:
+        from ._mcp import name_on_server
+
+        names = (tool.name, name_on_server(tool))
+        return next((name for name in names if name and _spelling(name) in self._gates), None)
+
+    def _guard(self, tool: Any, name: str, *, is_in_use: bool = False) -> None:
+        from ._tool import guard_in_place, model_name, ways_in
 
         with self._lock:  # Parallel calls of one tool would guard it twice.
             if isinstance(tool, tuple(self._guarded)):
@@ -67,17 +75,22 @@ class ToolHooks:
             # The running agent already holds that method, and would call it past any guard.
             if is_in_use and "run" in ways_in(tool):
                 raise UnsafePause(f"{tool.name} overrides run: give ToolHooks that very tool")
-            settings: Any = {**self._options, **self._gates[_spelling(tool.name)]}
+            gate = self._gates[_spelling(name)]
+            settings: Any = {**self._options, **gate, "name": model_name(name)}
+            if name != tool.name:  # Two servers may each have a tool of that name.
+                note = f"The model calls it {model_name(tool.name)}."
+                settings["description"] = "\n".join(filter(None, [gate.get("description"), note]))
             guard_in_place(tool, settings)
             self._guarded.add(type(tool))
 
     def _before(self, context: ToolCallHookContext) -> bool | None:
         """False blocks the call. CrewAI would swallow an error and run the tool."""
         try:
-            name = context.tool.name if context.tool else context.tool_name
-            if _spelling(name) in self._gates:
-                tool = context.tool._original_tool
-                self._guard(tool, is_in_use=True)
+            if context.tool is None:
+                return False if _spelling(context.tool_name) in self._gates else None
+            tool = context.tool._original_tool
+            if name := self._gated_name(tool or context.tool):
+                self._guard(tool, name, is_in_use=True)
                 context.tool.func = tool._run
         except Exception as error:
             log.warning("the tool call is blocked: %r", error)

@@ -10,6 +10,7 @@ from .._review import Asking, answer_of, ask, check_keys, one_action, thread_of
 from .._steps import Step, Steps, adrive, drive
 from .._values import restore, show
 from ..errors import ApprovaldError, NotApproved, ResultWithheld, UnsafePause
+from ._runs import check_running, watch_runs, while_running
 from ._version import require_crewai
 
 if TYPE_CHECKING:
@@ -40,6 +41,7 @@ class HumanInput:
     def register(self) -> None:
         from crewai.core.providers import human_input
 
+        watch_runs()
         # CrewAI's variable has no default, so any other thread would ask at the keyboard.
         _Latest.provider = self
         human_input._provider = _provider
@@ -64,7 +66,9 @@ class HumanInput:
         options["thread_id"] = thread_of(options)
         while True:
             try:
-                feedback = yield from _review(answer, context.task, options)
+                with while_running(options) as watched:
+                    feedback = yield from _review(answer, context.task, watched)
+                check_running()
             except Exception as error:
                 raise _final(error) from error
             if feedback is None:
