@@ -1,7 +1,8 @@
 PROGRAM := bin/approvald
 GENERATED := internal/httpapi/oapi sdk/go/oapi
 
-.PHONY: help run build test test-deps test-go test-clients test-frameworks lint lint-go lint-clients golangci-lint generate verify
+.PHONY: help run build test test-deps test-go test-clients test-browser test-frameworks test-python test-typescript
+.PHONY: lint lint-go lint-clients golangci-lint generate verify
 .PHONY: bench dist dist-check baseline chaos chaos-planted fuzz test-pgbouncer test-pg-newest clean
 
 help: ## List these targets
@@ -14,31 +15,35 @@ run: build ## Start the service, installing PostgreSQL if need be
 build: ## Build bin/approvald
 	go build -o $(PROGRAM) ./cmd/approvald
 
-# Under `make -j2` the Go targets run beside the others. Those share what they install, so they take turns.
+# Under `make -j2` these run side by side, the longest first.
 test: test-go test-clients ## Install what the tests need, and run them all
+
+test-clients: test-browser test-frameworks test-python test-typescript ## Run all but the Go tests
 
 test-deps:
 	@scripts/install-postgres.sh
 	@scripts/install-test-deps.sh
+	@scripts/typescript-sdk.sh build
 
 # The race detector costs these the most. `make test-go UNRACED=` has it watch them too.
 UNRACED := apitest argschema audit/export backup cli demo policy signintest
 GO_TEST := go test -vet=off -tags e2e -timeout 15m
-CONFORMANCE := APPROVALD_TEST_BINARY=$(CURDIR)/$(PROGRAM) $(GO_TEST) -count=1 ./test/conformance
 
 test-go: test-deps ## Test the service and the Go SDK, mostly with the race detector
 	$(if $(UNRACED),$(GO_TEST) $(addprefix ./internal/,$(UNRACED)))
 	CGO_ENABLED=1 $(GO_TEST) -race $$(go list -tags e2e ./... | grep -vx -e '.*/test/conformance' $(foreach name,$(UNRACED),-e '.*/internal/$(name)'))
 
-test-clients: build test-deps ## Test the Python and TypeScript SDKs, the adapters, and the inbox in headless Chromium
-	@scripts/python-sdk.sh test
-	@scripts/typescript-sdk.sh test
+test-browser: build test-deps ## Test the inbox in headless Chromium
 	@scripts/browser.sh test
-	$(CONFORMANCE)
 
-test-frameworks: build test-deps ## Run only the conformance suite: every adapter on its real framework
-	@scripts/typescript-sdk.sh build
-	$(CONFORMANCE)
+test-frameworks: build test-deps ## Run every adapter, on its real framework, through the conformance suite
+	APPROVALD_TEST_BINARY=$(CURDIR)/$(PROGRAM) $(GO_TEST) -count=1 ./test/conformance
+
+test-python: build test-deps ## Test the Python SDK
+	@scripts/python-sdk.sh test
+
+test-typescript: build test-deps ## Test the TypeScript SDK
+	@scripts/typescript-sdk.sh test
 
 fuzz: ## Fuzz every parser, for FUZZTIME each (15s)
 	@scripts/fuzz.sh

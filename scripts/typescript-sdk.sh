@@ -23,9 +23,15 @@ node_modules sdk/typescript
 cd sdk/typescript
 PATH="$PWD/node_modules/.bin:$PATH"
 
-say "tsc"
-rm -rf dist
-tsc
+# Other tests may be reading dist, so it is rebuilt only when its sources have changed.
+find src package-lock.json tsconfig.json -type f -exec cksum {} + >"$cache/typescript-sources"
+if ! is_current node_modules/.built "$cache/typescript-sources" || [ ! -d dist ]; then
+	say "tsc"
+	rm -rf dist node_modules/.built
+	tsc
+	mkdir node_modules/.built
+	mark_current node_modules/.built "$cache/typescript-sources"
+fi
 case $job in
 test) exec node test/main.js "$@" ;;
 build) exit ;;
