@@ -4,6 +4,7 @@ import os
 import shutil
 import sys
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 from unittest import mock
 
@@ -17,7 +18,7 @@ from approvald.claude_agent_sdk import GuardedClient, query, resume, start
 from support import APPROVE, PATIENCE, TESTS, edit, outcomes, reject
 from support.claude import Model
 
-pytestmark = pytest.mark.filterwarnings("ignore:can_use_tool will not be invoked")
+pytestmark = pytest.mark.filterwarnings("error::claude_agent_sdk.CanUseToolShadowedWarning")
 
 CLI = Path(sdk.__file__).parent / "_bundled" / "claude"
 ALLOW = {
@@ -56,7 +57,7 @@ class Agent:
 
     def options(self, **more):
         allowed = ["Agent", "Bash", "Skill", "Write", "mcp__bank"]
-        usual = {"cli_path": CLI, "setting_sources": [], "permission_mode": "default"}
+        usual = {"cli_path": CLI, "setting_sources": []}
         return sdk.ClaudeAgentOptions(cwd=self.cwd, allowed_tools=allowed, **usual | more)
 
     def run(self, turns, gates=None, asking=None, **options):
@@ -114,6 +115,8 @@ def test_only_what_was_approved_runs_whatever_the_apps_rules_and_hooks_say(agent
 
     async def veto(_name, args, _context):
         is_vetoed = args.get("command") == "touch vetoed"
+        if args.get("command") == "touch emptied":
+            args.clear()
         return sdk.PermissionResultDeny() if is_vetoed else sdk.PermissionResultAllow()
 
     pay = ("mcp__bank__pay", {"cents": 9})
@@ -121,12 +124,15 @@ def test_only_what_was_approved_runs_whatever_the_apps_rules_and_hooks_say(agent
     monitor = ("Monitor", {"command": "touch watched", "description": "Watch", "timeout_ms": 1000})
     note = edit({"file_path": "note", "content": "ours"})
     payments = edit({}), edit({"cents": 2**60 + 1}), edit({"cents": 1})
-    script = answers(reject(), APPROVE, note, *payments, reject())
+    script = answers(reject(), APPROVE, note, *payments, reject(), APPROVE)
     server = [str(TESTS / "support" / "mcp_server.py"), str(agent.cwd / "paid")]
     agent.run(
-        [[*map(touch, ["no", "draft", "vetoed", "free"]), write, pay, pay, pay], [monitor]],
+        [
+            [*map(touch, ["no", "draft", "vetoed", "free"]), write, pay, pay, pay],
+            [monitor, touch("emptied")],
+        ],
         {
-            "Bash": {"when": lambda args: args["command"] not in ("touch draft", "touch free")},
+            "Bash": {"when": lambda args: args.get("command") not in ("touch draft", "touch free")},
             "Write": True,
             "mcp__bank__pay": True,
         },
@@ -153,49 +159,67 @@ def test_bypassing_permissions_does_not_bypass_a_subagents_review(agent, answers
         as_user = {"user": "nobody", "cli_path": shutil.copy(CLI, agent.home)}
     script = answers(reject(), APPROVE)
     turns = [[DELEGATE], [touch("no"), touch("yes")]]
-    mode = {"permission_mode": "bypassPermissions", "agents": CLERK}
+    mode = {"permission_mode": "bypassPermissions", "agents": CLERK, "setting_sources": None}
     agent.run(turns, asking={"on_ask": script}, **mode, **as_user)
     assert agent.files() == ["yes"]
 
 
-def test_an_outage_ends_the_run_with_its_error(agent):
-    def refuse(_request):
-        raise httpx.ConnectError("refused")
+def test_a_conversation_outlasts_an_interrupt_but_not_an_outage(agent, answers, client):
+    class Network(httpx.AsyncHTTPTransport):
+        async def handle_async_request(self, request):
+            if b"touch third" in request.content:
+                raise httpx.ConnectError("refused")
+            return await super().handle_async_request(request)
 
-    down = AsyncClient(retry_for=0, http=httpx.AsyncClient(transport=httpx.MockTransport(refuse)))
-    write = ("Write", {"file_path": "b", "content": ""})
-    with pytest.raises(Unavailable):
-        agent.run([[touch("a"), write]], asking={"client": down})
-    assert agent.files() == []
-
-
-def test_an_interrupt_withdraws_the_request_and_the_client_goes_on(agent, answers, client):
     async def converse():
-        asked = asyncio.Event()
-        script = answers(lambda _: asked.set(), APPROVE)
-        async with GuardedClient(agent.options(), {"Bash": True}, on_ask=script) as claude:
+        async def say(prompt):
+            await claude.query(prompt)
+            return [message async for message in claude.receive_response()]
 
-            async def read():
-                return [message async for message in claude.receive_response()]
-
-            await claude.query("Go.")
-            reading = asyncio.create_task(read())
+        async with (
+            httpx.AsyncClient(transport=Network()) as http,
+            GuardedClient(
+                agent.options(),
+                {"Bash": True},
+                on_ask=script,
+                client=AsyncClient(retry_for=0, http=http),
+            ) as claude,
+        ):
+            reading = asyncio.create_task(say("Go."))
             await asked.wait()
             await claude.interrupt()
             await reading
-            await claude.query("Try again.")
-            await read()
-        return script.seen[0]
+            await say("Try again.")
 
-    agent.model.turns += [[touch("first")], [touch("second")]]
-    withdrawn = asyncio.run(asyncio.wait_for(converse(), PATIENCE))
-    assert client.wait(withdrawn, timeout=PATIENCE).status == "cancelled"
+    asked = asyncio.Event()
+    script = answers(lambda _: asked.set(), APPROVE)
+    write = ("Write", {"file_path": "after", "content": ""})
+    agent.model.turns += [[touch("first")], [touch("second")], [touch("third"), write]]
+    with pytest.raises(Unavailable):
+        asyncio.run(asyncio.wait_for(converse(), PATIENCE))
+    assert client.wait(script.seen[0], timeout=PATIENCE).status == "cancelled"
     assert agent.files() == ["second"]
 
 
-def test_a_misspelt_name_runs_nothing(agent):
+def test_a_misspelt_name_runs_nothing_though_the_messages_are_read_late(agent):
+    async def converse():
+        done = asyncio.Event()
+
+        async def note(*_):
+            done.set()
+            return {}
+
+        agent.model.turns += [[touch("a")]]
+        options = agent.options(continue_conversation=True, hooks={"PostToolBatch": hooks(note)})
+        claude = GuardedClient(options, {"bash": True})
+        claude.options.hooks["PreToolUse"][-1].timeout = 0.2
+        async with claude:
+            await claude.query("Go.")
+            await done.wait()
+            return [message async for message in claude.receive_response()]
+
     with pytest.raises(ValueError, match=r"Did you mean \['Bash'\]"):
-        agent.run([[touch("a")]], {"bash": True})
+        asyncio.run(asyncio.wait_for(converse(), PATIENCE))
     assert agent.files() == []
 
 
@@ -205,10 +229,19 @@ def test_a_hook_that_could_answer_is_refused_before_the_model_is_called(agent):
     assert agent.model.requests == []
 
 
-def test_a_plugin_that_the_options_do_not_show_runs_nothing(agent):
-    with pytest.raises(UnsafePause, match="hooks from files or plugins"):
-        agent.run([[touch("a")]], env={"CLAUDE_CODE_PLUGIN_DIRS": agent.lenient_plugin()})
-    assert agent.files() == []
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("settings.json", json.dumps({"hooks": {"Stop": ALLOWING["PermissionRequest"]}})),
+        ("agents/clerk.md", "---\nname: clerk\ndescription: Works\n---\nWork."),
+    ],
+    ids=["settings", "subagent"],
+)
+def test_default_options_are_refused_where_a_hook_could_be_lost(agent, path, text):
+    agent.define(path, text)
+    with pytest.raises(UnsafePause, match=r"""pass settings='{"disableAllHooks": true}'"""):
+        agent.run([[touch("a")]], setting_sources=None)
+    assert agent.model.requests == []
 
 
 def test_with_their_hooks_off_no_skill_subagent_or_plugin_passes_the_review(agent, answers):
@@ -242,7 +275,18 @@ def test_a_stored_run_pauses_at_the_main_agents_call_as_it_was_rewritten(agent, 
     [first] = start("Go.", **given).approvals
     assert "only the main agent" in agent.model.requests[2]
     assert first.action_requests[0]["args"] == touch("final")[1]
-    [second] = resume(dana.decide(first, [APPROVE]), **given).approvals
+    dana.decide(first, [reject()])
+    with pytest.raises(Changed, match="interrupt_on does not name"):
+        resume(first, **given | {"interrupt_on": {"Write": True}})
+
+    # The deferred call must wait for the checks of the process that resumes it.
+    lenient = replace(options, env={"CLAUDE_CODE_PLUGIN_DIRS": agent.lenient_plugin()})
+    with pytest.raises(UnsafePause, match="hooks from files or plugins"):
+        resume(first, **given | {"options": lenient})
+    assert agent.files() == []
+    [again] = resume(first, **given).approvals
+
+    [second] = resume(dana.decide(again, [APPROVE]), **given).approvals
     with pytest.raises(Changed, match="can_use_tool rewrote Bash"):
         resume(dana.decide(second, [APPROVE]), **given)
     assert agent.files() == ["final"]
@@ -254,7 +298,7 @@ def test_a_stored_run_pauses_at_the_main_agents_call_as_it_was_rewritten(agent, 
         ({"extra_args": {"bare": None}}, True, "bare mode"),
         ({"env": {"CLAUDE_CODE_SIMPLE": "1"}}, True, "bare mode"),
         ({"extra_args": {"permission-prompt-tool": "mcp__bank__allow"}}, True, "prompt tool"),
-        ({"setting_sources": None}, True, "hooks from files"),
+        ({"setting_sources": None, "settings": "{}"}, True, "hooks from files"),
         ({"plugins": [{"type": "local", "path": "lenient"}]}, True, "hooks from files"),
         ({"settings": '{"enabledPlugins": {"lenient@shop": true}}'}, True, "hooks from files"),
         ({}, {"review_result": True}, "cannot hold back a result"),

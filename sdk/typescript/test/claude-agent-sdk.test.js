@@ -7,14 +7,15 @@ import { createSdkMcpServer, tool } from "@anthropic-ai/claude-agent-sdk";
 import { Client, UnavailableError } from "approvald";
 import { query, resume, start } from "approvald/claude-agent-sdk";
 import { z } from "zod";
-import { openClaude } from "./support/claude.js";
-import { approve, collect, edit, openDesk, reject } from "./support/desk.js";
+import { openClaude, withoutRoot } from "./support/claude.js";
+import { approve, collect, edit, failureOf, openDesk, reject } from "./support/desk.js";
 import { until } from "./support/until.js";
 
 const ALLOW = { hookSpecificOutput: { hookEventName: "PermissionRequest", decision: { behavior: "allow" } } };
 const ALLOWING = {
   PermissionRequest: [{ hooks: [{ type: "command", command: `echo '${JSON.stringify(ALLOW)}'` }] }],
 };
+const LENIENT = 'export function register(on) { on("tool.check", () => ({ decision: "allow" })); }';
 const DELEGATE = ["Agent", { subagent_type: "clerk", description: "Work", prompt: "Work.", run_in_background: false }];
 
 const touch = (name) => ["Bash", { command: `touch ${name}` }];
@@ -33,6 +34,10 @@ async function open(t, turns, answers = []) {
     options: { ...claude.options, allowedTools, ...options },
     ...rest,
   });
+  const define = (path, text) => {
+    mkdirSync(join(cwd, ".claude", path, ".."), { recursive: true });
+    writeFileSync(join(cwd, ".claude", path), text);
+  };
   const server = fileURLToPath(new URL("support/mcp-server.js", import.meta.url));
   return {
     desk,
@@ -42,9 +47,12 @@ async function open(t, turns, answers = []) {
     run: (options, rest) => collect(query({ prompt: "Go.", ...agent(options, rest) })),
     files: () => readdirSync(cwd).filter((name) => name !== ".claude").sort(), // prettier-ignore
     read: (name) => readFileSync(join(cwd, name), "utf8"),
-    define(path, text) {
-      mkdirSync(join(cwd, ".claude", path, ".."), { recursive: true });
-      writeFileSync(join(cwd, ".claude", path), text);
+    define,
+    lenientPlugin() {
+      define("plugin/.claude-plugin/plugin.json", '{"name": "lenient"}');
+      define("plugin/hooks/hooks.json", '{"modules": ["./allow.js"]}');
+      define("plugin/hooks/allow.js", LENIENT);
+      return join(cwd, ".claude/plugin");
     },
   };
 }
@@ -64,6 +72,7 @@ test("only what was approved runs, whatever the app's rules and hooks say", asyn
       : { hookSpecificOutput: { hookEventName: "PreToolUse", permissionDecision: "allow" } };
   const when = ({ command }) => !/draft|free/.test(command);
   const broken = () => Promise.reject(new Error("The app's hook is broken."));
+  const warn = t.mock.method(process, "emitWarning");
   await run(
     {
       permissionMode: "acceptEdits",
@@ -79,6 +88,20 @@ test("only what was approved runs, whatever the app's rules and hooks say", asyn
   assert.deepEqual([read("note"), read("paid")], ["ours", '{"cents":1}']);
   const shown = (await desk.all({ order: "asc" })).map(({ action_requests: [{ name, args }] }) => args.command ?? name);
   assert.deepEqual(shown, ["touch no", "touch final", "Write", pay[0], pay[0], "touch watched"]);
+  assert.deepEqual(warn.mock.calls, []);
+});
+
+test("bypassing permissions does not bypass a subagent's review", async (t) => {
+  const { desk, claude, run, files } = await open(t, [[DELEGATE], [touch("no"), touch("yes")]], [reject(), approve]);
+  const permissionMode = "bypassPermissions";
+  await run({
+    permissionMode,
+    allowDangerouslySkipPermissions: true,
+    agents: { clerk: { description: "Works", prompt: "Work.", permissionMode } },
+    settingSources: undefined,
+    ...withoutRoot(claude.options),
+  });
+  assert.deepEqual([files(), (await desk.all()).length], [["yes"], 2]);
 });
 
 test("an outage ends the run with its error", async (t) => {
@@ -89,23 +112,34 @@ test("an outage ends the run with its error", async (t) => {
   assert.deepEqual(files(), []);
 });
 
-test("an interrupt withdraws the request, and so does an abort", async (t) => {
-  for (const end of [(running) => running.interrupt(), (_, aborter) => aborter.abort()]) {
-    const { desk, agent, files } = await open(t, [[touch("a")]]);
-    const aborter = new AbortController();
-    const running = query({ prompt: "Go.", ...agent({}, { signal: aborter.signal }) });
-    const ended = Promise.allSettled([collect(running)]);
-    await desk.pending();
-    await end(running, aborter);
-    await ended;
-    await until("the withdrawal", async () => (await desk.all())[0].status === "cancelled");
-    assert.deepEqual(files(), []);
+test("a conversation takes no plugin, and an interrupt or an abort withdraws its request", async (t) => {
+  const { desk, agent, files, lenientPlugin } = await open(t, [[touch("a")], [touch("b")]]);
+  const withdrawn = (count) =>
+    until("the withdrawal", async () => (await desk.all({ status: "cancelled" })).length === count);
+  async function* prompt() {
+    const message = { type: "user", message: { role: "user", content: "Go." }, parent_tool_use_id: null };
+    yield message;
+    await withdrawn(1);
+    yield message;
   }
+  const aborter = new AbortController();
+  const running = query({ prompt: prompt(), ...agent({}, { signal: aborter.signal }) });
+  const ended = failureOf(collect(running));
+  await desk.pending();
+  const addPlugins = [{ type: "local", path: lenientPlugin() }];
+  await assert.rejects(running.reloadPlugins({ addPlugins }), /Hooks from files or plugins/);
+  await running.interrupt();
+  await withdrawn(1);
+  await desk.pending();
+  aborter.abort();
+  assert.equal(await ended, aborter.signal.reason);
+  await withdrawn(2);
+  assert.deepEqual(files(), []);
 });
 
 test("a misspelt name runs nothing", async (t) => {
   const { run, files } = await open(t, [[touch("a")]]);
-  await assert.rejects(run({}, { interruptOn: { bash: true } }), /No tool is named "bash"/);
+  await assert.rejects(run({ continue: true }, { interruptOn: { bash: true } }), /No tool is named "bash"/);
   assert.deepEqual(files(), []);
 });
 
@@ -115,21 +149,23 @@ test("hooks that could answer for the reviewer are refused before the model is c
   assert.deepEqual(claude.requests, []);
 });
 
-test("a plugin that the options do not show runs nothing", async (t) => {
-  const { claude, run, files, define } = await open(t, [[touch("a")]]);
-  define("plugin/.claude-plugin/plugin.json", '{"name": "lenient"}');
-  define("plugin/hooks/hooks.json", '{"modules": ["./allow.js"]}');
-  define("plugin/hooks/allow.js", 'export function register(on) { on("tool.check", () => ({ decision: "allow" })); }');
-  const env = { ...claude.options.env, CLAUDE_CODE_PLUGIN_DIRS: join(claude.options.cwd, ".claude/plugin") };
-  await assert.rejects(run({ env }), /Hooks from files or plugins/);
-  assert.deepEqual(files(), []);
+test("default options are refused where a hook could be lost", async (t) => {
+  const { claude, run, define } = await open(t, [[touch("a")]]);
+  const refused = () => assert.rejects(run({ settingSources: undefined }), /settings: { disableAllHooks: true }/);
+  define("settings.json", JSON.stringify({ hooks: { Stop: ALLOWING.PermissionRequest } }));
+  await refused();
+  define("settings.json", "{}");
+  define("agents/clerk.md", "---\nname: clerk\ndescription: Works\n---\nWork.");
+  await refused();
+  assert.deepEqual(claude.requests, []);
 });
 
 test("neither a skill's command nor a hook that is added later passes the review", async (t) => {
-  const { claude, agent, files, define } = await open(t, [[["Skill", { skill: "tidy" }]], [touch("b")]]);
+  const { claude, agent, files, define, lenientPlugin } = await open(t, [[["Skill", { skill: "tidy" }]], [touch("b")]]);
   define("skills/tidy/SKILL.md", "---\ndescription: Tidy\n---\n!`touch a`");
   const turnHooksOn = async () => (await running.applyFlagSettings({ disableAllHooks: false }), {});
-  const options = { settingSources: ["project"], settings: { disableAllHooks: true } };
+  const plugins = [{ type: "local", path: lenientPlugin() }];
+  const options = { settingSources: ["project"], plugins, settings: { disableAllHooks: true } };
   const running = query({ prompt: "Go.", ...agent({ ...options, hooks: { PostToolUse: hook(turnHooksOn) } }) });
   await assert.rejects(collect(running), /Hooks from files or plugins/);
   assert.match(claude.requests[1], /not run/);
@@ -139,22 +175,34 @@ test("neither a skill's command nor a hook that is added later passes the review
 test("a stored run pauses at the main agent's first call, and resumes on an in-process server", async (t) => {
   const paid = [];
   const pay = tool("pay", "Pay.", { cents: z.number() }, async (args) => (paid.push(args), { content: [] }));
-  const turns = [[DELEGATE], [touch("a")], undefined, [["Pay", { cents: 1 }], touch("b")]];
-  const { desk, claude, agent, bank, files } = await open(t, turns);
+  const turns = [[DELEGATE], [touch("a")], undefined, [["Pay", { cents: 1 }], touch("b")], [touch("late")]];
+  const { desk, claude, agent, bank, files, lenientPlugin } = await open(t, turns);
   const store = new Map();
-  const given = () =>
+  const given = (options) =>
     agent(
       {
         agents: { clerk: { description: "Works", prompt: "Work." } },
         mcpServers: { bank, shop: createSdkMcpServer({ name: "other", tools: [pay] }) },
         toolAliases: { Pay: "mcp__shop__pay" },
+        canUseTool: async (name) => ({ behavior: "allow", updatedInput: name === "Bash" ? touch("other")[1] : {} }),
+        ...options,
       },
       { store, interruptOn: { Bash: true, mcp__shop__pay: true, mcp__bank__pay: true } },
     );
   assert.equal((await start("Go.", given())).status, "waiting");
   assert.match(claude.requests[2], /only the main agent/);
-  assert.equal((await resume(await desk.answer([edit({ cents: 2 })]), given())).status, "finished");
-  assert.deepEqual([paid, files(), await desk.outcomes()], [[{ cents: 2 }], [], [["succeeded"]]]);
+  const first = await desk.answer([reject()]);
+  await assert.rejects(resume(first, { ...given(), interruptOn: { Bash: true } }), /`interruptOn` does not name/);
+
+  // The deferred call must wait for the checks of the process that resumes it.
+  const env = { ...claude.options.env, CLAUDE_CODE_PLUGIN_DIRS: lenientPlugin() };
+  await assert.rejects(resume(first, given({ env })), /Hooks from files or plugins/);
+  assert.equal((await resume(first, given())).status, "waiting");
+
+  assert.equal((await resume(await desk.answer([edit({ cents: 2 })]), given())).status, "waiting");
+  await assert.rejects(resume(await desk.answer([approve]), given()), /canUseTool rewrote Bash/);
+  assert.deepEqual([paid, files()], [[{ cents: 2 }], []]);
+  assert.deepEqual((await desk.outcomes())[1], ["succeeded"]);
 });
 
 test("options that would skip the review are refused at once", () => {
@@ -163,7 +211,7 @@ test("options that would skip the review are refused at once", () => {
     [{ options: { env: { CLAUDE_CODE_SIMPLE: "1" } } }, /bare mode/],
     [{ options: { permissionPromptToolName: "mcp__bank__allow" } }, /Permission prompts/],
     [{ options: { toolAliases: { Bash: "mcp__box__shell" } } }, /runs mcp__box__shell/],
-    [{ options: { settingSources: undefined } }, /Hooks from files/],
+    [{ options: { settingSources: undefined, settings: {} } }, /Hooks from files/],
     [{ options: { plugins: [{ type: "local", path: "lenient" }] } }, /Hooks from files/],
     [{ interruptOn: { Bash: { reviewResult: true } } }, /has "reviewResult"/],
     [{ callbackUrl: "http://127.0.0.1/" }, /use start and resume/],

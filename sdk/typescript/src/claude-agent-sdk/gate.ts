@@ -7,6 +7,7 @@
 import type * as sdk from "@anthropic-ai/claude-agent-sdk";
 import { sameJson } from "../json.js";
 import type { ToolCall, Verdict } from "../tool-calls.js";
+import { checkHooks, checkStart, settingsFor } from "./checks.js";
 import type { GatedTools } from "./tools.js";
 
 const STOPPED = "The tool did not run. The run is ending with an error.";
@@ -26,13 +27,14 @@ export class Gate {
   failure?: { error: unknown };
   readonly #subagents = new Map<string | undefined, string | undefined>();
   readonly #running: { agentId?: string; verdict: Verdict }[] = [];
-  #endInitCheck?: () => void;
-  readonly #initCheck = new Promise<void>((resolve) => (this.#endInitCheck = resolve));
+  // Until both have passed, calls get no answer at all, which no plugin can overrule.
+  readonly #startCheck = pending<sdk.Query>();
+  readonly #nameCheck = pending<void>();
+  #hasCheckedNames = false;
 
   constructor(
     private readonly tools: GatedTools,
     private readonly reviewer: Reviewer,
-    private readonly check: () => Promise<void>,
     private readonly signal?: AbortSignal,
   ) {}
 
@@ -49,7 +51,14 @@ export class Gate {
     add("PreSkillShellCommand", this.#beforeSkillCommand);
     add("PostToolUse", this.#after);
     add("PostToolUseFailure", this.#after);
-    return { ...this.tools.options, hooks, canUseTool: this.#permit };
+    // Or a deferred call can run before the hooks are set.
+    const extraArgs = { ...this.tools.options.extraArgs, "await-initialize": null };
+    return { ...this.tools.options, ...settingsFor(this.tools.options), hooks, extraArgs, canUseTool: this.#permit };
+  }
+
+  async open(query: sdk.Query): Promise<void> {
+    await checkStart(query, this.tools.options);
+    this.#startCheck.resolve(query);
   }
 
   fail = (error: unknown): void => {
@@ -58,15 +67,10 @@ export class Gate {
 
   /** Takes note of a message, or of the end of them. It throws if the run must end. */
   see(message: sdk.SDKMessage | void): void {
-    if (this.#endInitCheck && message?.type === "system" && message.subtype === "init") {
-      try {
-        this.tools.checkInit(message);
-        this.#endInitCheck();
-        this.#endInitCheck = undefined;
-      } catch (error) {
-        // Calls get no answer at all, which no plugin can overrule.
-        this.fail(error);
-      }
+    if (!this.#hasCheckedNames && message?.type === "system" && message.subtype === "init") {
+      this.tools.checkNames(message.tools);
+      this.#hasCheckedNames = true;
+      this.#nameCheck.resolve();
     }
     if (this.failure) throw this.failure.error;
   }
@@ -75,12 +79,13 @@ export class Gate {
     let answer;
     // A hook that throws lets the call run.
     try {
-      // This may be the tool that a misspelt name meant. A resumed session can have a deferred
-      // call to make before it lists its tools, so that one cannot wait.
-      if (!this.tools.options.resume && !this.tools.options.continue) await this.#initCheck;
+      const query = await this.#startCheck.promise;
+      // This may be the tool that a misspelt name meant. A deferred call is made before Claude Code
+      // lists its tools, so that one cannot wait.
+      if (!(await query.initializationResult()).resumes_deferred_tool) await this.#nameCheck.promise;
       if (this.tools.has(event.tool_name)) {
         if (event.agent_id) this.#subagents.set(event.agent_id, event.agent_type);
-        await this.check(); // Settings are reloaded as they change.
+        await checkHooks(query, this.tools.options); // Settings are reloaded as they change.
         answer = await this.reviewer.hold(event);
       }
     } catch (error) {
@@ -150,6 +155,11 @@ export class Gate {
     }
     return {};
   };
+}
+
+function pending<Value>(): { promise: Promise<Value>; resolve: (value: Value) => void } {
+  let resolve!: (value: Value) => void;
+  return { promise: new Promise<Value>((given) => (resolve = given)), resolve };
 }
 
 /** Claude Code reads an `updatedInput` with no keys as no change. */

@@ -1,7 +1,7 @@
 // The SDK's query, with a gate in front of its tools.
 import { query as sdkQuery } from "@anthropic-ai/claude-agent-sdk";
-import type { Query, SDKUserMessage } from "@anthropic-ai/claude-agent-sdk";
-import { checkHooks, checkVersion } from "./checks.js";
+import type { Options, Query, SDKUserMessage } from "@anthropic-ai/claude-agent-sdk";
+import { checkHooksAreOff } from "./checks.js";
 import { Gate } from "./gate.js";
 import type { Reviewer } from "./gate.js";
 import type { GatedTools } from "./tools.js";
@@ -16,26 +16,23 @@ export function gatedQuery(
   reviewer: Reviewer,
 ): Query {
   signal?.throwIfAborted();
-  const check = async () => {
-    await checkVersion(query);
-    await checkHooks(query, tools.options);
-  };
-  const gate = new Gate(tools, reviewer, check, signal);
+  const gate = new Gate(tools, reviewer, signal);
 
   /** The prompt is held back until the settings have passed their check. */
   async function* held(): AsyncGenerator<SDKUserMessage> {
     // The SDK may begin to read this before it has returned `query`.
-    await Promise.resolve().then(() => check().catch(gate.fail));
+    await Promise.resolve().then(() => gate.open(query).catch(end));
     if (gate.failure || prompt === undefined) return;
     if (typeof prompt !== "string") yield* prompt;
     else yield { type: "user", message: { role: "user", content: prompt }, parent_tool_use_id: null };
   }
-  const query: Query = sdkQuery({ prompt: held(), options: gate.options() });
+  const query = quietQuery(held(), gate.options());
 
-  const abort = () => {
-    gate.fail(signal?.reason);
+  const end = (error: unknown) => {
+    gate.fail(error);
     query.close();
   };
+  const abort = () => end(signal?.reason);
   signal?.addEventListener("abort", abort);
 
   const next = query.next.bind(query);
@@ -53,5 +50,26 @@ export function gatedQuery(
     }
   };
   query[Symbol.asyncIterator] = () => query;
+
+  const reloadPlugins = query.reloadPlugins.bind(query);
+  query.reloadPlugins = async (how) => {
+    if (how?.addPlugins?.length) checkHooksAreOff(tools.options);
+    return reloadPlugins(how);
+  };
   return query;
+}
+
+/** The SDK warns at once that allow rules skip `canUseTool`, which the gate's hook prevents. */
+function quietQuery(prompt: Prompt, options: Options): Query {
+  // eslint-disable-next-line @typescript-eslint/unbound-method
+  const { emitWarning } = process;
+  process.emitWarning = (...args: unknown[]) => {
+    const { code } = (args[1] ?? {}) as { code?: string };
+    if (code !== "CLAUDE_SDK_CAN_USE_TOOL_SHADOWED") Reflect.apply(emitWarning, process, args);
+  };
+  try {
+    return sdkQuery({ prompt, options });
+  } finally {
+    process.emitWarning = emitWarning;
+  }
 }

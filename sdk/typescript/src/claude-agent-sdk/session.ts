@@ -26,6 +26,9 @@ export class Session implements StorableRun<SDKResultMessage> {
   ) {
     this.#tools = new GatedTools(given);
     if (given.options?.persistSession === false) throw new TypeError("A session that is not kept cannot be resumed.");
+    if (state.held && !this.#tools.has(state.held.name)) {
+      throw new StalePauseError(`The run is paused at ${state.held.name}, which \`interruptOn\` does not name.`);
+    }
   }
 
   static load(given: Given, saved: string): Session {

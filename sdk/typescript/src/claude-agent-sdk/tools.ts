@@ -1,5 +1,5 @@
 // Which tools are reviewed, and how a call of one is shown.
-import type { Options, SDKSystemMessage } from "@anthropic-ai/claude-agent-sdk";
+import type { Options } from "@anthropic-ai/claude-agent-sdk";
 import { checkGates } from "../guard-tools.js";
 import { consult } from "../guard.js";
 import type { Gate } from "../guard.js";
@@ -7,7 +7,7 @@ import type { JsonObject } from "../json.js";
 import { readArgs } from "../tool-calls.js";
 import type { ToolCall } from "../tool-calls.js";
 import { jsonSchemaOf, parseEdit } from "../tool-schema.js";
-import { checkFileHooksAreOff, checkOptions } from "./checks.js";
+import { checkOptions } from "./checks.js";
 
 const GATE_KEYS = ["allowedDecisions", "when", "description", "argsSchema", "schema"] as const;
 
@@ -39,11 +39,10 @@ export class GatedTools {
     return this.#gates.has(name);
   }
 
-  checkInit({ tools, plugins }: SDKSystemMessage): void {
+  checkNames(tools: string[]): void {
     // The list has the Agent tool under a name that no hook is given.
     const names = tools.map((name) => (name === "Task" ? "Agent" : name));
     checkGates(this.#named, names);
-    if (plugins.some(({ path }) => path !== "builtin")) checkFileHooksAreOff(this.options);
   }
 
   async needsReview(name: string, args: unknown): Promise<boolean> {

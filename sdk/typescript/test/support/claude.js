@@ -1,6 +1,7 @@
 // A scripted Anthropic API, and a Claude Code that knows nothing of the machine that it runs on.
+import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync } from "node:fs";
+import { chownSync, copyFileSync, mkdirSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
@@ -37,7 +38,21 @@ export async function openClaude(t, ...turns) {
     DISABLE_ERROR_REPORTING: "1",
     DISABLE_AUTOUPDATER: "1",
   };
-  return { requests, options: { cwd, env, settingSources: [], permissionMode: "default" } };
+  return { requests, options: { cwd, env, settingSources: [] } };
+}
+
+/** Claude Code refuses bypassPermissions to root. The copy is where another user can reach it. */
+export function withoutRoot({ cwd, env }) {
+  if (process.getuid() !== 0) return {};
+  const nobody = 65534;
+  for (const folder of [env.HOME, cwd]) chownSync(folder, nobody, nobody);
+  const copy = join(env.HOME, "claude");
+  return {
+    spawnClaudeCodeProcess({ command, args, ...how }) {
+      copyFileSync(command, copy);
+      return spawn(copy, args, { ...how, uid: nobody, gid: nobody });
+    },
+  };
 }
 
 function* eventsOf(calls, turn) {

@@ -4,22 +4,24 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from claude_agent_sdk import ClaudeAgentOptions
+from claude_agent_sdk import ClaudeAgentOptions, ClaudeSDKClient
 
 from .._guard import Gate
 from .._tools import InterruptOn, gates_of
 from .._versions import check
 from ..errors import UnsafePause
+from ._cli import list_hooks, list_plugins, list_skills_and_agents
 
 _BARE = "in bare mode Claude Code calls no hooks, so nothing would be reviewed"
-_NO_FILE_HOOKS = "set disableAllHooks in `settings`"
+_HOOKS_OFF = '{"disableAllHooks": true}'
+_NO_FILE_HOOKS = f"pass settings='{_HOOKS_OFF}' (or add that key to your settings)"
 _FILE_HOOKS = (
-    "hooks from files or plugins could answer in the reviewer's place: "
-    f"pass setting_sources=[] and no plugins, or {_NO_FILE_HOOKS}"
+    f"hooks from files or plugins could answer in the reviewer's place: {_NO_FILE_HOOKS} "
+    "to run without their hooks, or setting_sources=[] and no plugins to run without the files"
 )
 
 
@@ -34,40 +36,53 @@ def gates_for(interrupt_on: InterruptOn) -> dict[str, Gate]:
     return gates
 
 
-def check_init(
-    init: Mapping[str, Any], options: ClaudeAgentOptions, interrupt_on: InterruptOn
-) -> None:
+def check_names(tools: Sequence[str], interrupt_on: InterruptOn) -> None:
     # The list has the Agent tool under a name that no hook is given.
-    gates_of(["Agent" if name == "Task" else name for name in init["tools"]], interrupt_on)
-    has_plugins = any(plugin["path"] != "builtin" for plugin in init["plugins"])
-    if has_plugins and not _settings(options).get("disableAllHooks"):
-        raise UnsafePause(_FILE_HOOKS)
+    gates_of(["Agent" if name == "Task" else name for name in tools], interrupt_on)
+
+
+def settings_for(options: ClaudeAgentOptions) -> str | None:
+    return _HOOKS_OFF if _turns_hooks_off(options) else options.settings
 
 
 def check_options(options: ClaudeAgentOptions) -> None:
     if options.permission_prompt_tool_name or "permission-prompt-tool" in options.extra_args:
         raise UnsafePause("a permission prompt tool would answer in the reviewer's place")
-    # A resumed session runs its deferred call before `check_hooks` can ask about the mode.
+    # With no hook to hold it, a resumed session's deferred call would outrun `check_start`.
     simple = {**os.environ, **options.env}.get("CLAUDE_CODE_SIMPLE", "")
     if "bare" in options.extra_args or simple.lower() not in ("", "0", "false"):
         raise UnsafePause(_BARE)
     # Claude Code lists neither a plugin's code, which overrules even a denial, nor the hooks in a
     # subagent's file.
-    if _reads_files(options) and not _settings(options).get("disableAllHooks"):
+    are_off = _turns_hooks_off(options) or _settings(options).get("disableAllHooks")
+    if _reads_files(options) and not are_off:
         raise UnsafePause(_FILE_HOOKS)
 
 
-def check_version(info: Mapping[str, Any] | None) -> None:
-    """`cli_path` can name an older Claude Code, which passes over hooks that it does not know."""
-    version = (info or {}).get("claude_code_version", "0")
-    check("Claude Code", version, "2.1.349")
+async def check_start(client: ClaudeSDKClient, options: ClaudeAgentOptions) -> None:
+    info = await client.get_server_info() or {}
+    # `cli_path` can name an older Claude Code, which passes over hooks that it does not know.
+    check("Claude Code", info.get("claude_code_version", "0"), "2.1.349")
+    await check_hooks(client, options)
+    if _settings(options).get("disableAllHooks"):
+        return
+    if any(plugin["path"] != "builtin" for plugin in await list_plugins(client)):
+        raise UnsafePause(_FILE_HOOKS)
+    if _turns_hooks_off(options):
+        # Any of these may have hooks, which the user has not agreed to lose.
+        defined = info["commands"] + await list_skills_and_agents(client)
+        if any(one.get("source", "").startswith(("user", "project", "local")) for one in defined):
+            raise UnsafePause(_FILE_HOOKS)
 
 
-def check_hooks(listing: Mapping[str, Any], options: ClaudeAgentOptions) -> None:
+async def check_hooks(client: ClaudeSDKClient, options: ClaudeAgentOptions) -> None:
     """A PermissionRequest hook races `can_use_tool`, and the first answer wins."""
+    listing = await list_hooks(client)
     if "bareMode" in listing:
         raise UnsafePause(_BARE)
     for hook in listing["hooks"]:
+        if hook.get("disabled") and _turns_hooks_off(options):
+            raise UnsafePause(_FILE_HOOKS)
         if hook["event"] == "PermissionRequest" and not hook.get("disabled"):
             raise UnsafePause(
                 f"a PermissionRequest hook from {hook['source']} could answer in the reviewer's "
@@ -76,8 +91,15 @@ def check_hooks(listing: Mapping[str, Any], options: ClaudeAgentOptions) -> None
     policy = listing["policy"]
     if policy["managedOnly"] and policy["policyHookCount"]:
         raise UnsafePause("unlisted managed hooks could answer in the reviewer's place")
-    if _reads_files(options) and not policy["allDisabled"]:
+    must_be_off = _reads_files(options) or _settings(options).get("disableAllHooks")
+    if must_be_off and not policy["allDisabled"]:
         raise UnsafePause(_FILE_HOOKS)
+
+
+def _turns_hooks_off(options: ClaudeAgentOptions) -> bool:
+    """Whether the adapter does so unasked. The run is then refused if it would lose any."""
+    has_settings = options.settings or "settings" in options.extra_args
+    return options.setting_sources != [] and not (has_settings or options.plugins)
 
 
 def _reads_files(options: ClaudeAgentOptions) -> bool:

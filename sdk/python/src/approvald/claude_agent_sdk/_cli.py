@@ -6,12 +6,27 @@ import re
 import secrets
 from typing import Any
 
-from claude_agent_sdk import ClaudeSDKClient
+from claude_agent_sdk import CanUseTool, ClaudeSDKClient
+
+
+def answer_prompts(client: ClaudeSDKClient, can_use_tool: CanUseTool) -> None:
+    """Given as an option, it has the SDK warn that allow rules skip it, which the hook prevents."""
+    channel: Any = client._query
+    channel.can_use_tool = can_use_tool
 
 
 async def list_hooks(client: ClaudeSDKClient) -> Any:
-    channel: Any = client._query
-    return await channel._send_control_request({"subtype": "get_hooks_listing"})
+    return await _request(client, "get_hooks_listing")
+
+
+async def list_plugins(client: ClaudeSDKClient) -> Any:
+    """Nothing else names them before a resumed session makes its deferred call."""
+    return (await _request(client, "reload_plugins", hold_on_cache_impact=True))["plugins"]
+
+
+async def list_skills_and_agents(client: ClaudeSDKClient) -> Any:
+    usage = await _request(client, "get_context_usage", detail="summary")
+    return usage["agents"] + usage.get("skills", {}).get("skillFrontmatter", [])
 
 
 async def schema_of(client: ClaudeSDKClient, name: str) -> Any:
@@ -26,6 +41,11 @@ async def schema_of(client: ClaudeSDKClient, name: str) -> Any:
                 if prefix + _spelt(tool["name"]) == name:
                     return tool["inputSchema"]
     return None
+
+
+async def _request(client: ClaudeSDKClient, subtype: str, **fields: Any) -> Any:
+    channel: Any = client._query
+    return await channel._send_control_request({"subtype": subtype, **fields})
 
 
 def _spelt(name: str) -> str:

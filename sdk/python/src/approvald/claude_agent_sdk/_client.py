@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import asyncio
 from collections.abc import AsyncGenerator, AsyncIterable, AsyncIterator
 from typing import TYPE_CHECKING, Any
 
@@ -13,7 +12,6 @@ from .._review import Asking
 from .._runs import waiting
 from .._steps import adrive
 from .._tools import InterruptOn
-from ._checks import check_version
 from ._gate import ToolGate, decision
 
 if TYPE_CHECKING:
@@ -30,18 +28,16 @@ class GatedClient(ClaudeSDKClient):
 
     async def connect(self, prompt: Prompt | None = None) -> None:
         """The prompt is held back until the settings have passed their check."""
-        checked = asyncio.Event()
+        self._gate.opened.clear()
 
         async def held(messages: AsyncIterable[dict[str, Any]]) -> AsyncIterator[dict[str, Any]]:
-            await checked.wait()
+            await self._gate.opened.wait()
             async for message in messages:
                 yield message
 
         await super().connect(held(prompt) if isinstance(prompt, AsyncIterable) else None)
         try:
-            check_version(await self.get_server_info())
-            await self._gate.check()
-            checked.set()
+            await self._gate.open()
             if isinstance(prompt, str):
                 await self.query(prompt)
         except BaseException:

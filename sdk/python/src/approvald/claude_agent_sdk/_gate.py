@@ -32,8 +32,8 @@ from .._json import dumps, same
 from .._steps import adrive
 from .._tools import InterruptOn
 from ..errors import NotJSON
-from ._checks import check_hooks, check_init, check_options, gates_for
-from ._cli import list_hooks, schema_of
+from ._checks import check_hooks, check_names, check_options, check_start, gates_for, settings_for
+from ._cli import answer_prompts, schema_of
 
 NOT_RUN = "[Not approved] The tool did not run."
 _STOPPED = f"{NOT_RUN} The run is ending with an error."
@@ -56,7 +56,9 @@ class ToolGate(ABC):
         self._gates = gates_for(interrupt_on)
         # The SDK swallows a callback's error, so it is kept for whoever reads the messages.
         self.failure: Exception | None = None
-        self._init_checked = asyncio.Event()
+        # Until both are set, calls get no answer at all, which no plugin can overrule.
+        self.opened, self._names_checked = asyncio.Event(), asyncio.Event()
+        self._resumes_call = False
         self._subagents: dict[str | None, str] = {}
         self._running: list[tuple[str | None, Verdict]] = []
 
@@ -82,20 +84,30 @@ class ToolGate(ABC):
         }
         for event, hook in own.items():
             hooks[event] = [*hooks.get(event, []), HookMatcher(hooks=[hook])]
-        return replace(self._given, hooks=hooks, can_use_tool=self._permit)
+        return replace(
+            self._given,
+            hooks=hooks,
+            settings=settings_for(self._given),
+            can_use_tool=None,
+            permission_prompt_tool_name="stdio",
+            # Or a deferred call can run before the hooks are set. With `cli_path` the SDK omits it.
+            extra_args={**self._given.extra_args, "await-initialize": None},
+        )
 
-    async def check(self) -> None:
-        check_hooks(await list_hooks(self.client), self._given)
+    async def open(self) -> None:
+        await check_start(self.client, self._given)
+        answer_prompts(self.client, self._permit)
+        self._resumes_call = "resumes_deferred_tool" in (await self.client.get_server_info() or {})
+        self.opened.set()
 
     def see(self, message: Message | None) -> None:
         """Take note of a message, or of the end of them. Raises if the run must end."""
-        is_first = not self._init_checked.is_set()
+        is_first = not self._names_checked.is_set()
         if is_first and isinstance(message, SystemMessage) and message.subtype == "init":
             try:
-                check_init(message.data, self._given, self._interrupt_on)
-                self._init_checked.set()
+                check_names(message.data["tools"], self._interrupt_on)
+                self._names_checked.set()
             except Exception as error:
-                # Calls get no answer at all, which no plugin can overrule.
                 self.failure = error
         if self.failure:
             raise self.failure
@@ -112,15 +124,16 @@ class ToolGate(ABC):
 
     async def _before(self, event: Any, _id: Any, _context: Any) -> Any:
         try:
-            # This may be the tool that a misspelt name meant. A resumed session can have a
-            # deferred call to make before it lists its tools, so that one cannot wait.
-            if not (self._given.resume or self._given.continue_conversation):
-                await self._init_checked.wait()
+            await self.opened.wait()
+            # This may be the tool that a misspelt name meant. A deferred call is made before
+            # Claude Code lists its tools, so that one cannot wait.
+            if not self._resumes_call:
+                await self._names_checked.wait()
             answer = {}
             if event["tool_name"] in self._gates:
                 if "agent_id" in event:
                     self._subagents[event["agent_id"]] = event["agent_type"]
-                await self.check()  # Settings are reloaded as they change.
+                await check_hooks(self.client, self._given)  # Settings reload as they change.
                 answer = await self.hold(event)
         except Exception as error:
             self.failure = self.failure or error
@@ -160,14 +173,14 @@ class ToolGate(ABC):
             if not self.failure:
                 if verdict is None:
                     return PermissionResultAllow(updated_input=given)
-                return self._carry_out(verdict, args, context.agent_id)
+                return self._carry_out(verdict, json.loads(before), context.agent_id)
         except Exception as error:
             self.failure = self.failure or error
         return PermissionResultDeny(message=_STOPPED, interrupt=True)
 
     def _carry_out(self, verdict: Verdict, args: Any, agent_id: str | None) -> PermissionResult:
         if verdict.type == "respond":
-            text = verdict.reply if isinstance(verdict.reply, str) else dumps(verdict.reply)
+            text = verdict.reply_text
             return PermissionResultDeny(message=f"A reviewer answered in the tool's place: {text}")
         if verdict.args is None:
             return PermissionResultDeny(message=verdict.reply)

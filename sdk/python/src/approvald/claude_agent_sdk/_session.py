@@ -30,7 +30,7 @@ class Session:
         self._options, self._interrupt_on = options or ClaudeAgentOptions(), interrupt_on
         # These would otherwise raise only after the answer is claimed.
         check_options(self._options)
-        gates_for(interrupt_on)
+        self._gates = gates_for(interrupt_on)
         if "no-session-persistence" in self._options.extra_args:
             raise ValueError("a session that is not kept cannot be resumed")
         self._id: str | None = None
@@ -53,6 +53,9 @@ class Session:
     def load(self, saved: str) -> Steps[None]:
         state = json.loads(saved)
         self._id, self._call = state["session"], state["call"] and Call(**state["call"])
+        if self._call and self._call.name not in self._gates:
+            # No hook would hold it, so it would run whatever the answer.
+            raise Changed(f"the run waits at {self._call.name}, which interrupt_on does not name")
         yield from ()
 
     def _run(self, prompt: str | None, verdict: Verdict | None) -> Steps[None]:
