@@ -123,3 +123,17 @@ def stub_module(monkeypatch):
         monkeypatch.setitem(sys.modules, name, types.SimpleNamespace(**members))
 
     return stub
+
+
+@pytest.fixture
+def apart(monkeypatch):
+    """Deliveries of a webhook know nothing of each other, as in separate processes."""
+
+    class Forgetful(dict):
+        def setdefault(self, _key, lease):
+            return lease
+
+        def __setitem__(self, _key, _lease):
+            pass
+
+    monkeypatch.setattr("approvald.langgraph._lease._taken", Forgetful())

@@ -69,6 +69,14 @@ def test_an_update_and_a_route_take_effect(answers, config, stop, decision, log)
     assert langgraph.run(graph, None, config, on_ask=script)["log"] == log
 
 
+def test_a_run_that_saves_only_at_its_exit_has_the_same_breakpoints(answers, config):
+    graph = pipeline(interrupt_after=["plan", "escalate"])
+    script = answers(edit({"amount": 500}), reject())
+    with pytest.raises(approvald.Rejected):
+        langgraph.run(graph, INPUT, config, on_ask=script, durability="exit")
+    assert [script.action(at)["name"] for at in (0, 1)] == ["plan", "escalate"]
+
+
 def test_an_edit_that_reroutes_stops_at_the_next_breakpoint(answers, config):
     graph = pipeline(interrupt_after=["plan"], interrupt_before=["escalate"])
     script = answers(edit({"amount": 500}), reject())
@@ -123,9 +131,8 @@ def test_a_key_that_could_only_be_added_to_cannot_be_edited(answers, refused, co
     assert (output["notes"], output["amount"]) == (["a"], 3)
 
 
-@pytest.mark.parametrize("durability", ["sync", "exit"])
 @pytest.mark.parametrize("stop", ["before pay", "after plan", "rerouted plan"])
-def test_an_edit_replaces_a_delta_channel(answers, config, stop, durability):
+def test_an_edit_replaces_a_delta_channel(answers, config, stop):
     def extend(log, writes):
         return [*log, *(line for write in writes for line in write)]
 
@@ -138,7 +145,7 @@ def test_an_edit_replaces_a_delta_channel(answers, config, stop, durability):
     graph = pipeline(Deltas, **{"interrupt_before" if node == "pay" else "interrupt_after": [node]})
     (asked,) = langgraph.start(graph, INPUT, config).approvals
     answers(edit({"log": ["mended"], "amount": amount}))(asked)
-    output = langgraph.resume(graph, asked, durability=durability).output
+    output = langgraph.resume(graph, asked).output
     assert output["log"] == graph.get_state(config).values["log"] == ["mended", f"{last} {amount}"]
 
 

@@ -93,6 +93,14 @@ def test_a_frozen_claim_is_an_error_so_that_the_webhook_comes_again(admin, dana,
     assert langgraph.resume(graph, approval).output == {"log": ["A"]}
 
 
+def test_a_delivery_that_loses_the_claim_to_another_is_ignored(dana, config):
+    ran = []
+    graph = agent(ran.append)
+    approval = dana.decide(langgraph.start(graph, TASK, config).approvals[0], reply="yes")
+    client = before_claim(1, lambda _id: langgraph.resume(graph, approval))
+    assert (langgraph.resume(graph, approval, client=client).status, ran) == ("ignored", [REFUND])
+
+
 def test_a_webhook_asks_nothing_when_another_process_is_part_way_through_claiming(
     client, dana, config
 ):

@@ -9,6 +9,7 @@ import pytest
 
 import approvald
 from approvald import langgraph
+from approvald.langgraph import _lease
 
 from support import PATIENCE, REFUND, TESTS, graphs, outcomes
 from support.agent_process import FileSaver
@@ -19,9 +20,10 @@ def doomed(tmp_path, thread_id, background):
     """Yields a function that returns the process's next line, and kills the process after."""
 
     @contextlib.contextmanager
-    def run(kind):
+    def run(kind, how="run"):
+        arguments = [kind, how, tmp_path / "saved", thread_id]
         with subprocess.Popen(
-            [sys.executable, "-m", "support.agent_process", kind, tmp_path / "saved", thread_id],
+            [sys.executable, "-m", "support.agent_process", *arguments],
             env=os.environ | {"PYTHONPATH": f"{TESTS}{os.pathsep}{TESTS.parent / 'src'}"},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
@@ -45,15 +47,14 @@ def test_killed_while_it_waits_it_picks_up_the_same_approval(doomed, answers, co
     assert [message.type for message in output["messages"]] == ["human", "ai", "tool", "ai"]
 
 
-@pytest.mark.parametrize("kind", ["agent", "supervisor"])
 def test_killed_after_it_claimed_the_tool_needs_a_new_approval(
-    doomed, dana, answers, config, tmp_path, kind
+    doomed, dana, answers, config, tmp_path
 ):
-    with doomed(kind) as next_line:
+    with doomed("supervisor") as next_line:
         approval = dana.decide(next_line()[1].strip(), reply="yes")
         assert next_line()[0] == "ran"
     ran, script = [], answers("no", "yes")
-    graph = getattr(graphs, kind)(ran.append, saver=FileSaver(tmp_path / "saved"))
+    graph = graphs.supervisor(ran.append, saver=FileSaver(tmp_path / "saved"))
 
     assert langgraph.resume(graph, approval).status == "ignored"
     with pytest.raises(approvald.Rejected):
@@ -63,4 +64,18 @@ def test_killed_after_it_claimed_the_tool_needs_a_new_approval(
     assert outcomes(dana.get(approval)) == ["unknown"]
 
     langgraph.run(graph, graphs.TASK, config, labels={"attempt": "2"}, on_ask=script)
+    assert ran == [REFUND]
+
+
+def test_killed_in_a_resume_the_redelivered_webhook_asks_anew(doomed, dana, tmp_path, monkeypatch):
+    with doomed("agent", "resume") as next_line:
+        approval = dana.decide(next_line()[1].strip(), reply="yes")
+        assert next_line()[0] == "ran"
+    monkeypatch.setattr(_lease, "BEAT_SECONDS", 0)
+    ran = []
+    graph = graphs.agent(ran.append, saver=FileSaver(tmp_path / "saved"))
+    (again,) = langgraph.resume(graph, approval).approvals
+    assert "may have acted already" in again.action_requests[0]["description"]
+    assert (langgraph.resume(graph, approval).status, ran) == ("ignored", [])
+    assert langgraph.resume(graph, dana.decide(again, reply="yes")).status == "done"
     assert ran == [REFUND]

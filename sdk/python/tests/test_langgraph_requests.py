@@ -62,22 +62,26 @@ def test_only_a_named_subagents_approval_has_the_label(dana, config, name):
 @pytest.mark.parametrize(
     ("options", "wrap"),
     [
-        ({"stream_mode": "custom"}, lambda data: data),
-        ({"stream_mode": ["updates", "custom"]}, lambda data: ("custom", data)),
-        ({"stream_mode": "custom", "subgraphs": True}, lambda data: ((), data)),
-        ({"stream_mode": ["custom"], "subgraphs": True}, lambda data: ((), "custom", data)),
+        ({"stream_mode": "approvals"}, lambda data: data),
+        ({"stream_mode": ["approvals"]}, lambda data: ("approvals", data)),
+        ({"stream_mode": "approvals", "subgraphs": True}, lambda data: ((), data)),
+        ({"stream_mode": ["approvals"], "subgraphs": True}, lambda data: ((), "approvals", data)),
         (
-            {"stream_mode": "custom", "version": "v2"},
-            lambda data: {"type": "custom", "ns": (), "data": data},
+            {"stream_mode": "approvals", "version": "v2"},
+            lambda data: {"type": "approvals", "ns": (), "data": data},
         ),
     ],
 )
 def test_an_approval_is_a_chunk_like_the_graphs_own(answers, config, options, wrap):
     script = answers(APPROVE)
+    chunks = list(langgraph.stream(agent(list), TASK, config, on_ask=script, **options))
+    assert chunks == [wrap(script.seen[0])]
+
+
+def test_the_graphs_own_modes_have_only_its_own_chunks(answers, config):
     graph = agent(lambda _args: get_stream_writer()("ran"))
-    chunks = list(langgraph.stream(graph, TASK, config, on_ask=script, **options))
-    asked = wrap({"type": "approvald", "approval": script.seen[0].raw})
-    assert chunks.index(asked) < chunks.index(wrap("ran"))
+    chunks = langgraph.stream(graph, TASK, config, on_ask=answers(APPROVE), stream_mode="custom")
+    assert list(chunks) == ["ran"]
 
 
 @pytest.mark.parametrize("is_async", [False, True])
@@ -94,9 +98,9 @@ def test_a_resume_can_be_streamed(dana, config, thread_id, is_async):
 
     graph = agent(list, ONE_REFUND, ONE_REFUND)
     first = dana.decide(langgraph.start(graph, TASK, config).approvals[0], reply="yes")
-    *updates, (mode, asked) = stream(first, ["updates", "custom"])
+    *updates, (mode, asked) = stream(first, ["updates", "approvals"])
     assert any("tools" in update for _, update in updates)
-    assert (mode, [asked["approval"]["id"]]) == ("custom", dana.thread(thread_id).open)
+    assert (mode, [asked.id]) == ("approvals", dana.thread(thread_id).open)
     assert stream(first, "updates") == []
-    second = dana.decide(asked["approval"]["id"], reply="yes")
+    second = dana.decide(asked, reply="yes")
     assert stream(second, "values")[-1]["messages"][-1].content == "Done."

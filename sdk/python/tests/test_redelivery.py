@@ -6,10 +6,13 @@ import threading
 
 import pytest
 from langchain.agents.middleware import before_model
+from langgraph.checkpoint.sqlite import SqliteSaver
+from langgraph.checkpoint.sqlite.aio import AsyncSqliteSaver
 from langgraph.types import interrupt
 
 import approvald
 from approvald import langgraph
+from approvald.langgraph import _lease
 
 from support import PATIENCE, REFUND, outcomes
 from support.graphs import ONE_REFUND, TASK, agent, asks, chain, failing, review, supervisor
@@ -123,6 +126,49 @@ def test_a_duplicate_is_ignored_while_the_redelivery_runs(approved, background):
     assert langgraph.resume(graph, approval).status == "ignored"
     leave.set()
     assert redelivery.result(PATIENCE).status == "done"
+
+
+def test_only_one_of_two_processes_carries_on(approved, background, apart, tmp_path):
+    class Meeting(SqliteSaver):
+        def put_writes(self, *args):
+            if self in late:  # Each has read the note before either writes.
+                late.remove(self)
+                both.wait(PATIENCE)
+            super().put_writes(*args)
+
+    ran, late, both, path = [], [], threading.Barrier(2), str(tmp_path / "saved")
+    with Meeting.from_conn_string(path) as one, Meeting.from_conn_string(path) as other:
+        graph = agent(ran.append, saver=one, model={"faults": {1: 1}})
+        approval = approved(graph)
+        with pytest.raises(ConnectionError):
+            langgraph.resume(graph, approval)
+        late += [one, other]
+        calls = [background(langgraph.resume, agent(list, saver=s), approval) for s in (one, other)]
+        assert sorted(call.result(PATIENCE).status for call in calls) == ["done", "ignored"]
+    assert ran == [REFUND]
+
+
+@pytest.mark.parametrize("is_async", [False, True])
+def test_another_process_leaves_a_slow_tool_alone(
+    dana, approved, apart, tmp_path, monkeypatch, is_async
+):
+    async def resume():
+        async with AsyncSqliteSaver.from_conn_string(path) as own:
+            return await langgraph.aresume(agent(deliver_again, saver=own), approval)
+
+    def deliver_again(_args):
+        again.append(langgraph.resume(graph, approval).status)
+
+    monkeypatch.setattr(_lease, "BEAT_SECONDS", 0.02)
+    monkeypatch.setattr(_lease, "SILENT_BEATS", 500)
+    again, path = [], str(tmp_path / "saved")
+    with SqliteSaver.from_conn_string(path) as saver:
+        graph = agent(deliver_again, saver=saver)
+        approval = approved(graph)
+        done = asyncio.run(resume()) if is_async else langgraph.resume(graph, approval)
+        assert (done.status, again) == ("done", ["ignored"])
+        assert langgraph.resume(graph, approval).status == "ignored"
+    assert len(dana.thread(approval.thread_id).approvals) == 1
 
 
 def test_new_input_leaves_nothing_for_the_redelivery(approved, config):

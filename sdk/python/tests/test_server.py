@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import threading
 
 import httpx
 import pytest
@@ -10,11 +11,12 @@ import approvald
 from approvald import langgraph
 from approvald.langgraph import Server
 
-from support import APPROVE, HALF, REFUND, edit, outcomes, reject
+from support import APPROVE, HALF, PATIENCE, REFUND, edit, outcomes, reject
 from support.graphs import TASK
 from support.langgraph_server import serve
 
 GRAPHS = ["billing", "delegating", "raising", "twins", "questions", "stopping", "requeued"]
+GRAPHS += ["faltering", "requeued_bare"]
 
 
 @pytest.fixture(scope="module")
@@ -113,3 +115,24 @@ def test_a_run_that_the_server_begins_again_does_not_use_its_answer_again(
     with pytest.raises(approvald.RunFailed, match="UnsafePause"):
         langgraph.run(Server(url, "requeued"), {}, config, on_ask=answers("go"))
     assert ran() == ["go"]
+
+
+def test_without_protect_such_a_run_is_noticed(url, ran, answers, config):
+    with pytest.raises(approvald.UnsafePause, match="ran pay again"):
+        langgraph.run(Server(url, "requeued_bare"), {}, config, on_ask=answers("go"))
+    assert len(ran()) > 1
+
+
+def test_only_one_of_two_processes_carries_on(url, dana, config, background, apart, monkeypatch):
+    def meet(client, method, url, **request):
+        if str(url).endswith("/threads"):  # Each has read the note before either takes the lock.
+            both.wait(PATIENCE)
+        return send(client, method, url, **request)
+
+    graph, send, both = Server(url, "faltering"), httpx.Client.request, threading.Barrier(2)
+    approval = dana.decide(langgraph.start(graph, TASK, config).approvals[0], reply="yes")
+    with pytest.raises(approvald.RunFailed):
+        langgraph.resume(graph, approval)
+    monkeypatch.setattr(httpx.Client, "request", meet)
+    calls = [background(langgraph.resume, graph, approval) for _ in range(2)]
+    assert sorted(call.result(PATIENCE).status for call in calls) == ["done", "ignored"]

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from langgraph.checkpoint.memory import InMemorySaver
 
+import approvald
 from approvald import langgraph
 
 from . import graphs
@@ -40,19 +41,22 @@ class FileSaver(InMemorySaver):
         return self._saving(super().put_writes, args, kwargs)
 
 
-def main(kind, path, thread_id):
+def main(kind, how, path, thread_id):
     def hang_in_tool(args):
         print("ran", json.dumps(args), flush=True)
         sys.stdin.read()
 
     graph = getattr(graphs, kind)(hang_in_tool, saver=FileSaver(Path(path)))
-    langgraph.run(
-        graph,
-        graphs.TASK,
-        {"configurable": {"thread_id": thread_id}},
-        durability="sync",  # So that the state at the kill is the same in every run.
-        on_ask=lambda approval: print("asked", approval.id, flush=True),
-    )
+    config = {"configurable": {"thread_id": thread_id}}
+    options = {
+        "durability": "sync",  # So that the state at the kill is the same in every run.
+        "on_ask": lambda approval: print("asked", approval.id, flush=True),
+    }
+    if how == "run":
+        langgraph.run(graph, graphs.TASK, config, **options)
+    else:
+        (asked,) = langgraph.start(graph, graphs.TASK, config, **options).approvals
+        langgraph.resume(graph, approvald.Client().wait(asked), **options)
 
 
 if __name__ == "__main__":

@@ -30,6 +30,7 @@ def break_the_worker(_state):
 
 billing = bare(agent(note, ONE_REFUND, ONE_REFUND))
 delegating = bare(supervisor(note, ONE_REFUND, ONE_REFUND, model={"faults": {1: 1}}))
+faltering = bare(agent(note, model={"faults": {1: 1}}))
 raising = bare(supervisor(failing(note)))
 twins = bare(agent(note, [*ONE_REFUND, ("refund_order", HALF)], model={"call_id": "same"}))
 questions = bare(parallel(silent=lambda _state: note(interrupt("Once?")), twice=asks("Go?", "Go?")))
@@ -37,3 +38,4 @@ stopping = bare(chain(pay=failing(lambda _state: note("pay")))).copy(
     {"interrupt_before_nodes": ["pay"]}
 )
 requeued = protect(bare(chain(pay=break_the_worker)))
+requeued_bare = bare(chain(pay=break_the_worker))

@@ -42,6 +42,9 @@ __all__ = [
 Config = Mapping[str, Any]
 Graph = TypeVar("Graph")
 
+# A stream mode of its own, so that no reader gets a chunk that it did not ask for.
+_MODE = "approvals"
+
 
 def run(graph: Any, input: Any, config: Config, **options: Unpack[Options]) -> Any:
     """Like `graph.invoke`, but each pause goes to a reviewer, and it returns only at the end.
@@ -89,7 +92,7 @@ def resume(
     """Go on from a webhook, an approval or its id, to the next pause or the end.
 
     A duplicate, stale or foreign one is ignored: it answers nothing and asks nothing.
-    If this raises after its claim, the same event carries the thread on when it comes again.
+    If this raises or dies after its claim, the same event carries the thread on when it is back.
     """
     return drive(_resume(graph, event, config or {}, options))
 
@@ -170,18 +173,18 @@ def _runner(
     require("langgraph", *OLDEST_LANGGRAPH)
     from ._local import LocalThread
 
-    mode: Any = options.get("stream_mode") or getattr(graph, "stream_mode", "")
-    has_custom = streams and "custom" in ([mode] if isinstance(mode, str) else mode)
-    chunk_for = partial(_custom_chunk, mode, options) if has_custom else None
+    mode: Any = options.get("stream_mode") or ()
+    is_wanted = streams and _MODE in ([mode] if isinstance(mode, str) else mode)
+    chunk_for = partial(_chunk, mode, options) if is_wanted else None
     thread = LocalThread(graph, config, options, streams)
     return Runner(thread, options, waits=waits, chunk_for=chunk_for)
 
 
-def _custom_chunk(mode: Any, options: Options, approval: Approval) -> Any:
-    """An approval, wrapped as the graph's own chunks of the `custom` mode are."""
-    data = {"type": "approvald", "approval": deepcopy(approval.raw)}
+def _chunk(mode: Any, options: Options, approval: Approval) -> Any:
+    """An approval, wrapped as the graph's own chunks are."""
+    data = deepcopy(approval)
     if options.get("version") == "v2":
-        return {"type": "custom", "ns": (), "data": data}
+        return {"type": _MODE, "ns": (), "data": data}
     namespace = [()] if options.get("subgraphs") else []
-    head = [*namespace, "custom"] if isinstance(mode, list) else namespace
+    head = [*namespace, _MODE] if isinstance(mode, list) else namespace
     return (*head, data) if head else data

@@ -28,6 +28,9 @@ class Follower:
         self._graphs = {""}
         self._agents: dict[str, str | None] = {}
         self._calls: dict[str, list[tuple[str, Grant]]] = {}
+        self.attempt = 1
+        # A node whose approved work the server began again, as it can without `protect`.
+        self.repeated = ""
         trace.resume("")
 
     def follow(self, graph: str, event: Mapping[str, Any]) -> None:
@@ -45,6 +48,9 @@ class Follower:
             self._end(name, payload)
 
     def _begin(self, name: str, step: int, input: Any) -> None:
+        earlier = self._trace.tasks.get(name)
+        if self.attempt > 1 and earlier and not self._trace.may_repeat(earlier):
+            self.repeated = earlier.node
         task, self._calls[name] = self._trace.begin(name, step), []
         for call in calls_in(input) if task.node == "tools" else ():
             # The middleware edits a call on its way to the tool, so this one is still as asked.

@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from langchain_core.runnables.config import ensure_config, merge_configs
+from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.constants import END
 from langgraph.types import Command, StateSnapshot
 from langgraph.types import Interrupt as RaisedInterrupt
@@ -16,6 +17,7 @@ from .._values import show
 from ..models import Claim
 from ._edits import SENDS, Editor
 from ._inner import agent_of, has_failed_task, latest_inner, with_output
+from ._notes import RESUMING_KEY, SavedNotes, note_in
 from ._options import GraphOptions, Options
 from ._pauses import (
     IN_DOUBT,
@@ -24,7 +26,6 @@ from ._pauses import (
     STRICT,
     Breakpoint,
     Interrupt,
-    Note,
     Pause,
     Snapshot,
     describe_next,
@@ -34,12 +35,8 @@ from ._pauses import (
 from ._trace import Trace
 from ._watch import Watch
 
-# A note is stored as the error of a task that no graph has. LangGraph passes over it, and a
-# checkpointer lets an error be replaced, unlike other writes.
-_NOTE_TASK = "00000000-0000-0000-0000-00000a990a1d"
 
-
-class LocalThread:
+class LocalThread(SavedNotes):
     def __init__(
         self, graph: Any, config: Mapping[str, Any], options: Options, streams: bool
     ) -> None:
@@ -52,37 +49,27 @@ class LocalThread:
         self.input_digest: str | None = None
         self._graph, self._options, self._streams = graph, options, streams
         self._kwargs = {k: v for k, v in options.items() if k in GraphOptions.__annotations__}
+        self._has_breakpoints = bool(self._breaks("before") or self._breaks("after"))
+        if self._has_breakpoints and self._kwargs.get("durability") == "exit":
+            self._kwargs["durability"] = "async"  # Only the checkpoint before shows what has run.
         # A pinned checkpoint would make each resume start from the same place again.
         configurable = {**config["configurable"], "thread_id": self.id}
         self._pinned = configurable.pop("checkpoint_id", None)
         self._base = {**config, "configurable": configurable}
         self._editor = Editor(graph, options)
+        self.resuming, self.is_shared = "", type(graph.checkpointer) is not InMemorySaver
+        super().__init__(graph.checkpointer, configurable)
 
     @property
     def _config(self) -> dict[str, Any]:
         """LangGraph copies a run's metadata into its checkpoints."""
-        mark = {INPUT_KEY: self.input_digest} if self.input_digest else {}
+        marks = {INPUT_KEY: self.input_digest, RESUMING_KEY: self.resuming}
+        mark = {key: value for key, value in marks.items() if value}
         return {**self._base, "metadata": {**(self._base.get("metadata") or {}), **mark}}
 
     def _state(self, config: Any) -> Steps[Any]:
         graph = self._graph
         return (yield from either(graph.get_state, graph.aget_state, config, subgraphs=True))
-
-    def _saved(self, config: Any) -> Steps[Any]:
-        saver = self._graph.checkpointer
-        return (yield from either(saver.get_tuple, saver.aget_tuple, config))
-
-    def _latest(self) -> Steps[Any]:
-        root = {"thread_id": self.id, "checkpoint_ns": ""}
-        return (yield from self._saved({"configurable": self._base["configurable"] | root}))
-
-    def note(self) -> Steps[Note]:
-        return _note_in((yield from self._latest()))
-
-    def leave(self, note: Note) -> Steps[None]:
-        saver, writes = self._graph.checkpointer, [("__error__", note.dumps())]
-        config = (yield from self._latest()).config
-        yield from either(saver.put_writes, saver.aput_writes, config, writes, _NOTE_TASK)
 
     def read(self) -> Steps[Snapshot]:
         state = yield from self._state(self._config)
@@ -94,18 +81,18 @@ class LocalThread:
         if not state.created_at:
             return at
         saved = yield from self._saved(state.config)
-        writes, at.note = saved.pending_writes or [], _note_in(saved)
+        writes, at.note = saved.pending_writes or [], note_in(saved)
         finished = with_output(writes)
         tasks = [task for task in state.tasks if task.id not in finished] or list(state.tasks)
         at.tasks = [f"{task.name}:{task.id}" for task in tasks]
         at.next = list(dict.fromkeys(task.name for task in tasks))
         if any(task.path[0] == "__pregel_push" for task in tasks):
             at.sends = saved.checkpoint["channel_values"].get(SENDS, ())
-        has_breakpoints = self._breaks("before") or self._breaks("after")
-        if has_breakpoints and metadata.get("source") == "loop" and state.parent_config:
+        if self._has_breakpoints and metadata.get("source") == "loop" and state.parent_config:
             parent = yield from self._state(state.parent_config)
-            at.ran = list(dict.fromkeys(task.name for task in parent.tasks))
-            at.step, at.parent = metadata["step"], state.parent_config
+            if (parent.metadata or {}).get("step") == metadata["step"] - 1:
+                at.ran = list(dict.fromkeys(task.name for task in parent.tasks))
+                at.step, at.parent = metadata["step"], state.parent_config
         has_begun = any(t.interrupts or t.error or _inner(t) for t in state.tasks)
         stops = [] if has_begun else self._static(at)
         if len(stops) == 1:  # With more, one reviewer's edit would change what another approved.
@@ -221,11 +208,6 @@ class LocalThread:
         update, goto = self._editor.overwrites(at, edits), () if goto in (None, END) else goto
         command: Any = Command(update=update or None, goto=goto) if update or goto else None
         return (yield from self.begin(command, trace))
-
-
-def _note_in(saved: Any) -> Note:
-    writes = (saved and saved.pending_writes) or []
-    return Note.loads(next((text for task, _, text in writes if task == _NOTE_TASK), None))
 
 
 def _checkpoint_of(state: Any) -> str:

@@ -7,11 +7,12 @@ from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Protocol, cast
 
 from .._calls import SUBAGENT_LABEL
-from .._json import digest, dumps, loads, same
+from .._json import digest, dumps, same
 from .._review import one_action
 from .._steps import Steps
 from .._values import show
 from ..models import Approval, Claim, Request
+from ._notes import Note, Notes
 from ._options import Options
 from ._trace import Trace
 
@@ -157,23 +158,6 @@ def stop_at(
     return Breakpoint(checkpoint_id, node, stage, shown, why)
 
 
-@dataclass(frozen=True)
-class Note:
-    """What one call leaves with the thread for the next, which may be in another process."""
-
-    # The approval whose `resume` raised after its claim. Its webhook is due to come again.
-    retry: str = ""
-    # The checkpoint from which the thread can go on with no approved work done again.
-    safe_at: str = ""
-
-    def dumps(self) -> str:
-        return dumps(asdict(self))
-
-    @classmethod
-    def loads(cls, text: str | None) -> Note:
-        return cls(**loads(text)) if text else cls()
-
-
 @dataclass
 class Snapshot:
     """A thread at one moment. With no pauses it is finished, or new."""
@@ -182,7 +166,7 @@ class Snapshot:
     values: Any = None
     input_digest: str | None = None
     pauses: list[Pause] = field(default_factory=list)
-    note: Note = Note()
+    note: Note = field(default_factory=Note)
     # The tasks that have yet to finish, as a Trace names them.
     tasks: Sequence[str] = ()
     # A hash of each pause as it was read, to notice a change by.
@@ -210,17 +194,17 @@ def describe_next(at: Snapshot, options: Options) -> str:
     return "\n".join(lines)
 
 
-class Thread(Protocol):
+class Thread(Notes, Protocol):
     """One thread of a graph, in this process or on a server."""
 
     id: str
     input_digest: str | None
+    resuming: str  # The approval that a `resume` is acting on.
+    is_shared: bool  # Whether another process can see it.
 
     def read(self) -> Steps[Snapshot]: ...
     def begin(self, input: Any, trace: Trace) -> Steps[Any]: ...
     def answer(self, at: Snapshot, claims: Sequence[Claim], trace: Trace, /) -> Steps[Any]: ...
-    def note(self) -> Steps[Note]: ...
-    def leave(self, note: Note) -> Steps[None]: ...
 
 
 def resume_map(claims: Sequence[Claim]) -> dict[str, Any]:

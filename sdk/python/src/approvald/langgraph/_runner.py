@@ -13,16 +13,15 @@ from .._runs import Progress
 from .._steps import Steps, emit
 from .._values import show
 from ..client import api_of
-from ..errors import Changed, NotJSON, NotReady, UnsafePause
+from ..errors import Changed, ClaimLost, NotJSON, NotReady, UnsafePause
 from ..models import Approval, Claim
 from ._claims import check_unmoved, content_of, settle
+from ._lease import Lease
+from ._notes import Note
 from ._options import Options
 from ._outcomes import Outcomes
-from ._pauses import IN_DOUBT, Breakpoint, Interrupt, Note, Pause, Snapshot, Thread, stop_at
+from ._pauses import IN_DOUBT, Breakpoint, Interrupt, Pause, Snapshot, Thread, stop_at
 from ._trace import Trace
-
-# The approvals whose redelivered webhook this process is acting on.
-_retrying: dict[str, object] = {}
 
 
 class Runner:
@@ -41,8 +40,7 @@ class Runner:
         self._has_run = False
         self._paused_before: set[str | None] = set()  # LangCrew's ids for its calls.
         self._outcomes = Outcomes(self._api)
-        # Whether this call has used up something that its webhook would need to be acted on again.
-        self._has_spent = False
+        self._lease, self._trigger_id = Lease(thread), ""
         self._safe_at = ""
 
     def start(self, input: Any) -> Steps[Progress]:
@@ -64,8 +62,19 @@ class Runner:
         return (yield from self._noting(self._carry_on((yield from self._read()))))
 
     def resume(self, trigger: Approval) -> Steps[Progress]:
+        self._trigger_id = trigger.id
+        ignored = Progress("ignored", reason="its answer has been used")
         if trigger.is_spent:
-            return (yield from self._retry(trigger))
+            note = yield from self._lease.take_over(trigger.id)
+            return (yield from self._noting(self._retry(note))) if note else ignored
+        try:
+            return (yield from self._act_on(trigger))
+        except (Changed, ClaimLost):
+            if self._lease.approval_id or not (yield from self._api.get(trigger)).is_spent:
+                raise
+            return ignored  # Another delivery came at the same moment, and won.
+
+    def _act_on(self, trigger: Approval) -> Steps[Progress]:
         at = yield from self._read(is_pick_up=True)
         if not any(pause.is_under_review_in(trigger) for pause in at.pauses):
             return Progress("ignored", reason="the thread is no longer at that pause")
@@ -78,36 +87,26 @@ class Runner:
             if found is None or not pause.is_under_review_in(found):
                 raise Changed(f"{pause.id} is paused too, with no approval; `start` asks for one")
             approvals.append(found)
-        return (yield from self._noting(self._carry_on(at, approvals), trigger.id))
+        return (yield from self._noting(self._carry_on(at, approvals)))
 
-    def _retry(self, trigger: Approval) -> Steps[Progress]:
-        """A spent approval's webhook is a duplicate, unless the call that spent it raised."""
-        ignored = Progress("ignored", reason="its answer has been used")
-        if _retrying.setdefault(trigger.id, self) is not self:
-            return ignored
-        try:
-            if (yield from self._thread.note()).retry != trigger.id:
-                return ignored
-            at = yield from self._read(is_pick_up=True)
-            if at.note.retry != trigger.id:
-                return ignored
-            yield from self._clear_note(at)
-        finally:
-            del _retrying[trigger.id]
-        self._has_spent, self._output = True, at.values
-        return (yield from self._noting(self._pick_up(at), trigger.id))
+    def _retry(self, note: Note) -> Steps[Progress]:
+        self._safe_at = note.safe_at
+        yield from self._lease.hold(self._trigger_id)
+        at = yield from self._read(is_pick_up=True)
+        at.note, self._output = note, at.values
+        return (yield from self._pick_up(at))
 
-    def _noting(self, steps: Steps[Progress], trigger_id: str = "") -> Steps[Progress]:
+    def _noting(self, steps: Steps[Progress]) -> Steps[Progress]:
         try:
-            return (yield from steps)
+            progress = yield from steps
         except GeneratorExit:
+            self._lease.drop()
             raise
         except BaseException:
-            note = Note(trigger_id if self._has_spent else "", self._safe_at)
-            if note != Note():
-                with suppress(Exception):  # The first error is the one to raise.
-                    yield from self._thread.leave(note)
+            yield from self._lease.release(has_failed=True, safe_at=self._safe_at)
             raise
+        yield from self._lease.release(has_failed=False)
+        return progress
 
     def _clear_note(self, at: Snapshot) -> Steps[None]:
         if at.note != Note():
@@ -116,8 +115,11 @@ class Runner:
     def _pick_up(self, at: Snapshot) -> Steps[Progress]:
         self._thread.input_digest = at.input_digest
         if at.pauses and at.note.safe_at == at.checkpoint_id:
+            # If two went on, the second could pass a breakpoint that the first had stopped at.
+            if not (self._lease.approval_id or (yield from self._thread.swap(at.note, Note()))):
+                raise Changed(f"another call has just picked the thread {self._thread.id} up")
             trace = Trace()
-            yield from self._run(at, self._thread.begin(None, trace), trace)
+            yield from self._run(self._thread.begin(None, trace), trace)
             at = yield from self._read()
         return (yield from self._carry_on(at))
 
@@ -195,16 +197,19 @@ class Runner:
             )
 
     def _answer(self, at: Snapshot, claims: list[Claim]) -> Steps[None]:
-        self._has_spent = True
+        if not self._lease.approval_id:
+            yield from self._clear_note(at)
+            if self._trigger_id:
+                yield from self._lease.hold(self._trigger_id)
         yield from check_unmoved(self._thread, at)  # A claim can take as long as an outage does.
         for pause in at.pauses:
             if isinstance(pause, Interrupt) and pause.kind == "tool_interrupt_before":
                 self._paused_before.add(pause.value.get("execution_id"))
         trace = self._outcomes.trace_for(at, claims)
-        yield from self._run(at, self._thread.answer(at, claims, trace), trace)
+        yield from self._run(self._thread.answer(at, claims, trace), trace)
 
-    def _run(self, at: Snapshot, run: Steps[Any], trace: Trace) -> Steps[None]:
-        yield from self._clear_note(at)
+    def _run(self, run: Steps[Any], trace: Trace) -> Steps[None]:
+        self._safe_at = ""
         try:
             self._output, self._has_run = (yield from run), True
         except GeneratorExit:

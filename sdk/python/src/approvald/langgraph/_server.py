@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import secrets
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 from uuid import NAMESPACE_URL, UUID, uuid5
@@ -14,17 +16,17 @@ from .._json import dumps, loads
 from .._steps import Steps
 from .._values import show
 from .._versions import check
-from ..errors import RunFailed
+from ..errors import RunFailed, UnsafePause
 from ..models import Claim
 from ._batch import CALL_IDS, is_batch, last_calls, shares_ids, with_call_ids
 from ._events import Follower, events_of
+from ._notes import Note
 from ._options import GraphOptions, Options
 from ._pauses import (
     INPUT_KEY,
     OLDEST_LANGGRAPH,
     STRICT,
     Interrupt,
-    Note,
     Snapshot,
     resume_map,
     stop_at,
@@ -66,6 +68,7 @@ class ServerThread:
         self._path = f"/threads/{segment(self._uuid)}"
         self._subagents: dict[str, str] = {}
         self._is_checked = False
+        self.resuming, self.is_shared = "", True
 
     def _call(self, method: str, path: str, body: Any = None) -> Steps[Any]:
         """Nothing is retried: a resume that arrives twice can answer a node's next question."""
@@ -84,13 +87,28 @@ class ServerThread:
             return None
         if not response.is_success:
             raise RunFailed(f"{method} {path}: {response.status_code} {response.text[:500]}")
-        return response.text if path.endswith("/stream") else loads(response.content)
+        return response.text if path.endswith("/stream") else loads(response.content or b"null")
 
     def note(self) -> Steps[Note]:
         return _note_in((yield from self._call("GET", self._path)))
 
     def leave(self, note: Note) -> Steps[None]:
         yield from self._call("PATCH", self._path, {"metadata": {_NOTE_KEY: note.dumps()}})
+
+    def swap(self, old: Note, new: Note) -> Steps[bool]:
+        """Metadata has no conditional write. The lock is an empty thread, which only one makes."""
+        lock, mine = Server.thread_uuid(self.id + old.dumps()), {_NOTE_KEY: secrets.token_hex(16)}
+        body = {"thread_id": lock, "metadata": mine, "if_exists": "do_nothing"}
+        made = yield from self._call("POST", "/threads", body)
+        if made["metadata"].get(_NOTE_KEY) != mine[_NOTE_KEY]:
+            return False
+        try:
+            if is_current := (yield from self.note()) == old:
+                yield from self.leave(new)
+            return is_current
+        finally:
+            with suppress(RunFailed):
+                yield from self._call("DELETE", f"/threads/{lock}")
 
     def read(self) -> Steps[Snapshot]:
         if not self._is_checked:
@@ -161,7 +179,7 @@ class ServerThread:
         for name, data in events_of(stream):
             kind, _, graph = name.partition("|")
             if kind == "metadata":
-                run_id = data["run_id"]
+                run_id, follower.attempt = data["run_id"], data.get("attempt", 1)
             elif kind == "debug":
                 follower.follow(graph, data)
             elif kind == "error":
@@ -172,6 +190,11 @@ class ServerThread:
         path = f"{self._path}/runs/{segment(run_id)}"
         output = yield from self._call("GET", f"{path}/join")
         status = (yield from self._call("GET", path))["status"]
+        if follower.repeated:
+            raise UnsafePause(
+                f"the server ran {follower.repeated} again under one approval. "
+                "Give it the graph that approvald.langgraph.protect returns."
+            )
         if error or status not in ("success", "interrupted"):
             raise RunFailed(f"the run {run_id} ended as {status}: {str(error or output)[:500]}")
         return output
