@@ -23,6 +23,7 @@ func pythonLangGraphAdapters() []adapter {
 		{
 			id: "python-langgraph-server", framework: "LangGraph Server", runtime: python("main"),
 			driver: []string{"langgraph_server"}, delegate: byTool,
+			examples: []string{"sdk/python/examples/langgraph_server_agent.py"},
 		},
 	}
 }

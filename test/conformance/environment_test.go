@@ -34,6 +34,7 @@ func environment(t *testing.T, rigURL string) []string {
 		"OTEL_SDK_DISABLED=true",
 		"LANGSMITH_TRACING=false",
 		"LANGGRAPH_CLI_NO_ANALYTICS=1",
+		"LANGGRAPH_NO_VERSION_CHECK=true",
 		"OPENAI_AGENTS_DISABLE_TRACING=1",
 		"CREWAI_DISABLE_TELEMETRY=true",
 		"CREWAI_TRACING_ENABLED=false",
