@@ -10,7 +10,7 @@ import { ApprovaldError, ResultWithheldError, messageOf } from "./errors.js";
 import { copyJson } from "./json.js";
 import type { Json, JsonObject } from "./json.js";
 import { reportOrWarn } from "./settle.js";
-import { canCheckEditsOf, checkParsedEdit, jsonSchemaOf } from "./tool-schema.js";
+import { askWithSchemaIfUsable, canCheckEditsOf, checkParsedEdit, jsonSchemaOf } from "./tool-schema.js";
 import type { ActionRequest, Claim, DecisionType, ReviewConfig } from "./types.js";
 import { approvedArgs, standingDecision } from "./verdict.js";
 
@@ -85,7 +85,9 @@ export function guard<This, Parameters extends unknown[], Result>(
       );
 
     const { schema, ...config } = await rulesFor(shape, allowedDecisions, options);
-    const claim = await ask(interruptId, { args: shape.args }, config);
+    const claim = await askWithSchemaIfUsable((withSchema) =>
+      ask(interruptId, { args: shape.args }, withSchema ? config : { ...config, args_schema: options.argsSchema }),
+    );
     const decision = standingDecision(claim);
     if (decision.type === "respond") return decision.value === undefined ? decision.message : decision.value;
     const args = approvedArgs(claim);
@@ -146,9 +148,15 @@ async function runAndReport(client: Client, claim: Claim, run: () => unknown): P
 }
 
 async function* reportedAtItsEnd(client: Client, claim: Claim, chunks: AsyncGenerator): AsyncGenerator {
+  // A generator's body runs in the context of whoever asks for a chunk, where there is no receipt.
+  const steps: AsyncIterator<unknown> = {
+    next: (value) => running.run(claim, () => chunks.next(value)),
+    return: (value) => running.run(claim, () => chunks.return(value)),
+    throw: (error) => running.run(claim, () => chunks.throw(error)),
+  };
   let end: () => unknown;
   try {
-    const result: unknown = yield* chunks;
+    const result: unknown = yield* { [Symbol.asyncIterator]: () => steps };
     end = () => result;
   } catch (error) {
     end = () => Promise.reject(error as Error);

@@ -1,6 +1,6 @@
 // A tool's own schema, in whichever form its framework holds it: Zod 3 or 4, another Standard
 // Schema, Vercel AI's wrapper, a function that gives one of those, or plain JSON Schema.
-import { UnsafeValueError, messageOf } from "./errors.js";
+import { UnsafeValueError, hasCode, messageOf } from "./errors.js";
 import { copyJson, isPlainObject, sameJson } from "./json.js";
 import type { JsonObject } from "./json.js";
 
@@ -34,6 +34,16 @@ export async function jsonSchemaOf(schema: unknown, side: Side = "input"): Promi
     return Buffer.byteLength(text) <= MAX_SCHEMA_BYTES ? (JSON.parse(text) as JsonObject) : undefined;
   } catch {
     return undefined;
+  }
+}
+
+/** A tool whose schema the service cannot use, as one from an MCP server may be, is reviewed without it. */
+export async function askWithSchemaIfUsable<Reply>(ask: (withSchema: boolean) => Promise<Reply>): Promise<Reply> {
+  try {
+    return await ask(true);
+  } catch (error) {
+    if (hasCode(error, "invalid_body") && /(args_?|response_)schema/i.test(messageOf(error))) return ask(false);
+    throw error;
   }
 }
 

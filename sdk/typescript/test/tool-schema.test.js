@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { tool } from "@langchain/core/tools";
 import { jsonSchema, zodSchema } from "ai";
-import { guardTools } from "approvald";
+import { currentReceipt, guardTools } from "approvald";
 import { z } from "zod";
 import * as mini from "zod/mini";
 import { z as z3 } from "zod/v3";
@@ -54,6 +54,14 @@ test("the service refuses an edit that a guarded tool's own schema forbids", asy
   }
 });
 
+test("a schema that the service refuses is left out, and still checks an edit", async (t) => {
+  const desk = await openDesk(t);
+  const [runs, refund] = guarded(desk, { ...plain, $schema: "urn:vendor:tools" });
+  const failure = failureOf(refund.invoke({ cents: 100 }));
+  await desk.answer([edit({ cents: "lots" })]);
+  assert.deepEqual([(await failure).name, runs], ["UnsafeValueError", []]);
+});
+
 test("an edit does not run if the schema refuses it or would change it", async (t) => {
   const desk = await openDesk(t);
   const schema = z3
@@ -100,10 +108,11 @@ test("a tool that takes text is given nothing else", async (t) => {
   assert.deepEqual(runs, ["B"]);
 });
 
-test("a streaming tool's outcome is reported once its body has run", async (t) => {
+test("a streaming tool has its receipt, and its outcome is reported once its body has run", async (t) => {
   const desk = await openDesk(t);
   async function* stream() {
     yield "begun";
+    assert.ok(currentReceipt());
     throw new Error("It broke.");
   }
   const [refund] = guardTools([tool(stream, { name: "refund", schema: cents })], { refund: true }, desk.options);
