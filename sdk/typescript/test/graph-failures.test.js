@@ -3,6 +3,7 @@ import { test } from "node:test";
 import { MemorySaver, START, StateGraph, interrupt } from "@langchain/langgraph";
 import { resume, run, start } from "approvald/langgraph";
 import { createMiddleware } from "langchain";
+import { Permits } from "../dist/langgraph/permits.js";
 import {
   ScriptedModel,
   billingAgent,
@@ -15,6 +16,10 @@ import {
 } from "./support/agents.js";
 import { failureOf, openDesk } from "./support/desk.js";
 import { State, parallel, pipeline } from "./support/graphs.js";
+import { meeting } from "./support/until.js";
+
+// With any such middleware, LangChain lets a tool's error end the run.
+const within = [createMiddleware({ name: "plain", wrapToolCall: (request, handler) => handler(request) })];
 
 /** Approves the first pause, and returns the function that delivers its webhook. */
 async function approved(desk, graph, config = newThread()) {
@@ -80,8 +85,6 @@ test("the node after a question goes on unasked only if it was its model that fa
 test("an approved tool or node that ended the run is asked for again", async (t) => {
   const desk = await openDesk(t);
   const [runs, onRun] = recorder();
-  // With any such middleware, LangChain lets a tool's error end the run.
-  const within = [createMiddleware({ name: "plain", wrapToolCall: (request, handler) => handler(request) })];
   const breakAtDeploy = ({ name }) => name === "deploy" && runs.push(name) && assert.fail("The bank is down.");
   for (const graph of [
     billingAgent([[refundOf("broken")]], onRun, { within }),
@@ -94,6 +97,15 @@ test("an approved tool or node that ended the run is asked for again", async (t)
     await assert.rejects(resume(graph, await desk.answer("yes"), desk.options), /bank is down/);
     assert.equal(runs.splice(0).length, 2);
   }
+});
+
+test("an approved call that the watch could not find does not carry on", async (t) => {
+  const desk = await openDesk(t);
+  const [runs, onRun] = recorder();
+  t.mock.method(Permits.prototype, "enter", () => false);
+  const deliver = await approved(desk, billingAgent([[refundOf("broken")]], onRun, { within }));
+  await assert.rejects(deliver(), /bank is down/);
+  assert.deepEqual([(await deliver()).status, runs], ["waiting", ["broken 100"]]);
 });
 
 test("a subagent whose approved tool ended the run does not carry on", async (t) => {
@@ -124,4 +136,20 @@ test("a delivery that comes while the tool runs changes nothing", async (t) => {
   const deliver = await approved(desk, agent);
   assert.equal((await deliver()).status, "finished");
   assert.deepEqual([during, (await desk.all()).length], [["UnfinishedRunError"], 1]);
+});
+
+test("of two redeliveries at once, one carries on", async (t) => {
+  const desk = await openDesk(t);
+  let calls = 0;
+  const turns = [[refundOf("A")], () => void assert.notEqual(++calls, 1, "The model is down.")];
+  const agent = billingAgent(turns, () => {});
+  const deliver = await approved(desk, agent);
+  await assert.rejects(deliver(), /model is down/);
+  // Neither takes the note before both have read it.
+  const { checkpointer } = agent.graph;
+  const [putWrites, meet] = [checkpointer.putWrites.bind(checkpointer), meeting()];
+  checkpointer.putWrites = (...writes) => meet().then(() => putWrites(...writes));
+  const ends = await Promise.allSettled([deliver(), deliver()]);
+  assert.deepEqual(ends.map(({ status }) => status).sort(), ["fulfilled", "rejected"]);
+  assert.deepEqual([calls, (await desk.all()).length], [2, 1]);
 });

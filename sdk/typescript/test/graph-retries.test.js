@@ -5,7 +5,18 @@ import { MemorySaver, START, StateGraph, interrupt } from "@langchain/langgraph"
 import { resume, run, start } from "approvald/langgraph";
 import { createMiddleware, tool, toolRetryMiddleware } from "langchain";
 import { z } from "zod";
-import { billingAgent, delegatingAgent, newThread, recorder, refundOf, refundTool, task } from "./support/agents.js";
+import { WatchHandler } from "../dist/langgraph/callbacks.js";
+import {
+  ScriptedModel,
+  billingAgent,
+  delegatingAgent,
+  newThread,
+  outage,
+  recorder,
+  refundOf,
+  refundTool,
+  task,
+} from "./support/agents.js";
 import { edit, failureOf, openDesk } from "./support/desk.js";
 import { State } from "./support/graphs.js";
 import { until } from "./support/until.js";
@@ -35,6 +46,27 @@ test("a retry policy does not repeat a node that an answer or a breakpoint let g
     assert.equal(runs, 1);
   }
   assert.deepEqual(await desk.outcomes(), [["nothing_to_run"], ["failed"]]);
+});
+
+test("a retry policy repeats the node after a question only if it was its model that failed", async (t) => {
+  const desk = await quietDesk(t);
+  const model = new ScriptedModel([outage()]);
+  for (const [act, expectedTries] of [
+    [() => assert.fail("The bank is down."), 1],
+    [async () => ({ messages: [await model.invoke("Sum up.")] }), 2],
+  ]) {
+    const node = t.mock.fn(act);
+    const graph = new StateGraph(State)
+      .addNode("ask", () => ({ target: interrupt("Pay?") }))
+      .addNode("act", node, { retryPolicy })
+      .addEdge(START, "ask")
+      .addEdge("ask", "act")
+      .compile({ checkpointer: new MemorySaver() });
+    const ending = failureOf(run(graph, task(), newThread(), desk.options));
+    await desk.answer("yes");
+    await ending;
+    assert.equal(node.mock.callCount(), expectedTries);
+  }
 });
 
 test("a tool that needs no review is still retried beside an approved one", async (t) => {
@@ -126,4 +158,14 @@ test("a runnable that is used as a tool is not retried either", async (t) => {
   await desk.answer("yes");
   await running;
   assert.deepEqual([runs, await desk.outcomes()], [1, [["failed"]]]);
+});
+
+test("an approved call does not run if LangGraph's tasks cannot be seen", async (t) => {
+  const desk = await quietDesk(t);
+  const [runs, onRun] = recorder();
+  t.mock.method(WatchHandler.prototype, "handleChainStart", () => {});
+  const running = run(billingAgent([[refundOf("A")]], onRun), task(), newThread(), desk.options);
+  await desk.answer("yes");
+  assert.match((await running).messages.at(-2).text, /does not announce its tasks/);
+  assert.deepEqual(runs, []);
 });

@@ -5,8 +5,9 @@ import { after, describe, test } from "node:test";
 import { Command } from "@langchain/langgraph";
 import { ServerGraph, resume, run, start } from "approvald/langgraph";
 import { newThread, task } from "./support/agents.js";
-import { edit, failureOf, openDesk } from "./support/desk.js";
+import { approve, edit, failureOf, openDesk, reject } from "./support/desk.js";
 import { scratchDirectory } from "./support/scratch.js";
+import { meeting } from "./support/until.js";
 
 let server;
 after(() => server.kill("SIGKILL"));
@@ -70,6 +71,43 @@ describe("a LangGraph Server", { concurrency: true }, () => {
     await assert.rejects(resume(remote("delegating"), approval, desk.options), /model is down/);
     assert.equal((await resume(remote("delegating"), approval, desk.options)).status, "finished");
     assert.deepEqual([approval.labels["approvald.subagent"], await desk.outcomes()], ["billing", [["succeeded"]]]);
+  });
+
+  test("of two redeliveries at once, one carries on", async (t) => {
+    const desk = await openDesk(t);
+    const [graph, meet] = [remote("unsteady"), meeting()];
+    await start(graph, task(), newThread(), desk.options);
+    const approval = await desk.answer("yes");
+    const deliver = () => resume(graph, approval, desk.options);
+    await assert.rejects(deliver(), /model is down/);
+    // Neither takes the note before both have read it.
+    graph.metadata = (config) => remote("unsteady").metadata(config).finally(meet);
+    const runs = t.mock.method(graph, "invoke");
+    const ends = await Promise.allSettled([deliver(), deliver()]);
+    assert.deepEqual(ends.map(({ status }) => status).sort(), ["fulfilled", "rejected"]);
+    assert.deepEqual([runs.mock.callCount(), (await desk.all()).length], [1, 1]);
+  });
+
+  test("a served graph runs an approved call whose id has had a reply, beside a new one", async (t) => {
+    const desk = await openDesk(t);
+    const running = run(remote("reusing"), task(), newThread(), desk.options);
+    await desk.answer("yes");
+    await desk.answer([edit({ order_id: "broken", cents: 1 }), approve, reject()]);
+    await running;
+    assert.deepEqual(await desk.outcomes(), [["succeeded"], ["failed", "succeeded", "not_approved"]]);
+  });
+
+  test("a server that refuses the stream mode for tools, as Python's does, still gives outcomes", async (t) => {
+    const desk = await openDesk(t);
+    const [config, send] = [newThread(), fetch];
+    t.mock.method(globalThis, "fetch", (to, init) =>
+      String(to).endsWith(`${config.configurable.thread_id}/runs`) && init.body.includes('"tools"]')
+        ? Promise.resolve(new Response("No such mode.", { status: 422 }))
+        : send(to, init),
+    );
+    await start(remote("billing"), task(), config, desk.options);
+    await resume(remote("billing"), await desk.answer("yes"), desk.options);
+    assert.deepEqual(await desk.outcomes(), [["succeeded"], undefined]);
   });
 
   test("a retry in a graph that is not served is an error", async (t) => {

@@ -3,7 +3,7 @@ import { test } from "node:test";
 import { run, start, stream, streamResume } from "approvald/langgraph";
 import { z } from "zod";
 import { z as z3 } from "zod/v3";
-import { billingAgent, delegatingAgent, newThread, recorder, refundOf, task } from "./support/agents.js";
+import { billingAgent, delegatingAgent, newThread, recorder, refundOf, reusedIds, task } from "./support/agents.js";
 import { approve, collect, edit, failureOf, openDesk, reject } from "./support/desk.js";
 
 test("a deep agent's subagent pauses twice, under its own name and with its outcomes", async (t) => {
@@ -95,17 +95,18 @@ test("a custom stream announces each approval, and a resume streams too", async 
   assert.deepEqual(await collect(streamResume(agent, first.approval, options)), []);
 });
 
-test("an approved call runs though its id has had a reply, beside a new one", async (t) => {
-  const desk = await openDesk(t);
-  const [runs, onRun] = recorder();
-  const turns = [[{ ...refundOf("A"), id: "again" }], [{ ...refundOf("B"), id: "again" }, refundOf("C")]];
-  const running = run(billingAgent(turns, onRun), task(), newThread(), desk.options);
-  await desk.answer("yes");
-  await desk.answer([approve, reject()]);
-  assert.equal((await running).messages.at(-1).content, "done");
-  assert.deepEqual(runs, ["A 100", "B 100"]);
-  assert.deepEqual(await desk.outcomes(), [["succeeded"], ["succeeded", "not_approved"]]);
-});
+for (const build of [billingAgent, delegatingAgent]) {
+  test(`an approved call runs though its id has had a reply, beside a new one (${build.name})`, async (t) => {
+    const desk = await openDesk(t);
+    const [runs, onRun] = recorder();
+    const running = run(await build(reusedIds, onRun), task(), newThread(), desk.options);
+    await desk.answer("yes");
+    await desk.answer([approve, approve, reject()]);
+    assert.equal((await running).messages.at(-1).content, "done");
+    assert.deepEqual(runs, ["A 100", "B 100", "C 100"]);
+    assert.deepEqual(await desk.outcomes(), [["succeeded"], ["succeeded", "succeeded", "not_approved"]]);
+  });
+}
 
 test("arguments that are no object are reviewed beside a good call", async (t) => {
   const desk = await openDesk(t);
@@ -128,6 +129,17 @@ for (const interruptMode of ["batched", "per_call"]) {
     await desk.answer([edit({ order_id: "A", cents: -1 })]);
     assert.match(String(await ending), interruptMode === "batched" ? /did not fail/ : /^UnsafeValueError/);
     assert.deepEqual(runs, []);
+  });
+
+  test(`a tool whose schema the service refuses is reviewed without it (${interruptMode})`, async (t) => {
+    const desk = await openDesk(t);
+    const [runs, onRun] = recorder();
+    const schema = { type: "object", properties: { note: { $ref: "#/$defs/missing" } } };
+    const [agent, config] = [billingAgent([[refundOf("A")]], onRun, { interruptMode, schema }), newThread()];
+    await start(agent, task(), config, desk.options);
+    await desk.answer("yes");
+    await run(agent, null, config, desk.options);
+    assert.deepEqual(runs, ["A 100"]);
   });
 
   test(`an edit is parsed as a model's arguments are, and transformed once (${interruptMode})`, async (t) => {

@@ -4,7 +4,9 @@ import { messageOf } from "../errors.js";
 import { isPlainObject } from "../json.js";
 import type { JsonObject } from "../json.js";
 import type { GraphConfig } from "./graph.js";
-import { resultOf } from "./permits.js";
+import { renameUsedIds } from "./messages.js";
+import { refusal, resultOf } from "./permits.js";
+import { MIDDLEWARE_NODE } from "./tool-review.js";
 import { graphOf, nodeOf } from "./watch.js";
 import type { ToolRun, Watch } from "./watch.js";
 
@@ -45,6 +47,8 @@ export class WatchHandler {
     const { langgraph_checkpoint_ns: task, langgraph_step: step = 0, lc_agent_name: agent } = metadata ?? {};
     if (!task) return;
     if (tags.some((tag) => tag.startsWith("graph:step:"))) {
+      // Once it has its answer, the middleware writes this very message back. No update reaches a subagent's state.
+      if (nodeOf(task) === MIDDLEWARE_NODE && this.#watch.permits.areAwaitedIn(task)) renameUsedIds(input);
       this.#watch.taskStarted({ task, step, input, agent, isResumed: nodeOf(task) !== "__start__" });
       this.#tasks.set(id, task);
     } else if (isPlainObject(input) && input.type === "tool_call" && this.#tasks.has(parent)) {
@@ -82,6 +86,9 @@ export class WatchHandler {
   }
 
   handleToolStart(...[, input, id, , , metadata, , callId]: [0, string, Id, Id, 0, Metadata, 0, string?]): void {
+    if (this.#watch.released && this.#tasks.size === 0) {
+      throw refusal("this LangGraph does not announce its tasks, so an approved call cannot be held to one run.");
+    }
     const task = metadata?.langgraph_checkpoint_ns;
     if (task && callId) this.#tools.set(id, this.#watch.toolStarted(task, callId, argsIn(input)));
   }

@@ -8,7 +8,6 @@ import type { Approval } from "../types.js";
 import { compiled } from "./graph.js";
 import type { GraphConfig, Pregel } from "./graph.js";
 import type { Breakpoint, Pause } from "./pauses.js";
-import { withDistinctIds } from "./tool-review.js";
 
 export interface Answered<Source extends Approval = Approval> {
   pause: Pause;
@@ -32,7 +31,6 @@ export function planContinuation(graph: Pregel, answers: Answered[]): Continuati
     if (answer === undefined) throw new ApprovaldError(`${approval.id} holds no answer to the interrupt ${pause.id}.`);
     if (pause.kind === "interrupt") {
       plan.resume = { ...plan.resume, [pause.id]: forFramework(answer) };
-      plan.update ??= withDistinctIds(pause);
       continue;
     }
     const { update = {}, goto } = answer as { update?: JsonObject; goto?: string };

@@ -95,6 +95,9 @@ async function isStranded(thread: ThreadRun, spent: Approval, pauses: Pause[]): 
 async function prepareToAsk(thread: ThreadRun, spent: Approval, pauses: Pause[]): Promise<void> {
   const hasFailed = pauses.some((pause) => pause.hasFailed);
   if (hasFailed && (await readNote(thread.graph, thread.config, pauses)) === "none") {
+    // A rival that has taken the note may have left its checkpoint behind by now.
+    const idsOf = (some: Pause[]) => some.map(({ id }) => id).join();
+    if (idsOf(await thread.pauses()) !== idsOf(pauses)) throw new ClaimLostError(spent.id, "already_claimed");
     thread.options.askAgain = true;
   } else if (pauses.some((pause) => isFor(spent, pause))) {
     throw new ClaimLostError(spent.id, "already_claimed");

@@ -1,4 +1,5 @@
 // Reads LangChain's messages, as instances or as a server's JSON.
+import { randomUUID } from "node:crypto";
 
 export interface ToolCall {
   id?: string;
@@ -40,4 +41,18 @@ export function turnIn(values: unknown): Turn | undefined {
 export function repliesIn(values: unknown): Message[] {
   const messages = messagesIn(values);
   return messages.slice(messages.findLastIndex(({ type }) => type === "ai") + 1).filter((one) => one.tool_call_id);
+}
+
+/** LangChain skips a call whose id has a reply anywhere in the thread. This renames such calls of the latest turn. */
+export function renameUsedIds(values: unknown): void {
+  const messages = messagesIn(values);
+  const turn = messages.findLast(({ type }) => type === "ai");
+  // A reply that follows the turn is to one of its own calls.
+  if (!turn?.tool_calls || turn !== messages.at(-1)) return;
+  const used = new Set(messages.map((message) => message.tool_call_id));
+  turn.tool_calls = turn.tool_calls.map((call) => {
+    const id = used.has(call.id) ? `call_${randomUUID().slice(0, 13)}` : call.id;
+    used.add(id);
+    return { ...call, id };
+  });
 }

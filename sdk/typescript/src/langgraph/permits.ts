@@ -63,6 +63,19 @@ export class Permits {
     readonly report: (permit: Permit, result: Result) => void = () => {},
   ) {}
 
+  /** Whether a fresh answer has yet to find its call, in this task or in one around it. */
+  areAwaitedIn(task: string): boolean {
+    return this.all.some(({ graph, taskId }) => graph === undefined && taskId && task.includes(taskId));
+  }
+
+  /** A served graph has given calls of this turn new ids, which a client learns only from the reviewed turn. */
+  findAgain(graph: string, task: string, turn: Turn): void {
+    for (const permit of this.all.filter((one) => one.graph === graph && one.turn === turn.id)) {
+      Object.assign(permit, { graph: undefined, taskId: undefined, callId: undefined });
+    }
+    this.enter(graph, task, turn);
+  }
+
   /** A task begins with this turn as its input. Returns whether a fresh answer has found its call there. */
   enter(graph: string, task: string, turn: Turn): boolean {
     if (turn.id) this.all = this.all.filter((permit) => permit.graph !== graph || permit.turn === turn.id);
@@ -118,7 +131,9 @@ export class Permits {
 
   /** Whether an approved call is still to start, or to go on after a pause of its own. */
   get areAnyLeft(): boolean {
-    return this.all.some(({ graph, approved, isSpent }) => graph !== undefined && approved && !isSpent);
+    // A fresh answer whose call was never found may have run unseen.
+    const isInPlay = ({ graph, taskId, isBinding }: Permit) => graph !== undefined || (isBinding && taskId);
+    return this.all.some((permit) => isInPlay(permit) && permit.approved && !permit.isSpent);
   }
 
   #about(graph: string, callId?: string): Permit[] {

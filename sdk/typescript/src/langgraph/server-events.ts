@@ -4,9 +4,8 @@ import { argsIn } from "./callbacks.js";
 import type { Interrupt } from "./graph.js";
 import { turnIn } from "./messages.js";
 import { resultOf } from "./permits.js";
+import { MIDDLEWARE_NODE } from "./tool-review.js";
 import type { ToolRun, Watch } from "./watch.js";
-
-export const STREAM_MODES = ["tasks", "tools"];
 
 interface TaskEvent {
   id: string;
@@ -57,13 +56,21 @@ export class ServerEvents {
       this.#steps.set(graph, { ...last, isOver: true });
       if (event.interrupts?.length) this.#paused(task, event.interrupts);
       else if (event.error) this.#watch.taskFailed(task, (event.error as Error).message ?? event.error);
-      else this.#watch.taskEnded(task, event.result, true);
+      else this.#ended(graph, task, event);
       return;
     }
     const step = last.step + Number(last.isOver);
     this.#steps.set(graph, { step, isOver: false });
     for (const { id } of turnIn(event.input)?.calls ?? []) this.#tasks.set(`${graph} ${id}`, task);
     this.#watch.taskStarted({ task, step, input: event.input, agent: event.metadata?.lc_agent_name, isResumed: false });
+  }
+
+  #ended(graph: string, task: string, { name, result }: TaskEvent): void {
+    const turn = name === MIDDLEWARE_NODE ? turnIn(result) : undefined;
+    if (turn?.calls.some(({ id }) => !this.#tasks.has(`${graph} ${id}`))) {
+      this.#watch.permits.findAgain(graph, task, turn);
+    }
+    this.#watch.taskEnded(task, result, true);
   }
 
   #paused(task: string, interrupts: Interrupt[]): void {

@@ -1,6 +1,6 @@
 // A graph on a LangGraph Server, with the methods that run, start and resume need.
+import { v5 as uuid } from "@langchain/core/utils/uuid";
 import { EventSourceParserStream } from "eventsource-parser/stream";
-import { v5 as uuid } from "uuid";
 import { sleep } from "../deadline.js";
 import { ApprovaldError } from "../errors.js";
 import { show } from "../framework-values.js";
@@ -9,7 +9,7 @@ import type { JsonObject } from "../json.js";
 import { pathSegment } from "../transport.js";
 import type { Graph, GraphConfig, Snapshot, Task } from "./graph.js";
 import type { Limits } from "./served.js";
-import { STREAM_MODES, ServerEvents } from "./server-events.js";
+import { ServerEvents } from "./server-events.js";
 import type { Watch } from "./watch.js";
 
 export interface ServerOptions {
@@ -44,6 +44,10 @@ export class GraphServerError extends ApprovaldError {
   }
 }
 
+function hasStatus(error: unknown, status: number): boolean {
+  return error instanceof GraphServerError && error.status === status;
+}
+
 const POLL_MS = 100;
 const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i;
 
@@ -69,7 +73,7 @@ export class ServerGraph implements Graph<JsonObject> {
       thread_id: serverThreadId(config),
       approvald: JSON.stringify(limits),
     };
-    const run = await this.#call<ServerRun>(config, "/runs", {
+    const run = await this.#createRun(config, {
       assistant_id: this.#options.assistantId,
       ...(command ? { command: { resume: command.resume }, strict_resume: true } : { input: show(input) }),
       config: withoutUndefined({ configurable, recursion_limit: config.recursionLimit }),
@@ -78,7 +82,6 @@ export class ServerGraph implements Graph<JsonObject> {
       interrupt_after: config.interruptAfter,
       multitask_strategy: "reject",
       if_not_exists: "create",
-      stream_mode: STREAM_MODES,
       stream_subgraphs: true,
       stream_resumable: true,
     });
@@ -116,12 +119,39 @@ export class ServerGraph implements Graph<JsonObject> {
     await this.#call(config, "", { metadata }, "PATCH");
   }
 
+  /** Gives false, with `work` undone, if the lock is held. The lock is a thread, which only one caller can create. */
+  async underLock(config: GraphConfig, lockId: string, work: () => Promise<boolean>): Promise<boolean> {
+    try {
+      await this.#send(config, "", { method: "POST", body: stringifyJson({ thread_id: lockId, if_exists: "raise" }) });
+    } catch (error) {
+      if (hasStatus(error, 409)) return false;
+      throw error;
+    }
+    try {
+      return await work();
+    } finally {
+      await this.#send({}, `/${lockId}`, { method: "DELETE" }).catch(() => {});
+    }
+  }
+
+  async #createRun(config: GraphConfig, fields: object): Promise<ServerRun> {
+    const create = (stream_mode: string[]) => this.#call<ServerRun>(config, "/runs", { ...fields, stream_mode });
+    try {
+      return await create(["tasks", "tools"]);
+    } catch (error) {
+      // A Python server has no mode for tools. Its outcomes come from their replies.
+      if (hasStatus(error, 422)) return create(["tasks"]);
+      throw error;
+    }
+  }
+
   /** Reads a run's stream to its end, and returns any error in it. A run can outlast a connection. */
   async #follow(config: GraphConfig, runPath: string, events?: ServerEvents): Promise<string | undefined> {
     let [lastId, error] = ["-1", undefined as string | undefined];
     for (;;) {
       const init = { headers: { "Last-Event-ID": lastId } };
-      const response = await this.#send(config, `${runPath}/stream`, init).catch(() => undefined);
+      const path = `/${serverThreadId(config)}${runPath}/stream`;
+      const response = await this.#send(config, path, init).catch(() => undefined);
       if (!response?.body) return error; // The run's status tells the rest.
       const stream = response.body.pipeThrough(new TextDecoderStream()).pipeThrough(new EventSourceParserStream());
       for (const reader = stream.getReader(); ;) {
@@ -131,7 +161,7 @@ export class ServerGraph implements Graph<JsonObject> {
         const { id, event = "", data } = next.value;
         lastId = id ?? lastId;
         if (event === "error") error = data;
-        if (data) events?.take(event, JSON.parse(data));
+        if (data) events?.take(event, parseJson(data));
       }
       await sleep(POLL_MS, config.signal);
     }
@@ -143,13 +173,14 @@ export class ServerGraph implements Graph<JsonObject> {
       while ((await this.#call<{ status: string }>(config, "")).status === "busy") await sleep(POLL_MS, config.signal);
       return true;
     } catch (error) {
-      if (error instanceof GraphServerError && error.status === 404) return false;
+      if (hasStatus(error, 404)) return false;
       throw error;
     }
   }
 
   async #call<Reply>(config: GraphConfig, path: string, body?: object, method = body ? "POST" : "GET"): Promise<Reply> {
-    const response = await this.#send(config, path, { method, body: body && stringifyJson(withoutUndefined(body)) });
+    const init = { method, body: body && stringifyJson(withoutUndefined(body)) };
+    const response = await this.#send(config, `/${serverThreadId(config)}${path}`, init);
     return parseJson(await response.text()) as Reply;
   }
 
@@ -158,7 +189,7 @@ export class ServerGraph implements Graph<JsonObject> {
     path: string,
     init: Omit<RequestInit, "headers"> & { headers?: object },
   ): Promise<Response> {
-    const response = await fetch(`${this.#options.url.replace(/\/+$/, "")}/threads/${serverThreadId(config)}${path}`, {
+    const response = await fetch(`${this.#options.url.replace(/\/+$/, "")}/threads${path}`, {
       ...init,
       headers: { ...this.#options.headers, ...init.headers, "Content-Type": "application/json" },
       signal: config.signal,

@@ -1,5 +1,4 @@
 // The interrupts of LangChain's human-in-the-loop middleware, batched and per-call.
-import { randomUUID } from "node:crypto";
 import { forFramework, show } from "../framework-values.js";
 import { isJsonObject, isPlainObject } from "../json.js";
 import type { Json, JsonObject } from "../json.js";
@@ -7,10 +6,9 @@ import { jsonSchemaOf, parseEdit } from "../tool-schema.js";
 import type { Approval } from "../types.js";
 import { checkpointerOf, compiled } from "./graph.js";
 import type { Pregel } from "./graph.js";
-import { messagesIn } from "./messages.js";
 import type { InterruptPause, Pause } from "./pauses.js";
 
-const MIDDLEWARE_NODE = "HumanInTheLoopMiddleware.after_model";
+export const MIDDLEWARE_NODE = "HumanInTheLoopMiddleware.after_model";
 
 /** A model may write any JSON as a call's arguments, and the service takes only an object. */
 export function asObject(args: unknown): object {
@@ -99,22 +97,4 @@ export async function checkEdit(graph: Pregel, pause: Pause, approval: Approval)
   const [action, edit] = [approval.action_requests[0], approval.decisions[0]?.edited_action];
   if (!isPerCall(pause) || !action || !edit || approval.status !== "decided") return;
   await parseEdit((await ownSchemas(graph, pause)).get(action.name), forFramework(edit.args));
-}
-
-/**
- * LangChain skips a call whose id already has a reply anywhere in the thread, approved or not. This
- * gives the update that renames such calls of a batch, if it has any.
- */
-export function withDistinctIds(pause: Pause): { messages: unknown[] } | undefined {
-  if (!isBatch(pause) || pause.isNested) return undefined;
-  const messages = messagesIn(pause.values);
-  const at = messages.findLastIndex((message) => message.type === "ai");
-  const [turn, used] = [messages[at], new Set(messages.slice(0, at).map((message) => message.tool_call_id))];
-  // A server's JSON, or a turn that has replies already, is left alone.
-  if (!turn?.tool_calls || isPlainObject(turn) || at < messages.length - 1) return undefined;
-  const calls = turn.tool_calls.map((call) =>
-    used.has(call.id) ? { ...call, id: `call_${randomUUID().slice(0, 13)}` } : (used.add(call.id), call),
-  );
-  if (calls.every((call, at) => call === turn.tool_calls![at])) return undefined;
-  return { messages: [new (turn.constructor as new (fields: object) => unknown)({ ...turn, tool_calls: calls })] };
 }

@@ -77,7 +77,8 @@ export class Watch {
   }
 
   taskStarted({ task, step, input, agent, isResumed }: TaskStart): void {
-    if (this.#tasks.has(task) && (this.#approved.has(task) || this.#holdsApproved(task))) throw this.#noRetry();
+    const mayHaveActed = this.#approved.has(task) || this.#followers.has(task) || this.#holdsApproved(task);
+    if (this.#tasks.has(task) && mayHaveActed) throw this.#noRetry();
     const [graph, turn] = [graphOf(task), turnIn(input)];
     this.#tasks.set(task, { turn: turn?.id, agent });
     this.#steps.set(graph, step);

@@ -9,6 +9,10 @@ import { z } from "zod";
 export const task = () => ({ messages: [{ role: "user", content: "My orders never arrived." }] });
 export const newThread = () => ({ configurable: { thread_id: randomUUID() } });
 export const refundOf = (order_id, cents = 100) => ({ name: "refund", args: { order_id, cents } });
+export const reusedIds = [
+  [{ ...refundOf("A"), id: "again" }],
+  [{ ...refundOf("B"), id: "again" }, refundOf("C"), { ...refundOf("D"), id: "again" }],
+];
 
 /** Plays one turn after another, each a list of calls or a function. It keeps no count, so a new process carries on. */
 export class ScriptedModel extends BaseChatModel {

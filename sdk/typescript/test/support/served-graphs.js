@@ -2,7 +2,7 @@
 import { interrupt } from "@langchain/langgraph";
 import { served } from "approvald/langgraph";
 import { toolRetryMiddleware } from "langchain";
-import { billingAgent, delegatingAgent, outage, refundOf } from "./agents.js";
+import { billingAgent, delegatingAgent, outage, refundOf, reusedIds } from "./agents.js";
 import { parallel, pipeline } from "./graphs.js";
 
 export const billing = billingAgent([[refundOf("A")], [refundOf("B")]], () => {}).graph;
@@ -10,6 +10,8 @@ export const retrying = billingAgent([[refundOf("broken")]], () => {}, {
   within: [toolRetryMiddleware({ initialDelayMs: 0 })],
 }).graph;
 export const delegating = served(await delegatingAgent([[refundOf("A")], outage()], () => {}));
+export const reusing = served(billingAgent(reusedIds, () => {}));
+export const unsteady = billingAgent([[refundOf("A")], outage()], () => {}).graph;
 export const release = pipeline({ interruptBefore: ["deploy"] });
 export const questions = parallel({
   silent: () => void interrupt("Once?"),

@@ -3,9 +3,8 @@ import { fileURLToPath } from "node:url";
 import { startServer } from "@langchain/langgraph-api/server";
 
 const file = fileURLToPath(new URL("served-graphs.js", import.meta.url));
-const graphs = Object.fromEntries(
-  ["billing", "retrying", "delegating", "release", "questions", "failing"].map((name) => [name, `${file}:${name}`]),
-);
+const names = ["billing", "retrying", "delegating", "reusing", "unsteady", "release", "questions", "failing"];
+const graphs = Object.fromEntries(names.map((name) => [name, `${file}:${name}`]));
 const { host } = await startServer({ host: "127.0.0.1", port: 0, nWorkers: 4, cwd: process.argv[2], graphs });
 process.on("disconnect", () => process.exit());
 process.send(`http://${host}`);

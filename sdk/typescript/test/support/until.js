@@ -10,3 +10,9 @@ export async function until(what, check) {
   }
   throw new Error(`Gave up waiting for ${what}.`);
 }
+
+/** Gives a function whose first caller waits for the second. */
+export function meeting() {
+  let arrivals = 0;
+  return () => (arrivals++, until("the other caller", () => arrivals > 1));
+}
