@@ -88,7 +88,7 @@ describe("a LangGraph Server", { concurrency: true }, () => {
     assert.deepEqual([runs.mock.callCount(), (await desk.all()).length], [1, 1]);
   });
 
-  test("a served graph runs an approved call whose id has had a reply, beside a new one", async (t) => {
+  test("a protected graph runs an approved call whose id has had a reply, beside a new one", async (t) => {
     const desk = await openDesk(t);
     const running = run(remote("reusing"), task(), newThread(), desk.options);
     await desk.answer("yes");
@@ -110,7 +110,7 @@ describe("a LangGraph Server", { concurrency: true }, () => {
     assert.deepEqual(await desk.outcomes(), [["succeeded"], undefined]);
   });
 
-  test("a retry in a graph that is not served is an error", async (t) => {
+  test("a retry in a graph that is not protected is an error", async (t) => {
     const desk = await openDesk(t);
     const failure = failureOf(run(remote("retrying"), task(), newThread(), desk.options));
     await desk.answer("yes");

@@ -68,7 +68,7 @@ export class Permits {
     return this.all.some(({ graph, taskId }) => graph === undefined && taskId && task.includes(taskId));
   }
 
-  /** A served graph has given calls of this turn new ids, which a client learns only from the reviewed turn. */
+  /** A protected graph has given calls of this turn new ids, which a client learns only from the reviewed turn. */
   findAgain(graph: string, task: string, turn: Turn): void {
     for (const permit of this.all.filter((one) => one.graph === graph && one.turn === turn.id)) {
       Object.assign(permit, { graph: undefined, taskId: undefined, callId: undefined });

@@ -86,7 +86,7 @@ export class ServerEvents {
       try {
         this.#runs.set(key, [...runs, this.#watch.toolStarted(task, toolCallId, argsIn(input))]);
       } catch {
-        // A served graph refuses a repeat too, and then no end follows.
+        // A protected graph refuses a repeat too, and then no end follows.
         if (this.#runs.has(key)) this.#refused.add(key);
       }
     } else if (event === "on_tool_end" || event === "on_tool_error") {
@@ -95,7 +95,7 @@ export class ServerEvents {
       if (run) this.#watch.toolEnded(run, event === "on_tool_end" ? resultOf(output) : { status: "failed", detail });
       else if (this.#refused.has(key)) {
         this.breach = new ApprovaldError(
-          `The server ran ${name} twice on one approval. Export its graph with served().`,
+          `The server ran ${name} twice on one approval. Export its graph with protect().`,
         );
       }
     }

@@ -8,7 +8,7 @@ import { parseJson, stringifyJson, withoutUndefined } from "../json.js";
 import type { JsonObject } from "../json.js";
 import { pathSegment } from "../transport.js";
 import type { Graph, GraphConfig, Snapshot, Task } from "./graph.js";
-import type { Limits } from "./served.js";
+import type { Limits } from "./protect.js";
 import { ServerEvents } from "./server-events.js";
 import type { Watch } from "./watch.js";
 

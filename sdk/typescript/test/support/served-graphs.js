@@ -1,6 +1,6 @@
 // The graphs of the LangGraph Server in the tests.
 import { interrupt } from "@langchain/langgraph";
-import { served } from "approvald/langgraph";
+import { protect } from "approvald/langgraph";
 import { toolRetryMiddleware } from "langchain";
 import { billingAgent, delegatingAgent, outage, refundOf, reusedIds } from "./agents.js";
 import { parallel, pipeline } from "./graphs.js";
@@ -9,8 +9,8 @@ export const billing = billingAgent([[refundOf("A")], [refundOf("B")]], () => {}
 export const retrying = billingAgent([[refundOf("broken")]], () => {}, {
   within: [toolRetryMiddleware({ initialDelayMs: 0 })],
 }).graph;
-export const delegating = served(await delegatingAgent([[refundOf("A")], outage()], () => {}));
-export const reusing = served(billingAgent(reusedIds, () => {}));
+export const delegating = protect(await delegatingAgent([[refundOf("A")], outage()], () => {}));
+export const reusing = protect(billingAgent(reusedIds, () => {}));
 export const unsteady = billingAgent([[refundOf("A")], outage()], () => {}).graph;
 export const release = pipeline({ interruptBefore: ["deploy"] });
 export const questions = parallel({

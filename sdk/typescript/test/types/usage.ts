@@ -6,7 +6,7 @@ import { Agent } from "@openai/agents";
 import { generateText, tool as vercelTool } from "ai";
 import type { LanguageModel, ModelMessage } from "ai";
 import { guard, guardTools, verifyWebhook } from "approvald";
-import { ServerGraph, resume, run, served, stream, streamResume } from "approvald/langgraph";
+import { ServerGraph, protect, resume, run, stream, streamResume } from "approvald/langgraph";
 import * as mastra from "approvald/mastra";
 import * as openai from "approvald/openai-agents";
 import * as vercel from "approvald/vercel-ai";
@@ -33,7 +33,7 @@ export async function graphs(config: LangGraphRunnableConfig, request: Request):
   for await (const chunk of stream(agent, null, config)) texts.push(String(chunk));
   const event = verifyWebhook(await request.text(), request.headers, "secret");
   for await (const chunk of streamResume(agent, event)) texts.push(String(chunk));
-  texts.push(served(agent)().graph.name, served(graph)().name);
+  texts.push(protect(agent)().graph.name, protect(graph)().name);
   const progress = await resume(new ServerGraph({ url: "", assistantId: "billing" }), event);
   return progress.status === "finished" ? progress.result : texts;
 }

@@ -19,7 +19,7 @@ export interface Limits {
  * Export this in place of the graph. A retry on the server then cannot repeat what was approved
  * once, and each review carries its tool's schema.
  */
-export function served<Graph>(graph: { withConfig(config: never): Graph }): (config?: GraphConfig) => Graph {
+export function protect<Graph>(graph: { withConfig(config: never): Graph }): (config?: GraphConfig) => Graph {
   const own = toolSchemas(graph as unknown as Pregel);
   return (config) => {
     const { permits, released } = JSON.parse((config?.configurable?.approvald as string) ?? "{}") as Partial<Limits>;
