@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/approvald/approvald/test/harness"
@@ -33,23 +34,40 @@ func printedBy(t testing.TB, program string, args ...string) []string {
 }
 
 // documented keeps the lines whose last name, and whose function's name if they are about a parameter,
-// are spelt as code in the docs under root.
+// are spelt as code in the docs under root. A method's name is often a common word, so it counts only
+// after a dot, or on a page that has its class.
 func documented(t testing.TB, root string, lines []string) []string {
-	pages, err := filepath.Glob(filepath.Join(root, "docs", "*.md"))
-	must(t, err)
-	code, name := regexp.MustCompile("(?s)```.*?```|`.*?`"), regexp.MustCompile(`[A-Za-z_]\w*`)
+	pages := codeInDocs(t, root)
+	all := strings.Join(pages, " ")
 	spelt := map[string]bool{}
-	for _, page := range append(pages, filepath.Join(root, "README.md")) {
-		text, err := os.ReadFile(page)
-		must(t, err)
-		for _, span := range code.FindAllString(string(text), -1) {
-			for _, word := range name.FindAllString(span, -1) {
-				spelt[word] = true
-			}
+	for _, word := range regexp.MustCompile(`[A-Za-z_]\w*`).FindAllString(all, -1) {
+		spelt[word] = true
+	}
+	member := regexp.MustCompile(`\b([A-Z]\w*)\.(\w+)`)
+	isUnnamedMethod := map[string]bool{}
+	for _, line := range lines {
+		if match := member.FindStringSubmatch(line); match != nil && strings.Contains(line, match[0]+"(#1") {
+			class, method := regexp.MustCompile(`\b`+match[1]+`\b`), regexp.MustCompile(`\b`+match[2]+`[^\w=]`)
+			isUnnamedMethod[match[0]] = !strings.Contains(all, "."+match[2]+"(") &&
+				!slices.ContainsFunc(pages, func(page string) bool { return class.MatchString(page) && method.MatchString(page) })
 		}
 	}
 	decisive := regexp.MustCompile(`([A-Za-z_]\w*)(?:\(|=?\)?$| is )`)
 	return slices.DeleteFunc(lines, func(line string) bool {
-		return slices.ContainsFunc(decisive.FindAllStringSubmatch(line, -1), func(match []string) bool { return !spelt[match[1]] })
+		return isUnnamedMethod[member.FindString(line)] ||
+			slices.ContainsFunc(decisive.FindAllStringSubmatch(line, -1), func(match []string) bool { return !spelt[match[1]] })
 	})
+}
+
+// codeInDocs returns the code of each page, with its backquotes.
+func codeInDocs(t testing.TB, root string) (pages []string) {
+	paths, err := filepath.Glob(filepath.Join(root, "docs", "*.md"))
+	must(t, err)
+	code := regexp.MustCompile("(?s)```.*?```|`.*?`")
+	for _, path := range append(paths, filepath.Join(root, "README.md")) {
+		text, err := os.ReadFile(path)
+		must(t, err)
+		pages = append(pages, strings.Join(code.FindAllString(string(text), -1), " "))
+	}
+	return pages
 }
