@@ -3,6 +3,7 @@ import { sleep, within } from "./deadline.js";
 import type { CallOptions } from "./deadline.js";
 import { ApprovaldError, ClaimLostError, hasCode } from "./errors.js";
 import { withoutUndefined } from "./json.js";
+import { sendWithOwnSchemas } from "./own-schemas.js";
 import { askAndClaim } from "./settle.js";
 import type { WaitOptions } from "./settle.js";
 import { POLL_SECONDS, Transport, pathSegment } from "./transport.js";
@@ -33,12 +34,12 @@ export class Client {
 
   /** Asks, and does not wait. The same request gets the same approval until that is claimed. */
   async create(request: wire.ApprovalRequest, options?: RetryOptions): Promise<wire.Approval> {
-    const body = {
+    const whole = {
       ...request,
       action_requests: request.action_requests?.map(withoutUndefined),
       review_configs: request.review_configs?.map(withoutUndefined),
     };
-    return this.#approval({ method: "POST", path: "/v1/approvals", body }, options);
+    return sendWithOwnSchemas(whole, (body) => this.#approval({ method: "POST", path: "/v1/approvals", body }, options));
   }
 
   async get(approval: ApprovalRef, options?: RetryOptions): Promise<wire.Approval> {

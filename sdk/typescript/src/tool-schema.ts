@@ -3,6 +3,7 @@
 import { UnsafeValueError, hasCode, messageOf } from "./errors.js";
 import { copyJson, isPlainObject, sameJson } from "./json.js";
 import type { JsonObject } from "./json.js";
+import { OWN } from "./own-schemas.js";
 
 /** `input` is what a model writes. `output` is what the tool's function gets, after defaults and transforms. */
 export type Side = "input" | "output";
@@ -23,15 +24,13 @@ interface Forms {
 }
 
 const VERCEL_WRAPPER = Symbol.for("vercel.ai.schema");
-// The service refuses a request with a larger one.
-const MAX_SCHEMA_BYTES = 64 * 1024;
 
 /** The `args_schema` to attach. It gives nothing if there is no JSON form, and `parseEdit` is then the only check. */
 export async function jsonSchemaOf(schema: unknown, side: Side = "input"): Promise<JsonObject | undefined> {
   try {
     // As text, since libraries hang hidden keys on a schema.
     const text = JSON.stringify(await convert(formOf(schema), side));
-    return Buffer.byteLength(text) <= MAX_SCHEMA_BYTES ? (JSON.parse(text) as JsonObject) : undefined;
+    return { ...(JSON.parse(text) as JsonObject), [OWN]: true };
   } catch {
     return undefined;
   }

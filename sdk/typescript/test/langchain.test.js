@@ -175,3 +175,16 @@ test("a decision made on a request with no schema still resumes", async (t) => {
   await run(agent, null, config, desk.options);
   assert.deepEqual([runs, await desk.outcomes()], [["A 100"], [["succeeded"]]]);
 });
+
+test("a tool whose schema the service cannot take is reviewed, and resumed, without it", async (t) => {
+  const schema = z3.object({ order_id: z3.string(), cents: z3.number() }).describe("x".repeat(70_000));
+  for (const interruptMode of [undefined, "per_call"]) {
+    const desk = await openDesk(t);
+    const [runs, onRun] = recorder();
+    const [agent, config] = [billingAgent([[refundOf("A")]], onRun, { schema, interruptMode }), newThread()];
+    await start(agent, task(), config, desk.options);
+    await desk.answer([edit({ order_id: "A", cents: 1 })]);
+    await run(agent, null, config, desk.options);
+    assert.deepEqual([runs, await desk.outcomes()], [["A 1"], [["succeeded"]]]);
+  }
+});

@@ -354,3 +354,13 @@ test("an approval that was posted in the framework's dialect is picked up", asyn
   await run(agent, state, { ...desk.options, threadId: "orders" });
   assert.deepEqual([runs, await desk.outcomes()], [[1], [["succeeded"]]]);
 });
+
+test("an edit is held to a plain schema that the service cannot take", async (t) => {
+  const desk = await openDesk(t);
+  const parameters = { type: "object", properties: { id: { type: "number" } }, minProperties: "many" };
+  const { agent, runs } = scriptedAgent([[refundOf(1), refundOf(2)]], [], { parameters, strict: false });
+  const running = run(agent, "Go.", desk.options);
+  await desk.answer([edit({ id: "lots" }), edit({ id: 3 })]);
+  await running;
+  assert.deepEqual(runs, [3]);
+});

@@ -30,12 +30,6 @@ for (const [name, schema] of Object.entries(forms)) {
   });
 }
 
-test("a schema that is too large to attach still checks an edit", async () => {
-  const large = cents.describe("x".repeat(70_000));
-  assert.equal(await jsonSchemaOf(large), undefined);
-  await assert.rejects(parseEdit(large, {}), { name: "UnsafeValueError" });
-});
-
 function guarded(desk, schema, gate = true) {
   const runs = [];
   const refund = tool((args) => String(runs.push(args)), { name: "refund", schema });
@@ -54,12 +48,19 @@ test("the service refuses an edit that a guarded tool's own schema forbids", asy
   }
 });
 
-test("a schema that the service refuses is left out, and still checks an edit", async (t) => {
+test("a schema that the service cannot take still checks an edit", async (t) => {
   const desk = await openDesk(t);
-  const [runs, refund] = guarded(desk, { ...plain, $schema: "urn:vendor:tools" });
-  const failure = failureOf(refund.invoke({ cents: 100 }));
-  await desk.answer([edit({ cents: "lots" })]);
-  assert.deepEqual([(await failure).name, runs], ["UnsafeValueError", []]);
+  for (const schema of [cents.describe("x".repeat(70_000)), { ...plain, minProperties: "many" }]) {
+    const [runs, refund] = guarded(desk, schema);
+    for (const value of ["lots", 1]) {
+      const ending = failureOf(refund.invoke({ cents: 100 }));
+      await desk.answer([edit({ cents: value })]);
+      await ending;
+    }
+    assert.deepEqual(runs, [{ cents: 1 }]);
+  }
+  const [, refund] = guarded(desk, cents, { argsSchema: { type: "int64" } });
+  await assert.rejects(refund.invoke({ cents: 100 }), { status: 422 });
 });
 
 test("an edit does not run if the schema refuses it or would change it", async (t) => {

@@ -9,9 +9,10 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal
 
 from ._http import REPLY_SECONDS, Connection, Deadline, backoff, log, segment
+from ._own_schemas import without_refused_schemas
 from ._steps import Steps, sleep
 from ._values import show
-from .errors import APIError, ApprovaldError, ClaimLost, NotReady, Unavailable, WaitTimeout
+from .errors import APIError, ApprovaldError, ClaimLost, NotJSON, NotReady, Unavailable, WaitTimeout
 from .models import Approval, Claim, Filters, OnAsk, Request, Thread, refusal
 
 if TYPE_CHECKING:
@@ -43,9 +44,14 @@ class Api(Connection):
 
     def _create(self, thread_id: str, request: Request, retry_for: float) -> Steps[Approval]:
         body = {"thread_id": thread_id, **request}
-        if "interrupt" in request:
-            body["interrupt"] = show(request["interrupt"], "interrupt")
-        return (yield from self._approval("POST", "/v1/approvals", body, retry_for=retry_for))
+        try:
+            if "interrupt" in request:
+                body["interrupt"] = show(request["interrupt"], "interrupt")
+            return (yield from self._approval("POST", "/v1/approvals", body, retry_for=retry_for))
+        except (APIError, NotJSON) as error:
+            if not (lighter := without_refused_schemas(request, error)):
+                raise
+        return (yield from self._create(thread_id, lighter, retry_for))
 
     def get(self, approval: Approval | str) -> Steps[Approval]:
         """Read an approval as it is now."""

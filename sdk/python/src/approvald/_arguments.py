@@ -9,6 +9,7 @@ from inspect import Parameter
 from typing import Any
 
 from ._json import same
+from ._own_schemas import OwnSchema
 from ._schema import ToolSchema
 from ._values import restore, show
 from .errors import Changed, InvalidEdit, NotJSON
@@ -62,22 +63,25 @@ class Arguments:
             self.values[name] = copy.deepcopy(value)
             self.shown[name] = show(self.values[name], name)
 
-    def edit_schema(self, tool: ToolSchema) -> dict[str, Any]:
+    def edit_schema(self, tool: ToolSchema) -> OwnSchema:
         """Lets the service refuse a bad edit while the reviewer can still mend it."""
+        own, required = tool.json.get("properties") or {}, tool.json.get("required") or []
+        if not isinstance(own, Mapping) or not isinstance(required, list | tuple):
+            return OwnSchema(tool.json, is_checked=tool.validates)
         named = [name for name in self.shown if name in self._parameters]
-        properties: dict[str, Any] = {name: {} for name in named}
-        properties |= tool.json.get("properties") or {}
+        properties: dict[str, Any] = {**{name: {} for name in named}, **own}
         for name in self.shown:
             if name in self._injected or not tool.describes(self.values[name]):
                 properties[name] = {}
         takes_others = self._rest is not None and tool.json.get("additionalProperties", True)
-        return {
+        schema = {
             **tool.json,
             "type": "object",
             "properties": properties,
-            "required": list(dict.fromkeys([*named, *(tool.json.get("required") or ())])),
+            "required": [*named, *(name for name in required if name not in named)],
             "additionalProperties": takes_others,
         }
+        return OwnSchema(schema, is_checked=tool.validates)
 
     def edit(self, edited: dict[str, Any]) -> list[str]:
         """Return the names of the arguments that have new values."""

@@ -5,13 +5,13 @@ from __future__ import annotations
 import secrets
 import threading
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass, field
 from typing import Any
 
 from ._api import Api
 from ._json import dumps, loads, same
+from ._own_schemas import OwnSchema
 from ._review import Asking, answer_of, ask, tell_model
 from ._steps import Steps
 from ._values import show
@@ -20,7 +20,6 @@ from .models import Approval, Claim, DecisionType, Request
 
 SUBAGENT_LABEL = "approvald.subagent"
 
-_MAX_SCHEMA_BYTES = 64 * 1024
 _UNREADABLE = "[Not approved] The tool did not run. Its arguments are not one valid JSON object."
 
 
@@ -128,11 +127,8 @@ def request_for(calls: Sequence[Call], options: Mapping[str, Any]) -> Request | 
 
 def _config(call: Call) -> dict[str, Any]:
     """A schema that the service cannot take costs its call the edit, and spares the batch."""
-    config: dict[str, Any] = {"action_name": call.name, "allowed_decisions": call.allowed}
-    with suppress(NotJSON):
-        if len(dumps(call.schema).encode()) <= _MAX_SCHEMA_BYTES:
-            return config | {"args_schema": call.schema}
-    return config | {"allowed_decisions": [each for each in call.allowed if each != "edit"]}
+    schema = OwnSchema(call.schema, is_checked=False) if call.schema else None
+    return {"action_name": call.name, "allowed_decisions": call.allowed, "args_schema": schema}
 
 
 def check_unchanged(calls: Sequence[Call], approval: Approval) -> None:

@@ -97,6 +97,7 @@ class _OneInput(ToolSchema):
         properties = {parameter: schema.json["properties"][field]}
         super().__init__({**schema.json, "properties": properties, "required": []})
         self._schema, self._field, self._parameter = schema, field, parameter
+        self.validates = schema.validates
 
     def validate(self, values: dict[str, Any], changed: Collection[str]) -> dict[str, Any]:
         parsed = self._schema.validate({self._field: values[self._parameter]}, [self._field])

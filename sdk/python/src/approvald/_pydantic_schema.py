@@ -29,6 +29,8 @@ class _Lenient(GenerateJsonSchema):
 class ModelSchema(ToolSchema):
     """A Pydantic model of a tool's arguments. `public` is the same without the injected ones."""
 
+    validates = True
+
     def __init__(self, model: Any, public: Any = None) -> None:
         self._model, public = model, public or model
         if hasattr(model, "model_validate"):
@@ -36,6 +38,9 @@ class ModelSchema(ToolSchema):
             extra = model.model_config.get("extra")
         else:  # It is a `pydantic.v1` model.
             json, extra = public.schema(by_alias=False), model.__config__.extra
+        if root := json.get("$ref"):  # The model contains itself.
+            kind, name = root.split("/")[1:]
+            json = {kind: json[kind], **json[kind][name]}
         super().__init__(_with_type_keys(json) | {"additionalProperties": extra == "allow"})
 
     def describes(self, value: Any) -> bool:

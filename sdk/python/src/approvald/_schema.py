@@ -16,6 +16,9 @@ _JSON_TYPES = {str: "string", int: "integer", float: "number", bool: "boolean", 
 class ToolSchema:
     """A JSON Schema and no more. The service holds an edit to it."""
 
+    # Whether `validate` holds an edit to the schema as well.
+    validates = False
+
     def __init__(self, json: Mapping[str, Any]) -> None:
         self.json = json
 

@@ -5,7 +5,7 @@ import { forFramework } from "../framework-values.js";
 import { parseJson, sameJson } from "../json.js";
 import { readArgs } from "../tool-calls.js";
 import type { ToolCall, Verdict } from "../tool-calls.js";
-import { jsonSchemaOf } from "../tool-schema.js";
+import { jsonSchemaOf, parseEdit } from "../tool-schema.js";
 import type { DecisionType } from "../types.js";
 import { savedOf, toolOf } from "./saved-state.js";
 import type { AnyAgent, AnyState, SavedTool } from "./saved-state.js";
@@ -45,6 +45,8 @@ export async function callsOf(state: AnyState, starter?: AnyAgent): Promise<Inte
         isFreeText,
         ...argsOf(item.rawItem, isFreeText),
         schema: isEditable ? await jsonSchemaOf(tool.parameters) : undefined,
+        // The framework holds arguments to Zod's schema, and never to a plain one.
+        checkEdit: (edit: unknown) => parseEdit(tool?.parameters, edit),
         decisions: decisionsFor(tool, Boolean(isEditable)),
         subagent: item.agent === (starter ?? state.currentAgent) ? undefined : item.agent.name,
       };

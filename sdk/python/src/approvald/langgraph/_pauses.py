@@ -8,10 +8,12 @@ from typing import Any, Protocol, cast
 
 from .._calls import SUBAGENT_LABEL
 from .._json import digest, dumps, same
+from .._own_schemas import OwnSchema
 from .._review import one_action
 from .._steps import Steps
 from .._values import show
 from ..models import Approval, Claim, Request
+from ._batch import is_batch
 from ._notes import Note, Notes
 from ._options import Options
 from ._trace import Trace
@@ -77,7 +79,7 @@ class Interrupt:
         labels = {**options.get("labels", {}), PAUSE_LABEL: self.fingerprint()}
         if self.subagent:
             labels[SUBAGENT_LABEL] = self.subagent
-        request: Any = {"interrupt": {"id": self.id, "value": self.value}, "labels": labels}
+        request: Any = {"interrupt": {"id": self.id, "value": self._shown()}, "labels": labels}
         if self.response_schema is not None:
             request["interrupt"]["response_schema"] = self.response_schema
         questions = options.get("questions")
@@ -85,6 +87,21 @@ class Interrupt:
             question = questions(self.value) if callable(questions) else questions
             request |= asdict(question) if question else {}
         return cast(Request, request)
+
+    def _shown(self) -> Any:
+        """An edit goes to the tool as a model's call does, and so through its validation."""
+
+        def own(config: Any) -> Any:
+            schema = config.get("args_schema")
+            return (
+                config | {"args_schema": OwnSchema(schema, is_checked=True)} if schema else config
+            )
+
+        if is_batch(self.node, self.value):
+            return self.value | {"review_configs": list(map(own, self.value["review_configs"]))}
+        if self.kind == "tool_interrupt_before" and isinstance(self.value.get("tool"), dict):
+            return self.value | {"tool": own(self.value["tool"])}
+        return self.value
 
     def _is_raw(self) -> bool:
         """Only a guess. The service refuses a question's fields on anything else."""

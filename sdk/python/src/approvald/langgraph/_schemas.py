@@ -9,6 +9,9 @@ from typing import Any
 
 from langgraph.pregel import Pregel
 
+from .._values import show
+from ..errors import NotJSON
+
 
 def find_schema(root: Any, task: str, node: str, agent: str | None, tool: str) -> Any:
     """None unless it is certain, since another tool's schema would refuse good edits."""
@@ -23,6 +26,13 @@ def offered_schemas(tools: Any) -> dict[str, Any]:
     """By name, the schemas in a request to a model, as OpenAI or Anthropic spells them."""
     specs = [tool.get("function", tool) for tool in tools or () if isinstance(tool, dict)]
     return {s["name"]: s.get("parameters", s.get("input_schema")) for s in specs if "name" in s}
+
+
+def can_attach(schema: Any) -> bool:
+    """A default of infinity, say, would leave the whole interrupt unfit to show."""
+    with suppress(NotJSON):
+        return bool(show(schema))
+    return False
 
 
 def _schema(graph: Any, node: str, tool: str) -> Any:

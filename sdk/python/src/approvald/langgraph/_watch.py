@@ -18,7 +18,7 @@ from langgraph.errors import GraphBubbleUp, GraphInterrupt
 from ..errors import Changed, UnsafePause
 from ._batch import calls_in, is_batch, last_calls, with_call_ids
 from ._grants import Grant, digest_of, is_cancellation, unused
-from ._schemas import find_schema, offered_schemas
+from ._schemas import can_attach, find_schema, offered_schemas
 from ._trace import Task, Trace
 
 
@@ -114,7 +114,7 @@ class Watch(GraphCallbackHandler):
             schema = find_schema(self._graph, task.name, task.node, agent, name)
             # An agent that a tool builds when it runs is known only by what it tells its model.
             schema = schema or self._offered.get(task.graph, {}).get(name)
-            configs.append({"args_schema": schema, **config} if schema else config)
+            configs.append({"args_schema": schema, **config} if can_attach(schema) else config)
         return {**batch, "review_configs": configs}
 
     def on_chat_model_start(self, serialized: Any, messages: Any, **run: Any) -> None:
