@@ -10,7 +10,7 @@ import { ApprovaldError, ResultWithheldError, messageOf } from "./errors.js";
 import { copyJson } from "./json.js";
 import type { Json, JsonObject } from "./json.js";
 import { reportOrWarn } from "./settle.js";
-import { askWithSchemaIfUsable, canCheckEditsOf, checkParsedEdit, jsonSchemaOf } from "./tool-schema.js";
+import { canCheckEditsOf, checkParsedEdit, jsonSchemaOf } from "./tool-schema.js";
 import type { ActionRequest, Claim, DecisionType, ReviewConfig } from "./types.js";
 import { approvedArgs, standingDecision } from "./verdict.js";
 
@@ -85,9 +85,7 @@ export function guard<This, Parameters extends unknown[], Result>(
       );
 
     const { schema, ...config } = await rulesFor(shape, allowedDecisions, options);
-    const claim = await askWithSchemaIfUsable((withSchema) =>
-      ask(interruptId, { args: shape.args }, withSchema ? config : { ...config, args_schema: options.argsSchema }),
-    );
+    const claim = await ask(interruptId, { args: shape.args }, config);
     const decision = standingDecision(claim);
     if (decision.type === "respond") return decision.value === undefined ? decision.message : decision.value;
     const args = approvedArgs(claim);

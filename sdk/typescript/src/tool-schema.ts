@@ -1,6 +1,6 @@
 // A tool's own schema, in whichever form its framework holds it: Zod 3 or 4, another Standard
 // Schema, Vercel AI's wrapper, a function that gives one of those, or plain JSON Schema.
-import { UnsafeValueError, hasCode, messageOf } from "./errors.js";
+import { UnsafeValueError, messageOf } from "./errors.js";
 import { copyJson, isPlainObject, sameJson } from "./json.js";
 import type { JsonObject } from "./json.js";
 import { OWN } from "./own-schemas.js";
@@ -33,16 +33,6 @@ export async function jsonSchemaOf(schema: unknown, side: Side = "input"): Promi
     return { ...(JSON.parse(text) as JsonObject), [OWN]: true };
   } catch {
     return undefined;
-  }
-}
-
-/** A tool whose schema the service cannot use, as one from an MCP server may be, is reviewed without it. */
-export async function askWithSchemaIfUsable<Reply>(ask: (withSchema: boolean) => Promise<Reply>): Promise<Reply> {
-  try {
-    return await ask(true);
-  } catch (error) {
-    if (hasCode(error, "invalid_body") && /(args_?|response_)schema/i.test(messageOf(error))) return ask(false);
-    throw error;
   }
 }
 

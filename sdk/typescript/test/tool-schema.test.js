@@ -50,7 +50,7 @@ test("the service refuses an edit that a guarded tool's own schema forbids", asy
 
 test("a schema that the service cannot take still checks an edit", async (t) => {
   const desk = await openDesk(t);
-  for (const schema of [cents.describe("x".repeat(70_000)), { ...plain, minProperties: "many" }]) {
+  for (const schema of [cents.describe("x".repeat(70_000)), { ...plain, $schema: "urn:vendor:tools" }]) {
     const [runs, refund] = guarded(desk, schema);
     for (const value of ["lots", 1]) {
       const ending = failureOf(refund.invoke({ cents: 100 }));

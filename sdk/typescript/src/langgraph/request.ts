@@ -79,10 +79,6 @@ export async function requestFor(
   return { ...common, interrupt: await shownReview(pause, schemaOf) };
 }
 
-export async function withoutOwnSchemas(request: ApprovalRequest, pause: Pause): Promise<ApprovalRequest> {
-  return pause.kind === "interrupt" ? { ...request, interrupt: await shownReview(pause, () => undefined) } : request;
-}
-
 function questionFields({ interrupt }: InterruptPause, { question }: GraphOptions): Partial<ApprovalRequest> {
   const answers = typeof question === "function" ? question(interrupt.value) : question;
   return {

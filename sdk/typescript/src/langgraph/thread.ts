@@ -3,7 +3,6 @@ import { Client } from "../client.js";
 import { within } from "../deadline.js";
 import { StalePauseError, UnfinishedRunError } from "../errors.js";
 import { claimUnlessWithheld, withdraw } from "../settle.js";
-import { askWithSchemaIfUsable } from "../tool-schema.js";
 import type { Approval, Claim } from "../types.js";
 import { whyStopped } from "../verdict.js";
 import { takeNote } from "./carry-on.js";
@@ -14,7 +13,7 @@ import type { Step } from "./execution.js";
 import type { Graph, GraphConfig, GraphOptions, Pregel } from "./graph.js";
 import { hasInnerGraph, keepsAnswers, readPauses } from "./pauses.js";
 import type { Pause } from "./pauses.js";
-import { checkRoutes, isFor, requestFor, withoutOwnSchemas } from "./request.js";
+import { checkRoutes, isFor, requestFor } from "./request.js";
 import type { Asker } from "./request.js";
 import { markSilentTasks } from "./silent-tasks.js";
 import { checkEdit, isBatch } from "./tool-review.js";
@@ -83,10 +82,7 @@ export class ThreadRun implements Asker {
     return Promise.all(
       pauses.map(async (pause, at) => {
         if (keepExisting && open[at]) return { pause, approval: open[at] };
-        const approval = await askWithSchemaIfUsable(async (withSchema) => {
-          const request = withSchema ? requests[at]! : await withoutOwnSchemas(requests[at]!, pause);
-          return this.client.create(request, { signal: this.signal });
-        });
+        const approval = await this.client.create(requests[at]!, { signal: this.signal });
         this.options.onApproval?.(approval);
         return { pause, approval };
       }),
