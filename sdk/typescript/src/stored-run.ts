@@ -22,14 +22,18 @@ export interface Store {
 
 export interface StoreOptions extends ReviewOptions {
   store: Store;
+  /** For `resume`, once the process that claimed the answer is known to be gone: asks about its calls anew. */
+  askAgain?: boolean;
 }
 
 export interface StorableRun<Result, Call extends ToolCall = ToolCall> extends AgentRun<Result, Call> {
   /**
    * The run as text that carries no approval. After an error it must hold the step that was approved.
-   * If that step was cut off, so that going on could repeat it, there is nothing and the run is dropped.
+   * If that step was cut off, so that going on could repeat it, there is nothing and its calls are asked about again.
    */
   save(afterError: boolean): Promise<string | undefined>;
+  /** For a run that is partly kept by its framework: puts that part back as it was when saved. */
+  rewind?(): Promise<void>;
 }
 
 /** Tells one agent's runs from another's, as in "openai-agents:billing". */
@@ -39,9 +43,11 @@ interface Entry {
   owner: Owner;
   run: string;
   /** The interrupt id of the approval that the run waits for. */
-  pause?: string;
+  pause: string;
   /** An error ended the last attempt, so the next event about the run carries on. */
   hasFailed?: boolean;
+  /** The approval that was spent on a step that did not end well. */
+  spent?: { id: string; isByPolicy?: boolean };
 }
 
 // A store cannot compare and set, so this at least keeps two deliveries to one process apart.
@@ -69,8 +75,11 @@ export async function resumeRun<Result, Call extends ToolCall>(
   if (!approval || typeof key !== "string" || !key.startsWith("approvald:")) {
     return { status: "ignored", reason: "It is not about a stored run." };
   }
-  const entry = JSON.parse((await store.get(key)) ?? "null") as Entry | null;
+  let entry = JSON.parse((await store.get(key)) ?? "null") as Entry | null;
   if (entry?.owner !== owner) return { status: "ignored", reason: "The run has ended, or is another agent's." };
+  if (options.askAgain && approval.claimed_at && (entry.spent || entry.pause === approval.interrupt_id)) {
+    entry = { ...entry, pause: randomUUID(), hasFailed: true, spent: { id: entry.spent?.id ?? approval.id } };
+  }
 
   const own = { ...inheritedOptions(approval), ...withoutUndefined(options), client, threadId: approval.thread_id };
   const attempt = async () => new Attempt(owner, key, await load(entry.run), own, entry);
@@ -94,6 +103,11 @@ function checked(store?: Store): Store {
   throw new TypeError("Pass a `store` with get, set and delete, to keep the paused run in.");
 }
 
+function askedAgain(call: ToolCall, id: string): ToolCall {
+  const warning = `This call may have run already, under ${id}. That step broke off.`;
+  return { ...call, description: [warning, call.description].filter(Boolean).join("\n\n") };
+}
+
 /** One process's work on one stored run. */
 class Attempt<Result, Call extends ToolCall> {
   readonly #client: Client;
@@ -115,14 +129,19 @@ class Attempt<Result, Call extends ToolCall> {
   }
 
   async carryOn(): Promise<Progress<Result>> {
+    const entry = this.entry!;
+    if (entry.spent) await this.run.rewind?.();
+    const calls = await this.run.calls();
+    // The policy would allow them again, and each new approval's webhook would repeat them without end.
+    if (entry.spent?.isByPolicy && calls.length > 0) throw new ClaimLostError(entry.spent.id, "already_claimed");
     this.#hasSpent = true;
-    await this.#keep({ ...this.entry!, hasFailed: false });
-    return this.goOn();
+    await this.#keep({ ...entry, hasFailed: false });
+    return this.goOn(undefined, calls);
   }
 
   /** `asked` is the approval of the present pause, if a webhook named it. */
-  async goOn(asked?: Approval): Promise<Progress<Result>> {
-    for (let calls = await this.run.calls(); ; asked = undefined) {
+  async goOn(asked?: Approval, known?: Call[]): Promise<Progress<Result>> {
+    for (let calls = known ?? (await this.run.calls()); ; asked = undefined) {
       const approval = asked ?? (await this.#ask(calls));
       const claim = approval && (await this.#claim(approval, calls));
       if (approval && !claim) {
@@ -134,7 +153,7 @@ class Attempt<Result, Call extends ToolCall> {
         return { status: "waiting", threadId: this.#threadId, approvals: [latest] };
       }
       this.#hasSpent ||= Boolean(claim);
-      const result = await this.#advance(await verdictsOf(calls, this.#client, claim));
+      const result = await this.#advance(await verdictsOf(calls, this.#client, claim), claim);
       calls = await this.run.calls();
       if (calls.length > 0) continue;
       await this.#store.delete(this.key);
@@ -145,7 +164,9 @@ class Attempt<Result, Call extends ToolCall> {
   /** The run is stored first, since the webhook can arrive before the request has returned. */
   async #ask(calls: Call[]): Promise<Approval | undefined> {
     const { metadata, expiresIn, signal, onApproval } = this.options;
-    const request = requestFor(calls, { ...this.options, threadId: this.#threadId });
+    const spent = this.entry?.spent;
+    const shown = spent ? calls.map((call) => askedAgain(call, spent.id)) : calls;
+    const request = requestFor(shown, { ...this.options, threadId: this.#threadId });
     if (!request) return undefined;
     // An attempt that failed may have got its request through. The same id finds that again.
     const pause = this.entry?.pause ?? randomUUID();
@@ -155,7 +176,7 @@ class Attempt<Result, Call extends ToolCall> {
     const approval = await this.#client
       .create({ ...request, interrupt_id: pause, metadata: { ...metadata, approvald } }, { signal })
       .catch(async (error: unknown) => {
-        await (this.#hasSpent ? this.#keep({ ...entry, hasFailed: true }) : this.#store.delete(this.key));
+        await (this.#hasSpent ? this.#keep({ ...entry, hasFailed: true, spent }) : this.#store.delete(this.key));
         throw error;
       });
     onApproval?.(approval);
@@ -168,13 +189,18 @@ class Attempt<Result, Call extends ToolCall> {
     return claimUnlessWithheld(this.#client, approval, this.options.signal);
   }
 
-  async #advance(verdicts: Verdict<Call>[]): Promise<Result> {
+  async #advance(verdicts: Verdict<Call>[], claim?: Claim): Promise<Result> {
+    const before = this.entry;
     this.entry = undefined;
     try {
       return await advance(this.run, verdicts);
     } catch (error) {
-      const run = this.#hasSpent ? await this.run.save(true) : undefined;
-      await (run ? this.#keep({ owner: this.owner, run, hasFailed: true }) : this.#store.delete(this.key));
+      const run = this.#hasSpent && ((await this.run.save(true)) ?? (claim && before?.run));
+      const isByPolicy = claim?.decided_by.every((name) => name.startsWith("rule:"));
+      const spent = claim && { id: claim.id, isByPolicy };
+      // The next pause is named here, so that two processes that carry on ask for one approval.
+      const entry = run && { owner: this.owner, run, pause: randomUUID(), hasFailed: true, spent };
+      await (entry ? this.#keep(entry) : this.#store.delete(this.key));
       throw error;
     }
   }

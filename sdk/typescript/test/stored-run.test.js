@@ -17,15 +17,15 @@ async function billing(t, orders, fields = {}) {
         await agent.afterStep?.();
         return "done";
       },
-      save: async () => JSON.stringify(left),
+      save: async (afterError) => (afterError ? undefined : JSON.stringify(left)),
     };
   }
   const agent = {
     desk,
     runs,
     store,
-    resume: (about, { owner = "billing", client = desk.client } = {}) =>
-      resumeRun(owner, (text) => runOf(JSON.parse(text)), about, { client, store }),
+    resume: (about, { owner = "billing", ...options } = {}) =>
+      resumeRun(owner, (text) => runOf(JSON.parse(text)), about, { client: desk.client, store, ...options }),
   };
   await startRun("billing", runOf(orders), { ...desk.options, store, ...fields });
   return agent;
@@ -85,4 +85,41 @@ test("if the reply to the next request is lost, the redelivery finds that reques
   const { approvals } = await resume(approval);
   assert.deepEqual([runs, (await desk.all()).map(({ id }) => id)], [["A"], [approval.id, approvals[0].id]]);
   assert.equal((await resume(approval)).status, "ignored");
+});
+
+test("a step that breaks off is asked about again, once, with a warning", async (t) => {
+  const agent = await billing(t, ["A", "B"]);
+  const { desk, runs, resume } = agent;
+  const first = await desk.answer("yes");
+  agent.afterStep = () => assert.fail("It broke off.");
+  await assert.rejects(resume(first), /broke off/);
+  agent.afterStep = undefined;
+  const [again] = (await resume(first)).approvals;
+  assert.match(again.action_requests[0].description, new RegExp(`may have run already, under ${first.id}`));
+  assert.deepEqual([(await resume(first)).status, runs], ["ignored", ["A"]]);
+  const [next] = (await resume(await desk.answer("no"))).approvals;
+  assert.deepEqual([next.action_requests[0].description, runs], [undefined, ["A"]]);
+});
+
+test("a step that a rule allowed is not asked about again unless the application says so", async (t) => {
+  const agent = await billing(t, ["A"]);
+  const approval = await agent.desk.answer("yes");
+  // The service's policy is shared by all tests.
+  const client = agent.desk.intercepted(async (_path, send) =>
+    Response.json({ ...(await (await send()).json()), decided_by: ["rule:small"] }),
+  );
+  agent.afterStep = () => assert.fail("It broke off.");
+  await assert.rejects(agent.resume(approval, { client }), /broke off/);
+  await assert.rejects(agent.resume(approval), ClaimLostError);
+  assert.deepEqual([(await agent.resume(approval, { askAgain: true })).status, agent.runs], ["waiting", ["A"]]);
+});
+
+test("askAgain picks up a run whose process died after the claim", async (t) => {
+  const { desk, runs, resume } = await billing(t, ["A"]);
+  const approval = await desk.answer("yes");
+  await desk.client.claim(await desk.client.get(approval));
+  await assert.rejects(resume(approval), ClaimLostError);
+  assert.deepEqual([(await resume(approval, { askAgain: true })).status, runs], ["waiting", []]);
+  assert.equal((await resume(approval, { askAgain: true })).status, "ignored");
+  assert.deepEqual([(await resume(await desk.answer("yes"))).status, runs], ["finished", ["A"]]);
 });
