@@ -3,7 +3,7 @@ import { describe, test } from "node:test";
 import { guardTools } from "approvald";
 import { resume, run, start } from "approvald/vercel-ai";
 import { z } from "zod";
-import { approve, edit, openDesk, reject } from "./support/desk.js";
+import { approve, edit, failureOf, openDesk, reject } from "./support/desk.js";
 import { scriptedModel, toolCall } from "./support/language-model.js";
 
 const refundOf = (id, fields) => ({ ...toolCall("refund", `call_${id}`, { id }), ...fields });
@@ -149,6 +149,44 @@ for (const [version, name, specification] of [
       const running = run(retrying, "Go.", { ...desk.options, tools });
       await desk.answer("yes");
       assert.deepEqual([(await running).result.text, runs, await desk.outcomes()], ["done", ["A"], [["succeeded"]]]);
+    });
+
+    for (const method of ["generateText", "streamText"]) {
+      test(`without tools, messages that are sent to ${method} again run nothing`, async (t) => {
+        const desk = await openDesk(t);
+        const { runs, call } = billing([[refundOf("A")], { error: new Error("The model is down.") }]);
+        const tidy = (messages) => ai.pruneMessages({ messages, toolCalls: "before-last-5-messages" });
+        async function generate(messages) {
+          let failure;
+          const settings = { prepareStep: (step) => ({ messages: tidy(step.messages) }), messages: tidy(messages) };
+          const result = await ai[method]({ ...call, ...settings, onError: ({ error }) => (failure = error) });
+          await result.consumeStream?.();
+          if (failure) throw failure;
+          return result;
+        }
+        const retrying = (messages) => generate(messages).catch(() => generate(messages));
+        const failure = failureOf(run(retrying, "Go.", desk.options));
+        await desk.answer("yes");
+        assert.match((await failure).message, /have used their approval/);
+        assert.deepEqual(runs, ["A"]);
+      });
+    }
+
+    test("when a run fails while a provider holds an approval, only that call is asked about again", async (t) => {
+      const desk = await openDesk(t);
+      const hosted = refundOf("B", { toolName: "mcp.drop", providerExecuted: true, dynamic: true });
+      const request = { type: "tool-approval-request", approvalId: "mcp_1", toolCallId: "call_B" };
+      const turns = [[refundOf("A"), hosted, request], { error: new Error("The model is down.") }];
+      const { runs, call, tools, generate } = billing(turns);
+      const options = { ...desk.options, tools, store: new Map() };
+      await start(generate, "Go.", options);
+      const approval = await desk.answer([approve, approve]);
+      await assert.rejects(resume(generate, approval, options), /The model is down/);
+      turns.pop();
+      await resume(generate, approval, options);
+      const { status } = await resume(generate, await desk.answer([reject()]), options);
+      assert.deepEqual([status, runs], ["finished", ["A"]]);
+      assert.match(call.model.prompts.at(-1), /"approvalId":"mcp_1","approved":false/);
     });
 
     test("a history that gives two requests one id is refused", async (t) => {

@@ -7,9 +7,9 @@ import { readArgs } from "../tool-calls.js";
 import type { Verdict } from "../tool-calls.js";
 import { canCheckEditsOf, checkParsedEdit, jsonSchemaOf } from "../tool-schema.js";
 import type { DecisionType } from "../types.js";
-import { copyOf, messagesFrom, openRequests, partsOf, textOf, withoutUnusedApprovals } from "./history.js";
+import { copyOf, messagesFrom, openRequests, partsOf, textOf, withAnswers, withoutUnusedApprovals } from "./history.js";
 import type { Message, Part } from "./history.js";
-import { contentOf, during, enclosingTool } from "./watch.js";
+import { contentOf, during, enclosingTool, usableOnce } from "./watch.js";
 import type { Ending, Request, Step, Tool } from "./watch.js";
 
 /** With `streamText`, each of these is a promise. */
@@ -71,10 +71,9 @@ export class VercelRun<Result> implements StorableRun<Ended<Result, Message>, Re
       call.part.input = structuredClone(args);
       delete call.request.inputSchemaInput;
     }
-    const answer = verdicts.length > 0 ? [{ role: "tool", content: verdicts.map(answerOf) }] : [];
-    const sent = [...this.#messages, ...answer];
+    const sent = withAnswers(this.#messages, verdicts.map(answerOf));
     this.#step = { tools: this.tools, verdicts, endings: new Map() };
-    const result = await during(this.#step, () => this.generate(sent.map(copyOf)));
+    const result = await during(this.#step, () => this.generate(usableOnce(sent.map(copyOf), verdicts)));
     // Reading one of a stream's promises without awaiting it would turn an error into an unhandled rejection.
     const generated = result as Generated;
     const added = await (generated.responseMessages ?? (await generated.response).messages);
@@ -83,7 +82,7 @@ export class VercelRun<Result> implements StorableRun<Ended<Result, Message>, Re
     return { result, messages: this.#messages };
   }
 
-  async save(afterError: boolean): Promise<string | undefined> {
+  async save(afterError: boolean): Promise<string> {
     if (afterError) return this.#withStep();
     const text = textOf(this.#messages);
     const inputs = (messages: Message[]) =>
@@ -94,17 +93,12 @@ export class VercelRun<Result> implements StorableRun<Ended<Result, Message>, Re
     return text;
   }
 
-  /** The history with what the approved calls gave, which the framework has thrown away. */
-  async #withStep(): Promise<string | undefined> {
+  /** The history with what the approved calls gave, which the framework has thrown away. The rest stay open. */
+  async #withStep(): Promise<string> {
     const { verdicts, endings } = this.#step!;
-    const approved = verdicts.filter(({ args }) => args);
-    if (approved.every((verdict) => endings.has(verdict))) {
-      const results = await Promise.all([...endings].map(([{ call }, ending]) => resultOf(call, ending)));
-      const content = [...verdicts.map(answerOf), ...results];
-      return textOf(content.length > 0 ? [...this.#messages, { role: "tool", content }] : this.#messages);
-    }
-    const isUntouched = approved.every(({ call, isTaken }) => call.tool?.execute && !isTaken);
-    return isUntouched ? textOf(this.#messages) : undefined;
+    const results = await Promise.all([...endings].map(([{ call }, ending]) => resultOf(call, ending)));
+    const content = [...verdicts.filter((verdict) => !verdict.args || endings.has(verdict)).map(answerOf), ...results];
+    return textOf(withAnswers(this.#messages, content));
   }
 }
 

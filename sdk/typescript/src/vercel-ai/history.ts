@@ -26,6 +26,10 @@ export function partsOf(message?: Message): Part[] {
   return Array.isArray(message?.content) ? message.content : [];
 }
 
+export function isAnswer({ type }: Part): boolean {
+  return type === "tool-approval-response";
+}
+
 /** Deep enough that nobody else can change a call while it is reviewed. */
 export function copyOf(message: Message): Message {
   if (!Array.isArray(message.content)) return { ...message };
@@ -61,6 +65,16 @@ export function withoutUnusedApprovals(messages: Message[]): Message[] {
     else if (content.length > 0) kept.push({ ...message, content });
   }
   return kept.reverse();
+}
+
+/** They join any earlier answers of the turn, since the framework acts only on the last message. */
+export function withAnswers(messages: Message[], answers: Part[]): Message[] {
+  if (answers.length === 0) return messages;
+  const last = messages.at(-1);
+  const hasAnswers = last?.role === "tool" && partsOf(last).some(isAnswer);
+  return hasAnswers
+    ? messages.with(-1, { ...last, content: [...partsOf(last), ...answers] })
+    : [...messages, { role: "tool", content: answers }];
 }
 
 /** Read from the history and not from a result, because the history is what the framework will run. */

@@ -2,7 +2,7 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import { ApprovaldError, messageOf } from "../errors.js";
 import type { ToolCall, Verdict } from "../tool-calls.js";
-import { partsOf } from "./history.js";
+import { isAnswer, partsOf } from "./history.js";
 import type { Message, Part } from "./history.js";
 
 export interface Tool {
@@ -77,6 +77,30 @@ function repeat(ending?: Ending): unknown {
   if (!ending) throw new ApprovaldError("The tool did not run, since this call has no unused approval.");
   if ("error" in ending) throw ending.error;
   return ending.output;
+}
+
+/**
+ * Keeps a `generate` that sends its messages again from repeating a tool that is not watched. Each
+ * call of the framework begins by filtering the last message for approvals, and the second such throws.
+ */
+export function usableOnce(messages: Message[], verdicts: Verdict<Request>[]): Message[] {
+  const approved = verdicts.filter(({ args, call }) => args && !call.part.providerExecuted);
+  let isUsed = false;
+  function filter(this: Part[], keeps: (part: Part) => boolean): Part[] {
+    const kept = Array.prototype.filter.call(this, keeps) as Part[];
+    // A filter that only tidies, as that of `pruneMessages` does, would keep text too.
+    if (kept.some((part) => part.approved) && kept.every(isAnswer) && !keeps({ type: "text" })) {
+      if (isUsed && approved.some(({ isTaken }) => !isTaken)) {
+        throw new ApprovaldError("These messages have used their approval. To send them again, give `run` the tools.");
+      }
+      isUsed = true;
+      return kept;
+    }
+    return watched(kept);
+  }
+  const watched = (parts: Part[]) => Object.defineProperty(parts, "filter", { value: filter });
+  if (approved.length > 0) watched(partsOf(messages.at(-1)));
+  return messages;
 }
 
 /** A tool may return a value, a promise, or an iterable whose last value is its result. */
