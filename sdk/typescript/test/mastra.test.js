@@ -1,16 +1,19 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Agent } from "@mastra/core/agent";
+import { createDurableAgent } from "@mastra/core/agent/durable";
 import { Mastra } from "@mastra/core/mastra";
 import { MockMemory } from "@mastra/core/memory";
 import { RequestContext } from "@mastra/core/request-context";
 import { InMemoryStore } from "@mastra/core/storage";
 import { createTool } from "@mastra/core/tools";
+import { createStep, createWorkflow } from "@mastra/core/workflows";
 import { StalePauseError } from "approvald";
 import { resume, run, start, stream } from "approvald/mastra";
 import { z } from "zod";
 import { edit, openDesk } from "./support/desk.js";
 import { scriptedModel, toolCall } from "./support/language-model.js";
+import { until } from "./support/until.js";
 
 const refundOf = (id, more) => toolCall("refund", `call_${id}`, { id, ...more });
 const delegation = (id, more) => toolCall("agent-billing", id, { prompt: "Refund it.", ...more });
@@ -59,12 +62,100 @@ test("an edit meets the tool's refinements and the agent's own hooks", async (t)
   assert.deepEqual((await desk.outcomes()).flat(), ["unknown", "unknown", "unknown", "succeeded"]);
 });
 
-test("an edited call cannot suspend, since it would resume with the model's arguments", async (t) => {
+test("an edited call that suspends is resumed with the edit", async (t) => {
   const desk = await openDesk(t);
-  const { agent } = billing([[refundOf("A")]], { tool: { execute: (_args, { agent }) => agent.suspend({}) } });
+  const runs = [];
+  const execute = ({ id }, { agent }) => (agent.resumeData ? runs.push(id) : agent.suspend({}));
+  const { agent } = billing([[refundOf("A")]], { tool: { execute } });
   const running = run(registered(agent), "Go.", desk.options);
   await desk.answer([edit({ id: "B" })]);
-  assert.deepEqual([(await running).finishReason, await desk.outcomes()], ["stop", [["failed"]]]);
+  await agent.resumeGenerate({ code: 1 }, { runId: (await running).runId });
+  assert.deepEqual(runs, ["B"]);
+});
+
+for (const onEvent of [undefined, () => {}]) {
+  test(`a tool that a processor supplies runs with the edit, ${onEvent ? "streamed" : "generated"}`, async (t) => {
+    const desk = await openDesk(t);
+    const runs = [];
+    const execute = async ({ id }) => (runs.push(id), id === "broken" ? assert.fail("The bank is down.") : "Paid.");
+    const tools = await billing([], { tool: { execute } }).agent.listTools();
+    const inputProcessors = [{ id: "supplier", processInputStep: () => ({ tools }) }];
+    const turns = [["A", "B", "C"].map((id) => refundOf(id)), [refundOf("D")]];
+    const running = run(registered(agentOf("billing", turns, { inputProcessors })), "Go.", {
+      ...desk.options,
+      onEvent,
+    });
+    const edits = [{ id: "E" }, { id: "broken" }, { id: "F", resumeData: {} }, { id: "G" }];
+    for (const args of edits) await desk.answer([edit(args)]);
+    await running;
+    assert.deepEqual(runs, ["E", "broken", "G"]);
+    assert.deepEqual((await desk.outcomes()).flat(), ["succeeded", "failed", "unknown", "succeeded"]);
+  });
+}
+
+test("of two calls with one id, each gets its own answer", async (t) => {
+  const desk = await openDesk(t);
+  const { agent, runs } = billing([["A", "B"].map((id) => toolCall("refund", "same", { id }))]);
+  const answers = [[edit({ id: "C" })], "no"];
+  const onApproval = (approval) => void desk.reviewer.decide(approval, answers.shift());
+  await run(registered(agent), "Go.", { ...desk.options, onApproval });
+  assert.deepEqual(runs, ["C"]);
+});
+
+test("a durable agent is refused, as a subagent too, before a model is asked", async (t) => {
+  const desk = await openDesk(t);
+  const { agent } = billing([[refundOf("A")]]);
+  const durable = createDurableAgent({ agent });
+  const support = agentOf("support", [[delegation("first")]], { agents: { billing: durable } });
+  for (const one of [durable, support])
+    await assert.rejects(run(registered(one), "Go.", desk.options), /durable agent/);
+  assert.deepEqual([agent.prompts, support.prompts], [[], []]);
+});
+
+test("a workflow's step can wait in run", async (t) => {
+  const desk = await openDesk(t);
+  const { agent, runs } = billing([[refundOf("A")]]);
+  const schemas = { inputSchema: z.string(), outputSchema: z.string() };
+  const execute = async ({ inputData }) => (await run(agent, inputData, desk.options)).text;
+  const step = createStep({ id: "bill", ...schemas, execute });
+  const flow = createWorkflow({ id: "flow", ...schemas });
+  registered(agent, { workflows: { flow: flow.then(step).commit() } });
+  const running = (await flow.createRun()).start({ inputData: "Go." });
+  await desk.answer("yes");
+  assert.deepEqual([(await running).result, runs, await desk.outcomes()], ["done", ["A"], [["succeeded"]]]);
+});
+
+test("a subagent's step that never ends is asked about again, from the pause that Mastra has overwritten", async (t) => {
+  const desk = await openDesk(t);
+  const runs = [];
+  const execute = ({ id }) => (runs.push(id) === 1 ? new Promise(() => {}) : "Paid.");
+  function newProcess(storage) {
+    const { agent } = billing([[refundOf("A")]], { tool: { execute } });
+    return registered(agentOf("support", [[delegation("first")]], { agents: { billing: agent } }), { storage });
+  }
+  const storage = new InMemoryStore();
+  await start(newProcess(storage), "Go.", desk.options);
+  const first = await desk.answer([edit({ id: "B" })]);
+  void resume(newProcess(storage), first, { client: desk.client });
+  await until("the tool", () => runs.length > 0);
+
+  const support = newProcess(storage);
+  await resume(support, first, { ...desk.options, askAgain: true });
+  const { status } = await resume(support, await desk.answer("yes"), desk.options);
+  assert.deepEqual([status, runs], ["finished", ["B", "A"]]);
+});
+
+test("a stored run that is aborted during its step goes on without repeating it", async (t) => {
+  const desk = await openDesk(t);
+  const [runs, stop] = [[], new AbortController()];
+  const execute = async ({ id }) => (stop.abort(), `refund number ${runs.push(id)}`);
+  const { agent } = billing([[refundOf("A")]], { tool: { execute } });
+  await start(registered(agent), "Go.", desk.options);
+  const approval = await desk.answer("yes");
+  await assert.rejects(resume(agent, approval, { ...desk.options, signal: stop.signal }), /abort/);
+  const { status } = await resume(agent, approval, desk.options);
+  assert.deepEqual([status, runs], ["finished", ["A"]]);
+  assert.match(agent.prompts.at(-1), /refund number 1/);
 });
 
 test("a tool that can run in the background, where it is retried, is refused", async (t) => {

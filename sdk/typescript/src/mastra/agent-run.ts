@@ -8,10 +8,10 @@ import type { StorableRun } from "../stored-run.js";
 import type { Verdict } from "../tool-calls.js";
 import { callOf } from "./calls.js";
 import type { AgentOptions, PausedCall } from "./calls.js";
-import { DECLINE, during } from "./delivery.js";
+import { DECLINE, during, refuseDurable, report } from "./delivery.js";
 import type { Delivery } from "./delivery.js";
-import { pauseOf } from "./storage.js";
-import type { AnyAgent } from "./storage.js";
+import { copiesOf, endingOf, pauseOf, replaceArgs, restore } from "./storage.js";
+import type { AnyAgent, Copy } from "./storage.js";
 
 export interface RunOptions extends ReviewOptions {
   /** Mastra's own options, such as `memory`, `maxSteps` and `structuredOutput`. */
@@ -29,6 +29,8 @@ export interface Position {
   requestContext?: Record<string, unknown>;
   /** Whether it has had `requireToolApproval`, which must hold even if that is not passed again. */
   isGated?: boolean;
+  /** The pause as Mastra stored it, to ask again from if its step breaks off. */
+  copies?: Copy[];
 }
 
 // Where Mastra notes `requireToolApproval`, for a run that began without the adapter.
@@ -37,13 +39,13 @@ const GATE_KEYS = ["__mastra_requireToolApproval", "__mastra_requireToolApproval
 export class MastraRun implements StorableRun<FullOutput<unknown>, PausedCall> {
   /** What the model was last about to be asked with, in the present step. */
   #lastPrompt?: MessageListInput;
-  #delivery: Delivery = {};
 
   constructor(
     readonly agent: AnyAgent,
     private position: Position,
     readonly options: RunOptions,
   ) {
+    refuseDurable(agent);
     const { thread, resource } = options.runOptions?.memory ?? {};
     if (thread) this.position = { memory: { thread, resource }, ...position };
   }
@@ -61,10 +63,15 @@ export class MastraRun implements StorableRun<FullOutput<unknown>, PausedCall> {
     const { messages, runId, ...lasting } = this.position;
     if (!verdict && !messages) throw new ApprovaldError(`The run ${runId} does not wait for an approval.`);
     this.#lastPrompt = undefined;
-    const delivery = (this.#delivery = { verdict } as Delivery);
+    if (verdict?.type === "edit") await replaceArgs(this.agent, verdict.call.links.at(-1)!, verdict.args);
+    const delivery: Delivery = { verdict };
     const output = await during(delivery, () => this.#run(verdict));
     if (verdict && !delivery.hasArrived) {
       throw new ApprovaldError(`The answer did not reach the agent that called ${verdict.call.name}, so it declined.`);
+    }
+    if (verdict?.args && !delivery.seenIn) {
+      const ending = await endingOf(this.agent, verdict.call.links.at(-1)!);
+      if (ending) report(verdict, ending);
     }
     // Only the storage tells whether it is paused. A result does not, if a parallel call still waits.
     this.position = { ...lasting, runId: verdict ? runId : output.runId };
@@ -119,9 +126,16 @@ export class MastraRun implements StorableRun<FullOutput<unknown>, PausedCall> {
   }
 
   async save(afterError: boolean): Promise<string | undefined> {
-    if (!afterError) return JSON.stringify(this.position);
-    if (this.#lastPrompt) return JSON.stringify({ ...this.position, runId: undefined, messages: this.#lastPrompt });
-    const isUntouched = !this.#delivery.verdict?.isTaken && (this.position.messages ?? (await this.calls())[0]);
-    return isUntouched ? JSON.stringify(this.position) : undefined;
+    const position = { ...this.position, copies: undefined };
+    if (!afterError) {
+      const pause = await pauseOf(this.agent, position.runId);
+      return JSON.stringify({ ...position, copies: await copiesOf(this.agent, pause?.links ?? []) });
+    }
+    const messages = this.#lastPrompt ?? position.messages;
+    return messages && JSON.stringify({ ...position, runId: undefined, messages });
+  }
+
+  async rewind(): Promise<void> {
+    await restore(this.agent, this.position.copies ?? []);
   }
 }

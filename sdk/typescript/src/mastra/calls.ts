@@ -21,7 +21,7 @@ const CONTROL_KEYS = ["resumeData", "suspendedToolCallId", "suspendedToolRunId",
 // And it sets these on a delegation, whatever the model wrote.
 const DELEGATION_KEYS = ["threadId", "resourceId"];
 
-export function isDelegation(toolName: string): boolean {
+function isDelegation(toolName: string): boolean {
   return toolName.startsWith(DELEGATION);
 }
 
@@ -49,7 +49,11 @@ export async function callOf(agent: AnyAgent, { links }: Pause, options: AgentOp
     ...readArgs(() => toolArgs(name, args)),
     ...(hasResumeData(links.at(-1)!.call) && { fault: "A call that needs approval cannot have resumeData." }),
     schema: await jsonSchemaOf(schema),
-    checkEdit: (edit) => parseEdit(schema, edit),
+    checkEdit: (edit) => {
+      const key = Object.keys(edit).find((key) => !Object.hasOwn(toolArgs(name, edit) as object, key));
+      if (key) throw new ApprovaldError(`Mastra keeps ${key} for itself.`);
+      return parseEdit(schema, edit);
+    },
     subagent: subagents.at(-1),
     links,
   };

@@ -1,14 +1,13 @@
 // Takes a verdict to the agent whose call it is about, and sees that call run.
 import { AsyncLocalStorage } from "node:async_hooks";
-import { Agent } from "@mastra/core/agent";
+import { Agent, isDurableAgentLike } from "@mastra/core/agent";
 import { isValidationError } from "@mastra/core/tools";
 import { ApprovaldError, messageOf } from "../errors.js";
-import { sameJson } from "../json.js";
-import { readArgs } from "../tool-calls.js";
+import { isPlainObject } from "../json.js";
 import type { Verdict } from "../tool-calls.js";
-import { isDelegation, toolArgs } from "./calls.js";
+import { toolArgs } from "./calls.js";
 import type { AgentOptions, PausedCall } from "./calls.js";
-import type { AnyAgent } from "./storage.js";
+import type { AnyAgent, Ending } from "./storage.js";
 
 type Hooks = NonNullable<AgentOptions["hooks"]>;
 type ResumeOptions = AgentOptions & { toolCallId?: string };
@@ -18,6 +17,8 @@ type Method = (this: AnyAgent, data: unknown, options?: ResumeOptions) => Promis
 export interface Delivery {
   verdict?: Verdict<PausedCall>;
   hasArrived?: boolean;
+  /** The context in which hooks saw the approved call. They see no tool that a processor supplies. */
+  seenIn?: unknown;
 }
 
 /** What the outermost agent is resumed with. So a verdict that does not arrive lets nothing run. */
@@ -40,10 +41,20 @@ export function during<Result>(delivery: Delivery, step: () => Result): Result {
   return deliveries.run(delivery, step);
 }
 
+/** It resumes through methods of its own, where no verdict arrives and nothing keeps a model from approving. */
+export function refuseDurable(agent: { id: string }): void {
+  if (isDurableAgentLike(agent)) {
+    throw new ApprovaldError(
+      `${agent.id} is a durable agent, whose calls cannot be reviewed. Use the agent that it wraps.`,
+    );
+  }
+}
+
 /** If two delegations wait at once, Mastra gives both the same answer, or loses the one that is not answered. */
 function oneAtATime(method: Method): Method {
   return async function (first, options) {
     const subagents = deliveries.getStore() ? await this.listAgents({ requestContext: options?.requestContext }) : {};
+    for (const subagent of Object.values(subagents)) refuseDurable(subagent);
     return method.call(
       this,
       first,
@@ -68,45 +79,42 @@ function delivering(resume: Method): Method {
     delivery.hasArrived = true;
     if (!verdict.args) return resume.call(this, { approved: false, reason: verdict.replyText }, targeted);
     const defaults = await this.getDefaultOptions({ requestContext: options?.requestContext });
-    const own = [this.getConfiguredToolHooks(), defaults.hooks, options?.hooks];
-    return resume.call(this, { approved: true }, { ...targeted, hooks: hooksFor(verdict, own) });
+    const hooks = hooksFor(delivery, verdict, [this.getConfiguredToolHooks(), defaults.hooks, options?.hooks]);
+    const onChunk: AgentOptions["onChunk"] = (chunk) => {
+      const isEnd = chunk.type === "tool-result" || chunk.type === "tool-error";
+      if (isEnd && !delivery.seenIn && chunk.payload.toolCallId === link.call.toolCallId)
+        report(verdict, chunk.payload);
+      return (options?.onChunk ?? defaults.onChunk)?.(chunk);
+    };
+    return resume.call(this, { approved: true }, { ...targeted, hooks, onChunk });
   };
 }
 
-/** They take the place of the application's own hooks, so they call those: with the edit, if there is one. */
-function hooksFor(verdict: Verdict<PausedCall>, own: (Hooks | undefined)[]): Hooks {
-  const { id, name, args: shown } = verdict.call;
+/** They take the place of the application's own hooks, so they call those. */
+function hooksFor(delivery: Delivery, verdict: Verdict<PausedCall>, own: (Hooks | undefined)[]): Hooks {
+  const { id, name } = verdict.call;
   const before = own.findLast((hooks) => hooks?.beforeToolCall)?.beforeToolCall;
   const after = own.findLast((hooks) => hooks?.afterToolCall)?.afterToolCall;
   const refusal = { proceed: false as const, output: "The tool did not run, since this is not the approved call." };
-  // The approved call is the first with its id. A later step may use that again.
-  let approved: unknown;
   return {
     async beforeToolCall(hook) {
-      if (approved || (hook.context as { toolCallId?: string }).toolCallId !== id) return before?.(hook);
-      approved = hook.context;
-      const input = hook.input as Record<string, unknown>;
-      if (hook.toolName !== name || !sameJson(readArgs(() => toolArgs(name, input)).args, shown)) return refusal;
-      if (verdict.type === "edit") {
-        // A hook cannot return other arguments. Mastra validates this object next, as it would the model's.
-        for (const key of Object.keys(shown)) delete input[key];
-        Object.assign(input, structuredClone(verdict.args));
-        if (!isDelegation(name)) Object.assign(hook.context as object, { suspend: refuseToSuspend });
-      }
+      // The approved call is the first with its id. A later step may use that again.
+      if (delivery.seenIn || (hook.context as { toolCallId?: string }).toolCallId !== id) return before?.(hook);
+      delivery.seenIn = hook.context;
+      if (hook.toolName !== name) return refusal;
       const answer = await before?.(hook);
-      return answer?.proceed === false || verdict.take(toolArgs(name, input)) ? answer : refusal;
+      return answer?.proceed === false || verdict.take(toolArgs(name, hook.input)) ? answer : refusal;
     },
     async afterToolCall(hook) {
-      if (hook.context === approved) {
-        const error = "error" in hook ? hook.error : isValidationError(hook.output) ? hook.output.message : undefined;
-        void (error === undefined ? verdict.report("succeeded") : verdict.report("failed", messageOf(error)));
-      }
+      if (hook.context === delivery.seenIn) report(verdict, { result: hook.output, error: hook.error });
       await after?.(hook);
     },
   };
 }
 
-/** Mastra would resume the tool with the model's own arguments, which nobody approved. */
-function refuseToSuspend(): never {
-  throw new ApprovaldError("A call that a reviewer has edited cannot suspend.");
+export function report(verdict: Verdict<PausedCall>, { result, error }: Ending): void {
+  const failure = isValidationError(result) ? result : error;
+  if (failure === undefined) void verdict.report("succeeded");
+  // A stored error is a plain object.
+  else void verdict.report("failed", messageOf(isPlainObject(failure) ? (failure.message ?? failure) : failure));
 }

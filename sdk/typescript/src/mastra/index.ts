@@ -6,6 +6,7 @@ import { eitherSignal } from "../deadline.js";
 import { isPlainObject } from "../json.js";
 import type { About, Ignored, Progress } from "../progress.js";
 import { resumeRun, startRun } from "../stored-run.js";
+import type { StoreOptions } from "../stored-run.js";
 import { streamOf } from "../streamed.js";
 import type { Streamed } from "../streamed.js";
 import { MastraRun } from "./agent-run.js";
@@ -41,7 +42,7 @@ export async function start(agent: AnyAgent, input: Input, options: RunOptions =
 export async function resume(
   agent: AnyAgent,
   about: About,
-  options: Omit<RunOptions, "threadId"> = {},
+  options: Omit<RunOptions, "threadId"> & Pick<StoreOptions, "askAgain"> = {},
 ): Promise<Progress<Output> | Ignored> {
   const own = { ...withOneSignal(options), store: storeOf(agent) };
   return resumeRun(`mastra:${agent.id}`, (text) => new MastraRun(agent, JSON.parse(text) as Position, own), about, own);
