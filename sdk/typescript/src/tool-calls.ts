@@ -107,18 +107,18 @@ export function take<Call extends ToolCall>(
   return verdicts.find((verdict) => verdict.call.id === id && verdict.call.name === name && verdict.take(args));
 }
 
-/** There is none if no call can be reviewed. */
+/** The calls must be one agent's. There is none if no call can be reviewed. */
 export function requestFor(
   calls: ToolCall[],
   options: AskOptions & { threadId: string },
 ): (ApprovalRequest & { interrupt_id: string }) | undefined {
   const shown = calls.filter((call) => !call.fault);
   if (shown.length === 0) return undefined;
-  const subagents = [...new Set(shown.flatMap((call) => call.subagent ?? []))].sort().join(", ");
+  const { subagent } = shown[0]!;
   const ids = shown.map((call) => call.id).join("\n");
   return {
     ...requestFields(options),
-    labels: subagents ? { ...options.labels, [SUBAGENT_LABEL]: subagents } : options.labels,
+    labels: subagent ? { ...options.labels, [SUBAGENT_LABEL]: subagent } : options.labels,
     thread_id: options.threadId,
     // The service's own default for a list of calls, so that a restarted process finds the same approval.
     interrupt_id: createHash("sha256").update(ids).digest("hex").slice(0, 32),

@@ -252,6 +252,66 @@ test("a subagent's call is edited, and its approval is not used by the subagent'
   assert.match(inputs[3], /has had its approval/);
 });
 
+function mixedPause() {
+  const inner = scriptedAgent([[refundOf(1)]]);
+  const outer = scriptedAgent(
+    [[delegation("first"), refundOf(2)]],
+    [inner.agent.asTool({ toolDescription: "Bills." })],
+  );
+  return { agent: outer.agent.clone({ name: "support" }), runs: () => [...inner.runs, ...outer.runs] };
+}
+
+const drivers = {
+  run,
+  async review(agent, state, options) {
+    await review(state, options);
+    await new Runner().run(agent, state);
+  },
+  async start(agent, input, given) {
+    const options = { ...given, store: new Map() };
+    for (let progress = await adapter.start(agent, input, options); progress.status === "waiting";) {
+      progress = await adapter.resume(agent, await given.client.wait(progress.approvals[0]), options);
+    }
+  },
+};
+
+for (const [name, drive] of Object.entries(drivers)) {
+  test(`${name} asks about a parent's call and a subagent's apart`, async (t) => {
+    const desk = await openDesk(t);
+    for (const allowed of ["billing", undefined]) {
+      const { agent, runs } = mixedPause();
+      const state = await pausedState(agent);
+      const asked = [];
+      function onApproval(approval) {
+        asked.push(approval.action_requests.length);
+        void desk.reviewer.decide(approval, approval.labels["approvald.subagent"] === allowed ? "yes" : "no");
+      }
+      await drive(agent, state, { ...desk.options, onApproval });
+      assert.deepEqual([asked, runs()], [[1, 1], [allowed ? 1 : 2]]);
+    }
+  });
+}
+
+test("a state with approved calls of two agents is refused", async (t) => {
+  const { agent, runs } = mixedPause();
+  const state = await pausedState(agent);
+  for (const item of state.getInterruptions()) state.approve(item);
+  await assert.rejects(run(agent, state, (await openDesk(t)).options), /Several agents/);
+  assert.deepEqual(runs(), []);
+});
+
+test("the application's own rejection stands in a stored run", async (t) => {
+  const desk = await openDesk(t);
+  const { agent, runs, inputs } = scriptedAgent([[refundOf(1), refundOf(2)]]);
+  const state = await pausedState(agent);
+  state.reject(state.getInterruptions()[0], { message: "Not this one." });
+  const options = { ...desk.options, store: new Map() };
+  await adapter.start(agent, state, options);
+  const { status } = await adapter.resume(agent, await desk.answer([approve]), options);
+  assert.deepEqual([status, runs], ["finished", [2]]);
+  assert.match(inputs[1], /Not this one/);
+});
+
 test("two runs of a subagent that wait under one call id are refused", async (t) => {
   const desk = await openDesk(t);
   const { agent, runs } = scriptedAgent([[refundOf(1)], [refundOf(1)]]);
@@ -294,15 +354,37 @@ test("a stored run goes through a reviewed subagent, and holds no approval of a 
   assert.deepEqual([asked, runs, store.size], [[outer, inner, inner, outer, inner], [1, 2, 1], 0]);
 });
 
-test("a stored run whose step is cut off is dropped, and the step is not repeated", async (t) => {
+test("a stored run whose step is cut off is asked about again, and repeats nothing by itself", async (t) => {
   const desk = await openDesk(t);
   const { agent, runs } = scriptedAgent([[refundOf(1), refundOf(-1)]], [], { errorFunction: null });
   const options = { ...desk.options, store: new Map() };
   await adapter.start(agent, "Go.", options);
   const approval = await desk.answer([approve, approve]);
   await assert.rejects(adapter.resume(agent, approval, options), /The bank is down/);
-  assert.equal((await adapter.resume(agent, approval, options)).status, "ignored");
-  assert.deepEqual([runs, await desk.outcomes()], [[1], [["succeeded", "failed"]]]);
+  assert.deepEqual([(await adapter.resume(agent, approval, options)).status, runs], ["waiting", [1]]);
+  const { status } = await adapter.resume(agent, await desk.answer([reject(), edit({ id: 2 })]), options);
+  assert.deepEqual([status, runs, (await desk.outcomes())[0]], ["finished", [1, 2], ["succeeded", "failed"]]);
+});
+
+test("a call after a handoff has the new agent's name, also once it has been edited and stored", async (t) => {
+  const desk = await openDesk(t);
+  const { agent, runs } = scriptedAgent([[refundOf(1)], [refundOf(2)]]);
+  const model = scriptedModel([[callOf("transfer_to_billing", "over", "{}")]]);
+  const triage = new Agent({ name: "triage", model, handoffs: [agent] });
+  const options = { ...desk.options, store: new Map() };
+  await adapter.start(triage, "Go.", options);
+  for (const answer of [[edit({ id: 3 })], "yes"]) {
+    const approval = await desk.answer(answer);
+    assert.equal(approval.labels["approvald.subagent"], "billing");
+    await adapter.resume(triage, approval, options);
+  }
+  assert.deepEqual(
+    [runs, await desk.outcomes()],
+    [
+      [3, 2],
+      [["succeeded"], ["succeeded"]],
+    ],
+  );
 });
 
 test("a stream has the approval among the framework's events", async (t) => {

@@ -5,7 +5,7 @@ import type { ReviewOptions } from "../agent-run.js";
 import { ApprovaldError } from "../errors.js";
 import type { StorableRun } from "../stored-run.js";
 import type { Verdict } from "../tool-calls.js";
-import { callsOf, decide, isSameCall, refuseStandingApprovals } from "./calls.js";
+import { callsOf, decide, firstAgentsCalls, isSameCall, refuseStandingApprovals } from "./calls.js";
 import type { Interruption } from "./calls.js";
 import { textWithoutApprovals, withEdits } from "./saved-state.js";
 import type { AnyAgent, AnyState } from "./saved-state.js";
@@ -46,7 +46,8 @@ export class OpenAiRun<Context, Starter extends AnyAgent> implements StorableRun
   }
 
   async calls(): Promise<Interruption[]> {
-    return this.#state && !reviewed.has(this.#state) ? callsOf(this.#state, this.agent) : [];
+    const state = this.#state;
+    return state && !reviewed.has(state) ? firstAgentsCalls(state, await callsOf(state, this.agent)) : [];
   }
 
   async advance(given: Verdict<Interruption>[]): Promise<RunResult<Context, Starter>> {

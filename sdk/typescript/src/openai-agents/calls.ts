@@ -54,6 +54,28 @@ export async function callsOf(state: AnyState, starter?: AnyAgent): Promise<Inte
   );
 }
 
+/** Each agent's calls are an approval of their own, so that a rule for a subagent's label allows no other's. */
+export function byAgent(calls: Interruption[]): Interruption[][] {
+  const agents = new Set(calls.map(({ item }) => item.agent));
+  return [...agents].map((agent) => calls.filter(({ item }) => item.agent === agent));
+}
+
+/** The others wait for a later pause. One that the application has approved would not wait, but run. */
+export function firstAgentsCalls(state: AnyState, calls: Interruption[]): Interruption[] {
+  const [first = [], ...others] = byAgent(calls);
+  if (others.flat().some(({ item }) => mayBeApproved(state, item))) {
+    throw new ApprovaldError("Several agents wait in this state. Pass it without approvals of your own.");
+  }
+  return first;
+}
+
+function mayBeApproved(state: AnyState, item: RunToolApprovalItem): boolean {
+  if (item.rawItem.type === "function_call") return decisionOn(state, item) === true;
+  // The other kinds are kept under keys of their own, so any approval of the call's id counts.
+  const records = Object.values(state._context.toJSON().approvals);
+  return records.some(({ approved }) => Array.isArray(approved) && approved.includes(idOf(item.rawItem)));
+}
+
 export function refuseStandingApprovals(context: RunContext<unknown>): void {
   const [name] = Object.entries(context.toJSON().approvals).find(([, { approved }]) => approved === true) ?? [];
   if (name !== undefined) {

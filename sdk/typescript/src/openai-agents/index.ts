@@ -10,10 +10,12 @@ import { resumeRun, startRun } from "../stored-run.js";
 import type { StoreOptions } from "../stored-run.js";
 import { streamOf } from "../streamed.js";
 import type { Streamed } from "../streamed.js";
+import type { Verdict } from "../tool-calls.js";
 import type { Claim } from "../types.js";
 import { OpenAiRun, reviewed } from "./agent-run.js";
 import type { Input, RunOptions } from "./agent-run.js";
-import { callsOf, decide } from "./calls.js";
+import { byAgent, callsOf, decide } from "./calls.js";
+import type { Interruption } from "./calls.js";
 import { stateFrom } from "./saved-state.js";
 import type { AnyAgent, AnyState } from "./saved-state.js";
 import { watch } from "./watch.js";
@@ -63,7 +65,7 @@ export async function resume<Starter extends AnyAgent, Context = undefined>(
 
 /**
  * For a loop of your own: has a state's interruptions decided, and records the answers in it. It
- * offers no edit, which needs a new state.
+ * offers no edit, which needs a new state. Where several agents wait, it returns the last one's claim.
  */
 export async function review<Context, Starter extends AnyAgent>(
   given: RunState<Context, Starter>,
@@ -73,9 +75,15 @@ export async function review<Context, Starter extends AnyAgent>(
   const paused = () => state.getInterruptions().map(({ rawItem }) => JSON.stringify(rawItem));
   const asked = paused();
   const isStillPaused = () => sameJson(asked, paused());
-  const { verdicts, claim } = await reviewCalls(await callsOf(state), options, () => {
-    if (!isStillPaused()) throw new StalePauseError("The calls changed while they were reviewed.");
-  });
+  const verdicts: Verdict<Interruption>[] = [];
+  let claim: Claim | undefined;
+  for (const calls of byAgent(await callsOf(state))) {
+    const answered = await reviewCalls(calls, options, () => {
+      if (!isStillPaused()) throw new StalePauseError("The calls changed while they were reviewed.");
+    });
+    verdicts.push(...answered.verdicts);
+    claim = answered.claim ?? claim;
+  }
   decide(state, verdicts);
   watch(state._context, verdicts);
   reviewed.set(state, verdicts);

@@ -105,20 +105,31 @@ export function textWithoutApprovals(state: AnyState): string {
         (currentAgent.identity ?? currentAgent.name) === identity &&
         Object.keys(pendingAgentToolRuns).some((key) => key.endsWith(`:${callId}`)),
     );
+  // The application may have rejected a call that waits, which the approval then does not show.
+  const paused = state.getInterruptions().map(({ rawItem }) => ("callId" in rawItem ? rawItem.callId : undefined));
+  const isRejected = (identity: string, callId: string) =>
+    paused.includes(callId) &&
+    (saved.context.functionApprovals ?? [])
+      .filter(({ agentIdentity }) => agentIdentity === identity)
+      .flatMap(({ approvals }) => Object.values(approvals))
+      .some(({ rejected }) => Array.isArray(rejected) && rejected.includes(callId));
   const cleared = ({ functionApprovals = [], approvalInvocations = [], ...rest }: Saved["context"]) => ({
     ...rest,
     approvals: {},
     hostedMcpApprovals: undefined,
     functionApprovals: functionApprovals.map(({ agentIdentity, approvals }) => ({
       agentIdentity,
-      approvals: mapValues(approvals, ({ approved, rejected }) => ({
+      approvals: mapValues(approvals, ({ approved, rejected, ...messages }) => ({
+        ...messages,
         approved: Array.isArray(approved) ? approved.filter((id) => isUnderWay(agentIdentity, id)) : [],
-        rejected: rejected === true || [],
+        rejected: Array.isArray(rejected) ? rejected.filter((id) => isRejected(agentIdentity, id)) : rejected,
       })),
     })),
     approvalInvocations: approvalInvocations.map(({ agentIdentity, invocations }) => ({
       agentIdentity,
-      invocations: Object.fromEntries(Object.entries(invocations).filter(([id]) => isUnderWay(agentIdentity, id))),
+      invocations: Object.fromEntries(
+        Object.entries(invocations).filter(([id]) => isUnderWay(agentIdentity, id) || isRejected(agentIdentity, id)),
+      ),
       approvals: {},
     })),
   });
