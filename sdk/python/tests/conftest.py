@@ -137,3 +137,4 @@ def apart(monkeypatch):
             pass
 
     monkeypatch.setattr("approvald.langgraph._lease._taken", Forgetful())
+    monkeypatch.setattr("approvald._deliveries._at_work", Forgetful())

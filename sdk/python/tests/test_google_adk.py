@@ -240,12 +240,14 @@ def test_an_agent_tools_agent_waits_since_it_cannot_pause(answers, refund, ran, 
     )
 
 
-def test_a_session_is_picked_up_or_moves_on(client, dana, refund, ran, ids):
+def test_a_session_is_picked_up_or_moves_on(client, dana, refund, ran, ids, monkeypatch):
     runner = runner_of(agent(google_adk.guard_tools([refund], GATED)))
     (first,) = google_adk.start(runner, "Go.", ids).approvals
     assert [again.id for again in google_adk.start(runner, None, ids).approvals] == [first.id]
     client.claim(dana.decide(first, [APPROVE]))  # As by a process that then died.
-    assert google_adk.resume(runner, first).status == "ignored"
+    monkeypatch.setattr("approvald._deliveries.WAIT_SECONDS", 0)
+    with pytest.raises(approvald.ClaimLost, match="has not finished"):
+        google_adk.resume(runner, first)
     (second,) = google_adk.start(runner, None, ids).approvals
     assert google_adk.start(runner, "Never mind.", ids).status == "done"
     assert (client.get(second).status, ran) == ("cancelled", [])

@@ -105,27 +105,31 @@ def test_an_error_while_asking_leaves_the_next_pause_to_the_redelivery(approved)
     assert second.action_requests[0]["question"] == "b"
 
 
-def test_a_duplicate_is_ignored_while_the_redelivery_runs(approved, background):
+def test_a_delivery_is_not_ignored_while_an_earlier_one_may_still_fail(
+    approved, background, monkeypatch
+):
+    monkeypatch.setattr(_lease, "BEAT_SECONDS", 0.01)
     entered, leave, calls = threading.Event(), threading.Event(), []
 
     @before_model
     def hold(_state, _runtime):
         calls.append("model")
         if len(calls) == 2:
-            raise ConnectionError
-        if len(calls) == 3:
             entered.set()
             leave.wait(PATIENCE)
+            raise ConnectionError
 
     graph = agent(list, middleware=[hold, review()])
     approval = approved(graph)
-    with pytest.raises(ConnectionError):
-        langgraph.resume(graph, approval)
-    redelivery = background(langgraph.resume, graph, approval)
+    slow = background(langgraph.resume, graph, approval)
     assert entered.wait(PATIENCE)
-    assert langgraph.resume(graph, approval).status == "ignored"
+    with pytest.raises(approvald.ClaimLost, match="has not finished"):
+        langgraph.resume(graph, approval)
+    monkeypatch.setattr(_lease, "SILENT_BEATS", 6000)
+    waiting = background(langgraph.resume, graph, approval)
     leave.set()
-    assert redelivery.result(PATIENCE).status == "done"
+    assert isinstance(slow.exception(PATIENCE), ConnectionError)
+    assert waiting.result(PATIENCE).status == "done"
 
 
 def test_only_one_of_two_processes_carries_on(approved, background, apart, tmp_path):
@@ -157,16 +161,18 @@ def test_another_process_leaves_a_slow_tool_alone(
             return await langgraph.aresume(agent(deliver_again, saver=own), approval)
 
     def deliver_again(_args):
-        again.append(langgraph.resume(graph, approval).status)
+        with pytest.raises(approvald.ClaimLost) as raised:
+            langgraph.resume(graph, approval)
+        again.append("has not finished" in str(raised.value))
 
     monkeypatch.setattr(_lease, "BEAT_SECONDS", 0.02)
-    monkeypatch.setattr(_lease, "SILENT_BEATS", 500)
+    monkeypatch.setattr(_lease, "SILENT_BEATS", 100)
     again, path = [], str(tmp_path / "saved")
     with SqliteSaver.from_conn_string(path) as saver:
         graph = agent(deliver_again, saver=saver)
         approval = approved(graph)
         done = asyncio.run(resume()) if is_async else langgraph.resume(graph, approval)
-        assert (done.status, again) == ("done", ["ignored"])
+        assert (done.status, again) == ("done", [True])
         assert langgraph.resume(graph, approval).status == "ignored"
     assert len(dana.thread(approval.thread_id).approvals) == 1
 

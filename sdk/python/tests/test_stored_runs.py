@@ -1,8 +1,11 @@
 """`start` and `resume` over a store, which several adapters share."""
 
+import threading
+
 import pytest
 
-from approvald import Changed, openai_agents
+from approvald import Changed, ClaimLost, _deliveries, openai_agents
+from approvald._steps import sleep
 
 from support import APPROVE, HALF, PATIENCE, REFUND
 from support.openai_model import billing, call
@@ -24,6 +27,27 @@ def test_two_deliveries_at_once_run_the_call_once(paused, dana, background):
     assert (ran, given["store"]) == ([4200], {})
 
 
+@pytest.mark.parametrize("is_elsewhere", [False, True])
+def test_a_delivery_carries_on_when_the_slow_one_before_it_fails(
+    paused, dana, background, monkeypatch, is_elsewhere
+):
+    async def fail_slowly(*_args, **_kwargs):
+        monkeypatch.undo()
+        monkeypatch.setattr(_deliveries, "sleep", lambda _: has_waited.set() or sleep(0.01))
+        if is_elsewhere:
+            _deliveries._at_work.clear()
+        later.append(background(openai_agents.resume, agent, asked.id, **given))
+        assert has_waited.wait(PATIENCE)
+        raise ConnectionError
+
+    (agent, ran, given, asked), later, has_waited = paused, [], threading.Event()
+    dana.decide(asked, [APPROVE])
+    monkeypatch.setattr(agent.model, "get_response", fail_slowly)
+    with pytest.raises(ConnectionError):
+        openai_agents.resume(agent, asked.id, **given)
+    assert (later[0].result(PATIENCE).status, ran) == ("done", [4200])
+
+
 def test_a_stored_run_that_was_altered_is_not_claimed(paused, dana):
     agent, ran, given, asked = paused
     dana.decide(asked, [APPROVE])
@@ -33,11 +57,15 @@ def test_a_stored_run_that_was_altered_is_not_claimed(paused, dana):
     assert (ran, dana.get(asked).is_spent) == ([], False)
 
 
-def test_no_input_picks_up_the_approval_or_asks_anew_for_a_lost_claim(paused, dana, client):
+def test_no_input_picks_up_the_approval_or_asks_anew_for_a_lost_claim(
+    paused, dana, client, monkeypatch
+):
     agent, ran, given, asked = paused
     assert openai_agents.start(agent, None, **given).approvals[0].id == asked.id
     client.claim(dana.decide(asked, [APPROVE]))
-    assert openai_agents.resume(agent, asked, **given).status == "ignored"
+    monkeypatch.setattr(_deliveries, "WAIT_SECONDS", 0)
+    with pytest.raises(ClaimLost, match="has not finished"):
+        openai_agents.resume(agent, asked, **given)
     again = openai_agents.start(agent, None, **given).approvals[0]
     assert (again.status, again.id != asked.id, ran) == ("pending", True, [])
 

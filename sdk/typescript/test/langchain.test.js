@@ -78,21 +78,22 @@ test("a new input does not silently discard a pause", async (t) => {
   );
 });
 
-test("a custom stream announces each approval, and a resume streams too", async (t) => {
+test("the approvals mode announces each approval, and a resume streams too", async (t) => {
   const desk = await openDesk(t);
   const agent = billingAgent([[refundOf("A")], [refundOf("B")]], () => {});
-  const config = { ...newThread(), streamMode: "custom" };
+  const config = { ...newThread(), streamMode: "approvals" };
   const chunks = stream(agent, task(), config, desk.options);
   const { value: first } = await chunks.next();
   await chunks.return();
-  assert.deepEqual([first.type, first.approval.id], ["approvald", (await desk.answer("yes")).id]);
+  assert.equal(first.id, (await desk.answer("yes")).id);
 
-  const options = { ...desk.options, config: { streamMode: ["updates", "custom"], subgraphs: true } };
-  const later = await collect(streamResume(agent, first.approval, options));
+  const options = { ...desk.options, config: { streamMode: ["updates", "custom", "approvals"], subgraphs: true } };
+  const later = await collect(streamResume(agent, first, options));
   assert.ok(later.some(([, , update]) => update.tools));
-  const [path, mode, { approval }] = later.at(-1);
-  assert.deepEqual([path, mode, approval.id], [[], "custom", (await desk.pending())[0].id]);
-  assert.deepEqual(await collect(streamResume(agent, first.approval, options)), []);
+  assert.ok(later.every(([, mode]) => mode !== "custom"));
+  const [path, mode, approval] = later.at(-1);
+  assert.deepEqual([path, mode, approval.id], [[], "approvals", (await desk.pending())[0].id]);
+  assert.deepEqual(await collect(streamResume(agent, first, options)), []);
 });
 
 for (const build of [billingAgent, delegatingAgent]) {

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol, cast
 
 from ._calls import SUBAGENT_LABEL, Call, Verdict, check_unchanged, request_for, review, verdicts_of
+from ._deliveries import Wait, exclusive
 from ._review import Asking, check_keys, details_of, event_approval, thread_of
 from ._steps import Steps
 from .client import api_of
@@ -102,10 +103,11 @@ def resume(
     approval = yield from event_approval(api_of(options.get("client")), event)
     if approval is None:
         return Progress("ignored", reason="it names no approval of this agent")
-    stored = _Stored(run, store, {**inherited(approval), **options}, share)
-    if stored.thread_id != approval.thread_id:
-        return Progress("ignored", reason="it is another thread's")
-    return (yield from stored.resume(approval))
+    with (yield from exclusive(approval.id)):
+        stored = _Stored(run, store, {**inherited(approval), **options}, share)
+        if stored.thread_id != approval.thread_id:
+            return Progress("ignored", reason="it is another thread's")
+        return (yield from stored.resume(approval))
 
 
 class _Stored:
@@ -140,6 +142,11 @@ class _Stored:
     def resume(self, approval: Approval) -> Steps[Progress]:
         retry, pause = f"retry:{approval.id}", self._record.get("pause")
         if approval.is_spent:
+            wait = Wait(approval.id)
+            # Claimed with the run still at that pause, it is being resumed in another process.
+            while approval.raw.get("claimed_at") and pause == approval.interrupt_id:
+                pause = json.loads(self._store.get(self._key, "{}")).get("pause")
+                yield from wait.a_moment()
             # Another delivery may have left it a moment ago, along with a newer run.
             left_at = self._store.pop(retry, None)
             self._record = json.loads(self._store.get(self._key, "{}"))

@@ -156,7 +156,9 @@ def test_a_step_that_may_have_acted_needs_a_new_answer(
     assert (resume(flow, receiver.event()).output, ran) == ("approved and paid", steps)
 
 
-def test_a_delivery_that_waited_for_the_lock_of_another_process_is_ignored(failed, monkeypatch):
+def test_a_delivery_that_waited_for_the_lock_of_another_process_is_ignored(
+    failed, apart, monkeypatch
+):
     flow, event, ran = failed(("tell", "model"))
 
     @contextmanager

@@ -6,12 +6,15 @@ export function checkStreams(graph: { stream?: unknown }): void {
   if (typeof graph.stream !== "function") throw new TypeError("This graph cannot stream. Use run or resume.");
 }
 
-/** A custom chunk for each approval, wrapped as LangGraph wraps those of this config. Other modes get none. */
+/**
+ * The chunks of the adapter's own mode, `approvals`, wrapped as LangGraph wraps those of this config.
+ * LangGraph itself has nothing to send in a mode that it does not know.
+ */
 export function announcements(asked: Answered[], config: GraphConfig): unknown[] {
   const { streamMode, subgraphs, encoding } = config as Record<string, unknown>;
-  if (encoding || ![streamMode].flat().includes("custom")) return [];
-  const labels = [...(subgraphs ? [[]] : []), ...(Array.isArray(streamMode) ? ["custom"] : [])];
-  const chunks = asked.map(({ approval }) => ({ type: "approvald", approval }));
+  if (encoding || ![streamMode].flat().includes("approvals")) return [];
+  const labels = [...(subgraphs ? [[]] : []), ...(Array.isArray(streamMode) ? ["approvals"] : [])];
+  const chunks = asked.map(({ approval }) => approval);
   return labels.length > 0 ? chunks.map((chunk) => [...labels, chunk]) : chunks;
 }
 

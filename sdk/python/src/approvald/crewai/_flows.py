@@ -8,6 +8,7 @@ from contextlib import nullcontext
 from typing import TYPE_CHECKING, Any
 
 from .._api import Api
+from .._deliveries import exclusive
 from .._json import dumps, same
 from .._review import Asking, answer_of, ask, check_keys, details_of, event_approval, one_action
 from .._runs import Progress, inherited
@@ -94,16 +95,27 @@ def _resume(
     refusal: str = "rejected",
 ) -> Steps[Progress]:
     require_crewai()
-    from crewai.flow.persistence.factory import default_flow_persistence
-    from crewai_core.lock_store import lock
-
     check_keys(options, Asking)
-    api = api_of(options.get("client"))
-    approval = yield from event_approval(api, event)
+    approval = yield from event_approval(api_of(options.get("client")), event)
     if approval is None or approval.action_requests[0].get("kind") != "question":
         return Progress("ignored", reason="it names no question of this agent")
     if approval.status == "pending":
         return Progress("paused", approvals=[approval])
+    with (yield from exclusive(approval.id)):
+        return (yield from _act_on(flow_class, approval, from_pending, options, refusal))
+
+
+def _act_on(
+    flow_class: Any,
+    approval: Approval,
+    from_pending: Mapping[str, Any],
+    options: Asking,
+    refusal: str,
+) -> Steps[Progress]:
+    from crewai.flow.persistence.factory import default_flow_persistence
+    from crewai_core.lock_store import lock
+
+    api = api_of(options.get("client"))
     persistence = from_pending.get("persistence") or default_flow_persistence()
     # Two deliveries must not both take over a flow that broke off. Otherwise the claim decides.
     with lock(f"approvald:{flow_class.__qualname__}") if approval.is_spent else nullcontext():

@@ -10,6 +10,7 @@ from google.adk.events import Event as SessionEvent
 from google.genai import types
 
 from .._calls import Call, Verdict, check_unchanged, request_for, verdicts_of
+from .._deliveries import Wait, exclusive
 from .._json import digest
 from .._review import Asking, check_keys, details_of, event_approval
 from .._runs import Progress, inherited
@@ -47,8 +48,13 @@ async def resume(
     if any(run_args.get(key, value) != value for key, value in ids.items()):
         return Progress("ignored", reason="it is another session's")
     session = _Session(runner, {**run_args, **ids}, {**inherited(approval), **options})
-    await session.read()
-    return await session.resume(approval)
+    with await adrive(exclusive(approval.id)):
+        await session.read()
+        wait = Wait(approval.id)
+        while session.is_being_resumed(approval):
+            await adrive(wait.a_moment())
+            await session.read()
+        return await session.resume(approval)
 
 
 def _check(runner: Any, options: Asking) -> None:
@@ -94,6 +100,15 @@ class _Session:
         if open_calls(self._events):
             return await self._ask(is_new=False)
         return await self._run([], invocation_id=self._events[-1].invocation_id)
+
+    def is_being_resumed(self, approval: Approval) -> bool:
+        """Its answer is claimed, and the session has not ended, failed or paused again."""
+        if not (approval.raw.get("claimed_at") and self._events):
+            return False
+        last, (pause, calls) = self._events[-1], self._pause()
+        if (retry := (last.custom_metadata or {}).get(_RETRY)) is not None:
+            return not retry and not calls
+        return pause == approval.interrupt_id if calls else not last.is_final_response()
 
     async def resume(self, approval: Approval) -> Progress:
         pause, calls = self._pause()

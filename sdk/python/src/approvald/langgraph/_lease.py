@@ -1,7 +1,7 @@
 """Decides which delivery of a webhook may carry a thread on, once its approval is spent.
 
-The call that spent it keeps changing a note on the thread. Another delivery takes over only if
-that call has raised, or has gone silent, as it does when its process dies.
+The call that spent it keeps changing a note on the thread. Another delivery waits, and takes
+over only if that call has raised, or has gone silent, as it does when its process dies.
 """
 
 from __future__ import annotations
@@ -12,6 +12,7 @@ import threading
 from contextlib import suppress
 from contextvars import copy_context
 
+from .._deliveries import still_at_work
 from .._steps import Step, Steps, adrive, drive, sleep
 from ._notes import Note
 from ._pauses import Thread
@@ -39,18 +40,18 @@ class Lease:
 
     def take_over(self, approval_id: str) -> Steps[Note | None]:
         """What the last holder left, if this delivery is the one to go on. It must then `hold`."""
+        note = first = yield from self._thread.note()
+        for _ in range(SILENT_BEATS):
+            if not _is_held(approval_id, note):
+                break
+            yield from sleep(BEAT_SECONDS)
+            note = yield from self._thread.note()
+        else:
+            if _is_held(approval_id, note) and (approval_id in _taken or note != first):
+                raise still_at_work(approval_id)
         if _taken.setdefault(approval_id, self) is not self:
             return None
         try:
-            note = first = yield from self._thread.note()
-            for _ in range(SILENT_BEATS):
-                if note.retry != approval_id or not note.is_held:
-                    break
-                yield from sleep(BEAT_SECONDS)
-                note = yield from self._thread.note()
-                is_held_here = _taken.get(approval_id, self) is not self
-                if is_held_here or (note.is_held and note != first):
-                    return None
             if note.retry != approval_id:
                 return None
             return note if (yield from self._thread.swap(note, _held(approval_id))) else None
@@ -104,6 +105,10 @@ class Lease:
 
         task = asyncio.create_task(beat())
         return Step(task.cancel, lambda: task)
+
+
+def _is_held(approval_id: str, note: Note) -> bool:
+    return approval_id in _taken or (note.retry == approval_id and note.is_held)
 
 
 def _held(approval_id: str) -> Note:
