@@ -1,7 +1,7 @@
 PROGRAM := bin/approvald
 GENERATED := internal/httpapi/oapi sdk/go/oapi
 
-.PHONY: help run build test test-deps test-go test-clients test-browser test-frameworks test-python test-typescript
+.PHONY: help run build test test-deps client-deps test-go test-clients test-browser test-frameworks test-python test-typescript
 .PHONY: lint lint-go lint-clients golangci-lint generate verify
 .PHONY: bench dist dist-check baseline chaos chaos-planted fuzz test-pgbouncer test-pg-newest clean
 
@@ -20,8 +20,10 @@ test: test-go test-clients ## Install what the tests need, and run them all
 
 test-clients: test-browser test-frameworks test-python test-typescript ## Run all but the Go tests
 
-test-deps:
+test-deps: client-deps
 	@scripts/install-postgres.sh
+
+client-deps:
 	@scripts/install-test-deps.sh
 	@scripts/typescript-sdk.sh build
 
@@ -62,7 +64,7 @@ lint-go lint-clients: | golangci-lint
 golangci-lint:
 	@scripts/install-golangci-lint.sh
 
-lint-clients:
+lint-clients: client-deps
 	@scripts/lint-examples.sh
 	@scripts/browser.sh lint
 	@scripts/python-sdk.sh lint

@@ -82,7 +82,7 @@ class ToolReview:
             self._tool.name,
             read_args(args),
             schema,
-            self._gate.get("allowed_decisions", ["approve", "edit", "reject"]),
+            self._gate.get("allowed_decisions", ("approve", "edit", "reject")),
             "\n".join(filter(None, notes)) or None,
             context.agent_name if is_in_agent_tool or invocation.agent.parent_agent else None,
         )
