@@ -49,6 +49,13 @@ func fullPause() approval.Request {
 	return request
 }
 
+// everyField also sets those that later releases added, which leave fullPause's digest as it was.
+func everyField() approval.Request {
+	request := fullPause()
+	request.Actions[0].Name, request.Actions[0].BareName = "shop.refund", "refund"
+	return request
+}
+
 func digest(t interface{ Fatal(...any) }, request approval.Request) string {
 	sum, err := request.Digest()
 	if err != nil {
@@ -82,7 +89,7 @@ func TestDigestCoversExactlyWhatADecisionRestsOn(t *testing.T) {
 	t.Parallel()
 	covered := map[string]bool{
 		"Dialect": true, "Actions": true, "RequestedFor": true, "Labels": true, "Wrapped": true,
-		"Name": true, "Args": true, "ToolCallID": true, "Kind": true, "Question": true, "Allowed": true, "ArgsSchema": true,
+		"Name": true, "BareName": true, "Args": true, "ToolCallID": true, "Kind": true, "Question": true, "Allowed": true, "ArgsSchema": true,
 		"Stage": true, "Result": true, "Options": true, "ResponseSchema": true, "Routes": true,
 		"ApproveValue": true, "RejectValue": true, "EditMerges": true, "Echo": true,
 		"ThreadID": false, "InterruptID": false, "Metadata": false, "Context": false, "CallbackURL": false, "Description": false,
@@ -91,15 +98,15 @@ func TestDigestCoversExactlyWhatADecisionRestsOn(t *testing.T) {
 		func(r *approval.Request) reflect.Value { return reflect.ValueOf(r).Elem() },
 		func(r *approval.Request) reflect.Value { return reflect.ValueOf(&r.Actions[0]).Elem() },
 	} {
-		for field := range part(new(fullPause())).Type().Fields() {
-			request := fullPause()
+		for field := range part(new(everyField())).Type().Fields() {
+			request := everyField()
 			value := part(&request).FieldByName(field.Name)
 			want, listed := covered[field.Name]
 			if !listed || value.IsZero() {
-				t.Fatalf("add %s to this table and to fullPause", field.Name)
+				t.Fatalf("add %s to this table and to everyField", field.Name)
 			}
 			value.SetZero()
-			if got := digest(t, request) != digest(t, fullPause()); got != want {
+			if got := digest(t, request) != digest(t, everyField()); got != want {
 				t.Errorf("%s: covered is %t, want %t", field.Name, got, want)
 			}
 		}

@@ -32,7 +32,7 @@ func TestEveryFieldOfARequestIsMasked(t *testing.T) {
 	a := &Approval{Governance: Governance{PolicyVersion: 1, Maskable: true, Rulings: []Ruling{{Effect: Reviewed, Quorum: 1, Redact: []string{"/card"}}}}}
 	fill(reflect.ValueOf(&a.Request).Elem(), "with "+secret)
 	// A dialect is one of a few words. Masking a name would let an agent hide which tool it calls.
-	a.Dialect, a.Actions[0].Name = "langchain", "pay"
+	a.Dialect, a.Actions[0].Name, a.Actions[0].BareName = "langchain", "bank.pay", "pay"
 	a.Actions[0].Args = rawjson.Value(`{"card":"` + secret + `"}`)
 
 	before, _ := rawjson.Marshal(a.Request)
