@@ -23,7 +23,7 @@ GATED = {"refund": True}
 
 
 class Model(BaseLlm):
-    """Each turn is a tool's name and arguments, or an error. Then it says what it last heard."""
+    """A turn is a call, a list of calls or an error. Then it says what it last heard."""
 
     model: str = "scripted"
     turns: list
@@ -33,10 +33,11 @@ class Model(BaseLlm):
         if isinstance(turn, Exception):
             raise turn
         heard = llm_request.contents[-1].parts[0].function_response
-        part = types.Part(text=str(heard and heard.response))
+        parts = [types.Part(text=str(heard and heard.response))]
         if turn:
-            part = types.Part.from_function_call(name=turn[0], args=turn[1])
-        yield LlmResponse(content=types.Content(role="model", parts=[part]))
+            calls = turn if isinstance(turn, list) else [turn]
+            parts = [types.Part.from_function_call(name=name, args=args) for name, args in calls]
+        yield LlmResponse(content=types.Content(role="model", parts=parts))
 
 
 class Toolset(BaseToolset):
@@ -148,6 +149,7 @@ def test_what_cannot_be_guarded_is_refused(refund, ran, ids):
     unguarded = runner_of(agent([FunctionTool(refund, require_confirmation=True)]))
     with pytest.raises(approvald.UnsafePause, match="guard_tools"):
         google_adk.start(unguarded, "Go.", ids)
+    assert google_adk.start(unguarded, "Never mind.", ids).status == "done"
     for_ann = runner_of(agent(google_adk.guard_tools([refund], GATED, requested_for="ann")))
     with pytest.raises(TypeError, match="requested_for"):
         google_adk.start(for_ann, "Go.", ids)
@@ -251,3 +253,49 @@ def test_a_session_is_picked_up_or_moves_on(client, dana, refund, ran, ids, monk
     (second,) = google_adk.start(runner, None, ids).approvals
     assert google_adk.start(runner, "Never mind.", ids).status == "done"
     assert (client.get(second).status, ran) == ("cancelled", [])
+
+
+@pytest.mark.parametrize("mode", [None, "single_turn"])
+def test_a_parents_call_is_never_asked_under_its_subagents_name(dana, refund, ran, ids, mode):
+    tools = google_adk.guard_tools([refund], GATED)
+    billing = agent(tools, ("refund", HALF), mode=mode)
+    delegate = ("transfer_to_agent", {"agent_name": "billing"})
+    if mode:
+        delegate = ("billing", {"request": "Refund it."})
+    desk = agent(tools, [("refund", REFUND), delegate], name="desk", sub_agents=[billing])
+    runner, asked = runner_of(desk), {}
+    first = progress = google_adk.start(runner, "Go.", ids)
+    while progress.status == "paused":
+        (approval,) = progress.approvals
+        (action,) = approval.action_requests
+        asked[approval.labels.get("approvald.subagent")] = action["args"]
+        progress = google_adk.resume(runner, dana.decide(approval, [APPROVE]))
+    assert asked == ({None: REFUND, "billing": HALF} if mode else {"billing": HALF})
+    assert sorted(ran, key=str) == sorted(asked.values(), key=str)
+    assert mode or "together with a transfer" in str(first.output)
+
+
+def test_the_review_of_a_subagents_result_names_it(answers, refund):
+    script, gate = answers(APPROVE), {"review_call": False, "review_result": True}
+    billing = agent(google_adk.guard_tools([refund], {"refund": gate}, on_ask=script))
+    run(SequentialAgent(name="desk", sub_agents=[billing]))
+    assert script.seen[0].labels == {"approvald.subagent": "billing"}
+
+
+def test_a_paused_call_does_not_run_where_its_tool_has_no_guard(dana, refund, ran, ids):
+    billing = agent(google_adk.guard_tools([refund], GATED))
+    runner = runner_of(billing)
+    (approval,) = google_adk.start(runner, "Go.", ids).approvals
+    billing.tools = [refund]  # As in a webhook's handler that builds the agent in its own way.
+    said = last_words(google_adk.resume(runner, dana.decide(approval, [reject("No")])).output)
+    assert (ran, "did not run" in said) == ([], True)
+
+
+def test_a_generator_is_reviewed_before_its_body_runs(answers, ran):
+    async def refund(order_id: str, amount_cents: int):
+        ran.append(amount_cents)
+        yield "refunded"
+
+    script = answers(edit(HALF))
+    run(agent(google_adk.guard_tools([refund], GATED, on_ask=script)))
+    assert (ran, outcomes(script.now())) == ([2100], ["succeeded"])

@@ -42,12 +42,14 @@ current_leg: ContextVar[Leg | None] = ContextVar("approvald_adk_leg", default=No
 
 def pause(call: Call, context: Any) -> dict[str, str]:
     """Return the tool's response for the time being."""
+    turns = (event.get_function_calls() for event in reversed(context.session.events))
+    turn = next((calls for calls in turns if any(each.id == call.id for each in calls)), [])
     # ADK pairs calls with confirmations by id, and would answer one of these for both.
-    for event in reversed(context.session.events):
-        if ids := [each.id for each in event.get_function_calls() if each.id == call.id]:
-            if len(ids) > 1:
-                return {"error": f"The tool did not run, since two calls have the id {call.id}."}
-            break
+    if sum(each.id == call.id for each in turn) > 1:
+        return {"error": f"The tool did not run, since two calls have the id {call.id}."}
+    # ADK would leave the agent before it stores the confirmation, so nobody would be asked.
+    if any(each.name == "transfer_to_agent" for each in turn):
+        return {"error": "The tool did not run, since it was called together with a transfer."}
     # As text, since a session's store may round numbers or drop nulls.
     context.request_confirmation(hint="It waits in approvald.", payload={_KEY: dumps(asdict(call))})
     context.actions.skip_summarization = True

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from google.adk.plugins import BasePlugin
 from google.adk.tools._forwarding_artifact_service import ForwardingArtifactService
 from google.adk.tools.base_tool import BaseTool
 from google.adk.tools.function_tool import FunctionTool
@@ -11,8 +12,10 @@ from google.adk.tools.tool_confirmation import ToolConfirmation
 
 from .._calls import Call, Verdict, read_args, review
 from .._guard import Gate, _receipt, is_gated
+from .._http import log
 from .._review import Asking, details_of, review_result, tell_model
 from .._steps import adrive
+from .._subagent import with_subagent
 from ..errors import NotApproved, UnsafePause
 from ._pauses import current_leg, pause
 
@@ -75,8 +78,6 @@ class ToolReview:
             args = {**args, _PAYLOAD: asked.payload}
             schema["properties"] = {**schema.get("properties", {}), _PAYLOAD: {}}
         notes = [self._gate.get("description"), asked.hint if asked else None]
-        invocation = context.get_invocation_context()
-        is_in_agent_tool = isinstance(invocation.artifact_service, ForwardingArtifactService)
         return Call(
             context.function_call_id,
             self._tool.name,
@@ -84,7 +85,7 @@ class ToolReview:
             schema,
             self._gate.get("allowed_decisions", ("approve", "edit", "reject")),
             "\n".join(filter(None, notes)) or None,
-            context.agent_name if is_in_agent_tool or invocation.agent.parent_agent else None,
+            _subagent(context),
         )
 
     def _waiting(self, context: Any) -> Asking:
@@ -92,7 +93,7 @@ class ToolReview:
         options: Asking = {"thread_id": context.session.id, **(leg.options if leg else {})}
         options.pop("callback_url", None)
         labels = {**options.get("labels", {}), **self._options.get("labels", {})}
-        return {**options, **self._options, "labels": labels}
+        return {**options, **self._options, "labels": with_subagent(labels, _subagent(context))}
 
     async def _obey(self, verdict: Verdict, context: Any) -> Any:
         if verdict.args is None:
@@ -126,6 +127,25 @@ class ToolReview:
             )
         except NotApproved as error:
             return {"error": tell_model(error)}
+
+
+class OnlyGuardsWake(BasePlugin):
+    """Only a guard obeys a verdict. A woken tool without one would run even if rejected."""
+
+    async def before_tool_callback(
+        self, *, tool: BaseTool, tool_args: dict[str, Any], tool_context: Any
+    ) -> dict[str, Any] | None:
+        is_woken = current_leg.get() and tool_context.tool_confirmation
+        if is_woken and not isinstance(getattr(tool.run_async, "__self__", None), ToolReview):
+            log.error("%s was not resumed: pass it through google_adk.guard_tools", tool.name)
+            return {"error": "The tool did not run, since it has no guard to apply the decision."}
+        return None
+
+
+def _subagent(context: Any) -> str | None:
+    invocation = context.get_invocation_context()
+    is_in_agent_tool = isinstance(invocation.artifact_service, ForwardingArtifactService)
+    return context.agent_name if is_in_agent_tool or invocation.agent.parent_agent else None
 
 
 def _take_request(context: Any) -> ToolConfirmation | None:

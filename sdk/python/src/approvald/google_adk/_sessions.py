@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from contextlib import aclosing
+from contextlib import aclosing, suppress
 from typing import Any
 
 from google.adk.events import Event as SessionEvent
@@ -16,9 +16,10 @@ from .._review import Asking, check_keys, details_of, event_approval
 from .._runs import Progress, inherited
 from .._steps import adrive
 from ..client import api_of
-from ..errors import ClaimLost
+from ..errors import ClaimLost, UnsafePause
 from ..models import Approval, Event
 from ._pauses import Leg, current_leg, open_calls, wake
+from ._review import OnlyGuardsWake
 
 # A session is found by its user and its id, and the id is the approval's thread.
 _USER_LABEL = "approvald.adk_user"
@@ -74,6 +75,8 @@ class _Session:
         self._options: Asking = {**options, "thread_id": self._id}
         self._api = api_of(options.get("client"))
         self._output: list[SessionEvent] = []
+        with suppress(ValueError):  # The runner has it already.
+            runner.plugin_manager.register_plugin(OnlyGuardsWake("approvald"))
 
     async def read(self) -> None:
         self._stored = await self._runner.session_service.get_session(
@@ -87,7 +90,10 @@ class _Session:
         return digest(list(waiting)), list(waiting.values())
 
     async def begin(self, message: types.Content) -> Progress:
-        pause, calls = self._pause()
+        try:
+            pause, calls = self._pause()
+        except UnsafePause:  # Nobody was asked about that one, and new input leaves it behind.
+            pause, calls = "", []
         old = await adrive(self._api.current(self._id, pause)) if calls else None
         if old and old.status == "pending":
             await adrive(self._api.withdraw(old, "The thread went on with new input."))
