@@ -159,3 +159,10 @@ def test_a_tool_that_streams_is_guarded_too(answers):
     tools = autogen.guard_tools([billing], {"billing": True}, on_ask=script)
     assert "Not today" in call(tools, {"task": "Pay."})
     assert "Paid." in call(tools, {"task": "Pay."})
+
+
+def test_a_workbench_is_refused():
+    workbench = StaticWorkbench([Refund()])
+    for tools in (workbench, [workbench]):
+        with pytest.raises(TypeError, match="Workbench cannot be guarded"):
+            autogen.guard_tools(tools, {"refund": True})

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from autogen_core.tools import BaseTool, FunctionTool
+from autogen_core.tools import BaseTool, FunctionTool, Workbench
 
 from .._guard import GuardOptions, wrap
 from .._json import dumps, same
@@ -25,7 +25,7 @@ def guard_tools(
 ) -> list[Any]:
     """Return the tools, with those named guarded. They are functions or AutoGen's tools."""
     waiting(options)
-    tools = [t if isinstance(t, BaseTool) else FunctionTool(t, t.__doc__ or "") for t in tools]
+    tools = [_as_tool(tool) for tool in ([tools] if isinstance(tools, Workbench) else tools)]
     gates = gates_of([name_of(tool) for tool in tools], interrupt_on)
 
     def guarded(tool: Any) -> Any:
@@ -33,6 +33,12 @@ def guard_tools(
         return _GuardedTool(tool, settings)
 
     return [guarded(tool) if tool.name in gates else tool for tool in tools]
+
+
+def _as_tool(tool: Any) -> Any:
+    if isinstance(tool, Workbench):
+        raise TypeError("a Workbench cannot be guarded; guard its tools, as from mcp_server_tools")
+    return tool if isinstance(tool, BaseTool) else FunctionTool(tool, tool.__doc__ or "")
 
 
 @dataclass
