@@ -135,3 +135,10 @@ def test_what_would_be_repeated_after_a_restart_cannot_start(refund, ran, config
         with pytest.raises(approvald.UnsafePause):
             langcrew.start(unsafe, INPUT, config)
     assert ran == []
+
+
+def test_a_named_tool_of_an_agent_that_the_crew_does_not_list_does_not_run(refund, ran, config):
+    task = Task(description="Pay.", expected_output="A word.", agent=agent([refund]))
+    with pytest.raises(approvald.UnsafePause, match="has not wrapped"):
+        langcrew.run(Crew([agent([refund])], [task], hitl=BEFORE, memory=True), INPUT, config)
+    assert ran == []

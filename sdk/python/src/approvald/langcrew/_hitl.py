@@ -49,10 +49,19 @@ def check_can_detach(crew: Any) -> None:
 def _wrapped_tools(crew: Any) -> Iterator[tuple[Any, Mapping[str, Any]]]:
     """The wrapper keeps the real tool and its settings only in a closure."""
     for agent in (*crew.agents, *(task.agent for task in crew.tasks)):
+        hitl = getattr(agent, "hitl_config", None) or crew.hitl_config
         for tool in getattr(agent, "tools", ()):
             function = getattr(tool, "_arun", None)
             if getattr(function, "__module__", "") == "langcrew.hitl.tool_wrapper":
                 yield tool, inspect.getclosurevars(function).nonlocals  # type: ignore[arg-type]
+            elif hitl and (
+                hitl.should_interrupt_before_tool(tool.name)
+                or hitl.should_interrupt_after_tool(tool.name)
+            ):
+                raise UnsafePause(
+                    f"HITLConfig names {tool.name}, but LangCrew has not wrapped it. List its "
+                    "agent in the crew's `agents`, or use approvald.langcrew.guard_tools."
+                )
 
 
 class _PausingTool:
