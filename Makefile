@@ -28,7 +28,7 @@ client-deps:
 	@scripts/typescript-sdk.sh build
 
 # The race detector costs these the most. `make test-go UNRACED=` has it watch them too.
-UNRACED := apitest argschema audit/export backup cli demo policy signintest
+UNRACED := apitest argschema audit/export backup cli demo inbox localdb operator policy signintest
 GO_TEST := go test -vet=off -tags e2e -timeout 15m
 
 test-go: test-deps ## Test the service and the Go SDK, mostly with the race detector

@@ -17,6 +17,7 @@ func environment(t *testing.T, rigURL string) []string {
 		"CONFORMANCE_URL=" + rigURL,
 		"PYTHONPATH=" + harness.Path(t, "sdk/python/src") + ":" + harness.Path(t, "sdk/python/tests"),
 		"PYTHONUNBUFFERED=1",
+		"NODE_COMPILE_CACHE=" + harness.Path(t, ".cache/node-compile-cache"),
 
 		"HTTP_PROXY=" + rigURL,
 		"HTTPS_PROXY=" + rigURL,

@@ -20,7 +20,7 @@ func runsExample(path string) func(*trial) {
 			if len(t.review()) > 0 && strings.Contains(printed, "refunded") {
 				t.Errorf("%s refunded before it was approved", path)
 			}
-			time.Sleep(20 * time.Millisecond)
+			time.Sleep(pollInterval)
 		}
 		asked := t.asked()
 		if example.ExitCode() != 0 || len(asked) != 1 || !strings.Contains(example.Stdout(), "refunded A-1001: 4200") {

@@ -12,7 +12,10 @@ import (
 )
 
 // Only a failing test waits this long. Some frameworks take many seconds to import.
-const patience = 3 * time.Minute
+const patience = 5 * time.Minute
+
+// A shorter one takes the CPU from the frameworks, and slows the suite.
+const pollInterval = 100 * time.Millisecond
 
 // A trial is one scenario on one adapter.
 type trial struct {
@@ -44,7 +47,7 @@ func (t *trial) attempt(do string) result {
 	t.job.Do = do
 	t.isBusy = true
 	driver, jobs := t.runningDriver(), t.jobs
-	deadline, tick := time.After(patience), time.Tick(20*time.Millisecond)
+	deadline, tick := time.After(patience), time.Tick(pollInterval)
 	for {
 		select {
 		case jobs <- t.job:

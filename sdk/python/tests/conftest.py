@@ -1,3 +1,4 @@
+import gc
 import os
 import sys
 import tempfile
@@ -14,6 +15,8 @@ from approvald import APIError, Client
 from support import edit
 from support.reviewer import Admin, Receiver, Script
 from support.service import Service
+
+gc.set_threshold(100_000)  # Collecting takes a fifth of a framework's import.
 
 # Nothing here may reach the developer's own service, database or tracing account.
 for name in list(os.environ):

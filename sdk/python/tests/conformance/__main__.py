@@ -1,6 +1,7 @@
 """Does the suite's jobs with one driver: __main__.py MODULE [VARIANT]."""
 
 import asyncio
+import gc
 import importlib
 import inspect
 import signal
@@ -36,6 +37,7 @@ def main(module, variant=""):
     del sys.path[0]
     # An orderly exit lets a driver stop the servers that it started.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    gc.set_threshold(100_000)  # Collecting takes a fifth of a framework's import.
     driver = importlib.import_module(f"conformance.{module}")
     with ThreadPoolExecutor(1) as worker:
         while order := suite.post("/job").json():

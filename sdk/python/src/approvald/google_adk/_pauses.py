@@ -43,7 +43,7 @@ current_leg: ContextVar[Leg | None] = ContextVar("approvald_adk_leg", default=No
 def pause(call: Call, context: Any) -> dict[str, str]:
     """Return the tool's response for the time being."""
     turns = (event.get_function_calls() for event in reversed(context.session.events))
-    turn = next((calls for calls in turns if any(each.id == call.id for each in calls)), [])
+    turn: list[Any] = next((calls for calls in turns if call.id in (c.id for c in calls)), [])
     # ADK pairs calls with confirmations by id, and would answer one of these for both.
     if sum(each.id == call.id for each in turn) > 1:
         return {"error": f"The tool did not run, since two calls have the id {call.id}."}
