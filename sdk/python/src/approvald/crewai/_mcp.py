@@ -7,12 +7,17 @@ from __future__ import annotations
 
 import asyncio
 import copy
+import functools
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from typing import Any
 
+from crewai.mcp.client import MCPClient
+from crewai.mcp.transports.http import HTTPTransport
 from crewai.tools.base_tool import BaseTool
 from crewai.tools.mcp_native_tool import MCPNativeTool
-from crewai.tools.mcp_tool_wrapper import MCPToolWrapper
+from crewai.tools.mcp_tool_wrapper import MCP_TOOL_EXECUTION_TIMEOUT, MCPToolWrapper
 
 
 def name_on_server(tool: BaseTool) -> str | None:
@@ -23,23 +28,36 @@ def name_on_server(tool: BaseTool) -> str | None:
 def sent_once(tool: BaseTool) -> Callable[..., Any]:
     """What stands in for the tool's `_run`."""
     strict: Any = copy.copy(tool)
-    if isinstance(tool, MCPToolWrapper):
-        attempt = tool._execute_tool_with_timeout
-        if getattr(tool._run, "__func__", None) is MCPToolWrapper._run:
-            return lambda **args: asyncio.run(attempt(**args))  # `_run` returns errors as results.
-        _replace(strict, "_run_async", attempt)
-    else:
-        make_client = strict._client_factory
+    if type(tool) is MCPToolWrapper:  # Its own client reads a result with `isError` as a success.
+        strict = _as_native(tool)
+    elif isinstance(tool, MCPToolWrapper):
+        _replace(strict, "_run_async", tool._execute_tool_with_timeout)
+    if isinstance(strict, MCPNativeTool):
+        strict._client_factory = functools.partial(_strict_client, strict._client_factory)
 
-        def strict_client() -> Any:
-            client = make_client()
-            _replace(client, "max_retries", 1)
-            _replace(client, "_clean_tool_arguments", dict)
-            return client
+    def run(**args: Any) -> Any:
+        call = strict._run_async(**args)
+        with ThreadPoolExecutor(1) as other:  # This thread may have a running loop.
+            return other.submit(copy_context().run, asyncio.run, call).result()
 
-        strict._client_factory = strict_client
-    run: Callable[..., Any] = strict._run
-    return run
+    # One stock `_run` returns errors as results. Over HTTP, the other raises after a success.
+    is_stock = getattr(strict._run, "__func__", None) in (MCPToolWrapper._run, MCPNativeTool._run)
+    return run if is_stock else strict._run
+
+
+def _as_native(tool: MCPToolWrapper) -> MCPNativeTool:
+    def make_client() -> MCPClient:
+        transport = HTTPTransport(tool.mcp_server_params["url"])
+        return MCPClient(transport, execution_timeout=MCP_TOOL_EXECUTION_TIMEOUT)
+
+    return MCPNativeTool(make_client, tool.original_tool_name, {}, tool.server_name)
+
+
+def _strict_client(make_client: Callable[[], Any]) -> Any:
+    client = make_client()
+    _replace(client, "max_retries", 1)
+    _replace(client, "_clean_tool_arguments", dict)
+    return client
 
 
 def _replace(owner: object, name: str, value: object) -> None:
