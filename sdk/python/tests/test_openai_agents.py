@@ -8,6 +8,7 @@ from importlib import metadata
 import pytest
 from agents import (
     Agent,
+    AgentsException,
     ModelBehaviorError,
     RunContextWrapper,
     Runner,
@@ -19,7 +20,7 @@ from agents import (
     tool_input_guardrail,
 )
 
-from approvald import UnsupportedVersion, guard, openai_agents
+from approvald import UnsafePause, UnsupportedVersion, guard, openai_agents
 
 from support import APPROVE, HALF, REFUND, edit, outcomes, reject
 from support.cancelling import cancel_during
@@ -72,6 +73,35 @@ def test_a_saved_state_is_resolved_with_an_edit_and_runs_once(answers):
 
     asyncio.run(main())
     assert (ran, outcomes(script.now())) == ([2100], ["succeeded"])
+
+
+@pytest.mark.parametrize("is_subagent", [False, True])
+def test_a_resolved_state_cannot_be_stored_but_its_next_pause_can(answers, is_subagent):
+    ran = []
+    agent = billing(ran, [call("c1", REFUND)], [call("c2", HALF)])
+    agent = desk(agent) if is_subagent else agent
+    state = Runner.run_sync(agent, "Refund").to_state()
+    openai_agents.resolve(state, on_ask=answers(APPROVE))
+    with pytest.raises(UnsafePause, match="store it before"):
+        state.to_string()
+    saved = Runner.run_sync(agent, state).to_state().to_string()
+    assert ("c2" in saved, ran) == (True, [4200])
+
+
+def test_a_resolved_state_whose_step_broke_off_repeats_no_call(answers):
+    @function_tool(needs_approval=True, failure_error_function=None)
+    def refund_order(order_id: str, amount_cents: int) -> str:
+        ran.append(amount_cents)
+        raise ConnectionError(order_id)
+
+    ran = []
+    agent = billing([], [call("c1", REFUND)]).clone(tools=[refund_order])
+    state = Runner.run_sync(agent, "Refund").to_state()
+    openai_agents.resolve(state, on_ask=answers(APPROVE))
+    for _ in range(2):
+        with pytest.raises(AgentsException):
+            Runner.run_sync(agent, state)
+    assert ran == [4200]
 
 
 def test_a_guardrail_sees_the_edit(answers):

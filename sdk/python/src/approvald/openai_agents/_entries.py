@@ -10,10 +10,10 @@ from .._calls import Verdict, review
 from .._review import Asking
 from .._runs import Progress, Store
 from .._steps import Steps, adrive, adrive_stream, drive
-from ..errors import Changed
+from ..errors import Changed, UnsafePause
 from ..models import Approval, Event
 from ._outcomes import watch
-from ._pause import answer, batches_in, calls_of
+from ._pause import answer, batches_in, calls_in
 from ._run import AgentRun
 
 if TYPE_CHECKING:
@@ -78,7 +78,7 @@ async def aresume(
 
 
 def resolve(state: Any, **options: Unpack[Asking]) -> Any:
-    """Answer each interruption of a RunState, and return it. Run it once, and do not store it."""
+    """Answer each interruption of a RunState, and return it. It then cannot be stored."""
     return drive(_resolve(state, options))
 
 
@@ -88,14 +88,29 @@ async def aresolve(state: Any, **options: Unpack[Asking]) -> Any:
 
 
 def _resolve(state: Any, options: Asking) -> Steps[Any]:
-    options, asked = _runs.waiting(options), [calls_of(batch) for batch in batches_in(state)]
+    options, asked = _runs.waiting(options), calls_in(state)
     verdicts: list[Verdict] = []
     for calls in asked:
         verdicts += yield from review(options, calls)
-    now = batches_in(state)
-    if [calls_of(batch) for batch in now] != asked:
+    if calls_in(state) != asked:
         raise Changed("the run's interruptions changed while they waited for approval")
-    waiting = [paused for batch in now for paused in batch]
+    waiting = [paused for batch in batches_in(state) for paused in batch]
     answer(state, waiting, verdicts)
     watch(waiting, verdicts)
+    if any(verdict.args is not None for verdict in verdicts):
+        _refuse_copies(state)
     return state
+
+
+def _refuse_copies(state: Any) -> None:
+    """Each stored copy of the state would run the approved calls once more."""
+
+    class Resolved(type(state)):  # type: ignore[misc]
+        def to_json(self, *args: Any, **kwargs: Any) -> Any:
+            if self._current_step is pause and calls_in(self) == calls:
+                raise UnsafePause("this state holds an approval, so store it before `resolve`")
+            return super().to_json(*args, **kwargs)
+
+    pause, calls = state._current_step, calls_in(state)
+    # Not on the instance, since the framework's own copies of a state share its attributes.
+    state.__class__ = Resolved

@@ -74,6 +74,10 @@ def calls_of(waiting: Sequence[Paused]) -> list[Call]:
     return [paused.call for paused in waiting]
 
 
+def calls_in(state: Any) -> list[list[Call]]:
+    return [calls_of(batch) for batch in batches_in(state)]
+
+
 def _mcp_servers(item: Any, tool: Any) -> list[Any]:
     if reference := getattr(tool, "_mcp_server_ref", None):
         return [reference()]
