@@ -16,7 +16,7 @@ from support.graphs import TASK
 from support.langgraph_server import serve
 
 GRAPHS = ["billing", "delegating", "raising", "twins", "questions", "stopping", "requeued"]
-GRAPHS += ["faltering", "requeued_bare"]
+GRAPHS += ["faltering", "requeued_bare", "requeued_batch"]
 
 
 @pytest.fixture(scope="module")
@@ -115,6 +115,14 @@ def test_a_run_that_the_server_begins_again_does_not_use_its_answer_again(
     with pytest.raises(approvald.RunFailed, match="UnsafePause"):
         langgraph.run(Server(url, "requeued"), {}, config, on_ask=answers("go"))
     assert ran() == ["go"]
+
+
+def test_a_batch_is_safe_from_that_without_protect(url, ran, answers, config):
+    with pytest.raises(approvald.RunFailed, match="UnknownInterrupt"):
+        langgraph.run(
+            Server(url, "requeued_batch"), TASK, config, durability="exit", on_ask=answers("yes")
+        )
+    assert ran() == [REFUND]
 
 
 def test_without_protect_such_a_run_is_noticed(url, ran, answers, config):

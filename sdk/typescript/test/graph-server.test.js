@@ -1,22 +1,28 @@
 import assert from "node:assert/strict";
 import { fork } from "node:child_process";
 import { once } from "node:events";
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { after, describe, test } from "node:test";
 import { Command } from "@langchain/langgraph";
 import { ServerGraph, resume, run, start } from "approvald/langgraph";
 import { newThread, task } from "./support/agents.js";
 import { approve, edit, failureOf, openDesk, reject } from "./support/desk.js";
 import { scratchDirectory } from "./support/scratch.js";
-import { meeting } from "./support/until.js";
+import { meeting, until } from "./support/until.js";
 
-let server;
+let server, url;
 after(() => server.kill("SIGKILL"));
-server = fork(new URL("support/server-process.js", import.meta.url), [scratchDirectory({ after })], {
-  execArgv: [],
-  stdio: ["ignore", "ignore", "inherit", "ipc"],
-});
-const [url] = await Promise.race([once(server, "message"), once(server, "exit")]);
-assert.equal(typeof url, "string", "The LangGraph Server did not start.");
+const home = scratchDirectory({ after });
+async function startServer() {
+  server = fork(new URL("support/server-process.js", import.meta.url), [home], {
+    execArgv: [],
+    stdio: ["ignore", "ignore", "inherit", "ipc"],
+  });
+  [url] = await Promise.race([once(server, "message"), once(server, "exit")]);
+  assert.equal(typeof url, "string", "The LangGraph Server did not start.");
+}
+await startServer();
 const remote = (assistantId) => new ServerGraph({ url, assistantId });
 
 describe("a LangGraph Server", { concurrency: true }, () => {
@@ -123,4 +129,18 @@ describe("a LangGraph Server", { concurrency: true }, () => {
     await desk.answer("go");
     assert.match(String(await failure), /^GraphServerError: .*ended as error/);
   });
+});
+
+test("a server that restarts inside an approved tool does not run it again", async (t) => {
+  const desk = await openDesk(t);
+  const [config, refunds] = [newThread(), join(home, "refunds")];
+  const failure = failureOf(run(remote("hanging"), task(), config, desk.options));
+  await desk.answer("yes");
+  await until("the tool", () => existsSync(refunds));
+  server.send("stop");
+  await Promise.all([once(server, "exit"), failure]);
+  await startServer();
+  await remote("hanging").getState(config); // It waits for the run that the server has queued again.
+  assert.equal(readFileSync(refunds, "utf8"), "A");
+  await assert.rejects(start(remote("hanging"), null, config, desk.options), { name: "UnfinishedRunError" });
 });

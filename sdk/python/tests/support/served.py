@@ -28,6 +28,11 @@ def break_the_worker(_state):
     raise RetryableException
 
 
+def break_the_worker_in_a_tool(args):
+    note(args)
+    raise RetryableException
+
+
 billing = bare(agent(note, ONE_REFUND, ONE_REFUND))
 delegating = bare(supervisor(note, ONE_REFUND, ONE_REFUND, model={"faults": {1: 1}}))
 faltering = bare(agent(note, model={"faults": {1: 1}}))
@@ -38,4 +43,5 @@ stopping = bare(chain(pay=failing(lambda _state: note("pay")))).copy(
     {"interrupt_before_nodes": ["pay"]}
 )
 requeued = protect(bare(chain(pay=break_the_worker)))
+requeued_batch = bare(agent(break_the_worker_in_a_tool))
 requeued_bare = bare(chain(pay=break_the_worker))

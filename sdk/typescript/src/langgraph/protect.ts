@@ -3,7 +3,7 @@ import { isGraphInterrupt } from "@langchain/langgraph";
 import type { JsonObject } from "../json.js";
 import { WatchHandler } from "./callbacks.js";
 import type { GraphConfig, Pregel } from "./graph.js";
-import { Permits } from "./permits.js";
+import { Permits, refusal } from "./permits.js";
 import type { Permit } from "./permits.js";
 import { addSchemas, toolSchemas } from "./tool-review.js";
 import { Watch } from "./watch.js";
@@ -16,8 +16,8 @@ export interface Limits {
 }
 
 /**
- * Export this in place of the graph. A retry on the server then cannot repeat what was approved
- * once, and each review carries its tool's schema.
+ * Export this in place of the graph. A retry or a restart of the server then cannot repeat what was
+ * approved once, and each review carries its tool's schema.
  */
 export function protect<Graph>(graph: { withConfig(config: never): Graph }): (config?: GraphConfig) => Graph {
   const own = toolSchemas(graph as unknown as Pregel);
@@ -32,7 +32,17 @@ export function protect<Graph>(graph: { withConfig(config: never): Graph }): (co
         await addSchemas(interrupt as unknown as JsonObject, schemaOf);
       }
     }
-    const callbacks = [new WatchHandler(watch), { name: "approvald-schemas", awaitHandlers: true, handleChainError }];
+    // After a restart the server sends the run again, answer and all, and no watch remembers what it did.
+    function handleChainStart(...[, , , , , metadata]: [0, 0, 0, 0, 0, { run_attempt?: number }?]): void {
+      if (released && (metadata?.run_attempt ?? 1) > 1) {
+        throw refusal("the server began this run again, and its answer has been used.");
+      }
+    }
+    const callbacks = [
+      { name: "approvald-attempts", awaitHandlers: true, raiseError: true, handleChainStart },
+      new WatchHandler(watch),
+      { name: "approvald-schemas", awaitHandlers: true, handleChainError },
+    ];
     return graph.withConfig({ callbacks } as never);
   };
 }

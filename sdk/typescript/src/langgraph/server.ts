@@ -72,6 +72,8 @@ export class ServerGraph implements Graph<JsonObject> {
       ...config.configurable,
       thread_id: serverThreadId(config),
       approvald: JSON.stringify(limits),
+      // A Python server ignores `strict_resume`, but passes this on to its graph.
+      __pregel_strict_resume: true,
     };
     const run = await this.#createRun(config, {
       assistant_id: this.#options.assistantId,
@@ -80,6 +82,8 @@ export class ServerGraph implements Graph<JsonObject> {
       context: config.context,
       interrupt_before: config.interruptBefore,
       interrupt_after: config.interruptAfter,
+      // If the server begins the run again, a batch's answer is then on record as used before any tool starts.
+      durability: command && "sync",
       multitask_strategy: "reject",
       if_not_exists: "create",
       stream_subgraphs: true,

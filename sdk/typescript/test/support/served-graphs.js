@@ -1,4 +1,6 @@
 // The graphs of the LangGraph Server in the tests.
+import { appendFileSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { interrupt } from "@langchain/langgraph";
 import { protect } from "approvald/langgraph";
 import { toolRetryMiddleware } from "langchain";
@@ -11,6 +13,13 @@ export const retrying = billingAgent([[refundOf("broken")]], () => {}, {
 }).graph;
 export const delegating = protect(await delegatingAgent([[refundOf("A")], outage()], () => {}));
 export const reusing = protect(billingAgent(reusedIds, () => {}));
+export const hanging = protect(
+  billingAgent([[refundOf("A")]], ({ order_id }) => {
+    const file = join(process.argv[2], "refunds");
+    appendFileSync(file, order_id);
+    return readFileSync(file, "utf8") === order_id && new Promise(() => {});
+  }),
+);
 export const unsteady = billingAgent([[refundOf("A")], outage()], () => {}).graph;
 export const release = pipeline({ interruptBefore: ["deploy"] });
 export const questions = parallel({

@@ -158,13 +158,14 @@ class ServerThread:
 
     def answer(self, _at: Snapshot, claims: Sequence[Claim], trace: Trace) -> Steps[Any]:
         answers = resume_map(claims)
-        command = {"command": {"resume": answers}, "strict_resume": True}
+        # If the server begins the run again, a batch's answer is then on record as used.
+        command = {"command": {"resume": answers}, "strict_resume": True, "durability": "sync"}
         return (yield from self._run(command if answers else {"input": None}, trace))
 
     def _run(self, body: dict[str, Any], trace: Trace) -> Steps[Any]:
         # The Python server ignores `strict_resume`, but passes this setting on to its graph.
         configurable = {**self._config["configurable"], "thread_id": self._uuid, **STRICT}
-        body |= {key: value for key, value in self._options.items() if key in _SUPPORTED}
+        body = {key: value for key, value in self._options.items() if key in _SUPPORTED} | body
         body |= {
             "assistant_id": self._server.assistant_id,
             "config": {**self._config, "configurable": configurable},
