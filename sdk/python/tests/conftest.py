@@ -1,8 +1,6 @@
 import gc
 import os
-import sys
 import tempfile
-import types
 import uuid
 from concurrent.futures import Future
 from pathlib import Path
@@ -11,8 +9,9 @@ from threading import Thread
 import pytest
 
 from approvald import APIError, Client
+from approvald._api import Api
 
-from support import edit
+from support import PATIENCE, edit
 from support.reviewer import Admin, Receiver, Script
 from support.service import Service
 
@@ -119,16 +118,6 @@ def background():
 
 
 @pytest.fixture
-def stub_module(monkeypatch):
-    """Stands in for a framework that is not installed."""
-
-    def stub(name, **members):
-        monkeypatch.setitem(sys.modules, name, types.SimpleNamespace(**members))
-
-    return stub
-
-
-@pytest.fixture
 def apart(monkeypatch):
     """Deliveries of a webhook know nothing of each other, as in separate processes."""
 
@@ -141,3 +130,19 @@ def apart(monkeypatch):
 
     monkeypatch.setattr("approvald.langgraph._lease._taken", Forgetful())
     monkeypatch.setattr("approvald._deliveries._at_work", Forgetful())
+
+
+@pytest.fixture
+def rival(monkeypatch, background):
+    """Another delivery wins the next claim at the last moment, and then meets a model's error."""
+
+    def arrange(deliver):
+        def claim_late(*args):
+            monkeypatch.setattr(Api, "claim", claim)
+            assert isinstance(background(deliver).exception(PATIENCE), OSError)
+            return claim(*args)
+
+        claim = Api.claim
+        monkeypatch.setattr(Api, "claim", claim_late)
+
+    return arrange

@@ -13,27 +13,31 @@ from ._steps import Steps, sleep
 from .errors import ClaimLost
 
 WAIT_SECONDS = 30.0
+# What a delivery that lost the claim gives the winner to record that it is at work.
+HEAD_START_SECONDS = 1.0
 
 # By approval, the deliveries in this process.
 _at_work: dict[str, ExitStack] = {}
 
+_START_AGAIN = "`start` with no input"
 
-def still_at_work(approval_id: str) -> ClaimLost:
+
+def still_at_work(approval_id: str, recovery: str = _START_AGAIN) -> ClaimLost:
     return ClaimLost(
         f"an earlier delivery of {approval_id} has not finished. Answer with an error, so that the "
-        "webhook comes again. If its process died, `start` with no input recovers the run."
+        f"webhook comes again. If its process died, {recovery} recovers the run."
     )
 
 
 class Wait:
     """One delivery's wait for an earlier one, which ends in an error if that takes too long."""
 
-    def __init__(self, approval_id: str) -> None:
-        self._approval_id, self._deadline = approval_id, Deadline(WAIT_SECONDS)
+    def __init__(self, approval_id: str, recovery: str = _START_AGAIN) -> None:
+        self._error, self._deadline = still_at_work(approval_id, recovery), Deadline(WAIT_SECONDS)
 
     def a_moment(self) -> Steps[None]:
         if not self._deadline.left():
-            raise still_at_work(self._approval_id)
+            raise self._error
         yield from sleep(0.2)
 
 

@@ -1,7 +1,9 @@
 import asyncio
 import datetime
+import os
 import subprocess
 import sys
+import threading
 from contextlib import contextmanager
 
 import pytest
@@ -11,7 +13,8 @@ from crewai.flow.persistence import SQLiteFlowPersistence
 from crewai_core import lock_store
 
 import approvald
-from approvald import crewai
+from approvald import _deliveries, crewai
+from approvald._steps import sleep
 from approvald.crewai import FlowFeedback
 
 from support import PATIENCE, REFUND, TESTS, tool_call
@@ -32,6 +35,8 @@ def refund_flow(provider, ran, emit=("approved", "rejected"), fails=()):
         if (step, "bank") in fails:
             fails.remove((step, "bank"))
             raise OSError("bank down")
+        if (step, "power") in fails:
+            os._exit(9)
 
     class Swayed(Model):
         def call(self, *_args, **_kwargs):
@@ -93,7 +98,7 @@ from crewai.flow.persistence import SQLiteFlowPersistence
 from test_crewai_flows import refund_flow
 
 ran, persistence = [], SQLiteFlowPersistence(sys.argv[2])
-flow = refund_flow(crewai.FlowFeedback(), ran)
+flow = refund_flow(crewai.FlowFeedback(), ran, fails=[tuple(sys.argv[3:])])
 print([crewai.resume(flow, sys.argv[1], persistence).status for _ in range(2)], ran)
 """
 
@@ -106,6 +111,51 @@ def test_a_new_process_resumes_it_once(answers, receiver, tmp_path, monkeypatch)
     command = [sys.executable, "-c", PROGRAM, receiver.event().approval.id, path]
     printed = subprocess.check_output(command, text=True, timeout=PATIENCE)
     assert "['done', 'ignored'] ['pay', 'tell']" in printed
+
+
+def test_a_flow_whose_process_died_is_asked_about_again_and_repeats_no_finished_step(
+    answers, receiver, dana, tmp_path, monkeypatch
+):
+    ran, path = [], str(tmp_path / "flows.db")
+    flow = refund_flow(FlowFeedback(callback_url=receiver.url, on_ask=answers("approved")), ran)
+    persistence = SQLiteFlowPersistence(path)
+    crewai.start(flow(persistence=persistence))
+    event = receiver.event()
+    monkeypatch.setenv("PYTHONPATH", f"{TESTS.parent}/src:{TESTS}:{TESTS}/crewai_env")
+    command = [sys.executable, "-c", PROGRAM, event.approval.id, path, "tell", "power"]
+    assert subprocess.call(command, timeout=PATIENCE) == 9
+
+    monkeypatch.setattr(_deliveries, "WAIT_SECONDS", 0)
+    with pytest.raises(approvald.ClaimLost, match="ask_again"):
+        crewai.resume(flow, event, persistence)
+    (again,) = crewai.resume(flow, event, persistence, ask_again=True).approvals
+    assert "may have acted" in again.action_requests[0]["description"]
+    assert crewai.resume(flow, event, persistence).status == "ignored"
+    dana.decide(again, reply="approved")
+    assert crewai.resume(flow, receiver.event(), persistence).output == "approved and paid"
+    assert crewai.resume(flow, event, persistence, ask_again=True).status == "ignored"
+    assert ran == ["tell"]
+
+
+def test_another_process_waits_for_a_slow_delivery_and_carries_on_when_it_fails(
+    answers, receiver, apart, background, monkeypatch
+):
+    class Slow(list):
+        def append(self, step):
+            super().append(step)
+            if step == "pay":
+                later.append(background(crewai.resume, flow, event))
+                assert has_waited.wait(PATIENCE)
+
+    ran, later, has_waited = Slow(), [], threading.Event()
+    monkeypatch.setattr(_deliveries, "sleep", lambda _: has_waited.set() or sleep(0.01))
+    provider = FlowFeedback(callback_url=receiver.url, on_ask=answers("approved"))
+    flow = refund_flow(provider, ran, fails=[("tell", "model")])
+    crewai.start(flow())
+    event = receiver.event()
+    with pytest.raises(OSError, match="model down"):
+        crewai.resume(flow, event)
+    assert (later[0].result(PATIENCE).status, ran) == ("done", ["pay", "tell", "tell"])
 
 
 @pytest.fixture(params=["sync", "async"])
@@ -173,6 +223,17 @@ def test_a_delivery_that_waited_for_the_lock_of_another_process_is_ignored(
     assert ran == ["pay", "tell", "tell"]
 
 
+def test_a_delivery_that_loses_the_claim_carries_on_after_the_winner_fails(
+    answers, receiver, rival, apart
+):
+    ran, provider = [], FlowFeedback(callback_url=receiver.url, on_ask=answers("approved"))
+    flow = refund_flow(provider, ran, fails=[("tell", "model")])
+    crewai.start(flow())
+    event = receiver.event()
+    rival(lambda: crewai.resume(flow, event))
+    assert (crewai.resume(flow, event).status, ran) == ("done", ["pay", "tell", "tell"])
+
+
 def test_a_persistence_that_keeps_the_objects_still_knows_what_may_have_acted(answers, receiver):
     kept = {}
 
@@ -182,6 +243,9 @@ def test_a_persistence_that_keeps_the_objects_still_knows_what_may_have_acted(an
 
         def load_pending_feedback(self, flow_uuid):
             return kept.get(flow_uuid)
+
+        def clear_pending_feedback(self, flow_uuid):
+            kept.pop(flow_uuid, None)
 
     ran, provider = [], FlowFeedback(callback_url=receiver.url, on_ask=answers("approved"))
     flow = refund_flow(provider, ran, fails=[("pay", "bank")])

@@ -2,6 +2,7 @@
 
 CrewAI forgets a pause as soon as it resumes. After an error the pause is stored again, with the
 results of the steps that finished. The next resume is handed those in place of running the steps.
+Meanwhile a working copy is stored, which tells other processes to wait, and outlives this one.
 """
 
 from __future__ import annotations
@@ -21,10 +22,17 @@ from ..errors import UnsafePause
 _KEY = "approvald"
 
 
+def working_copy_of(approval_id: str) -> str:
+    """Stands for a flow's id in the persistence."""
+    return f"approvald:{approval_id}"
+
+
 class Journal:
     def __init__(self, context: Any) -> None:
         stored = context.metadata.get(_KEY, {})
         self._context = context
+        self._working_copy = ""
+        self.has_begun = bool(stored)
         # The approval whose webhook may carry on.
         self.broke_off: str | None = stored.get("broke_off")
         # Steps that began and may have acted, which a used answer must not run again.
@@ -50,11 +58,23 @@ class Journal:
 
     def save(self, flow: Any, broke_off: str | None) -> None:
         self._has_stopped = True  # Under asyncio, a parallel branch outlives the error.
+        self._store(flow, self._context.flow_id, broke_off)
+
+    def begin_work(self, flow: Any, approval_id: str) -> None:
+        self._working_copy = working_copy_of(approval_id)
+        self._store(flow, self._working_copy)
+
+    def end_work(self, flow: Any) -> None:
+        working_copy, self._working_copy = self._working_copy, ""
+        if working_copy:
+            flow.persistence.clear_pending_feedback(working_copy)
+
+    def _store(self, flow: Any, key: str, broke_off: str | None = None) -> None:
         stored = {"broke_off": broke_off, "in_doubt": self.in_doubt, "finished": self._finished}
         metadata = {**self._context.metadata, _KEY: stored}
         context = dataclasses.replace(self._context, metadata=metadata)
         state = flow._copy_and_serialize_state() if self._state is None else self._state
-        flow.persistence.save_pending_feedback(context.flow_id, context, state)
+        flow.persistence.save_pending_feedback(key, context, state)
 
     def _recorded(self, flow: Any, name: str, method: Callable[..., Any], is_approved: bool) -> Any:
         @functools.wraps(method)
@@ -79,6 +99,8 @@ class Journal:
             self._finished.append({"step": name, "result": result, "class": kind})
             self._state = flow._copy_and_serialize_state()
             self.in_doubt.remove(name)
+            if self._working_copy:
+                self._store(flow, self._working_copy)
             return result
 
         return step
