@@ -199,6 +199,16 @@ def test_a_retried_agent_does_not_spend_a_stored_answer_twice(dana, refund, ran,
     assert (ran, outcomes(dana.get(approval))) == ([failing], ["failed"])
 
 
+def test_a_delivery_that_loses_the_claim_carries_on_after_the_winner_fails(
+    dana, refund, ran, ids, rival, apart
+):
+    tools = google_adk.guard_tools([refund], GATED)
+    runner = runner_of(agent(tools, ("refund", REFUND), ConnectionError()))
+    approval = dana.decide(google_adk.start(runner, "Go.", ids).approvals[0], [APPROVE])
+    rival(lambda: google_adk.resume(runner, approval))
+    assert (google_adk.resume(runner, approval).status, ran) == ("done", [REFUND])
+
+
 def test_a_redelivery_does_not_repeat_a_tool_that_raised(dana, refund, ran, ids):
     failing = {**REFUND, "amount_cents": -1}
     runner = runner_of(agent(google_adk.guard_tools([refund], GATED), ("refund", failing)))

@@ -132,6 +132,14 @@ def test_a_delivery_is_not_ignored_while_an_earlier_one_may_still_fail(
     assert waiting.result(PATIENCE).status == "done"
 
 
+def test_a_delivery_that_loses_the_claim_carries_on_after_the_winner_fails(approved, rival, apart):
+    ran = []
+    graph = agent(ran.append, model={"faults": {1: 1}})
+    approval = approved(graph)
+    rival(lambda: langgraph.resume(graph, approval))
+    assert (langgraph.resume(graph, approval).status, ran) == ("done", [REFUND])
+
+
 def test_only_one_of_two_processes_carries_on(approved, background, apart, tmp_path):
     class Meeting(SqliteSaver):
         def put_writes(self, *args):

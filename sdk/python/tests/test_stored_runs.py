@@ -48,6 +48,16 @@ def test_a_delivery_carries_on_when_the_slow_one_before_it_fails(
     assert (later[0].result(PATIENCE).status, ran) == ("done", [4200])
 
 
+def test_a_delivery_that_loses_the_claim_carries_on_after_the_winner_fails(
+    paused, dana, rival, apart
+):
+    agent, ran, given, asked = paused
+    agent.model.turns.append(ConnectionError())
+    dana.decide(asked, [APPROVE])
+    rival(lambda: openai_agents.resume(agent, asked.id, **given))
+    assert (openai_agents.resume(agent, asked.id, **given).status, ran) == ("done", [4200])
+
+
 def test_a_stored_run_that_was_altered_is_not_claimed(paused, dana):
     agent, ran, given, asked = paused
     dana.decide(asked, [APPROVE])

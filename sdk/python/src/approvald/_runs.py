@@ -163,8 +163,8 @@ class _Stored:
             check_unchanged(calls, approval)
             try:
                 claim = yield from self._api.claim(approval)
-            except ClaimLost:
-                return Progress("ignored", reason="its answer has been used")
+            except ClaimLost:  # Another process won, and may yet fail.
+                return (yield from self.resume((yield from self._api.get(approval))))
             steps = self._answer(verdicts_of(calls, (self._api, claim)))
         try:
             return (yield from steps)

@@ -50,11 +50,6 @@ async def resume(
         return Progress("ignored", reason="it is another session's")
     session = _Session(runner, {**run_args, **ids}, {**inherited(approval), **options})
     with await adrive(exclusive(approval.id)):
-        await session.read()
-        wait = Wait(approval.id)
-        while session.is_being_resumed(approval):
-            await adrive(wait.a_moment())
-            await session.read()
         return await session.resume(approval)
 
 
@@ -107,7 +102,7 @@ class _Session:
             return await self._ask(is_new=False)
         return await self._run([], invocation_id=self._events[-1].invocation_id)
 
-    def is_being_resumed(self, approval: Approval) -> bool:
+    def _is_being_resumed(self, approval: Approval) -> bool:
         """Its answer is claimed, and the session has not ended, failed or paused again."""
         if not (approval.raw.get("claimed_at") and self._events):
             return False
@@ -117,6 +112,11 @@ class _Session:
         return pause == approval.interrupt_id if calls else not last.is_final_response()
 
     async def resume(self, approval: Approval) -> Progress:
+        await self.read()
+        wait = Wait(approval.id)
+        while self._is_being_resumed(approval):
+            await adrive(wait.a_moment())
+            await self.read()
         pause, calls = self._pause()
         if approval.is_spent:
             if not self._events or self._events[-1].custom_metadata != {_RETRY: approval.id}:
@@ -131,8 +131,8 @@ class _Session:
             check_unchanged(calls, approval)
             try:
                 claim = await adrive(self._api.claim(approval))
-            except ClaimLost:
-                return Progress("ignored", reason="its answer has been used")
+            except ClaimLost:  # Another process won, and may yet fail.
+                return await self.resume(await adrive(self._api.get(approval)))
             going_on = self._answer(verdicts_of(calls, (self._api, claim)))
         try:
             return await going_on

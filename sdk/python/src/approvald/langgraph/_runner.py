@@ -7,10 +7,11 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+from .._deliveries import HEAD_START_SECONDS
 from .._json import digest
 from .._review import details_of
 from .._runs import Progress
-from .._steps import Steps, emit
+from .._steps import Steps, emit, sleep
 from .._values import show
 from ..client import api_of
 from ..errors import Changed, ClaimLost, NotJSON, NotReady, UnsafePause
@@ -63,16 +64,16 @@ class Runner:
 
     def resume(self, trigger: Approval) -> Steps[Progress]:
         self._trigger_id = trigger.id
-        ignored = Progress("ignored", reason="its answer has been used")
-        if trigger.is_spent:
-            note = yield from self._lease.take_over(trigger.id)
-            return (yield from self._noting(self._retry(note))) if note else ignored
-        try:
-            return (yield from self._act_on(trigger))
-        except (Changed, ClaimLost):
-            if self._lease.approval_id or not (yield from self._api.get(trigger)).is_spent:
-                raise
-            return ignored  # Another delivery came at the same moment, and won.
+        if not trigger.is_spent:
+            try:
+                return (yield from self._act_on(trigger))
+            except (Changed, ClaimLost):
+                if self._lease.approval_id or not (yield from self._api.get(trigger)).is_spent:
+                    raise
+            yield from sleep(HEAD_START_SECONDS)  # Another delivery won, and may yet fail.
+        if note := (yield from self._lease.take_over(trigger.id)):
+            return (yield from self._noting(self._retry(note)))
+        return Progress("ignored", reason="its answer has been used")
 
     def _act_on(self, trigger: Approval) -> Steps[Progress]:
         at = yield from self._read(is_pick_up=True)
