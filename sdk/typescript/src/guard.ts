@@ -10,6 +10,7 @@ import { ApprovaldError, ResultWithheldError, messageOf } from "./errors.js";
 import { copyJson } from "./json.js";
 import type { Json, JsonObject } from "./json.js";
 import { reportOrWarn } from "./settle.js";
+import { resultOf } from "./tool-result.js";
 import { canCheckEditsOf, checkParsedEdit, jsonSchemaOf } from "./tool-schema.js";
 import type { ActionRequest, Claim, DecisionType, ReviewConfig } from "./types.js";
 import { approvedArgs, standingDecision } from "./verdict.js";
@@ -141,7 +142,7 @@ async function runAndReport(client: Client, claim: Claim, run: () => unknown): P
   if (isGeneratorObject(result) && Symbol.asyncIterator in result) {
     return reportedAtItsEnd(client, claim, result as unknown as AsyncGenerator);
   }
-  await reportOrWarn(client, claim, [{ action: 0, status: "succeeded" }]);
+  await reportOrWarn(client, claim, [{ action: 0, ...resultOf(result) }]);
   return result;
 }
 

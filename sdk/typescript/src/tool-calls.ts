@@ -8,6 +8,7 @@ import { forFramework, show } from "./framework-values.js";
 import { isJsonObject, sameJson, stringifyJson } from "./json.js";
 import type { Json, JsonObject } from "./json.js";
 import { reportOrWarn } from "./settle.js";
+import { resultOf } from "./tool-result.js";
 import type { Approval, ApprovalRequest, Claim, DecisionType, OutcomeReport } from "./types.js";
 import { approvedArgs, standingDecision } from "./verdict.js";
 
@@ -91,6 +92,12 @@ export class Verdict<Call extends ToolCall = ToolCall> {
     if (!this.#held) return;
     const { client, claim, action } = this.#held;
     await (this.#report ??= reportOrWarn(client, claim, [{ action, status, detail }]));
+  }
+
+  /** For a tool that has returned, which may be how it tells of its failure. */
+  reportReturn(output: unknown): Promise<void> {
+    const { status, detail } = resultOf(output);
+    return this.report(status, detail);
   }
 
   /** Waits for a report that is on its way. */

@@ -103,19 +103,6 @@ describe("a LangGraph Server", { concurrency: true }, () => {
     assert.deepEqual(await desk.outcomes(), [["succeeded"], ["failed", "succeeded", "not_approved"]]);
   });
 
-  test("a server that refuses the stream mode for tools, as Python's does, still gives outcomes", async (t) => {
-    const desk = await openDesk(t);
-    const [config, send] = [newThread(), fetch];
-    t.mock.method(globalThis, "fetch", (to, init) =>
-      String(to).endsWith(`${config.configurable.thread_id}/runs`) && init.body.includes('"tools"]')
-        ? Promise.resolve(new Response("No such mode.", { status: 422 }))
-        : send(to, init),
-    );
-    await start(remote("billing"), task(), config, desk.options);
-    await resume(remote("billing"), await desk.answer("yes"), desk.options);
-    assert.deepEqual(await desk.outcomes(), [["succeeded"], undefined]);
-  });
-
   test("a retry in a graph that is not protected is an error", async (t) => {
     const desk = await openDesk(t);
     const failure = failureOf(run(remote("retrying"), task(), newThread(), desk.options));
@@ -131,16 +118,27 @@ describe("a LangGraph Server", { concurrency: true }, () => {
   });
 });
 
-test("a server that restarts inside an approved tool does not run it again", async (t) => {
-  const desk = await openDesk(t);
-  const [config, refunds] = [newThread(), join(home, "refunds")];
-  const failure = failureOf(run(remote("hanging"), task(), config, desk.options));
-  await desk.answer("yes");
-  await until("the tool", () => existsSync(refunds));
+test("a server that restarts repeats no approved tool, and goes on if it was past that", async (t) => {
+  async function hung(assistantId, hangIn) {
+    const desk = await openDesk(t);
+    const config = { configurable: { ...newThread().configurable, hangIn } };
+    const file = join(home, config.configurable.thread_id);
+    const failure = failureOf(run(remote(assistantId), task(), config, desk.options));
+    const approval = await desk.answer("yes");
+    const steps = () => readFileSync(file, "utf8");
+    await until(`the ${hangIn}`, () => existsSync(file) && steps().endsWith(`${hangIn};`));
+    const delivered = () => resume(remote(assistantId), approval, desk.options).catch(({ name }) => ({ status: name }));
+    return { failure, recover: async () => `${(await delivered()).status} ${steps()}` };
+  }
+  const graphs = ["hanging", "hangingPerCall", "hangingSubagent"];
+  const threads = await Promise.all(["tool", "model"].flatMap((at) => graphs.map((graph) => hung(graph, at))));
   server.send("stop");
-  await Promise.all([once(server, "exit"), failure]);
+  await Promise.all([once(server, "exit"), ...threads.map(({ failure }) => failure)]);
   await startServer();
-  await remote("hanging").getState(config); // It waits for the run that the server has queued again.
-  assert.equal(readFileSync(refunds, "utf8"), "A");
-  await assert.rejects(start(remote("hanging"), null, config, desk.options), { name: "UnfinishedRunError" });
+  assert.deepEqual(await Promise.all(threads.map(({ recover }) => recover())), [
+    "waiting tool;",
+    "UnfinishedRunError tool;",
+    "UnfinishedRunError tool;",
+    ...graphs.map(() => "ignored tool;model;model;"),
+  ]);
 });

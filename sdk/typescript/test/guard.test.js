@@ -168,3 +168,14 @@ test("only a predicate's plain false lets a call through", async (t) => {
     assert.equal((await failure).name, "RejectedError");
   }
 });
+
+test("a failure that an MCP tool returns is reported, in its own form and in LangChain's", async (t) => {
+  const desk = await openDesk(t);
+  const content = [{ type: "text", text: "No." }];
+  const message = { status: "error", tool_call_id: "1", content };
+  for (const result of [{ content }, { isError: true, content }, [message, []]]) {
+    await Promise.all([guard(() => result, { ...desk.options, name: "pay" })(), desk.answer("yes")]);
+  }
+  const outcomes = (await desk.all()).map(({ outcomes: [{ status, detail }] }) => detail ?? status);
+  assert.deepEqual(outcomes, ["succeeded", "No.", "No."]);
+});

@@ -279,3 +279,10 @@ test("a run that Mastra has suspended is picked up, and one that has moved on is
   await assert.rejects(resume(agent, approval, desk.options), StalePauseError);
   assert.deepEqual([runs, await desk.outcomes()], [[], [undefined]]);
 });
+
+test("an MCP error that a tool returns is a failure", async (t) => {
+  const desk = await openDesk(t);
+  const { agent } = billing([[refundOf("A")]], { tool: { execute: async () => ({ isError: true, content: [] }) } });
+  await Promise.all([run(registered(agent), "Go.", desk.options), desk.answer("yes")]);
+  assert.deepEqual(await desk.outcomes(), [["failed"]]);
+});

@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
+import { devNull } from "node:os";
 import { test } from "node:test";
+import { fileURLToPath } from "node:url";
 import * as agents from "@openai/agents";
 import * as adapter from "approvald/openai-agents";
 import { z } from "zod";
@@ -115,6 +117,19 @@ test("shell, computer and hosted MCP calls show what would run", async (t) => {
     screen_1: { actions },
     mcp_1: { server_label: "db", arguments: { table: "users" } },
   });
+});
+
+test("a local MCP server's error is a failure", async (t) => {
+  const desk = await openDesk(t);
+  const args = [fileURLToPath(new URL("support/mcp-server.js", import.meta.url)), devNull];
+  const server = new agents.MCPServerStdio({ command: process.execPath, args });
+  await server.connect();
+  t.after(() => server.close());
+  const [pay] = await agents.getAllMcpTools([server]);
+  pay.needsApproval = async () => true;
+  const { agent } = scriptedAgent([[1, -1].map((cents) => callOf("pay", `c${cents}`, `{"cents": ${cents}}`))], [pay]);
+  await Promise.all([run(agent, "Go.", desk.options), desk.answer([approve, approve])]);
+  assert.deepEqual(await desk.outcomes(), [["succeeded", "failed"]]);
 });
 
 test("shell, patch, computer and hosted MCP calls have their outcomes reported", async (t) => {

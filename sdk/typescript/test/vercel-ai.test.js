@@ -24,6 +24,20 @@ for (const [version, name, specification] of [
   }
 
   describe(`Vercel AI ${version}`, () => {
+    test("an MCP tool's error is a failure, and without tools it is not taken for a success", async (t) => {
+      const desk = await openDesk(t);
+      // As in @ai-sdk/mcp.
+      const tool = {
+        execute: () => ({ isError: true, content: [{ type: "text", text: "No." }] }),
+        toModelOutput: ({ output }) => ({ type: "content", value: output.content }),
+      };
+      for (const isWatched of [true, false]) {
+        const { generate, tools } = billing([[refundOf("A")]], { tool });
+        await Promise.all([run(generate, "Go.", { ...desk.options, ...(isWatched && { tools }) }), desk.answer("yes")]);
+      }
+      assert.deepEqual(await desk.outcomes(), [["failed"], ["unknown"]]);
+    });
+
     for (const method of ["generateText", "streamText"]) {
       test(`${method} runs what is approved over two turns, and without tools offers no edit`, async (t) => {
         const desk = await openDesk(t);

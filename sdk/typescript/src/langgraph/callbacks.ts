@@ -3,15 +3,18 @@ import { getConfig, isGraphBubbleUp, isGraphInterrupt } from "@langchain/langgra
 import { messageOf } from "../errors.js";
 import { isPlainObject } from "../json.js";
 import type { JsonObject } from "../json.js";
+import { resultOf } from "../tool-result.js";
 import type { GraphConfig } from "./graph.js";
 import { renameUsedIds } from "./messages.js";
-import { refusal, resultOf } from "./permits.js";
+import { refusal } from "./permits.js";
 import { MIDDLEWARE_NODE } from "./tool-review.js";
 import { graphOf, nodeOf } from "./watch.js";
 import type { ToolRun, Watch } from "./watch.js";
 
 type Id = string;
-type Metadata = { langgraph_checkpoint_ns?: string; langgraph_step?: number; lc_agent_name?: string } | undefined;
+export type Metadata =
+  | { langgraph_checkpoint_ns?: string; langgraph_step?: number; lc_agent_name?: string; run_attempt?: number }
+  | undefined;
 
 interface Manager {
   copy(): Manager;

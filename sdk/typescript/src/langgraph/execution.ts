@@ -1,6 +1,7 @@
 // Runs the graph from one pause to the next, under a watch, and reports what the approved calls did.
 import type { Client } from "../client.js";
 import { reportOrWarn } from "../settle.js";
+import type { Result } from "../tool-result.js";
 import type { Approval, Claim } from "../types.js";
 import { withWatch } from "./callbacks.js";
 import { leaveNote } from "./carry-on.js";
@@ -9,7 +10,6 @@ import type { GraphConfig, Pregel } from "./graph.js";
 import { readPauses } from "./pauses.js";
 import type { Breakpoint, Pause } from "./pauses.js";
 import { Permits, digestOf, permitsOf } from "./permits.js";
-import type { Result } from "./permits.js";
 import { runRecordOf } from "./request.js";
 import { ServerGraph } from "./server.js";
 import { isFromMiddleware, isPerCall } from "./tool-review.js";

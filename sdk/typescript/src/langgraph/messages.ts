@@ -32,9 +32,15 @@ export function messagesIn(values: unknown): Message[] {
 export function turnIn(values: unknown): Turn | undefined {
   const sent = (values as { lg_tool_call?: ToolCall } | undefined)?.lg_tool_call;
   if (sent) return { calls: [sent] };
+  // Python sends a list of calls.
+  if (Array.isArray(values) && (values[0] as Message)?.type === "tool_call") return { calls: values as ToolCall[] };
   const messages = messagesIn(values);
   const at = messages.findLastIndex((message) => message.type === "ai");
   return messages[at] && { id: messages[at].id ?? String(at), calls: messages[at].tool_calls ?? [] };
+}
+
+export function sharesIds(turn?: Turn): boolean {
+  return turn !== undefined && new Set(turn.calls.map(({ id }) => id)).size < turn.calls.length;
 }
 
 /** The tool messages after the latest turn. */

@@ -2,7 +2,9 @@
 import { argsDigest } from "../digest.js";
 import { ApprovaldError } from "../errors.js";
 import { show } from "../framework-values.js";
-import type { Approval, OutcomeReport } from "../types.js";
+import { resultOf } from "../tool-result.js";
+import type { Result } from "../tool-result.js";
+import type { Approval } from "../types.js";
 import type { Message, Turn } from "./messages.js";
 import { asObject } from "./tool-review.js";
 
@@ -26,8 +28,6 @@ export interface Permit {
   graph?: string;
   isSpent?: boolean;
 }
-
-export type Result = Omit<OutcomeReport, "action">;
 
 /** LangGraph's default retry policy gives up at a message that begins with "Cancel". */
 export function refusal(why: string, cause?: unknown): ApprovaldError {
@@ -119,14 +119,18 @@ export class Permits {
     );
   }
 
-  /** A reply to a call that was not seen to start. With `mayHaveRun`, an error counts as the tool's own. */
-  answer(graph: string, reply: Message, mayHaveRun: boolean): void {
+  /**
+   * A reply to a call that was not seen to start. With `mayHaveRun`, an error counts as the tool's own.
+   * Returns whether it has spent a permit.
+   */
+  answer(graph: string, reply: Message, mayHaveRun: boolean): boolean {
     const [permit, ...others] = this.#about(graph, reply.tool_call_id);
-    if (!permit?.approved || permit.isSpent || others.length > 0) return;
+    if (!permit?.approved || permit.isSpent || others.length > 0) return false;
     permit.isSpent = true;
     if (reply.status === "success" || (reply.status === "error" && (mayHaveRun || !permit.isBinding))) {
       this.report(permit, resultOf(reply));
     }
+    return true;
   }
 
   /** Whether an approved call is still to start, or to go on after a pause of its own. */
@@ -139,11 +143,4 @@ export class Permits {
   #about(graph: string, callId?: string): Permit[] {
     return this.all.filter((permit) => permit.graph === graph && permit.callId === callId);
   }
-}
-
-/** A tool may return its failure as a message. */
-export function resultOf(output: unknown): Result {
-  const { status, content, tool_call_id } = (output ?? {}) as Message;
-  if (status !== "error" || !tool_call_id) return { status: "succeeded" };
-  return { status: "failed", detail: typeof content === "string" ? content : undefined };
 }

@@ -3,8 +3,9 @@ import { isGraphInterrupt } from "@langchain/langgraph";
 import type { JsonObject } from "../json.js";
 import { WatchHandler } from "./callbacks.js";
 import type { GraphConfig, Pregel } from "./graph.js";
-import { Permits, refusal } from "./permits.js";
+import { Permits } from "./permits.js";
 import type { Permit } from "./permits.js";
+import { RestartHandler } from "./restart.js";
 import { addSchemas, toolSchemas } from "./tool-review.js";
 import { Watch } from "./watch.js";
 import type { Released } from "./watch.js";
@@ -32,14 +33,8 @@ export function protect<Graph>(graph: { withConfig(config: never): Graph }): (co
         await addSchemas(interrupt as unknown as JsonObject, schemaOf);
       }
     }
-    // After a restart the server sends the run again, answer and all, and no watch remembers what it did.
-    function handleChainStart(...[, , , , , metadata]: [0, 0, 0, 0, 0, { run_attempt?: number }?]): void {
-      if (released && (metadata?.run_attempt ?? 1) > 1) {
-        throw refusal("the server began this run again, and its answer has been used.");
-      }
-    }
     const callbacks = [
-      { name: "approvald-attempts", awaitHandlers: true, raiseError: true, handleChainStart },
+      ...(released ? [new RestartHandler(permits ?? [], released)] : []),
       new WatchHandler(watch),
       { name: "approvald-schemas", awaitHandlers: true, handleChainError },
     ];

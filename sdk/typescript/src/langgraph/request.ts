@@ -8,9 +8,10 @@ import { SUBAGENT_LABEL } from "../tool-calls.js";
 import type { Approval, ApprovalRequest } from "../types.js";
 import { compiled } from "./graph.js";
 import type { GraphConfig, GraphOptions, NodeList, Pregel } from "./graph.js";
+import { sharesIds, turnIn } from "./messages.js";
 import { among } from "./pauses.js";
 import type { Breakpoint, InterruptPause, Pause } from "./pauses.js";
-import { isFromMiddleware, ownSchemas, shownReview } from "./tool-review.js";
+import { dropPythonEdits, isFromMiddleware, ownSchemas, shownReview } from "./tool-review.js";
 import type { Sighting } from "./watch.js";
 
 // A label and not metadata, because labels are in the digest: other content never finds this approval.
@@ -76,7 +77,11 @@ export async function requestFor(
     if (earlier) return earlier.review_configs.find((one) => one.action_name === name)?.args_schema;
     return own.get(name) ?? seen?.offered?.get(name);
   };
-  return { ...common, interrupt: await shownReview(pause, schemaOf) };
+  const interrupt = await shownReview(pause, schemaOf);
+  const hasSharedIds = seen?.hasSharedIds ?? sharesIds(turnIn(pause.values));
+  const wasEditable = earlier?.review_configs.some((one) => one.allowed_decisions.includes("edit"));
+  if (!(wasEditable ?? !hasSharedIds)) dropPythonEdits(interrupt);
+  return { ...common, interrupt };
 }
 
 function questionFields({ interrupt }: InterruptPause, { question }: GraphOptions): Partial<ApprovalRequest> {

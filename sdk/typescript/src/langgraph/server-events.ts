@@ -1,9 +1,9 @@
 // Feeds a watch from the stream of a run on a server. From here it can see, but cannot stop anything.
 import { ApprovaldError, messageOf } from "../errors.js";
+import { resultOf } from "../tool-result.js";
 import { argsIn } from "./callbacks.js";
 import type { Interrupt } from "./graph.js";
 import { turnIn } from "./messages.js";
-import { resultOf } from "./permits.js";
 import { MIDDLEWARE_NODE } from "./tool-review.js";
 import type { ToolRun, Watch } from "./watch.js";
 
@@ -34,6 +34,8 @@ export class ServerEvents {
   readonly #steps = new Map<string, { step: number; isOver: boolean }>();
   /** By graph and call id. */
   readonly #tasks = new Map<string, string>();
+  /** By task, the id of the one call that a Python server has sent it. */
+  readonly #sent = new Map<string, string | undefined>();
   readonly #runs = new Map<string, ToolRun[]>();
   readonly #refused = new Set<string>();
 
@@ -55,14 +57,31 @@ export class ServerEvents {
     if ("result" in event) {
       this.#steps.set(graph, { ...last, isOver: true });
       if (event.interrupts?.length) this.#paused(task, event.interrupts);
-      else if (event.error) this.#watch.taskFailed(task, (event.error as Error).message ?? event.error);
+      else if (event.error) this.#failed(task, event.error);
       else this.#ended(graph, task, event);
       return;
     }
     const step = last.step + Number(last.isOver);
     this.#steps.set(graph, { step, isOver: false });
-    for (const { id } of turnIn(event.input)?.calls ?? []) this.#tasks.set(`${graph} ${id}`, task);
-    this.#watch.taskStarted({ task, step, input: event.input, agent: event.metadata?.lc_agent_name, isResumed: false });
+    const { input, name, metadata } = event;
+    const calls = turnIn(input)?.calls ?? [];
+    for (const { id } of calls) this.#tasks.set(`${graph} ${id}`, task);
+    if (Array.isArray(input) && calls.length === 1) this.#sent.set(task, calls[0]!.id);
+    try {
+      this.#watch.taskStarted({ task, step, input, agent: metadata?.lc_agent_name, isResumed: false });
+    } catch {
+      this.breach = new ApprovaldError(
+        `The server began ${name} again on one approval. Unless its graph is exported with protect(), it ran twice.`,
+      );
+    }
+  }
+
+  #failed(task: string, error: { error?: string; message?: string }): void {
+    this.#watch.taskFailed(task, error.message ?? error);
+    // A tool that was cancelled may yet finish in its thread.
+    if (this.#sent.has(task) && error.error !== "CancelledError") {
+      this.#watch.callFailed(task, this.#sent.get(task), messageOf(error.error ?? error));
+    }
   }
 
   #ended(graph: string, task: string, { name, result }: TaskEvent): void {

@@ -49,6 +49,7 @@ function hasStatus(error: unknown, status: number): boolean {
 }
 
 const POLL_MS = 100;
+const GUARDED_STEPS = { nodes: 1, calls: 2, questions: 2 };
 const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i;
 
 /** A server takes only UUIDs. The Python SDK makes the same one from any other id. */
@@ -79,6 +80,8 @@ export class ServerGraph implements Graph<JsonObject> {
       assistant_id: this.#options.assistantId,
       ...(command ? { command: { resume: command.resume }, strict_resume: true } : { input: show(input) }),
       config: withoutUndefined({ configurable, recursion_limit: config.recursionLimit }),
+      // Python's `protect` reads how many steps act on an answer, and acts only if this is there.
+      metadata: { approvald_answer: JSON.stringify([limits.released ? GUARDED_STEPS[limits.released] : 0, []]) },
       context: config.context,
       interrupt_before: config.interruptBefore,
       interrupt_after: config.interruptAfter,
@@ -97,7 +100,10 @@ export class ServerGraph implements Graph<JsonObject> {
     const { status } = await this.#call<ServerRun>(config, path);
     if (events?.breach) throw events.breach;
     if (error || status !== "success") {
-      throw new GraphServerError(`The run ${run.run_id} ended as ${status}: ${error ?? null}`);
+      // A Python server does not replay the error to a reader who comes late.
+      const ended = error ? undefined : await this.#call<JsonObject>(config, `${path}/join`).catch(() => undefined);
+      const why = error ?? stringifyJson(ended?.__error__ ?? null);
+      throw new GraphServerError(`The run ${run.run_id} ended as ${status}: ${why}`);
     }
     return (await this.#call<ServerState>(config, "/state")).values as JsonObject;
   }

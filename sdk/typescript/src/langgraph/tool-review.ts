@@ -66,6 +66,14 @@ export async function shownReview(pause: InterruptPause, schemaOf: (name: string
   return shown;
 }
 
+/** For calls that share an id. Python's middleware would run an edit of one in place of each. */
+export function dropPythonEdits(interrupt: JsonObject): void {
+  for (const config of objectsIn(at(interrupt, "value", "review_configs"))) {
+    const allowed = config.allowed_decisions;
+    if (Array.isArray(allowed)) config.allowed_decisions = allowed.filter((decision) => decision !== "edit");
+  }
+}
+
 /** Gives the interrupt a JSON Schema for each edit that has none. */
 export async function addSchemas(interrupt: JsonObject, schemaOf: (name: string) => unknown): Promise<void> {
   const jsonFor = (name?: Json) => jsonSchemaOf(typeof name === "string" ? schemaOf(name) : undefined);

@@ -1,9 +1,10 @@
 // Follows one invocation of a graph. A retry would use an answer a second time, so it is refused.
 import { ApprovaldError, messageOf } from "../errors.js";
+import type { Result } from "../tool-result.js";
 import type { Interrupt } from "./graph.js";
-import { messagesIn, repliesIn, turnIn } from "./messages.js";
+import { messagesIn, repliesIn, sharesIds, turnIn } from "./messages.js";
 import { refusal } from "./permits.js";
-import type { Permit, Permits, Result } from "./permits.js";
+import type { Permit, Permits } from "./permits.js";
 
 /** What a claim has let go: reviewed calls, the nodes at a breakpoint, or nodes that asked something else. */
 export type Released = "calls" | "nodes" | "questions";
@@ -25,6 +26,7 @@ export interface Sighting {
   isNested: boolean;
   subagent?: string;
   turn?: string;
+  hasSharedIds?: boolean;
   /** By name, the tools' schemas as the model was given them. */
   offered?: Map<string, unknown>;
 }
@@ -53,7 +55,7 @@ export class Watch {
   readonly offered = new Map<string, Map<string, unknown>>();
   /** By graph, the step at which it resumed. It is NaN for one that started afresh. */
   readonly #firstSteps = new Map<string, number>();
-  readonly #tasks = new Map<string, { turn?: string; agent?: string }>();
+  readonly #tasks = new Map<string, { turn?: string; hasSharedIds: boolean; agent?: string }>();
   readonly #startedCalls = new Set<string>();
   readonly #running = new Set<ToolRun>();
   /** Tasks that got an answer or ran an approved call, until their graph is past that step. */
@@ -80,7 +82,7 @@ export class Watch {
     const mayHaveActed = this.#approved.has(task) || this.#followers.has(task) || this.#holdsApproved(task);
     if (this.#tasks.has(task) && mayHaveActed) throw this.#noRetry();
     const [graph, turn] = [graphOf(task), turnIn(input)];
-    this.#tasks.set(task, { turn: turn?.id, agent });
+    this.#tasks.set(task, { turn: turn?.id, hasSharedIds: sharesIds(turn), agent });
     this.#steps.set(graph, step);
     const hasFoundCall = turn !== undefined && this.permits.enter(graph, task, turn);
 
@@ -110,11 +112,12 @@ export class Watch {
   }
 
   taskPaused(task: string, interrupts: Interrupt[]): void {
-    const { turn, agent } = this.#tasks.get(task) ?? {};
+    const { agent, ...about } = this.#tasks.get(task) ?? {};
     const outermost = this.#tasks.get(task.split("|")[0]!);
     const subagent = agent === outermost?.agent ? undefined : agent;
     const graph = graphOf(task);
-    const sighting = { node: nodeOf(task), isNested: graph !== "", subagent, turn, offered: this.offered.get(graph) };
+    const offered = this.offered.get(graph);
+    const sighting = { ...about, node: nodeOf(task), isNested: graph !== "", subagent, offered };
     // The tasks around it pass the same interrupt on.
     for (const { id } of interrupts) if (id && !this.sightings.has(id)) this.sightings.set(id, sighting);
   }
@@ -156,6 +159,14 @@ export class Watch {
   toolEnded(run: ToolRun, result?: Result): void {
     this.#running.delete(run);
     if (run.permit && result) this.permits.report(run.permit, result);
+  }
+
+  /** A task that was sent this one call has thrown, on a server that does not tell when a tool starts. */
+  callFailed(task: string, callId: string | undefined, content: string): void {
+    const graph = graphOf(task);
+    if (this.permits.answer(graph, { tool_call_id: callId, status: "error", content }, true)) {
+      this.#approved.set(task, { step: this.#steps.get(graph) ?? 0, isAnswered: false });
+    }
   }
 
   /** LangGraph enters the tool again when it resumes, which is still the same run. */

@@ -114,7 +114,7 @@ function hooksFor(delivery: Delivery, verdict: Verdict<PausedCall>, own: (Hooks 
 
 export function report(verdict: Verdict<PausedCall>, { result, error }: Ending): void {
   const failure = isValidationError(result) ? result : error;
-  if (failure === undefined) void verdict.report("succeeded");
+  if (failure === undefined) void verdict.reportReturn(result);
   // A stored error is a plain object.
   else void verdict.report("failed", messageOf(isPlainObject(failure) ? (failure.message ?? failure) : failure));
 }

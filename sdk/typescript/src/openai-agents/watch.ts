@@ -4,8 +4,10 @@ import { NoopSpan, NoopTrace, getCurrentTraceContext, withTraceContext } from "@
 import type { AgentInputItem, FunctionTool, RunContext, RunToolApprovalItem, ShellResult, Tool } from "@openai/agents";
 import { ApprovaldError, messageOf } from "../errors.js";
 import type { Verdict } from "../tool-calls.js";
+import { failureWith } from "../tool-result.js";
 import { argsOf, idOf } from "./calls.js";
 import type { Interruption } from "./calls.js";
+import { isMcpError, noteMcpErrors } from "./mcp.js";
 import type { AnyAgent } from "./saved-state.js";
 
 type Watched = Verdict<Interruption>;
@@ -22,6 +24,7 @@ const hooked = new WeakSet<AnyAgent>();
 let restoreLast: (() => void) | undefined;
 
 export function watch(context: RunContext<unknown>, verdicts: Watched[]): void {
+  noteMcpErrors();
   const approved = verdicts.filter((verdict) => verdict.args);
   byUsage.set(context.usage, [...(byUsage.get(context.usage) ?? []), ...approved]);
   // A subagent runs on a runner of its own, so only its agent's hooks see its calls.
@@ -58,7 +61,8 @@ function onStart(verdict: Watched, tool: Tool, raw: RawItem): void {
       if (details?.toolCall?.callId !== raw.callId || details.resumeState) return invoke();
       if (!mayRun({ ...raw, arguments: input })) return USED;
       const { result, hasFailed } = await reportingErrors(verdict, () => withErrorsSeen(invoke));
-      void verdict.report(hasFailed ? "failed" : "succeeded", hasFailed ? textOf(result) : undefined);
+      if (hasFailed || isMcpError(result)) void verdict.report("failed", failureWith(result).detail);
+      else void verdict.reportReturn(result);
       return result;
     });
     return;

@@ -144,8 +144,8 @@ async function resultOf(call: Request, ending: Ending): Promise<Part> {
 function reportFrom(added: Message[], verdict: Verdict<Request>): void {
   const parts = (verdict.call.part.providerExecuted ? added : added.slice(0, 1)).flatMap(partsOf);
   const output = parts.find(({ type, toolCallId }) => type === "tool-result" && toolCallId === verdict.call.id)?.output;
-  if (!output || output.type === "execution-denied") return;
-  const hasFailed = output.type.startsWith("error-");
-  const detail = hasFailed && typeof output.value === "string" ? output.value : undefined;
-  void verdict.report(hasFailed ? "failed" : "succeeded", detail);
+  // An MCP tool's result becomes `content`, be it an error or not.
+  if (!output || ["execution-denied", "content"].includes(output.type)) return;
+  if (!output.type.startsWith("error-")) void verdict.reportReturn(output.value);
+  else void verdict.report("failed", typeof output.value === "string" ? output.value : undefined);
 }

@@ -62,7 +62,8 @@ function wrapped(tool: Tool, execute: NonNullable<Tool["execute"]>): NonNullable
     return observe(name, call, (ending) => {
       if (!verdict) return;
       step.endings.set(verdict, ending);
-      void ("error" in ending ? verdict.report("failed", messageOf(ending.error)) : verdict.report("succeeded"));
+      if ("error" in ending) void verdict.report("failed", messageOf(ending.error));
+      else void verdict.reportReturn(ending.output);
     });
   };
 }

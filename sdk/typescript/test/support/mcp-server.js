@@ -1,4 +1,4 @@
-// An MCP server on stdio. Its tool `pay` appends its arguments to the file that is named.
+// An MCP server on stdio. Its tool `pay` appends its arguments to the file that is named, and refuses a debt.
 import { appendFileSync } from "node:fs";
 import { createInterface } from "node:readline";
 
@@ -11,7 +11,7 @@ const methods = {
   "tools/list": () => ({ tools: [{ name: "pay", inputSchema: { type: "object" } }] }),
   "tools/call": (params) => {
     appendFileSync(process.argv[2], JSON.stringify(params.arguments));
-    return { content: [] };
+    return params.arguments.cents < 0 ? { isError: true, content: [{ type: "text", text: "No." }] } : { content: [] };
   },
 };
 

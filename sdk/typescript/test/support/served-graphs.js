@@ -1,7 +1,7 @@
 // The graphs of the LangGraph Server in the tests.
 import { appendFileSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { interrupt } from "@langchain/langgraph";
+import { getConfig, interrupt } from "@langchain/langgraph";
 import { protect } from "approvald/langgraph";
 import { toolRetryMiddleware } from "langchain";
 import { billingAgent, delegatingAgent, outage, refundOf, reusedIds } from "./agents.js";
@@ -13,13 +13,6 @@ export const retrying = billingAgent([[refundOf("broken")]], () => {}, {
 }).graph;
 export const delegating = protect(await delegatingAgent([[refundOf("A")], outage()], () => {}));
 export const reusing = protect(billingAgent(reusedIds, () => {}));
-export const hanging = protect(
-  billingAgent([[refundOf("A")]], ({ order_id }) => {
-    const file = join(process.argv[2], "refunds");
-    appendFileSync(file, order_id);
-    return readFileSync(file, "utf8") === order_id && new Promise(() => {});
-  }),
-);
 export const unsteady = billingAgent([[refundOf("A")], outage()], () => {}).graph;
 export const release = pipeline({ interruptBefore: ["deploy"] });
 export const questions = parallel({
@@ -31,3 +24,17 @@ export const failing = parallel({
     throw new Error(`Failed after ${interrupt("Go?")}.`);
   },
 });
+
+/** Notes the step in its thread's file. The one that the thread names never ends, the first time. */
+function step(name) {
+  return async () => {
+    const { thread_id, hangIn } = getConfig().configurable;
+    const file = join(process.argv[2], thread_id);
+    appendFileSync(file, `${name};`);
+    if (name === hangIn && readFileSync(file, "utf8").split(name).length === 2) await new Promise(() => {});
+  };
+}
+const hangs = [[[refundOf("A")], step("model")], step("tool")];
+export const hanging = protect(billingAgent(...hangs));
+export const hangingPerCall = protect(billingAgent(...hangs, { interruptMode: "per_call" }));
+export const hangingSubagent = protect(await delegatingAgent(...hangs));
