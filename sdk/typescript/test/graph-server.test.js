@@ -1,13 +1,15 @@
 import assert from "node:assert/strict";
-import { fork } from "node:child_process";
+import { execFile, fork } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, describe, test } from "node:test";
+import { promisify } from "node:util";
 import { Command } from "@langchain/langgraph";
 import { ServerGraph, resume, run, start } from "approvald/langgraph";
 import { newThread, task } from "./support/agents.js";
 import { approve, edit, failureOf, openDesk, reject } from "./support/desk.js";
+import { python } from "./support/python.js";
 import { scratchDirectory } from "./support/scratch.js";
 import { meeting, until } from "./support/until.js";
 
@@ -108,6 +110,21 @@ describe("a LangGraph Server", { concurrency: true }, () => {
     const failure = failureOf(run(remote("retrying"), task(), newThread(), desk.options));
     await desk.answer("yes");
     assert.match(String(await failure), /ran refund twice on one approval/);
+  });
+
+  test("a protected graph refuses a retry for a Python client too", async (t) => {
+    const [desk, { thread_id }] = [await openDesk(t), newThread().configurable];
+    const program = `
+import sys
+from approvald import langgraph
+graph, config = langgraph.Server(sys.argv[1], "protectedRetrying"), {"configurable": {"thread_id": sys.argv[2]}}
+langgraph.run(graph, {"messages": [{"role": "user", "content": "Refund."}]}, config)
+`;
+    const env = { ...python.env, APPROVALD_KEY: desk.key };
+    const ended = promisify(execFile)(python.path, ["-c", program, url, thread_id], { env, signal: t.signal });
+    await Promise.all([ended, desk.answer([approve, edit({ order_id: "B", cents: 1 })])]);
+    assert.equal(readFileSync(join(home, thread_id), "utf8"), "tool;tool;");
+    assert.deepEqual(await desk.outcomes(), [["failed", "succeeded"]]);
   });
 
   test("a run that fails under HTTP 200 is an error", async (t) => {

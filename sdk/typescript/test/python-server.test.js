@@ -5,11 +5,11 @@ import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, describe, test } from "node:test";
-import { fileURLToPath } from "node:url";
 import { Command } from "@langchain/langgraph";
 import { ServerGraph, resume, start } from "approvald/langgraph";
 import { newThread, task } from "./support/agents.js";
 import { approve, openDesk } from "./support/desk.js";
+import { python } from "./support/python.js";
 import { scratchDirectory } from "./support/scratch.js";
 
 const MAIN = `
@@ -20,15 +20,11 @@ with serve("support.served", sys.argv[2:], pathlib.Path(sys.argv[1])) as url:
     sys.stdin.read()
 `;
 const GRAPHS = ["billing", "raising", "twins", "requeued", "requeued_bare", "requeued_batch"];
-const pathTo = (path) => fileURLToPath(new URL(`../../../${path}`, import.meta.url));
 
 let server, exit;
 after(() => (server.stdin.end(), exit));
 const home = scratchDirectory({ after });
-server = spawn(pathTo(".cache/python-main/bin/python"), ["-c", MAIN, home, ...GRAPHS], {
-  env: { ...process.env, PYTHONPATH: [pathTo("sdk/python/tests"), pathTo("sdk/python/src")].join(":") },
-  stdio: ["pipe", "pipe", "inherit"],
-});
+server = spawn(python.path, ["-c", MAIN, home, ...GRAPHS], { env: python.env, stdio: ["pipe", "pipe", "inherit"] });
 exit = once(server, "exit");
 const url = String(await Promise.race([once(server.stdout, "data"), exit])).trim();
 assert.match(url, /^http/, "The LangGraph Server did not start.");

@@ -3,18 +3,11 @@ import { isGraphInterrupt } from "@langchain/langgraph";
 import type { JsonObject } from "../json.js";
 import { WatchHandler } from "./callbacks.js";
 import type { GraphConfig, Pregel } from "./graph.js";
+import { limitsIn } from "./limits.js";
 import { Permits } from "./permits.js";
-import type { Permit } from "./permits.js";
 import { RestartHandler } from "./restart.js";
 import { addSchemas, toolSchemas } from "./tool-review.js";
 import { Watch } from "./watch.js";
-import type { Released } from "./watch.js";
-
-/** What `ServerGraph` sends with each run, in `configurable.approvald`. It can only hold things back. */
-export interface Limits {
-  permits: Permit[];
-  released?: Released;
-}
 
 /**
  * Export this in place of the graph. A retry or a restart of the server then cannot repeat what was
@@ -23,7 +16,7 @@ export interface Limits {
 export function protect<Graph>(graph: { withConfig(config: never): Graph }): (config?: GraphConfig) => Graph {
   const own = toolSchemas(graph as unknown as Pregel);
   return (config) => {
-    const { permits, released } = JSON.parse((config?.configurable?.approvald as string) ?? "{}") as Partial<Limits>;
+    const { permits, released } = limitsIn(config ?? {});
     const watch = new Watch(new Permits(permits), released);
     // An interrupt is all that a client gets to see, so the schemas go into it on its way to the checkpoint.
     async function handleChainError(error: unknown): Promise<void> {
@@ -34,7 +27,7 @@ export function protect<Graph>(graph: { withConfig(config: never): Graph }): (co
       }
     }
     const callbacks = [
-      ...(released ? [new RestartHandler(permits ?? [], released)] : []),
+      ...(released ? [new RestartHandler(permits, released)] : []),
       new WatchHandler(watch),
       { name: "approvald-schemas", awaitHandlers: true, handleChainError },
     ];

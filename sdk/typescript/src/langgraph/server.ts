@@ -8,7 +8,8 @@ import { parseJson, stringifyJson, withoutUndefined } from "../json.js";
 import type { JsonObject } from "../json.js";
 import { pathSegment } from "../transport.js";
 import type { Graph, GraphConfig, Snapshot, Task } from "./graph.js";
-import type { Limits } from "./protect.js";
+import { metadataFor } from "./limits.js";
+import type { Limits } from "./limits.js";
 import { ServerEvents } from "./server-events.js";
 import type { Watch } from "./watch.js";
 
@@ -49,7 +50,6 @@ function hasStatus(error: unknown, status: number): boolean {
 }
 
 const POLL_MS = 100;
-const GUARDED_STEPS = { nodes: 1, calls: 2, questions: 2 };
 const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i;
 
 /** A server takes only UUIDs. The Python SDK makes the same one from any other id. */
@@ -80,8 +80,7 @@ export class ServerGraph implements Graph<JsonObject> {
       assistant_id: this.#options.assistantId,
       ...(command ? { command: { resume: command.resume }, strict_resume: true } : { input: show(input) }),
       config: withoutUndefined({ configurable, recursion_limit: config.recursionLimit }),
-      // Python's `protect` reads how many steps act on an answer, and acts only if this is there.
-      metadata: { approvald_answer: JSON.stringify([limits.released ? GUARDED_STEPS[limits.released] : 0, []]) },
+      metadata: metadataFor(limits),
       context: config.context,
       interrupt_before: config.interruptBefore,
       interrupt_after: config.interruptAfter,

@@ -35,6 +35,8 @@ function step(name) {
   };
 }
 const hangs = [[[refundOf("A")], step("model")], step("tool")];
+const retried = { within: [toolRetryMiddleware({ initialDelayMs: 0 })] };
+export const protectedRetrying = protect(billingAgent([[refundOf("broken"), refundOf("A")]], step("tool"), retried));
 export const hanging = protect(billingAgent(...hangs));
 export const hangingPerCall = protect(billingAgent(...hangs, { interruptMode: "per_call" }));
 export const hangingSubagent = protect(await delegatingAgent(...hangs));
