@@ -1,5 +1,6 @@
 import asyncio
 import datetime
+import enum
 import os
 import subprocess
 import sys
@@ -8,9 +9,10 @@ from contextlib import contextmanager
 
 import pytest
 from crewai import CrewOutput
-from crewai.flow import Flow, human_feedback, listen, start
+from crewai.flow import Flow, human_feedback, listen, router, start
 from crewai.flow.persistence import SQLiteFlowPersistence
 from crewai_core import lock_store
+from pydantic import BaseModel
 
 import approvald
 from approvald import _deliveries, crewai
@@ -204,6 +206,86 @@ def test_a_step_that_may_have_acted_needs_a_new_answer(
     assert (resume(flow, event).status, ran) == ("ignored", before)
     dana.decide(again, reply="approved")
     assert (resume(flow, receiver.event()).output, ran) == ("approved and paid", steps)
+
+
+class Receipt(BaseModel):
+    bank: object
+
+
+def flow_that_pays(provider, result, ran, fails):
+    """`pay` returns `result`. The steps in `fails` meet a model's error, once each."""
+
+    def act(step):
+        ran.append(step)
+        if step in fails and ran.count(step) == 1:
+            Model(model="scripted", turns=[OSError("model down")]).call([])
+
+    class Refund(Flow):
+        @start()
+        @human_feedback("Refund?", provider=provider)
+        def draft(self):
+            return DRAFT
+
+        @listen(draft)
+        def pay(self):
+            act("pay")
+            return result
+
+        @router(pay)
+        def check(self, paid):
+            act("check")
+            assert paid == result
+            return enum.Enum("Route", {"FINE": "fine"}).FINE
+
+        @listen("fine")
+        def tell(self):
+            act("tell")
+            return "told"
+
+    return Refund
+
+
+RICH = {(1, 2): [CrewOutput(pydantic=Receipt(bank={"a"})), DRAFT]}
+OPAQUE = Receipt(bank=threading.Lock())
+
+
+@pytest.mark.parametrize(
+    ("result", "fails", "steps"),
+    [
+        (RICH, "check", ["pay", "check", "check", "tell"]),
+        (OPAQUE, "tell", ["pay", "check", "tell", "tell"]),
+        (OPAQUE, "check", ["pay", "check", "asked", "pay", "check", "tell"]),
+    ],
+)
+def test_a_listener_gets_the_true_result_or_else_the_question_is_asked_again(
+    result, fails, steps, answers, receiver, dana
+):
+    ran, provider = [], FlowFeedback(callback_url=receiver.url, on_ask=answers("yes"))
+    flow = flow_that_pays(provider, result, ran, [fails])
+    crewai.start(flow())
+    event = receiver.event()
+    with pytest.raises(OSError, match="model down"):
+        crewai.resume(flow, event)
+    progress = crewai.resume(flow, event)
+    for again in progress.approvals:
+        assert "pay finished" in again.action_requests[0]["description"]
+        ran.append("asked")
+        progress = crewai.resume(flow, dana.decide(again, reply="yes"))
+    assert (progress.output, ran) == ("told", steps)
+
+
+def test_a_claimed_answer_is_held_until_its_question_is_asked_again(
+    answers, receiver, client, monkeypatch
+):
+    flow = refund_flow(FlowFeedback(callback_url=receiver.url, on_ask=answers("approved")), [])
+    crewai.start(flow())
+    event = receiver.event()
+    client.claim(event.approval)
+    monkeypatch.setattr(_deliveries, "WAIT_SECONDS", 0)
+    with pytest.raises(approvald.ClaimLost, match="ask_again"):
+        crewai.resume(flow, event)
+    assert crewai.resume(flow, event, ask_again=True).status == "paused"
+    assert crewai.resume(flow, event).status == "ignored"
 
 
 def test_a_delivery_that_waited_for_the_lock_of_another_process_is_ignored(

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from contextlib import nullcontext
-from typing import Any
+from typing import Any, Literal
 
-from .._deliveries import HEAD_START_SECONDS, Wait, exclusive
+from .._api import Api
+from .._deliveries import Wait, exclusive
 from .._review import Asking, check_keys, event_approval
 from .._runs import Progress, inherited
-from .._steps import Steps, either, sleep
+from .._steps import Steps, either
 from ..client import api_of
 from ..errors import ClaimLost
 from ..models import Approval, Event
@@ -53,44 +53,75 @@ def _act_on(
     options: Asking,
     refusal: str,
 ) -> Steps[Progress]:
-    from crewai_core.lock_store import lock
-
-    api, persistence = api_of(options.get("client")), from_pending["persistence"]
-    wait = Wait(approval.id, "`resume` with `ask_again=True`")
-    while persistence.load_pending_feedback(working_copy_of(approval.id)):
-        yield from wait.a_moment()
-        approval = yield from api.get(approval)
-    # Two deliveries must not both take over a flow that broke off. Otherwise the claim decides.
-    with lock(f"approvald:{flow_class.__qualname__}") if approval.is_spent else nullcontext():
-        if approval.is_spent and not _broke_off(approval, persistence):
-            return _USED
-        # This raises if the webhook outran CrewAI's storing of the pause, so that it comes again.
-        flow = flow_class.from_pending(approval.thread_id, **from_pending)
-        context = flow.pending_feedback
-        journal = Journal(context)
-        if approval.is_spent:
-            journal.save(flow, broke_off=None)
+    api = api_of(options.get("client"))
+    approval, flow = yield from _take_turn(api, flow_class, approval, from_pending)
+    if flow is None:
+        return _USED
+    context = flow.pending_feedback
+    journal = Journal(context)
     try:
         decision = yield from decision_on(api, approval, context)
-    except ClaimLost:
-        yield from sleep(HEAD_START_SECONDS)  # Another process won, and may yet fail.
+    except ClaimLost:  # Another process won, and may yet fail.
         approval = yield from api.get(approval)
         return (yield from _act_on(flow_class, approval, from_pending, options, refusal))
     try:
-        if approval.is_spent and journal.in_doubt:
-            again = yield from ask_later(
-                context, {**inherited(approval), **options}, journal.warning()
-            )
+        if approval.is_spent and (warning := journal.warning()):
+            again = yield from ask_later(context, {**inherited(approval), **options}, warning)
             return Progress("paused", approvals=[again])
         feedback = feedback_of(flow, context, decision, refusal)
         journal.follow(flow, feedback if context.emit else context.method_name)
         journal.begin_work(flow, approval.id)
-        return progress_of((yield from either(flow.resume, flow.resume_async, feedback)))
+        output = yield from either(flow.resume, flow.resume_async, feedback)
     except BaseException:
-        journal.save(flow, broke_off=approval.id)
-        raise
-    finally:
+        journal.save(flow, broke_off=approval.id)  # If this raises, the working copy must stay.
         journal.end_work(flow)
+        raise
+    journal.end_work(flow)
+    return progress_of(output)
+
+
+def _take_turn(
+    api: Api, flow_class: Any, approval: Approval, from_pending: Mapping[str, Any]
+) -> Steps[tuple[Approval, Any]]:
+    """Wait for earlier deliveries, and load the flow unless they have left nothing to do."""
+    from crewai_core.lock_store import lock
+
+    persistence = from_pending["persistence"]
+    wait = Wait(approval.id, "`resume` with `ask_again=True`")
+    while (stage := (yield from _stage_of(api, approval, persistence))) != "over":
+        if stage == "unclaimed":
+            # This raises if the webhook outran CrewAI's storing of the pause, and it comes again.
+            return approval, flow_class.from_pending(approval.thread_id, **from_pending)
+        if stage == "broke off":
+            with lock(f"approvald:{flow_class.__qualname__}"):  # Only one may take it over.
+                if _broke_off(approval, persistence):
+                    flow = flow_class.from_pending(approval.thread_id, **from_pending)
+                    Journal(flow.pending_feedback).save(flow, broke_off=None)
+                    return approval, flow
+        yield from wait.a_moment()
+        approval = yield from api.get(approval)
+    return approval, None
+
+
+def _stage_of(
+    api: Api, approval: Approval, persistence: Any
+) -> Steps[Literal["unclaimed", "at work", "broke off", "over"]]:
+    # The pause goes only once the working copy is there, and is back before that goes.
+    stored = persistence.load_pending_feedback(approval.thread_id)
+    if persistence.load_pending_feedback(working_copy_of(approval.id)):
+        return "at work"
+    if not approval.is_spent:
+        return "unclaimed"
+    if not (stored := stored or persistence.load_pending_feedback(approval.thread_id)):
+        return "over"
+    if Journal(stored[1]).broke_off == approval.id:
+        return "broke off"
+    if approval.raw.get("claimed_at") and stored[1].method_name == approval.interrupt_id:
+        # It has not made its working copy yet, unless a loop has brought the flow back here.
+        latest = yield from api.current(approval.thread_id, approval.interrupt_id)
+        if latest and latest.id == approval.id:
+            return "at work"
+    return "over"
 
 
 def _broke_off(approval: Approval, persistence: Any) -> bool:
