@@ -140,7 +140,7 @@ def test_a_delivery_that_loses_the_claim_carries_on_after_the_winner_fails(appro
     assert (langgraph.resume(graph, approval).status, ran) == ("done", [REFUND])
 
 
-def test_only_one_of_two_processes_carries_on(approved, background, apart, tmp_path):
+def test_two_processes_take_turns_to_carry_on(approved, background, apart, tmp_path, monkeypatch):
     class Meeting(SqliteSaver):
         def put_writes(self, *args):
             if self in late:  # Each has read the note before either writes.
@@ -148,15 +148,19 @@ def test_only_one_of_two_processes_carries_on(approved, background, apart, tmp_p
                 both.wait(PATIENCE)
             super().put_writes(*args)
 
+    monkeypatch.setattr(_lease, "BEAT_SECONDS", 0.05)
+    monkeypatch.setattr(_lease, "SILENT_BEATS", 1200)
     ran, late, both, path = [], [], threading.Barrier(2), str(tmp_path / "saved")
     with Meeting.from_conn_string(path) as one, Meeting.from_conn_string(path) as other:
-        graph = agent(ran.append, saver=one, model={"faults": {1: 1}})
+        graph = agent(ran.append, saver=one, model={"faults": {1: 2}})
         approval = approved(graph)
         with pytest.raises(ConnectionError):
             langgraph.resume(graph, approval)
         late += [one, other]
-        calls = [background(langgraph.resume, agent(list, saver=s), approval) for s in (one, other)]
-        assert sorted(call.result(PATIENCE).status for call in calls) == ["done", "ignored"]
+        graphs = [graph.copy({"checkpointer": saver}) for saver in late]
+        calls = [background(langgraph.resume, each, approval) for each in graphs]
+        ends = [str(call.exception(PATIENCE) or call.result().status) for call in calls]
+        assert sorted(ends) == ["The model is down.", "done"]
     assert ran == [REFUND]
 
 

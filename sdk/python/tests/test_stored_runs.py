@@ -93,3 +93,24 @@ def test_what_a_rule_allows_goes_on_at_once(admin):
     with admin.policy({"rules": [{"name": "all", "effect": "allow"}]}):
         progress = openai_agents.start(billing(ran, [call("c1", REFUND)]), "Refund", store={})
     assert (progress.status, ran) == ("done", [4200])
+
+
+def test_another_process_also_waits_for_a_delivery_that_carries_on(
+    paused, dana, apart, monkeypatch
+):
+    async def fail_slowly(*_args, **_kwargs):
+        with pytest.raises(ClaimLost, match="has not finished"):
+            await openai_agents.aresume(agent, asked.id, **given)
+        raise ConnectionError
+
+    agent, ran, given, asked = paused
+    agent.model.turns.append(ConnectionError())
+    dana.decide(asked, [APPROVE])
+    with pytest.raises(ConnectionError):
+        openai_agents.resume(agent, asked.id, **given)
+    with monkeypatch.context() as patch, pytest.raises(ConnectionError):
+        patch.setattr(_deliveries, "WAIT_SECONDS", 0)
+        patch.setattr(agent.model, "get_response", fail_slowly)
+        openai_agents.resume(agent, asked.id, **given)
+    assert openai_agents.resume(agent, asked.id, **given).status == "done"
+    assert (ran, given["store"]) == ([4200], {})

@@ -114,6 +114,7 @@ class _Stored:
     """A thread's run is under `run:THREAD`, with the interrupt id that its next approval has.
 
     `retry:APPROVAL` is left by a resume that raised. Whoever removes it may carry the run on.
+    `unfinished:APPROVAL` stays until that has returned, so that other deliveries wait for it.
     """
 
     def __init__(self, run: Run, store: Store, options: Asking, share: Share | None) -> None:
@@ -140,20 +141,21 @@ class _Stored:
         return (yield from self._ask())
 
     def resume(self, approval: Approval) -> Steps[Progress]:
-        retry, pause = f"retry:{approval.id}", self._record.get("pause")
+        retry, unfinished = f"retry:{approval.id}", f"unfinished:{approval.id}"
         if approval.is_spent:
-            wait = Wait(approval.id)
-            # Claimed with the run still at that pause, it is being resumed in another process.
-            while approval.raw.get("claimed_at") and pause == approval.interrupt_id:
-                pause = json.loads(self._store.get(self._key, "{}")).get("pause")
+            wait, is_at_work = Wait(approval.id), self._is_at_work(approval, unfinished)
+            while (left_at := self._store.pop(retry, None)) is None and is_at_work:
+                # Read first: a resume that raises stores the run a moment before it leaves `retry`.
+                is_at_work = self._is_at_work(approval, unfinished)
                 yield from wait.a_moment()
             # Another delivery may have left it a moment ago, along with a newer run.
-            left_at = self._store.pop(retry, None)
             self._record = json.loads(self._store.get(self._key, "{}"))
             if left_at is None or left_at != self._record.get("pause"):
+                if left_at is not None:
+                    self._store.pop(unfinished, None)
                 return Progress("ignored", reason="its answer has been used")
             steps = self._load_and_carry_on()
-        elif pause != approval.interrupt_id:
+        elif self._record.get("pause") != approval.interrupt_id:
             return Progress("ignored", reason="the store has no run at that pause")
         elif approval.status == "pending":
             return Progress("paused", approvals=[approval])
@@ -167,12 +169,20 @@ class _Stored:
                 return (yield from self.resume((yield from self._api.get(approval))))
             steps = self._answer(verdicts_of(calls, (self._api, claim)))
         try:
-            return (yield from steps)
+            progress = yield from steps
         except GeneratorExit:
             raise
         except BaseException:
-            self._store[retry] = self._record["pause"]
+            self._store[unfinished] = self._store[retry] = self._record["pause"]
             raise
+        self._store.pop(unfinished, None)
+        return progress
+
+    def _is_at_work(self, approval: Approval, unfinished: str) -> bool:
+        """Claimed, with the run where it was or where a resume failed, it is not over yet."""
+        pause = json.loads(self._store.get(self._key, "{}")).get("pause")
+        is_unmoved = pause and pause in (approval.interrupt_id, self._store.get(unfinished))
+        return bool(approval.raw.get("claimed_at") and is_unmoved)
 
     def _load_and_carry_on(self) -> Steps[Progress]:
         yield from self._run.load(self._record["run"])

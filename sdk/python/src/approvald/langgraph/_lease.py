@@ -12,7 +12,7 @@ import threading
 from contextlib import suppress
 from contextvars import copy_context
 
-from .._deliveries import still_at_work
+from .._deliveries import HEAD_START_SECONDS, still_at_work
 from .._steps import Step, Steps, adrive, drive, sleep
 from ._notes import Note
 from ._pauses import Thread
@@ -40,23 +40,29 @@ class Lease:
 
     def take_over(self, approval_id: str) -> Steps[Note | None]:
         """What the last holder left, if this delivery is the one to go on. It must then `hold`."""
+        for _ in range(2):  # Of two that try at once, one loses, and the other may yet fail.
+            note = yield from self._await_holder(approval_id)
+            if _taken.setdefault(approval_id, self) is self:
+                try:
+                    if note.retry != approval_id:
+                        return None
+                    if (yield from self._thread.swap(note, _held(approval_id))):
+                        return note
+                finally:
+                    self._forget(approval_id)
+            yield from sleep(HEAD_START_SECONDS)
+        raise still_at_work(approval_id)
+
+    def _await_holder(self, approval_id: str) -> Steps[Note]:
         note = first = yield from self._thread.note()
         for _ in range(SILENT_BEATS):
             if not _is_held(approval_id, note):
-                break
+                return note
             yield from sleep(BEAT_SECONDS)
             note = yield from self._thread.note()
-        else:
-            if _is_held(approval_id, note) and (approval_id in _taken or note != first):
-                raise still_at_work(approval_id)
-        if _taken.setdefault(approval_id, self) is not self:
-            return None
-        try:
-            if note.retry != approval_id:
-                return None
-            return note if (yield from self._thread.swap(note, _held(approval_id))) else None
-        finally:
-            self._forget(approval_id)
+        if _is_held(approval_id, note) and (approval_id in _taken or note != first):
+            raise still_at_work(approval_id)
+        return note
 
     def release(self, *, has_failed: bool, safe_at: str = "") -> Steps[None]:
         held = self.approval_id
