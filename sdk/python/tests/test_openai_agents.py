@@ -1,6 +1,7 @@
 """What is particular to OpenAI Agents' runs. The conformance suite has the rest."""
 
 import asyncio
+import copy
 import importlib
 from dataclasses import dataclass
 from importlib import metadata
@@ -84,8 +85,23 @@ def test_a_resolved_state_cannot_be_stored_but_its_next_pause_can(answers, is_su
     openai_agents.resolve(state, on_ask=answers(APPROVE))
     with pytest.raises(UnsafePause, match="store it before"):
         state.to_string()
+    with pytest.raises(UnsafePause, match="store it before"):
+        copy.deepcopy(state)
     saved = Runner.run_sync(agent, state).to_state().to_string()
     assert ("c2" in saved, ran) == (True, [4200])
+
+
+@pytest.mark.parametrize("is_subagent", [False, True])
+def test_two_runs_of_a_resolved_state_at_once_run_the_call_once(answers, is_subagent):
+    async def run_twice():
+        await asyncio.gather(*(Runner.run(agent, state) for _ in range(2)), return_exceptions=True)
+
+    ran, script = [], answers(edit(HALF))
+    agent = billing(ran, [call("c1", REFUND)])
+    agent = desk(agent) if is_subagent else agent
+    state = openai_agents.resolve(Runner.run_sync(agent, "Refund").to_state(), on_ask=script)
+    asyncio.run(run_twice())
+    assert (ran, outcomes(script.now())) == ([2100], ["succeeded"])
 
 
 def test_a_resolved_state_whose_step_broke_off_repeats_no_call(answers):

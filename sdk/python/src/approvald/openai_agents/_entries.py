@@ -10,10 +10,11 @@ from .._calls import Verdict, review
 from .._review import Asking
 from .._runs import Progress, Store
 from .._steps import Steps, adrive, adrive_stream, drive
-from ..errors import Changed, UnsafePause
+from ..errors import Changed
 from ..models import Approval, Event
 from ._outcomes import watch
 from ._pause import answer, batches_in, calls_in
+from ._resolved import hold_to_one_run
 from ._run import AgentRun
 
 if TYPE_CHECKING:
@@ -97,20 +98,7 @@ def _resolve(state: Any, options: Asking) -> Steps[Any]:
     waiting = [paused for batch in batches_in(state) for paused in batch]
     answer(state, waiting, verdicts)
     watch(waiting, verdicts)
-    if any(verdict.args is not None for verdict in verdicts):
-        _refuse_copies(state)
+    pairs = zip(waiting, verdicts, strict=True)
+    if approved := [paused for paused, verdict in pairs if verdict.args is not None]:
+        hold_to_one_run(state, approved)
     return state
-
-
-def _refuse_copies(state: Any) -> None:
-    """Each stored copy of the state would run the approved calls once more."""
-
-    class Resolved(type(state)):  # type: ignore[misc]
-        def to_json(self, *args: Any, **kwargs: Any) -> Any:
-            if self._current_step is pause and calls_in(self) == calls:
-                raise UnsafePause("this state holds an approval, so store it before `resolve`")
-            return super().to_json(*args, **kwargs)
-
-    pause, calls = state._current_step, calls_in(state)
-    # Not on the instance, since the framework's own copies of a state share its attributes.
-    state.__class__ = Resolved
