@@ -3,6 +3,7 @@ import inspect
 import sys
 
 import pytest
+from mcp.types import CallToolResult
 
 import approvald
 from approvald import guard, guard_tools
@@ -32,6 +33,13 @@ def test_it_runs_with_the_approved_arguments_and_reports(refund_order, ran, answ
     assert guarded("A-1001") == "refunded"
     assert (script.action()["args"], ran) == (REFUND, [HALF])
     assert outcomes(script.now()) == ["succeeded"]
+
+
+@pytest.mark.parametrize(("is_error", "outcome"), [(False, "succeeded"), (True, "failed")])
+def test_an_mcp_clients_result_says_whether_the_call_failed(answers, is_error, outcome):
+    script, result = answers(APPROVE), CallToolResult(content=[], isError=is_error)
+    assert guard(lambda: result, name="refund", on_ask=script)() is result
+    assert outcomes(script.now()) == [outcome]
 
 
 def test_a_long_call_id_names_its_own_approval(refund_order, answers):
