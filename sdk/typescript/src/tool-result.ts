@@ -14,13 +14,14 @@ interface Returned {
 export function resultOf(output: unknown): Result {
   const [first] = Array.isArray(output) && output.length === 2 ? (output as unknown[]) : [output];
   const { status, tool_call_id, content } = (first ?? {}) as Returned;
-  if (status === "error" && tool_call_id) return failureWith(content);
+  if (status === "error" && tool_call_id) return { status: "failed", detail: detailOf(content) };
   const mcp = (output ?? {}) as Returned;
-  return mcp.isError === true && Array.isArray(mcp.content) ? failureWith(mcp.content) : { status: "succeeded" };
+  if (mcp.isError === true && Array.isArray(mcp.content)) return { status: "failed", detail: detailOf(mcp.content) };
+  return { status: "succeeded" };
 }
 
 /** The content is text, or a list of blocks. */
-export function failureWith(content: unknown): Result {
+export function detailOf(content: unknown): string | undefined {
   const texts = [content].flat().map((block) => (block as { text?: unknown } | undefined)?.text ?? block);
-  return { status: "failed", detail: texts.filter((text) => typeof text === "string").join("\n") || undefined };
+  return texts.filter((text) => typeof text === "string").join("\n") || undefined;
 }

@@ -13,8 +13,6 @@ from ._steps import Steps, sleep
 from .errors import ClaimLost
 
 WAIT_SECONDS = 30.0
-# What a delivery that lost the claim gives the winner to record that it is at work.
-HEAD_START_SECONDS = 1.0
 
 # By approval, the deliveries in this process.
 _at_work: dict[str, ExitStack] = {}

@@ -19,6 +19,7 @@ from ._review import (
     ask,
     check_decisions,
     check_keys,
+    mcp_error_in,
     one_action,
     review_result,
     tell_model,
@@ -221,8 +222,8 @@ class _Guarded:
         if inspect.isawaitable(result):  # The work is still to come, and so is its outcome.
             rest = adrive(self._finish(lambda: result, claimed, options, shown))
             return result.get_loop().create_task(rest) if asyncio.isfuture(result) else rest
-        if _is_mcp_error(result):
-            yield from _report(claimed, status="failed", detail="The MCP tool returned an error.")
+        if type(result).__name__ == "CallToolResult" and (detail := mcp_error_in(result)):
+            yield from _report(claimed, status="failed", detail=detail)
         else:
             yield from _report(claimed, status="succeeded")
         if not options.get("review_result"):
@@ -251,13 +252,6 @@ def _run(run: Callable[[], Any], receipt: str | None) -> Steps[Any]:
         return (yield from either(run, run))
     finally:
         _receipt.reset(token)
-
-
-def _is_mcp_error(result: Any) -> bool:
-    """An MCP client returns a tool's error. Version 2 of that SDK renamed the field."""
-    return type(result).__name__ == "CallToolResult" and any(
-        getattr(result, name, None) is True for name in ("is_error", "isError")
-    )
 
 
 def _report(claimed: tuple[Api, Claim] | None, **outcome: str) -> Steps[None]:

@@ -25,6 +25,12 @@ class Asking(Details, total=False):
     on_ask: OnAsk
 
 
+def mcp_error_in(result: Any) -> str | None:
+    """An MCP client returns a tool's error. Version 2 of that SDK renamed the field."""
+    has_failed = getattr(result, "is_error", None) or getattr(result, "isError", None)
+    return "The MCP tool returned an error." if has_failed else None
+
+
 def check_keys(options: Mapping[str, Any], known: Any) -> None:
     """A misspelt option, such as `requested_for`, would otherwise weaken the review unnoticed."""
     if unknown := sorted(set(options) - set(known.__annotations__)):

@@ -31,6 +31,10 @@ class Progress:
     reason: str = ""
 
 
+def already_used() -> Progress:
+    return Progress("ignored", reason="its answer has been used")
+
+
 class Run(Protocol):
     """One run of a framework's agent. Each method that runs it stops at a pause or at the end."""
 
@@ -153,7 +157,7 @@ class _Stored:
             if left_at is None or left_at != self._record.get("pause"):
                 if left_at is not None:
                     self._store.pop(unfinished, None)
-                return Progress("ignored", reason="its answer has been used")
+                return already_used()
             steps = self._load_and_carry_on()
         elif self._record.get("pause") != approval.interrupt_id:
             return Progress("ignored", reason="the store has no run at that pause")
@@ -220,7 +224,7 @@ class _Stored:
         try:
             claim = yield from self._api.claim(approval)
         except ClaimLost:
-            return Progress("ignored", reason="its answer has been used")
+            return already_used()
         return (yield from self._answer(verdicts_of(calls, (self._api, claim))))
 
     def _save(self) -> None:

@@ -23,14 +23,13 @@ def bare(graph):
     return graph.copy({"checkpointer": None})
 
 
-def break_the_worker(_state):
-    note(interrupt("Pay?"))
-    raise RetryableException
-
-
-def break_the_worker_in_a_tool(args):
+def break_the_worker(args):
     note(args)
     raise RetryableException
+
+
+def ask_and_break(_state):
+    break_the_worker(interrupt("Pay?"))
 
 
 billing = bare(agent(note, ONE_REFUND, ONE_REFUND))
@@ -42,6 +41,6 @@ questions = bare(parallel(silent=lambda _state: note(interrupt("Once?")), twice=
 stopping = bare(chain(pay=failing(lambda _state: note("pay")))).copy(
     {"interrupt_before_nodes": ["pay"]}
 )
-requeued = protect(bare(chain(pay=break_the_worker)))
-requeued_batch = bare(agent(break_the_worker_in_a_tool))
-requeued_bare = bare(chain(pay=break_the_worker))
+requeued = protect(bare(chain(pay=ask_and_break)))
+requeued_batch = bare(agent(break_the_worker))
+requeued_bare = bare(chain(pay=ask_and_break))

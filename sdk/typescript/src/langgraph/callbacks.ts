@@ -49,7 +49,7 @@ export class WatchHandler {
   handleChainStart(_: unknown, input: unknown, id: Id, parent: Id, tags: string[] = [], metadata?: Metadata): void {
     const { langgraph_checkpoint_ns: task, langgraph_step: step = 0, lc_agent_name: agent } = metadata ?? {};
     if (!task) return;
-    if (tags.some((tag) => tag.startsWith("graph:step:"))) {
+    if (isTaskStart(tags)) {
       // Once it has its answer, the middleware writes this very message back. No update reaches a subagent's state.
       if (nodeOf(task) === MIDDLEWARE_NODE && this.#watch.permits.areAwaitedIn(task)) renameUsedIds(input);
       this.#watch.taskStarted({ task, step, input, agent, isResumed: nodeOf(task) !== "__start__" });
@@ -115,6 +115,11 @@ export class WatchHandler {
   #isAbort(error?: Error): boolean {
     return Boolean(this.#signal?.aborted) || error?.name === "AbortError";
   }
+}
+
+/** What runs inside a task has its metadata too, but not this tag. */
+export function isTaskStart(tags: string[]): boolean {
+  return tags.some((tag) => tag.startsWith("graph:step:"));
 }
 
 /** Callbacks get the arguments as JSON text, unless they were text to begin with. */

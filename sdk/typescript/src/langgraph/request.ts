@@ -80,7 +80,8 @@ export async function requestFor(
   const interrupt = await shownReview(pause, schemaOf);
   const hasSharedIds = seen?.hasSharedIds ?? sharesIds(turnIn(pause.values));
   const wasEditable = earlier?.review_configs.some((one) => one.allowed_decisions.includes("edit"));
-  if (!(wasEditable ?? !hasSharedIds)) dropPythonEdits(interrupt);
+  const canEdit = wasEditable ?? !hasSharedIds;
+  if (!canEdit) dropPythonEdits(interrupt);
   return { ...common, interrupt };
 }
 

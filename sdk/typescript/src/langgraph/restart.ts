@@ -1,4 +1,5 @@
 // After a restart a server sends the run again, answer and all, and no watch remembers what it did.
+import { isTaskStart } from "./callbacks.js";
 import type { Metadata } from "./callbacks.js";
 import { repliesIn, turnIn } from "./messages.js";
 import { refusal } from "./permits.js";
@@ -27,7 +28,7 @@ export class RestartHandler {
   handleChainStart(...[, input, , , tags = [], metadata]: [0, unknown, 0, 0, string[]?, Metadata?]): void {
     const { run_attempt = 1, langgraph_checkpoint_ns: task, langgraph_step: step } = metadata ?? {};
     if (run_attempt <= 1) return;
-    if (task && tags.some((tag) => tag.startsWith("graph:step:"))) {
+    if (task && isTaskStart(tags)) {
       const graph = graphOf(task);
       if (!this.#firstSteps.has(graph)) this.#firstSteps.set(graph, step);
       this.#isRefused ||= step === this.#firstSteps.get(graph) && !this.#mayBeginWith(task, input);

@@ -4,7 +4,7 @@ import { NoopSpan, NoopTrace, getCurrentTraceContext, withTraceContext } from "@
 import type { AgentInputItem, FunctionTool, RunContext, RunToolApprovalItem, ShellResult, Tool } from "@openai/agents";
 import { ApprovaldError, messageOf } from "../errors.js";
 import type { Verdict } from "../tool-calls.js";
-import { failureWith } from "../tool-result.js";
+import { detailOf } from "../tool-result.js";
 import { argsOf, idOf } from "./calls.js";
 import type { Interruption } from "./calls.js";
 import { isMcpError, noteMcpErrors } from "./mcp.js";
@@ -61,7 +61,7 @@ function onStart(verdict: Watched, tool: Tool, raw: RawItem): void {
       if (details?.toolCall?.callId !== raw.callId || details.resumeState) return invoke();
       if (!mayRun({ ...raw, arguments: input })) return USED;
       const { result, hasFailed } = await reportingErrors(verdict, () => withErrorsSeen(invoke));
-      if (hasFailed || isMcpError(result)) void verdict.report("failed", failureWith(result).detail);
+      if (hasFailed || isMcpError(result)) void verdict.report("failed", detailOf(result));
       else void verdict.reportReturn(result);
       return result;
     });

@@ -8,7 +8,7 @@ from typing import Any, Literal
 from .._api import Api
 from .._deliveries import Wait, exclusive
 from .._review import Asking, check_keys, event_approval
-from .._runs import Progress, inherited
+from .._runs import Progress, already_used, inherited
 from .._steps import Steps, either
 from ..client import api_of
 from ..errors import ClaimLost
@@ -16,8 +16,6 @@ from ..models import Approval, Event
 from ._flow_question import ask_later, decision_on, feedback_of
 from ._flow_steps import Journal, working_copy_of
 from ._version import require_crewai
-
-_USED = Progress("ignored", reason="its answer has been used")
 
 
 def resume_flow(
@@ -56,7 +54,7 @@ def _act_on(
     api = api_of(options.get("client"))
     approval, flow = yield from _take_turn(api, flow_class, approval, from_pending)
     if flow is None:
-        return _USED
+        return already_used()
     context = flow.pending_feedback
     journal = Journal(context)
     try:
@@ -136,7 +134,7 @@ def _recover(approval: Approval, persistence: Any, options: Asking) -> Steps[Pro
     if not stored and (stored := persistence.load_pending_feedback(working_copy)):
         persistence.save_pending_feedback(approval.thread_id, stored[1], stored[0])
     if not stored:
-        return _USED
+        return already_used()
     if Journal(stored[1]).has_begun:
         note = "This was answered before, and the flow broke off. A later step may have acted."
     persistence.clear_pending_feedback(working_copy)

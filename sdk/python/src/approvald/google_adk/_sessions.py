@@ -13,7 +13,7 @@ from .._calls import Call, Verdict, check_unchanged, request_for, verdicts_of
 from .._deliveries import Wait, exclusive
 from .._json import digest
 from .._review import Asking, check_keys, details_of, event_approval
-from .._runs import Progress, inherited
+from .._runs import Progress, already_used, inherited
 from .._steps import adrive
 from ..client import api_of
 from ..errors import ClaimLost, UnsafePause
@@ -120,7 +120,7 @@ class _Session:
         pause, calls = self._pause()
         if approval.is_spent:
             if not self._events or self._events[-1].custom_metadata != {_RETRY: approval.id}:
-                return Progress("ignored", reason="its answer has been used")
+                return already_used()
             await self._mark("")  # A database refuses this to all but one process.
             going_on = self.pick_up()
         elif pause != approval.interrupt_id:

@@ -12,13 +12,15 @@ import threading
 from contextlib import suppress
 from contextvars import copy_context
 
-from .._deliveries import HEAD_START_SECONDS, still_at_work
+from .._deliveries import still_at_work
 from .._steps import Step, Steps, adrive, drive, sleep
 from ._notes import Note
 from ._pauses import Thread
 
 BEAT_SECONDS = 2.0
 SILENT_BEATS = 15
+# What a delivery that lost the claim gives the winner to record that it is at work.
+HEAD_START_SECONDS = 1.0
 
 # By approval, the leases of this process.
 _taken: dict[str, Lease] = {}

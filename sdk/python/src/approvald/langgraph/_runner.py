@@ -7,17 +7,16 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from .._deliveries import HEAD_START_SECONDS
 from .._json import digest
 from .._review import details_of
-from .._runs import Progress
+from .._runs import Progress, already_used
 from .._steps import Steps, emit, sleep
 from .._values import show
 from ..client import api_of
 from ..errors import Changed, ClaimLost, NotJSON, NotReady, UnsafePause
 from ..models import Approval, Claim
 from ._claims import check_unmoved, content_of, settle
-from ._lease import Lease
+from ._lease import HEAD_START_SECONDS, Lease
 from ._notes import Note
 from ._options import Options
 from ._outcomes import Outcomes
@@ -73,7 +72,7 @@ class Runner:
             yield from sleep(HEAD_START_SECONDS)  # Another delivery won, and may yet fail.
         if note := (yield from self._lease.take_over(trigger.id)):
             return (yield from self._noting(self._retry(note)))
-        return Progress("ignored", reason="its answer has been used")
+        return already_used()
 
     def _act_on(self, trigger: Approval) -> Steps[Progress]:
         at = yield from self._read(is_pick_up=True)

@@ -13,7 +13,7 @@ from .._steps import Steps, adrive, adrive_stream, drive
 from ..errors import Changed
 from ..models import Approval, Event
 from ._outcomes import watch
-from ._pause import answer, batches_in, calls_in
+from ._pause import answer, batches_in, calls_in, calls_of
 from ._resolved import hold_to_one_run
 from ._run import AgentRun
 
@@ -93,9 +93,10 @@ def _resolve(state: Any, options: Asking) -> Steps[Any]:
     verdicts: list[Verdict] = []
     for calls in asked:
         verdicts += yield from review(options, calls)
-    if calls_in(state) != asked:
+    now = batches_in(state)
+    if [calls_of(batch) for batch in now] != asked:
         raise Changed("the run's interruptions changed while they waited for approval")
-    waiting = [paused for batch in batches_in(state) for paused in batch]
+    waiting = [paused for batch in now for paused in batch]
     answer(state, waiting, verdicts)
     watch(waiting, verdicts)
     pairs = zip(waiting, verdicts, strict=True)

@@ -16,6 +16,7 @@ from typing import Any
 from agents import ModelBehaviorError
 
 from .._calls import Verdict, read_args
+from .._review import mcp_error_in
 from .._steps import Steps, adrive
 from ._pause import Paused, get
 
@@ -56,10 +57,7 @@ def _wrap(holder: Any, attribute: str) -> None:
                 await adrive(verdict.report(error))
             raise
         if verdict:
-            failed = attribute == "call_tool" and (
-                get(result, "is_error") or get(result, "isError")
-            )
-            await adrive(verdict.report("The MCP tool returned an error." if failed else None))
+            await adrive(verdict.report(mcp_error_in(result) if attribute == "call_tool" else None))
         return result
 
     vars(wrapper)["_approvald_holder"] = holder
