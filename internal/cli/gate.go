@@ -20,9 +20,9 @@ import (
 
 // gateFlags has no --key, which a child process could read in the process list.
 type gateFlags struct {
-	url, file, listen, timeout, wait string
-	env, ungated                     []string
-	check                            bool
+	url, file, listen, timeout, wait, stateDir string
+	env, ungated, dropArguments                []string
+	check                                      bool
 }
 
 func gateCommand() *cobra.Command {
@@ -43,7 +43,9 @@ Every tool is gated unless you say that it is not. APPROVALD_KEY must be an agen
 	flags.BoolVar(&f.check, "check", false, "check the service, the key and the tools, print the tools, and exit")
 	flags.StringVar(&f.listen, "listen", "", "serve HTTP and SSE at this port or `address`, in place of stdio")
 	flags.StringVar(&f.timeout, "timeout", "", "deny a call that nobody decides within this `duration` (default 5m)")
-	flags.StringVar(&f.wait, "wait", "", "say that a call is still pending after this `duration` (default 45s)")
+	flags.StringVar(&f.wait, "wait", "", "say that a call is still pending after this `duration` (default 4s, or 45s for clients known to wait a minute)")
+	flags.StringVar(&f.stateDir, "state-dir", "", "keep logins and unsent results in this `folder` (default: gate, in the data directory)")
+	flags.StringSliceVar(&f.dropArguments, "drop-arguments", nil, "remove the top-level arguments of these `names` from each call")
 	flags.StringSliceVar(&f.ungated, "ungated", nil, "with a COMMAND, let these `tools` through unasked")
 	flags.StringSliceVar(&f.env, "env", nil, "with a COMMAND, pass it the variables of these `names`")
 	flags.StringVar(&f.url, "url", "", "the service's `URL` (APPROVALD_URL; default "+approvald.DefaultURL+")")
@@ -97,7 +99,14 @@ func (f *gateFlags) settings(command []string) (settings *config.Config, err err
 	if err != nil {
 		return nil, err
 	}
+	for _, name := range f.dropArguments {
+		if _, err := config.ParseArgument(name); err != nil {
+			return nil, fmt.Errorf("--drop-arguments %w", err)
+		}
+	}
+	settings.DropEverywhere(f.dropArguments)
 	return settings, cmp.Or(
+		override(&settings.StateDir, "--state-dir", f.stateDir, config.ParseStateDir),
 		override(&settings.Listen, "--listen", f.listen, config.ParseListen),
 		override(&settings.Timeout, "--timeout", f.timeout, config.ParseDuration),
 		override(&settings.Wait, "--wait", f.wait, config.ParseDuration))

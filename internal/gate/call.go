@@ -51,7 +51,7 @@ func (g *Gate) callTool(ctx context.Context, from *caller, params *mcp.CallToolP
 		return unavailable("", "the gate is stopping").asError(), nil
 	}
 	defer g.work.Done()
-	patience, stop := context.WithTimeout(ctx, g.config.Wait)
+	patience, stop := context.WithTimeout(ctx, cmp.Or(g.config.Wait, 4*time.Second))
 	defer stop()
 	defer context.AfterFunc(g.serving, stop)()
 	c := &call{gate: g, client: from.client, tool: t, args: args, thread: threadOf(from, t, args), progress: progress, patience: patience}

@@ -7,6 +7,7 @@ import (
 	"net"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -20,10 +21,13 @@ type Config struct {
 	AllowedOrigins []string
 	// Timeout is how long people have to decide.
 	Timeout time.Duration
-	// Wait is how long one call blocks before it says that it is pending.
+	// Wait is how long one call blocks before it says that it is pending. If it is zero, the
+	// gate picks for each client.
 	Wait time.Duration
 	// ValidFor is how long a decision can be picked up.
-	ValidFor  time.Duration
+	ValidFor time.Duration
+	// StateDir is empty unless it was set. StatePath knows the default.
+	StateDir  string
 	Upstreams []Upstream
 }
 
@@ -36,11 +40,20 @@ type Upstream struct {
 	URL     string
 	SSE     bool
 	Headers map[string]string
-	Tools   map[string]Tool
+	// Prefix goes before the names of its tools and prompts.
+	Prefix string
+	// DropArguments are top-level arguments to remove from each call, those named for all upstreams included.
+	DropArguments []string
+	// Shared has all HTTP callers use one connection or process.
+	Shared bool
+	// Tools goes by the upstream's own names, without Prefix.
+	Tools map[string]Tool
 }
 
 // Tool is how one tool is treated. The zero Tool, which a tool that is not named gets, is gated.
 type Tool struct {
+	// Hide keeps the tool from being listed or called.
+	Hide         bool
 	Ungated      bool
 	Edit         bool
 	ReviewResult bool
@@ -51,8 +64,7 @@ type Tool struct {
 }
 
 func defaults() *Config {
-	// Most clients give up on a call after 60 seconds.
-	return &Config{Timeout: 5 * time.Minute, Wait: 45 * time.Second, ValidFor: 5 * time.Minute}
+	return &Config{Timeout: 5 * time.Minute, ValidFor: 5 * time.Minute}
 }
 
 // ForCommand fronts one child process, which also gets the named variables.
@@ -78,6 +90,23 @@ func ForCommand(command, passEnv, ungated []string) (*Config, error) {
 	config := defaults()
 	config.Upstreams = []Upstream{upstream}
 	return config, nil
+}
+
+// DropEverywhere adds names to the DropArguments of each upstream.
+func (c *Config) DropEverywhere(names []string) {
+	for i := range c.Upstreams {
+		all := slices.Concat(c.Upstreams[i].DropArguments, names)
+		slices.Sort(all)
+		c.Upstreams[i].DropArguments = slices.Compact(all)
+	}
+}
+
+// ParseArgument reads the name of an argument.
+func ParseArgument(text string) (string, error) {
+	if text == "" || text != strings.TrimSpace(text) {
+		return "", fmt.Errorf("must be an argument's name with no space around it, not %q", text)
+	}
+	return text, nil
 }
 
 // ParseListen reads a port, or a host and a port. With no host it is loopback.

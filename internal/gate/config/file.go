@@ -86,6 +86,7 @@ func explainSyntax(content []byte, failure error) error {
 
 func (r *reader) config(root field) *Config {
 	config := defaults()
+	var dropped []string
 	r.object(root, "keys and values, such as upstreams", map[string]func(field){
 		"listen":          func(f field) { config.Listen = parsed(r, f, ParseListen) },
 		"allowed_hosts":   func(f field) { config.AllowedHosts = r.list(f, "a list of host names", parseHost) },
@@ -93,6 +94,8 @@ func (r *reader) config(root field) *Config {
 		"timeout":         func(f field) { config.Timeout = parsed(r, f, ParseDuration) },
 		"wait":            func(f field) { config.Wait = parsed(r, f, ParseDuration) },
 		"valid_for":       func(f field) { config.ValidFor = parsed(r, f, ParseDuration) },
+		"state_dir":       func(f field) { config.StateDir = r.path(parsed(r, f, ParseStateDir)) },
+		"drop_arguments":  func(f field) { dropped = r.arguments(f) },
 		"upstreams": func(f field) {
 			for _, member := range r.members(f, "names, each with a command or a url") {
 				config.Upstreams = append(config.Upstreams, r.upstream(member))
@@ -102,6 +105,7 @@ func (r *reader) config(root field) *Config {
 	if len(config.Upstreams) == 0 && len(r.faults) == 0 {
 		r.refuse(root, "needs at least one server under upstreams")
 	}
+	config.DropEverywhere(dropped)
 	return config
 }
 

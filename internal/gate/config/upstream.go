@@ -18,13 +18,16 @@ func (r *reader) upstream(named field) Upstream {
 	r.checkName(named)
 	faultsBefore := len(r.faults)
 	given := r.object(named, "keys and values, with a command or a url", map[string]func(field){
-		"command":   func(f field) { u.Command = r.command(f) },
-		"dir":       func(f field) { u.Dir = r.path(parsed(r, f, verbatim)) },
-		"env":       func(f field) { u.Env = r.variables(f) },
-		"url":       func(f field) { u.URL = parsed(r, f, parseURL) },
-		"transport": func(f field) { u.SSE = parsed(r, f, isSSE) },
-		"headers":   func(f field) { u.Headers = r.variables(f) },
-		"tools":     func(f field) { u.Tools = r.tools(f) },
+		"command":        func(f field) { u.Command = r.command(f) },
+		"dir":            func(f field) { u.Dir = r.path(parsed(r, f, verbatim)) },
+		"env":            func(f field) { u.Env = r.variables(f) },
+		"url":            func(f field) { u.URL = parsed(r, f, parseURL) },
+		"transport":      func(f field) { u.SSE = parsed(r, f, isSSE) },
+		"headers":        func(f field) { u.Headers = r.variables(f) },
+		"prefix":         func(f field) { u.Prefix = parsed(r, f, parsePrefix) },
+		"drop_arguments": func(f field) { u.DropArguments = r.arguments(f) },
+		"shared":         func(f field) { u.Shared = parsed(r, f, parseBool) },
+		"tools":          func(f field) { u.Tools = r.tools(f) },
 	})
 	_, hasCommand := given["command"]
 	_, hasURL := given["url"]
@@ -62,6 +65,10 @@ func (r *reader) command(f field) []string {
 	return command
 }
 
+func (r *reader) arguments(f field) []string {
+	return r.list(f, "a list of arguments' names, such as [toolCallId]", ParseArgument)
+}
+
 func (r *reader) path(path string) string {
 	if filepath.IsAbs(path) {
 		return path
@@ -93,11 +100,14 @@ func (r *reader) tools(f field) map[string]Tool {
 					return err == nil && !gated, err
 				})
 			},
+			"hide":          func(f field) { tool.Hide = parsed(r, f, parseBool) },
 			"edit":          func(f field) { tool.Edit = parsed(r, f, parseBool) },
 			"review_result": func(f field) { tool.ReviewResult = parsed(r, f, parseBool) },
 			"timeout":       func(f field) { tool.Timeout = parsed(r, f, ParseDuration) },
 		})
-		if tool.Ungated {
+		if tool.Hide {
+			r.refuseAny(given, "does not go with hide: true, under which the tool is never called", "gate", "edit", "review_result", "timeout")
+		} else if tool.Ungated {
 			r.refuseAny(given, "does not go with gate: false, under which nobody is asked", "edit", "review_result", "timeout")
 		}
 		tools[named.key] = tool
@@ -114,6 +124,13 @@ func parseURL(text string) (string, error) {
 	address, err := url.Parse(text)
 	if err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https" {
 		return "", errors.New("must be a URL that begins with http:// or https://")
+	}
+	return text, nil
+}
+
+func parsePrefix(text string) (string, error) {
+	if !plainName.MatchString(text) {
+		return "", fmt.Errorf("must be 1 to 128 letters, digits, dots, dashes and underscores, not %s", problem.Quote(text))
 	}
 	return text, nil
 }
