@@ -37,6 +37,7 @@ Every tool is gated unless you say that it is not. APPROVALD_KEY must be an agen
   approvald gate --config gate.yaml --listen 8090`,
 		RunE: f.run,
 	}
+	cmd.AddCommand(gateLoginCommand())
 	flags := cmd.Flags()
 	flags.SetInterspersed(false) // What follows the command is its own.
 	flags.StringVar(&f.file, "config", "", "read the upstreams from this YAML `file`")

@@ -40,6 +40,7 @@ type Upstream struct {
 	URL     string
 	SSE     bool
 	Headers map[string]string
+	OAuth   OAuth
 	// Prefix goes before the names of its tools and prompts.
 	Prefix string
 	// DropArguments are top-level arguments to remove from each call, those named for all upstreams included.

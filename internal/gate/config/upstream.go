@@ -24,6 +24,7 @@ func (r *reader) upstream(named field) Upstream {
 		"url":            func(f field) { u.URL = parsed(r, f, parseURL) },
 		"transport":      func(f field) { u.SSE = parsed(r, f, isSSE) },
 		"headers":        func(f field) { u.Headers = r.variables(f) },
+		"oauth":          func(f field) { u.OAuth = r.oauth(f) },
 		"prefix":         func(f field) { u.Prefix = parsed(r, f, parsePrefix) },
 		"drop_arguments": func(f field) { u.DropArguments = r.arguments(f) },
 		"shared":         func(f field) { u.Shared = parsed(r, f, parseBool) },
@@ -33,9 +34,12 @@ func (r *reader) upstream(named field) Upstream {
 	_, hasURL := given["url"]
 	switch {
 	case hasCommand:
-		r.refuseAny(given, "does not go with command", "url", "transport", "headers")
+		r.refuseAny(given, "does not go with command", "url", "transport", "headers", "oauth")
 	case hasURL:
 		r.refuseAny(given, "does not go with url", "dir", "env")
+		if u.HasCredentials() {
+			r.refuseAny(given, "does not go with an Authorization header or a user in the url, which is sent in its place", "oauth")
+		}
 	case len(r.faults) == faultsBefore:
 		r.refuse(named, "needs a command or a url")
 	}
