@@ -63,6 +63,7 @@ func Start(ctx context.Context, settings *config.Config, options Options) (*Gate
 	}
 	g.life, g.endLife = context.WithCancel(context.Background())
 	g.serving, g.stopServing = context.WithCancel(g.life)
+	upstream.Settings.Store(settings)
 	for _, each := range settings.Upstreams {
 		g.upstreams = append(g.upstreams, upstream.New(each, identity, options.Stderr, g.listChanged))
 	}

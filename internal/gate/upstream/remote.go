@@ -1,6 +1,7 @@
 package upstream
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"net/http"
@@ -12,6 +13,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/approvald/approvald/internal/gate/config"
+	"github.com/approvald/approvald/internal/gate/oauth"
 )
 
 const (
@@ -26,12 +28,17 @@ type remote struct {
 	config.Upstream
 	client   *http.Client
 	base     *http.Transport
+	loggedIn http.RoundTripper
 	revision atomic.Pointer[string]
 }
+
+// Settings says where logins are kept. It is a stopgap until each Upstream is given its transport.
+var Settings atomic.Pointer[config.Config]
 
 func newRemote(settings config.Upstream) *remote {
 	r := &remote{Upstream: settings, base: http.DefaultTransport.(*http.Transport).Clone()}
 	r.base.MaxIdleConnsPerHost = idleConnections
+	r.loggedIn = oauth.Transport(cmp.Or(Settings.Load(), &config.Config{}), settings, r.base)
 	// A redirect could carry the configured headers elsewhere.
 	r.client = &http.Client{Transport: r, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
 	return r
@@ -52,7 +59,7 @@ func (r *remote) RoundTrip(request *http.Request) (*http.Response, error) {
 	if revision := r.revision.Load(); revision != nil {
 		request.Header.Set("Mcp-Protocol-Version", *revision)
 	}
-	return r.base.RoundTrip(request)
+	return r.loggedIn.RoundTrip(request)
 }
 
 func (r *remote) CloseIdleConnections() { r.base.CloseIdleConnections() }
