@@ -13,6 +13,7 @@ import (
 
 	"github.com/approvald/approvald/internal/argschema"
 	"github.com/approvald/approvald/internal/gate"
+	"github.com/approvald/approvald/internal/gate/conceal"
 	"github.com/approvald/approvald/internal/gate/config"
 	"github.com/approvald/approvald/internal/rawjson"
 	approvald "github.com/approvald/approvald/sdk/go"
@@ -54,6 +55,9 @@ Every tool is gated unless you say that it is not. APPROVALD_KEY must be an agen
 }
 
 func (f *gateFlags) run(cmd *cobra.Command, command []string) error {
+	if err := conceal.Process(); err != nil {
+		return err
+	}
 	settings, err := f.settings(command)
 	if err != nil {
 		return err
