@@ -57,10 +57,32 @@ upstreams:
 	}
 }
 
+func TestEachUpstreamGetsItsOwnSettingsAndTheArgumentsDroppedForAll(t *testing.T) {
+	t.Setenv("SECRET", "s0")
+	dir := t.TempDir()
+	got, err := load(t, dir, `upstreams:
+  a: {command: [a], prefix: a_, shared: true, drop_arguments: [trace, id], tools: {x: {hide: true}}}
+  b: {url: "https://b.test", oauth: {client_id: 7, client_secret: "${SECRET}", scopes: [read], callback_port: 8091}}
+drop_arguments: [id]
+state_dir: state
+`)
+	want := &Config{Timeout: 5 * time.Minute, ValidFor: 5 * time.Minute, StateDir: filepath.Join(dir, "state"), Upstreams: []Upstream{{
+		Name: "a", Command: []string{"a"}, Dir: dir, Prefix: "a_", Shared: true, DropArguments: []string{"id", "trace"},
+		Tools: map[string]Tool{"x": {Hide: true, Where: filepath.Join(dir, "gate.yaml") + ":2"}},
+	}, {
+		Name: "b", Dir: dir, URL: "https://b.test", DropArguments: []string{"id"},
+		OAuth: OAuth{ClientID: "7", ClientSecret: "s0", Scopes: []string{"read"}, CallbackPort: 8091},
+	}}}
+	if err != nil || !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v, %v", got, err)
+	}
+}
+
 func TestAFaultIsRefusedWithItsLineAndCause(t *testing.T) {
 	t.Setenv("APPROVALD_KEY", "the-key")
 	t.Setenv("COPY", "Bearer the-key")
 	const start = "upstreams:\n  a:\n    command: [a]\n"
+	const remote = "upstreams:\n  a:\n    url: https://a.test\n"
 	for content, want := range map[string]string{
 		"":                                       "it is empty",
 		"listen: 1":                              "needs at least one server",
@@ -76,23 +98,39 @@ func TestAFaultIsRefusedWithItsLineAndCause(t *testing.T) {
 		start + "    tools: {b: {gate: no}}":     `gate: must be true or false, not "no"`,
 		start + "    tools: {b: {gate: }}":       "gate: has no value",
 		start + "    tools: {b: false}":          "b: must be settings",
-		start + "    tools: {b: {gate: false, review_result: true}}": "review_result: does not go with gate: false",
-		start + "    tools:\n      b: {}\n      b: {gate: false}":    ":6: b: is already given on line 5",
-		start + "    env: {APPROVALD_URL: x}":                        "never given to an upstream",
-		start + "    env: {A: '${DATABASE_URL}'}":                    "DATABASE_URL is never given",
-		start + "    env: {A: '${COPY}'}":                            "holds the value of APPROVALD_KEY",
-		start + "    env: {A: '${NOT_SET_ANYWHERE}'}":                "is not set",
-		start + "timeout: 0":                                         ":4: timeout: must be whole seconds",
-		start + "timeout: 1.5s":                                      "must be whole seconds",
-		start + "valid_for: 91d":                                     "must be whole seconds",
-		start + "listen: localhost":                                  "must be a port",
-		start + "allowed_origins: ['*']":                             "must be an exact origin",
-		start + "allowed_hosts: ['a.test:80']":                       "must be an exact host name",
-		start + "---\nwait: 5":                                       "line 4: a second document",
-		"```yaml\n" + start:                                          "Markdown code fences",
-		"wait:\u00a05\n" + start:                                     "no-break space",
-		"upstreams:\n\ta: {}":                                        "not tabs",
-		start + "\twait: 5":                                          "line 4: this is not valid YAML",
+		start + "    tools: {b: {gate: false, review_result: true}}":   "review_result: does not go with gate: false",
+		start + "    tools:\n      b: {}\n      b: {gate: false}":      ":6: b: is already given on line 5",
+		start + "    env: {APPROVALD_URL: x}":                          "never given to an upstream",
+		start + "    env: {A: '${DATABASE_URL}'}":                      "DATABASE_URL is never given",
+		start + "    env: {A: '${COPY}'}":                              "holds the value of APPROVALD_KEY",
+		start + "    env: {A: '${NOT_SET_ANYWHERE}'}":                  "is not set",
+		start + "    tools: {b: {hide: true, gate: false}}":            "gate: does not go with hide: true",
+		start + "    tools: {b: {edit: true, hide: true}}":             "edit: does not go with hide: true",
+		start + "    prefix: a/b":                                      ":4: prefix: must be 1 to 128 letters",
+		start + "    prefix: ''":                                       "prefix: must be 1 to 128 letters",
+		start + "    shared: yes":                                      "shared: must be true or false",
+		start + "    drop_arguments: id":                               "drop_arguments: must be a list",
+		start + "drop_arguments: ['']":                                 "must be an argument's name",
+		start + "state_dir: ~/gate":                                    "written out without ~",
+		start + "state_dir: ${HOME}/gate":                              "written out without ~ or a variable",
+		start + "    oauth: {client_id: a}":                            "oauth: does not go with command",
+		remote + "    oauth: {client_secret: a}":                       "client_secret: needs a client_id",
+		remote + "    oauth: {client_id: ''}":                          "client_id: is empty",
+		remote + "    oauth: {client_id: a, client_secret: '${COPY}'}": "holds the value of APPROVALD_KEY",
+		remote + "    oauth: {scopes: [read write]}":                   "one scope in each item",
+		remote + "    oauth: {callback_port: 65536}":                   "must be a port from 1 to 65535",
+		remote + "    oauth: {}\n    headers: {authorization: a}":      "oauth: does not go with an Authorization header",
+		start + "timeout: 0":                                           ":4: timeout: must be whole seconds",
+		start + "timeout: 1.5s":                                        "must be whole seconds",
+		start + "valid_for: 91d":                                       "must be whole seconds",
+		start + "listen: localhost":                                    "must be a port",
+		start + "allowed_origins: ['*']":                               "must be an exact origin",
+		start + "allowed_hosts: ['a.test:80']":                         "must be an exact host name",
+		start + "---\nwait: 5":                                         "line 4: a second document",
+		"```yaml\n" + start:                                            "Markdown code fences",
+		"wait:\u00a05\n" + start:                                       "no-break space",
+		"upstreams:\n\ta: {}":                                          "not tabs",
+		start + "\twait: 5":                                            "line 4: this is not valid YAML",
 	} {
 		if _, err := load(t, t.TempDir(), content); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "the-key") {
 			t.Errorf("%q: got %v, want %q", content, err, want)
