@@ -20,6 +20,7 @@ node_modules examples/langchain-js
 node_modules examples/tool-server-js
 node_modules test/e2e/testdata/langgraph-1.4
 node_modules test/e2e/testdata/mcp
+node_modules test/e2e/testdata/oauth
 
 if [ "$*" = --lint ]; then
 	python_env "$cache/python-lint" examples/.lint/requirements.txt

@@ -20,4 +20,4 @@ run mypy --strict --no-error-summary --cache-dir "$cache/mypy" \
 run eslint langchain-js tool-server-js --config .lint/eslint.config.js --max-warnings 0
 run tsc --project .lint
 cd ..
-run eslint test/e2e/testdata/mcp test/peers/langgraph --config examples/.lint/eslint.config.js --max-warnings 0
+run eslint test/e2e/testdata/mcp test/e2e/testdata/oauth test/peers/langgraph --config examples/.lint/eslint.config.js --max-warnings 0
