@@ -1278,7 +1278,7 @@ components:
         thread_id: { type: string }
         interrupt_id: { type: string }
         digest:
-          description: A hash of all that a decision rests on.
+          description: A hash of all that a decision rests on. Absent where a value is masked or a result is withheld.
           type: string
           pattern: "^sha256:[0-9a-f]{64}$"
         version:
@@ -1458,7 +1458,9 @@ components:
           description: It is reported to have run, and was not approved.
           type: boolean
     Action:
-      description: A plain question is named `question`, has empty `args`, and holds what was asked in `question`.
+      description: |
+        A plain question is named `question`, has empty `args`, and holds what was asked in `question`.
+        Agents' keys and webhooks get a `result`, and its `description`, only once it is accepted and released.
       type: object
       required: [name, args]
       properties:

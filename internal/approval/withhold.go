@@ -2,18 +2,34 @@ package approval
 
 import "slices"
 
-// ForAgent returns the approval as its own agent may see it: once it has closed, without any result
-// that was not accepted. The description goes too, since frameworks quote the result there.
+// ForAgent returns the approval as an agent may see it, which is without any result or replacement
+// that has not been released. The agent that asks may be a gate, whose caller holds the same key.
 func (a *Approval) ForAgent() *Approval {
-	if a.Status == Pending || !slices.ContainsFunc(a.Actions, Action.ReviewsResult) {
+	if !slices.ContainsFunc(a.Actions, Action.ReviewsResult) {
 		return a
 	}
 	theirs := *a
 	theirs.Actions = slices.Clone(a.Actions)
+	released := a.releasesResults()
 	for i, action := range a.Actions {
-		if action.ReviewsResult() && (a.Status != Decided || a.Decisions[i].Type != Approve) {
-			theirs.Actions[i].Result, theirs.Actions[i].Description = nil, ""
+		if action.ReviewsResult() && (!released || a.Decisions[i].Type != Approve) {
+			// Frameworks quote the result in the description, and the digest would confirm a guess.
+			theirs.Actions[i].Result, theirs.Actions[i].Description, theirs.Digest = nil, "", ""
+		}
+	}
+	if !released { // A replacement is often most of the result.
+		theirs.Decisions, theirs.Votes = slices.Clone(a.Decisions), slices.Clone(a.Votes)
+		for i := range theirs.Decisions {
+			theirs.Decisions[i].EditedResult = nil
+		}
+		for i := range theirs.Votes {
+			theirs.Votes[i].EditedResult = nil
 		}
 	}
 	return &theirs
+}
+
+// releasesResults reports decisions that the agent has claimed, or could claim now.
+func (a *Approval) releasesResults() bool {
+	return a.Status == Decided && a.Claimed() || a.Claimable() && !a.Frozen
 }

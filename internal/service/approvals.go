@@ -92,8 +92,8 @@ func (s *Approvals) load(ctx context.Context, scope postgres.Scope, id string) (
 	}
 }
 
-// shownTo masks what the policy hides from all but the approval's own agent. Every approval that
-// leaves this package for a caller goes through it.
+// shownTo keeps unreleased results from the approval's own agent, and masked values from everybody
+// else. Every approval that leaves this package for a caller goes through it.
 func shownTo(caller auth.Caller, a *approval.Approval) *approval.Approval {
 	switch {
 	case a == nil:

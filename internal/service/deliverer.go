@@ -135,8 +135,8 @@ func (s Deliverer) fillWithApproval(
 		message.URL, a = a.CallbackURL, a.ForAgent()
 	case endpoint.AgentID == a.AgentID:
 		a = a.ForAgent()
-	default:
-		a = a.Masked()
+	default: // An endpoint for all agents may well be theirs.
+		a = a.Masked().ForAgent()
 	}
 	message.Body, err = s.Encode(delivery.EventType, delivery.OccurredAt, a)
 	return a.Withheld() && approval.CarriesAnswer(delivery.EventType), err

@@ -102,6 +102,7 @@ func (e Role) Valid() bool {
 }
 
 // Action A plain question is named `question`, has empty `args`, and holds what was asked in `question`.
+// Agents' keys and webhooks get a `result`, and its `description`, only once it is accepted and released.
 type Action struct {
 	// ApproveValue Any JSON, kept as sent.
 	ApproveValue RawValue `json:"approve_value,omitempty"`
@@ -206,7 +207,7 @@ type Approval struct {
 	// Dialect The spelling of `resume`.
 	Dialect string `json:"dialect"`
 
-	// Digest A hash of all that a decision rests on.
+	// Digest A hash of all that a decision rests on. Absent where a value is masked or a result is withheld.
 	Digest string `json:"digest,omitempty"`
 
 	// Earlier The agent's earlier asks for the same tool and arguments, newest first. Up to 5 for each action.

@@ -85,7 +85,7 @@ def test_a_returned_awaitable_is_reported_when_it_ends(answers, start):
             await guarded(0)
 
     asyncio.run(main())
-    assert script.action(1)["result"] == "100"
+    assert script.result(1) == "100"
     assert outcomes(script.now(0)) + outcomes(script.now(2)) == ["succeeded", "failed"]
 
 
@@ -135,7 +135,8 @@ def test_a_result_is_accepted_replaced_or_withheld(refund_order, ran, answers):
     assert [guarded("A-1001"), guarded("A-1001")] == ["refunded", "checked"]
     with pytest.raises(approvald.ResultWithheld, match=r"^Private$"):
         guarded("A-1001")
-    assert (script.action(1)["stage"], script.action(1)["result"]) == ("after", "refunded")
+    assert (script.action(1)["stage"], script.result(1)) == ("after", "refunded")
+    assert "result" not in script.action(1)
     assert script.seen[0].thread_id == script.seen[1].thread_id
     assert len(ran) == 3
 

@@ -128,7 +128,9 @@ test("a result is accepted, replaced or withheld", async (t) => {
   const endAfter = async (answer) => {
     const ending = lookUp({}).catch((error) => error);
     await desk.answer("yes");
-    const { stage, result } = (await desk.answer(answer)).action_requests[0];
+    const asked = await desk.answer(answer);
+    assert.equal(asked.action_requests[0].result, undefined);
+    const { stage, result } = (await desk.reviewer.get(asked.id)).action_requests[0];
     assert.deepEqual([stage, result], ["after", { salary: "secret" }]);
     return ending;
   };

@@ -42,7 +42,7 @@ def test_it_goes_round_until_the_answer_is_accepted(kickoff, answers):
     HumanInput(on_ask=script).register()
     agent = agent_of([], "long", "short")
     assert kickoff(crew_of(agent, task=REVIEWED)).raw == "mine"
-    assert [script.action(at)["result"] for at in (0, 1)] == ["long", "short"]
+    assert [script.result(at) for at in (0, 1)] == ["long", "short"]
     assert "Shorter" in agent.llm.heard
 
 

@@ -142,7 +142,7 @@ def test_only_an_accepted_result_is_the_answer(decisions, output, native, answer
 def test_a_result_that_is_no_json_is_reviewed_as_the_text_that_the_model_gets(answers):
     script, gate = answers(APPROVE), {"review_call": False, "review_result": True}
     _, heard = run(hooked(Refund(gives=range(3)), gate, on_ask=script), CALL)
-    assert script.action()["result"] == "range(0, 3)"
+    assert script.result() == "range(0, 3)"
     assert "range(0, 3)" in heard
 
 

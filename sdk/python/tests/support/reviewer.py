@@ -32,6 +32,10 @@ class Script:
     def action(self, index=0):
         return self.seen[index].action_requests[0]
 
+    def result(self, index=0):
+        """As the reviewer reads it, since the agent's copy has none."""
+        return self.now(index).action_requests[0]["result"]
+
     def now(self, index=0):
         return self._client.get(self.seen[index])
 
