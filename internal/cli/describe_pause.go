@@ -32,7 +32,16 @@ func describeContent(page *sheet, a *approvald.Approval, index int) {
 	}
 }
 
+// resultIsWithheld can tell, since a result is required and a null one is spelt out.
+func resultIsWithheld(action approvald.Action) bool {
+	return reviewsResult(action) && len(action.Result) == 0
+}
+
 func describeResultUnderReview(page *sheet, action approvald.Action, review approvald.Review) {
+	if resultIsWithheld(action) {
+		page.field("Result", "withheld from agents' keys")
+		return
+	}
 	if len(review.OriginalArgs) == 0 {
 		page.block("Result", display.StreamJSON(action.Result))
 		return

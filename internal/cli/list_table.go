@@ -175,6 +175,8 @@ func subjectOf(a *approvald.Approval) (display.Segments, display.Stream) {
 		detail = decision.EditedResult
 	case actions[0].Kind == approvald.KindQuestion:
 		detail = actions[0].Question
+	case resultIsWithheld(actions[0]):
+		return display.Line(actions[0].Name + " (result withheld)"), display.StreamText("")
 	case reviewsResult(actions[0]):
 		detail = actions[0].Result
 	}

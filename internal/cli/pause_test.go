@@ -61,6 +61,25 @@ func TestShowAndListGiveEveryKindOfPause(t *testing.T) {
 	d.review("", "list").want(0, "KIND", "tool result", `search {"rows": 9007199254740993`, "before node", "task", `question "Which?"`)
 }
 
+func TestShowAndListTellAnAgentThatItsResultIsWithheld(t *testing.T) {
+	t.Parallel()
+	d := startDesk(t)
+	id := d.pause("1", "search", resultReview)
+	for _, shown := range []result{
+		d.as(d.agentKey, "", "list").want(0, "search (result withheld)"),
+		d.as(d.agentKey, "", "list", "--json").want(0, id),
+		d.as(d.agentKey, "", "show", id).want(0, `"q": "x"`, "withheld from agents' keys"),
+	} {
+		if strings.Contains(shown.stdout, "9007199254740993") {
+			t.Errorf("got\n%s", shown.stdout)
+		}
+	}
+	null := d.pause("2", "ping", `"args":{},"stage":"after","result":null`)
+	d.review("", "list").want(0, "ping null")
+	d.review("", "approve", null).want(0)
+	d.as(d.agentKey, "", "show", null).want(0, "Result\n", "null")
+}
+
 func TestWordsDecideEveryKindOfPause(t *testing.T) {
 	t.Parallel()
 	d := startDesk(t)
