@@ -1,7 +1,7 @@
 PROGRAM := bin/approvald
 GENERATED := internal/httpapi/oapi sdk/go/oapi
 
-.PHONY: help run build test test-deps client-deps test-go test-clients test-browser test-frameworks test-python test-typescript
+.PHONY: help run build test test-deps client-deps test-go test-clients test-browser test-frameworks test-mcp test-python test-typescript
 .PHONY: lint lint-go lint-clients golangci-lint generate verify
 .PHONY: bench dist dist-check baseline chaos chaos-planted fuzz test-pgbouncer test-pg-newest clean
 
@@ -18,7 +18,7 @@ build: ## Build bin/approvald
 # Under `make -j2` these run side by side, the longest first.
 test: test-go test-clients ## Install what the tests need, and run them all
 
-test-clients: test-browser test-frameworks test-python test-typescript ## Run all but the Go tests
+test-clients: test-browser test-frameworks test-mcp test-python test-typescript ## Run all but the Go tests
 
 test-deps: client-deps
 	@scripts/install-postgres.sh
@@ -33,13 +33,16 @@ GO_TEST := go test -vet=off -tags e2e -timeout 15m
 
 test-go: test-deps ## Test the service and the Go SDK, mostly with the race detector
 	$(if $(UNRACED),$(GO_TEST) $(addprefix ./internal/,$(UNRACED)))
-	CGO_ENABLED=1 $(GO_TEST) -race $$(go list -tags e2e ./... | grep -vx -e '.*/test/conformance' $(foreach name,$(UNRACED),-e '.*/internal/$(name)'))
+	CGO_ENABLED=1 $(GO_TEST) -race $$(go list -tags e2e ./... | grep -vx -e '.*/test/conformance' -e '.*/test/mcp' $(foreach name,$(UNRACED),-e '.*/internal/$(name)'))
 
 test-browser: build test-deps ## Test the inbox in headless Chromium
 	@scripts/browser.sh test
 
 test-frameworks: build test-deps ## Run every adapter, on its real framework, through the conformance suite
 	APPROVALD_TEST_BINARY=$(CURDIR)/$(PROGRAM) $(GO_TEST) -count=1 ./test/conformance
+
+test-mcp: build test-deps ## Compare real MCP clients and servers with and without the gate
+	APPROVALD_TEST_BINARY=$(CURDIR)/$(PROGRAM) $(GO_TEST) -count=1 ./test/mcp
 
 test-python: build test-deps ## Test the Python SDK
 	@scripts/python-sdk.sh test

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs what the tests need: Python, Node.js, the agent frameworks, jose, an MCP client and server, mailpit and PgBouncer.
+# Installs what the tests need: Python, Node.js, the agent frameworks, jose, MCP clients and servers, mailpit and PgBouncer.
 # With --lint it also installs the examples' linters.
 set -eu
 
@@ -19,7 +19,7 @@ node_modules sdk/typescript
 node_modules examples/langchain-js
 node_modules examples/tool-server-js
 node_modules test/e2e/testdata/langgraph-1.4
-node_modules test/e2e/testdata/mcp
+node_modules test/mcp/testdata
 node_modules test/e2e/testdata/oauth
 
 if [ "$*" = --lint ]; then

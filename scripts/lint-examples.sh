@@ -1,5 +1,5 @@
 #!/bin/sh
-# Runs ruff, mypy, ESLint and tsc on the examples and the tests' other JavaScript, and installs them first if need be.
+# Runs ruff, mypy, ESLint and tsc on the examples and the tests' other JavaScript and Python, and installs them first if need be.
 set -eu
 
 cd "$(dirname "$0")/.."
@@ -20,4 +20,13 @@ run mypy --strict --no-error-summary --cache-dir "$cache/mypy" \
 run eslint langchain-js tool-server-js --config .lint/eslint.config.js --max-warnings 0
 run tsc --project .lint
 cd ..
-run eslint test/e2e/testdata/mcp test/e2e/testdata/oauth test/peers/langgraph --config examples/.lint/eslint.config.js --max-warnings 0
+run eslint test/mcp/testdata test/e2e/testdata/oauth test/peers/langgraph --config examples/.lint/eslint.config.js --max-warnings 0
+
+cd test/mcp/testdata
+run ruff check --quiet --no-cache --config ../../../examples/.lint/ruff.toml ./*.py
+run ruff format --quiet --no-cache --config ../../../examples/.lint/ruff.toml --diff ./*.py
+# Each major version of the MCP SDK is in another environment. The frameworks would take too long to check.
+run mypy --strict --no-error-summary --cache-dir "$cache/mypy" \
+	--python-executable "$cache/python-main/bin/python" ./*2.py
+run mypy --strict --no-error-summary --cache-dir "$cache/mypy-mcp1" \
+	--python-executable "$cache/python-crewai/bin/python" ./*1.py

@@ -1,0 +1,122 @@
+//go:build e2e
+
+package mcp
+
+import (
+	"encoding/json"
+	"flag"
+	"io"
+	"log"
+	"net"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/approvald/approvald/test/harness"
+)
+
+var (
+	otherSuite = flag.String("suite", "", "the dist/index.js of another version of the conformance suite, and any arguments for it")
+	stateless  = flag.Bool("stateless", false, "run the conformance server without sessions, as revision 2026-07-28 needs")
+)
+
+// The pinned suite has this many checks that the server passes. Fewer would mean that it did not run.
+const leastPassed = 44
+
+func TestWhatPassesTheOfficialSuitePassesThroughTheGate(t *testing.T) {
+	t.Parallel()
+	server := conformanceServer(t)
+	direct := runSuite(t, server.URL)
+	gate := newService(t).allowAllBut().gate(streamable, server, gateSettings{wait: longWait})
+	gated := runSuite(t, withKey(t, gate))
+
+	passed := 0
+	for name, check := range direct {
+		if check.Status != "SUCCESS" {
+			continue
+		}
+		passed++
+		if gated[name].Status != "SUCCESS" {
+			t.Errorf("through the gate, %s is %+v", name, gated[name])
+		}
+	}
+	t.Logf("%d checks pass without the gate", passed)
+	if passed < leastPassed {
+		t.Errorf("want at least %d", leastPassed)
+	}
+}
+
+// conformanceServer is the one that the Go SDK wrote for the suite.
+func conformanceServer(t *testing.T) endpoint {
+	t.Helper()
+	program := harness.Path(t, ".cache/e2e/mcp-conformance-server")
+	build := exec.CommandContext(t.Context(), "go", "build", "-o", program, "github.com/modelcontextprotocol/go-sdk/conformance/everything-server")
+	if output, err := build.CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, output)
+	}
+	// It cannot say which port it was given, so it gets one that was free a moment ago.
+	probe, err := net.Listen("tcp", "127.0.0.1:0")
+	must(t, err)
+	address := probe.Addr().String()
+	must(t, probe.Close())
+	harness.Spawn(t, nil, program, "-http", address, "-stateless="+encode(*stateless)).Await("the server to listen", func() bool {
+		conn, err := net.Dial("tcp", address)
+		return err == nil && conn.Close() == nil
+	})
+	return endpoint{Transport: streamable, URL: "http://" + address + "/mcp"}
+}
+
+// withKey returns the URL of a proxy that adds the key, which the suite cannot send. Host and Origin stay as they came.
+func withKey(t *testing.T, gate endpoint) string {
+	t.Helper()
+	target, err := url.Parse(gate.URL)
+	must(t, err)
+	proxy := httptest.NewServer(&httputil.ReverseProxy{
+		Rewrite:       func(r *httputil.ProxyRequest) { r.Out.URL = target },
+		Transport:     bearer(gate.Key),
+		FlushInterval: -1,
+		ErrorLog:      log.New(io.Discard, "", 0),
+	})
+	t.Cleanup(proxy.Close)
+	return proxy.URL + target.Path
+}
+
+type check struct{ ID, Status, ErrorMessage string }
+
+// A scenario's folder ends with the time of the run.
+var runTime = regexp.MustCompile(`-\d{4}-\d\d-\d\dT.*`)
+
+// runSuite returns the checks by scenario and id.
+func runSuite(t *testing.T, url string) map[string]check {
+	t.Helper()
+	suite := strings.Fields(*otherSuite)
+	if len(suite) == 0 {
+		suite = []string{npmProgram(t, "conformance"), "--suite", "all"}
+	}
+	results := tempDir(t)
+	args := append([]string{suite[0], "server", "--url", url, "--output-dir", results}, suite[1:]...)
+	harness.Spawn(t, nil, harness.Node(t), args...).ExitCode() // It is 1 if any check fails, even directly.
+
+	files, err := filepath.Glob(filepath.Join(results, "*", "checks.json"))
+	must(t, err)
+	checks := map[string]check{}
+	for _, file := range files {
+		content, err := os.ReadFile(file)
+		must(t, err)
+		var found []check
+		must(t, json.Unmarshal(content, &found))
+		for _, c := range found {
+			name := runTime.ReplaceAllString(filepath.Base(filepath.Dir(file)), "") + "/" + c.ID
+			if checks[name].Status != "FAILURE" { // Some ids are used more than once.
+				checks[name] = c
+			}
+		}
+	}
+	return checks
+}
