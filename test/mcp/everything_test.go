@@ -27,8 +27,10 @@ func TestServerEverythingIsTheSameThroughTheGate(t *testing.T) {
 			if strings.HasPrefix(pairing.client, "Python") {
 				tools++ // These also offer elicitation by URL.
 			}
+			twin := everythingServer(t, pairing.back)
 			return comparison{
 				server:   everythingServer(t, pairing.back),
+				twin:     &twin,
 				as:       profile{Name: "ann", Root: firstRoot},
 				reviewed: "get-sum",
 				ungated:  []string{"get-roots-list", "get-tiny-image"},

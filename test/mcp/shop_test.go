@@ -37,7 +37,7 @@ func TestANewPythonServerIsTheSameThroughTheGate(t *testing.T) {
 				as:       profile{Name: "ann", Root: firstRoot},
 				reviewed: "advertise", // One decision must cover all of its rounds.
 				ungated:  []string{"restock"},
-				unsteady: []string{"resources/updated"},
+				unsteady: []string{"subscriptionId"}, // It is the id of a request, which the Go client sends in the background.
 				script: func(p *play) {
 					shopTrades(p, 7)
 					shopFailsInTheProtocol(p)

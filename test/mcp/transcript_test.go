@@ -3,6 +3,7 @@
 package mcp
 
 import (
+	"cmp"
 	"maps"
 	"regexp"
 	"slices"
@@ -33,7 +34,9 @@ type comparison struct {
 	// front is the transport between the client and the gate.
 	front  string
 	server endpoint
-	as     profile
+	// twin stands behind the gate in its place, if the first play would leave a trace in the server.
+	twin *endpoint
+	as   profile
 	// A person approves the reviewed tool, and a rule every other one that is gated.
 	reviewed string
 	ungated  []string
@@ -46,7 +49,7 @@ func (c comparison) run(t *testing.T, open library) {
 	t.Helper()
 	direct := c.play(t, open, c.server, nil)
 	s := newService(t).allowAllBut(c.reviewed)
-	gated := c.play(t, open, s.gate(c.front, c.server, gateSettings{wait: longWait, ungated: c.ungated}), s)
+	gated := c.play(t, open, s.gate(c.front, *cmp.Or(c.twin, &c.server), gateSettings{wait: longWait, ungated: c.ungated}), s)
 
 	for i, step := range direct.steps {
 		expectSame(t, step.what, direct.steady(step.answer.String()), gated.steady(gated.steps[i].answer.String()))
@@ -186,7 +189,7 @@ func (p *play) steadyEvents() string {
 		}
 	}
 	slices.Sort(events)
-	return strings.Join(events, "\n")
+	return strings.Join(events, " ")
 }
 
 func expectSame(t *testing.T, what, direct, gated string) {
