@@ -4,10 +4,10 @@ import (
 	"context"
 	"net/http"
 	"strconv"
-	"time"
 
 	"github.com/approvald/approvald/internal/audit"
 	"github.com/approvald/approvald/internal/audit/export"
+	"github.com/approvald/approvald/internal/httplimit"
 )
 
 // GetCheckpoint signs the head of the chain.
@@ -48,19 +48,7 @@ func (a *API) ExportAudit(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-// patientWriter gives each write its own deadline, in place of one for the whole call.
-type patientWriter struct {
-	http.ResponseWriter
-	timeout time.Duration
-}
-
-func (a *API) patient(w http.ResponseWriter) patientWriter {
-	return patientWriter{w, a.StreamWriteTimeout}
-}
-
-func (p patientWriter) Write(data []byte) (int, error) {
-	if err := http.NewResponseController(p.ResponseWriter).SetWriteDeadline(time.Now().Add(p.timeout)); err != nil {
-		return 0, err
-	}
-	return p.ResponseWriter.Write(data)
+// patient is for a reply that may take longer than the server allows a whole one.
+func (a *API) patient(w http.ResponseWriter) httplimit.StreamWriter {
+	return httplimit.StreamWriter{ResponseWriter: w, Timeout: a.StreamWriteTimeout}
 }

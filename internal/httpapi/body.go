@@ -5,18 +5,16 @@ import (
 	"errors"
 	"mime"
 	"net/http"
-	"os"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/approvald/approvald/internal/auth"
+	"github.com/approvald/approvald/internal/httplimit"
 	"github.com/approvald/approvald/internal/input"
 	"github.com/approvald/approvald/internal/problem"
 	"github.com/approvald/approvald/internal/rawjson"
 )
-
-const maxBodyBytes = 4 << 20
 
 var errEmptyBody = problem.New(problem.InvalidJSON, "the body is empty; send a JSON object")
 
@@ -73,25 +71,13 @@ func parseJSON(header http.Header, body []byte) (rawjson.Value, error) {
 }
 
 func readBytes(w http.ResponseWriter, r *http.Request) ([]byte, error) {
-	tooLarge := problem.New(problem.BodyTooLarge, "the body is larger than 4 MiB; send references to large things in their place")
-	if r.ContentLength > maxBodyBytes {
-		return nil, tooLarge
-	}
-	var body bytes.Buffer
-	body.Grow(int(min(r.ContentLength, 64<<10)) + bytes.MinRead)
-	_, err := body.ReadFrom(http.MaxBytesReader(w, r.Body, maxBodyBytes))
-	if _, over := errors.AsType[*http.MaxBytesError](err); over {
-		return nil, tooLarge
-	}
-	switch {
-	case errors.Is(err, os.ErrDeadlineExceeded):
-		return nil, problem.New(problem.RequestTimeout, "the body did not arrive in time; send it again")
-	case err != nil:
-		return nil, problem.New(problem.InvalidJSON, "the body was cut off; send it again")
+	body, err := httplimit.ReadBody(w, r)
+	if err != nil {
+		return nil, err
 	}
 	e := exchangeOf(r)
-	e.turn.BodyWas(body.Len())
-	return body.Bytes(), e.api.confirmCaller(r)
+	e.turn.BodyWas(len(body))
+	return body, e.api.confirmCaller(r)
 }
 
 // checkDeclaredFormat takes any Content-Type for JSON, as curl and fetch have odd defaults and a

@@ -10,6 +10,7 @@ import (
 	"github.com/approvald/approvald/internal/admission"
 	"github.com/approvald/approvald/internal/audit"
 	"github.com/approvald/approvald/internal/httpapi/oapi"
+	"github.com/approvald/approvald/internal/httplimit"
 	"github.com/approvald/approvald/internal/problem"
 	"github.com/approvald/approvald/internal/rawjson"
 )
@@ -77,7 +78,7 @@ func viewEventPage(events []audit.Event, after int64, more bool) oapi.EventPage 
 }
 
 type eventStream struct {
-	w         patientWriter
+	w         httplimit.StreamWriter
 	lastWrite time.Time
 }
 

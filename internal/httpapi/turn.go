@@ -8,6 +8,7 @@ import (
 	"golang.org/x/sync/singleflight"
 
 	"github.com/approvald/approvald/internal/admission"
+	"github.com/approvald/approvald/internal/httplimit"
 )
 
 // takeTurn waits for leave to work. The turn ends with the request, unless a stream ends it sooner.
@@ -24,8 +25,8 @@ func (a *API) takeTurn(r *http.Request) (err error) {
 func bytesNeeded(r *http.Request) int64 {
 	switch {
 	case r.ContentLength < 0, isListOfApprovals(r):
-		return maxBodyBytes
-	case r.ContentLength > maxBodyBytes:
+		return httplimit.MaxBodyBytes
+	case r.ContentLength > httplimit.MaxBodyBytes:
 		return 0 // It is never read.
 	}
 	return r.ContentLength

@@ -3,6 +3,8 @@ package httpapi
 import (
 	"net/http/httptest"
 	"testing"
+
+	"github.com/approvald/approvald/internal/httplimit"
 )
 
 func TestAListCountsAsALargeBodyWhateverLengthItDeclares(t *testing.T) {
@@ -10,12 +12,12 @@ func TestAListCountsAsALargeBodyWhateverLengthItDeclares(t *testing.T) {
 		method, path   string
 		declared, want int64
 	}{
-		{"GET", "/v1/approvals", 0, maxBodyBytes},
-		{"GET", "/v1/approvals", maxBodyBytes + 1, maxBodyBytes},
-		{"GET", "/v1/threads/t", maxBodyBytes + 1, maxBodyBytes},
-		{"POST", "/v1/approvals", -1, maxBodyBytes},
+		{"GET", "/v1/approvals", 0, httplimit.MaxBodyBytes},
+		{"GET", "/v1/approvals", httplimit.MaxBodyBytes + 1, httplimit.MaxBodyBytes},
+		{"GET", "/v1/threads/t", httplimit.MaxBodyBytes + 1, httplimit.MaxBodyBytes},
+		{"POST", "/v1/approvals", -1, httplimit.MaxBodyBytes},
 		{"POST", "/v1/approvals", 100, 100},
-		{"POST", "/v1/approvals", maxBodyBytes + 1, 0},
+		{"POST", "/v1/approvals", httplimit.MaxBodyBytes + 1, 0},
 	} {
 		r := httptest.NewRequest(c.method, c.path, nil)
 		r.ContentLength = c.declared

@@ -18,6 +18,7 @@ import (
 	"github.com/approvald/approvald/internal/admission"
 	"github.com/approvald/approvald/internal/auth"
 	"github.com/approvald/approvald/internal/httpapi"
+	"github.com/approvald/approvald/internal/httplimit"
 	"github.com/approvald/approvald/internal/inbox"
 	"github.com/approvald/approvald/internal/metrics"
 	"github.com/approvald/approvald/internal/notify"
@@ -62,7 +63,7 @@ type Config struct {
 	// RateLimit is how many requests a second each principal may make, or 0 for any number.
 	RateLimit int
 	Admission admission.Limits
-	Timeouts  Timeouts
+	Timeouts  httplimit.Timeouts
 	// WaitsInHandlers is how many long-polls may stay in the HTTP server, where they are quicker but larger.
 	WaitsInHandlers int
 	// ReceiptLifetime and CheckpointEvery have defaults. With no Retention, nothing is erased unasked.
@@ -102,8 +103,8 @@ func Run(ctx context.Context, config Config) error {
 	approvals := service.NewApprovals(replica, service.Limits{
 		MaxPending: config.MaxPending, ReceiptLifetime: cmp.Or(config.ReceiptLifetime, receipt.DefaultLifetime),
 	})
-	config.Timeouts = config.Timeouts.orDefaults()
-	lot := parking.NewLot(config.Listener.Addr(), parking.Timeouts{Write: config.Timeouts.Reply, Idle: idleTimeout}, config.WaitsInHandlers)
+	config.Timeouts = config.Timeouts.OrDefaults()
+	lot := parking.NewLot(config.Listener.Addr(), parking.Timeouts{Write: config.Timeouts.Reply, Idle: httplimit.IdleTimeout}, config.WaitsInHandlers)
 	sender := webhook.NewSender(config.Guard)
 	defer sender.Close()
 	notifier := newNotifier(config, approvals, sender)
@@ -211,15 +212,7 @@ func newHandler(config Config, api *httpapi.API) (http.Handler, error) {
 }
 
 func serve(handler http.Handler, config Config, failed chan<- error, listeners ...net.Listener) *http.Server {
-	server := &http.Server{
-		Handler:           handler,
-		ReadHeaderTimeout: config.Timeouts.Header,
-		ReadTimeout:       config.Timeouts.Request,
-		WriteTimeout:      config.Timeouts.Reply,
-		IdleTimeout:       idleTimeout,
-		MaxHeaderBytes:    64 << 10,
-		ErrorLog:          slog.NewLogLogger(config.Logger.Handler(), slog.LevelWarn),
-	}
+	server := httplimit.NewServer(handler, config.Timeouts, config.Logger)
 	for _, listener := range listeners {
 		go func() { failed <- server.Serve(listener) }()
 	}

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/approvald/approvald/internal/admission"
+	"github.com/approvald/approvald/internal/httplimit"
 	"github.com/approvald/approvald/internal/server"
 	"github.com/approvald/approvald/internal/servertest"
 	"github.com/approvald/approvald/internal/slack"
@@ -86,7 +87,7 @@ func TestAWaitMayOutlastTheTimesForARequestAndAReply(t *testing.T) {
 	o := newOffice(t)
 	call := "GET /v1/approvals/" + o.ask() + "?wait=3"
 	o = o.on(o.Replica(func(config *server.Config) {
-		config.Timeouts, config.WaitsInHandlers = server.Timeouts{Request: 2 * briefly, Reply: 2 * briefly}, 1
+		config.Timeouts, config.WaitsInHandlers = httplimit.Timeouts{Request: 2 * briefly, Reply: 2 * briefly}, 1
 	}))
 	for _, waiting := range []socket{o.begin(call, bearer(o.agent)), o.begin(call, bearer(o.agent))} {
 		waiting.want(http.StatusOK)
@@ -97,7 +98,7 @@ func TestAReaderThatStallsIsDroppedAtEachEntrance(t *testing.T) {
 	o := newOffice(t)
 	id, cookie, dialled := o.ask(), o.cookie(o.reviewer), make(chan net.Conn)
 	o.Replica(admitting(admission.Limits{}), func(config *server.Config) {
-		config.Listener, config.Timeouts = pipeListener{config.Listener, dialled}, server.Timeouts{Reply: briefly, StreamWrite: briefly}
+		config.Listener, config.Timeouts = pipeListener{config.Listener, dialled}, httplimit.Timeouts{Reply: briefly, StreamWrite: briefly}
 		config.WaitsInHandlers = 1 // Of the two waits, one stays and one is taken out.
 	})
 	const list = `{"jsonrpc": "2.0", "id": 1, "method": "tools/list"}`
