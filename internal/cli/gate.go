@@ -74,13 +74,17 @@ func (f *gateFlags) run(cmd *cobra.Command, command []string) error {
 		return err
 	}
 	defer started.Close()
-	if f.check {
-		return printGatedTools(cmd, started.Tools())
-	}
 	// A write to a client that has left would end the process, with a run's outcome unreported.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
-	if settings.Listen == "" {
+	if settings.Listen == "" && !f.check {
 		return started.ServeStdio(cmd.Context(), cmd.InOrStdin(), cmd.OutOrStdout())
+	}
+	tools, err := started.Check(cmd.Context())
+	if err != nil {
+		return err
+	}
+	if f.check {
+		return printGatedTools(cmd, tools)
 	}
 	listener, err := new(net.ListenConfig).Listen(cmd.Context(), "tcp", settings.Listen)
 	if err != nil {

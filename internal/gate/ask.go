@@ -1,24 +1,18 @@
 package gate
 
 import (
-	"context"
 	"fmt"
 	"strings"
-	"time"
 
+	"github.com/approvald/approvald/internal/gate/protocol"
 	"github.com/approvald/approvald/internal/problem"
 	approvald "github.com/approvald/approvald/sdk/go"
 )
 
-const (
-	// lastLookTimeout bounds the read that tells a pending approval from a service that is away.
-	lastLookTimeout = 5 * time.Second
-	// maxDescription keeps a tool's manual from burying its arguments on the reviewer's page.
-	maxDescription = 500
-	stageLabel     = "mcp_review"
-)
+// maxDescription keeps a tool's manual from burying its arguments on the reviewer's page.
+const maxDescription = 500
 
-func (c *call) request(s stage, action approvald.ActionRequest) approvald.ApprovalRequest {
+func (c *call) approvalRequest(s stage, action approvald.ActionRequest, about record) approvald.ApprovalRequest {
 	review := approvald.ReviewConfig{ActionName: c.tool.name, AllowedDecisions: []approvald.DecisionType{approvald.Approve, approvald.Reject}}
 	if c.tool.Edit {
 		review.AllowedDecisions = []approvald.DecisionType{approvald.Approve, approvald.Edit, approvald.Reject}
@@ -26,36 +20,48 @@ func (c *call) request(s stage, action approvald.ActionRequest) approvald.Approv
 	if s == callStage {
 		review.ArgsSchema = []byte(c.tool.schema)
 	}
-	action.Name, action.Description = c.tool.name, string(c.tool.definition.Get("description").Text())
+	action.Name, action.Description = c.tool.name, protocol.Text(c.tool.definition, "description")
 	if len(action.Description) > maxDescription {
 		action.Description = strings.ToValidUTF8(action.Description[:maxDescription], "") + "…"
 	}
-	origin := fmt.Sprintf("A call through the MCP gate to %q", c.tool.upstream.Name)
-	if server := c.tool.upstream.Greeting().ServerInfo; server != nil {
-		origin += ", which calls itself " + problem.Quote(server.Name)
+	origin := fmt.Sprintf("A call through the MCP gate to %q", c.tool.link.Name)
+	if info := greetingOf(c.tool.link).Info; info != nil {
+		origin += ", which calls itself " + problem.Quote(protocol.Text(info, "name"))
 	}
 	return approvald.ApprovalRequest{
 		ThreadID: c.thread, InterruptID: s.name, Context: origin + ".",
 		ActionRequests: []approvald.ActionRequest{action}, ReviewConfigs: []approvald.ReviewConfig{review},
-		Labels:    map[string]string{"mcp_upstream": c.tool.upstream.Name, stageLabel: s.name},
+		Labels: map[string]string{"mcp_upstream": c.tool.link.Name, stageLabel: s.name}, Metadata: []byte(protocol.Encode(about)),
 		ExpiresIn: int(c.timeout().Seconds()), ValidFor: int(c.gate.config.ValidFor.Seconds()),
 	}
 }
 
-// await returns the approval once it has an answer to claim, or else what to tell the client.
-func (c *call) await(ctx context.Context, s stage, approval *approvald.Approval) (*approvald.Approval, *notice) {
+// terms are what a decision holds for, besides the call itself.
+func (c *call) terms() string { return fmt.Sprintf("%s edit=%t", c.tool.fingerprint, c.tool.Edit) }
+
+// ask finds the approval of this call that is yet to be used, or else opens one.
+func (c *call) ask() (*approvald.Approval, error) {
+	last, ours, err := c.newest(c.inTime, c.thread, callStage)
+	if err != nil || ours && last.Next != approvald.NextStop && recordOf(last.Metadata).Terms == c.terms() {
+		return last, err
+	}
+	return c.post(c.inTime, c.approvalRequest(callStage, approvald.ActionRequest{Args: []byte(c.args)}, record{Terms: c.terms()}), last)
+}
+
+// await returns the approval once it has an answer to claim.
+func (c *call) await(s stage, approval *approvald.Approval) (*approvald.Approval, error) {
 	id := approval.ID
 	c.turn.approvalID.Store(id)
-	if approval.Next == approvald.NextWait && !approval.Frozen {
-		stop := c.progress.beat("Waiting for a decision on " + id)
+	if approval.Next == approvald.NextWait && !approval.Frozen && c.patience.Err() == nil {
+		stop := c.request.beat("Waiting for a decision on " + id)
 		var err error
-		if approval, err = c.client.Wait(c.patience, id); err != nil && c.patience.Err() != nil {
-			lastLook, cancel := context.WithTimeout(ctx, lastLookTimeout)
-			defer cancel()
-			approval, err = c.client.Get(lastLook, id)
+		if approval, err = c.service.Wait(c.patience, id); err != nil && c.patience.Err() != nil {
+			approval, err = c.service.Get(c.inTime, id) // A wait does not end for a freeze.
 		}
-		if stop(); err != nil {
-			return nil, c.failed(ctx, s, id, err)
+		if stop(); err != nil && c.inTime.Err() != nil {
+			return nil, s.pending(id)
+		} else if err != nil {
+			return nil, c.failed(s, id, err)
 		}
 	}
 	switch {
@@ -71,25 +77,6 @@ func (c *call) await(ctx context.Context, s stage, approval *approvald.Approval)
 		return nil, s.notice(s.refusalCode, "superseded", id, "The approval was replaced or erased before it was used.")
 	}
 	return nil, s.refusal(approval)
-}
-
-// claim spends an answer, a denial too, so that the same call can be asked about again. It returns
-// the approval only if that grants what was asked.
-func (c *call) claim(ctx context.Context, s stage, id string) (*approvald.Approval, *notice) {
-	if ctx.Err() != nil || c.gate.serving.Err() != nil {
-		return nil, s.pending(id) // The answer is left for the retry.
-	}
-	// A claim that was cut short might still be made, and then nobody would hold it.
-	claimed, err := c.client.TryClaim(c.gate.life, id)
-	switch {
-	case err != nil:
-		return nil, c.failed(ctx, s, id, err)
-	case !grants(claimed) || s == callStage && !claimed.MayRun(0):
-		refusal := s.refusal(claimed)
-		c.keepIfUnheard(ctx, refusal.asError())
-		return nil, refusal
-	}
-	return claimed, nil
 }
 
 // grants needs the status too, since a revoked or stale approval still holds its decisions.

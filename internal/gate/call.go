@@ -3,119 +3,137 @@ package gate
 import (
 	"cmp"
 	"context"
-	"crypto/hmac"
-	"crypto/sha256"
+	"errors"
 	"fmt"
 	"time"
 
-	"github.com/modelcontextprotocol/go-sdk/mcp"
-
-	"github.com/approvald/approvald/internal/problem"
+	"github.com/approvald/approvald/internal/gate/protocol"
 	"github.com/approvald/approvald/internal/rawjson"
 	approvald "github.com/approvald/approvald/sdk/go"
 )
 
-// call is one attempt at a gated tool.
+// call is one attempt at a gated tool. Its error is a *notice, unless it must be a JSON-RPC error.
 type call struct {
-	gate     *Gate
-	client   *approvald.Client
-	tool     *tool
-	args     rawjson.Value
-	thread   string
-	turn     *turn
-	progress *progress
-	// patience ends when the call should stop waiting for people, and say that it is pending.
-	patience context.Context
+	*session
+	request *request
+	tool    *tool
+	args    rawjson.Value
+	thread  string
+	turn    *turn
+	// guessed means that the client may give up without a word, soon after inTime ends.
+	guessed bool
+	// patience ends when the call should stop waiting for people. Once inTime has, it starts nothing.
+	patience, inTime context.Context
+	began, hadTurn   time.Time
 }
 
-func (g *Gate) callTool(ctx context.Context, from *caller, params *mcp.CallToolParamsRaw, progress *progress) (rawjson.Value, error) {
-	t, fault := g.catalog.find(params.Name)
-	if t == nil {
-		g.refreshAll(ctx)
-		t, fault = g.catalog.find(params.Name)
-	}
-	args, invalid := readArguments(params.Arguments)
-	if invalid == nil && t != nil && !t.Ungated {
-		invalid = checkSpelling(args, t.definition.Get("inputSchema"))
-	}
+func (s *session) gateCall(ctx context.Context, r *request, t *tool, args rawjson.Value) (rawjson.Value, error) {
+	c := call{session: s, request: r, tool: t, args: args, thread: threadOf(s.key, t, args), began: r.arrived}
 	switch {
-	case t == nil:
-		return nil, invalidParams("unknown tool %s", problem.Quote(params.Name))
-	case fault != "":
-		return unavailable("", fault).asError(), nil
-	case invalid != nil:
-		return callStage.notice(codeInvalid, "", "", fmt.Sprintf("The arguments are refused: %v.", invalid)).asError(), nil
-	case t.Ungated:
-		return relay(ctx, t.upstream, params.Meta, &mcp.CallToolParams{Name: t.name, Arguments: args}, progress)
-	case !g.begin():
-		return unavailable("", "the gate is stopping").asError(), nil
+	case r.task != nil:
+		return c.asTask(ctx)
+	case t.taskSupport() == "required":
+		return nil, unavailable("", "it can only be called as a task")
 	}
-	defer g.work.Done()
-	patience, stop := context.WithTimeout(ctx, cmp.Or(g.config.Wait, 4*time.Second))
-	defer stop()
-	defer context.AfterFunc(g.serving, stop)()
-	c := &call{gate: g, client: from.client, tool: t, args: args, thread: threadOf(from, t, args), progress: progress, patience: patience}
-	return c.inTurn(ctx)
-}
-
-func readArguments(raw []byte) (rawjson.Value, error) {
-	if len(raw) == 0 || string(raw) == "null" {
-		return rawjson.Value("{}"), nil
-	}
-	args, err := rawjson.Parse(raw)
-	if err == nil && args.Kind() != rawjson.Object {
-		return nil, fmt.Errorf("they must be an object, not %s", args.Kind())
-	}
-	return args, err
+	var wait time.Duration
+	wait, c.guessed = s.gate.waitFor(r.client)
+	return c.attempt(ctx, wait)
 }
 
 // threadOf names a call by what it would do, and where, so that any gate finds its approval again.
 // The name is keyed, since reviewers see it and could otherwise guess at masked arguments.
-func threadOf(from *caller, t *tool, args rawjson.Value) string {
-	to := t.upstream
+func threadOf(key string, t *tool, args rawjson.Value) string {
+	to := t.link
 	place := []any{to.Command, to.Dir, to.Env}
 	if to.URL != "" {
 		place = []any{to.URL, to.Headers}
 	}
-	mac := hmac.New(sha256.New, []byte(from.key))
-	mac.Write(encode([]any{to.Name, place, t.name, args.Canonical()}))
-	return fmt.Sprintf("mcp-%x", mac.Sum(nil)[:16])
+	return fmt.Sprintf("mcp-%x", keyed(key, to.Name, place, t.name, args.Canonical())[:16])
 }
 
-func (c *call) inTurn(ctx context.Context) (rawjson.Value, error) {
+// asTask makes attempts in its client's place, each one only when that has just asked after the task. So
+// nothing runs for a client that has left.
+func (c call) asTask(ctx context.Context) (rawjson.Value, error) {
+	task := c.request.task
+	if !c.request.client.Stateless() {
+		task.start()
+	}
+	for ; ; c.began = time.Now() {
+		result, err := c.attempt(ctx, 0)
+		said, _ := errors.AsType[*notice](err)
+		if said == nil || c.gate.serving.Err() != nil || said.Code != codePending && (said.Reason != reasonUnreachable || !task.waited) {
+			return result, err
+		}
+		task.wait(said.ApprovalID)
+		if said.ApprovalID != "" && said.Reason != reasonBusy {
+			_, _ = c.service.Wait(ctx, said.ApprovalID) // The next attempt finds out how it stands.
+		}
+		if err := task.awaitPoll(ctx); err != nil {
+			return nil, err
+		}
+	}
+}
+
+func (c call) attempt(ctx context.Context, wait time.Duration) (rawjson.Value, error) {
+	if !c.gate.begin() {
+		return nil, unavailable("", "the gate is stopping")
+	}
+	defer c.gate.work.Done()
+	patience, stop := context.WithDeadline(ctx, c.began.Add(wait))
+	defer stop()
+	defer context.AfterFunc(c.gate.serving, stop)()
+	inTime, cancel := context.WithDeadline(ctx, c.began.Add(max(wait, shortWait)+grace))
+	defer cancel()
+	c.patience, c.inTime = patience, inTime
+
 	var leave func()
-	c.turn, leave = c.gate.turns.join(c.thread)
+	c.turn, leave = c.gate.turns.join(c.thread, c.gate.config.ValidFor)
 	defer leave()
-	if !c.turn.take(c.patience, c.progress) {
+	if !c.turn.take(patience, c.request) {
 		id, _ := c.turn.approvalID.Load().(string)
-		busy := notice{Code: codePending, Reason: "busy", ApprovalID: id, text: "An identical call is still waiting or running. " + callAgain}
-		return busy.asError(), nil
+		return nil, &notice{Code: codePending, Reason: reasonBusy, ApprovalID: id, text: "An identical call is still waiting or running. " + callAgain}
 	}
 	defer c.turn.release()
-	if result := c.turn.unheard; result != nil && ctx.Err() == nil {
-		c.turn.unheard = nil
-		return result, nil
-	}
+	c.hadTurn = time.Now()
 	return c.answer(ctx)
 }
 
+// answer goes on from wherever an earlier attempt has left off.
 func (c *call) answer(ctx context.Context) (rawjson.Value, error) {
-	if c.tool.ReviewResult {
-		switch review, err := c.openResultReview(ctx); {
-		case err != nil:
-			unsure := stage{refusalCode: codeDenied, consequence: "This call ran nothing."}
-			return c.failed(ctx, unsure, "", err).asError(), nil
-		case review != nil:
-			return c.release(ctx, review), nil
+	if state := protocol.Text(c.request.params, "requestState"); state != "" && !c.turn.run.answer(state, c.request.params.Get("inputResponses")) {
+		if !c.request.task.isStarted() {
+			return nil, protocol.InvalidParams("this requestState belongs to no run of this call, or has been used")
 		}
 	}
-	asked, err := c.client.Create(ctx, c.request(callStage, approvald.ActionRequest{Args: []byte(c.args)}))
-	if err != nil {
-		return c.failed(ctx, callStage, "", err).asError(), nil
+	if c.turn.run != nil {
+		return c.attend(ctx, c.request.params.Get("requestState") == nil)
 	}
-	closed, stopped := c.await(ctx, callStage, asked)
-	if stopped != nil {
-		return stopped.asError(), nil
+	if held := c.heldClaim(); held != nil {
+		return c.use(ctx, held.stage, held.closed)
+	}
+	if c.tool.ReviewResult {
+		if result, found, err := c.pickUpResult(ctx); found {
+			return result, err
+		}
+	}
+	asked, err := c.ask()
+	if err != nil {
+		return nil, c.failed(callStage, "", err)
+	}
+	return c.awaitAndUse(ctx, callStage, asked)
+}
+
+func (c *call) awaitAndUse(ctx context.Context, s stage, approval *approvald.Approval) (rawjson.Value, error) {
+	closed, err := c.await(s, approval)
+	if err != nil {
+		return nil, toldOfEdit(s, approval, err)
+	}
+	return c.use(ctx, s, closed)
+}
+
+func (c *call) use(ctx context.Context, s stage, closed *approvald.Approval) (rawjson.Value, error) {
+	if s == resultStage {
+		return c.release(closed)
 	}
 	return c.claimAndRun(ctx, closed)
 }
@@ -123,8 +141,11 @@ func (c *call) answer(ctx context.Context) (rawjson.Value, error) {
 func (c *call) timeout() time.Duration { return cmp.Or(c.tool.Timeout, c.gate.config.Timeout) }
 
 // failed logs the cause, which a notice leaves out since it names the service's address.
-func (c *call) failed(ctx context.Context, s stage, id string, err error) *notice {
-	if ctx.Err() == nil {
+func (c *call) failed(s stage, id string, err error) *notice {
+	if c.inTime.Err() != nil && time.Since(c.hadTurn) < serviceRetryWindow {
+		return s.pending(id) // The service had too little time to be blamed.
+	}
+	if !errors.Is(c.inTime.Err(), context.Canceled) {
 		c.gate.log.Warn("a gated call was stopped", "tool", c.tool.name, "approval", id, "cause", err)
 	}
 	return s.failure(id, err)

@@ -5,14 +5,13 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"net/http"
 	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
 
-	"github.com/modelcontextprotocol/go-sdk/mcp"
-
+	"github.com/approvald/approvald/internal/gate/front"
+	"github.com/approvald/approvald/internal/gate/protocol"
 	approvald "github.com/approvald/approvald/sdk/go"
 )
 
@@ -29,13 +28,40 @@ var errWrongKey = errors.New("this key cannot call through the gate")
 
 type keyDigest [sha256.Size]byte
 
-// caller is one agent key. Each has an MCP server of its own, so no session can pass to another.
+// caller is one agent key. Nothing of one caller's is within another's reach.
 type caller struct {
+	gate      *Gate
 	key       string
-	client    *approvald.Client
-	server    *mcp.Server
-	handler   func() http.Handler
+	service   *approvald.Client
 	checkedAt atomic.Pointer[time.Time]
+	// connections are its sessions over HTTP.
+	connections   *front.Sessions
+	outbox        *outbox
+	subscriptions subscriptions
+
+	mu        sync.Mutex
+	stateless *session
+}
+
+func (c *caller) statelessSession(hello protocol.Client) *session {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.stateless == nil {
+		hello.LogLevel = nil
+		c.stateless = c.newSession(hello, &c.subscriptions)
+	}
+	return c.stateless
+}
+
+// endStateless returns once the children that stateless requests had have exited.
+func (c *caller) endStateless() {
+	c.mu.Lock()
+	s := c.stateless
+	c.stateless = nil
+	c.mu.Unlock()
+	if s != nil {
+		s.closeAndWait()
+	}
 }
 
 func (g *Gate) connect(key string) (*approvald.Client, error) {
@@ -63,6 +89,8 @@ func (g *Gate) authenticate(ctx context.Context, key string) (*caller, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", errWrongKey, err)
 	}
+	ctx, cancel := context.WithTimeout(ctx, shortWait)
+	defer cancel()
 	agent, err := agentOf(ctx, client)
 	switch {
 	case approvald.HasCode(err, "unauthenticated"):
@@ -79,17 +107,19 @@ func (g *Gate) authenticate(ctx context.Context, key string) (*caller, error) {
 	return g.admit(key, client), nil
 }
 
-func (g *Gate) admit(key string, client *approvald.Client) *caller {
+func (g *Gate) admit(key string, service *approvald.Client) *caller {
 	key = strings.TrimSpace(key)
 	digest := sha256.Sum256([]byte(key))
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	c := g.callers[digest]
 	if c == nil {
-		c = &caller{key: key, client: client}
-		c.server = g.newServer(c)
-		c.handler = sync.OnceValue(func() http.Handler { return transports(c.server) })
-		g.callers[digest] = c
+		c = &caller{gate: g, key: key, service: service}
+		c.connections = front.NewSessions(func(connection *front.Session) front.Handler { return &client{caller: c, connection: connection} })
+		c.outbox, g.callers[digest] = newOutbox(c), c
+		if g.resultsDir != "" {
+			go c.outbox.resume()
+		}
 	}
 	c.checkedAt.Store(new(time.Now()))
 	return c
@@ -99,7 +129,6 @@ func (g *Gate) dismiss(c *caller) {
 	g.mu.Lock()
 	delete(g.callers, sha256.Sum256([]byte(c.key)))
 	g.mu.Unlock()
-	for session := range c.server.Sessions() {
-		_ = session.Close() // Its client is no longer listened to either way.
-	}
+	c.connections.Close()
+	c.endStateless()
 }

@@ -11,87 +11,105 @@ import (
 	"sync"
 	"time"
 
-	"github.com/approvald/approvald/internal/gate/config"
+	"github.com/approvald/approvald/internal/gate/protocol"
 	"github.com/approvald/approvald/internal/gate/upstream"
 	"github.com/approvald/approvald/internal/problem"
 	"github.com/approvald/approvald/internal/rawjson"
 )
 
-// tool is one tool of one upstream, as it was last listed.
-type tool struct {
-	config.Tool
-	name       string
-	upstream   *upstream.Upstream
-	definition rawjson.Value
-	// schema is nil if the service would refuse it.
-	schema rawjson.Value
-	// fault says why the tool cannot be called.
-	fault string
-}
+// A list that took slowList is not asked for again before a run for slowListLife, or the call's
+// time would be up each time.
+const (
+	slowList     = time.Second
+	slowListLife = time.Minute
+)
 
-// catalog knows which upstream has each tool.
+// catalog knows which of a session's upstreams has each tool.
 type catalog struct {
-	upstreams   []*upstream.Upstream
+	links       []*upstream.Link
 	checkSchema func(rawjson.Value) error
 	log         *slog.Logger
 
 	mu     sync.RWMutex
-	listed map[*upstream.Upstream]listing
+	listed map[*upstream.Link]*listing
 	byName map[string][]*tool
 }
 
 type listing struct {
-	askedAt     time.Time
-	definitions []rawjson.Value
-	tools       []*tool
+	// askedAt is zero until there is a list. One that was asked for before changedAt is out of date.
+	askedAt, changedAt, trustedUntil time.Time
+	definitions                      []rawjson.Value
+	tools                            []*tool
 }
 
-func newCatalog(upstreams []*upstream.Upstream, checkSchema func(rawjson.Value) error, log *slog.Logger) *catalog {
-	return &catalog{upstreams: upstreams, checkSchema: checkSchema, log: log, listed: map[*upstream.Upstream]listing{}}
+func (l *listing) outdated() bool { return !l.askedAt.After(l.changedAt) }
+
+func newCatalog(links []*upstream.Link, checkSchema func(rawjson.Value) error, log *slog.Logger) *catalog {
+	c := &catalog{links: links, checkSchema: checkSchema, log: log, listed: map[*upstream.Link]*listing{}}
+	for _, link := range links {
+		c.listed[link] = &listing{}
+	}
+	return c
 }
 
 // refresh lists one upstream's tools again. If that fails, the old list stays.
-func (c *catalog) refresh(ctx context.Context, from *upstream.Upstream) (changed bool, _ error) {
-	askedAt := time.Now()
-	definitions, err := from.List(ctx, upstream.Tools)
+func (c *catalog) refresh(ctx context.Context, hello protocol.Client, from *upstream.Link) error {
+	conn, err := from.Acquire(ctx) // First, since connecting again puts the list out of date.
 	if err != nil {
-		return false, err
+		return err
+	}
+	conn.Release()
+	askedAt := time.Now()
+	definitions, err := from.List(ctx, hello, upstream.Tools)
+	if err != nil && !isMethodNotFound(err) && conn.Greeting().Offers("tools") {
+		return err
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	old := c.listed[from]
-	if old.askedAt.After(askedAt) {
-		return false, nil
+	l := c.listed[from]
+	if l.askedAt.After(askedAt) {
+		return nil
 	}
-	if slices.EqualFunc(old.definitions, definitions, func(a, b rawjson.Value) bool { return bytes.Equal(a, b) }) {
-		old.askedAt = askedAt
-		c.listed[from] = old
-		return false, nil
+	if l.askedAt, l.trustedUntil = askedAt, (time.Time{}); time.Since(askedAt) > slowList {
+		l.trustedUntil = time.Now().Add(slowListLife)
 	}
-	fresh := listing{askedAt: askedAt, definitions: definitions}
+	if !slices.EqualFunc(l.definitions, definitions, func(a, b rawjson.Value) bool { return bytes.Equal(a, b) }) {
+		c.replace(from, definitions)
+	}
+	return nil
+}
+
+func (c *catalog) replace(from *upstream.Link, definitions []rawjson.Value) {
+	l := c.listed[from]
+	old := l.tools
+	l.definitions, l.tools, c.byName = definitions, nil, map[string][]*tool{}
 	for _, definition := range definitions {
-		fresh.tools = append(fresh.tools, c.read(from, definition))
+		l.tools = append(l.tools, c.read(from, definition))
 	}
-	c.listed[from], c.byName = fresh, map[string][]*tool{}
-	for _, each := range c.upstreams {
-		for _, t := range c.listed[each].tools {
-			c.byName[t.name] = append(c.byName[t.name], t)
+	for _, link := range c.links {
+		for _, t := range c.listed[link].tools {
+			if !t.Hide {
+				c.byName[t.listedName] = append(c.byName[t.listedName], t)
+			}
 		}
 	}
-	return true, nil
+	if faults := c.faultsLocked(); old != nil && len(faults) > 0 {
+		c.log.Warn("the tools have changed, and some cannot be called", "cause", joinFaults(faults))
+	}
 }
 
 // read takes only the name and the schema from the upstream. Its annotations decide nothing.
-func (c *catalog) read(from *upstream.Upstream, definition rawjson.Value) *tool {
-	name := string(definition.Get("name").Text())
-	t := &tool{Tool: from.Tools[name], name: name, upstream: from, definition: definition}
-	schema := definition.Get("inputSchema")
+func (c *catalog) read(from *upstream.Link, definition rawjson.Value) *tool {
+	name := protocol.Text(definition, "name")
+	t := &tool{Tool: from.Tools[name], name: name, listedName: from.Prefix + name, link: from, definition: definition}
 	if name == "" {
 		t.fault = fmt.Sprintf("the upstream %q has a tool with no name", from.Name)
 	}
-	if t.Ungated {
+	if t.Ungated || t.Hide {
 		return t
 	}
+	schema := t.inputSchema()
+	t.fingerprint = fingerprintOf(schema)
 	refused := fmt.Errorf("it is %s", schema.Kind())
 	if schema.Kind() == rawjson.Object {
 		refused = c.checkSchema(schema)
@@ -108,6 +126,33 @@ func (c *catalog) read(from *upstream.Upstream, definition rawjson.Value) *tool 
 	return t
 }
 
+func (c *catalog) outdate(link *upstream.Link) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if l := c.listed[link]; l != nil {
+		l.changedAt = time.Now()
+	}
+}
+
+func (c *catalog) where(holds func(*listing) bool) []*upstream.Link {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	return slices.DeleteFunc(slices.Clone(c.links), func(link *upstream.Link) bool { return !holds(c.listed[link]) })
+}
+
+// outdated returns the upstreams that have never listed their tools, or have since said that they changed.
+func (c *catalog) outdated() []*upstream.Link { return c.where((*listing).outdated) }
+
+// complete reports whether every upstream has listed its tools.
+func (c *catalog) complete() bool {
+	return len(c.where(func(l *listing) bool { return l.askedAt.IsZero() })) == 0
+}
+
+// trusts reports whether a run may go ahead on an upstream's last list.
+func (c *catalog) trusts(link *upstream.Link) bool {
+	return slices.Contains(c.where(func(l *listing) bool { return !l.outdated() && time.Now().Before(l.trustedUntil) }), link)
+}
+
 // find returns a tool with its fault, if it has one, or nil if no upstream has it.
 func (c *catalog) find(name string) (_ *tool, fault string) {
 	c.mu.RLock()
@@ -122,8 +167,8 @@ func (c *catalog) resolve(name string) (_ *tool, fault string) {
 	case 1:
 		return found[0], found[0].fault
 	default:
-		return found[0], fmt.Sprintf("the upstreams %q and %q both have a tool %s",
-			found[0].upstream.Name, found[1].upstream.Name, problem.Quote(name))
+		return found[0], fmt.Sprintf("the upstreams %q and %q both have a tool %s; give one a prefix, or hide its tool",
+			found[0].link.Name, found[1].link.Name, problem.Quote(name))
 	}
 }
 
@@ -131,9 +176,9 @@ func (c *catalog) resolve(name string) (_ *tool, fault string) {
 func (c *catalog) usable() (tools []*tool) {
 	c.mu.RLock()
 	defer c.mu.RUnlock()
-	for _, each := range c.upstreams {
-		for _, t := range c.listed[each].tools {
-			if _, fault := c.resolve(t.name); fault == "" {
+	for _, link := range c.links {
+		for _, t := range c.listed[link].tools {
+			if _, fault := c.resolve(t.listedName); fault == "" && !t.Hide {
 				tools = append(tools, t)
 			}
 		}
@@ -141,27 +186,39 @@ func (c *catalog) usable() (tools []*tool) {
 	return tools
 }
 
-// faults lists what keeps a gate from starting.
-func (c *catalog) faults() string {
+// missing names the configured tools that their upstreams do not have.
+func (c *catalog) missing() (faults []string) {
 	c.mu.RLock()
 	defer c.mu.RUnlock()
-	var faults []string
-	for _, each := range c.upstreams {
+	for _, link := range c.links {
 		var names []string
-		for _, t := range c.listed[each].tools {
+		for _, t := range c.listed[link].tools {
 			names = append(names, t.name)
 		}
-		for _, name := range slices.Sorted(maps.Keys(each.Tools)) {
+		for _, name := range slices.Sorted(maps.Keys(link.Tools)) {
 			if !slices.Contains(names, name) {
 				faults = append(faults, fmt.Sprintf("%s: the upstream %q has no tool %s; %s",
-					each.Tools[name].Where, each.Name, problem.Quote(name), problem.Suggest(name, names)))
+					link.Tools[name].Where, link.Name, problem.Quote(name), problem.Suggest(name, names)))
 			}
 		}
 	}
+	return faults
+}
+
+// faults says why each listed tool that cannot be called cannot.
+func (c *catalog) faults() []string {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	return c.faultsLocked()
+}
+
+func (c *catalog) faultsLocked() (faults []string) {
 	for _, name := range slices.Sorted(maps.Keys(c.byName)) {
 		if _, fault := c.resolve(name); fault != "" {
 			faults = append(faults, fault)
 		}
 	}
-	return strings.Join(faults, " | ")
+	return faults
 }
+
+func joinFaults(faults ...[]string) string { return strings.Join(slices.Concat(faults...), " | ") }

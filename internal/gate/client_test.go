@@ -53,7 +53,7 @@ func (o *office) enter(by entrance, yaml string) *client {
 		address, _ := o.serve(yaml)
 		return o.dial(by, address, o.key)
 	}
-	started := must(o.tryStart(yaml))(o.t)
+	started := must(o.start(yaml))(o.t)
 	gateReads, clientWrites := io.Pipe()
 	clientReads, gateWrites := io.Pipe()
 	go func() { _ = gateWrites.CloseWithError(started.ServeStdio(o.t.Context(), gateReads, gateWrites)) }()
@@ -79,12 +79,12 @@ func (o *office) dial(by entrance, address, key string) *client {
 func (o *office) connect(transport mcp.Transport, revision string) *client {
 	c := &client{t: o.t, wire: &transcript{}, token: "mine"}
 	official := mcp.NewClient(&mcp.Implementation{Name: "test"}, &mcp.ClientOptions{
+		Capabilities:           &mcp.ClientCapabilities{},
 		ToolListChangedHandler: func(context.Context, *mcp.ToolListChangedRequest) {},
 	})
 	logged := &mcp.LoggingTransport{Transport: transport, Writer: c.wire}
 	c.ClientSession = must(official.Connect(o.t.Context(), logged, &mcp.ClientSessionOptions{ProtocolVersion: revision}))(o.t)
 	o.t.Cleanup(func() { _ = c.Close() })
-	same(o.t, "the revision", c.InitializeResult().ProtocolVersion, revision)
 	return c
 }
 

@@ -10,3 +10,9 @@ func AgeKeys(g *Gate) {
 		each.checkedAt.Store(new(time.Now().Add(-keyTrustedFor)))
 	}
 }
+
+// Kill stops a gate with no time to finish anything.
+func Kill(g *Gate) {
+	g.endLife()
+	g.Close()
+}

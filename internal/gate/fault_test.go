@@ -103,7 +103,7 @@ func TestCancellingARunLosesNeitherItsOutcomeNorItsResult(t *testing.T) {
 	cancel()
 	c.wire.await(t, "notifications/cancelled")
 	retry := o.retryMarked(c, "slow")
-	c.wire.await(t, "Waiting for an identical call")
+	c.wire.await(t, `"progressToken":"retry","message":"Running"`)
 	close(o.shop.proceed)
 	retry().ran("at last")
 	same(t, "the outcome", o.outcome(id), "succeeded")

@@ -14,7 +14,10 @@ func FuzzAnUpstreamReadsTheArgumentsThatWereReviewed(f *testing.F) {
 		f.Add(seed, branch)
 	}
 	f.Fuzz(func(t *testing.T, raw, branchText string) {
-		args, err := readArguments([]byte(raw))
+		args, err := rawjson.Parse([]byte(raw))
+		if err == nil {
+			args, err = readArguments(args)
+		}
 		branch, branchErr := rawjson.Parse([]byte(branchText))
 		if err != nil || branchErr != nil {
 			return

@@ -1,19 +1,20 @@
 // Package gate is an MCP server that fronts others, and asks the service before a gated call goes
-// through. It is a client of the service like any other, and keeps nothing that a restart would lose.
+// through. It is a client of the service like any other, so an approval outlives the gate that asked.
 package gate
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"log/slog"
+	"net/http"
+	"strings"
 	"sync"
 	"time"
 
-	"github.com/modelcontextprotocol/go-sdk/mcp"
-
 	"github.com/approvald/approvald/internal/gate/config"
+	"github.com/approvald/approvald/internal/gate/oauth"
+	"github.com/approvald/approvald/internal/gate/protocol"
 	"github.com/approvald/approvald/internal/gate/upstream"
 	"github.com/approvald/approvald/internal/rawjson"
 )
@@ -21,7 +22,8 @@ import (
 // stopPatience is how long runs have to finish and be reported once the gate is told to stop.
 const stopPatience = 10 * time.Second
 
-var identity = &mcp.Implementation{Name: "approvald-gate", Version: "1"}
+// identity is what the gate calls itself where it stands for no one client or server.
+var identity = protocol.Object("name", "approvald-gate", "version", "1")
 
 // Options is what a gate needs besides its configuration.
 type Options struct {
@@ -30,7 +32,7 @@ type Options struct {
 	URL, Key string
 	// CheckSchema says why the service would refuse an args_schema.
 	CheckSchema func(rawjson.Value) error
-	// Stderr takes the log, and what child processes write to theirs.
+	// Stderr takes the log, and what child processes write that is not MCP.
 	Stderr io.Writer
 }
 
@@ -41,66 +43,49 @@ type Gate struct {
 	log       *slog.Logger
 	workspace string
 	own       *caller
-	upstreams []*upstream.Upstream
-	catalog   *catalog
-	turns     turns
+	servers   []*upstream.Server
+	// shared has the links that all sessions use. It is written only before serving begins.
+	shared map[*upstream.Server]*upstream.Link
+	// resultsDir is empty if no result is reviewed.
+	resultsDir string
+	turns      turns
 
 	// serving ends when calls should stop waiting, and life when runs must be given up too.
 	serving, life        context.Context
 	stopServing, endLife context.CancelFunc
 	work                 sync.WaitGroup
 
-	mu      sync.Mutex
-	callers map[keyDigest]*caller
+	mu       sync.Mutex
+	callers  map[keyDigest]*caller
+	sessions map[*session]bool
 }
 
-// Start checks the service and the key, connects to every upstream and checks its tools. It serves
-// nothing yet. The caller must Close the gate.
+// Start checks the service and the key. It connects to no upstream yet. The caller must Close the gate.
 func Start(ctx context.Context, settings *config.Config, options Options) (*Gate, error) {
+	options.Key = strings.TrimSpace(options.Key)
 	g := &Gate{
-		config: settings, options: options, callers: map[keyDigest]*caller{},
-		log: slog.New(slog.NewTextHandler(options.Stderr, nil)),
+		config: settings, options: options, log: slog.New(slog.NewTextHandler(options.Stderr, nil)),
+		shared: map[*upstream.Server]*upstream.Link{}, callers: map[keyDigest]*caller{}, sessions: map[*session]bool{},
 	}
-	g.life, g.endLife = context.WithCancel(context.Background())
-	g.serving, g.stopServing = context.WithCancel(g.life)
-	upstream.Settings.Store(settings)
-	for _, each := range settings.Upstreams {
-		g.upstreams = append(g.upstreams, upstream.New(each, identity, options.Stderr, g.listChanged))
-	}
-	g.catalog = newCatalog(g.upstreams, options.CheckSchema, g.log)
-	if err := g.check(ctx); err != nil {
-		g.Close()
-		return nil, err
-	}
-	return g, nil
-}
-
-func (g *Gate) check(ctx context.Context) error {
-	client, err := g.connect(g.options.Key)
+	client, err := g.connect(options.Key)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	agent, err := agentOf(ctx, client)
 	if err != nil {
-		return fmt.Errorf("the gate cannot ask for approvals: %w", err)
+		return nil, fmt.Errorf("the gate cannot ask for approvals: %w", err)
 	}
-	g.workspace = agent.Workspace
-	failures := make([]error, len(g.upstreams))
-	var listing sync.WaitGroup
-	for i, each := range g.upstreams {
-		listing.Go(func() { _, failures[i] = g.catalog.refresh(ctx, each) })
+	if g.resultsDir, err = prepareResultsDir(settings); err != nil {
+		return nil, err
 	}
-	listing.Wait()
-	for _, failure := range failures {
-		if failure != nil {
-			return failure
-		}
+	g.life, g.endLife = context.WithCancel(context.Background())
+	g.serving, g.stopServing = context.WithCancel(g.life)
+	for _, each := range settings.Upstreams {
+		authorize := func(base http.RoundTripper) http.RoundTripper { return oauth.Transport(settings, each, base) }
+		g.servers = append(g.servers, upstream.NewServer(each, options.Stderr, authorize))
 	}
-	if faults := g.catalog.faults(); faults != "" {
-		return errors.New(faults)
-	}
-	g.own = g.admit(g.options.Key, client)
-	return nil
+	g.workspace, g.own = agent.Workspace, g.admit(options.Key, client)
+	return g, nil
 }
 
 // begin counts work that Close should wait for, unless the gate is already stopping.
@@ -122,9 +107,22 @@ func (g *Gate) Close() {
 	defer time.AfterFunc(stopPatience, g.endLife).Stop()
 	g.work.Wait()
 	g.endLife()
-	var closing sync.WaitGroup
-	for _, each := range g.upstreams {
-		closing.Go(each.Close)
+	inParallel(g.servers, func(_ int, server *upstream.Server) { server.Close() })
+}
+
+func inParallel[T any](items []T, do func(int, T)) {
+	var all sync.WaitGroup
+	for i, item := range items {
+		all.Go(func() { do(i, item) })
 	}
-	closing.Wait()
+	all.Wait()
+}
+
+func isClosed(signal <-chan struct{}) bool {
+	select {
+	case <-signal:
+		return true
+	default:
+		return false
+	}
 }

@@ -3,7 +3,6 @@ package gate
 import (
 	"context"
 	"errors"
-	"log/slog"
 	"net"
 	"net/http"
 	"net/url"
@@ -11,26 +10,28 @@ import (
 	"strings"
 	"time"
 
-	"github.com/modelcontextprotocol/go-sdk/auth"
-	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/approvald/approvald/internal/gate/protocol"
+	"github.com/approvald/approvald/internal/httplimit"
 )
 
 const (
 	streamablePath = "/mcp"
 	ssePath        = "/sse"
-	streamExtra    = "stream"
-	// idleSessionLife frees the sessions of clients that left without a word.
-	idleSessionLife = 24 * time.Hour
 	// farewell is how long the last answers have to leave. Streams never end by themselves.
 	farewell = 200 * time.Millisecond
 )
 
-// Serve serves streamable HTTP and SSE until ctx ends. It closes the gate and the listener.
+// Serve serves streamable HTTP and SSE until ctx ends. It follows Check, and closes the gate and the listener.
 func (g *Gate) Serve(ctx context.Context, listener net.Listener) error {
-	server := newImpatientServer(http.HandlerFunc(g.serveHTTP))
-	server.ErrorLog = slog.NewLogLogger(g.log.Handler(), slog.LevelWarn)
+	for _, each := range g.servers {
+		if each.Shared {
+			hello := protocol.Client{Revision: protocol.Stateless, Info: identity, Capabilities: protocol.Empty}
+			g.shared[each] = each.SharedLink(hello, everybody{gate: g, server: each})
+		}
+	}
+	server := httplimit.NewServer(http.HandlerFunc(g.serveHTTP), httplimit.Timeouts{}, g.log)
 	ended := make(chan error, 1)
-	go func() { ended <- server.Serve(impatientListener{listener}) }()
+	go func() { ended <- server.Serve(listener) }()
 	var err error
 	select {
 	case <-ctx.Done():
@@ -67,8 +68,10 @@ func (g *Gate) serveHTTP(w http.ResponseWriter, r *http.Request) {
 	case err != nil:
 		g.log.Warn("a caller's key could not be checked", "cause", err)
 		http.Error(w, codeDenied+": The approval service cannot be reached to check the key. "+didNotRun, http.StatusServiceUnavailable)
+	case r.URL.Path == ssePath:
+		c.connections.ServeSSE(w, r)
 	default:
-		c.handler().ServeHTTP(w, r)
+		c.connections.ServeStreamable(w, r)
 	}
 }
 
@@ -83,29 +86,4 @@ func (g *Gate) servesHost(host string) bool {
 	listensOn, _, _ := net.SplitHostPort(g.config.Listen)
 	return name == "localhost" || net.ParseIP(name).IsLoopback() || slices.Contains(g.config.AllowedHosts, name) ||
 		name != "" && strings.EqualFold(name, listensOn) && !net.ParseIP(name).IsUnspecified()
-}
-
-// transports serves one caller. The SDK's own check of Host is off, as it knows no allowed_hosts.
-func transports(server *mcp.Server) http.Handler {
-	only := func(*http.Request) *mcp.Server { return server }
-	// The SDK has no other way to hand a request of a session its own stream.
-	withStream := auth.RequireBearerToken(func(ctx context.Context, _ string, _ *http.Request) (*auth.TokenInfo, error) {
-		return &auth.TokenInfo{Expiration: time.Now().Add(time.Hour), Extra: map[string]any{streamExtra: ctx}}, nil
-	}, nil)
-	sse := mcp.NewSSEHandler(only, &mcp.SSEOptions{DisableLocalhostProtection: true})
-	// Older revisions need a session for cancellation and notifications, and the current one refuses it.
-	stateful := withStream(mcp.NewStreamableHTTPHandler(only,
-		&mcp.StreamableHTTPOptions{DisableLocalhostProtection: true, SessionTimeout: idleSessionLife}))
-	stateless := withStream(mcp.NewStreamableHTTPHandler(only,
-		&mcp.StreamableHTTPOptions{DisableLocalhostProtection: true, Stateless: true}))
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		switch {
-		case r.URL.Path == ssePath:
-			sse.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), streamKey{}, r.Context())))
-		case r.Header.Get("Mcp-Protocol-Version") >= firstStatelessRevision:
-			stateless.ServeHTTP(w, r)
-		default:
-			stateful.ServeHTTP(w, r)
-		}
-	})
 }

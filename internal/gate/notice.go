@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/approvald/approvald/internal/gate/protocol"
 	"github.com/approvald/approvald/internal/rawjson"
 	approvald "github.com/approvald/approvald/sdk/go"
 )
@@ -26,6 +27,11 @@ const (
 )
 
 const (
+	reasonBusy        = "busy"
+	reasonUnreachable = "unreachable"
+)
+
+const (
 	didNotRun = "The tool did not run."
 	callAgain = "Call the tool again with the same arguments to pick it up."
 )
@@ -41,19 +47,27 @@ type notice struct {
 	ApprovalID string `json:"approval_id,omitempty"`
 	Message    string `json:"message,omitempty"`
 	text       string
+	// edit is told as well, if the tool has run with other arguments.
+	edit *notice
 }
 
-func (n *notice) String() string {
+func (n *notice) Error() string {
 	if n.ApprovalID == "" {
 		return n.Code + ": " + n.text
 	}
 	return fmt.Sprintf("%s: %s (approval %s)", n.Code, n.text, n.ApprovalID)
 }
 
-func (n *notice) asError() rawjson.Value { return n.mark(errorResult(n.String())) }
+func (n *notice) asResult() rawjson.Value {
+	result := errorResult(n.Error())
+	if n.edit != nil {
+		result = withText(result, n.edit.Error())
+	}
+	return n.mark(result)
+}
 
 func (n *notice) mark(result rawjson.Value) rawjson.Value {
-	return withMeta(result, encode(map[string]any{noticeKey: n}))
+	return protocol.SetMeta(result, noticeKey, n)
 }
 
 // stage words the notices of one of a call's two reviews.
@@ -111,7 +125,7 @@ func (s stage) failure(id string, err error) *notice {
 	reply, _ := errors.AsType[*approvald.Error](err)
 	switch {
 	case isUnreachable(err):
-		return s.notice(s.refusalCode, "unreachable", id, "The approval service cannot be reached.")
+		return s.notice(s.refusalCode, reasonUnreachable, id, "The approval service cannot be reached.")
 	case reply.Code == "frozen":
 		return s.frozen(id)
 	case reply.Code == "already_claimed":
@@ -133,14 +147,31 @@ func unavailable(id, cause string) *notice {
 	return callStage.notice(codeUnavailable, "", id, "This tool cannot be called now: "+cause+".")
 }
 
+func invalidArguments(cause error) *notice {
+	return callStage.notice(codeInvalid, "", "", fmt.Sprintf("The arguments are refused: %v.", cause))
+}
+
+func unknownOutcome(r *run) *notice {
+	unknown := &notice{Code: codeUnknown, ApprovalID: r.claimed.ID,
+		text: "The call was sent to the tool, and no usable answer came back. It may or may not have run. Find out which before you repeat it."}
+	if r.edited {
+		unknown.text += " A reviewer had changed its arguments to: " + string(r.args)
+	}
+	return unknown
+}
+
+func editNotice(id string, args rawjson.Value) *notice {
+	return &notice{Code: codeEdited, ApprovalID: id, text: "A reviewer changed the arguments. The tool ran with: " + string(args)}
+}
+
 // tellOfEdit keeps the model from believing that its own arguments ran.
 func tellOfEdit(result rawjson.Value, id string, args rawjson.Value) rawjson.Value {
-	edit := &notice{Code: codeEdited, ApprovalID: id, text: "A reviewer changed the arguments. The tool ran with: " + string(args)}
-	return edit.mark(withText(result, edit.String()))
+	edit := editNotice(id, args)
+	return edit.mark(withText(result, edit.Error()))
 }
 
 // tellOfReplacement turns a result into an error, the only kind that clients do not hold to an output schema.
 func tellOfReplacement(result rawjson.Value, id string) rawjson.Value {
 	replaced := &notice{Code: codeReplaced, ApprovalID: id, text: "The tool ran, and a reviewer replaced its result with the above. Do not repeat the call."}
-	return replaced.mark(rawjson.Merge(withText(result, replaced.String()), encode(map[string]bool{"isError": true})))
+	return replaced.mark(protocol.Set(withText(result, replaced.Error()), "isError", true))
 }

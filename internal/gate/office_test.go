@@ -38,6 +38,8 @@ type office struct {
 	shop      *shop
 	log       transcript
 	started   *gate.Gate
+	tools     []gate.Tool
+	stateDir  string
 	// url is how gates reach the service, unless it is down.
 	url        string
 	down       atomic.Bool
@@ -48,6 +50,7 @@ type office struct {
 
 func newOffice(t *testing.T) *office {
 	o := &office{t: t, service: shared.Join(t), workspace: "w" + strings.ToLower(rand.Text()), wait: servertest.Patience}
+	o.stateDir = t.TempDir()
 	o.key, o.shop = o.as(auth.Agent, "billing").Key, openShop(t)
 	o.dana = must(approvald.New(o.service.URL, o.as(auth.Admin, "dana").Key))(t)
 	proxy := httputil.NewSingleHostReverseProxy(must(url.Parse(o.service.URL))(t))
@@ -97,9 +100,18 @@ func (o *office) fronting(kind, tools string) string {
 	return fmt.Sprintf("upstreams:\n  shop: {%s, tools: {%s}}\n", o.shop.at(kind), tools)
 }
 
+// tryStart does all that comes before serving HTTP.
 func (o *office) tryStart(yaml string) (*gate.Gate, error) {
+	started, err := o.start(yaml)
+	if err == nil {
+		o.tools, err = started.Check(o.t.Context())
+	}
+	return started, err
+}
+
+func (o *office) start(yaml string) (*gate.Gate, error) {
 	settings := must(config.Load(o.file(yaml)))(o.t)
-	settings.Wait = o.wait
+	settings.Wait, settings.StateDir = o.wait, o.stateDir
 	started, err := gate.Start(o.t.Context(), settings, gate.Options{
 		URL: o.url, Key: o.key, Stderr: &o.log,
 		CheckSchema: func(schema rawjson.Value) error { return new(argschema.Checker).Check(schema) },

@@ -1,99 +1,154 @@
 package gate
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
 
-	"github.com/modelcontextprotocol/go-sdk/mcp"
-
+	"github.com/approvald/approvald/internal/gate/protocol"
 	"github.com/approvald/approvald/internal/gate/upstream"
 	"github.com/approvald/approvald/internal/problem"
 	"github.com/approvald/approvald/internal/rawjson"
 )
 
-// protocolMeta begins the _meta keys that describe one hop, and not the request or its result.
-const protocolMeta = "io.modelcontextprotocol/"
-
-func (g *Gate) merged(list upstream.List) answer {
-	return func(ctx context.Context) (rawjson.Value, error) {
-		var all []rawjson.Value
-		for _, each := range g.offering(list) {
-			items, err := each.List(ctx, list)
-			if err != nil {
-				return nil, err
-			}
-			all = append(all, items...)
+// route refuses a method that it does not know, since that could do anything, unasked.
+func (s *session) route(ctx context.Context, r *request) (rawjson.Value, error) {
+	for _, list := range []upstream.List{upstream.Prompts, upstream.Resources, upstream.Templates} {
+		if r.Method == list.Method() {
+			return s.list(ctx, r, list)
 		}
-		return listOf(list, all), nil
+	}
+	switch stateless := r.client.Stateless(); {
+	case r.Method == "tools/list":
+		return s.listTools(ctx, r.client)
+	case r.Method == "tools/call":
+		return s.callTool(ctx, r)
+	case r.Method == "prompts/get":
+		return s.getPrompt(ctx, r)
+	case r.Method == "resources/read":
+		return s.relayToResource(ctx, r, protocol.Text(r.params, "uri"))
+	case r.Method == "completion/complete":
+		return s.complete(ctx, r)
+	case strings.HasPrefix(r.Method, "tasks/"):
+		return s.tasks.serve(ctx, r)
+	case r.Method == "subscriptions/listen" && stateless:
+		return s.listen(ctx, r)
+	case (r.Method == "resources/subscribe" || r.Method == "resources/unsubscribe") && !stateless:
+		return protocol.Empty, s.subscribe(ctx, r)
+	case r.Method == "logging/setLevel" && !stateless:
+		return protocol.Empty, s.setLogLevel(ctx, r)
+	}
+	return nil, protocol.MethodNotFound()
+}
+
+// onward is a client's request as an upstream gets it, with other params.
+func (r *request) onward(params rawjson.Value) upstream.Request {
+	return upstream.Request{
+		Method: r.Method, Params: protocol.WithoutHop(protocol.Without(params, "task")),
+		Client: r.client, Listener: r, PassRounds: r.client.Stateless(),
 	}
 }
 
-// relayed sends a request to the one upstream that has the prompt or resource.
-func (g *Gate) relayed(request mcp.Request, list upstream.List, name string, onward mcp.Params) answer {
-	return func(ctx context.Context) (rawjson.Value, error) {
-		owners, err := g.owners(ctx, list, name)
-		switch {
-		case err != nil:
-			return nil, err
-		case len(owners) == 0:
-			return nil, invalidParams("no upstream has %s among its %s", problem.Quote(name), list)
-		case len(owners) > 1:
-			return nil, invalidParams("the upstreams %q and %q both have %s", owners[0].Name, owners[1].Name, problem.Quote(name))
-		}
-		return relay(ctx, owners[0], request.GetParams().GetMeta(), onward, newProgress(ctx, request))
-	}
-}
-
-func relay(ctx context.Context, to *upstream.Upstream, meta map[string]any, onward mcp.Params, progress *progress) (rawjson.Value, error) {
-	session, err := to.Session(ctx)
+func relay(ctx context.Context, to *upstream.Link, onward upstream.Request) (rawjson.Value, error) {
+	result, err := to.Do(ctx, onward)
 	if err != nil {
 		return nil, err
 	}
-	passed := map[string]any{}
-	for key, value := range meta {
-		if key != "progressToken" && !strings.HasPrefix(key, protocolMeta) {
-			passed[key] = value
-		}
+	if kind := result.Get("resultType"); kind.Text() == "input_required" {
+		return fromUpstream(result).With("resultType", kind), nil
 	}
-	onward.SetMeta(passed)
-	result, err := session.Send(ctx, onward, progress.fromUpstream())
-	return withoutNotice(result), err
+	return fromUpstream(result), nil
 }
 
-func (g *Gate) offering(list upstream.List) []*upstream.Upstream {
-	return slices.DeleteFunc(slices.Clone(g.upstreams), func(each *upstream.Upstream) bool { return !each.Offers(list) })
+func (s *session) getPrompt(ctx context.Context, r *request) (rawjson.Value, error) {
+	owner, name, err := s.promptOwner(ctx, r.client, protocol.Text(r.params, "name"))
+	if err != nil {
+		return nil, err
+	}
+	return relay(ctx, owner, r.onward(protocol.Set(r.params, "name", name)))
 }
 
-func (g *Gate) owners(ctx context.Context, list upstream.List, name string) ([]*upstream.Upstream, error) {
-	candidates := g.offering(list)
-	if len(candidates) < 2 {
-		return candidates, nil
+func (s *session) relayToResource(ctx context.Context, r *request, uri string) (rawjson.Value, error) {
+	owner, err := s.resourceOwner(ctx, r.client, uri)
+	if err != nil {
+		return nil, err
 	}
-	if list == upstream.Prompts {
-		return having(ctx, candidates, list, "name", func(listed string) bool { return listed == name })
+	return relay(ctx, owner, r.onward(r.params))
+}
+
+func (s *session) complete(ctx context.Context, r *request) (rawjson.Value, error) {
+	ref := r.params.Get("ref")
+	if ref.Get("name") == nil {
+		return s.relayToResource(ctx, r, protocol.Text(ref, "uri"))
 	}
-	owners, err := having(ctx, candidates, list, "uri", func(listed string) bool { return listed == name })
-	if err != nil || len(owners) > 0 {
-		return owners, err
+	owner, name, err := s.promptOwner(ctx, r.client, protocol.Text(ref, "name"))
+	if err != nil {
+		return nil, err
 	}
-	return having(ctx, candidates, upstream.Templates, "uriTemplate", func(template string) bool {
-		fixed, _, _ := strings.Cut(template, "{")
-		return strings.HasPrefix(name, fixed)
+	return relay(ctx, owner, r.onward(protocol.Set(r.params, "ref", protocol.Set(ref, "name", name))))
+}
+
+// setLogLevel fails only if no upstream takes the level.
+func (s *session) setLogLevel(ctx context.Context, r *request) error {
+	var failures []error
+	s.eachOwnLink(func(link *upstream.Link) {
+		failures = append(failures, link.SetLogLevel(ctx, protocol.WithoutHop(r.params)))
 	})
+	if slices.Contains(failures, nil) {
+		return nil
+	}
+	return cmp.Or(failures...)
 }
 
-func having(
-	ctx context.Context, candidates []*upstream.Upstream, list upstream.List, key string, matches func(string) bool,
-) (owners []*upstream.Upstream, _ error) {
-	for _, each := range candidates {
-		items, err := each.List(ctx, list)
-		if err != nil {
-			return nil, err
-		}
-		if slices.ContainsFunc(items, func(item rawjson.Value) bool { return matches(string(item.Get(key).Text())) }) {
-			owners = append(owners, each)
+// promptOwner also returns the upstream's own name for the prompt.
+func (s *session) promptOwner(ctx context.Context, hello protocol.Client, name string) (*upstream.Link, rawjson.Text, error) {
+	owners := slices.DeleteFunc(s.offering(upstream.Prompts), func(link *upstream.Link) bool { return !strings.HasPrefix(name, link.Prefix) })
+	if len(owners) > 1 {
+		owners = having(s.listEach(ctx, hello, owners, upstream.Prompts), "name", func(listed string) bool { return listed == name })
+	}
+	owner, err := only(owners, upstream.Prompts, name)
+	if err != nil {
+		return nil, "", err
+	}
+	return owner, rawjson.Text(strings.TrimPrefix(name, owner.Prefix)), nil
+}
+
+// resourceOwner goes by the lists, then by the templates, and then by which upstream has either at all.
+func (s *session) resourceOwner(ctx context.Context, hello protocol.Client, uri string) (*upstream.Link, error) {
+	candidates := s.offering(upstream.Resources)
+	if len(candidates) < 2 {
+		return only(candidates, upstream.Resources, uri)
+	}
+	resources := s.listEach(ctx, hello, candidates, upstream.Resources)
+	if owners := having(resources, "uri", func(listed string) bool { return listed == uri }); len(owners) > 0 {
+		return only(owners, upstream.Resources, uri)
+	}
+	owners := having(s.listEach(ctx, hello, candidates, upstream.Templates), "uriTemplate", func(template string) bool {
+		fixed, _, _ := strings.Cut(template, "{")
+		return strings.HasPrefix(uri, fixed)
+	})
+	if resources = slices.DeleteFunc(resources, listed.isAbsent); len(owners) == 0 && len(resources) == 1 {
+		return resources[0].link, nil
+	}
+	return only(owners, upstream.Resources, uri)
+}
+
+func having(lists []listed, key string, matches func(string) bool) (owners []*upstream.Link) {
+	for _, each := range lists {
+		if slices.ContainsFunc(each.items, func(item rawjson.Value) bool { return matches(protocol.Text(item, key)) }) {
+			owners = append(owners, each.link)
 		}
 	}
-	return owners, nil
+	return owners
+}
+
+func only(owners []*upstream.Link, list upstream.List, name string) (*upstream.Link, error) {
+	switch len(owners) {
+	case 0:
+		return nil, protocol.InvalidParams("no upstream has %s among its %s", problem.Quote(name), list)
+	case 1:
+		return owners[0], nil
+	}
+	return nil, protocol.InvalidParams("the upstreams %q and %q both have %s", owners[0].Name, owners[1].Name, problem.Quote(name))
 }

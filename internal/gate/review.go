@@ -2,72 +2,106 @@ package gate
 
 import (
 	"context"
-	"encoding/json"
+	"crypto/rand"
+	"errors"
+	"time"
 
+	"github.com/approvald/approvald/internal/gate/protocol"
 	"github.com/approvald/approvald/internal/rawjson"
 	approvald "github.com/approvald/approvald/sdk/go"
 )
 
-// openResultReview finds the result of an earlier run that its caller has yet to pick up.
-func (c *call) openResultReview(ctx context.Context) (*approvald.Approval, error) {
-	newest := approvald.ListOptions{
-		ThreadID: c.thread, Labels: map[string]string{stageLabel: resultStage.name}, NewestFirst: true, PageSize: 1,
-	}
-	for review, err := range c.client.List(ctx, newest) {
-		if err != nil || review.Next != approvald.NextStop {
-			return review, err
-		}
-		break
-	}
-	return nil, nil
+func (c *call) resultRequest(r *run, result rawjson.Value) approvald.ApprovalRequest {
+	// With the salt, a caller cannot learn a result by posting a guess and seeing whether that is a repeat.
+	result = protocol.SetMeta(result, noticeKey, protocol.Object("salt", rand.Text()))
+	return c.approvalRequest(resultStage, approvald.ActionRequest{
+		Args: []byte(r.args), Stage: approvald.StageAfter, Result: []byte(result),
+		// It is in the digest, so no run inherits the decision on an equal result.
+		ToolCallID: r.claimed.ID,
+	}, record{ApprovalID: r.claimed.ID, Edited: r.edited})
 }
 
-// askAboutResult hands the result to the service, which from then on has the only copy.
-func (c *call) askAboutResult(granted run, result rawjson.Value) (*approvald.Approval, error) {
-	request := c.request(resultStage, approvald.ActionRequest{
-		Args: []byte(granted.args), Stage: approvald.StageAfter, Result: []byte(withoutHop(result)),
-		// It is in the digest, so no run inherits the decision on an equal result.
-		ToolCallID: granted.ApprovalID,
-	})
-	request.Metadata = []byte(encode(granted))
-	review, err := c.client.Create(c.gate.life, request)
-	if err == nil || !mayPass(err) {
-		return review, err
+// awaitResultReview goes on from a run that has just ended.
+func (c *call) awaitResultReview(ctx context.Context, r *run) (rawjson.Value, error) {
+	if !c.guessed { // The run may have taken all of the call's time, and its client is still there.
+		deadline, _ := c.inTime.Deadline()
+		inTime, cancel := context.WithTimeout(ctx, max(time.Until(deadline), shortWait))
+		defer cancel()
+		c.inTime = inTime
 	}
-	// The tool has run, so giving up now would invite a second run.
-	defer c.progress.beat("Waiting for the approval service")()
-	err = c.offerAgain(c.timeout(), err, func(ctx context.Context) (err error) {
-		review, err = c.client.Create(ctx, request)
-		return err
-	})
-	return review, err
+	result, found, err := c.pickUpResult(ctx)
+	if !found {
+		return nil, taken(r.claimed.ID)
+	}
+	if said, ok := errors.AsType[*notice](err); ok && said.Code == codeDenied {
+		return nil, resultStage.pending(r.claimed.ID) // This call knows that the tool has run.
+	}
+	return result, err
+}
+
+// pickUpResult finds the result of an earlier run that its caller has yet to get.
+func (c *call) pickUpResult(ctx context.Context) (_ rawjson.Value, found bool, _ error) {
+	if waiting := c.outbox.find(c.thread); waiting != nil {
+		if err := c.awaitOffer(waiting); err != nil {
+			return nil, true, err
+		}
+	}
+	review, ours, err := c.newest(c.inTime, c.thread, resultStage)
+	if err != nil {
+		unsure := stage{name: callStage.name, subject: callStage.subject, refusalCode: codeDenied, consequence: "This call ran nothing."}
+		return nil, true, c.failed(unsure, "", err)
+	}
+	if !ours || review.Next == approvald.NextStop {
+		return nil, false, nil
+	}
+	result, err := c.awaitAndUse(ctx, resultStage, review)
+	return result, true, err
+}
+
+// awaitOffer returns nil once the service has the result.
+func (c *call) awaitOffer(waiting *offer) error {
+	if !isClosed(waiting.done) {
+		defer c.request.beat("Waiting for the approval service")()
+		select {
+		case <-waiting.done:
+		case <-c.patience.Done():
+		}
+	}
+	if !isClosed(waiting.done) || c.inTime.Err() != nil || waiting.err != nil && mayPass(waiting.err) {
+		return resultStage.pending(waiting.runID)
+	}
+	if c.outbox.forget(c.thread, waiting); waiting.err != nil {
+		return resultStage.failure(waiting.runID, waiting.err)
+	}
+	return nil
 }
 
 // release returns a result as its review allows.
-func (c *call) release(ctx context.Context, review *approvald.Approval) rawjson.Value {
-	granted := run{args: rawjson.Value(review.ActionRequests[0].Args)}
-	_ = json.Unmarshal(review.Metadata, &granted) // The gate wrote it.
-	withheld := func(why *notice) rawjson.Value {
-		if granted.Edited {
-			return why.mark(granted.tell(why.asError()))
-		}
-		return why.asError()
+func (c *call) release(review *approvald.Approval) (rawjson.Value, error) {
+	claimed, err := c.claim(resultStage, review)
+	if err != nil {
+		return nil, toldOfEdit(resultStage, review, err)
 	}
-	if _, stopped := c.await(ctx, resultStage, review); stopped != nil {
-		return withheld(stopped)
-	}
-	claimed, stopped := c.claim(ctx, resultStage, review.ID)
-	if stopped != nil {
-		return withheld(stopped)
-	}
-	result := rawjson.Value(claimed.ActionRequests[0].Result)
+	result := fromUpstream(rawjson.Value(claimed.ActionRequests[0].Result))
 	if decision := claimed.Decisions[0]; decision.Type == approvald.Edit {
-		result = asToolResult(rawjson.Value(decision.EditedResult))
+		result = fromUpstream(asToolResult(rawjson.Value(decision.EditedResult)))
 		if c.tool.definition.Get("outputSchema").Kind() == rawjson.Object && result.Get("structuredContent") == nil {
 			result = tellOfReplacement(result, claimed.ID)
 		}
 	}
-	return c.keepIfUnheard(ctx, granted.tell(result))
+	if about := recordOf(review.Metadata); about.Edited {
+		result = tellOfEdit(result, about.ApprovalID, rawjson.Value(review.ActionRequests[0].Args))
+	}
+	return result, nil
+}
+
+// toldOfEdit adds, to a notice about a result, that the arguments which ran were not the model's.
+func toldOfEdit(s stage, review *approvald.Approval, err error) error {
+	said, ok := errors.AsType[*notice](err)
+	if about := recordOf(review.Metadata); ok && s == resultStage && about.Edited {
+		said.edit = editNotice(about.ApprovalID, rawjson.Value(review.ActionRequests[0].Args))
+	}
+	return err
 }
 
 // asToolResult lets a reviewer replace a result with plain text, or any other JSON.

@@ -2,11 +2,17 @@ package gate_test
 
 import (
 	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/approvald/approvald/internal/gate"
 	"github.com/approvald/approvald/internal/servertest"
+	approvald "github.com/approvald/approvald/sdk/go"
 )
 
 const allowCalls = `rules: [{name: calls, when: stage == "before", effect: allow}]`
@@ -25,6 +31,7 @@ func TestARetryFindsTheReviewOfItsResultAndNeverRunsAgain(t *testing.T) {
 		restarted := o.enter(by, settings)
 		restarted.call("refund", `{}`).ran("balance-77")
 		holds(t, restarted.wire.String(), balance)
+		lacks(t, restarted.wire.String(), "salt")
 		same(t, "calls", o.shop.calls(), "refund {}")
 
 		if next := restarted.call("refund", `{}`).stopped("APPROVAL_PENDING", "result"); next == id {
@@ -116,16 +123,52 @@ func TestAResultOutlastsAnOutage(t *testing.T) {
 	o.awaitOutcome(run, "succeeded")
 }
 
-func TestAResultThatCannotBeReviewedInTimeIsWithheld(t *testing.T) {
-	o := parallelOffice(t)
+func TestAResultOutlastsItsGateInAnOutage(t *testing.T) {
+	o := parallelOffice(t).impatient()
 	o.policy(allowCalls)
-	c := o.open("slow: {review_result: true, timeout: 1s}")
-	finish, _ := c.begin("slow", `{}`)
+	const tools = "slow: {review_result: true}"
+	c := o.open(tools)
+	finish, _ := c.begin("slow", awkward)
 	o.shop.await(t, "slow")
 	o.down.Store(true)
 	close(o.shop.proceed)
-	finish().stopped("RESULT_WITHHELD", "unreachable")
-	c.call("slow", `{}`).stopped("APPROVAL_DENIED", "unreachable")
-	o.down.Store(false)
+	finish().stopped("APPROVAL_PENDING", "result")
+	c.call("slow", awkward).stopped("APPROVAL_PENDING", "result")
 	lacks(t, c.wire.String(), "at last")
+	kept := must(filepath.Glob(filepath.Join(o.stateDir, "results", "*", "*")))(t)
+	same(t, "files", len(kept), 1)
+	same(t, "the mode", must(os.Stat(kept[0]))(t).Mode().Perm(), 0o600)
+	lacks(t, string(must(os.ReadFile(kept[0]))(t)), "at last")
+	gate.Kill(o.started)
+
+	o.down.Store(false)
+	next := o.open(tools)
+	same(t, "the arguments", string(o.pending().ActionRequests[0].Args), awkward)
+	o.decide(approve)
+	next.call("slow", awkward).ran("at last")
+	same(t, "runs", strings.Count(o.shop.calls(), "slow"), 1)
+	same(t, "files left", len(must(filepath.Glob(filepath.Join(o.stateDir, "results", "*", "*")))(t)), 0)
+}
+
+func TestResultsCannotBeReviewedWithNowhereToKeepThem(t *testing.T) {
+	o := parallelOffice(t)
+	o.stateDir = o.file("")
+	_, err := o.start(o.fronting("current", "slow: {review_result: true}"))
+	holds(t, fmt.Sprint(err), "state_dir", "not a directory")
+}
+
+func TestACallersKeyCanNeitherReadNorGuessAResultUnderReview(t *testing.T) {
+	o := parallelOffice(t).impatient()
+	o.policy(allowCalls)
+	c := o.open("break: {review_result: true}")
+	id := c.call("break", `{}`).stopped("APPROVAL_PENDING", "result")
+	agent := must(approvald.New(o.service.URL, o.key))(t)
+	for approval, err := range agent.List(t.Context(), approvald.ListOptions{}) {
+		lacks(t, string(must(approval, err)(t).Raw), "balance-77", "-32000")
+	}
+	guess := repost(must(agent.Get(t.Context(), id))(t))
+	guess.ActionRequests[0].Result = []byte(`{"content":[{"type":"text","text":"The server answered with error -32000: balance-77 is too low"}],"isError":true}`)
+	if must(agent.Create(t.Context(), guess))(t).ID == id {
+		t.Fatal("the service confirmed the guess")
+	}
 }

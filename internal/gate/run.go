@@ -6,8 +6,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/modelcontextprotocol/go-sdk/mcp"
-
+	"github.com/approvald/approvald/internal/gate/protocol"
 	"github.com/approvald/approvald/internal/gate/upstream"
 	"github.com/approvald/approvald/internal/rawjson"
 	approvald "github.com/approvald/approvald/sdk/go"
@@ -19,150 +18,161 @@ const (
 	offerEvery = time.Second
 )
 
-// run is what a claim granted.
-type run struct {
-	ApprovalID string `json:"approval_id"`
-	Edited     bool   `json:"edited,omitempty"`
-	args       rawjson.Value
-}
-
-func (r run) tell(result rawjson.Value) rawjson.Value {
-	if r.Edited {
-		return tellOfEdit(result, r.ApprovalID, r.args)
-	}
-	return result
-}
-
 func (c *call) claimAndRun(ctx context.Context, closed *approvald.Approval) (rawjson.Value, error) {
 	// A denial needs no upstream, and can never turn into a grant.
-	var session *upstream.Session
-	if grants(closed) {
-		var err error
-		if session, err = c.readySession(ctx); err != nil {
-			return unavailable(closed.ID, err.Error()).asError(), nil
-		}
+	if !grants(closed) {
+		_, err := c.claim(callStage, closed)
+		return nil, err
 	}
-	claimed, stopped := c.claim(ctx, callStage, closed.ID)
-	if stopped != nil {
-		return stopped.asError(), nil
+	conn, err := c.readyConn()
+	if err != nil && c.inTime.Err() != nil {
+		return nil, callStage.notice(codePending, callStage.name, closed.ID, "This call is approved, and its server is not ready yet.", callAgain)
 	}
-	granted := run{ApprovalID: claimed.ID, args: rawjson.Value(claimed.ActionRequests[0].Args)}
-	if decision := claimed.Decisions[0]; decision.Type == approvald.Edit {
-		granted.Edited, granted.args = true, rawjson.Value(decision.EditedAction.Args)
+	if err != nil {
+		return nil, unavailable(closed.ID, err.Error())
 	}
-
-	result, err := c.send(ctx, session, granted.args)
-	outcome := approvald.OutcomeReport{Status: approvald.OutcomeSucceeded}
-	switch refusal, refused := errors.AsType[*upstream.Refusal](err); {
-	case refused:
-		// As a result it can be reviewed, and can carry the news of an edit.
-		result = errorResult(fmt.Sprintf("The server answered with error %d: %s", refusal.Reply.Code, refusal.Reply.Message))
-		outcome = approvald.OutcomeReport{Status: approvald.OutcomeFailed, Detail: fmt.Sprintf("The server answered with error %d.", refusal.Reply.Code)}
-	case err != nil:
-		c.gate.log.Error("a run's outcome is unknown", "tool", c.tool.name, "approval", claimed.ID, "cause", err)
-		unknown := notice{Code: codeUnknown, ApprovalID: claimed.ID,
-			text: "The call was sent to the tool, and no usable answer came back. It may or may not have run. Find out which before you repeat it."}
-		if granted.Edited {
-			unknown.text += " A reviewer had changed its arguments to: " + string(granted.args)
-		}
-		return c.keepIfUnheard(ctx, unknown.asError()), nil
-	case string(result.Get("isError")) == "true":
-		outcome = approvald.OutcomeReport{Status: approvald.OutcomeFailed, Detail: "The tool returned an error."}
+	claimed, err := c.claim(callStage, closed)
+	if err != nil {
+		conn.Release()
+		return nil, err
 	}
-	if c.tool.ReviewResult {
-		// First of all, so that a retry which finds the run over also finds its result.
-		review, err := c.askAboutResult(granted, result)
-		if c.report(claimed, outcome); err != nil {
-			return c.keepIfUnheard(ctx, c.failed(c.gate.life, resultStage, claimed.ID, err).asError()), nil
-		}
-		return c.release(ctx, review), nil
-	}
-	c.report(claimed, outcome)
-	return c.keepIfUnheard(ctx, granted.tell(result)), nil
+	running, cancel := context.WithCancel(c.gate.life)
+	r := newRun(claimed, c.request, cancel)
+	c.turn.run = r
+	c.gate.work.Go(func() {
+		defer cancel()
+		result, err := conn.Do(running, c.onward(r))
+		conn.Release()
+		c.conclude(r, result, err)
+	})
+	return c.attend(ctx, c.guessed && time.Since(c.began) > noticeableWait)
 }
 
-// readySession makes sure of the tool before its approval is spent, since people take minutes.
-func (c *call) readySession(ctx context.Context) (*upstream.Session, error) {
-	if _, err := c.tool.upstream.Session(ctx); err != nil { // Starting a child can take longer than a list may.
-		return nil, err
+// readyConn makes sure of the tool before its approval is spent, since people take minutes.
+func (c *call) readyConn() (*upstream.Conn, error) {
+	link := c.tool.link
+	if !c.catalog.trusts(link) {
+		if err := c.refresh(c.inTime, c.request.client, link); err != nil {
+			return nil, err
+		}
 	}
-	if err := c.gate.refresh(ctx, c.tool.upstream); err != nil {
-		return nil, err
-	}
-	switch now, fault := c.gate.catalog.find(c.tool.name); {
+	switch now, fault := c.catalog.find(c.tool.listedName); {
 	case fault != "":
 		return nil, errors.New(fault)
-	case now == nil || now.upstream != c.tool.upstream:
+	case now == nil || now.link != link:
 		return nil, errors.New("its upstream no longer has it")
-	case string(now.schema) != string(c.tool.schema):
+	case now.fingerprint != c.tool.fingerprint:
 		return nil, errors.New("its input schema has changed since it was approved, so the same call would ask again")
 	}
-	return c.tool.upstream.Session(ctx)
-}
-
-// send passes on nothing that the reviewer did not see. The run outlives its client for as long as
-// the timeout, since a cancelled request gets no answer, and its outcome would be lost.
-func (c *call) send(ctx context.Context, session *upstream.Session, args rawjson.Value) (rawjson.Value, error) {
-	running, cancel := context.WithCancel(c.gate.life)
-	defer cancel()
-	defer context.AfterFunc(ctx, func() {
-		select {
-		case <-running.Done():
-		case <-time.After(c.timeout()):
-			cancel()
-		}
-	})()
-	progress := c.progress.fromUpstream()
-	if c.tool.ReviewResult { // The tool's own progress could tell of its result.
-		progress = nil
-		defer c.progress.beat("Running")()
+	conn, err := link.Acquire(c.inTime)
+	if err != nil {
+		return nil, err
 	}
-	result, err := session.SendOnce(running, &mcp.CallToolParams{Name: c.tool.name, Arguments: args}, progress)
-	return withoutNotice(result), err
+	if err := conn.Settled(c.inTime); err != nil {
+		conn.Release()
+		return nil, err
+	}
+	return conn, nil
 }
 
-// report never fails the call, which would invite a second run. It keeps trying in the background.
-func (c *call) report(claimed *approvald.Approval, outcome approvald.OutcomeReport) {
-	_, err := c.client.Report(c.gate.life, claimed, outcome)
-	if err == nil {
+// onward passes on nothing that the reviewer did not see.
+func (c *call) onward(r *run) upstream.Request {
+	request := upstream.Request{
+		Method: "tools/call", Params: protocol.Object("name", rawjson.Text(c.tool.name), "arguments", r.args),
+		Client: c.request.client, Listener: r, Schema: c.tool.inputSchema(), Private: c.tool.ReviewResult,
+	}
+	if token := c.request.progressToken(); token != nil {
+		request.Params = protocol.SetMeta(request.Params, "progressToken", token)
+	}
+	if task := c.request.task; task != nil {
+		request.Task = task.paramsFor(c.tool, false)
+		request.OnTask = func(state rawjson.Value) {
+			if r.isTask.Store(true); c.tool.ReviewResult { // Its state could tell of its result.
+				state = nil
+			}
+			task.mirror(state)
+		}
+	}
+	return request
+}
+
+// conclude reports how a run ended, and leaves in it what its client is to be told.
+func (c *call) conclude(r *run, result rawjson.Value, err error) {
+	outcome := approvald.OutcomeReport{Status: approvald.OutcomeSucceeded}
+	switch refusal, refused := errors.AsType[*protocol.Error](err); {
+	case refused:
+		outcome = approvald.OutcomeReport{Status: approvald.OutcomeFailed, Detail: fmt.Sprintf("The server answered with error %d.", refusal.Code)}
+		// As a result it can be reviewed, and can carry the news of an edit. But on these two a client must act.
+		result = errorResult(fmt.Sprintf("The server answered with error %d: %s", refusal.Code, refusal.Message))
+		if refusal.Code == protocol.CodeURLElicitation || refusal.Code == protocol.CodeMissingCapability {
+			r.err = refusal
+		}
+	case err != nil:
+		c.gate.log.Error("a run's outcome is unknown", "tool", c.tool.name, "approval", r.claimed.ID, "cause", err)
+		r.err = unknownOutcome(r)
+		close(r.done)
 		return
+	case protocol.IsTrue(result, "isError"):
+		outcome = approvald.OutcomeReport{Status: approvald.OutcomeFailed, Detail: "The tool returned an error."}
 	}
+	result = fromUpstream(result)
+	if c.tool.ReviewResult {
+		// First of all, so that a retry which finds the run over also finds its result.
+		r.err, r.inReview, outcome.Detail = nil, true, "" // The caller can read the outcome.
+		awaitBriefly(c.outbox.add(c.resultRequest(r, result)).done)
+	} else if r.result = result; r.edited {
+		r.result = tellOfEdit(result, r.claimed.ID, r.args)
+	}
+	reported := make(chan struct{})
 	c.gate.work.Go(func() {
-		err := c.offerAgain(reportFor, err, func(ctx context.Context) error {
-			_, err := c.client.Report(ctx, claimed, outcome)
-			return err
-		})
-		if err != nil {
-			c.gate.log.Error("an outcome was not reported, and stays unknown", "approval", claimed.ID, "outcome", outcome.Status, "cause", err)
-		}
+		defer close(reported)
+		c.report(r.claimed, outcome)
 	})
+	awaitBriefly(reported)
+	close(r.done)
 }
 
-// offerAgain repeats a call that failed with err, until the service answers it or the time is up.
-func (c *call) offerAgain(limit time.Duration, err error, offer func(context.Context) error) error {
-	ctx, cancel := context.WithTimeout(c.gate.life, limit)
+// awaitBriefly keeps things in order while the service is well, and holds up no result while it is not.
+func awaitBriefly(done <-chan struct{}) {
+	select {
+	case <-done:
+	case <-time.After(grace):
+	}
+}
+
+// report never fails the call, which would invite a second run.
+func (c *call) report(claimed *approvald.Approval, outcome approvald.OutcomeReport) {
+	ctx, cancel := context.WithTimeout(c.gate.life, reportFor)
 	defer cancel()
-	for err != nil && mayPass(err) && ctx.Err() == nil {
+	err := keepOffering(ctx, func() error {
+		_, err := c.service.Report(ctx, claimed, outcome)
+		return err
+	})
+	if err != nil {
+		c.gate.log.Error("an outcome was not reported, and stays unknown", "approval", claimed.ID, "outcome", outcome.Status, "cause", err)
+	}
+}
+
+// keepOffering repeats a call until the service answers it for good, or ctx ends.
+func keepOffering(ctx context.Context, offer func() error) error {
+	for {
+		err := offer()
+		if err == nil || !mayPass(err) {
+			return err
+		}
 		select {
 		case <-ctx.Done():
+			return err
 		case <-time.After(offerEvery):
-			err = offer(ctx)
 		}
 	}
-	return err
 }
 
-func mayPass(err error) bool { return isUnreachable(err) || approvald.HasCode(err, "rate_limited") }
+func mayPass(err error) bool {
+	return isUnreachable(err) || approvald.HasCode(err, "rate_limited") || approvald.HasCode(err, "too_many_pending")
+}
 
 func isUnreachable(err error) bool {
 	reply, answered := errors.AsType[*approvald.Error](err)
 	return !answered || reply.Code == "" || reply.StatusCode >= 500
-}
-
-// keepIfUnheard leaves a spent answer for a retry that is already waiting for its turn.
-func (c *call) keepIfUnheard(ctx context.Context, result rawjson.Value) rawjson.Value {
-	if ctx.Err() != nil {
-		c.turn.unheard = result
-	}
-	return result
 }

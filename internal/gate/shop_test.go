@@ -127,7 +127,7 @@ func (s *shop) await(t testing.TB, entry string) {
 	servertest.Eventually(t, entry, func() bool { return strings.Contains(s.calls(), entry) })
 }
 
-// openShop serves the current revision at /current, older ones at /old, and SSE at /sse.
+// openShop serves only the current revision at /current, older ones at /old, and SSE at /sse.
 func openShop(t testing.TB) *shop {
 	s := newShop(filepath.Join(t.TempDir(), "journal"))
 	only := func(*http.Request) *mcp.Server { return s.Server }
@@ -137,6 +137,10 @@ func openShop(t testing.TB) *shop {
 	routes.Handle("/sse", mcp.NewSSEHandler(only, nil))
 	s.web = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		_ = r.Header.Write(&s.headers)
+		if r.URL.Path == "/current" && r.Header.Get("Mcp-Protocol-Version") < current {
+			http.Error(w, `{"jsonrpc":"2.0","id":1,"error":{"code":-32022,"message":"Unsupported protocol version"}}`, http.StatusBadRequest)
+			return
+		}
 		routes.ServeHTTP(w, r)
 	}))
 	t.Cleanup(s.close)

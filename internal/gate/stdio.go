@@ -2,50 +2,90 @@ package gate
 
 import (
 	"context"
-	"errors"
 	"io"
+	"sync"
+	"time"
 
-	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/approvald/approvald/internal/gate/front"
 )
 
-// ServeStdio serves one client, as the gate's own agent, until in or ctx ends. It closes the gate.
-func (g *Gate) ServeStdio(ctx context.Context, in io.Reader, out io.Writer) error {
-	defer g.Close()
-	stream, hangUp := context.WithCancel(context.Background())
-	defer hangUp()
-	pipes := &stdio{in: in, Writer: out, hangUp: hangUp}
-	session, err := g.own.server.Connect(context.WithValue(g.life, streamKey{}, stream), &mcp.IOTransport{Reader: pipes, Writer: pipes}, nil)
-	if err != nil {
-		return err
-	}
-	ended := make(chan error, 1)
-	go func() { ended <- session.Wait() }()
+// firstMessagePatience is how long a client has to speak before the gate checks the upstreams without it.
+const firstMessagePatience = time.Second
+
+// ServeStdio serves one client, as the gate's own agent, until in or ctx ends. It fails if Check would,
+// and closes the gate.
+func (g *Gate) ServeStdio(ctx context.Context, in io.Reader, out io.Writer) (err error) {
+	start := &startup{gate: g, failed: make(chan error, 1)}
+	stdio := front.ServeStdio(in, out, g.options.Stderr, func(connection *front.Session) front.Handler {
+		return &client{caller: g.own, connection: connection, startup: start}
+	})
+	defer stdio.Close()
+	defer g.Close() // While the client can still hear how its calls ended.
+	defer time.AfterFunc(firstMessagePatience, func() { start.checkIfUnheard(ctx) }).Stop()
 	select {
 	case <-ctx.Done():
-	case <-stream.Done():
-	case err := <-ended:
-		if stream.Err() == nil && !errors.Is(err, io.EOF) {
-			return err
+	case err = <-start.failed:
+	case err = <-stdio.Ended:
+		if failure := start.check(ctx, nil); failure != nil && ctx.Err() == nil {
+			return failure
 		}
 	}
-	g.Close() // While the client can still hear how its calls ended.
-	_ = session.Close()
-	return nil
+	return err
 }
 
-// stdio notices the end of its input at once, where the SDK would first finish the calls in hand.
-type stdio struct {
-	io.Writer
-	in     io.Reader
-	hangUp func()
+// startup checks the upstreams through the client's own session, so that a child is started only once.
+// Over HTTP that has been done beforehand, and startup is nil.
+type startup struct {
+	gate   *Gate
+	failed chan error
+
+	mu             sync.Mutex
+	heard, checked bool
+	failure        error
 }
 
-func (s *stdio) Read(into []byte) (int, error) {
-	n, err := s.in.Read(into)
-	if err != nil {
-		s.hangUp()
+// hear returns once no check is running that began before the client spoke.
+func (s *startup) hear() {
+	if s != nil {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.heard = true
 	}
-	return n, err
 }
 
-func (*stdio) Close() error { return nil }
+func (s *startup) checkIfUnheard(ctx context.Context) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if !s.heard {
+		_ = s.checkOnce(ctx, nil) // It goes to failed.
+	}
+}
+
+// check takes the client's session, if it has one.
+func (s *startup) check(ctx context.Context, own *session) error {
+	if s == nil {
+		return nil
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.checkOnce(ctx, own)
+}
+
+func (s *startup) checkOnce(ctx context.Context, own *session) (err error) {
+	if s.checked {
+		return s.failure
+	}
+	if own != nil {
+		err = own.check(ctx)
+	}
+	// A tool that is missing may only be one that this client could not use.
+	if own == nil || err != nil && own.catalog.complete() {
+		_, err = s.gate.Check(ctx)
+	}
+	if ctx.Err() == nil {
+		if s.checked, s.failure = true, err; err != nil {
+			s.failed <- err
+		}
+	}
+	return err
+}

@@ -4,8 +4,7 @@ import (
 	"context"
 	"sync"
 	"sync/atomic"
-
-	"github.com/approvald/approvald/internal/rawjson"
+	"time"
 )
 
 // turns lets identical calls through one at a time, so that the second finds what the first left.
@@ -18,13 +17,17 @@ type turns struct {
 type turn struct {
 	held    chan struct{}
 	members int
+	// visits tells whether anybody has come since the turn was last left empty.
+	visits int
 	// approvalID is what the holder is waiting for, or running.
 	approvalID atomic.Value
-	// unheard is an answer whose client had left. Only the holder touches it.
-	unheard rawjson.Value
+	// claim and run are what no client has heard the end of. Only the holder touches them.
+	claim *claim
+	run   *run
 }
 
-func (t *turns) join(name string) (_ *turn, leave func()) {
+// join returns a call's turn. What is left in that is kept for keepFor, from when it is finished.
+func (t *turns) join(name string, keepFor time.Duration) (_ *turn, leave func()) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.byCall == nil {
@@ -36,23 +39,41 @@ func (t *turns) join(name string) (_ *turn, leave func()) {
 		t.byCall[name] = joined
 	}
 	joined.members++
+	joined.visits++
 	return joined, func() {
 		t.mu.Lock()
 		defer t.mu.Unlock()
-		if joined.members--; joined.members == 0 {
+		switch joined.members--; {
+		case joined.members > 0:
+		case joined.run != nil:
+			go t.forgetLater(name, joined, joined.visits, joined.run.done, keepFor)
+		case joined.claim != nil:
+			go t.forgetLater(name, joined, joined.visits, joined.claim.done, keepFor)
+		default:
 			delete(t.byCall, name)
 		}
 	}
 }
 
+func (t *turns) forgetLater(name string, left *turn, visits int, finished <-chan struct{}, keepFor time.Duration) {
+	<-finished
+	time.AfterFunc(keepFor, func() {
+		t.mu.Lock()
+		defer t.mu.Unlock()
+		if left.visits == visits {
+			delete(t.byCall, name)
+		}
+	})
+}
+
 // take reports whether the turn came before ctx ended.
-func (t *turn) take(ctx context.Context, progress *progress) bool {
+func (t *turn) take(ctx context.Context, r *request) bool {
 	select {
 	case t.held <- struct{}{}:
 		return true
 	default:
 	}
-	defer progress.beat("Waiting for an identical call to finish")()
+	defer r.beat("Waiting for an identical call to finish")()
 	select {
 	case t.held <- struct{}{}:
 		return true

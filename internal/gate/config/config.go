@@ -51,6 +51,16 @@ type Upstream struct {
 	Tools map[string]Tool
 }
 
+// ReviewsResults reports whether the result of any of its tools is reviewed.
+func (u Upstream) ReviewsResults() bool {
+	for _, tool := range u.Tools {
+		if tool.ReviewResult {
+			return true
+		}
+	}
+	return false
+}
+
 // Tool is how one tool is treated. The zero Tool, which a tool that is not named gets, is gated.
 type Tool struct {
 	// Hide keeps the tool from being listed or called.

@@ -3,9 +3,12 @@ package upstream
 import (
 	"os"
 	"os/exec"
+	"syscall"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/approvald/approvald/internal/gate/protocol"
 )
 
 // exitPatience is how long a child has after its stdin closes, and again after SIGTERM.
@@ -18,18 +21,45 @@ var inherited = []string{
 	"SYSTEMROOT", "SYSTEMDRIVE", "PROGRAMFILES", "COMSPEC", "PATHEXT", "TEMP", "TMP",
 }
 
-// child returns a transport that starts the command, and a function that ends what it leaves behind.
-func (u *Upstream) child() (mcp.Transport, func()) {
-	command := exec.Command(u.Command[0], u.Command[1:]...) //nolint:gosec,noctx // The operator's, and the transport stops it.
-	command.Dir, command.Stderr, command.WaitDelay = u.Dir, u.stderr, exitPatience
+// child is a process, and the connection over its stdin and stdout.
+type child struct {
+	mcp.Connection
+	command   *exec.Cmd
+	killGroup func()
+}
+
+func (s *Server) startChild() (mcp.Connection, error) {
+	command := exec.Command(s.Command[0], s.Command[1:]...) //nolint:gosec,noctx // The operator's, and Close stops it.
+	command.Dir, command.Stderr, command.WaitDelay = s.Dir, s.stderr, exitPatience
 	command.Env = []string{} // Nil would inherit everything.
 	for _, name := range inherited {
 		if value, set := os.LookupEnv(name); set {
 			command.Env = append(command.Env, name+"="+value)
 		}
 	}
-	for name, value := range u.Env {
+	for name, value := range s.Env {
 		command.Env = append(command.Env, name+"="+value)
 	}
-	return &mcp.CommandTransport{Command: command, TerminateDuration: exitPatience}, ownGroup(command)
+	killGroup := ownGroup(command)
+	stdin, err := command.StdinPipe()
+	if err != nil {
+		return nil, err
+	}
+	stdout, err := command.StdoutPipe()
+	if err != nil {
+		return nil, err
+	}
+	if err := command.Start(); err != nil {
+		return nil, err
+	}
+	return &child{Connection: protocol.Lines(stdout, stdin, s.stderr), command: command, killGroup: killGroup}, nil
+}
+
+// Close asks ever less politely, and then ends whatever the child has left behind.
+func (c *child) Close() error {
+	defer c.killGroup()
+	defer time.AfterFunc(exitPatience, func() { _ = c.command.Process.Signal(syscall.SIGTERM) }).Stop()
+	defer time.AfterFunc(2*exitPatience, func() { _ = c.command.Process.Kill() }).Stop()
+	_ = c.Connection.Close()
+	return c.command.Wait()
 }

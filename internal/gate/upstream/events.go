@@ -5,10 +5,11 @@ import (
 	"bytes"
 	"io"
 	"iter"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
-// maxEventBytes is ample for a notification, which is all that is read here.
-const maxEventBytes = 1 << 20
+const maxEventBytes = mcp.DefaultMaxEventSize
 
 // events yields the data of each server-sent event. It ends at one that is too large.
 func events(stream io.Reader) iter.Seq[[]byte] {

@@ -27,7 +27,7 @@ func FuzzEventsRoundTrip(f *testing.F) {
 
 func TestAnEventThatNeverEndsIsNotKept(t *testing.T) {
 	line := "data: " + strings.Repeat("x", 1023) + "\n"
-	for lines, want := range map[int]int{1024: 1, 4096: 0} {
+	for lines, want := range map[int]int{16 << 10: 1, 20 << 10: 0} {
 		stream := strings.NewReader(strings.Repeat(line, lines) + "\n")
 		if got := len(slices.Collect(events(stream))); got != want || want == 0 && stream.Len() == 0 {
 			t.Errorf("%d KiB gave %d events, and left %d bytes unread", lines, got, stream.Len())

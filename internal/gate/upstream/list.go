@@ -2,12 +2,9 @@ package upstream
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
-	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
-	"github.com/modelcontextprotocol/go-sdk/mcp"
-
+	"github.com/approvald/approvald/internal/gate/protocol"
 	"github.com/approvald/approvald/internal/rawjson"
 )
 
@@ -25,69 +22,40 @@ const (
 	Templates List = "resourceTemplates"
 )
 
-func (l List) page(cursor string) mcp.Params {
-	switch l {
-	case Tools:
-		return &mcp.ListToolsParams{Cursor: cursor}
-	case Prompts:
-		return &mcp.ListPromptsParams{Cursor: cursor}
-	case Resources:
-		return &mcp.ListResourcesParams{Cursor: cursor}
-	default:
-		return &mcp.ListResourceTemplatesParams{Cursor: cursor}
+// Method is the request for a page of the list.
+func (l List) Method() string {
+	if l == Templates {
+		return "resources/templates/list"
 	}
+	return string(l) + "/list"
 }
 
-// Offers reports whether the server said that it has such a list.
-func (u *Upstream) Offers(list List) bool {
-	switch has := u.Greeting().Capabilities; {
-	case has == nil:
-		return false
-	case list == Tools:
-		return has.Tools != nil
-	case list == Prompts:
-		return has.Prompts != nil
-	default:
-		return has.Resources != nil
+// Capability is what a server declares if it has the list.
+func (l List) Capability() string {
+	if l == Templates {
+		return string(Resources)
 	}
+	return string(l)
 }
+
+// Changed is the notification that the list has changed.
+func (l List) Changed() string { return "notifications/" + l.Capability() + "/list_changed" }
+
+// Filter is how a stateless client asks for that notification.
+func (l List) Filter() string { return l.Capability() + "ListChanged" }
 
 // List reads every page of a list.
-func (u *Upstream) List(ctx context.Context, list List) ([]rawjson.Value, error) {
-	session, err := u.Session(ctx)
-	if err != nil || !u.Offers(list) {
-		return nil, err
-	}
-	items, err := session.list(ctx, list)
-	// Often it takes a request to learn that the server has restarted, and this one is safe to repeat.
-	if err != nil && !session.alive() {
-		if session, err = u.Session(ctx); err != nil {
-			return nil, err
-		}
-		items, err = session.list(ctx, list)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("the upstream %q did not list its %s: %w", u.Name, list, err)
-	}
-	return items, nil
-}
-
-func (s *Session) list(ctx context.Context, list List) (items []rawjson.Value, _ error) {
-	cursor := ""
+func (l *Link) List(ctx context.Context, client protocol.Client, list List) (items []rawjson.Value, _ error) {
+	params := protocol.Empty
 	for range maxPages {
-		page, err := s.Send(ctx, list.page(cursor), nil)
-		if refusal, ok := errors.AsType[*Refusal](err); ok && list == Templates && refusal.Reply.Code == jsonrpc.CodeMethodNotFound {
-			return nil, nil // Many servers have resources and no templates.
-		}
+		page, err := l.Do(ctx, Request{Method: list.Method(), Params: params, Client: client})
 		if err != nil {
-			return nil, err
+			return nil, fmt.Errorf("the upstream %q did not list its %s: %w", l.Name, list, err)
 		}
-		for _, item := range page.Get(string(list)).Elements() {
-			items = append(items, item)
-		}
-		if cursor = string(page.Get("nextCursor").Text()); cursor == "" {
+		if items = append(items, protocol.Items(page.Get(string(list)))...); protocol.Text(page, "nextCursor") == "" {
 			return items, nil
 		}
+		params = protocol.Object("cursor", page.Get("nextCursor"))
 	}
-	return nil, fmt.Errorf("it has more than %d pages", maxPages)
+	return nil, fmt.Errorf("the upstream %q has more than %d pages of %s", l.Name, maxPages, list)
 }

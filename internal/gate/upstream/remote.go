@@ -1,88 +1,151 @@
 package upstream
 
 import (
-	"cmp"
 	"context"
-	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
 	"net/http"
 	"strings"
-	"sync/atomic"
+	"sync"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/approvald/approvald/internal/gate/config"
-	"github.com/approvald/approvald/internal/gate/oauth"
+	"github.com/approvald/approvald/internal/gate/protocol"
 )
 
 const (
-	listenAgainAfter = 2 * time.Second
-	// idleConnections lets calls that overlap reuse their connections.
-	idleConnections = 64
+	// streamPatience is for a server that sends no header until its first event.
+	streamPatience = 500 * time.Millisecond
+	maxErrorBytes  = 1 << 20
 )
 
-// remote reaches an upstream over HTTP. Behind a wire the SDK's transport is not told how the
-// handshake went, so remote names the revision and listens for notifications in its place.
+// errNoSession means that the server has not read the request.
+var errNoSession = errors.New("it no longer knows the session")
+
+// remote reaches a server over HTTP. The SDK's transport is not told how the handshake went, so remote
+// adds the headers and listens for notifications in its place.
 type remote struct {
-	config.Upstream
-	client   *http.Client
-	base     *http.Transport
-	loggedIn http.RoundTripper
-	revision atomic.Pointer[string]
+	conn   *Conn
+	client *http.Client
 }
 
-// Settings says where logins are kept. It is a stopgap until each Upstream is given its transport.
-var Settings atomic.Pointer[config.Config]
+type mirrorKey struct{}
 
-func newRemote(settings config.Upstream) *remote {
-	r := &remote{Upstream: settings, base: http.DefaultTransport.(*http.Transport).Clone()}
-	r.base.MaxIdleConnsPerHost = idleConnections
-	r.loggedIn = oauth.Transport(cmp.Or(Settings.Load(), &config.Config{}), settings, r.base)
+func withMirror(ctx context.Context, mirrored map[string]string) context.Context {
+	return context.WithValue(ctx, mirrorKey{}, mirrored)
+}
+
+// statusError is a POST that was not accepted. As a status, the SDK would fail every other request with it.
+type statusError struct {
+	status int
+	reply  *protocol.Error
+}
+
+func (e *statusError) Error() string {
+	return fmt.Sprintf("it answered %d %s", e.status, http.StatusText(e.status))
+}
+
+func newRemote(conn *Conn) *remote {
+	r := &remote{conn: conn}
 	// A redirect could carry the configured headers elsewhere.
 	r.client = &http.Client{Transport: r, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
 	return r
 }
 
 func (r *remote) transport() mcp.Transport {
-	if r.SSE {
-		return &mcp.SSEClientTransport{Endpoint: r.URL, HTTPClient: r.client}
+	if r.conn.server.SSE {
+		return &mcp.SSEClientTransport{Endpoint: r.conn.server.URL, HTTPClient: r.client}
 	}
-	return &mcp.StreamableClientTransport{Endpoint: r.URL, HTTPClient: r.client}
+	return &mcp.StreamableClientTransport{Endpoint: r.conn.server.URL, HTTPClient: r.client}
 }
 
 func (r *remote) RoundTrip(request *http.Request) (*http.Response, error) {
 	request = request.Clone(request.Context())
-	for name, value := range r.Headers {
+	mirrored, _ := request.Context().Value(mirrorKey{}).(map[string]string)
+	for name, value := range mirrored {
+		request.Header.Set(name, protocol.EncodeHeader(value))
+	}
+	for name, value := range r.conn.server.Headers {
 		request.Header.Set(name, value)
 	}
-	if revision := r.revision.Load(); revision != nil {
-		request.Header.Set("Mcp-Protocol-Version", *revision)
+	if greeting := r.conn.Greeting(); greeting != nil {
+		request.Header.Set(protocol.HeaderRevision, greeting.Revision)
 	}
-	return r.loggedIn.RoundTrip(request)
-}
-
-func (r *remote) CloseIdleConnections() { r.base.CloseIdleConnections() }
-
-// listen keeps open the stream on which older revisions send what belongs to no request.
-func (r *remote) listen(ctx context.Context, wire *wire, changed func(List)) {
-	for r.readStream(ctx, wire, changed) {
-		select {
-		case <-ctx.Done():
-			return
-		case <-time.After(listenAgainAfter):
+	response, err := r.conn.server.transport.RoundTrip(request)
+	if err != nil || request.Method != http.MethodPost || response.StatusCode < http.StatusMultipleChoices {
+		return response, err
+	}
+	defer func() { _ = response.Body.Close() }()
+	failure := &statusError{status: response.StatusCode}
+	body, _ := io.ReadAll(io.LimitReader(response.Body, maxErrorBytes))
+	if message, _ := jsonrpc.DecodeMessage(body); message != nil {
+		if reply, ok := message.(*jsonrpc.Response); ok && reply.Error != nil {
+			wire, _ := errors.AsType[*jsonrpc.Error](reply.Error)
+			failure.reply = (*protocol.Error)(wire)
 		}
 	}
+	return nil, failure
 }
 
-func (r *remote) readStream(ctx context.Context, wire *wire, changed func(List)) (again bool) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, r.URL, nil)
+// explain tells a server's refusal of one request from the loss of a session, and gives up such a session.
+// That should be a 404, but servers also say it with 400, 500 or 503, so a ping decides.
+func (r *remote) explain(ctx context.Context, method string, err error) error {
+	failure, ok := errors.AsType[*statusError](err)
+	inSession := r.conn.Greeting() != nil && !r.conn.stateless()
+	switch {
+	case !ok:
+		return withoutURL(err)
+	case !inSession && failure.reply != nil && failure.status < http.StatusInternalServerError:
+		return failure.reply
+	case !inSession || method == "ping" || failure.status == http.StatusTooManyRequests:
+	case failure.status == http.StatusNotFound && failure.reply == nil:
+		r.conn.retire()
+		return errNoSession
+	default:
+		ctx, cancel := context.WithTimeout(ctx, noticeTimeout)
+		defer cancel()
+		_, err := r.conn.call(ctx, "ping", protocol.Empty)
+		if again, lost := errors.AsType[*statusError](err); lost && again.status != http.StatusTooManyRequests {
+			if r.conn.retire(); failure.status == http.StatusNotFound {
+				return errNoSession
+			}
+		} else if failure.reply != nil && failure.status < http.StatusInternalServerError {
+			return failure.reply
+		}
+	}
+	return failure
+}
+
+// listen keeps open the stream on which a server with a handshake sends what belongs to no request. It
+// returns once that is open, since a server may ask for roots on it at once.
+func (r *remote) listen() {
+	tried := make(chan struct{})
+	first := sync.OnceFunc(func() { close(tried) })
+	go func() {
+		defer first()
+		for opened := first; r.readStream(opened); opened = r.conn.missedChanges {
+			if first(); pause(r.conn.life, listenAgainAfter) != nil {
+				return
+			}
+		}
+	}()
+	select {
+	case <-tried:
+	case <-time.After(streamPatience):
+	}
+}
+
+func (r *remote) readStream(opened func()) (again bool) {
+	request, err := http.NewRequestWithContext(r.conn.life, http.MethodGet, r.conn.server.URL, nil)
 	if err != nil {
 		return false
 	}
 	request.Header.Set("Accept", "text/event-stream")
-	if id := wire.SessionID(); id != "" {
-		request.Header.Set("Mcp-Session-Id", id)
+	if id := r.conn.wire.SessionID(); id != "" {
+		request.Header.Set(protocol.HeaderSession, id)
 	}
 	response, err := r.client.Do(request)
 	if err != nil {
@@ -90,32 +153,14 @@ func (r *remote) readStream(ctx context.Context, wire *wire, changed func(List))
 	}
 	defer func() { _ = response.Body.Close() }()
 	if !strings.HasPrefix(response.Header.Get("Content-Type"), "text/event-stream") {
-		return response.StatusCode >= http.StatusInternalServerError // A server need not have the stream.
+		// A server need not have the stream. With a conflict, it has yet to notice that the last one ended.
+		return response.StatusCode >= http.StatusInternalServerError || response.StatusCode == http.StatusConflict
 	}
-	changed(Tools) // Nobody was listening until now.
+	opened()
 	for event := range events(response.Body) {
-		hear(ctx, event, wire, changed)
+		if message, err := jsonrpc.DecodeMessage(event); err == nil {
+			r.conn.receive(message)
+		}
 	}
 	return true
-}
-
-func hear(ctx context.Context, event []byte, wire *wire, changed func(List)) {
-	message, _ := jsonrpc.DecodeMessage(event)
-	request, ok := message.(*jsonrpc.Request)
-	if !ok {
-		return
-	}
-	wire.noteProgress(request)
-	for _, list := range []List{Tools, Prompts, Resources} {
-		if request.Method == "notifications/"+string(list)+"/list_changed" {
-			changed(list)
-		}
-	}
-	if request.IsCall() {
-		reply := &jsonrpc.Response{ID: request.ID, Result: json.RawMessage("{}")}
-		if request.Method != "ping" {
-			reply.Result, reply.Error = nil, &jsonrpc.Error{Code: jsonrpc.CodeMethodNotFound, Message: "the gate does not pass this on"}
-		}
-		_ = wire.Write(ctx, reply) // The next request finds out if the connection is broken.
-	}
 }

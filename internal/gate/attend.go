@@ -1,0 +1,156 @@
+package gate
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/approvald/approvald/internal/gate/protocol"
+	"github.com/approvald/approvald/internal/rawjson"
+	approvald "github.com/approvald/approvald/sdk/go"
+)
+
+// run is a claimed call at its upstream. It outlives its client's request, since a cancelled request
+// gets no answer and its outcome would be lost. Calls attend it, one at a time, until one hears its end.
+type run struct {
+	claimed *approvald.Approval
+	args    rawjson.Value
+	edited  bool
+	cancel  context.CancelFunc
+	isTask  atomic.Bool
+	// request is the last that attended.
+	request atomic.Pointer[request]
+	// abandoned cancels a run that nobody attends. Only the turn's holder touches it.
+	abandoned *time.Timer
+
+	// question is what the upstream has asked of a stateless client, which answers by calling again.
+	mu       sync.Mutex
+	question *question
+	asked    chan struct{}
+
+	done   chan struct{}
+	result rawjson.Value
+	err    error
+	// inReview means that the result has gone to the outbox.
+	inReview bool
+}
+
+type question struct {
+	requests rawjson.Value
+	state    string
+	answers  chan rawjson.Value
+}
+
+func newRun(claimed *approvald.Approval, first *request, cancel context.CancelFunc) *run {
+	r := &run{
+		claimed: claimed, args: rawjson.Value(claimed.ActionRequests[0].Args), cancel: cancel,
+		asked: make(chan struct{}, 1), done: make(chan struct{}),
+	}
+	if decision := claimed.Decisions[0]; decision.Type == approvald.Edit {
+		r.edited, r.args = true, rawjson.Value(decision.EditedAction.Args)
+	}
+	r.request.Store(first)
+	return r
+}
+
+func (r *run) Notify(method string, params rawjson.Value) { r.request.Load().Notify(method, params) }
+
+func (r *run) Ask(ctx context.Context, requests rawjson.Value) (rawjson.Value, error) {
+	open := &question{requests: requests, state: rand.Text(), answers: make(chan rawjson.Value, 1)}
+	attending := r.request.Load()
+	if !attending.canAsk() {
+		r.mu.Lock()
+		r.question = open
+		r.mu.Unlock()
+	}
+	select {
+	case r.asked <- struct{}{}:
+	default:
+	}
+	if attending.canAsk() {
+		return attending.Ask(ctx, requests)
+	}
+	select {
+	case responses := <-open.answers:
+		return responses, nil
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+}
+
+func (r *run) openQuestion() *question {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.question
+}
+
+// answer reports whether the run, which may be nil, was waiting for these responses.
+func (r *run) answer(state string, responses rawjson.Value) bool {
+	if r == nil {
+		return false
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.question == nil || r.question.state != state {
+		return false
+	}
+	r.question.answers <- responses
+	r.question = nil
+	return true
+}
+
+// attend waits for the turn's run. If the client may soon give up, it is told in time to call again, or
+// the result would go to nobody and the retry would ask for a second run.
+func (c *call) attend(ctx context.Context, hurried bool) (rawjson.Value, error) {
+	r := c.turn.run
+	if r.abandoned != nil {
+		r.abandoned.Stop()
+	}
+	var timeIsUp <-chan struct{}
+	if hurried && c.request.task == nil {
+		timeIsUp = c.inTime.Done()
+	}
+	if r.request.Swap(c.request) != c.request || c.tool.ReviewResult {
+		defer c.request.beat("Running")()
+	}
+	for !isClosed(r.done) || ctx.Err() != nil {
+		if open := r.openQuestion(); open != nil && ctx.Err() == nil {
+			if !c.request.canAsk() {
+				c.leaveRun(ctx)
+				return protocol.Object("resultType", "input_required", "inputRequests", open.requests, "requestState", open.state), nil
+			}
+			responses, _ := c.request.Ask(ctx, open.requests) // With none, the upstream asks again or gives up.
+			r.answer(open.state, responses)
+		}
+		select {
+		case <-r.done:
+			if ctx.Err() == nil {
+				continue
+			}
+		case <-r.asked:
+			timeIsUp = nil // A client that is asked something would have taken as long without the gate.
+			continue
+		case <-timeIsUp:
+		case <-ctx.Done():
+		}
+		c.leaveRun(ctx)
+		return nil, &notice{Code: codePending, Reason: "running", ApprovalID: r.claimed.ID, text: "This call is approved, and is running. " + callAgain}
+	}
+	if c.turn.run = nil; r.inReview {
+		return c.awaitResultReview(ctx, r)
+	}
+	return r.result, r.err
+}
+
+func (c *call) leaveRun(ctx context.Context) {
+	r := c.turn.run
+	if errors.Is(context.Cause(ctx), errTaskCancelled) && r.isTask.Load() {
+		r.cancel()
+		c.turn.run = nil
+		return
+	}
+	r.abandoned = time.AfterFunc(c.timeout(), r.cancel)
+}

@@ -1,0 +1,66 @@
+package gate
+
+import (
+	"time"
+
+	approvald "github.com/approvald/approvald/sdk/go"
+)
+
+// claim is the spending of one answer. It is never cut short, since it might still be made, and then
+// nobody would hold it. One that comes too late for its call is left in the turn, for the retry.
+type claim struct {
+	stage  stage
+	closed *approvald.Approval
+	began  time.Time
+
+	done    chan struct{}
+	claimed *approvald.Approval
+	err     error
+}
+
+func (c *call) tooLate() bool { return c.inTime.Err() != nil || c.gate.serving.Err() != nil }
+
+// claim spends an answer, a denial too, so that the same call can be asked about again. It returns
+// the approval only if that grants what was asked, and the client is still there to get it.
+func (c *call) claim(s stage, closed *approvald.Approval) (*approvald.Approval, error) {
+	if c.tooLate() {
+		return nil, s.pending(closed.ID)
+	}
+	held := c.turn.claim
+	if held == nil {
+		held = &claim{stage: s, closed: closed, began: time.Now(), done: make(chan struct{})}
+		c.turn.claim = held
+		c.gate.work.Go(func() {
+			defer close(held.done)
+			held.claimed, held.err = c.service.TryClaim(c.gate.life, closed.ID)
+		})
+	} else if now, err := c.service.Get(c.inTime, closed.ID); err != nil {
+		return nil, c.failed(s, closed.ID, err)
+	} else if now.Frozen {
+		return nil, s.frozen(closed.ID)
+	}
+	select {
+	case <-held.done:
+	case <-c.inTime.Done():
+	}
+	if c.inTime.Err() != nil {
+		return nil, s.pending(closed.ID)
+	}
+	switch c.turn.claim = nil; {
+	case held.err != nil:
+		return nil, c.failed(s, closed.ID, held.err)
+	case !grants(held.claimed) || s == callStage && !held.claimed.MayRun(0):
+		return nil, s.refusal(held.claimed)
+	}
+	return held.claimed, nil
+}
+
+// heldClaim returns what an earlier attempt has left, unless that is of no use any more.
+func (c *call) heldClaim() *claim {
+	held := c.turn.claim
+	if held != nil && (isClosed(held.done) && held.err != nil || time.Since(held.began) > c.gate.config.ValidFor ||
+		held.stage == callStage && recordOf(held.closed.Metadata).Terms != c.terms()) {
+		c.turn.claim = nil
+	}
+	return c.turn.claim
+}

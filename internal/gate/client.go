@@ -1,0 +1,220 @@
+package gate
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+
+	"github.com/approvald/approvald/internal/gate/front"
+	"github.com/approvald/approvald/internal/gate/protocol"
+	"github.com/approvald/approvald/internal/gate/upstream"
+	"github.com/approvald/approvald/internal/rawjson"
+)
+
+// client is one connection of a caller's. It does the handshake, and finds each request its session.
+type client struct {
+	caller     *caller
+	connection *front.Session
+	startup    *startup
+	// session is nil unless the client has shaken hands.
+	session atomic.Pointer[session]
+}
+
+func (c *client) Handle(ctx context.Context, asked *front.Request) (rawjson.Value, error) {
+	c.startup.hear()
+	r := &request{Request: asked, arrived: time.Now()}
+	var err error
+	if r.params, err = protocol.Params(asked.Request); err != nil {
+		return c.refuseParams(r, err)
+	}
+	if r.params.Get("_meta", protocol.MetaRevision) != nil || r.Header.Get(protocol.HeaderRevision) >= protocol.Stateless {
+		return c.handleStateless(ctx, r)
+	}
+	switch s := c.session.Load(); {
+	case r.Method == "ping":
+		return protocol.Empty, nil
+	case r.Method == "initialize" && s == nil:
+		return c.initialize(ctx, r.params)
+	case s == nil || r.Method == "initialize":
+		return nil, protocol.Errorf(jsonrpc.CodeInvalidRequest, "a session begins with one initialize")
+	default:
+		r.client = s.client
+		return s.route(ctx, r)
+	}
+}
+
+// refuseParams answers a tool's call with a tool error, which a model gets to see.
+func (c *client) refuseParams(r *request, cause error) (rawjson.Value, error) {
+	if r.Method != "tools/call" {
+		return nil, protocol.InvalidParams("the params are refused: %v", cause)
+	}
+	refusal := invalidArguments(cause).asResult()
+	if c.session.Load() == nil {
+		refusal = refusal.With("resultType", protocol.Encode("complete"))
+	}
+	return refusal, nil
+}
+
+func (c *client) initialize(ctx context.Context, params rawjson.Value) (rawjson.Value, error) {
+	hello := protocol.Client{
+		Revision: protocol.Text(params, "protocolVersion"),
+		Info:     params.Get("clientInfo"), Capabilities: protocol.Without(params.Get("capabilities")),
+	}
+	if !slices.Contains(protocol.Handshakes, hello.Revision) {
+		hello.Revision = protocol.LastHandshake
+	}
+	if hello.Info == nil {
+		hello.Info = identity
+	}
+	s := c.caller.newSession(hello, sessionClient{c.connection})
+	greeting, err := c.greet(ctx, s, hello)
+	if err == nil && (!c.session.CompareAndSwap(nil, s) || ctx.Err() != nil) {
+		err = protocol.Errorf(jsonrpc.CodeInvalidRequest, "the handshake was repeated or given up")
+	}
+	if err != nil {
+		s.close()
+		return nil, err
+	}
+	return protocol.Object("protocolVersion", greeting.Revision, "capabilities", greeting.Capabilities,
+		"serverInfo", greeting.Info, "instructions", optional(greeting.Instructions)), nil
+}
+
+func (c *client) greet(ctx context.Context, s *session, hello protocol.Client) (*upstream.Greeting, error) {
+	if err := c.startup.check(ctx, s); err != nil {
+		return nil, err
+	}
+	s.connectBriefly(ctx)
+	return s.greeting(hello), nil
+}
+
+func (c *client) handleStateless(ctx context.Context, r *request) (rawjson.Value, error) {
+	if err := r.readClient(); err != nil {
+		return nil, err
+	}
+	g := c.caller.gate
+	older, err := g.serversWithHandshake(r.client)
+	// Over stdio a server that cannot be reached is left to the check, which ends the gate.
+	if err != nil && c.startup != nil {
+		return nil, cmp.Or(c.startup.check(ctx, nil), err)
+	}
+	// A server with a handshake can ask for input only in a session, and without roots it may serve too much.
+	if len(older) > 0 && (r.client.Offers("roots") ||
+		r.Method == "server/discover" && (r.client.Offers("sampling") || r.client.Offers("elicitation"))) {
+		return nil, unsupportedRevision(r.client.Revision, protocol.Handshakes)
+	}
+	s := c.caller.statelessSession(r.client)
+	if err := c.startup.check(ctx, s); err != nil {
+		return nil, err
+	}
+	var result rawjson.Value
+	if r.Method == "server/discover" {
+		result, err = c.discover(ctx, s, r.client, older)
+	} else {
+		result, err = s.route(ctx, r)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if result.Get("resultType") == nil {
+		result = result.With("resultType", protocol.Encode("complete"))
+		if strings.HasSuffix(r.Method, "/list") || r.Method == "resources/read" || r.Method == "server/discover" {
+			result = protocol.Set(result, "ttlMs", 0, "cacheScope", "private")
+		}
+	}
+	return protocol.SetMeta(result, protocol.MetaServer, s.serverInfo()), nil
+}
+
+func (c *client) discover(ctx context.Context, s *session, hello protocol.Client, older []*upstream.Server) (rawjson.Value, error) {
+	if slices.ContainsFunc(older, needsSession) {
+		if c.startup != nil { // The one client is about to shake hands, and will have children of its own.
+			c.caller.endStateless()
+		}
+		return nil, unsupportedRevision(hello.Revision, protocol.Handshakes)
+	}
+	greeting := s.greeting(hello)
+	if len(older) == 0 {
+		s.connectBriefly(ctx)
+		greeting = s.greeting(hello)
+	}
+	return protocol.Object("supportedVersions", protocol.Revisions, "capabilities", greeting.Capabilities,
+		"instructions", optional(greeting.Instructions)), nil
+}
+
+// needsSession reports whether a server with a handshake has something that a stateless client would miss.
+func needsSession(server *upstream.Server) bool {
+	greeting := server.LastGreeting()
+	return greeting != nil && (greeting.Offers("logging") || greeting.Offers("tasks") || greeting.Offers("resources", "subscribe"))
+}
+
+// serversWithHandshake counts one that cannot be reached, and is not known to be stateless, among them.
+func (g *Gate) serversWithHandshake(hello protocol.Client) (older []*upstream.Server, failure error) {
+	for _, server := range g.servers {
+		stateless, err := server.Stateless(hello)
+		if failure = cmp.Or(failure, err); !stateless {
+			older = append(older, server)
+		}
+	}
+	return older, failure
+}
+
+func unsupportedRevision(requested string, supported []string) error {
+	return &protocol.Error{
+		Code: protocol.CodeUnsupportedRevision, Message: fmt.Sprintf("Unsupported protocol version; use one of %s", strings.Join(supported, ", ")),
+		Data: json.RawMessage(protocol.Object("supported", supported, "requested", requested)),
+	}
+}
+
+func (c *client) Notified(method string, params rawjson.Value) {
+	if s := c.session.Load(); s != nil {
+		s.notified(method, params)
+	}
+}
+
+func (c *client) Rest() {
+	if s := c.session.Load(); s != nil {
+		s.eachOwnLink((*upstream.Link).Disconnect)
+	}
+}
+
+func (c *client) Close() {
+	if s := c.session.Load(); s != nil {
+		s.close()
+	}
+}
+
+// sessionClient is a client that has shaken hands, and so can be reached at any time.
+type sessionClient struct{ connection *front.Session }
+
+func (c sessionClient) Notify(method string, params rawjson.Value) {
+	c.connection.Notify(nil, method, params)
+}
+
+func (c sessionClient) Ask(ctx context.Context, requests rawjson.Value) (rawjson.Value, error) {
+	return askInSession(ctx, c.connection, nil, requests)
+}
+
+func askInSession(ctx context.Context, connection *front.Session, related *front.Request, requests rawjson.Value) (rawjson.Value, error) {
+	responses := protocol.Empty
+	for name, each := range requests.Members() {
+		response, err := connection.Call(ctx, related, protocol.Text(each, "method"), each.Get("params"))
+		if err != nil {
+			return nil, err
+		}
+		responses = responses.With(name, response)
+	}
+	return responses, nil
+}
+
+func optional(text string) rawjson.Value {
+	if text == "" {
+		return nil
+	}
+	return protocol.Encode(rawjson.Text(text))
+}

@@ -1,0 +1,181 @@
+package front
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"slices"
+	"sync"
+
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+
+	"github.com/approvald/approvald/internal/gate/protocol"
+	"github.com/approvald/approvald/internal/httplimit"
+	"github.com/approvald/approvald/internal/problem"
+)
+
+// ServeStreamable serves streamable HTTP, with a session or stateless.
+func (all *Sessions) ServeStreamable(w http.ResponseWriter, r *http.Request) {
+	id, revision := r.Header.Get(protocol.HeaderSession), r.Header.Get(protocol.HeaderRevision)
+	session := all.find(id)
+	switch {
+	case !slices.Contains([]string{http.MethodPost, http.MethodGet, http.MethodDelete}, r.Method), id == "" && r.Method != http.MethodPost:
+		w.Header().Set("Allow", http.MethodPost)
+		http.Error(w, "Without a session there is only POST.", http.StatusMethodNotAllowed)
+	case r.Method == http.MethodPost && (id == "" || revision >= protocol.Stateless):
+		all.postWithoutSession(w, r)
+	case session == nil:
+		http.Error(w, "There is no such session. Send initialize again.", http.StatusNotFound)
+	case revision != "" && !slices.Contains(protocol.Handshakes, revision):
+		http.Error(w, "The gate does not speak this "+protocol.HeaderRevision+".", http.StatusBadRequest)
+	case r.Method == http.MethodDelete:
+		all.remove(id)
+		w.WriteHeader(http.StatusNoContent)
+	case r.Method == http.MethodGet:
+		standing, leave := session.openStream(true)
+		defer leave()
+		defer context.AfterFunc(session.life, standing.close)()
+		newReply(w, r).beginEvents().carry(standing)
+	default:
+		if messages, batch, ok := readMessages(w, r); ok {
+			session.post(&reply{batch: batch, w: w, r: r}, messages, nil)
+		}
+	}
+}
+
+func (all *Sessions) postWithoutSession(w http.ResponseWriter, r *http.Request) {
+	messages, batch, ok := readMessages(w, r)
+	if !ok {
+		return
+	}
+	request, _ := messages[0].(*jsonrpc.Request)
+	if request == nil || batch {
+		http.Error(w, "Send initialize first, and then its "+protocol.HeaderSession+".", http.StatusBadRequest)
+		return
+	}
+	if request.Method != "initialize" || r.Header.Get(protocol.HeaderRevision) >= protocol.Stateless {
+		alone := newSession(all.open)
+		defer alone.close()
+		alone.post(&reply{stateless: true, w: w, r: r}, messages, r.Header)
+		return
+	}
+	id, session := all.add()
+	if session == nil {
+		refuseSession(w)
+		return
+	}
+	w.Header().Set(protocol.HeaderSession, id)
+	answer := newReply(w, r)
+	if session.post(answer, messages, nil); !answer.succeeded {
+		all.remove(id)
+	}
+}
+
+func refuseSession(w http.ResponseWriter) {
+	http.Error(w, "This key has too many sessions open. End one first.", http.StatusTooManyRequests)
+}
+
+// post answers the requests of one POST in its reply. They are given up if the client drops that.
+func (s *Session) post(answer *reply, messages []jsonrpc.Message, header http.Header) {
+	if !slices.ContainsFunc(messages, isCall) {
+		for _, message := range messages {
+			s.receive(s.life, message, nil, nil)
+		}
+		answer.w.WriteHeader(http.StatusAccepted)
+		return
+	}
+	ctx, cancel := context.WithCancel(answer.r.Context())
+	defer cancel()
+	defer context.AfterFunc(s.life, cancel)()
+	own, leave := s.openStream(false)
+	defer leave()
+	var answers []func()
+	for _, message := range messages {
+		if answer := s.receive(ctx, message, own, header); answer != nil {
+			answers = append(answers, answer)
+		}
+	}
+	go func() {
+		defer own.close()
+		var others sync.WaitGroup
+		defer others.Wait()
+		for i, answer := range answers {
+			if i == len(answers)-1 {
+				answer()
+			} else {
+				others.Go(answer)
+			}
+		}
+	}()
+	answer.carry(own)
+}
+
+func isCall(message jsonrpc.Message) bool {
+	request, ok := message.(*jsonrpc.Request)
+	return ok && request.IsCall()
+}
+
+// ServeSSE serves the transport of 2024-11-05: a GET is a session, and POSTs send to it.
+func (all *Sessions) ServeSSE(w http.ResponseWriter, r *http.Request) {
+	switch r.Method {
+	case http.MethodGet:
+		id, session := all.add()
+		if session == nil {
+			refuseSession(w)
+			return
+		}
+		defer all.remove(id)
+		standing, leave := session.openStream(true)
+		defer leave()
+		defer context.AfterFunc(session.life, standing.close)()
+		events := newReply(w, r).beginEvents()
+		events.write("event: endpoint\ndata: " + r.URL.Path + "?sessionid=" + id + "\n\n")
+		events.carry(standing)
+	case http.MethodPost:
+		session := all.find(r.URL.Query().Get("sessionid"))
+		standing := session.standing()
+		if standing == nil {
+			http.Error(w, "There is no such session.", http.StatusNotFound)
+			return
+		}
+		messages, _, ok := readMessages(w, r)
+		if !ok {
+			return
+		}
+		for _, message := range messages {
+			if answer := session.receive(session.life, message, standing, nil); answer != nil {
+				go answer()
+			}
+		}
+		w.WriteHeader(http.StatusAccepted)
+	default:
+		w.Header().Set("Allow", "GET, POST")
+		http.Error(w, "There is only GET and POST.", http.StatusMethodNotAllowed)
+	}
+}
+
+// standing returns the first stream of a session, which may be nil.
+func (s *Session) standing() *stream {
+	if s == nil {
+		return nil
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if len(s.streams) == 0 {
+		return nil
+	}
+	return s.streams[0]
+}
+
+func readMessages(w http.ResponseWriter, r *http.Request) (_ []jsonrpc.Message, batch, ok bool) {
+	body, err := httplimit.ReadBody(w, r)
+	if refusal, refused := errors.AsType[*problem.Error](err); refused {
+		http.Error(w, refusal.Error(), refusal.Code.Status())
+		return nil, false, false
+	}
+	messages, batch, err := protocol.Decode(body)
+	if err != nil {
+		http.Error(w, "The body is not a JSON-RPC message: "+err.Error(), http.StatusBadRequest)
+	}
+	return messages, batch, err == nil
+}

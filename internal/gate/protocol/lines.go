@@ -1,0 +1,71 @@
+package protocol
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+)
+
+// Decode reads one message, or a batch of them.
+func Decode(data []byte) (messages []jsonrpc.Message, batch bool, _ error) {
+	parts := []json.RawMessage{data}
+	if batch = bytes.HasPrefix(bytes.TrimSpace(data), []byte("[")); batch {
+		if parts = nil; json.Unmarshal(data, &parts) != nil || len(parts) == 0 {
+			return nil, true, errors.New("a batch must be a JSON array of messages")
+		}
+	}
+	for _, part := range parts {
+		message, err := jsonrpc.DecodeMessage(part)
+		if err != nil {
+			return nil, batch, err
+		}
+		messages = append(messages, message)
+	}
+	return messages, batch, nil
+}
+
+// Lines is the stdio transport. A line that is no message, such as a banner, goes to stray, where the
+// SDK would end the connection.
+func Lines(in io.Reader, out io.WriteCloser, stray io.Writer) mcp.Connection {
+	lines := bufio.NewScanner(in)
+	lines.Buffer(make([]byte, 64<<10), mcp.DefaultMaxLineLength)
+	transport := &mcp.IOTransport{Reader: io.NopCloser(&messageLines{lines: lines, stray: stray}), Writer: out, MaxLineLength: -1}
+	connection, _ := transport.Connect(context.Background()) // It only wraps the two ends.
+	return connection
+}
+
+type messageLines struct {
+	lines  *bufio.Scanner
+	stray  io.Writer
+	unread []byte
+}
+
+func (m *messageLines) Read(into []byte) (int, error) {
+	for len(m.unread) == 0 {
+		if !m.lines.Scan() {
+			if m.lines.Err() != nil {
+				return 0, errors.New("a message is over 16 MiB, or could not be read")
+			}
+			return 0, io.EOF
+		}
+		line := bytes.Trim(m.lines.Bytes(), "\ufeff \t")
+		if len(line) == 0 {
+			continue
+		}
+		line = append(bytes.Clone(line), '\n')
+		if _, _, err := Decode(line); err == nil {
+			m.unread = line
+		} else {
+			_, _ = m.stray.Write(line)
+		}
+	}
+	n := copy(into, m.unread)
+	m.unread = m.unread[n:]
+	return n, nil
+}

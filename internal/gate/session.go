@@ -1,0 +1,134 @@
+package gate
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/approvald/approvald/internal/gate/protocol"
+	"github.com/approvald/approvald/internal/gate/upstream"
+	"github.com/approvald/approvald/internal/rawjson"
+)
+
+// session is the upstreams as one client has them: its own connection to each, and the tools that
+// they list to it. All of a caller's stateless requests are one session.
+type session struct {
+	*caller
+	client protocol.Client
+	// listener gets what belongs to no request.
+	listener upstream.Listener
+	links    []*upstream.Link
+	catalog  *catalog
+	tasks    tasks
+	life     context.Context
+	end      context.CancelFunc
+}
+
+func (c *caller) newSession(hello protocol.Client, listener upstream.Listener) *session {
+	g := c.gate
+	s := &session{caller: c, client: hello, listener: listener}
+	s.life, s.end = context.WithCancel(g.life)
+	for _, server := range g.servers {
+		link := g.shared[server]
+		if link == nil {
+			own := &linkListener{session: s}
+			own.link = server.Link(hello, own)
+			link = own.link
+		}
+		s.links = append(s.links, link)
+	}
+	s.catalog = newCatalog(s.links, g.options.CheckSchema, g.log)
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.sessions[s] = true
+	return s
+}
+
+func (s *session) eachOwnLink(do func(*upstream.Link)) {
+	for _, link := range s.links {
+		if s.gate.shared[link.Server] != link {
+			do(link)
+		}
+	}
+}
+
+// close lets runs finish before their connections end.
+func (s *session) close() {
+	s.end()
+	s.tasks.close()
+	s.eachOwnLink((*upstream.Link).Close)
+	s.gate.mu.Lock()
+	defer s.gate.mu.Unlock()
+	delete(s.gate.sessions, s)
+}
+
+func (s *session) closeAndWait() {
+	s.close()
+	s.eachOwnLink((*upstream.Link).Wait)
+}
+
+func (s *session) connect(ctx context.Context) error {
+	failures := make([]error, len(s.links))
+	inParallel(s.links, func(i int, link *upstream.Link) {
+		var conn *upstream.Conn
+		if conn, failures[i] = link.Acquire(ctx); failures[i] == nil {
+			conn.Release()
+		}
+	})
+	return cmp.Or(failures...)
+}
+
+// connectBriefly keeps an upstream that is away from holding up the others.
+func (s *session) connectBriefly(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(ctx, listTimeout)
+	defer cancel()
+	if err := s.connect(ctx); err != nil {
+		s.gate.log.Warn("a client begins without one of the upstreams", "cause", err)
+	}
+}
+
+// hear passes on what an upstream sends outside any request.
+func (s *session) hear(from *upstream.Link, method string, params rawjson.Value) {
+	if method == upstream.Tools.Changed() {
+		s.catalog.outdate(from)
+	}
+	s.listener.Notify(method, params)
+}
+
+// notified passes on only what is known to be harmless. A tool's call without an id is a notification too.
+func (s *session) notified(method string, params rawjson.Value) {
+	if method == upstream.RootsChanged || method == "notifications/progress" || method == "notifications/tasks/status" {
+		s.eachOwnLink(func(link *upstream.Link) { link.Notify(method, params) })
+	}
+}
+
+// linkListener is a session, as one of its upstreams reaches it.
+type linkListener struct {
+	session *session
+	link    *upstream.Link
+}
+
+func (l *linkListener) Notify(method string, params rawjson.Value) {
+	l.session.hear(l.link, method, params)
+}
+
+func (l *linkListener) Ask(ctx context.Context, requests rawjson.Value) (rawjson.Value, error) {
+	return l.session.listener.Ask(ctx, requests)
+}
+
+// everybody is every session, as a shared upstream reaches them.
+type everybody struct {
+	nobody
+	gate   *Gate
+	server *upstream.Server
+}
+
+func (e everybody) Notify(method string, params rawjson.Value) {
+	if method == "notifications/resources/updated" {
+		return
+	}
+	e.gate.mu.Lock()
+	defer e.gate.mu.Unlock()
+	for s := range e.gate.sessions {
+		s.hear(e.gate.shared[e.server], method, params)
+	}
+}
