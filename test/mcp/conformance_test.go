@@ -29,12 +29,20 @@ var (
 // The pinned suite has this many checks that the server passes. Fewer would mean that it did not run.
 const leastPassed = 44
 
+// This check has nothing to look at if tools/list is answered in plain JSON, as MCP allows and the gate does.
+const optionalStreams = "server-sse-streams-functional"
+
 func TestWhatPassesTheOfficialSuitePassesThroughTheGate(t *testing.T) {
 	t.Parallel()
 	server := conformanceServer(t)
 	direct := runSuite(t, server.URL)
-	gate := newService(t).allowAllBut().gate(streamable, server, gateSettings{wait: longWait})
-	gated := runSuite(t, withKey(t, gate))
+	proxy := httptest.NewUnstartedServer(nil)
+	t.Cleanup(proxy.Close)
+	origin := "http://" + proxy.Listener.Addr().String()
+	gate := newService(t).allowAllBut().gate(streamable, server, gateSettings{wait: longWait, origins: []string{origin}})
+	proxy.Config.Handler = withKey(t, gate)
+	proxy.Start()
+	gated := runSuite(t, origin+"/mcp")
 
 	passed := 0
 	for name, check := range direct {
@@ -42,7 +50,7 @@ func TestWhatPassesTheOfficialSuitePassesThroughTheGate(t *testing.T) {
 			continue
 		}
 		passed++
-		if gated[name].Status != "SUCCESS" {
+		if got := gated[name].Status; got != "SUCCESS" && (check.ID != optionalStreams || got != "INFO") {
 			t.Errorf("through the gate, %s is %+v", name, gated[name])
 		}
 	}
@@ -72,19 +80,17 @@ func conformanceServer(t *testing.T) endpoint {
 	return endpoint{Transport: streamable, URL: "http://" + address + "/mcp"}
 }
 
-// withKey returns the URL of a proxy that adds the key, which the suite cannot send. Host and Origin stay as they came.
-func withKey(t *testing.T, gate endpoint) string {
+// withKey is a proxy that adds the key, which the suite cannot send. Host and Origin stay as they came.
+func withKey(t *testing.T, gate endpoint) *httputil.ReverseProxy {
 	t.Helper()
 	target, err := url.Parse(gate.URL)
 	must(t, err)
-	proxy := httptest.NewServer(&httputil.ReverseProxy{
+	return &httputil.ReverseProxy{
 		Rewrite:       func(r *httputil.ProxyRequest) { r.Out.URL = target },
 		Transport:     bearer(gate.Key),
 		FlushInterval: -1,
 		ErrorLog:      log.New(io.Discard, "", 0),
-	})
-	t.Cleanup(proxy.Close)
-	return proxy.URL + target.Path
+	}
 }
 
 type check struct{ ID, Status, ErrorMessage string }

@@ -71,6 +71,7 @@ type gateSettings struct {
 	wait    string
 	ungated []string
 	tools   object
+	origins []string
 }
 
 // longWait keeps a slow machine from turning a call into APPROVAL_PENDING.
@@ -91,6 +92,9 @@ func (s *service) gate(transport string, upstream endpoint, settings gateSetting
 	config := object{"upstreams": object{"upstream": entry}}
 	if settings.wait != "" {
 		config["wait"] = settings.wait
+	}
+	if settings.origins != nil {
+		config["allowed_origins"] = settings.origins
 	}
 	if transport != stdio {
 		config["listen"] = "127.0.0.1:0"

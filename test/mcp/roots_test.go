@@ -43,7 +43,9 @@ func TestRootsNarrowTheFilesystemServerFromTheFirstCall(t *testing.T) {
 			var first answer
 			harness.Eventually(t, "the server to be started again", func() bool {
 				first = c.call(read(w.outside))
-				return !slices.Contains([]string{"TOOL_UNAVAILABLE", "OUTCOME_UNKNOWN"}, first.notice().Code)
+				// The call may have gone to the child as it died.
+				lost := first.notice().Code == "OUTCOME_UNKNOWN" || first.Error["message"] == "MCP error -32603: the connection was lost"
+				return !lost && first.notice().Code != "TOOL_UNAVAILABLE"
 			})
 			first.expectToolError(t, "Access denied")
 			c.call(read(w.inside)).expect(t, insideText)

@@ -170,14 +170,17 @@ func (p *play) expectAsked() {
 	}
 }
 
-// These are times, and the ids that the TypeScript SDK makes for sessions and tasks.
-var random = regexp.MustCompile(`\d{4}-\d\d-\d\dT[\d:.]+Z|\d+:\d\d:\d\d.[AP]M|[0-9a-f]{8}(-?[0-9a-f]{4}){3}-?[0-9a-f]{12}`)
+// These are times, the lives of tasks, and the ids that the TypeScript SDK makes for sessions and tasks.
+var random = regexp.MustCompile(`"ttl":\d+|\d{4}-\d\d-\d\dT[\d:.]+Z|\d+:\d\d:\d\d.[AP]M|[0-9a-f]{8}(-?[0-9a-f]{4}){3}-?[0-9a-f]{12}`)
+
+// An empty params or _meta means the same as none.
+var withoutEmpty = strings.NewReplacer(`,"params":{}`, "", `"_meta":{},`, "")
 
 func (p *play) steady(text string) string {
 	for _, id := range p.taskIDs {
 		text = strings.ReplaceAll(text, id, "TASK")
 	}
-	return random.ReplaceAllString(text, "RANDOM")
+	return random.ReplaceAllString(withoutEmpty.Replace(text), "RANDOM")
 }
 
 // steadyEvents sorts the events, since those on different streams have no order.
