@@ -34,19 +34,19 @@ func Process() error {
 
 func isBlank(block []byte) bool { return len(bytes.Trim(block, "\x00")) == 0 }
 
-// blankEnvironment writes through /proc, where a wrong address is an error and not a crash.
 func blankEnvironment() error {
 	block, err := os.ReadFile(environFile)
 	if err != nil || isBlank(block) {
 		return err
 	}
-	memory, err := os.OpenFile("/proc/self/mem", os.O_RDWR, 0)
+	// The address is first tried through /proc, where a wrong one is an error and not a crash.
+	memory, err := os.Open("/proc/self/mem")
 	if err != nil {
 		return err
 	}
 	defer func() { _ = memory.Close() }()
 	address, found := afterArguments(), make([]byte, len(block))
-	if _, err := memory.ReadAt(found, address); err != nil || !bytes.Equal(found, block) {
+	if _, err := memory.ReadAt(found, int64(uintptr(address))); err != nil || !bytes.Equal(found, block) {
 		return errors.New("it is not where Linux puts it, as under an emulator")
 	}
 	// Go has its own copy. The C library, if there is one, makes a copy of whatever is set.
@@ -55,16 +55,12 @@ func blankEnvironment() error {
 			_ = syscall.Setenv(name, value) // Only an empty name fails, and nothing can look that up.
 		}
 	}
-	_, err = memory.WriteAt(make([]byte, len(block)), address)
-	return err
+	clear(unsafe.Slice((*byte)(address), len(block))) // gVisor refuses a write through /proc.
+	return nil
 }
 
 // afterArguments is where the environment begins: os.Args points into the block that precedes it.
 // /proc/self/stat has a field for this, but gVisor leaves that zero.
-func afterArguments() int64 {
-	address := int64(uintptr(unsafe.Pointer(unsafe.StringData(os.Args[0]))))
-	for _, argument := range os.Args {
-		address += int64(len(argument)) + 1
-	}
-	return address
+func afterArguments() unsafe.Pointer {
+	return unsafe.Add(unsafe.Pointer(unsafe.StringData(os.Args[0])), len(strings.Join(os.Args, " "))+1)
 }

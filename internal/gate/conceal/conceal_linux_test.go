@@ -48,7 +48,7 @@ func TestAnEnvironmentThatIsNotFoundIsAnErrorOnlyIfItCanBeRead(t *testing.T) {
 	if !inOwnProcess(t) {
 		return
 	}
-	os.Args = []string{strings.Clone("elsewhere")}
+	os.Args = []string{"elsewhere"}
 	err := Process()
 	if _, unreadable := os.ReadFile(environFile); (err == nil) != (unreadable != nil) {
 		t.Errorf("got %v, and reading it gave %v", err, unreadable)
