@@ -50,7 +50,7 @@ func TestALoginServesEveryGateUntilItIsRevoked(t *testing.T) {
 
 			for range 2 { // The second refresh needs the token that the first one got.
 				n.server.Post("/expire", harness.Object{}).Expect(t, http.StatusOK)
-				n.allAnswer(gates, test.scopes)
+				n.allAnswer(slices.Repeat(gates, 2), test.scopes)
 			}
 			n.expectGrants("authorization_code", "refresh_token", "refresh_token")
 
@@ -128,11 +128,11 @@ func (n *protectedNotes) startGate() toolCaller {
 	return connectGo(n.t, gateEntry{transport: "stdio", env: n.env, command: []string{harness.Program(n.t), "gate", "--config", n.settings}})
 }
 
-// allAnswer calls through each gate twice, all at once.
+// allAnswer calls through all the gates at once.
 func (n *protectedNotes) allAnswer(gates []toolCaller, want string) {
 	n.t.Helper()
 	var calls sync.WaitGroup
-	for _, call := range slices.Repeat(gates, 2) {
+	for _, call := range gates {
 		calls.Go(func() {
 			result, err := call(&mcp.CallToolParams{Name: "scopes"}, harness.Patience)
 			answer, _ := json.Marshal(result) // It has just been read from JSON.
