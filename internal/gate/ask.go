@@ -20,10 +20,11 @@ func (c *call) approvalRequest(s stage, action approvald.ActionRequest, about re
 	if s == callStage {
 		review.ArgsSchema = []byte(c.tool.schema)
 	}
-	action.Name, action.Description = c.tool.name, protocol.Text(c.tool.definition, "description")
-	if len(action.Description) > maxDescription {
-		action.Description = strings.ToValidUTF8(action.Description[:maxDescription], "") + "…"
+	description := protocol.Text(c.tool.definition, "description")
+	if len(description) > maxDescription {
+		description = description[:maxDescription] + "…"
 	}
+	action.Name, action.Description = c.tool.name, strings.ToValidUTF8(description, "")
 	origin := fmt.Sprintf("A call through the MCP gate to %q", c.tool.link.Name)
 	if info := greetingOf(c.tool.link).Info; info != nil {
 		origin += ", which calls itself " + problem.Quote(protocol.Text(info, "name"))

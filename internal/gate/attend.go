@@ -21,6 +21,8 @@ type run struct {
 	edited  bool
 	cancel  context.CancelFunc
 	isTask  atomic.Bool
+	// stopping is closed once no call can bring an answer any more.
+	stopping <-chan struct{}
 	// request is the last that attended.
 	request atomic.Pointer[request]
 	// abandoned cancels a run that nobody attends. Only the turn's holder touches it.
@@ -42,11 +44,14 @@ type question struct {
 	requests rawjson.Value
 	state    string
 	answers  chan rawjson.Value
+	// delivered means that one client has it, and that the run is no other's to attend.
+	delivered bool
+	answered  chan struct{}
 }
 
-func newRun(claimed *approvald.Approval, first *request, cancel context.CancelFunc) *run {
+func newRun(claimed *approvald.Approval, first *request, cancel context.CancelFunc, stopping <-chan struct{}) *run {
 	r := &run{
-		claimed: claimed, args: rawjson.Value(claimed.ActionRequests[0].Args), cancel: cancel,
+		claimed: claimed, args: rawjson.Value(claimed.ActionRequests[0].Args), cancel: cancel, stopping: stopping,
 		asked: make(chan struct{}, 1), done: make(chan struct{}),
 	}
 	if decision := claimed.Decisions[0]; decision.Type == approvald.Edit {
@@ -59,7 +64,7 @@ func newRun(claimed *approvald.Approval, first *request, cancel context.CancelFu
 func (r *run) Notify(method string, params rawjson.Value) { r.request.Load().Notify(method, params) }
 
 func (r *run) Ask(ctx context.Context, requests rawjson.Value) (rawjson.Value, error) {
-	open := &question{requests: requests, state: rand.Text(), answers: make(chan rawjson.Value, 1)}
+	open := &question{requests: requests, state: rand.Text(), answers: make(chan rawjson.Value, 1), answered: make(chan struct{})}
 	attending := r.request.Load()
 	if !attending.canAsk() {
 		r.mu.Lock()
@@ -76,12 +81,18 @@ func (r *run) Ask(ctx context.Context, requests rawjson.Value) (rawjson.Value, e
 	select {
 	case responses := <-open.answers:
 		return responses, nil
+	case <-r.stopping:
+		return nil, errors.New("the gate is stopping")
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
 }
 
+// openQuestion is nil for a run that is nil, or has ended.
 func (r *run) openQuestion() *question {
+	if r == nil || isClosed(r.done) {
+		return nil
+	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	return r.question
@@ -98,6 +109,7 @@ func (r *run) answer(state string, responses rawjson.Value) bool {
 		return false
 	}
 	r.question.answers <- responses
+	close(r.question.answered)
 	r.question = nil
 	return true
 }
@@ -119,6 +131,7 @@ func (c *call) attend(ctx context.Context, hurried bool) (rawjson.Value, error) 
 	for !isClosed(r.done) || ctx.Err() != nil {
 		if open := r.openQuestion(); open != nil && ctx.Err() == nil {
 			if !c.request.canAsk() {
+				open.delivered = true
 				c.leaveRun(ctx)
 				return protocol.Object("resultType", "input_required", "inputRequests", open.requests, "requestState", open.state), nil
 			}

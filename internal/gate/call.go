@@ -28,7 +28,7 @@ type call struct {
 }
 
 func (s *session) gateCall(ctx context.Context, r *request, t *tool, args rawjson.Value) (rawjson.Value, error) {
-	c := call{session: s, request: r, tool: t, args: args, thread: threadOf(s.key, t, args), began: r.arrived}
+	c := call{session: s, request: r, tool: t, args: args, thread: threadOf(s.key, t, args), began: r.Arrived}
 	switch {
 	case r.task != nil:
 		return c.asTask(ctx)
@@ -55,8 +55,9 @@ func threadOf(key string, t *tool, args rawjson.Value) string {
 // nothing runs for a client that has left.
 func (c call) asTask(ctx context.Context) (rawjson.Value, error) {
 	task := c.request.task
-	if !c.request.client.Stateless() {
-		task.start()
+	if !c.request.client.Stateless() { // It has asked for a task, and gets one whatever happens.
+		defer task.start()
+		defer time.AfterFunc(shortWait/2, task.start).Stop()
 	}
 	for ; ; c.began = time.Now() {
 		result, err := c.attempt(ctx, 0)
@@ -89,13 +90,32 @@ func (c call) attempt(ctx context.Context, wait time.Duration) (rawjson.Value, e
 	var leave func()
 	c.turn, leave = c.gate.turns.join(c.thread, c.gate.config.ValidFor)
 	defer leave()
-	if !c.turn.take(patience, c.request) {
+	if !c.takeTurn() {
 		id, _ := c.turn.approvalID.Load().(string)
 		return nil, &notice{Code: codePending, Reason: reasonBusy, ApprovalID: id, text: "An identical call is still waiting or running. " + callAgain}
 	}
 	defer c.turn.release()
 	c.hadTurn = time.Now()
 	return c.answer(ctx)
+}
+
+// takeTurn does not come between another client's question and its answer.
+func (c *call) takeTurn() bool {
+	for c.turn.take(c.patience, c.request) {
+		other := c.turn.run
+		open := other.openQuestion()
+		if open == nil || !open.delivered || c.request.params.Get("requestState") != nil {
+			return true
+		}
+		c.turn.release()
+		select {
+		case <-open.answered:
+		case <-other.done:
+		case <-c.patience.Done():
+			return false
+		}
+	}
+	return false
 }
 
 // answer goes on from wherever an earlier attempt has left off.

@@ -47,7 +47,9 @@ func (c *caller) statelessSession(hello protocol.Client) *session {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.stateless == nil {
-		hello.LogLevel = nil
+		if hello.LogLevel = nil; hello.Info == nil {
+			hello.Info = identity
+		}
 		c.stateless = c.newSession(hello, &c.subscriptions)
 	}
 	return c.stateless
@@ -105,6 +107,19 @@ func (g *Gate) authenticate(ctx context.Context, key string) (*caller, error) {
 		return nil, fmt.Errorf("%w: it belongs to another workspace", errWrongKey)
 	}
 	return g.admit(key, client), nil
+}
+
+// watchKey checks a key again for as long as a request lasts, so that a revoked one loses its open streams.
+func (g *Gate) watchKey(ctx context.Context, key string) (stop func() bool) {
+	return time.AfterFunc(keyTrustedFor, func() {
+		for ctx.Err() == nil {
+			_, _ = g.authenticate(ctx, key) // It dismisses the caller if need be.
+			select {
+			case <-ctx.Done():
+			case <-time.After(keyTrustedFor):
+			}
+		}
+	}).Stop
 }
 
 func (g *Gate) admit(key string, service *approvald.Client) *caller {

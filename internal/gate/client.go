@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 	"sync/atomic"
-	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 
@@ -29,7 +28,7 @@ type client struct {
 
 func (c *client) Handle(ctx context.Context, asked *front.Request) (rawjson.Value, error) {
 	c.startup.hear()
-	r := &request{Request: asked, arrived: time.Now()}
+	r := &request{Request: asked}
 	var err error
 	if r.params, err = protocol.Params(asked.Request); err != nil {
 		return c.refuseParams(r, err)

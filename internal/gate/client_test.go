@@ -53,11 +53,18 @@ func (o *office) enter(by entrance, yaml string) *client {
 		address, _ := o.serve(yaml)
 		return o.dial(by, address, o.key)
 	}
+	in, out := o.pipes(yaml)
+	return o.connect(&mcp.IOTransport{Reader: in, Writer: out}, by.revision)
+}
+
+// pipes starts a gate on stdio, and returns the client's ends.
+func (o *office) pipes(yaml string) (io.ReadCloser, io.WriteCloser) {
 	started := must(o.start(yaml))(o.t)
 	gateReads, clientWrites := io.Pipe()
 	clientReads, gateWrites := io.Pipe()
 	go func() { _ = gateWrites.CloseWithError(started.ServeStdio(o.t.Context(), gateReads, gateWrites)) }()
-	return o.connect(&mcp.IOTransport{Reader: clientReads, Writer: clientWrites}, by.revision)
+	o.t.Cleanup(func() { _ = clientWrites.Close() })
+	return clientReads, clientWrites
 }
 
 type bearer string
@@ -78,10 +85,13 @@ func (o *office) dial(by entrance, address, key string) *client {
 
 func (o *office) connect(transport mcp.Transport, revision string) *client {
 	c := &client{t: o.t, wire: &transcript{}, token: "mine"}
-	official := mcp.NewClient(&mcp.Implementation{Name: "test"}, &mcp.ClientOptions{
+	options := &mcp.ClientOptions{
 		Capabilities:           &mcp.ClientCapabilities{},
 		ToolListChangedHandler: func(context.Context, *mcp.ToolListChangedRequest) {},
-	})
+		ResourceUpdatedHandler: func(context.Context, *mcp.ResourceUpdatedNotificationRequest) {},
+		ElicitationHandler:     o.elicit,
+	}
+	official := mcp.NewClient(&mcp.Implementation{Name: "test"}, options)
 	logged := &mcp.LoggingTransport{Transport: transport, Writer: c.wire}
 	c.ClientSession = must(official.Connect(o.t.Context(), logged, &mcp.ClientSessionOptions{ProtocolVersion: revision}))(o.t)
 	o.t.Cleanup(func() { _ = c.Close() })

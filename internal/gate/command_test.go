@@ -4,6 +4,7 @@ package gate_test
 
 import (
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -15,6 +16,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/approvald/approvald/internal/auth"
 	"github.com/approvald/approvald/internal/servertest"
 )
 
@@ -70,8 +72,55 @@ func TestItListensOnLoopbackAndTakesAllThatItStartedWithIt(t *testing.T) {
 func TestAnOldServerThatDiesOfTheCurrentHandshakeIsStillFronted(t *testing.T) {
 	o := parallelOffice(t)
 	const touchy = `read -r first; case "$first" in *server/discover*) exit 1;; esac; { echo "$first"; cat; } | "$0" shop "$1"`
-	printed := must(o.command("--check", "--env", "GORACE", "--", "sh", "-c", touchy, os.Args[0], o.shop.journal).Output())(t)
-	holds(t, string(printed), "sh: refund is gated")
+	same(t, "listed", o.behindScript(touchy).lists("refund"), true)
+}
+
+// behindScript fronts a shell script, which gets the shop's program as $0 and its journal as $1.
+func (o *office) behindScript(script string) *client {
+	command := o.command("--ungated", "look", "--env", "GORACE", "--", "sh", "-c", script, os.Args[0], o.shop.journal)
+	return o.connect(&mcp.CommandTransport{Command: command}, current)
+}
+
+func TestWhatAServerPrintsBesidesMessagesGoesToTheLog(t *testing.T) {
+	o := parallelOffice(t)
+	o.behindScript(`printf '\357\273\277Invoice server 1.4 is ready\r\n\n[INFO] up\n{"level":"info"}\n[1]\n\377\n'; exec "$0" shop "$1"`).
+		call("look", `{}`).ran("balance-77")
+	holds(t, o.log.String(), "Invoice server 1.4 is ready", "[INFO] up", `{"level":"info"}`)
+}
+
+func TestAServerThatIgnoresWhatComesBeforeItsHandshakeIsFronted(t *testing.T) {
+	for name, ignored := range map[string]string{"discovery": "*server/discover*", "pings too": `*server/discover*|*\"ping\"*`} {
+		t.Run(name, func(t *testing.T) {
+			script := `while read -r line; do case "$line" in ` + ignored + `) ;; *) printf '%s\n' "$line";; esac; done | "$0" shop "$1"`
+			parallelOffice(t).behindScript(script).call("look", `{}`).ran("balance-77")
+		})
+	}
+}
+
+func TestAChildIsStartedOnceForAClientOverStdio(t *testing.T) {
+	for _, revision := range []string{current, old} {
+		o := newOffice(t)
+		c := o.connect(&mcp.CommandTransport{Command: o.command("--config", o.file(o.fronting("child", "look: {gate: false}")))}, revision)
+		c.call("look", `{}`).ran("balance-77")
+		same(t, "the revision", c.InitializeResult().ProtocolVersion, revision)
+		same(t, "the server", c.InitializeResult().ServerInfo.Name, "shop")
+		same(t, "the exit", c.Close(), nil)
+		same(t, "starts", strings.Count(o.log.String(), "the shop is open"), 1)
+	}
+}
+
+func TestOverStdioAWrongConfigurationEndsTheGateWhateverItsClientDoes(t *testing.T) {
+	for name, sent := range map[string]string{"it is silent": "", "it shakes hands": initialize + "\n", "it leaves": "end"} {
+		t.Run(name, func(t *testing.T) {
+			o := parallelOffice(t)
+			command := o.command("--config", o.file(o.fronting("child", "lok: {gate: false}")))
+			if sent != "end" {
+				must(io.WriteString(must(command.StdinPipe())(t), sent))(t)
+			}
+			same(t, "the exit", fmt.Sprint(command.Run()), "exit status 1")
+			holds(t, o.log.String(), `did you mean "look"?`)
+		})
+	}
 }
 
 func TestACrashBetweenTheClaimAndTheOutcomeIsUnknownAndNeverRetried(t *testing.T) {
@@ -119,4 +168,31 @@ func TestCheckOnlyChecks(t *testing.T) {
 		same(t, complaint, fmt.Sprint(string(printed), err), "exit status 1")
 		holds(t, o.log.String(), complaint)
 	}
+}
+
+func TestOverHTTPEachSessionHasItsOwnChildUnlessThatIsShared(t *testing.T) {
+	for setting, want := range map[string]int{"false": 3, "true": 1} {
+		t.Run("shared: "+setting, func(t *testing.T) {
+			o := parallelOffice(t)
+			address, _ := o.serve(fmt.Sprintf("upstreams: {shop: {%s, shared: %s, tools: {whoami: {gate: false}}}}", o.shop.at("child"), setting))
+			pids := map[string]*client{}
+			for _, key := range []string{o.key, o.key, o.as(auth.Agent, "other").Key} {
+				c := o.dial(entrance{"mcp", old}, address, key)
+				pids[strings.Fields(c.call("whoami", `{}`).ran("").text)[0]] = c
+			}
+			same(t, "children", len(pids), want)
+			for pid, c := range pids {
+				if same(t, "leaving", c.Close(), nil); want > 1 {
+					awaitExit(t, pid)
+				}
+			}
+		})
+	}
+}
+
+func TestAScriptThatPipesItsRequestsGetsItsAnswers(t *testing.T) {
+	o := parallelOffice(t)
+	command := o.command("--config", o.file(o.fronting("child", "look: {gate: false}")))
+	command.Stdin = strings.NewReader(initialize + "\r\n" + `{"jsonrpc":"2.0","method":"notifications/initialized"}` + "\n" + callLook)
+	holds(t, string(must(command.Output())(t)), "Be kind.", balance)
 }

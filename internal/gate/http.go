@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/approvald/approvald/internal/gate/front"
 	"github.com/approvald/approvald/internal/gate/protocol"
 	"github.com/approvald/approvald/internal/httplimit"
 )
@@ -47,6 +48,7 @@ func (g *Gate) Serve(ctx context.Context, listener net.Listener) error {
 }
 
 func (g *Gate) serveHTTP(w http.ResponseWriter, r *http.Request) {
+	r = front.Arrive(r) // The check of the key counts against the client's time too.
 	credentials := strings.Fields(r.Header.Get("Authorization"))
 	switch origin := r.Header.Get("Origin"); {
 	case !g.servesHost(r.Host):
@@ -68,10 +70,13 @@ func (g *Gate) serveHTTP(w http.ResponseWriter, r *http.Request) {
 	case err != nil:
 		g.log.Warn("a caller's key could not be checked", "cause", err)
 		http.Error(w, codeDenied+": The approval service cannot be reached to check the key. "+didNotRun, http.StatusServiceUnavailable)
-	case r.URL.Path == ssePath:
-		c.connections.ServeSSE(w, r)
 	default:
-		c.connections.ServeStreamable(w, r)
+		defer g.watchKey(r.Context(), c.key)()
+		if r.URL.Path == ssePath {
+			c.connections.ServeSSE(w, r)
+		} else {
+			c.connections.ServeStreamable(w, r)
+		}
 	}
 }
 

@@ -17,6 +17,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
 	"github.com/approvald/approvald/internal/argschema"
 	"github.com/approvald/approvald/internal/auth"
 	"github.com/approvald/approvald/internal/gate"
@@ -40,10 +42,14 @@ type office struct {
 	started   *gate.Gate
 	tools     []gate.Tool
 	stateDir  string
+	// elicit, if set, is how its clients answer a question.
+	elicit func(context.Context, *mcp.ElicitRequest) (*mcp.ElicitResult, error)
 	// url is how gates reach the service, unless it is down.
 	url        string
 	down       atomic.Bool
 	turnedAway atomic.Int64
+	// hold, if set, sees each request before the service does.
+	hold atomic.Pointer[func(*http.Request)]
 	// wait replaces the configured one, which cannot be under a second.
 	wait time.Duration
 }
@@ -62,6 +68,9 @@ func newOffice(t *testing.T) *office {
 			w.Header().Set("Retry-After", "5")
 			w.WriteHeader(http.StatusBadGateway)
 			return
+		}
+		if hold := o.hold.Load(); hold != nil {
+			(*hold)(r)
 		}
 		proxy.ServeHTTP(w, r)
 	}))

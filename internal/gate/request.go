@@ -20,9 +20,8 @@ var logLevels = []string{"debug", "info", "notice", "warning", "error", "critica
 // request is one request of a client's, and the way back to that client for what it brings about.
 type request struct {
 	*front.Request
-	params  rawjson.Value
-	client  protocol.Client
-	arrived time.Time
+	params rawjson.Value
+	client protocol.Client
 	// task is set if the request may become one.
 	task *task
 

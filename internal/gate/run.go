@@ -37,7 +37,7 @@ func (c *call) claimAndRun(ctx context.Context, closed *approvald.Approval) (raw
 		return nil, err
 	}
 	running, cancel := context.WithCancel(c.gate.life)
-	r := newRun(claimed, c.request, cancel)
+	r := newRun(claimed, c.request, cancel, c.gate.serving.Done())
 	c.turn.run = r
 	c.gate.work.Go(func() {
 		defer cancel()
@@ -90,7 +90,9 @@ func (c *call) onward(r *run) upstream.Request {
 			if r.isTask.Store(true); c.tool.ReviewResult { // Its state could tell of its result.
 				state = nil
 			}
-			task.mirror(state)
+			if attending := r.request.Load().task; attending != nil {
+				attending.mirror(state)
+			}
 		}
 	}
 	return request

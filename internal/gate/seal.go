@@ -65,7 +65,7 @@ func (c *caller) newest(ctx context.Context, thread string, s stage) (_ *approva
 		return nil, false, nil
 	}
 	found, about := last[0], recordOf(last[0].Metadata)
-	seal := c.seal(thread, s.name, string(found.Context), approvald.ActionRequest{Description: found.ActionRequests[0].Description}, about)
+	seal := c.seal(thread, s.name, found.Context, approvald.ActionRequest{Description: found.ActionRequests[0].Description}, about)
 	// With none before it, that one has been erased.
 	if hmac.Equal([]byte(seal), []byte(found.Labels[sealLabel])) && (len(last) == 1 || last[1].ID == about.After) {
 		return found, true, nil
@@ -83,6 +83,6 @@ func (c *caller) post(ctx context.Context, request approvald.ApprovalRequest, af
 		about.After = after.ID
 	}
 	request.Metadata, request.Labels = []byte(protocol.Encode(about)), maps.Clone(request.Labels)
-	request.Labels[sealLabel] = c.seal(request.ThreadID, request.InterruptID, string(request.Context), request.ActionRequests[0], about)
+	request.Labels[sealLabel] = c.seal(request.ThreadID, request.InterruptID, request.Context, request.ActionRequests[0], about)
 	return c.service.Create(ctx, request)
 }

@@ -1,7 +1,11 @@
 package gate_test
 
 import (
+	"encoding/json"
+	"strings"
 	"testing"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/approvald/approvald/internal/auth"
 	approvald "github.com/approvald/approvald/sdk/go"
@@ -69,4 +73,19 @@ func TestAResultThatACallerPostedItselfIsNeverReleased(t *testing.T) {
 	o.decide(approve)
 	c.call("refund", `{}`).stopped("APPROVAL_PENDING", "result")
 	lacks(t, c.wire.String(), "made up")
+}
+
+func TestASealSurvivesAnyDescriptionAndMasks(t *testing.T) {
+	o := parallelOffice(t).impatient()
+	o.policy(`rules: [{name: masked, effect: review, redact: [/card]}]`)
+	c := o.open("")
+	for _, description := range []string{" \n", "  4242424242424242 <é\x00\u2028\ufffd>\r\n", "x" + strings.Repeat("é", 300)} {
+		o.shop.AddTool(&mcp.Tool{Name: "pay", Description: description, InputSchema: json.RawMessage(anySchema)}, tellBalance)
+		same(t, "listed", c.lists("pay"), true)
+		c.call("pay", `{"card":"4242424242424242"}`).pending()
+		o.decide(approve)
+		o.shop.AddTool(&mcp.Tool{Name: "pay", Description: "Changed since.", InputSchema: json.RawMessage(anySchema)}, tellBalance)
+		same(t, "listed", c.lists("pay"), true)
+		c.call("pay", `{"card":"4242424242424242"}`).ran("balance-77")
+	}
 }

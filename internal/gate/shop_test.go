@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
@@ -30,12 +31,16 @@ type shop struct {
 	proceed chan struct{}
 	headers transcript
 	web     *httptest.Server
+	// intercept, if set, reports whether it has answered a request over HTTP.
+	intercept atomic.Pointer[func(http.ResponseWriter, *http.Request) bool]
 }
 
 func newShop(journal string) *shop {
 	s := &shop{journal: journal, proceed: make(chan struct{})}
 	s.Server = mcp.NewServer(&mcp.Implementation{Name: "shop"}, &mcp.ServerOptions{
 		Instructions: "Be kind.", PageSize: 3,
+		SubscribeHandler:   func(context.Context, *mcp.SubscribeRequest) error { return nil },
+		UnsubscribeHandler: func(context.Context, *mcp.UnsubscribeRequest) error { return nil },
 		CompletionHandler: func(context.Context, *mcp.CompleteRequest) (*mcp.CompleteResult, error) {
 			return &mcp.CompleteResult{Completion: mcp.CompletionResultDetails{Values: []string{"Zoë"}}}, nil
 		},
@@ -137,6 +142,9 @@ func openShop(t testing.TB) *shop {
 	routes.Handle("/sse", mcp.NewSSEHandler(only, nil))
 	s.web = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		_ = r.Header.Write(&s.headers)
+		if intercept := s.intercept.Load(); intercept != nil && (*intercept)(w, r) {
+			return
+		}
 		if r.URL.Path == "/current" && r.Header.Get("Mcp-Protocol-Version") < current {
 			http.Error(w, `{"jsonrpc":"2.0","id":1,"error":{"code":-32022,"message":"Unsupported protocol version"}}`, http.StatusBadRequest)
 			return

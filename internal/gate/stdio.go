@@ -26,6 +26,8 @@ func (g *Gate) ServeStdio(ctx context.Context, in io.Reader, out io.Writer) (err
 	case <-ctx.Done():
 	case err = <-start.failed:
 	case err = <-stdio.Ended:
+		g.stopServing() // Nothing is claimed for a client that is leaving.
+		stdio.Drain()
 		if failure := start.check(ctx, nil); failure != nil && ctx.Err() == nil {
 			return failure
 		}

@@ -63,6 +63,7 @@ func (s *session) listen(ctx context.Context, r *request) (rawjson.Value, error)
 	defer s.subscriptions.add(r, agreed)()
 	select {
 	case <-ctx.Done():
+	case <-s.life.Done():
 	case <-s.gate.serving.Done():
 	}
 	return inSubscription(r, protocol.Empty), nil

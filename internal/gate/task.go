@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 	"time"
 
@@ -45,10 +46,13 @@ type task struct {
 	readers, openInputs int
 	// questions are open to a stateless client. Their names are never used twice.
 	questions map[string]*taskQuestion
-	// endedAs is the upstream's word on its own task, until status has the gate's.
-	endedAs, status string
-	result          rawjson.Value
-	err             error
+	// mirrored is the last state of the upstream's own task, if there is one that may be told of.
+	mirrored   rawjson.Value
+	shownInput bool
+	// status is empty until the task has ended.
+	status string
+	result rawjson.Value
+	err    error
 }
 
 type taskQuestion struct {
@@ -90,7 +94,11 @@ func (t *task) change(do func()) {
 }
 
 func (t *task) statusLocked() string {
-	if t.status == "" && t.openInputs > 0 {
+	needsInput := t.openInputs > 0
+	if t.mirrored != nil && !t.request.client.Stateless() {
+		needsInput = t.shownInput
+	}
+	if t.status == "" && needsInput {
 		return inputRequired
 	}
 	return cmp.Or(t.status, working)
@@ -99,7 +107,14 @@ func (t *task) statusLocked() string {
 // mirror follows an upstream's task. A nil state says only that there is one.
 func (t *task) mirror(state rawjson.Value) {
 	t.change(func() {
-		t.message, t.endedAs = protocol.Text(state, "statusMessage"), protocol.Text(state, "status")
+		// The answer to a poll may come after a newer notification.
+		if state != nil && protocol.Text(state, "lastUpdatedAt") < protocol.Text(t.mirrored, "lastUpdatedAt") {
+			return
+		}
+		// An end is told by finish, which has the result.
+		if t.mirrored = state; !slices.Contains([]string{completed, failed, cancelled}, protocol.Text(state, "status")) {
+			t.message, t.shownInput = protocol.Text(state, "statusMessage"), protocol.Text(state, "status") == inputRequired
+		}
 		for _, key := range []string{"pollInterval", "pollIntervalMs"} {
 			if interval := state.Get(key); interval.Kind() == rawjson.Number {
 				t.pollInterval = interval
@@ -182,19 +197,18 @@ func (t *task) answer(responses rawjson.Value) {
 // finish takes only the first word. With a session a tool error fails a task, and without one it does not.
 func (t *task) finish(result rawjson.Value, err error) {
 	t.change(func() {
-		t.result, t.err, t.status = result, err, completed
+		t.result, t.err, t.status, t.message = result, err, completed, protocol.Text(t.mirrored, "statusMessage")
+		endedAs := protocol.Text(t.mirrored, "status")
 		isNotice := result.Get("_meta", noticeKey) != nil && protocol.IsTrue(result, "isError")
 		switch {
-		case errors.Is(err, errTaskCancelled) || t.endedAs == cancelled:
+		case errors.Is(err, errTaskCancelled) || endedAs == cancelled:
 			t.status = cancelled
-		case err != nil, !t.request.client.Stateless() && protocol.IsTrue(result, "isError") && (isNotice || t.endedAs != completed):
+		case err != nil, !t.request.client.Stateless() && protocol.IsTrue(result, "isError") && (isNotice || endedAs != completed):
 			t.status = failed
 		}
 		// Some clients never fetch the result of a task that has failed.
 		if isNotice {
 			t.message = protocol.Text(append(protocol.Items(result.Get("content")), nil)[0], "text")
-		} else if t.endedAs == "" {
-			t.message = ""
 		}
 		close(t.done)
 	})

@@ -1,11 +1,13 @@
 package front
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net/http"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 
@@ -13,6 +15,18 @@ import (
 	"github.com/approvald/approvald/internal/httplimit"
 	"github.com/approvald/approvald/internal/problem"
 )
+
+type arrivalKey struct{}
+
+// Arrive notes the time, for a request that will not be served at once.
+func Arrive(r *http.Request) *http.Request {
+	return r.WithContext(context.WithValue(r.Context(), arrivalKey{}, time.Now()))
+}
+
+func arrivalOf(r *http.Request) time.Time {
+	arrived, _ := r.Context().Value(arrivalKey{}).(time.Time)
+	return cmp.Or(arrived, time.Now())
+}
 
 // ServeStreamable serves streamable HTTP, with a session or stateless.
 func (all *Sessions) ServeStreamable(w http.ResponseWriter, r *http.Request) {
@@ -79,7 +93,7 @@ func refuseSession(w http.ResponseWriter) {
 func (s *Session) post(answer *reply, messages []jsonrpc.Message, header http.Header) {
 	if !slices.ContainsFunc(messages, isCall) {
 		for _, message := range messages {
-			s.receive(s.life, message, nil, nil)
+			s.receive(s.life, message, nil, nil, time.Now())
 		}
 		answer.w.WriteHeader(http.StatusAccepted)
 		return
@@ -91,21 +105,17 @@ func (s *Session) post(answer *reply, messages []jsonrpc.Message, header http.He
 	defer leave()
 	var answers []func()
 	for _, message := range messages {
-		if answer := s.receive(ctx, message, own, header); answer != nil {
-			answers = append(answers, answer)
+		if work := s.receive(ctx, message, own, header, arrivalOf(answer.r)); work != nil {
+			answers = append(answers, work)
 		}
 	}
 	go func() {
 		defer own.close()
-		var others sync.WaitGroup
-		defer others.Wait()
-		for i, answer := range answers {
-			if i == len(answers)-1 {
-				answer()
-			} else {
-				others.Go(answer)
-			}
+		var all sync.WaitGroup
+		for _, work := range answers {
+			all.Go(work)
 		}
+		all.Wait()
 	}()
 	answer.carry(own)
 }
@@ -143,7 +153,7 @@ func (all *Sessions) ServeSSE(w http.ResponseWriter, r *http.Request) {
 			return
 		}
 		for _, message := range messages {
-			if answer := session.receive(session.life, message, standing, nil); answer != nil {
+			if answer := session.receive(session.life, message, standing, nil, arrivalOf(r)); answer != nil {
 				go answer()
 			}
 		}

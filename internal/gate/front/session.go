@@ -35,7 +35,9 @@ type Request struct {
 	Session *Session
 	// Header is set only for a stateless request over HTTP.
 	Header http.Header
-	stream *stream
+	// Arrived is about when its client began to wait.
+	Arrived time.Time
+	stream  *stream
 }
 
 // Notify sends a notification that is of no use once the request has its answer.
@@ -145,7 +147,7 @@ func (s *Session) idle() (_ time.Duration, isIdle bool) {
 
 // receive handles one message. For a request it returns the work of answering on the stream, which
 // lasts at most as long as ctx.
-func (s *Session) receive(ctx context.Context, message jsonrpc.Message, to *stream, header http.Header) (answer func()) {
+func (s *Session) receive(ctx context.Context, message jsonrpc.Message, to *stream, header http.Header, arrived time.Time) (answer func()) {
 	request := s.peer.Receive(message)
 	if request == nil {
 		return nil
@@ -164,7 +166,7 @@ func (s *Session) receive(ctx context.Context, message jsonrpc.Message, to *stre
 	}
 	ctx, respond := s.peer.Accept(ctx, request.ID)
 	return func() {
-		result, err := s.handler.Handle(ctx, &Request{Request: request, Session: s, Header: header, stream: to})
+		result, err := s.handler.Handle(ctx, &Request{Request: request, Session: s, Header: header, Arrived: arrived, stream: to})
 		if response := respond(result, err); response != nil {
 			to.put(response)
 		}

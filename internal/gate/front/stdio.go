@@ -7,11 +7,17 @@ import (
 	"sync"
 	"time"
 
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+
 	"github.com/approvald/approvald/internal/gate/protocol"
 )
 
-// farewell is how long the last answers have to leave.
-const farewell = 200 * time.Millisecond
+const (
+	// drainPatience is for the requests of a script, which ends the input and then reads the answers.
+	drainPatience = 2 * time.Second
+	// farewell is how long the last answers have to leave.
+	farewell = 200 * time.Millisecond
+)
 
 // Stdio is the one client of a gate that it started.
 type Stdio struct {
@@ -38,13 +44,18 @@ func ServeStdio(in io.Reader, out, stray io.Writer, open Opener) *Stdio {
 		for {
 			message, err := wire.Read(s.session.life)
 			if err != nil {
-				if s.session.end(); errors.Is(err, io.EOF) {
+				if errors.Is(err, io.EOF) {
 					err = nil
 				}
 				ended <- err
 				return
 			}
-			if answer := s.session.receive(s.session.life, message, s.out, nil); answer != nil {
+			answer := s.session.receive(s.session.life, message, s.out, nil, time.Now())
+			if answer != nil && message.(*jsonrpc.Request).Method == "initialize" {
+				s.answering.RLock()
+				answer() // A script sends its next request without waiting.
+				s.answering.RUnlock()
+			} else if answer != nil {
 				s.answering.RLock()
 				go func() {
 					defer s.answering.RUnlock()
@@ -69,16 +80,33 @@ func ServeStdio(in io.Reader, out, stray io.Writer, open Opener) *Stdio {
 	return s
 }
 
-// Close sends what answers there are, if the client takes them at once.
-func (s *Stdio) Close() {
-	s.session.close()
+// Drain gives the requests in hand a short time to be answered, and then gives them up.
+func (s *Stdio) Drain() {
+	s.awaitAnswers(drainPatience)
+	s.session.end()
+}
+
+func (s *Stdio) awaitAnswers(limit time.Duration) {
+	answered := make(chan struct{})
 	go func() {
 		s.answering.Lock()
 		defer s.answering.Unlock()
-		s.out.close()
+		close(answered)
 	}()
+	awaitAtMost(answered, limit)
+}
+
+// Close sends what answers there are, if the client takes them at once.
+func (s *Stdio) Close() {
+	s.session.close()
+	s.awaitAnswers(farewell)
+	s.out.close()
+	awaitAtMost(s.written, farewell)
+}
+
+func awaitAtMost(done <-chan struct{}, limit time.Duration) {
 	select {
-	case <-s.written:
-	case <-time.After(farewell):
+	case <-done:
+	case <-time.After(limit):
 	}
 }

@@ -16,9 +16,11 @@ import (
 func Decode(data []byte) (messages []jsonrpc.Message, batch bool, _ error) {
 	parts := []json.RawMessage{data}
 	if batch = bytes.HasPrefix(bytes.TrimSpace(data), []byte("[")); batch {
-		if parts = nil; json.Unmarshal(data, &parts) != nil || len(parts) == 0 {
-			return nil, true, errors.New("a batch must be a JSON array of messages")
-		}
+		parts = nil
+		_ = json.Unmarshal(data, &parts) // It fails only for what is not JSON.
+	}
+	if len(parts) == 0 || !json.Valid(data) {
+		return nil, batch, errors.New("it is not JSON, or is an empty batch")
 	}
 	for _, part := range parts {
 		message, err := jsonrpc.DecodeMessage(part)
@@ -54,7 +56,7 @@ func (m *messageLines) Read(into []byte) (int, error) {
 			}
 			return 0, io.EOF
 		}
-		line := bytes.Trim(m.lines.Bytes(), "\ufeff \t")
+		line := bytes.Trim(m.lines.Bytes(), "\ufeff \t\r")
 		if len(line) == 0 {
 			continue
 		}
