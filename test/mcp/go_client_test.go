@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"os/exec"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -33,6 +34,7 @@ type goClient struct {
 	as      profile
 	client  *mcp.Client
 	session *mcp.ClientSession
+	newRoot atomic.Value
 }
 
 func (g *goClient) send(method string, params object, timeout time.Duration) answer {
@@ -80,8 +82,8 @@ func (g *goClient) perform(ctx context.Context, method string, params object) (a
 	case "logging/setLevel":
 		return nil, g.session.SetLoggingLevel(ctx, convert[*mcp.SetLoggingLevelParams](params))
 	case "roots/change":
+		g.newRoot.Store(params["root"])
 		g.client.AddRoots(&mcp.Root{URI: params["root"].(string)})
-		g.client.RemoveRoots(g.as.Root)
 		return nil, nil
 	default:
 		return nil, fmt.Errorf("the Go client has no %s", method)
@@ -100,7 +102,7 @@ func (g *goClient) connect(settings object) (any, error) {
 	if g.as.Root != "" {
 		g.client.AddRoots(&mcp.Root{URI: g.as.Root})
 	}
-	g.client.AddReceivingMiddleware(g.reportNotifications)
+	g.client.AddReceivingMiddleware(g.reportNotifications, g.listOnlyTheNewRoot)
 
 	var err error
 	if g.session, err = g.client.Connect(g.t.Context(), g.transport(), nil); err != nil {
@@ -136,6 +138,18 @@ func (g *goClient) reportNotifications(next mcp.MethodHandler) mcp.MethodHandler
 	return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
 		if strings.HasPrefix(method, "notifications/") {
 			g.report(event{method, request.GetParams()})
+		}
+		return next(ctx, method, request)
+	}
+}
+
+// The library can replace a root only in two changes, which a server may apply in either order.
+//
+//nolint:staticcheck // roots are deprecated, and still in use
+func (g *goClient) listOnlyTheNewRoot(next mcp.MethodHandler) mcp.MethodHandler {
+	return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
+		if uri, changed := g.newRoot.Load().(string); changed && method == "roots/list" {
+			return &mcp.ListRootsResult{Roots: []*mcp.Root{{URI: uri}}}, nil
 		}
 		return next(ctx, method, request)
 	}

@@ -192,6 +192,8 @@ func (p *play) steadyEvents() string {
 		}
 	}
 	slices.Sort(events)
+	// A server may repeat a task's state, and the gate tells only of changes.
+	events = slices.CompactFunc(events, func(a, b string) bool { return a == b && strings.Contains(a, "notifications/tasks/status") })
 	return strings.Join(events, " ")
 }
 
