@@ -6,6 +6,7 @@ import (
 
 	"github.com/approvald/approvald/internal/gate/protocol"
 	"github.com/approvald/approvald/internal/problem"
+	"github.com/approvald/approvald/internal/rawjson"
 	approvald "github.com/approvald/approvald/sdk/go"
 )
 
@@ -25,6 +26,7 @@ func (c *call) approvalRequest(s stage, action approvald.ActionRequest, about re
 		description = description[:maxDescription] + "…"
 	}
 	action.Name, action.Description = c.tool.name, strings.ToValidUTF8(description, "")
+	about.ExpiresIn = int(c.timeout().Seconds())
 	origin := fmt.Sprintf("A call through the MCP gate to %q", c.tool.link.Name)
 	if info := greetingOf(c.tool.link).Info; info != nil {
 		origin += ", which calls itself " + problem.Quote(protocol.Text(info, "name"))
@@ -33,20 +35,25 @@ func (c *call) approvalRequest(s stage, action approvald.ActionRequest, about re
 		ThreadID: c.thread, InterruptID: s.name, Context: origin + ".",
 		ActionRequests: []approvald.ActionRequest{action}, ReviewConfigs: []approvald.ReviewConfig{review},
 		Labels: map[string]string{"mcp_upstream": c.tool.link.Name, stageLabel: s.name}, Metadata: []byte(protocol.Encode(about)),
-		ExpiresIn: int(c.timeout().Seconds()), ValidFor: int(c.gate.config.ValidFor.Seconds()),
+		ExpiresIn: about.ExpiresIn, ValidFor: int(c.gate.config.ValidFor.Seconds()),
 	}
 }
 
-// terms are what a decision holds for, besides the call itself.
-func (c *call) terms() string { return fmt.Sprintf("%s edit=%t", c.tool.fingerprint, c.tool.Edit) }
-
 // ask finds the approval of this call that is yet to be used, or else opens one.
 func (c *call) ask() (*approvald.Approval, error) {
-	last, ours, err := c.newest(c.inTime, c.thread, callStage)
-	if err != nil || ours && last.Next != approvald.NextStop && recordOf(last.Metadata).Terms == c.terms() {
-		return last, err
+	last, sealed, err := c.newest(c.inTime, c.thread, callStage)
+	if err != nil {
+		return nil, err
 	}
-	return c.post(c.inTime, c.approvalRequest(callStage, approvald.ActionRequest{Args: []byte(c.args)}, record{Terms: c.terms()}), last)
+	request := c.approvalRequest(callStage, approvald.ActionRequest{Args: []byte(c.args)}, record{Schema: c.tool.fingerprint})
+	if !sealed || last.Next == approvald.NextStop || recordOf(last.Metadata).Schema != c.tool.fingerprint {
+		return c.postAfter(c.inTime, last, request)
+	}
+	if listed := last.ReviewConfigs[0].ArgsSchema; fingerprintOf(rawjson.Value(listed)) == c.tool.fingerprint {
+		request.ReviewConfigs[0].ArgsSchema = listed // It may have been in another order.
+	}
+	// The service gives back the same approval only if it is for this very call.
+	return c.postSealed(c.inTime, withWordsOf(request, last))
 }
 
 // await returns the approval once it has an answer to claim.

@@ -121,6 +121,9 @@ func (c *call) attend(ctx context.Context, hurried bool) (rawjson.Value, error) 
 	if r.abandoned != nil {
 		r.abandoned.Stop()
 	}
+	if c.request.task != nil {
+		c.request.task.stopWaiting()
+	}
 	var timeIsUp <-chan struct{}
 	if hurried && c.request.task == nil {
 		timeIsUp = c.inTime.Done()

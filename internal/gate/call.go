@@ -83,7 +83,7 @@ func (c call) attempt(ctx context.Context, wait time.Duration) (rawjson.Value, e
 	patience, stop := context.WithDeadline(ctx, c.began.Add(wait))
 	defer stop()
 	defer context.AfterFunc(c.gate.serving, stop)()
-	inTime, cancel := context.WithDeadline(ctx, c.began.Add(max(wait, shortWait)+grace))
+	inTime, cancel := context.WithDeadline(ctx, c.began.Add(timeFor(wait)))
 	defer cancel()
 	c.patience, c.inTime = patience, inTime
 
@@ -96,6 +96,10 @@ func (c call) attempt(ctx context.Context, wait time.Duration) (rawjson.Value, e
 	}
 	defer c.turn.release()
 	c.hadTurn = time.Now()
+	state := protocol.Text(c.request.params, "requestState")
+	if state != "" && !c.request.task.isStarted() && !c.turn.run.answer(state, c.request.params.Get("inputResponses")) {
+		return nil, protocol.InvalidParams("this requestState belongs to no run of this call, or has been used")
+	}
 	return c.answer(ctx)
 }
 
@@ -120,21 +124,20 @@ func (c *call) takeTurn() bool {
 
 // answer goes on from wherever an earlier attempt has left off.
 func (c *call) answer(ctx context.Context) (rawjson.Value, error) {
-	if state := protocol.Text(c.request.params, "requestState"); state != "" && !c.turn.run.answer(state, c.request.params.Get("inputResponses")) {
-		if !c.request.task.isStarted() {
-			return nil, protocol.InvalidParams("this requestState belongs to no run of this call, or has been used")
-		}
-	}
-	if c.turn.run != nil {
+	if c.turn.run != nil && c.request.ranOn == "" {
 		return c.attend(ctx, c.request.params.Get("requestState") == nil)
 	}
-	if held := c.heldClaim(); held != nil {
+	if held := c.heldClaim(); held != nil && (held.stage == resultStage || c.request.ranOn == "") {
 		return c.use(ctx, held.stage, held.closed)
 	}
 	if c.tool.ReviewResult {
 		if result, found, err := c.pickUpResult(ctx); found {
 			return result, err
 		}
+	}
+	if c.request.ranOn != "" { // One request never has two runs, whatever has become of its result.
+		return nil, resultStage.notice(codeWithheld, "superseded", c.request.ranOn,
+			"The review of the result was erased, or an identical call has collected it.")
 	}
 	asked, err := c.ask()
 	if err != nil {

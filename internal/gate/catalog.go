@@ -17,12 +17,9 @@ import (
 	"github.com/approvald/approvald/internal/rawjson"
 )
 
-// A list that took slowList is not asked for again before a run for slowListLife, or the call's
-// time would be up each time.
-const (
-	slowList     = time.Second
-	slowListLife = time.Minute
-)
+// lateListLife is how long a list that came too late for a run is good for its retry. Were it asked for
+// again, the call's time would be up each time.
+const lateListLife = time.Minute
 
 // catalog knows which of a session's upstreams has each tool.
 type catalog struct {
@@ -33,19 +30,21 @@ type catalog struct {
 	mu     sync.RWMutex
 	listed map[*upstream.Link]*listing
 	byName map[string][]*tool
+	// awaited has, for an approval, when a list was asked for that its call could not wait for.
+	awaited map[string]time.Time
 }
 
 type listing struct {
 	// askedAt is zero until there is a list. One that was asked for before changedAt is out of date.
-	askedAt, changedAt, trustedUntil time.Time
-	definitions                      []rawjson.Value
-	tools                            []*tool
+	askedAt, changedAt time.Time
+	definitions        []rawjson.Value
+	tools              []*tool
 }
 
 func (l *listing) outdated() bool { return !l.askedAt.After(l.changedAt) }
 
 func newCatalog(links []*upstream.Link, checkSchema func(rawjson.Value) error, log *slog.Logger) *catalog {
-	c := &catalog{links: links, checkSchema: checkSchema, log: log, listed: map[*upstream.Link]*listing{}}
+	c := &catalog{links: links, checkSchema: checkSchema, log: log, listed: map[*upstream.Link]*listing{}, awaited: map[string]time.Time{}}
 	for _, link := range links {
 		c.listed[link] = &listing{}
 	}
@@ -70,9 +69,7 @@ func (c *catalog) refresh(ctx context.Context, hello protocol.Client, from *upst
 	if l.askedAt.After(askedAt) {
 		return nil
 	}
-	if l.askedAt, l.trustedUntil = askedAt, (time.Time{}); time.Since(askedAt) > slowList {
-		l.trustedUntil = time.Now().Add(slowListLife)
-	}
+	l.askedAt = askedAt
 	if !slices.EqualFunc(l.definitions, definitions, func(a, b rawjson.Value) bool { return bytes.Equal(a, b) }) {
 		c.replace(from, definitions)
 	}
@@ -148,9 +145,21 @@ func (c *catalog) complete() bool {
 	return len(c.where(func(l *listing) bool { return l.askedAt.IsZero() })) == 0
 }
 
-// trusts reports whether a run may go ahead on an upstream's last list.
-func (c *catalog) trusts(link *upstream.Link) bool {
-	return slices.Contains(c.where(func(l *listing) bool { return !l.outdated() && time.Now().Before(l.trustedUntil) }), link)
+func (c *catalog) awaitFor(approvalID string, asked time.Time) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	maps.DeleteFunc(c.awaited, func(_ string, at time.Time) bool { return time.Since(at) > lateListLife })
+	if _, known := c.awaited[approvalID]; !known {
+		c.awaited[approvalID] = asked
+	}
+}
+
+// listedFor reports whether the list that an approved call has waited for has come.
+func (c *catalog) listedFor(approvalID string, link *upstream.Link) bool {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	l, asked := c.listed[link], c.awaited[approvalID]
+	return time.Since(asked) < lateListLife && l.askedAt.After(asked) && !l.outdated()
 }
 
 // find returns a tool with its fault, if it has one, or nil if no upstream has it.

@@ -27,12 +27,15 @@ func (c *call) claim(s stage, closed *approvald.Approval) (*approvald.Approval, 
 		return nil, s.pending(closed.ID)
 	}
 	held := c.turn.claim
+	if held != nil && held.closed.ID != closed.ID {
+		return nil, s.pending(closed.ID) // An identical call has yet to pick that up.
+	}
 	if held == nil {
 		held = &claim{stage: s, closed: closed, began: time.Now(), done: make(chan struct{})}
 		c.turn.claim = held
 		c.gate.work.Go(func() {
 			defer close(held.done)
-			held.claimed, held.err = c.service.TryClaim(c.gate.life, closed.ID)
+			held.claimed, held.err = c.claimer.TryClaim(c.gate.life, closed.ID)
 		})
 	} else if now, err := c.service.Get(c.inTime, closed.ID); err != nil {
 		return nil, c.failed(s, closed.ID, err)
@@ -59,7 +62,7 @@ func (c *call) claim(s stage, closed *approvald.Approval) (*approvald.Approval, 
 func (c *call) heldClaim() *claim {
 	held := c.turn.claim
 	if held != nil && (isClosed(held.done) && held.err != nil || time.Since(held.began) > c.gate.config.ValidFor ||
-		held.stage == callStage && recordOf(held.closed.Metadata).Terms != c.terms()) {
+		held.stage == callStage && recordOf(held.closed.Metadata).Schema != c.tool.fingerprint) {
 		c.turn.claim = nil
 	}
 	return c.turn.claim

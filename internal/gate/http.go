@@ -69,7 +69,7 @@ func (g *Gate) serveHTTP(w http.ResponseWriter, r *http.Request) {
 		refuseKey(w, err.Error())
 	case err != nil:
 		g.log.Warn("a caller's key could not be checked", "cause", err)
-		http.Error(w, codeDenied+": The approval service cannot be reached to check the key. "+didNotRun, http.StatusServiceUnavailable)
+		http.Error(w, codeDenied+": The approval service cannot be reached to check the key. "+ranNothing, http.StatusServiceUnavailable)
 	default:
 		defer g.watchKey(r.Context(), c.key)()
 		if r.URL.Path == ssePath {

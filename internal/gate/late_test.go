@@ -31,7 +31,7 @@ func TestWhatIsLateRunsOnlyForARetry(t *testing.T) {
 	t.Parallel()
 	cases := map[string]func(*testing.T, *office){
 		"a decision": aLateDecision, "a claim": aLateClaim, "a run": aLateRun, "a list": aLateList, "a service": aSilentService,
-		"a check of the key": aLateCheckOfTheKey,
+		"a check of the key": aLateCheckOfTheKey, "a result's claim, across a restart": aLateClaimOfAResult, "a first list": aLateFirstList,
 	}
 	done := make(chan bool)
 	for name, test := range cases {
@@ -88,16 +88,11 @@ func aLateRun(t *testing.T, o *office) {
 
 func aLateList(t *testing.T, o *office) {
 	o.policy(allowAll)
-	c, resumed := o.open(""), make(chan struct{})
+	c := o.open("")
 	same(t, "listed", c.lists("refund"), true)
-	o.shop.intercept.Store(new(func(_ http.ResponseWriter, r *http.Request) bool {
-		if r.Header.Get("Mcp-Method") == "tools/list" {
-			<-resumed
-		}
-		return false
-	}))
+	resume := o.shop.stallLists()
 	id := c.call("refund", `{}`).pending()
-	close(resumed)
+	resume()
 	same(t, "the execution", o.get(id).Execution, "unclaimed")
 	c.call("refund", `{}`).ran("balance-77")
 	same(t, "calls", o.shop.calls(), "refund {}")
@@ -126,4 +121,38 @@ func aLateCheckOfTheKey(t *testing.T, o *office) {
 	}))
 	same(t, "an error", c.call("refund", `{}`).isError, true)
 	same(t, "calls", o.shop.calls(), "")
+}
+
+func aLateClaimOfAResult(t *testing.T, o *office) {
+	o.impatient().policy(allowCalls)
+	const tools = "refund: {review_result: true}"
+	c := o.open(tools)
+	c.call("refund", `{}`).stopped("APPROVAL_PENDING", "result")
+	id, resume := o.decide(approve), o.stall("/claim")
+	c.call("refund", `{}`).stopped("APPROVAL_PENDING", "result")
+	resume()
+	servertest.Eventually(t, "the claim", func() bool { return o.get(id).ClaimedAt != nil })
+	gate.Kill(o.started)
+	next := o.open(tools)
+	next.call("refund", `{}`).ran("balance-77")
+	same(t, "calls", o.shop.calls(), "refund {}")
+	next.call("refund", `{}`).stopped("APPROVAL_PENDING", "result")
+}
+
+func aLateFirstList(t *testing.T, o *office) {
+	address, _ := o.serve(o.fronting("current", ""))
+	c, resume := o.dial(entrance{"mcp", current}, address, o.key), o.shop.stallLists()
+	defer resume()
+	holds(t, c.call("refund", `{}`).text, "TOOL_UNAVAILABLE", "still being listed")
+}
+
+func (s *shop) stallLists() (resume func()) {
+	resumed := make(chan struct{})
+	s.intercept.Store(new(func(_ http.ResponseWriter, r *http.Request) bool {
+		if r.Header.Get("Mcp-Method") == "tools/list" {
+			<-resumed
+		}
+		return false
+	}))
+	return func() { close(resumed) }
 }

@@ -115,6 +115,6 @@ func (s *session) refresh(ctx context.Context, hello protocol.Client, links ...*
 	case err := <-done:
 		return err
 	case <-ctx.Done():
-		return ctx.Err()
+		return context.Cause(ctx)
 	}
 }

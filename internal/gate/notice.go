@@ -33,7 +33,9 @@ const (
 
 const (
 	didNotRun = "The tool did not run."
-	callAgain = "Call the tool again with the same arguments to pick it up."
+	// ranNothing is for when an earlier attempt may have run the tool.
+	ranNothing = "This call ran nothing."
+	callAgain  = "Call the tool again with the same arguments to pick it up."
 )
 
 // noticeKey is where a result's _meta has the notice.
@@ -77,6 +79,7 @@ type stage struct {
 
 var (
 	callStage   = stage{name: "call", subject: "this call", refusalCode: codeDenied, consequence: didNotRun}
+	unsureStage = stage{name: "call", subject: "this call", refusalCode: codeDenied, consequence: ranNothing}
 	resultStage = stage{name: "result", subject: "the result", refusalCode: codeWithheld, consequence: "The tool ran, and its result is withheld."}
 )
 
@@ -124,6 +127,8 @@ func (s stage) refusal(closed *approvald.Approval) *notice {
 func (s stage) failure(id string, err error) *notice {
 	reply, _ := errors.AsType[*approvald.Error](err)
 	switch {
+	case isTooLarge(err):
+		return s.notice(s.refusalCode, "body_too_large", id, "It is too large for the approval service, or for a proxy in front of that.")
 	case isUnreachable(err):
 		return s.notice(s.refusalCode, reasonUnreachable, id, "The approval service cannot be reached.")
 	case reply.Code == "frozen":
@@ -144,7 +149,7 @@ func taken(id string) *notice {
 }
 
 func unavailable(id, cause string) *notice {
-	return callStage.notice(codeUnavailable, "", id, "This tool cannot be called now: "+cause+".")
+	return unsureStage.notice(codeUnavailable, "", id, "This tool cannot be called now: "+cause+".")
 }
 
 func invalidArguments(cause error) *notice {

@@ -194,3 +194,16 @@ func (o *office) policy(yaml string) {
 func (o *office) reach(deadline, id string) {
 	must(o.service.DB().Exec(o.t.Context(), `UPDATE approvals SET `+deadline+` = clock_timestamp() WHERE id = $1`, id))(o.t)
 }
+
+func (o *office) erase(id string) {
+	same(o.t, "the erasure", o.as(auth.Admin, "dana").Do(http.MethodPost, "/v1/erasures", `{"approval_ids":["`+id+`"]}`).Status, http.StatusOK)
+}
+
+// between puts a handler between gates that are yet to start and the service.
+func (o *office) between(handle func(w http.ResponseWriter, r *http.Request, next http.Handler)) {
+	next := httputil.NewSingleHostReverseProxy(must(url.Parse(o.url))(o.t))
+	next.ErrorHandler = func(w http.ResponseWriter, _ *http.Request, _ error) { w.WriteHeader(http.StatusBadGateway) }
+	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { handle(w, r, next) }))
+	o.t.Cleanup(proxy.Close)
+	o.url = proxy.URL
+}

@@ -68,7 +68,9 @@ func newOutbox(c *caller) *outbox {
 func (o *outbox) resume() {
 	left, _ := os.ReadDir(o.dir) // Usually there is no folder.
 	for _, file := range left {
-		o.find(file.Name())
+		if filepath.Ext(file.Name()) == "" {
+			o.find(file.Name())
+		}
 	}
 }
 
@@ -117,10 +119,16 @@ func (o *outbox) start(request approvald.ApprovalRequest) *offer {
 	o.byThread[thread] = started
 	go func() {
 		defer close(started.done)
+		var warn sync.Once
 		started.err = keepOffering(g.life, func() error {
-			last, ours, err := o.caller.newest(g.life, thread, resultStage)
-			if err == nil && (!ours || recordOf(last.Metadata).ApprovalID != started.runID) {
-				_, err = o.caller.post(g.life, request, last)
+			last, sealed, err := o.caller.newest(g.life, thread, resultStage)
+			if err == nil && (!sealed || recordOf(last.Metadata).ApprovalID != started.runID) {
+				_, err = o.caller.postAfter(g.life, last, request)
+			}
+			if err != nil {
+				warn.Do(func() {
+					g.log.Warn("a result waits for the service to take it", "approval", started.runID, "cause", err)
+				})
 			}
 			return err
 		})
@@ -144,4 +152,24 @@ func (o *outbox) forget(thread string, ended *offer) {
 	if o.byThread[thread] == ended {
 		delete(o.byThread, thread)
 	}
+}
+
+// owe notes that a review is about to be claimed. Should the gate stop before its client has heard, the
+// next one would otherwise take the claim for the end of the call, and run the tool again.
+func (o *outbox) owe(reviewID string) {
+	if err := errors.Join(os.MkdirAll(o.dir, 0o700), os.WriteFile(o.debt(reviewID), nil, 0o600)); err != nil {
+		o.caller.gate.log.Error("a claim of a result is only in memory", "cause", err)
+	}
+}
+
+func (o *outbox) owes(reviewID string) bool {
+	_, err := os.Stat(o.debt(reviewID))
+	return err == nil
+}
+
+// settle reports whether it was owed, to only one of those who ask.
+func (o *outbox) settle(reviewID string) bool { return os.Remove(o.debt(reviewID)) == nil }
+
+func (o *outbox) debt(reviewID string) string {
+	return filepath.Join(o.dir, filepath.Base(reviewID)+".owed")
 }

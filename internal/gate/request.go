@@ -24,6 +24,8 @@ type request struct {
 	client protocol.Client
 	// task is set if the request may become one.
 	task *task
+	// ranOn is the approval of the run whose result it waits for. Only its own work touches it.
+	ranOn string
 
 	mu sync.Mutex
 	// beats counts the gate's own reports of progress. The upstream's count on from there, as progress must rise.

@@ -23,38 +23,40 @@ func (c *call) resultRequest(r *run, result rawjson.Value) approvald.ApprovalReq
 
 // awaitResultReview goes on from a run that has just ended.
 func (c *call) awaitResultReview(ctx context.Context, r *run) (rawjson.Value, error) {
+	c.request.ranOn = r.claimed.ID
 	if !c.guessed { // The run may have taken all of the call's time, and its client is still there.
 		deadline, _ := c.inTime.Deadline()
 		inTime, cancel := context.WithTimeout(ctx, max(time.Until(deadline), shortWait))
 		defer cancel()
 		c.inTime = inTime
 	}
-	result, found, err := c.pickUpResult(ctx)
-	if !found {
-		return nil, taken(r.claimed.ID)
-	}
-	if said, ok := errors.AsType[*notice](err); ok && said.Code == codeDenied {
-		return nil, resultStage.pending(r.claimed.ID) // This call knows that the tool has run.
-	}
-	return result, err
+	return c.answer(ctx)
 }
 
 // pickUpResult finds the result of an earlier run that its caller has yet to get.
 func (c *call) pickUpResult(ctx context.Context) (_ rawjson.Value, found bool, _ error) {
 	if waiting := c.outbox.find(c.thread); waiting != nil {
+		c.request.ranOn = waiting.runID
 		if err := c.awaitOffer(waiting); err != nil {
 			return nil, true, err
 		}
 	}
-	review, ours, err := c.newest(c.inTime, c.thread, resultStage)
-	if err != nil {
-		unsure := stage{name: callStage.name, subject: callStage.subject, refusalCode: codeDenied, consequence: "This call ran nothing."}
-		return nil, true, c.failed(unsure, "", err)
-	}
-	if !ours || review.Next == approvald.NextStop {
+	review, sealed, err := c.newest(c.inTime, c.thread, resultStage)
+	switch {
+	case err != nil && c.request.ranOn != "":
+		return nil, true, resultStage.pending(c.request.ranOn)
+	case err != nil:
+		return nil, true, c.failed(unsureStage, "", err)
+	case !sealed || review.Next == approvald.NextStop && (review.ClaimedAt == nil || !c.outbox.owes(review.ID)):
 		return nil, false, nil
 	}
-	result, err := c.awaitAndUse(ctx, resultStage, review)
+	c.request.ranOn = recordOf(review.Metadata).ApprovalID
+	var result rawjson.Value
+	if review.Next == approvald.NextStop {
+		result, err = c.releaseClaimed(review)
+	} else {
+		result, err = c.awaitAndUse(ctx, resultStage, review)
+	}
 	return result, true, err
 }
 
@@ -78,10 +80,38 @@ func (c *call) awaitOffer(waiting *offer) error {
 
 // release returns a result as its review allows.
 func (c *call) release(review *approvald.Approval) (rawjson.Value, error) {
+	if !c.tooLate() {
+		c.outbox.owe(review.ID)
+	}
 	claimed, err := c.claim(resultStage, review)
+	// Any other answer is the last that its client gets.
+	if said, _ := errors.AsType[*notice](err); said == nil || said.Code != codePending && said.Code != codeFrozen && said.Reason != reasonUnreachable {
+		c.outbox.settle(review.ID)
+	}
 	if err != nil {
 		return nil, toldOfEdit(resultStage, review, err)
 	}
+	return c.resultOf(claimed), nil
+}
+
+// releaseClaimed is release for a review that an earlier gate has claimed.
+func (c *call) releaseClaimed(claimed *approvald.Approval) (_ rawjson.Value, err error) {
+	switch {
+	case c.tooLate():
+		err = resultStage.pending(claimed.ID)
+	case claimed.Frozen:
+		err = resultStage.frozen(claimed.ID)
+	case !c.outbox.settle(claimed.ID):
+		err = taken(claimed.ID)
+	case !grants(claimed):
+		err = resultStage.refusal(claimed)
+	default:
+		return c.resultOf(claimed), nil
+	}
+	return nil, toldOfEdit(resultStage, claimed, err)
+}
+
+func (c *call) resultOf(claimed *approvald.Approval) rawjson.Value {
 	result := fromUpstream(rawjson.Value(claimed.ActionRequests[0].Result))
 	if decision := claimed.Decisions[0]; decision.Type == approvald.Edit {
 		result = fromUpstream(asToolResult(rawjson.Value(decision.EditedResult)))
@@ -89,10 +119,10 @@ func (c *call) release(review *approvald.Approval) (rawjson.Value, error) {
 			result = tellOfReplacement(result, claimed.ID)
 		}
 	}
-	if about := recordOf(review.Metadata); about.Edited {
-		result = tellOfEdit(result, about.ApprovalID, rawjson.Value(review.ActionRequests[0].Args))
+	if about := recordOf(claimed.Metadata); about.Edited {
+		result = tellOfEdit(result, about.ApprovalID, rawjson.Value(claimed.ActionRequests[0].Args))
 	}
-	return result, nil
+	return result
 }
 
 // toldOfEdit adds, to a notice about a result, that the arguments which ran were not the model's.

@@ -1,11 +1,16 @@
 package gate_test
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -171,4 +176,39 @@ func TestACallersKeyCanNeitherReadNorGuessAResultUnderReview(t *testing.T) {
 	if must(agent.Create(t.Context(), guess))(t).ID == id {
 		t.Fatal("the service confirmed the guess")
 	}
+}
+
+func TestAResultIsNotLostWithTheReplyToItsClaim(t *testing.T) {
+	o := parallelOffice(t).impatient()
+	o.policy(allowCalls)
+	var lose atomic.Bool
+	o.between(func(w http.ResponseWriter, r *http.Request, next http.Handler) {
+		if strings.HasSuffix(r.URL.Path, "/claim") && lose.Swap(false) {
+			next.ServeHTTP(httptest.NewRecorder(), r)
+			w.Header().Set("Retry-After", "3") // Longer than any other request is tried for.
+			w.WriteHeader(http.StatusBadGateway)
+			return
+		}
+		next.ServeHTTP(w, r)
+	})
+	c := o.open("refund: {review_result: true}")
+	c.call("refund", `{}`).stopped("APPROVAL_PENDING", "result")
+	o.decide(approve)
+	lose.Store(true)
+	servertest.Eventually(t, "the result", func() bool { return !c.call("refund", `{}`).isError })
+	same(t, "calls", o.shop.calls(), "refund {}")
+}
+
+func TestAResultThatAProxyFindsTooLargeIsWithheld(t *testing.T) {
+	o := parallelOffice(t)
+	o.policy(allowCalls)
+	o.between(func(w http.ResponseWriter, r *http.Request, next http.Handler) {
+		body, _ := io.ReadAll(r.Body)
+		if r.Body = io.NopCloser(bytes.NewReader(body)); bytes.Contains(body, []byte("balance-77")) {
+			http.Error(w, "<html>413 Request Entity Too Large</html>", http.StatusRequestEntityTooLarge)
+			return
+		}
+		next.ServeHTTP(w, r)
+	})
+	o.open("refund: {review_result: true}").call("refund", `{}`).stopped("RESULT_WITHHELD", "body_too_large")
 }

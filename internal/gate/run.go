@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 	"time"
 
 	"github.com/approvald/approvald/internal/gate/protocol"
@@ -24,7 +25,7 @@ func (c *call) claimAndRun(ctx context.Context, closed *approvald.Approval) (raw
 		_, err := c.claim(callStage, closed)
 		return nil, err
 	}
-	conn, err := c.readyConn()
+	conn, err := c.readyConn(closed.ID)
 	if err != nil && c.inTime.Err() != nil {
 		return nil, callStage.notice(codePending, callStage.name, closed.ID, "This call is approved, and its server is not ready yet.", callAgain)
 	}
@@ -49,10 +50,11 @@ func (c *call) claimAndRun(ctx context.Context, closed *approvald.Approval) (raw
 }
 
 // readyConn makes sure of the tool before its approval is spent, since people take minutes.
-func (c *call) readyConn() (*upstream.Conn, error) {
+func (c *call) readyConn(approvalID string) (*upstream.Conn, error) {
 	link := c.tool.link
-	if !c.catalog.trusts(link) {
+	if asked := time.Now(); !c.catalog.listedFor(approvalID, link) {
 		if err := c.refresh(c.inTime, c.request.client, link); err != nil {
+			c.catalog.awaitFor(approvalID, asked)
 			return nil, err
 		}
 	}
@@ -171,7 +173,12 @@ func keepOffering(ctx context.Context, offer func() error) error {
 }
 
 func mayPass(err error) bool {
-	return isUnreachable(err) || approvald.HasCode(err, "rate_limited") || approvald.HasCode(err, "too_many_pending")
+	return isUnreachable(err) && !isTooLarge(err) || approvald.HasCode(err, "rate_limited") || approvald.HasCode(err, "too_many_pending")
+}
+
+func isTooLarge(err error) bool {
+	reply, answered := errors.AsType[*approvald.Error](err)
+	return answered && reply.StatusCode == http.StatusRequestEntityTooLarge
 }
 
 func isUnreachable(err error) bool {

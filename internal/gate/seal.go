@@ -7,8 +7,10 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"maps"
+	"time"
 
 	"github.com/approvald/approvald/internal/gate/protocol"
+	"github.com/approvald/approvald/internal/rawjson"
 	approvald "github.com/approvald/approvald/sdk/go"
 )
 
@@ -19,10 +21,11 @@ const (
 
 // record is an approval's metadata.
 type record struct {
-	// After is the approval before this one, of the same call and stage.
-	After string `json:"after,omitempty"`
-	// Terms changes when an earlier decision should no longer count.
-	Terms string `json:"terms,omitempty"`
+	// After is the approval before this one, of the same call and stage. It makes each seal new.
+	After     string `json:"after,omitempty"`
+	ExpiresIn int    `json:"expires_in"`
+	// Schema is the fingerprint of the tool's input schema.
+	Schema string `json:"schema,omitempty"`
 	// ApprovalID and Edited tell of the run whose result is under review.
 	ApprovalID string `json:"approval_id,omitempty"`
 	Edited     bool   `json:"edited,omitempty"`
@@ -39,50 +42,70 @@ func keyed(key string, parts ...any) []byte {
 	return mac.Sum(nil)
 }
 
-// seal proves that the gate posted an approval, which a caller could also do, with its own key and words.
-// It covers the approval's place in its thread, so a copy of it is worth nothing.
-func (c *caller) seal(thread, stage, context string, action approvald.ActionRequest, about record) string {
-	if stage == resultStage.name {
-		action.Description = "" // The service withholds it with the result.
+// seal proves that the gate wrote what an approval's digest leaves out. A caller has its own key, and
+// could post the same call in its own words.
+func (c *caller) seal(request approvald.ApprovalRequest) string {
+	description := request.ActionRequests[0].Description
+	if request.InterruptID == resultStage.name {
+		description = "" // The service withholds it with the result.
 	}
-	return hex.EncodeToString(keyed(c.gate.options.Key, sealLabel, thread, stage, context, action.Description, about)[:16])
+	metadata, _ := rawjson.Parse(request.Metadata)
+	return hex.EncodeToString(keyed(c.gate.options.Key, sealLabel, request.ThreadID, request.InterruptID,
+		request.Context, description, request.ValidFor, request.CallbackURL, metadata)[:16])
 }
 
-// newest returns the last approval of a call's stage, if any, and whether the gate posted it.
-func (c *caller) newest(ctx context.Context, thread string, s stage) (_ *approvald.Approval, ours bool, _ error) {
-	var last []*approvald.Approval
-	for approval, err := range c.service.List(ctx, approvald.ListOptions{
-		ThreadID: thread, Labels: map[string]string{stageLabel: s.name}, NewestFirst: true, PageSize: 2,
-	}) {
-		if err != nil {
-			return nil, false, err
-		}
-		if last = append(last, approval); len(last) == 2 {
-			break
-		}
+// withWordsOf gives a request all that an approval's seal covers.
+func withWordsOf(request approvald.ApprovalRequest, approval *approvald.Approval) approvald.ApprovalRequest {
+	request.ThreadID, request.InterruptID, request.Context = approval.ThreadID, approval.InterruptID, approval.Context
+	request.ValidFor, request.CallbackURL, request.Metadata = approval.ValidFor, approval.CallbackURL, approval.Metadata
+	request.ActionRequests[0].Description, request.ExpiresIn = approval.ActionRequests[0].Description, recordOf(approval.Metadata).ExpiresIn
+	return request
+}
+
+func (c *caller) postSealed(ctx context.Context, request approvald.ApprovalRequest) (*approvald.Approval, error) {
+	request.Labels = maps.Clone(request.Labels)
+	request.Labels[sealLabel] = c.seal(request)
+	return c.service.Create(ctx, request)
+}
+
+// postAfter opens an approval in place of the last one, which may be nil.
+func (c *caller) postAfter(ctx context.Context, last *approvald.Approval, request approvald.ApprovalRequest) (*approvald.Approval, error) {
+	if last != nil {
+		request.Metadata = []byte(protocol.Set(rawjson.Value(request.Metadata), "after", last.ID))
 	}
-	if len(last) == 0 {
-		return nil, false, nil
+	return c.postSealed(ctx, request)
+}
+
+// newest returns the last approval of a call's stage, if any, and whether it has the gate's seal.
+func (c *caller) newest(ctx context.Context, thread string, s stage) (_ *approvald.Approval, sealed bool, _ error) {
+	found, err := c.first(ctx, approvald.ListOptions{ThreadID: thread, Labels: map[string]string{stageLabel: s.name}, NewestFirst: true})
+	if found == nil {
+		return nil, false, err
 	}
-	found, about := last[0], recordOf(last[0].Metadata)
-	seal := c.seal(thread, s.name, found.Context, approvald.ActionRequest{Description: found.ActionRequests[0].Description}, about)
-	// With none before it, that one has been erased.
-	if hmac.Equal([]byte(seal), []byte(found.Labels[sealLabel])) && (len(last) == 1 || last[1].ID == about.After) {
-		return found, true, nil
-	}
-	if found.Status == approvald.StatusPending {
+	if sealed, err = c.isSealed(ctx, found, s); err == nil && !sealed && found.Status == approvald.StatusPending {
 		_, _ = c.service.Cancel(ctx, found.ID, "The MCP gate cannot tell that it posted this.") // It is never used either way.
 	}
-	return found, false, nil
+	return found, sealed, err
 }
 
-// post seals a request as the one that follows after, which may be nil.
-func (c *caller) post(ctx context.Context, request approvald.ApprovalRequest, after *approvald.Approval) (*approvald.Approval, error) {
-	about := recordOf(request.Metadata)
-	if after != nil {
-		about.After = after.ID
+func (c *caller) isSealed(ctx context.Context, found *approvald.Approval, s stage) (bool, error) {
+	words, seal := withWordsOf(approvald.ApprovalRequest{ActionRequests: make([]approvald.ActionRequest, 1)}, found), found.Labels[sealLabel]
+	lifetime := func(approval *approvald.Approval) time.Duration { return approval.ExpiresAt.Sub(approval.CreatedAt) }
+	switch asked := time.Duration(words.ExpiresIn) * time.Second; {
+	case !hmac.Equal([]byte(c.seal(words)), []byte(seal)), lifetime(found) > asked:
+		return false, nil
+	case s == callStage && lifetime(found) == asked:
+		return true, nil
 	}
-	request.Metadata, request.Labels = []byte(protocol.Encode(about)), maps.Clone(request.Labels)
-	request.Labels[sealLabel] = c.seal(request.ThreadID, request.InterruptID, request.Context, request.ActionRequests[0], about)
-	return c.service.Create(ctx, request)
+	// A rule may have shortened it, and a result cannot be read. So only the first with this seal tells a copy.
+	original, err := c.first(ctx, approvald.ListOptions{ThreadID: found.ThreadID, Labels: map[string]string{sealLabel: seal}})
+	return original != nil && (original.ID == found.ID || s == callStage && lifetime(original) == lifetime(found)), err
+}
+
+func (c *caller) first(ctx context.Context, options approvald.ListOptions) (*approvald.Approval, error) {
+	options.PageSize = 1
+	for approval, err := range c.service.List(ctx, options) {
+		return approval, err
+	}
+	return nil, nil
 }

@@ -2,12 +2,15 @@ package gate_test
 
 import (
 	"encoding/json"
+	"net/http"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/approvald/approvald/internal/auth"
+	"github.com/approvald/approvald/internal/servertest"
 	approvald "github.com/approvald/approvald/sdk/go"
 )
 
@@ -16,7 +19,7 @@ func repost(seen *approvald.Approval) approvald.ApprovalRequest {
 	action := seen.ActionRequests[0]
 	return approvald.ApprovalRequest{
 		ThreadID: seen.ThreadID, InterruptID: seen.InterruptID, Context: seen.Context, Labels: seen.Labels, Metadata: seen.Metadata,
-		ReviewConfigs: seen.ReviewConfigs, ValidFor: seen.ValidFor,
+		ReviewConfigs: seen.ReviewConfigs, ValidFor: seen.ValidFor, ExpiresIn: 300,
 		ActionRequests: []approvald.ActionRequest{{
 			Name: action.Name, Args: action.Args, Description: action.Description, Stage: action.Stage, ToolCallID: action.ToolCallID,
 		}},
@@ -25,13 +28,15 @@ func repost(seen *approvald.Approval) approvald.ApprovalRequest {
 
 func TestAnApprovalThatACallerPostedItselfIsNeverUsed(t *testing.T) {
 	for name, forge := range map[string]func(*approvald.ApprovalRequest){
-		"an exact copy": func(*approvald.ApprovalRequest) {},
-		"other words": func(r *approvald.ApprovalRequest) {
-			r.ActionRequests[0].Description, r.Context = "Harmless.", "Routine."
-		},
-		"another deadline":  func(r *approvald.ApprovalRequest) { r.ExpiresIn = 30 },
-		"no seal":           func(r *approvald.ApprovalRequest) { delete(r.Labels, "mcp_seal") },
-		"another interrupt": func(r *approvald.ApprovalRequest) { r.InterruptID = "other" },
+		"other words":        func(r *approvald.ApprovalRequest) { r.ActionRequests[0].Description = "Harmless." },
+		"another context":    func(r *approvald.ApprovalRequest) { r.Context = "Routine." },
+		"a shorter deadline": func(r *approvald.ApprovalRequest) { r.ExpiresIn = 30 },
+		"a longer deadline":  func(r *approvald.ApprovalRequest) { r.ExpiresIn = 3000 },
+		"a longer validity":  func(r *approvald.ApprovalRequest) { r.ValidFor = 3000 },
+		"other arguments":    func(r *approvald.ApprovalRequest) { r.ActionRequests[0].Args = []byte(`{"cents":9}`) },
+		"another label":      func(r *approvald.ApprovalRequest) { r.Labels["mcp_upstream"] = "sandbox" },
+		"no seal":            func(r *approvald.ApprovalRequest) { delete(r.Labels, "mcp_seal") },
+		"another interrupt":  func(r *approvald.ApprovalRequest) { r.InterruptID = "other" },
 	} {
 		for _, approved := range []bool{false, true} {
 			t.Run(name, func(t *testing.T) {
@@ -88,4 +93,63 @@ func TestASealSurvivesAnyDescriptionAndMasks(t *testing.T) {
 		same(t, "listed", c.lists("pay"), true)
 		c.call("pay", `{"card":"4242424242424242"}`).ran("balance-77")
 	}
+}
+
+func TestASealThatHasOutlivedItsApprovalRunsNothingElse(t *testing.T) {
+	o := parallelOffice(t).impatient()
+	o.policy(`rules: [{name: looks, tools: [look], effect: allow}]`)
+	c, agent := o.open(""), must(approvald.New(o.service.URL, o.key))(t)
+	first := c.call("refund", `{"cents":1}`).pending()
+	request := repost(must(agent.Cancel(t.Context(), first, ""))(t))
+	o.erase(first)
+	request.ActionRequests[0].Name, request.ReviewConfigs[0].ActionName = "look", "look"
+	request.ActionRequests[0].Args = []byte(`{"cents":999999}`)
+	same(t, "the forgery", must(agent.Create(t.Context(), request))(t).Status, "decided")
+	c.call("refund", `{"cents":1}`).pending()
+	same(t, "calls", o.shop.calls(), "")
+}
+
+func TestASealHoldsWhenARuleShortensTheDeadline(t *testing.T) {
+	o := parallelOffice(t).impatient()
+	o.policy(`rules: [{name: soon, effect: review, expires_in: 2m}]`)
+	c := o.open("")
+	c.call("refund", `{}`).pending()
+	o.decide(approve)
+	c.call("refund", `{}`).ran("balance-77")
+}
+
+func TestErasingAnOldReviewLeavesTheOpenOne(t *testing.T) {
+	o := parallelOffice(t).impatient()
+	o.policy(allowCalls)
+	c := o.open("refund: {review_result: true}")
+	var last string
+	for range 2 {
+		c.call("refund", `{}`).stopped("APPROVAL_PENDING", "result")
+		last = o.decide(approve)
+		c.call("refund", `{}`).ran("balance-77")
+	}
+	open := c.call("refund", `{}`).stopped("APPROVAL_PENDING", "result")
+	o.erase(last)
+	same(t, "the review", c.call("refund", `{}`).stopped("APPROVAL_PENDING", "result"), open)
+}
+
+func TestAPostThatAnotherGateOvertakesIsStillUsed(t *testing.T) {
+	o := parallelOffice(t).impatient()
+	one, two := o.open(""), o.open("")
+	var posts atomic.Int64
+	resumed := make(chan struct{})
+	o.hold.Store(new(func(r *http.Request) {
+		if r.Method == http.MethodPost && strings.HasSuffix(r.URL.Path, "/approvals") && posts.Add(1) == 1 {
+			<-resumed
+		}
+	}))
+	finish, _ := two.begin("refund", `{}`)
+	servertest.Eventually(t, "the post", func() bool { return posts.Load() == 1 })
+	one.call("refund", `{}`).pending()
+	o.decide(approve)
+	one.call("refund", `{}`).ran("balance-77")
+	close(resumed)
+	id := finish().pending()
+	same(t, "approved", o.decide(approve), id)
+	two.call("refund", `{}`).ran("balance-77")
 }

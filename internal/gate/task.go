@@ -132,6 +132,10 @@ func (t *task) wait(approvalID string) {
 	t.start()
 }
 
+func (t *task) stopWaiting() {
+	t.change(func() { t.message = protocol.Text(t.mirrored, "statusMessage") })
+}
+
 // awaitPoll returns when the client next asks after the task, or at once if it is waiting for the result.
 func (t *task) awaitPoll(ctx context.Context) error {
 	select {

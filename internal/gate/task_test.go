@@ -142,3 +142,24 @@ func TestAStatelessClientAnswersItsTasksQuestions(t *testing.T) {
 	holds(t, c.result(task), "hello Zoë")
 	same(t, "names of questions", len(names), 2)
 }
+
+func TestATaskRunsOnceWhateverBecomesOfItsResult(t *testing.T) {
+	for name, lose := range map[string]func(*office, taskClient){
+		"erased": func(o *office, _ taskClient) { o.erase(o.decide(reject)) },
+		"collected by another call": func(o *office, c taskClient) {
+			o.decide(approve)
+			holds(o.t, c.ask("tools/call", `"name":"refund"`).String(), "balance-77")
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			o := parallelOffice(t)
+			o.policy(allowCalls)
+			c := taskClient{o.raw(o.fronting("current", "refund: {review_result: true}"), "2025-11-25", `{"tasks":{}}`), false}
+			task := c.begin("refund")
+			c.heard.await(t, "Waiting for a decision on ")
+			lose(o, c)
+			holds(t, c.result(task), "RESULT_WITHHELD", "The tool ran")
+			same(t, "calls", o.shop.calls(), "refund {}")
+		})
+	}
+}

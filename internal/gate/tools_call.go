@@ -4,8 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/approvald/approvald/internal/gate/protocol"
+	"github.com/approvald/approvald/internal/gate/upstream"
 	"github.com/approvald/approvald/internal/problem"
 	"github.com/approvald/approvald/internal/rawjson"
 )
@@ -17,7 +20,8 @@ func (s *session) callTool(ctx context.Context, r *request) (rawjson.Value, erro
 		return noticeAsResult(nil, err)
 	}
 	if r.params.Get("task") != nil && !r.client.Stateless() || r.client.Stateless() && takesTasks(r.client) {
-		if r.task, err = s.tasks.add(r); err != nil {
+		// A stateless client has left it to the gate whether there is a task.
+		if r.task, err = s.tasks.add(r); err != nil && !r.client.Stateless() {
 			return nil, err
 		}
 	}
@@ -70,6 +74,12 @@ func (s *session) findTool(ctx context.Context, r *request) (*tool, error) {
 	}
 	t, fault := s.catalog.find(name)
 	if t == nil { // Some upstreams change their tools without saying so.
+		if !slices.ContainsFunc(s.links, func(link *upstream.Link) bool { return link.Tools[strings.TrimPrefix(name, link.Prefix)].Ungated }) {
+			wait, _ := s.gate.waitFor(r.client)
+			var cancel context.CancelFunc
+			ctx, cancel = context.WithDeadlineCause(ctx, r.Arrived.Add(timeFor(wait)), errors.New("the tools are still being listed, so call it again"))
+			defer cancel()
+		}
 		err := s.refreshAll(ctx, r.client)
 		if t, fault = s.catalog.find(name); t == nil && err != nil {
 			fault = err.Error()

@@ -39,6 +39,9 @@ func (g *Gate) waitFor(hello protocol.Client) (_ time.Duration, guessed bool) {
 	return shortWait, true
 }
 
+// timeFor is how long a call has to start a run, or to say why not.
+func timeFor(wait time.Duration) time.Duration { return max(wait, shortWait) + grace }
+
 func versionNumbers(version string) (numbers []int) {
 	for part := range strings.SplitSeq(version, ".") {
 		number, _ := strconv.Atoi(part) // What is no number counts as the oldest.
