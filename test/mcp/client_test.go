@@ -47,11 +47,7 @@ type client struct {
 func connect(t *testing.T, open library, to endpoint, as profile) *client {
 	t.Helper()
 	c := &client{t: t}
-	c.send = open(func(e event) {
-		c.mu.Lock()
-		defer c.mu.Unlock()
-		c.events = append(c.events, encode(convert[object](e)))
-	})
+	c.send = open(c.report)
 	c.hello = c.do("connect", convert[object](struct {
 		endpoint
 		profile
@@ -63,6 +59,12 @@ func connect(t *testing.T, open library, to endpoint, as profile) *client {
 		}
 	})
 	return c
+}
+
+func (c *client) report(e event) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.events = append(c.events, encode(convert[object](e)))
 }
 
 func (c *client) do(method string, params object) answer {

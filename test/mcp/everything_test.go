@@ -161,6 +161,8 @@ func TestTasksOfServerEverythingAreTheSameThroughTheGate(t *testing.T) {
 			// It takes four seconds, which the client's own tasks fill.
 			research := p.record("the new task", p.do("tasks/start", tool("simulate-research-query", object{"topic": "tea", "ambiguous": true})))
 			research.expect(t, `"status":"working"`)
+			// The server also sends this first state as a notification, and the gate only those that follow it.
+			p.report(event{"notifications/tasks/status", research.Result})
 			p.asked = append(p.asked, "simulate-research-query")
 			p.taskIDs = append(p.taskIDs, research.Result["taskId"].(string))
 			task := object{"taskId": research.Result["taskId"]}
