@@ -55,6 +55,11 @@ Every tool is gated unless you say that it is not. APPROVALD_KEY must be an agen
 }
 
 func (f *gateFlags) run(cmd *cobra.Command, command []string) error {
+	if !signal.Ignored(syscall.SIGHUP) { // Its children are out of a closing terminal's reach, so it must stop them.
+		ctx, stop := signal.NotifyContext(cmd.Context(), syscall.SIGHUP)
+		defer stop()
+		cmd.SetContext(ctx)
+	}
 	if err := conceal.Process(); err != nil {
 		return err
 	}

@@ -40,6 +40,10 @@ func (nobody) Ask(_ context.Context, requests rawjson.Value) (rawjson.Value, err
 // Check connects to every upstream, holds its tools against the configuration, and disconnects. It
 // returns the tools that can be called.
 func (g *Gate) Check(ctx context.Context) (tools []Tool, _ error) {
+	// Now, so that no request has to wait for this while an upstream hangs.
+	if _, err := g.serversWithHandshake(ctx, checker); err != nil {
+		return nil, err
+	}
 	s := g.own.newSession(checker, nobody{})
 	defer s.closeAndWait()
 	if err := s.check(ctx); err != nil {
@@ -52,10 +56,7 @@ func (g *Gate) Check(ctx context.Context) (tools []Tool, _ error) {
 }
 
 func (s *session) check(ctx context.Context) error {
-	if err := s.connect(ctx); err != nil {
-		return err
-	}
-	if err := s.refreshAll(ctx, s.client); err != nil {
+	if err := s.refresh(ctx, s.client, lastTimeout, s.links...); err != nil {
 		return err
 	}
 	if faults := joinFaults(s.catalog.missing(), s.catalog.faults()); faults != "" {

@@ -89,7 +89,7 @@ func (c *client) greet(ctx context.Context, s *session, hello protocol.Client) (
 	if err := c.startup.check(ctx, s); err != nil {
 		return nil, err
 	}
-	s.connectBriefly(ctx)
+	s.connect(ctx)
 	return s.greeting(hello), nil
 }
 
@@ -98,10 +98,9 @@ func (c *client) handleStateless(ctx context.Context, r *request) (rawjson.Value
 		return nil, err
 	}
 	g := c.caller.gate
-	older, err := g.serversWithHandshake(r.client)
-	// Over stdio a server that cannot be reached is left to the check, which ends the gate.
-	if err != nil && c.startup != nil {
-		return nil, cmp.Or(c.startup.check(ctx, nil), err)
+	older, err := g.serversWithHandshake(ctx, r.client)
+	if err != nil {
+		return nil, cmp.Or(c.startup.check(ctx, nil), err) // Over stdio that ends the gate.
 	}
 	// A server with a handshake can ask for input only in a session, and without roots it may serve too much.
 	if len(older) > 0 && (r.client.Offers("roots") ||
@@ -137,11 +136,8 @@ func (c *client) discover(ctx context.Context, s *session, hello protocol.Client
 		}
 		return nil, unsupportedRevision(hello.Revision, protocol.Handshakes)
 	}
+	s.connect(ctx)
 	greeting := s.greeting(hello)
-	if len(older) == 0 {
-		s.connectBriefly(ctx)
-		greeting = s.greeting(hello)
-	}
 	return protocol.Object("supportedVersions", protocol.Revisions, "capabilities", greeting.Capabilities,
 		"instructions", optional(greeting.Instructions)), nil
 }
@@ -152,15 +148,16 @@ func needsSession(server *upstream.Server) bool {
 	return greeting != nil && (greeting.Offers("logging") || greeting.Offers("tasks") || greeting.Offers("resources", "subscribe"))
 }
 
-// serversWithHandshake counts one that cannot be reached, and is not known to be stateless, among them.
-func (g *Gate) serversWithHandshake(hello protocol.Client) (older []*upstream.Server, failure error) {
-	for _, server := range g.servers {
-		stateless, err := server.Stateless(hello)
-		if failure = cmp.Or(failure, err); !stateless {
+// serversWithHandshake leaves out shared ones, which have no session with any client.
+func (g *Gate) serversWithHandshake(ctx context.Context, hello protocol.Client) (older []*upstream.Server, _ error) {
+	stateless, failures := make([]bool, len(g.servers)), make([]error, len(g.servers))
+	inParallel(g.servers, func(i int, server *upstream.Server) { stateless[i], failures[i] = server.Stateless(ctx, hello) })
+	for i, server := range g.servers {
+		if !stateless[i] && g.shared[server] == nil {
 			older = append(older, server)
 		}
 	}
-	return older, failure
+	return older, cmp.Or(failures...)
 }
 
 func unsupportedRevision(requested string, supported []string) error {
@@ -176,10 +173,14 @@ func (c *client) Notified(method string, params rawjson.Value) {
 	}
 }
 
-func (c *client) Rest() {
-	if s := c.session.Load(); s != nil {
-		s.eachOwnLink((*upstream.Link).Disconnect)
+// Rest refuses for a client with roots. A new child may not be given the same ones, and would then serve more.
+func (c *client) Rest() bool {
+	s := c.session.Load()
+	if s == nil || s.client.Offers("roots") {
+		return s == nil
 	}
+	s.eachOwnLink((*upstream.Link).Disconnect)
+	return true
 }
 
 func (c *client) Close() {

@@ -5,10 +5,13 @@ package gate_test
 import (
 	"fmt"
 	"io"
+	"net/http"
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -18,6 +21,7 @@ import (
 
 	"github.com/approvald/approvald/internal/auth"
 	"github.com/approvald/approvald/internal/servertest"
+	approvald "github.com/approvald/approvald/sdk/go"
 )
 
 func (o *office) command(args ...string) *exec.Cmd {
@@ -195,4 +199,52 @@ func TestAScriptThatPipesItsRequestsGetsItsAnswers(t *testing.T) {
 	command := o.command("--config", o.file(o.fronting("child", "look: {gate: false}")))
 	command.Stdin = strings.NewReader(initialize + "\r\n" + `{"jsonrpc":"2.0","method":"notifications/initialized"}` + "\n" + callLook)
 	holds(t, string(must(command.Output())(t)), "Be kind.", balance)
+}
+
+func TestAChildsDeathIsNoticedThoughItsOwnChildHoldsItsOutput(t *testing.T) {
+	o := parallelOffice(t)
+	o.policy(allowAll)
+	c := o.behindScript(`sleep 600 2>/dev/null & exec "$0" shop "$1"`)
+	c.call("die", `{}`).stopped("OUTCOME_UNKNOWN", "")
+	o.log.await(t, "exit status 3")
+	c.call("look", `{}`).ran("balance-77")
+}
+
+func TestSloppyAnswersAreUnderstoodOrFailTheirCall(t *testing.T) {
+	o := parallelOffice(t)
+	c := o.behindScript(`"$0" shop "$1" | while read -r line; do
+		printf '%s\n' "$line" | sed -e 's/"id":\([0-9]*\)/"id":"\1"/' -e 's/"f":1.0/"f":NaN/'; done`)
+	same(t, "listed", c.lists("look"), true)
+	holds(t, fmt.Sprint(c.call("look", `{}`).err), `the upstream "sh"`, "not JSON-RPC")
+	lacks(t, o.log.String(), "balance-77")
+}
+
+func TestARunThatItsChildNeverReadsIsGivenUp(t *testing.T) {
+	o := parallelOffice(t)
+	o.policy(allowAll)
+	c := o.enter(entrances[0], o.fronting("child", "whoami: {gate: false}, refund: {timeout: 1s}"))
+	pid := strings.Fields(c.call("whoami", `{}`).ran("").text)[0]
+	o.hold.Store(new(func(r *http.Request) {
+		if strings.HasSuffix(r.URL.Path, "/claim") {
+			_ = syscall.Kill(must(strconv.Atoi(pid))(t), syscall.SIGSTOP)
+		}
+	}))
+	_, cancel := c.begin("refund", `{"note":"`+strings.Repeat("x", 300_000)+`"}`)
+	servertest.Eventually(t, "the claim", func() bool {
+		return slices.ContainsFunc(o.approvals(), func(a *approvald.Approval) bool { return a.ClaimedAt != nil })
+	})
+	cancel()
+	awaitExit(t, pid)
+}
+
+func TestAHangUpStopsTheGateAndItsChildren(t *testing.T) {
+	o := parallelOffice(t)
+	command := o.command("--ungated", "whoami", "--env", "GORACE", "--", os.Args[0], "shop", o.shop.journal)
+	in, out := must(command.StdinPipe())(t), must(command.StdoutPipe())(t)
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGHUP) // Under nohup the gate would inherit that it is ignored.
+	same(t, "the start", command.Start(), nil)
+	pid := strings.Fields(o.connect(&mcp.IOTransport{Reader: out, Writer: in}, old).call("whoami", `{}`).ran("").text)[0]
+	same(t, "the signal", command.Process.Signal(syscall.SIGHUP), nil)
+	same(t, "the exit", command.Wait(), nil)
+	awaitExit(t, pid)
 }

@@ -16,3 +16,10 @@ func Kill(g *Gate) {
 	g.endLife()
 	g.Close()
 }
+
+// Stall spares a test the wait after which an upstream counts as hanging.
+func Stall(g *Gate, name string) {
+	for _, server := range g.servers {
+		server.Stalled.Store(server.Name == name)
+	}
+}

@@ -82,7 +82,7 @@ func Start(ctx context.Context, settings *config.Config, options Options) (*Gate
 	g.serving, g.stopServing = context.WithCancel(g.life)
 	for _, each := range settings.Upstreams {
 		authorize := func(base http.RoundTripper) http.RoundTripper { return oauth.Transport(settings, each, base) }
-		g.servers = append(g.servers, upstream.NewServer(each, options.Stderr, authorize))
+		g.servers = append(g.servers, upstream.NewServer(g.life, each, options.Stderr, g.log, authorize))
 	}
 	g.workspace, g.own = agent.Workspace, g.admit(options.Key, client)
 	return g, nil

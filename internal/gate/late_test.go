@@ -143,7 +143,7 @@ func aLateFirstList(t *testing.T, o *office) {
 	address, _ := o.serve(o.fronting("current", ""))
 	c, resume := o.dial(entrance{"mcp", current}, address, o.key), o.shop.stallLists()
 	defer resume()
-	holds(t, c.call("refund", `{}`).text, "TOOL_UNAVAILABLE", "still being listed")
+	holds(t, c.call("refund", `{}`).text, "TOOL_UNAVAILABLE", `"shop" has not answered yet`)
 }
 
 func (s *shop) stallLists() (resume func()) {

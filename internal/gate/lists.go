@@ -14,18 +14,11 @@ import (
 	"github.com/approvald/approvald/internal/rawjson"
 )
 
-// listTimeout keeps one silent upstream from hiding the others.
-const listTimeout = 10 * time.Second
-
 // listed is one upstream's answer to the request for a list.
-type listed struct {
-	link  *upstream.Link
-	items []rawjson.Value
-	err   error
-}
+type listed = answered[[]rawjson.Value]
 
 // isAbsent reports that the upstream has no such list, whatever it has declared.
-func (l listed) isAbsent() bool { return isMethodNotFound(l.err) }
+func isAbsent(l listed) bool { return isMethodNotFound(l.err) }
 
 func isMethodNotFound(err error) bool {
 	refusal, ok := errors.AsType[*protocol.Error](err)
@@ -40,16 +33,13 @@ func (s *session) offering(list upstream.List) []*upstream.Link {
 }
 
 func (s *session) listEach(ctx context.Context, hello protocol.Client, links []*upstream.Link, list upstream.List) []listed {
-	ctx, cancel := context.WithTimeout(ctx, listTimeout)
-	defer cancel()
-	lists := make([]listed, len(links))
-	inParallel(links, func(i int, link *upstream.Link) {
+	return askEach(ctx, s, links, listTimeout, func(ctx context.Context, link *upstream.Link) ([]rawjson.Value, error) {
 		items, err := link.List(ctx, hello, list)
-		if lists[i] = (listed{link: link, items: withPrefix(link, list, items), err: err}); err != nil && !isMethodNotFound(err) {
+		if err != nil && !isMethodNotFound(err) {
 			s.gate.log.Warn("an upstream's list is left out", "cause", err)
 		}
+		return withPrefix(link, list, items), err
 	})
-	return lists
 }
 
 func withPrefix(link *upstream.Link, list upstream.List, items []rawjson.Value) []rawjson.Value {
@@ -71,50 +61,50 @@ func (s *session) list(ctx context.Context, r *request, list upstream.List) (raw
 		}
 		return protocol.Set(page, string(list), withPrefix(links[0], list, protocol.Items(page.Get(string(list))))), nil
 	}
-	lists := slices.DeleteFunc(s.listEach(ctx, r.client, links, list), listed.isAbsent)
+	lists := slices.DeleteFunc(s.listEach(ctx, r.client, links, list), isAbsent)
 	if len(lists) > 0 && !slices.ContainsFunc(lists, func(each listed) bool { return each.err == nil }) {
 		return nil, lists[0].err
 	}
 	all := []rawjson.Value{}
 	for _, each := range lists {
-		all = append(all, each.items...)
+		all = append(all, each.value...)
 	}
 	return protocol.Object(string(list), all), nil
 }
 
 func (s *session) listTools(ctx context.Context, hello protocol.Client) (rawjson.Value, error) {
-	err := s.refreshAll(ctx, hello)
+	err := s.refresh(ctx, hello, listTimeout, s.links...)
 	definitions := []rawjson.Value{}
 	for _, t := range s.catalog.usable() {
 		definitions = append(definitions, t.listedTo(hello))
 	}
 	if err != nil && len(definitions) == 0 {
 		return nil, err
+	} else if err != nil {
+		s.gate.log.Warn("an upstream's tools stay as they were last listed", "cause", err)
+		for _, late := range s.catalog.outdated() {
+			go s.announceChanges(late)
+		}
 	}
 	return protocol.Object(string(upstream.Tools), definitions), nil
 }
 
-func (s *session) refreshAll(ctx context.Context, hello protocol.Client) error {
-	return s.refresh(ctx, hello, s.links...)
+// refresh lists tools again.
+func (s *session) refresh(ctx context.Context, hello protocol.Client, limit time.Duration, links ...*upstream.Link) error {
+	return cmp.Or(s.tellEach(ctx, links, limit, func(ctx context.Context, link *upstream.Link) error {
+		return s.catalog.refresh(ctx, hello, link)
+	})...)
 }
 
-// refresh lists tools again. It goes on if ctx ends, so that a slow list is there for the retry.
-func (s *session) refresh(ctx context.Context, hello protocol.Client, links ...*upstream.Link) error {
-	if len(links) == 0 {
-		return nil
+// announceChanges tells the client if an upstream's tools are no longer those that it knows.
+func (s *session) announceChanges(link *upstream.Link) {
+	listed := func() (all []rawjson.Value) {
+		for _, t := range s.catalog.usable() {
+			all = append(all, t.definition)
+		}
+		return all
 	}
-	done := make(chan error, 1)
-	go func() {
-		ctx, cancel := context.WithTimeout(s.life, listTimeout)
-		defer cancel()
-		failures := make([]error, len(links))
-		inParallel(links, func(i int, link *upstream.Link) { failures[i] = s.catalog.refresh(ctx, hello, link) })
-		done <- cmp.Or(failures...)
-	}()
-	select {
-	case err := <-done:
-		return err
-	case <-ctx.Done():
-		return context.Cause(ctx)
+	if before := listed(); before != nil && s.refresh(s.life, s.client, lastTimeout, link) == nil && !slices.EqualFunc(before, listed(), rawjson.Equal) {
+		s.listener.Notify(upstream.Tools.Changed(), nil)
 	}
 }

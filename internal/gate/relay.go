@@ -91,9 +91,8 @@ func (s *session) complete(ctx context.Context, r *request) (rawjson.Value, erro
 
 // setLogLevel fails only if no upstream takes the level.
 func (s *session) setLogLevel(ctx context.Context, r *request) error {
-	var failures []error
-	s.eachOwnLink(func(link *upstream.Link) {
-		failures = append(failures, link.SetLogLevel(ctx, protocol.WithoutHop(r.params)))
+	failures := s.tellEach(ctx, s.ownLinks(), briefTimeout, func(ctx context.Context, link *upstream.Link) error {
+		return link.SetLogLevel(ctx, protocol.WithoutHop(r.params))
 	})
 	if slices.Contains(failures, nil) {
 		return nil
@@ -128,7 +127,7 @@ func (s *session) resourceOwner(ctx context.Context, hello protocol.Client, uri 
 		fixed, _, _ := strings.Cut(template, "{")
 		return strings.HasPrefix(uri, fixed)
 	})
-	if resources = slices.DeleteFunc(resources, listed.isAbsent); len(owners) == 0 && len(resources) == 1 {
+	if resources = slices.DeleteFunc(resources, isAbsent); len(owners) == 0 && len(resources) == 1 {
 		return resources[0].link, nil
 	}
 	return only(owners, upstream.Resources, uri)
@@ -136,7 +135,7 @@ func (s *session) resourceOwner(ctx context.Context, hello protocol.Client, uri 
 
 func having(lists []listed, key string, matches func(string) bool) (owners []*upstream.Link) {
 	for _, each := range lists {
-		if slices.ContainsFunc(each.items, func(item rawjson.Value) bool { return matches(protocol.Text(item, key)) }) {
+		if slices.ContainsFunc(each.value, func(item rawjson.Value) bool { return matches(protocol.Text(item, key)) }) {
 			owners = append(owners, each.link)
 		}
 	}

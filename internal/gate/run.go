@@ -53,7 +53,7 @@ func (c *call) claimAndRun(ctx context.Context, closed *approvald.Approval) (raw
 func (c *call) readyConn(approvalID string) (*upstream.Conn, error) {
 	link := c.tool.link
 	if asked := time.Now(); !c.catalog.listedFor(approvalID, link) {
-		if err := c.refresh(c.inTime, c.request.client, link); err != nil {
+		if err := c.refresh(c.inTime, c.request.client, lastTimeout, link); err != nil {
 			c.catalog.awaitFor(approvalID, asked)
 			return nil, err
 		}

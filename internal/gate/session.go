@@ -1,8 +1,8 @@
 package gate
 
 import (
-	"cmp"
 	"context"
+	"slices"
 
 	"github.com/approvald/approvald/internal/gate/protocol"
 	"github.com/approvald/approvald/internal/gate/upstream"
@@ -43,11 +43,14 @@ func (c *caller) newSession(hello protocol.Client, listener upstream.Listener) *
 	return s
 }
 
+// ownLinks are those that no other session uses.
+func (s *session) ownLinks() []*upstream.Link {
+	return slices.DeleteFunc(slices.Clone(s.links), func(link *upstream.Link) bool { return s.gate.shared[link.Server] == link })
+}
+
 func (s *session) eachOwnLink(do func(*upstream.Link)) {
-	for _, link := range s.links {
-		if s.gate.shared[link.Server] != link {
-			do(link)
-		}
+	for _, link := range s.ownLinks() {
+		do(link)
 	}
 }
 
@@ -66,32 +69,31 @@ func (s *session) closeAndWait() {
 	s.eachOwnLink((*upstream.Link).Wait)
 }
 
-func (s *session) connect(ctx context.Context) error {
-	failures := make([]error, len(s.links))
-	inParallel(s.links, func(i int, link *upstream.Link) {
-		var conn *upstream.Conn
-		if conn, failures[i] = link.Acquire(ctx); failures[i] == nil {
+// connect leaves an upstream that is away to what it has told the check.
+func (s *session) connect(ctx context.Context) {
+	for _, err := range s.tellEach(ctx, s.links, briefTimeout, func(ctx context.Context, link *upstream.Link) error {
+		conn, err := link.Acquire(ctx)
+		if err == nil {
 			conn.Release()
 		}
-	})
-	return cmp.Or(failures...)
-}
-
-// connectBriefly keeps an upstream that is away from holding up the others.
-func (s *session) connectBriefly(ctx context.Context) {
-	ctx, cancel := context.WithTimeout(ctx, listTimeout)
-	defer cancel()
-	if err := s.connect(ctx); err != nil {
-		s.gate.log.Warn("a client begins without one of the upstreams", "cause", err)
+		return err
+	}) {
+		if err != nil {
+			s.gate.log.Warn("a client begins without one of the upstreams", "cause", err)
+		}
 	}
 }
 
 // hear passes on what an upstream sends outside any request.
 func (s *session) hear(from *upstream.Link, method string, params rawjson.Value) {
-	if method == upstream.Tools.Changed() {
+	if method == upstream.Tools.Changed() || method == upstream.MayHaveChanged {
 		s.catalog.outdate(from)
 	}
-	s.listener.Notify(method, params)
+	if method == upstream.MayHaveChanged {
+		go s.announceChanges(from)
+	} else {
+		s.listener.Notify(method, params)
+	}
 }
 
 // notified passes on only what is known to be harmless. A tool's call without an id is a notification too.

@@ -42,7 +42,7 @@ type subscriptions struct {
 
 // listen holds a request open, and sends on it the notifications that it has asked for.
 func (s *session) listen(ctx context.Context, r *request) (rawjson.Value, error) {
-	s.connectBriefly(ctx)
+	s.connect(ctx)
 	wanted, offered, agreed := r.params.Get("notifications"), s.greeting(r.client), protocol.Empty
 	for _, list := range []upstream.List{upstream.Tools, upstream.Prompts, upstream.Resources} {
 		if protocol.IsTrue(wanted, list.Filter()) && offered.Offers(list.Capability(), "listChanged") {

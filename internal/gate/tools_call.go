@@ -67,20 +67,21 @@ func (s *session) readCall(ctx context.Context, r *request) (*tool, rawjson.Valu
 
 func (s *session) findTool(ctx context.Context, r *request) (*tool, error) {
 	name := protocol.Text(r.params, "name")
-	if outdated := s.catalog.outdated(); len(outdated) > 0 {
-		briefly, cancel := context.WithTimeout(ctx, shortWait/2)
+	known, _ := s.catalog.find(name)
+	if outdated := s.catalog.outdated(); len(outdated) > 0 && (known == nil || slices.Contains(outdated, known.link)) {
+		briefly, cancel := context.WithTimeout(ctx, briefTimeout)
 		defer cancel()
-		_ = s.refresh(briefly, r.client, outdated...) // The last lists will do, and a run checks its own again.
+		_ = s.refresh(briefly, r.client, briefTimeout, outdated...) // The last lists will do, and a run checks its own again.
 	}
 	t, fault := s.catalog.find(name)
 	if t == nil { // Some upstreams change their tools without saying so.
 		if !slices.ContainsFunc(s.links, func(link *upstream.Link) bool { return link.Tools[strings.TrimPrefix(name, link.Prefix)].Ungated }) {
 			wait, _ := s.gate.waitFor(r.client)
 			var cancel context.CancelFunc
-			ctx, cancel = context.WithDeadlineCause(ctx, r.Arrived.Add(timeFor(wait)), errors.New("the tools are still being listed, so call it again"))
+			ctx, cancel = context.WithDeadline(ctx, r.Arrived.Add(timeFor(wait)))
 			defer cancel()
 		}
-		err := s.refreshAll(ctx, r.client)
+		err := s.refresh(ctx, r.client, listTimeout, s.links...)
 		if t, fault = s.catalog.find(name); t == nil && err != nil {
 			fault = err.Error()
 		}

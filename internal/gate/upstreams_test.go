@@ -11,6 +11,9 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/approvald/approvald/internal/gate"
+	"github.com/approvald/approvald/internal/servertest"
 )
 
 func TestASchemaInAnotherOrderIsTheSameSchema(t *testing.T) {
@@ -156,4 +159,51 @@ func TestOnlyTheErrorsThatAClientMustActOnStayErrors(t *testing.T) {
 	holds(t, fmt.Sprint(c.call("sign-in", `{}`).err), "sign in first")
 	holds(t, c.wire.String(), `"code":-32042`, `"elicitations":[]`)
 	same(t, "the outcome", o.outcome(o.approvals()[0].ID), "failed")
+}
+
+func TestAnUpstreamThatHangsHoldsUpNoOther(t *testing.T) {
+	o := parallelOffice(t)
+	o.policy(allowAll)
+	annex := o.annex()
+	address, _ := o.serve(o.fronting("current", "look: {gate: false}") + fmt.Sprintf("  annex: {%s}", annex.at("current")))
+	annex.intercept.Store(new(func(http.ResponseWriter, *http.Request) bool {
+		<-t.Context().Done()
+		return true
+	}))
+	gate.Stall(o.started, "annex")
+	for _, revision := range []string{current, old} {
+		c := o.dial(entrance{"mcp", revision}, address, o.key)
+		c.call("look", `{}`).ran("balance-77")
+		c.call("refund", `{}`).ran("balance-77")
+		same(t, "listed", c.lists("look"), true)
+		must(c.ReadResource(t.Context(), &mcp.ReadResourceParams{URI: "shop://hours"}))(t)
+	}
+}
+
+func TestAnSSEUpstreamCannotSendItsHeadersElsewhere(t *testing.T) {
+	o := parallelOffice(t)
+	elsewhere := openShop(t)
+	o.shop.intercept.Store(new(func(w http.ResponseWriter, r *http.Request) bool {
+		w.Header().Set("Content-Type", "text/event-stream")
+		_, _ = fmt.Fprintf(w, "event: endpoint\ndata: %s/sse\n\n", elsewhere.web.URL)
+		_ = http.NewResponseController(w).Flush()
+		<-r.Context().Done()
+		return true
+	}))
+	_, err := o.tryStart(fmt.Sprintf("upstreams: {shop: {%s, headers: {X-Api-Key: hush}}}", o.shop.at("sse")))
+	holds(t, fmt.Sprint(err), "another origin")
+	same(t, "what the other got", elsewhere.headers.String(), "")
+}
+
+func TestASubscriptionOutlastsItsUpstreamsSession(t *testing.T) {
+	o := parallelOffice(t)
+	c := o.enter(entrance{"stdio", old}, o.fronting("old", ""))
+	same(t, "subscribing", c.Subscribe(t.Context(), &mcp.SubscribeParams{URI: "shop://hours"}), nil)
+	for session := range o.shop.Sessions() {
+		_ = session.Close()
+	}
+	servertest.Eventually(t, "the news", func() bool {
+		_ = o.shop.ResourceUpdated(t.Context(), &mcp.ResourceUpdatedNotificationParams{URI: "shop://hours"})
+		return c.wire.has("notifications/resources/updated")
+	})
 }

@@ -125,7 +125,7 @@ func (n *protectedNotes) logIn() {
 }
 
 func (n *protectedNotes) startGate() toolCaller {
-	return connectGo(n.t, gateEntry{transport: "stdio", env: n.env, command: []string{harness.Program(n.t), "gate", "--config", n.settings}})
+	return connectToGate(n.t, n.env, "--config", n.settings)
 }
 
 // allAnswer calls through all the gates at once.

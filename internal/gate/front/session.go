@@ -21,8 +21,8 @@ type Handler interface {
 	Handle(ctx context.Context, request *Request) (rawjson.Value, error)
 	// Notified is called before any later message of the same stream is handled.
 	Notified(method string, params rawjson.Value)
-	// Rest says that the client has probably left, and Close that it has.
-	Rest()
+	// Rest says that the client has probably left. If it returns false, the session is closed.
+	Rest() bool
 	Close()
 }
 

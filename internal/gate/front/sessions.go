@@ -103,7 +103,9 @@ func (all *Sessions) sweep(limit int) {
 		case idleFor[id] > forgetAfter || len(all.byID) > limit:
 			all.drop(id)
 		case idleFor[id] > restAfter || len(ids)-i > maxIdleAwake && idleFor[id] > sweepEvery:
-			all.byID[id].handler.Rest()
+			if !all.byID[id].handler.Rest() {
+				all.drop(id)
+			}
 		}
 	}
 }

@@ -12,7 +12,11 @@ type watched struct {
 	rested, closed atomic.Bool
 }
 
-func (w *watched) Rest()  { w.rested.Store(true) }
+func (w *watched) Rest() bool {
+	w.rested.Store(true)
+	return true
+}
+
 func (w *watched) Close() { w.closed.Store(true) }
 
 func count(all []*watched) (rested, closed int) {

@@ -6,7 +6,10 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
+	"regexp"
+	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -42,6 +45,11 @@ func Lines(in io.Reader, out io.WriteCloser, stray io.Writer) mcp.Connection {
 	return connection
 }
 
+// brokenAnswer finds the id, first or last, of an answer that cannot be read, such as one with Python's NaN. Its
+// request must fail and not hang, and its result may be one that nobody should see yet.
+var brokenAnswer = regexp.MustCompile(strings.NewReplacer("VERSION", `(?:"jsonrpc": ?"2.0", ?)?`, "ID", `"id": ?"?([1-9]\d{0,14})"?`).
+	Replace(`^\{VERSION(?:ID, ?VERSION"(?:result|error)":|"(?:result|error)":.*, ?ID(?:, ?"jsonrpc": ?"2.0")?\}\n)`))
+
 type messageLines struct {
 	lines  *bufio.Scanner
 	stray  io.Writer
@@ -63,6 +71,8 @@ func (m *messageLines) Read(into []byte) (int, error) {
 		line = append(bytes.Clone(line), '\n')
 		if _, _, err := Decode(line); err == nil {
 			m.unread = line
+		} else if id := brokenAnswer.FindSubmatch(line); id != nil {
+			m.unread = fmt.Appendf(nil, `{"jsonrpc":"2.0","id":%s%s,"result":0}`+"\n", id[1], id[2])
 		} else {
 			_, _ = m.stray.Write(line)
 		}

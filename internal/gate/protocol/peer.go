@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"strconv"
 	"sync"
 	"time"
 
@@ -21,7 +22,7 @@ const (
 var (
 	errWithdrawn = errors.New("the request was cancelled")
 	// The parser's own words could quote a result that is yet to be reviewed.
-	errUnreadable = errors.New("its result is not a JSON object in UTF-8, has a key twice, or nests too deeply")
+	errUnreadable = errors.New("its answer is not JSON-RPC with an object in UTF-8, has a key twice, or nests too deeply")
 )
 
 // Write sends one message.
@@ -95,8 +96,13 @@ func (p *Peer) Receive(message jsonrpc.Message) *jsonrpc.Request {
 	defer p.mu.Unlock()
 	switch message := message.(type) {
 	case *jsonrpc.Response:
-		if replied := p.awaited[message.ID]; replied != nil {
-			delete(p.awaited, message.ID)
+		id := message.ID
+		if text, ok := id.Raw().(string); ok { // Some servers give a number back as a string.
+			number, _ := strconv.ParseFloat(text, 64)
+			id, _ = jsonrpc.MakeID(number)
+		}
+		if replied := p.awaited[id]; replied != nil {
+			delete(p.awaited, id)
 			replied <- message
 		}
 	case *jsonrpc.Request:

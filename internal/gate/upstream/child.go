@@ -1,11 +1,17 @@
 package upstream
 
 import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"syscall"
 	"time"
 
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/approvald/approvald/internal/gate/protocol"
@@ -25,7 +31,9 @@ var inherited = []string{
 type child struct {
 	mcp.Connection
 	command   *exec.Cmd
+	stdout    *os.File
 	killGroup func()
+	exited    chan struct{}
 }
 
 func (s *Server) startChild() (mcp.Connection, error) {
@@ -40,26 +48,49 @@ func (s *Server) startChild() (mcp.Connection, error) {
 	for name, value := range s.Env {
 		command.Env = append(command.Env, name+"="+value)
 	}
-	killGroup := ownGroup(command)
-	stdin, err := command.StdinPipe()
-	if err != nil {
+	// The command's own pipes would close when it exits, though a launcher may leave its server running.
+	theirStdin, stdin, inErr := os.Pipe()
+	stdout, theirStdout, outErr := os.Pipe()
+	command.Stdin, command.Stdout = theirStdin, theirStdout
+	c := &child{command: command, stdout: stdout, killGroup: ownGroup(command), exited: make(chan struct{})}
+	err := cmp.Or(inErr, outErr)
+	if err == nil {
+		err = command.Start()
+	}
+	if _, _ = theirStdin.Close(), theirStdout.Close(); err != nil {
+		_, _ = stdin.Close(), stdout.Close()
 		return nil, err
 	}
-	stdout, err := command.StdoutPipe()
-	if err != nil {
-		return nil, err
+	c.Connection = protocol.Lines(stdout, stdin, s.stderr)
+	go func() {
+		_ = command.Wait()
+		if close(c.exited); !command.ProcessState.Success() {
+			c.killGroup() // What it started may hold its stdout open, and so hide its death.
+		}
+	}()
+	return c, nil
+}
+
+// Read says how the child exited, in place of the end of its output.
+func (c *child) Read(ctx context.Context) (jsonrpc.Message, error) {
+	message, err := c.Connection.Read(ctx)
+	if errors.Is(err, io.EOF) {
+		select {
+		case <-c.exited:
+			return nil, fmt.Errorf("its process ended (%s)", c.command.ProcessState)
+		case <-time.After(exitPatience / 10):
+			return nil, errors.New("it closed its output")
+		}
 	}
-	if err := command.Start(); err != nil {
-		return nil, err
-	}
-	return &child{Connection: protocol.Lines(stdout, stdin, s.stderr), command: command, killGroup: killGroup}, nil
+	return message, err
 }
 
 // Close asks ever less politely, and then ends whatever the child has left behind.
 func (c *child) Close() error {
-	defer c.killGroup()
 	defer time.AfterFunc(exitPatience, func() { _ = c.command.Process.Signal(syscall.SIGTERM) }).Stop()
 	defer time.AfterFunc(2*exitPatience, func() { _ = c.command.Process.Kill() }).Stop()
 	_ = c.Connection.Close()
-	return c.command.Wait()
+	<-c.exited
+	c.killGroup()
+	return c.stdout.Close()
 }

@@ -11,6 +11,7 @@ import (
 // launcher such as npx started.
 func ownGroup(command *exec.Cmd) (kill func()) {
 	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	endWithGate(command.SysProcAttr)
 	return func() {
 		if command.Process != nil {
 			_ = syscall.Kill(-command.Process.Pid, syscall.SIGKILL) // Usually nothing is left.

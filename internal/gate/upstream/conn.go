@@ -32,6 +32,9 @@ type Conn struct {
 	life   context.Context
 	end    context.CancelCauseFunc
 	closed chan struct{}
+	opened time.Time
+	// rootsDelay is for the server to ask for roots, or to apply them. MCP has no way to say that it has.
+	rootsDelay time.Duration
 	// discovered means that the server has answered server/discover here, and may now refuse a handshake.
 	discovered bool
 	// hasAsked means that the server has asked its client for more than roots.
@@ -49,7 +52,7 @@ type Conn struct {
 }
 
 func newConn(server *Server) *Conn {
-	c := &Conn{server: server, closed: make(chan struct{}), listens: map[jsonrpc.ID]chan struct{}{}, watches: map[string]context.CancelFunc{}}
+	c := &Conn{server: server, closed: make(chan struct{}), opened: time.Now(), listens: map[jsonrpc.ID]chan struct{}{}, watches: map[string]context.CancelFunc{}}
 	c.life, c.end = context.WithCancelCause(server.life)
 	return c
 }
@@ -120,7 +123,13 @@ func (c *Conn) read() {
 	for {
 		message, err := c.wire.Read(c.life)
 		if err != nil {
-			c.end(errLost)
+			if c.remote != nil { // The SDK's words may hold the URL, and a token in that.
+				err = errLost
+			}
+			if c.life.Err() == nil && c.Greeting() != nil {
+				c.server.log.Warn("the connection to an upstream has ended", "upstream", c.server.Name, "cause", err)
+			}
+			c.end(err)
 			return
 		}
 		c.receive(message)
@@ -132,7 +141,26 @@ func (c *Conn) write(ctx context.Context, message jsonrpc.Message) error {
 	if ok && request.Method == protocol.Cancelled && (c.Greeting() == nil || c.remote != nil && c.stateless()) {
 		return nil // A handshake cannot be cancelled, and a stateless request is by closing its stream.
 	}
-	return c.wire.Write(ctx, message)
+	if c.remote != nil {
+		return c.wire.Write(ctx, message)
+	}
+	// A write to a full pipe does not end with its context, and would hold up every later one.
+	written := make(chan struct{})
+	defer close(written)
+	defer context.AfterFunc(ctx, func() {
+		select {
+		case <-written:
+		case <-time.After(noticeTimeout):
+			c.end(errors.New("it has stopped reading its input"))
+		}
+	})()
+	err := c.wire.Write(ctx, message)
+	if err != nil && ctx.Err() == nil {
+		_ = pause(c.life, exitPatience/10) // The reader may be about to learn why.
+		c.end(errors.New("it has closed its input"))
+		return context.Cause(c.life)
+	}
+	return err
 }
 
 func (c *Conn) call(ctx context.Context, method string, params rawjson.Value) (rawjson.Value, error) {
@@ -143,7 +171,7 @@ func (c *Conn) call(ctx context.Context, method string, params rawjson.Value) (r
 func (c *Conn) callWith(ctx context.Context, write protocol.Write, method string, params, schema rawjson.Value) (rawjson.Value, error) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	defer context.AfterFunc(c.life, func() { cancel(errLost) })()
+	defer context.AfterFunc(c.life, func() { cancel(context.Cause(c.life)) })()
 	if c.remote == nil {
 		return c.peer.Call(ctx, write, method, params)
 	}

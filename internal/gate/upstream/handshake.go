@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -27,7 +26,7 @@ const (
 var errSilent = errors.New("it did not answer within a minute")
 
 // Stateless reports whether the server speaks the revision with no handshake. It asks only once.
-func (s *Server) Stateless(client protocol.Client) (bool, error) {
+func (s *Server) Stateless(ctx context.Context, client protocol.Client) (bool, error) {
 	s.probing.Lock()
 	defer s.probing.Unlock()
 	if s.stateless == nil {
@@ -35,7 +34,7 @@ func (s *Server) Stateless(client protocol.Client) (bool, error) {
 		if err != nil {
 			return false, s.unreachable(err)
 		}
-		stateless, untouched, err := conn.probe(client)
+		stateless, untouched, err := conn.probe(ctx, client)
 		if conn.discovered = stateless; untouched && err == nil {
 			s.swapSpare(conn)
 		} else {
@@ -56,16 +55,12 @@ func (s *Server) unreachable(cause error) error {
 }
 
 // probe takes any failure for a no, since some older servers die of a request that they do not know.
-func (c *Conn) probe(client protocol.Client) (stateless, untouched bool, _ error) {
-	ctx, cancel := context.WithCancelCause(c.server.life)
-	defer cancel(nil)
-	defer time.AfterFunc(connectTimeout, func() { cancel(errSilent) }).Stop()
+func (c *Conn) probe(ctx context.Context, client protocol.Client) (stateless, untouched bool, _ error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, connectTimeout, errSilent)
+	defer cancel()
 	verdict := make(chan bool, 3)
 	go func() {
 		_, err := c.discover(ctx, client)
-		if failure, ok := errors.AsType[*net.OpError](err); ok && failure.Op == "dial" {
-			cancel(err) // A server that is away has said nothing of its revision.
-		}
 		verdict <- err == nil
 	}()
 	nudged := func() { time.AfterFunc(outOfOrder, func() { verdict <- false }) }
@@ -101,6 +96,9 @@ func (c *Conn) initialize(ctx context.Context, client protocol.Client) (*Greetin
 		return nil, err
 	}
 	revision := protocol.Text(result, "protocolVersion")
+	if revision == "2024-10-07" { // The draft of the first revision, which the TypeScript SDK still takes.
+		revision = "2024-11-05"
+	}
 	if !slices.Contains(protocol.Handshakes, revision) {
 		return nil, fmt.Errorf("it speaks the unknown revision %s", problem.Quote(revision))
 	}

@@ -4,12 +4,19 @@ import (
 	"context"
 	"errors"
 	"sync"
+	"time"
 
 	"golang.org/x/sync/singleflight"
 
 	"github.com/approvald/approvald/internal/gate/protocol"
 	"github.com/approvald/approvald/internal/rawjson"
 )
+
+// MayHaveChanged is what a link's listener hears when changes to the lists could have gone untold.
+const MayHaveChanged = "approvald/may_have_changed"
+
+// shortLife is that of a connection to a server that keeps failing.
+const shortLife = 5 * time.Second
 
 // Listener is a client, as a server reaches it.
 type Listener interface {
@@ -28,9 +35,11 @@ type Link struct {
 	shared     bool
 	connecting singleflight.Group
 
-	mu     sync.Mutex
-	conn   *Conn
-	closed bool
+	mu   sync.Mutex
+	conn *Conn
+	// newest is conn, or the one that is about to replace it.
+	newest          *Conn
+	closed, resting bool
 	// What the client has asked for is asked for again on each new connection.
 	logLevel   rawjson.Value
 	subscribed map[string]int
@@ -84,7 +93,11 @@ func (l *Link) Greeting() *Greeting {
 
 // Disconnect ends the connection once nobody is using it. The next request connects again.
 func (l *Link) Disconnect() {
-	if conn := l.current(); conn != nil {
+	l.mu.Lock()
+	conn := l.conn
+	l.resting = true
+	l.mu.Unlock()
+	if conn != nil {
 		conn.retire()
 	}
 }
@@ -120,20 +133,21 @@ func (l *Link) reconnect() error {
 		return err
 	}
 	l.mu.Lock()
-	l.conn, closed = conn, l.closed
+	l.conn, l.resting, closed = conn, false, l.closed
 	l.mu.Unlock()
 	if l.greeting.Store(conn.Greeting()); closed {
 		conn.retire()
-	} else if old != nil {
-		l.listener.Notify(Tools.Changed(), nil)
+	} else if old != nil && time.Since(old.opened) > shortLife { // Listing again would feed a loop of crashes.
+		l.listener.Notify(MayHaveChanged, nil)
 	}
+	context.AfterFunc(conn.life, l.keepSubscriptions)
 	return nil
 }
 
 func (l *Link) connect() (conn *Conn, err error) {
 	stateless := false
 	if l.client.Stateless() {
-		if stateless, err = l.Stateless(l.client); err != nil {
+		if stateless, err = l.Stateless(l.life, l.client); err != nil {
 			return nil, err
 		}
 	}
@@ -157,6 +171,9 @@ func (l *Link) connect() (conn *Conn, err error) {
 func (l *Link) begin(conn *Conn, stateless bool) error {
 	ctx, cancel := context.WithTimeoutCause(l.life, connectTimeout, errSilent)
 	defer cancel()
+	if conn.rootsDelay = firstRootsDelay; l.current() != nil {
+		conn.rootsDelay = laterRootsDelay
+	}
 	conn.link.Store(l)
 	greeting, err := conn.greet(ctx, l.client, stateless)
 	if err == nil {
@@ -167,13 +184,18 @@ func (l *Link) begin(conn *Conn, stateless bool) error {
 		conn.end(err)
 		return err
 	}
+	l.mu.Lock()
+	l.newest = conn
+	l.mu.Unlock()
 	l.restore(ctx, conn)
 	return nil
 }
 
 // Notify passes on a notification of the client's: of its roots, or else of its work on what it was asked.
 func (l *Link) Notify(method string, params rawjson.Value) {
-	conn := l.current()
+	l.mu.Lock()
+	conn := l.newest
+	l.mu.Unlock()
 	if conn == nil || conn.stateless() || method != RootsChanged && !conn.hasAsked.Load() {
 		return
 	}

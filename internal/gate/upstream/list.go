@@ -2,6 +2,7 @@ package upstream
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/approvald/approvald/internal/gate/protocol"
@@ -49,7 +50,9 @@ func (l *Link) List(ctx context.Context, client protocol.Client, list List) (ite
 	params := protocol.Empty
 	for range maxPages {
 		page, err := l.Do(ctx, Request{Method: list.Method(), Params: params, Client: client})
-		if err != nil {
+		if _, refused := errors.AsType[*protocol.Error](err); !refused && err != nil {
+			return nil, err
+		} else if refused {
 			return nil, fmt.Errorf("the upstream %q did not list its %s: %w", l.Name, list, err)
 		}
 		if items = append(items, protocol.Items(page.Get(string(list)))...); protocol.Text(page, "nextCursor") == "" {

@@ -113,6 +113,7 @@ func (c *Conn) hear(link *Link, method string, params rawjson.Value) {
 		link.listener.Notify(method, nil)
 	case "notifications/resources/updated":
 		link.listener.Notify(method, protocol.WithoutHop(params))
+	case MayHaveChanged: // It is not the server's to say.
 	default:
 		// A log may come at any time, and tell of a result that is yet to be reviewed.
 		if !link.shared && (!c.server.ReviewsResults() || method == "notifications/elicitation/complete") {

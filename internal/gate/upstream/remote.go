@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"net/url"
 	"strings"
 	"sync"
 	"time"
@@ -30,6 +31,8 @@ var errNoSession = errors.New("it no longer knows the session")
 type remote struct {
 	conn   *Conn
 	client *http.Client
+	// hadStream is touched only by the listener.
+	hadStream bool
 }
 
 type mirrorKey struct{}
@@ -63,6 +66,10 @@ func (r *remote) transport() mcp.Transport {
 }
 
 func (r *remote) RoundTrip(request *http.Request) (*http.Response, error) {
+	// An SSE server names the address to post to, and the configured headers must not follow it elsewhere.
+	if configured, _ := url.Parse(r.conn.server.URL); request.URL.Scheme != configured.Scheme || !strings.EqualFold(request.URL.Host, configured.Host) {
+		return nil, errors.New("it named an endpoint at another origin than its url")
+	}
 	request = request.Clone(request.Context())
 	mirrored, _ := request.Context().Value(mirrorKey{}).(map[string]string)
 	for name, value := range mirrored {
@@ -153,9 +160,13 @@ func (r *remote) readStream(opened func()) (again bool) {
 	}
 	defer func() { _ = response.Body.Close() }()
 	if !strings.HasPrefix(response.Header.Get("Content-Type"), "text/event-stream") {
+		if r.hadStream && (response.StatusCode == http.StatusNotFound || response.StatusCode == http.StatusBadRequest) {
+			r.conn.retire()
+		}
 		// A server need not have the stream. With a conflict, it has yet to notice that the last one ended.
 		return response.StatusCode >= http.StatusInternalServerError || response.StatusCode == http.StatusConflict
 	}
+	r.hadStream = true
 	opened()
 	for event := range events(response.Body) {
 		if message, err := jsonrpc.DecodeMessage(event); err == nil {

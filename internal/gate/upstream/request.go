@@ -51,16 +51,18 @@ func (l *Link) Do(ctx context.Context, request Request) (result rawjson.Value, e
 	for range 2 {
 		var conn *Conn
 		if conn, err = l.Acquire(ctx); err != nil {
-			break
+			return nil, err
 		}
 		result, err = conn.Do(ctx, request)
 		conn.Release()
-		_, refused := errors.AsType[*protocol.Error](err)
-		if err == nil || refused || conn.usable() || request.Method == "tools/call" && !errors.Is(err, errNoSession) {
+		if _, refused := errors.AsType[*protocol.Error](err); err == nil || refused {
+			return result, err
+		}
+		if conn.usable() || request.Method == "tools/call" && !errors.Is(err, errNoSession) {
 			break
 		}
 	}
-	return result, err
+	return nil, fmt.Errorf("the upstream %q gave no answer to %s: %w", l.Name, request.Method, err)
 }
 
 func (c *Conn) usable() bool {

@@ -10,8 +10,8 @@ import (
 // RootsChanged is the notification of a client whose roots have changed.
 const RootsChanged = "notifications/roots/list_changed"
 
-// rootsDelay is for a server to ask for roots, or to apply them. MCP has no way to say that it has.
-const rootsDelay = 100 * time.Millisecond
+// A server that is started again gets longer, since a call is already waiting, and its client has no idea.
+const firstRootsDelay, laterRootsDelay = 100 * time.Millisecond, time.Second
 
 // holdCalls keeps calls back while a server learns its client's roots. Until it has, a file server
 // serves all that it was started with.
@@ -37,7 +37,7 @@ func (c *Conn) settle(release func()) {
 		ctx, cancel := context.WithTimeout(c.life, noticeTimeout)
 		defer cancel()
 		_, _ = c.call(ctx, "ping", protocol.Empty) // Any answer will do.
-		time.AfterFunc(rootsDelay, release)
+		time.AfterFunc(c.rootsDelay, release)
 	}()
 }
 

@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"log/slog"
 	"net/http"
 	"sync"
 	"sync/atomic"
@@ -23,7 +24,11 @@ var errStopping = errors.New("the gate is stopping")
 // Server is one configured upstream, with what all links to it have learnt.
 type Server struct {
 	config.Upstream
+	// Stalled means that it has lately left a request for a list unanswered.
+	Stalled atomic.Bool
+
 	stderr    io.Writer
+	log       *slog.Logger
 	sockets   *http.Transport
 	transport http.RoundTripper
 
@@ -54,11 +59,13 @@ func (g *Greeting) Offers(path ...string) bool {
 }
 
 // NewServer starts nothing. A child process writes to stderr, and authorize adds a login to HTTP requests.
-func NewServer(settings config.Upstream, stderr io.Writer, authorize func(http.RoundTripper) http.RoundTripper) *Server {
-	s := &Server{Upstream: settings, stderr: stderr, sockets: http.DefaultTransport.(*http.Transport).Clone()}
+func NewServer(
+	life context.Context, settings config.Upstream, stderr io.Writer, log *slog.Logger, authorize func(http.RoundTripper) http.RoundTripper,
+) *Server {
+	s := &Server{Upstream: settings, stderr: stderr, log: log, sockets: http.DefaultTransport.(*http.Transport).Clone()}
 	s.sockets.MaxIdleConnsPerHost = idleConnections
 	s.transport = authorize(s.sockets)
-	s.life, s.end = context.WithCancel(context.Background())
+	s.life, s.end = context.WithCancel(life)
 	return s
 }
 

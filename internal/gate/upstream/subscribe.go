@@ -18,19 +18,18 @@ const listenAgainAfter = 2 * time.Second
 // SetLogLevel passes on the params of logging/setLevel.
 func (l *Link) SetLogLevel(ctx context.Context, params rawjson.Value) error {
 	conn, err := l.Acquire(ctx)
-	if err != nil {
-		return err
-	}
-	defer conn.Release()
-	if !conn.stateless() {
-		if _, err := conn.call(ctx, "logging/setLevel", params); err != nil {
-			return err
+	if err == nil {
+		defer conn.Release()
+		if !conn.stateless() {
+			_, err = conn.call(ctx, "logging/setLevel", params)
 		}
 	}
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.logLevel = params.Get("level")
-	return nil
+	if _, refused := errors.AsType[*protocol.Error](err); !refused { // A server that is away gets it when it is back.
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		l.logLevel = params.Get("level")
+	}
+	return err
 }
 
 // level is for a stateless server, which logs nothing unasked, where a client with a handshake expects all.
@@ -77,6 +76,21 @@ func (l *Link) Unsubscribe(ctx context.Context, uri string) error {
 	}
 	_, err := conn.call(ctx, "resources/unsubscribe", protocol.Object("uri", uri))
 	return err
+}
+
+// keepSubscriptions connects again for a client that only listens, and so would never find out.
+func (l *Link) keepSubscriptions() {
+	wanted := func() bool {
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		return len(l.subscribed) > 0 && !l.closed && !l.resting
+	}
+	for wanted() && pause(l.life, listenAgainAfter) == nil && wanted() {
+		if conn, err := l.Acquire(l.life); err == nil {
+			conn.Release()
+			return
+		}
+	}
 }
 
 // restore gives a new connection what the last one had been asked. The server may since have changed its mind.
@@ -128,7 +142,7 @@ func (c *Conn) listenForLists(ctx context.Context) {
 	}
 }
 
-func (c *Conn) missedChanges() { c.link.Load().listener.Notify(Tools.Changed(), nil) }
+func (c *Conn) missedChanges() { c.link.Load().listener.Notify(MayHaveChanged, nil) }
 
 // listen keeps a stateless server's stream of notifications open, and calls reopened after each gap. It
 // returns once the server has agreed or refused, or has taken too long to.

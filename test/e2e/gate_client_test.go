@@ -13,23 +13,13 @@ import (
 	"github.com/approvald/approvald/test/harness"
 )
 
-// A gateEntry is what a client's configuration says about a gate.
-type gateEntry struct {
-	transport string
-	command   []string
-	env       []string
-}
-
 // A toolCaller makes one call, and gives up after the timeout. Any goroutine may use it.
 type toolCaller func(params *mcp.CallToolParams, timeout time.Duration) (*mcp.CallToolResult, error)
 
-func connectGo(t *testing.T, entry gateEntry) toolCaller {
+func connectToGate(t *testing.T, env []string, args ...string) toolCaller {
 	t.Helper()
-	if entry.transport != "stdio" {
-		t.Fatal("the clients for other transports are in test/mcp")
-	}
-	gate := exec.Command(entry.command[0], entry.command[1:]...)
-	gate.Env, gate.Stderr = append(entry.env, "GORACE=atexit_sleep_ms=0"), t.Output()
+	gate := exec.Command(harness.Program(t), append([]string{"gate"}, args...)...)
+	gate.Env, gate.Stderr = append(env, "GORACE=atexit_sleep_ms=0"), t.Output()
 	transport := &mcp.CommandTransport{Command: gate, TerminateDuration: harness.Patience}
 	session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(t.Context(), transport, nil)
 	must(t, err)
