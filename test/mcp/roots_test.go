@@ -3,10 +3,12 @@
 package mcp
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 	"syscall"
 	"testing"
 
@@ -44,7 +46,7 @@ func TestRootsNarrowTheFilesystemServerFromTheFirstCall(t *testing.T) {
 			harness.Eventually(t, "the server to be started again", func() bool {
 				first = c.call(read(w.outside))
 				// The call may have gone to the child as it died.
-				lost := first.notice().Code == "OUTCOME_UNKNOWN" || first.Error["message"] == "MCP error -32603: the connection was lost"
+				lost := first.notice().Code == "OUTCOME_UNKNOWN" || strings.Contains(fmt.Sprint(first.Error["message"]), "gave no answer")
 				return !lost && first.notice().Code != "TOOL_UNAVAILABLE"
 			})
 			first.expectToolError(t, "Access denied")
