@@ -111,6 +111,10 @@ func (g *Gate) Close() {
 }
 
 func inParallel[T any](items []T, do func(int, T)) {
+	if len(items) == 1 { // The usual case, in which a goroutine would only add to each call's time.
+		do(0, items[0])
+		return
+	}
 	var all sync.WaitGroup
 	for i, item := range items {
 		all.Go(func() { do(i, item) })

@@ -6,7 +6,7 @@ import (
 	"errors"
 	"net/http"
 	"slices"
-	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
@@ -109,20 +109,21 @@ func (s *Session) post(answer *reply, messages []jsonrpc.Message, header http.He
 			answers = append(answers, work)
 		}
 	}
-	go func() {
-		defer own.close()
-		var all sync.WaitGroup
-		for _, work := range answers {
-			all.Go(work)
-		}
-		all.Wait()
-	}()
+	var left atomic.Int64
+	left.Store(int64(len(answers)))
+	for _, work := range answers {
+		go func() {
+			if work(); left.Add(-1) == 0 {
+				own.close()
+			}
+		}()
+	}
 	answer.carry(own)
 }
 
 func isCall(message jsonrpc.Message) bool {
 	request, ok := message.(*jsonrpc.Request)
-	return ok && request.IsCall()
+	return ok && request.IsCall() && request.Method != protocol.Cancelled
 }
 
 // ServeSSE serves the transport of 2024-11-05: a GET is a session, and POSTs send to it.
