@@ -1278,7 +1278,7 @@ components:
         thread_id: { type: string }
         interrupt_id: { type: string }
         digest:
-          description: A hash of all that a decision rests on. Absent where a value is masked or a result is withheld.
+          description: A hash of all that a decision rests on.
           type: string
           pattern: "^sha256:[0-9a-f]{64}$"
         version:

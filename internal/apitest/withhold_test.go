@@ -2,7 +2,6 @@ package apitest
 
 import (
 	"bytes"
-	"strings"
 	"testing"
 
 	"github.com/approvald/approvald/internal/auth"
@@ -29,15 +28,11 @@ func (o *office) readsOf(asked *response) map[string]*response {
 	return reads
 }
 
-// wantWithheld looks for the digest too, against which a guess could be tested.
-func (o *office) wantWithheld(asked *response, replies map[string]*response) {
+func (o *office) wantWithheld(replies map[string]*response) {
 	o.t.Helper()
-	digest := o.reviewer.Get(pathOf(asked)).Want(200).Text("digest")
 	for name, reply := range replies {
-		for _, secret := range []string{planted, digest} {
-			if bytes.Contains(reply.Body, []byte(secret)) {
-				o.t.Errorf("%s shows the agent %q: %s", name, secret, reply.Body)
-			}
+		if bytes.Contains(reply.Body, []byte(planted)) {
+			o.t.Errorf("%s shows the agent the result: %s", name, reply.Body)
 		}
 	}
 }
@@ -46,8 +41,8 @@ func TestNoReplyToAnAgentHoldsAResultThatAwaitsReview(t *testing.T) {
 	o := newOffice(t)
 	request := plantedLookup()
 	asked := o.ask(request)
-	o.wantWithheld(asked, o.readsOf(asked))
-	o.wantWithheld(asked, map[string]*response{
+	o.wantWithheld(o.readsOf(asked))
+	o.wantWithheld(map[string]*response{
 		"the ask": asked, "a repeat": o.post(request).Want(200), "a repeat that waits": o.agent.Post("/v1/approvals?wait=1ms", request).Want(200),
 		"a claim": o.claim(asked, holder).Want(409), "a report": o.report(asked, outcome(0, "succeeded")).Want(409),
 		"the event log": o.agent.Get("/v1/events").Want(403), "the audit log": o.agent.Get("/v1/audit/export").Want(403),
@@ -56,7 +51,7 @@ func TestNoReplyToAnAgentHoldsAResultThatAwaitsReview(t *testing.T) {
 	for _, person := range []*client{o.reviewer, o.admin(), o.as(auth.Viewer, "vic")} {
 		o.want(person.Get(pathOf(asked)), "action_requests/0/result", quote(planted), "action_requests/0/description", quote("It gave "+planted))
 	}
-	o.wantWithheld(asked, map[string]*response{"cancelling": o.cancel(asked).Want(200)})
+	o.wantWithheld(map[string]*response{"cancelling": o.cancel(asked).Want(200)})
 }
 
 func TestAResultStaysWithheldHoweverItsReviewEnds(t *testing.T) {
@@ -65,8 +60,8 @@ func TestAResultStaysWithheldHoweverItsReviewEnds(t *testing.T) {
 			o := newOffice(t)
 			asked := o.reach(state, plantedLookup())
 			o.want(o.read(asked), "status", quote(state))
-			o.wantWithheld(asked, o.readsOf(asked))
-			o.wantWithheld(asked, map[string]*response{"a claim": o.claim(asked, holder)})
+			o.wantWithheld(o.readsOf(asked))
+			o.wantWithheld(map[string]*response{"a claim": o.claim(asked, holder)})
 		})
 	}
 }
@@ -85,14 +80,14 @@ func TestAReplacementIsWithheldUntilItIsReleased(t *testing.T) {
 		asked := o.ask(validForAnHour(plantedLookup())) // It repeats the call, so it has earlier asks too.
 		voteOn(fay, asked, 1, replacement).Want(200)
 		end(asked)
-		o.wantWithheld(asked, o.readsOf(asked))
+		o.wantWithheld(o.readsOf(asked))
 	}
 
 	asked := o.ask(plantedLookup())
 	voteOn(fay, asked, 1, replacement).Want(200)
 	voteOn(finn, asked, 2, replacing(`"clean"`)).Want(200)
 	voteOn(fay, asked, 3, approve).Want(200)
-	o.wantWithheld(asked, o.readsOf(asked))
+	o.wantWithheld(o.readsOf(asked))
 	o.want(o.claim(asked, holder), "decisions/0/edited_result", `"clean"`, "reviews/0/decision/edited_result", `"clean"`)
 }
 
@@ -103,7 +98,7 @@ func TestAResultWaitsForTheRestOfItsBatch(t *testing.T) {
 	for decision, released := range map[string]string{approve: "action_requests/0/result", replacing(quote(planted)): "decisions/0/edited_result"} {
 		asked := o.ask(with(plantedLookup(), "/action_requests/-", `{"name":"find_order","kind":"task","description":"Next"}`))
 		o.decide(asked, decision, "null").Want(200)
-		o.wantWithheld(asked, o.readsOf(asked))
+		o.wantWithheld(o.readsOf(asked))
 		o.want(o.read(asked), "action_requests/1/description", `"Next"`)
 		voteOn(fay, asked, 1, "null", reject).Want(200)
 		o.want(o.read(asked), released, quote(planted))
@@ -118,12 +113,12 @@ func TestAFreezeWithholdsAnAcceptedResult(t *testing.T) {
 		o.decide(kept, decision).Want(200)
 		o.decide(dropped, decision).Want(200)
 		freeze := o.freeze(`{"everything":true}`)
-		o.wantWithheld(kept, o.readsOf(kept))
-		o.wantWithheld(dropped, map[string]*response{"a repeat": o.post(request).Want(200)})
+		o.wantWithheld(o.readsOf(kept))
+		o.wantWithheld(map[string]*response{"a repeat": o.post(request).Want(200)})
 		o.ask(changed(request)) // Now nobody can revoke it.
-		o.wantWithheld(dropped, o.readsOf(dropped))
+		o.wantWithheld(o.readsOf(dropped))
 		o.thaw(freeze)
-		o.wantWithheld(dropped, o.readsOf(dropped))
+		o.wantWithheld(o.readsOf(dropped))
 		o.want(o.read(kept), released, quote(planted))
 	}
 }
@@ -133,13 +128,10 @@ func TestARuleReleasesOrWithholdsAResultAtOnce(t *testing.T) {
 	o.enact(`name: open, when: 'stage == "after"', effect: allow`)
 	allowed := o.ask(plantedLookup())
 	o.want(allowed, "action_requests/0/result", quote(planted))
-	if !strings.HasPrefix(allowed.Text("digest"), "sha256:") {
-		t.Errorf("a released result has no digest: %s", allowed.Body)
-	}
 	for _, rule := range []string{`name: shut, effect: deny`, `name: broken, when: 'args.missing == 1', effect: review`} {
 		o.enact(rule)
 		asked := o.ask(plantedLookup())
-		o.wantWithheld(asked, o.readsOf(asked))
-		o.wantWithheld(asked, map[string]*response{"the ask": asked})
+		o.wantWithheld(o.readsOf(asked))
+		o.wantWithheld(map[string]*response{"the ask": asked})
 	}
 }

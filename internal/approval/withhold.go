@@ -13,8 +13,7 @@ func (a *Approval) ForAgent() *Approval {
 	released := a.releasesResults()
 	for i, action := range a.Actions {
 		if action.ReviewsResult() && (!released || a.Decisions[i].Type != Approve) {
-			// Frameworks quote the result in the description, and the digest would confirm a guess.
-			theirs.Actions[i].Result, theirs.Actions[i].Description, theirs.Digest = nil, "", ""
+			theirs.Actions[i].Result, theirs.Actions[i].Description = nil, "" // Frameworks quote the result there.
 		}
 	}
 	if !released { // A replacement is often most of the result.

@@ -41,13 +41,20 @@ func (c *call) approvalRequest(s stage, action approvald.ActionRequest, about re
 
 // ask finds the approval of this call that is yet to be used, or else opens one.
 func (c *call) ask() (*approvald.Approval, error) {
-	last, sealed, err := c.newest(c.inTime, c.thread, callStage)
+	last, err := first(c.history(c.inTime, c.thread, callStage))
+	about, ours := record{Schema: c.tool.fingerprint}, false
+	if last != nil {
+		about.After = last.ID
+		if last.Next != approvald.NextStop {
+			ours, err = c.isOurs(c.inTime, last, callStage)
+		}
+	}
 	if err != nil {
 		return nil, err
 	}
-	request := c.approvalRequest(callStage, approvald.ActionRequest{Args: []byte(c.args)}, record{Schema: c.tool.fingerprint})
-	if !sealed || last.Next == approvald.NextStop || recordOf(last.Metadata).Schema != c.tool.fingerprint {
-		return c.postAfter(c.inTime, last, request)
+	request := c.approvalRequest(callStage, approvald.ActionRequest{Args: []byte(c.args)}, about)
+	if !ours || recordOf(last.Metadata).Schema != c.tool.fingerprint {
+		return c.postSealed(c.inTime, request)
 	}
 	if listed := last.ReviewConfigs[0].ArgsSchema; fingerprintOf(rawjson.Value(listed)) == c.tool.fingerprint {
 		request.ReviewConfigs[0].ArgsSchema = listed // It may have been in another order.

@@ -97,7 +97,7 @@ func (c call) attempt(ctx context.Context, wait time.Duration) (rawjson.Value, e
 	defer c.turn.release()
 	c.hadTurn = time.Now()
 	state := protocol.Text(c.request.params, "requestState")
-	if state != "" && !c.request.task.isStarted() && !c.turn.run.answer(state, c.request.params.Get("inputResponses")) {
+	if state != "" && !c.turn.run.answer(state, c.request.params.Get("inputResponses")) && !c.request.task.isStarted() {
 		return nil, protocol.InvalidParams("this requestState belongs to no run of this call, or has been used")
 	}
 	return c.answer(ctx)

@@ -30,11 +30,9 @@ type keyDigest [sha256.Size]byte
 
 // caller is one agent key. Nothing of one caller's is within another's reach.
 type caller struct {
-	gate    *Gate
-	key     string
-	service *approvald.Client
-	// claimer keeps trying through an outage, since a claim whose reply is lost can only be repeated by its holder.
-	claimer   *approvald.Client
+	gate      *Gate
+	key       string
+	service   *approvald.Client
 	checkedAt atomic.Pointer[time.Time]
 	// connections are its sessions over HTTP.
 	connections   *front.Sessions
@@ -68,9 +66,9 @@ func (c *caller) endStateless() {
 	}
 }
 
-func (g *Gate) connect(key string, retryWindow time.Duration) (*approvald.Client, error) {
+func (g *Gate) connect(key string) (*approvald.Client, error) {
 	return approvald.New(g.options.URL, key,
-		approvald.WithRetryWindow(retryWindow), approvald.WithRequestTimeout(serviceRequestTimeout))
+		approvald.WithRetryWindow(serviceRetryWindow), approvald.WithRequestTimeout(serviceRequestTimeout))
 }
 
 func agentOf(ctx context.Context, client *approvald.Client) (*approvald.Principal, error) {
@@ -89,7 +87,7 @@ func (g *Gate) authenticate(ctx context.Context, key string) (*caller, error) {
 	if known != nil && time.Since(*known.checkedAt.Load()) < keyTrustedFor {
 		return known, nil
 	}
-	client, err := g.connect(key, serviceRetryWindow)
+	client, err := g.connect(key)
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", errWrongKey, err)
 	}
@@ -132,7 +130,6 @@ func (g *Gate) admit(key string, service *approvald.Client) *caller {
 	c := g.callers[digest]
 	if c == nil {
 		c = &caller{gate: g, key: key, service: service}
-		c.claimer, _ = g.connect(key, g.config.ValidFor) // The same key has just made a client.
 		c.connections = front.NewSessions(func(connection *front.Session) front.Handler { return &client{caller: c, connection: connection} })
 		c.outbox, g.callers[digest] = newOutbox(c), c
 		if g.resultsDir != "" {

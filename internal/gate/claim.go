@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"os"
 	"time"
 
 	approvald "github.com/approvald/approvald/sdk/go"
@@ -12,6 +13,8 @@ type claim struct {
 	stage  stage
 	closed *approvald.Approval
 	began  time.Time
+	// note is a result's, in the outbox, where another gate may find it first.
+	note string
 
 	done    chan struct{}
 	claimed *approvald.Approval
@@ -32,10 +35,13 @@ func (c *call) claim(s stage, closed *approvald.Approval) (*approvald.Approval, 
 	}
 	if held == nil {
 		held = &claim{stage: s, closed: closed, began: time.Now(), done: make(chan struct{})}
+		if s == resultStage {
+			held.note = c.outbox.owe(closed.ID)
+		}
 		c.turn.claim = held
 		c.gate.work.Go(func() {
 			defer close(held.done)
-			held.claimed, held.err = c.claimer.TryClaim(c.gate.life, closed.ID)
+			held.claimed, held.err = c.service.TryClaim(c.gate.life, closed.ID)
 		})
 	} else if now, err := c.service.Get(c.inTime, closed.ID); err != nil {
 		return nil, c.failed(s, closed.ID, err)
@@ -51,7 +57,12 @@ func (c *call) claim(s stage, closed *approvald.Approval) (*approvald.Approval, 
 	}
 	switch c.turn.claim = nil; {
 	case held.err != nil:
+		if !isUnreachable(held.err) && held.note != "" {
+			_ = os.Remove(held.note) // This claim was surely not made.
+		}
 		return nil, c.failed(s, closed.ID, held.err)
+	case held.note != "" && !c.outbox.settle(closed.ID, held.note):
+		return nil, taken(closed.ID)
 	case !grants(held.claimed) || s == callStage && !held.claimed.MayRun(0):
 		return nil, s.refusal(held.claimed)
 	}

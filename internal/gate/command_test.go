@@ -20,6 +20,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/approvald/approvald/internal/auth"
+	"github.com/approvald/approvald/internal/gate"
 	"github.com/approvald/approvald/internal/servertest"
 	approvald "github.com/approvald/approvald/sdk/go"
 )
@@ -87,9 +88,9 @@ func (o *office) behindScript(script string) *client {
 
 func TestWhatAServerPrintsBesidesMessagesGoesToTheLog(t *testing.T) {
 	o := parallelOffice(t)
-	o.behindScript(`printf '\357\273\277Invoice server 1.4 is ready\r\n\n[INFO] up\n{"level":"info"}\n[1]\n\377\n'; exec "$0" shop "$1"`).
+	o.behindScript(`printf '\357\273\277Invoice server 1.4 is ready\r\n\n[INFO] up\n{"level":"info"}\n{"id":1,"result":"ok"}\n[1]\n\377\n'; exec "$0" shop "$1"`).
 		call("look", `{}`).ran("balance-77")
-	holds(t, o.log.String(), "Invoice server 1.4 is ready", "[INFO] up", `{"level":"info"}`)
+	holds(t, o.log.String(), "Invoice server 1.4 is ready", "[INFO] up", `{"level":"info"}`, `"result":"ok"`)
 }
 
 func TestAServerThatIgnoresWhatComesBeforeItsHandshakeIsFronted(t *testing.T) {
@@ -219,21 +220,21 @@ func TestSloppyAnswersAreUnderstoodOrFailTheirCall(t *testing.T) {
 	lacks(t, o.log.String(), "balance-77")
 }
 
-func TestARunThatItsChildNeverReadsIsGivenUp(t *testing.T) {
+func TestARunThatItsChildNeverReadsDoesNotKeepTheGateFromStopping(t *testing.T) {
 	o := parallelOffice(t)
 	o.policy(allowAll)
-	c := o.enter(entrances[0], o.fronting("child", "whoami: {gate: false}, refund: {timeout: 1s}"))
+	c := o.enter(entrances[0], o.fronting("child", "whoami: {gate: false}"))
 	pid := strings.Fields(c.call("whoami", `{}`).ran("").text)[0]
 	o.hold.Store(new(func(r *http.Request) {
 		if strings.HasSuffix(r.URL.Path, "/claim") {
 			_ = syscall.Kill(must(strconv.Atoi(pid))(t), syscall.SIGSTOP)
 		}
 	}))
-	_, cancel := c.begin("refund", `{"note":"`+strings.Repeat("x", 300_000)+`"}`)
+	c.begin("refund", `{"note":"`+strings.Repeat("x", 300_000)+`"}`)
 	servertest.Eventually(t, "the claim", func() bool {
 		return slices.ContainsFunc(o.approvals(), func(a *approvald.Approval) bool { return a.ClaimedAt != nil })
 	})
-	cancel()
+	gate.Kill(o.started)
 	awaitExit(t, pid)
 }
 

@@ -2,7 +2,9 @@ package gate_test
 
 import (
 	"context"
+	"net/http"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/approvald/approvald/internal/servertest"
@@ -166,4 +168,25 @@ func TestAGateThatStopsFinishesItsRunsAndLeavesTheRestPending(t *testing.T) {
 	close(o.shop.proceed)
 	stop()
 	same(t, "the outcome", o.outcome(id), "succeeded")
+}
+
+func TestAnOutageAtTheClaimSpendsNothing(t *testing.T) {
+	o := parallelOffice(t).impatient()
+	var away atomic.Bool
+	o.between(func(w http.ResponseWriter, r *http.Request, next http.Handler) {
+		if strings.HasSuffix(r.URL.Path, "/claim") && away.Load() {
+			w.Header().Set("Retry-After", "5")
+			w.WriteHeader(http.StatusBadGateway)
+			return
+		}
+		next.ServeHTTP(w, r)
+	})
+	c := o.open("")
+	c.call("refund", `{}`).pending()
+	o.decide(approve)
+	away.Store(true)
+	c.call("refund", `{}`).stopped("APPROVAL_DENIED", "unreachable")
+	away.Store(false)
+	o.started.Close()
+	o.open("").call("refund", `{}`).ran("balance-77")
 }

@@ -67,7 +67,7 @@ func Start(ctx context.Context, settings *config.Config, options Options) (*Gate
 		config: settings, options: options, log: slog.New(slog.NewTextHandler(options.Stderr, nil)),
 		shared: map[*upstream.Server]*upstream.Link{}, callers: map[keyDigest]*caller{}, sessions: map[*session]bool{},
 	}
-	client, err := g.connect(options.Key, serviceRetryWindow)
+	client, err := g.connect(options.Key)
 	if err != nil {
 		return nil, err
 	}

@@ -121,9 +121,9 @@ func (o *outbox) start(request approvald.ApprovalRequest) *offer {
 		defer close(started.done)
 		var warn sync.Once
 		started.err = keepOffering(g.life, func() error {
-			last, sealed, err := o.caller.newest(g.life, thread, resultStage)
-			if err == nil && (!sealed || recordOf(last.Metadata).ApprovalID != started.runID) {
-				_, err = o.caller.postAfter(g.life, last, request)
+			posted, err := o.caller.firstWithSeal(g.life, thread, o.caller.seal(request))
+			if err == nil && posted == nil {
+				_, err = o.caller.postSealed(g.life, request)
 			}
 			if err != nil {
 				warn.Do(func() {
@@ -152,24 +152,4 @@ func (o *outbox) forget(thread string, ended *offer) {
 	if o.byThread[thread] == ended {
 		delete(o.byThread, thread)
 	}
-}
-
-// owe notes that a review is about to be claimed. Should the gate stop before its client has heard, the
-// next one would otherwise take the claim for the end of the call, and run the tool again.
-func (o *outbox) owe(reviewID string) {
-	if err := errors.Join(os.MkdirAll(o.dir, 0o700), os.WriteFile(o.debt(reviewID), nil, 0o600)); err != nil {
-		o.caller.gate.log.Error("a claim of a result is only in memory", "cause", err)
-	}
-}
-
-func (o *outbox) owes(reviewID string) bool {
-	_, err := os.Stat(o.debt(reviewID))
-	return err == nil
-}
-
-// settle reports whether it was owed, to only one of those who ask.
-func (o *outbox) settle(reviewID string) bool { return os.Remove(o.debt(reviewID)) == nil }
-
-func (o *outbox) debt(reviewID string) string {
-	return filepath.Join(o.dir, filepath.Base(reviewID)+".owed")
 }

@@ -97,11 +97,13 @@ func TestANewClashOfNamesStopsEvenAnApprovedOrUngatedCall(t *testing.T) {
 	o.decide(approve)
 	annex.add("refund", anySchema, tellBalance)
 	annex.add("look", anySchema, tellBalance)
+	servertest.Eventually(t, "the clash to stop a client that has not listed again", func() bool { return c.call("look", `{}`).isError })
+	before := o.shop.calls()
 	for _, tool := range []string{"refund", "look"} {
 		same(t, "listed", c.lists(tool), false)
 		c.call(tool, `{}`).stopped("TOOL_UNAVAILABLE", "")
 	}
-	same(t, "calls", o.shop.calls()+annex.calls(), "")
+	same(t, "calls", o.shop.calls()+annex.calls(), before)
 	annex.RemoveTools("refund")
 	same(t, "listed", c.lists("refund"), true)
 	c.call("refund", `{}`).ran("balance-77")

@@ -12,13 +12,15 @@ import (
 )
 
 func (c *call) resultRequest(r *run, result rawjson.Value) approvald.ApprovalRequest {
-	// With the salt, a caller cannot learn a result by posting a guess and seeing whether that is a repeat.
+	// With the salt, a caller cannot test a guess at the result against the digest, or by asking twice.
 	result = protocol.SetMeta(result, noticeKey, protocol.Object("salt", rand.Text()))
-	return c.approvalRequest(resultStage, approvald.ActionRequest{
+	request := c.approvalRequest(resultStage, approvald.ActionRequest{
 		Args: []byte(r.args), Stage: approvald.StageAfter, Result: []byte(result),
 		// It is in the digest, so no run inherits the decision on an equal result.
 		ToolCallID: r.claimed.ID,
 	}, record{ApprovalID: r.claimed.ID, Edited: r.edited})
+	request.InterruptID += "-" + r.claimed.ID // Or it would supersede that of an identical run through another gate.
+	return request
 }
 
 // awaitResultReview goes on from a run that has just ended.
@@ -41,23 +43,47 @@ func (c *call) pickUpResult(ctx context.Context) (_ rawjson.Value, found bool, _
 			return nil, true, err
 		}
 	}
-	review, sealed, err := c.newest(c.inTime, c.thread, resultStage)
-	switch {
-	case err != nil && c.request.ranOn != "":
-		return nil, true, resultStage.pending(c.request.ranOn)
-	case err != nil:
-		return nil, true, c.failed(unsureStage, "", err)
-	case !sealed || review.Next == approvald.NextStop && (review.ClaimedAt == nil || !c.outbox.owes(review.ID)):
-		return nil, false, nil
+	var lastErr error
+	for {
+		review, err := c.oldestOpenResult()
+		switch {
+		case err != nil && c.request.ranOn != "":
+			return nil, true, resultStage.pending(c.request.ranOn)
+		case err != nil:
+			return nil, true, c.failed(unsureStage, "", err)
+		case review == nil:
+			return nil, lastErr != nil, lastErr
+		}
+		c.request.ranOn = recordOf(review.Metadata).ApprovalID
+		var result rawjson.Value
+		if review.Next == approvald.NextStop {
+			result, lastErr = c.releaseClaimed(review)
+		} else {
+			result, lastErr = c.awaitAndUse(ctx, resultStage, review)
+		}
+		// If an identical call was first, its own result may be next.
+		if said, _ := errors.AsType[*notice](lastErr); said == nil || said.Code != codeTaken {
+			return result, true, lastErr
+		}
 	}
-	c.request.ranOn = recordOf(review.Metadata).ApprovalID
-	var result rawjson.Value
-	if review.Next == approvald.NextStop {
-		result, err = c.releaseClaimed(review)
-	} else {
-		result, err = c.awaitAndUse(ctx, resultStage, review)
+}
+
+// oldestOpenResult stops at the first that has been collected, since they are collected in order.
+func (c *call) oldestOpenResult() (oldest *approvald.Approval, _ error) {
+	for review, err := range c.history(c.inTime, c.thread, resultStage) {
+		if err != nil {
+			return nil, err
+		}
+		if review.Next == approvald.NextStop && (review.ClaimedAt == nil || c.outbox.owed(review.ID) == nil) {
+			break
+		}
+		if ours, err := c.isOurs(c.inTime, review, resultStage); err != nil {
+			return nil, err
+		} else if ours {
+			oldest = review
+		}
 	}
-	return result, true, err
+	return oldest, nil
 }
 
 // awaitOffer returns nil once the service has the result.
@@ -80,30 +106,26 @@ func (c *call) awaitOffer(waiting *offer) error {
 
 // release returns a result as its review allows.
 func (c *call) release(review *approvald.Approval) (rawjson.Value, error) {
-	if !c.tooLate() {
-		c.outbox.owe(review.ID)
-	}
 	claimed, err := c.claim(resultStage, review)
-	// Any other answer is the last that its client gets.
-	if said, _ := errors.AsType[*notice](err); said == nil || said.Code != codePending && said.Code != codeFrozen && said.Reason != reasonUnreachable {
-		c.outbox.settle(review.ID)
-	}
 	if err != nil {
 		return nil, toldOfEdit(resultStage, review, err)
 	}
 	return c.resultOf(claimed), nil
 }
 
-// releaseClaimed is release for a review that an earlier gate has claimed.
+// releaseClaimed is release for a review whose claim no client has heard of.
 func (c *call) releaseClaimed(claimed *approvald.Approval) (_ rawjson.Value, err error) {
-	switch {
+	switch notes := c.outbox.owed(claimed.ID); {
 	case c.tooLate():
 		err = resultStage.pending(claimed.ID)
 	case claimed.Frozen:
 		err = resultStage.frozen(claimed.ID)
-	case !c.outbox.settle(claimed.ID):
+	case notes == nil || !c.outbox.settle(claimed.ID, notes[0]):
 		err = taken(claimed.ID)
 	case !grants(claimed):
+		err = resultStage.refusal(claimed)
+	case time.Since(*claimed.ClaimedAt) > c.gate.config.ValidFor:
+		claimed.Status = approvald.StatusStale
 		err = resultStage.refusal(claimed)
 	default:
 		return c.resultOf(claimed), nil

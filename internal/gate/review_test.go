@@ -178,27 +178,6 @@ func TestACallersKeyCanNeitherReadNorGuessAResultUnderReview(t *testing.T) {
 	}
 }
 
-func TestAResultIsNotLostWithTheReplyToItsClaim(t *testing.T) {
-	o := parallelOffice(t).impatient()
-	o.policy(allowCalls)
-	var lose atomic.Bool
-	o.between(func(w http.ResponseWriter, r *http.Request, next http.Handler) {
-		if strings.HasSuffix(r.URL.Path, "/claim") && lose.Swap(false) {
-			next.ServeHTTP(httptest.NewRecorder(), r)
-			w.Header().Set("Retry-After", "3") // Longer than any other request is tried for.
-			w.WriteHeader(http.StatusBadGateway)
-			return
-		}
-		next.ServeHTTP(w, r)
-	})
-	c := o.open("refund: {review_result: true}")
-	c.call("refund", `{}`).stopped("APPROVAL_PENDING", "result")
-	o.decide(approve)
-	lose.Store(true)
-	servertest.Eventually(t, "the result", func() bool { return !c.call("refund", `{}`).isError })
-	same(t, "calls", o.shop.calls(), "refund {}")
-}
-
 func TestAResultThatAProxyFindsTooLargeIsWithheld(t *testing.T) {
 	o := parallelOffice(t)
 	o.policy(allowCalls)
@@ -211,4 +190,62 @@ func TestAResultThatAProxyFindsTooLargeIsWithheld(t *testing.T) {
 		next.ServeHTTP(w, r)
 	})
 	o.open("refund: {review_result: true}").call("refund", `{}`).stopped("RESULT_WITHHELD", "body_too_large")
+}
+
+// loseAResultsClaim leaves a result released and claimed, and heard of by no client.
+func (o *office) loseAResultsClaim(tools string) (_ *client, reviewID string) {
+	o.impatient().policy(allowCalls)
+	var lose atomic.Bool
+	o.between(func(w http.ResponseWriter, r *http.Request, next http.Handler) {
+		if strings.HasSuffix(r.URL.Path, "/claim") && lose.Swap(false) {
+			next.ServeHTTP(httptest.NewRecorder(), r)
+			w.Header().Set("Retry-After", "5") // Longer than a request is tried for.
+			w.WriteHeader(http.StatusBadGateway)
+			return
+		}
+		next.ServeHTTP(w, r)
+	})
+	c := o.open(tools)
+	c.call("refund", `{}`).stopped("APPROVAL_PENDING", "result")
+	reviewID = o.decide(approve)
+	lose.Store(true)
+	c.call("refund", `{}`).stopped("RESULT_WITHHELD", "unreachable")
+	return c, reviewID
+}
+
+func TestAResultWhoseClaimWasNotHeardOfIsGivenOnceByAnyGate(t *testing.T) {
+	const tools = "refund: {review_result: true}"
+	o := parallelOffice(t)
+	c, _ := o.loseAResultsClaim(tools)
+	o.open(tools).call("refund", `{}`).ran("balance-77")
+	same(t, "calls", o.shop.calls(), "refund {}")
+	c.call("refund", `{}`).stopped("APPROVAL_PENDING", "result")
+}
+
+func TestAResultWhoseClaimWasNotHeardOfGoesStale(t *testing.T) {
+	o := parallelOffice(t)
+	c, id := o.loseAResultsClaim("refund: {review_result: true}")
+	must(o.service.DB().Exec(t.Context(), `UPDATE approvals SET claimed_at = claimed_at - interval '1 hour' WHERE id = $1`, id))(t)
+	c.call("refund", `{}`).stopped("RESULT_WITHHELD", "stale")
+	same(t, "calls", o.shop.calls(), "refund {}")
+}
+
+func TestIdenticalRunsThroughTwoGatesEachKeepTheirResult(t *testing.T) {
+	const tools = "slow: {review_result: true}"
+	o := parallelOffice(t).impatient()
+	o.policy(allowCalls)
+	one, two := o.open(tools), o.open(tools)
+	first, _ := one.begin("slow", `{}`)
+	o.shop.await(t, "slow {}")
+	second, _ := two.begin("slow", `{}`)
+	o.shop.await(t, "slow {}\nslow {}")
+	close(o.shop.proceed)
+	_, _ = first(), second()
+	servertest.Eventually(t, "both reviews", func() bool { return len(o.approvals("pending")) == 2 })
+	for _, review := range o.approvals("pending") {
+		same(t, "deciding", o.tryDecide(review.ID, approve), nil)
+	}
+	two.call("slow", `{}`).ran("at last")
+	one.call("slow", `{}`).ran("at last")
+	same(t, "calls", o.shop.calls(), "slow {}\nslow {}")
 }

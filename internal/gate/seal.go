@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
+	"iter"
 	"maps"
 	"time"
 
@@ -21,7 +22,7 @@ const (
 
 // record is an approval's metadata.
 type record struct {
-	// After is the approval before this one, of the same call and stage. It makes each seal new.
+	// After is the call's approval before this one. It makes each seal new.
 	After     string `json:"after,omitempty"`
 	ExpiresIn int    `json:"expires_in"`
 	// Schema is the fingerprint of the tool's input schema.
@@ -46,7 +47,7 @@ func keyed(key string, parts ...any) []byte {
 // could post the same call in its own words.
 func (c *caller) seal(request approvald.ApprovalRequest) string {
 	description := request.ActionRequests[0].Description
-	if request.InterruptID == resultStage.name {
+	if request.InterruptID != callStage.name {
 		description = "" // The service withholds it with the result.
 	}
 	metadata, _ := rawjson.Parse(request.Metadata)
@@ -68,24 +69,18 @@ func (c *caller) postSealed(ctx context.Context, request approvald.ApprovalReque
 	return c.service.Create(ctx, request)
 }
 
-// postAfter opens an approval in place of the last one, which may be nil.
-func (c *caller) postAfter(ctx context.Context, last *approvald.Approval, request approvald.ApprovalRequest) (*approvald.Approval, error) {
-	if last != nil {
-		request.Metadata = []byte(protocol.Set(rawjson.Value(request.Metadata), "after", last.ID))
-	}
-	return c.postSealed(ctx, request)
+// history yields the approvals of a call's stage, newest first.
+func (c *caller) history(ctx context.Context, thread string, s stage) iter.Seq2[*approvald.Approval, error] {
+	return c.service.List(ctx, approvald.ListOptions{ThreadID: thread, Labels: map[string]string{stageLabel: s.name}, NewestFirst: true, PageSize: 1})
 }
 
-// newest returns the last approval of a call's stage, if any, and whether it has the gate's seal.
-func (c *caller) newest(ctx context.Context, thread string, s stage) (_ *approvald.Approval, sealed bool, _ error) {
-	found, err := c.first(ctx, approvald.ListOptions{ThreadID: thread, Labels: map[string]string{stageLabel: s.name}, NewestFirst: true})
-	if found == nil {
-		return nil, false, err
-	}
-	if sealed, err = c.isSealed(ctx, found, s); err == nil && !sealed && found.Status == approvald.StatusPending {
+// isOurs cancels a pending approval that is not, so that no reviewer takes it for the gate's.
+func (c *caller) isOurs(ctx context.Context, found *approvald.Approval, s stage) (bool, error) {
+	sealed, err := c.isSealed(ctx, found, s)
+	if err == nil && !sealed && found.Status == approvald.StatusPending {
 		_, _ = c.service.Cancel(ctx, found.ID, "The MCP gate cannot tell that it posted this.") // It is never used either way.
 	}
-	return found, sealed, err
+	return sealed, err
 }
 
 func (c *caller) isSealed(ctx context.Context, found *approvald.Approval, s stage) (bool, error) {
@@ -98,13 +93,16 @@ func (c *caller) isSealed(ctx context.Context, found *approvald.Approval, s stag
 		return true, nil
 	}
 	// A rule may have shortened it, and a result cannot be read. So only the first with this seal tells a copy.
-	original, err := c.first(ctx, approvald.ListOptions{ThreadID: found.ThreadID, Labels: map[string]string{sealLabel: seal}})
+	original, err := c.firstWithSeal(ctx, found.ThreadID, seal)
 	return original != nil && (original.ID == found.ID || s == callStage && lifetime(original) == lifetime(found)), err
 }
 
-func (c *caller) first(ctx context.Context, options approvald.ListOptions) (*approvald.Approval, error) {
-	options.PageSize = 1
-	for approval, err := range c.service.List(ctx, options) {
+func (c *caller) firstWithSeal(ctx context.Context, thread, seal string) (*approvald.Approval, error) {
+	return first(c.service.List(ctx, approvald.ListOptions{ThreadID: thread, Labels: map[string]string{sealLabel: seal}, PageSize: 1}))
+}
+
+func first(approvals iter.Seq2[*approvald.Approval, error]) (*approvald.Approval, error) {
+	for approval, err := range approvals {
 		return approval, err
 	}
 	return nil, nil

@@ -175,6 +175,13 @@ func (t *task) ask(ctx context.Context, requests rawjson.Value) (rawjson.Value, 
 	}
 	t.mu.Unlock()
 	defer t.needsInput()()
+	defer func() {
+		t.mu.Lock()
+		defer t.mu.Unlock()
+		for _, question := range open {
+			question.request = nil
+		}
+	}()
 	responses := protocol.Empty
 	for name := range requests.Members() {
 		select {

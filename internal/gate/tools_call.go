@@ -68,7 +68,8 @@ func (s *session) readCall(ctx context.Context, r *request) (*tool, rawjson.Valu
 func (s *session) findTool(ctx context.Context, r *request) (*tool, error) {
 	name := protocol.Text(r.params, "name")
 	known, _ := s.catalog.find(name)
-	if outdated := s.catalog.outdated(); len(outdated) > 0 && (known == nil || slices.Contains(outdated, known.link)) {
+	// Once the tool is known, an upstream that has never listed its own is not waited for.
+	if outdated := s.catalog.where(func(l *listing) bool { return l.outdated() && (known == nil || !l.askedAt.IsZero()) }); len(outdated) > 0 {
 		briefly, cancel := context.WithTimeout(ctx, briefTimeout)
 		defer cancel()
 		_ = s.refresh(briefly, r.client, briefTimeout, outdated...) // The last lists will do, and a run checks its own again.

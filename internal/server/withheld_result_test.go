@@ -23,7 +23,6 @@ func TestNoWebhookHoldsAResultUntilItIsReleased(t *testing.T) {
 			m := inbox.next()
 			same(t, "type", m.at("type"), eventType)
 			same(t, eventType+" at "+m.target+" has the result", bytes.Contains(m.body, []byte(plantedCard)), released)
-			same(t, eventType+" at "+m.target+" has the digest", m.at("data/digest") != "", released)
 		}
 	}
 	ask := func(thread string) string {

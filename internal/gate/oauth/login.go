@@ -74,7 +74,7 @@ func authorize(ctx context.Context, upstream config.Upstream, address *url.URL, 
 	}
 	defer func() { _ = refused.Body.Close() }()
 	discovery := &http.Client{Timeout: requestTimeout} // With no transport or redirect rule of ours, the SDK's guards apply.
-	resource, err := resourceOf(ctx, discovery, *address, challenge(refused, "resource_metadata"))
+	resource, metadataURL, err := resourceOf(ctx, discovery, *address, challenge(refused, "resource_metadata"))
 	if err != nil {
 		return nil, err
 	}
@@ -105,6 +105,9 @@ func authorize(ctx context.Context, upstream config.Upstream, address *url.URL, 
 	}
 	// A server may ask for a login only when a tool is called, so discovery goes ahead whatever it answered.
 	unauthorized := &http.Response{StatusCode: http.StatusUnauthorized, Header: refused.Header, Body: http.NoBody}
+	if metadataURL != "" {
+		unauthorized.Header.Add("WWW-Authenticate", fmt.Sprintf("Bearer resource_metadata=%q", metadataURL))
+	}
 	if err := handler.Authorize(ctx, &http.Request{URL: resource}, unauthorized); err != nil {
 		return nil, explain(err, refused.StatusCode, granted.Resource != "")
 	}

@@ -39,30 +39,41 @@ func knock(ctx context.Context, upstream config.Upstream) (*http.Response, error
 	return response, nil
 }
 
-// resourceOf finds the name that the upstream has in its metadata. The SDK takes only an exact match,
-// but servers often leave out the query or the path, or differ by a last slash.
-func resourceOf(ctx context.Context, client *http.Client, address url.URL, metadataURL string) (*url.URL, error) {
+// resourceOf finds the upstream's metadata, and the name that it has there. The SDK takes only an exact
+// match, but servers often leave out the query or some of the path, or differ by a last slash. With no
+// metadata, the address that it returns is empty.
+func resourceOf(ctx context.Context, client *http.Client, address url.URL, challenged string) (_ *url.URL, metadataURL string, _ error) {
 	bare := &url.URL{Scheme: address.Scheme, Host: address.Host, Path: address.Path, RawPath: address.RawPath}
-	if metadataURL == "" {
-		return bare, nil
+	origin, path := address.Scheme+"://"+address.Host, strings.TrimSuffix(bare.EscapedPath(), "/")
+	names, places := []string{bare.String(), address.String()}, []string{challenged}
+	if challenged == "" {
+		const wellKnown = "/.well-known/oauth-protected-resource"
+		places = slices.Compact([]string{origin + wellKnown + path, origin + wellKnown})
 	}
-	trimmed, origin := strings.TrimSuffix(bare.String(), "/"), address.Scheme+"://"+address.Host
-	names := []string{bare.String(), address.String(), trimmed, trimmed + "/", origin, origin + "/"}
+	for names = append(names, origin+path, origin+path+"/"); path != ""; names = append(names, origin+path, origin+path+"/") {
+		path = path[:strings.LastIndex(path, "/")]
+	}
 	var failure error
-	for i, name := range names {
-		if slices.Contains(names[:i], name) {
-			continue
-		}
-		_, err := oauthex.GetProtectedResourceMetadata(ctx, metadataURL, name, client)
-		if err == nil {
-			return url.Parse(name)
-		}
-		failure = cmp.Or(failure, err) // The first does not quote the query.
-		if _, unreachable := errors.AsType[*url.Error](err); unreachable {
-			break
+	for _, place := range places {
+		for i, name := range names {
+			if slices.Contains(names[:i], name) {
+				continue
+			}
+			_, err := oauthex.GetProtectedResourceMetadata(ctx, place, name, client)
+			if err == nil {
+				resource, err := url.Parse(name)
+				return resource, place, err
+			}
+			failure = cmp.Or(failure, err) // The first does not quote the query.
+			if _, unreachable := errors.AsType[*url.Error](err); unreachable {
+				break
+			}
 		}
 	}
-	return nil, fmt.Errorf("its OAuth metadata cannot be used: %w", failure)
+	if challenged == "" {
+		return bare, "", nil
+	}
+	return nil, "", fmt.Errorf("its OAuth metadata cannot be used: %w", failure)
 }
 
 // isProtected reports whether what is sent to the address stays off the network or is encrypted.

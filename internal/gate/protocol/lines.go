@@ -47,8 +47,8 @@ func Lines(in io.Reader, out io.WriteCloser, stray io.Writer) mcp.Connection {
 
 // brokenAnswer finds the id, first or last, of an answer that cannot be read, such as one with Python's NaN. Its
 // request must fail and not hang, and its result may be one that nobody should see yet.
-var brokenAnswer = regexp.MustCompile(strings.NewReplacer("VERSION", `(?:"jsonrpc": ?"2.0", ?)?`, "ID", `"id": ?"?([1-9]\d{0,14})"?`).
-	Replace(`^\{VERSION(?:ID, ?VERSION"(?:result|error)":|"(?:result|error)":.*, ?ID(?:, ?"jsonrpc": ?"2.0")?\}\n)`))
+var brokenAnswer = regexp.MustCompile(strings.NewReplacer("VERSION", `"jsonrpc": ?"2.0"`, "ID", `"id": ?"?([1-9]\d{0,14})"?`, "BODY", `"(?:result|error)":`).
+	Replace(`^\{(?:(?:VERSION, ?ID|ID, ?VERSION), ?BODY|BODY.*, ?VERSION, ?ID\}\n)`))
 
 type messageLines struct {
 	lines  *bufio.Scanner
@@ -72,7 +72,7 @@ func (m *messageLines) Read(into []byte) (int, error) {
 		if _, _, err := Decode(line); err == nil {
 			m.unread = line
 		} else if id := brokenAnswer.FindSubmatch(line); id != nil {
-			m.unread = fmt.Appendf(nil, `{"jsonrpc":"2.0","id":%s%s,"result":0}`+"\n", id[1], id[2])
+			m.unread = fmt.Appendf(nil, `{"jsonrpc":"2.0","id":%s,"result":0}`+"\n", bytes.Join(id[1:], nil))
 		} else {
 			_, _ = m.stray.Write(line)
 		}

@@ -141,21 +141,8 @@ func (c *Conn) write(ctx context.Context, message jsonrpc.Message) error {
 	if ok && request.Method == protocol.Cancelled && (c.Greeting() == nil || c.remote != nil && c.stateless()) {
 		return nil // A handshake cannot be cancelled, and a stateless request is by closing its stream.
 	}
-	if c.remote != nil {
-		return c.wire.Write(ctx, message)
-	}
-	// A write to a full pipe does not end with its context, and would hold up every later one.
-	written := make(chan struct{})
-	defer close(written)
-	defer context.AfterFunc(ctx, func() {
-		select {
-		case <-written:
-		case <-time.After(noticeTimeout):
-			c.end(errors.New("it has stopped reading its input"))
-		}
-	})()
 	err := c.wire.Write(ctx, message)
-	if err != nil && ctx.Err() == nil {
+	if err != nil && ctx.Err() == nil && c.remote == nil {
 		_ = pause(c.life, exitPatience/10) // The reader may be about to learn why.
 		c.end(errors.New("it has closed its input"))
 		return context.Cause(c.life)

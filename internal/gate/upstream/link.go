@@ -43,6 +43,7 @@ type Link struct {
 	// What the client has asked for is asked for again on each new connection.
 	logLevel   rawjson.Value
 	subscribed map[string]int
+	keeping    bool
 }
 
 // Link connects nothing yet. The listener gets whatever belongs to no request.
@@ -140,7 +141,7 @@ func (l *Link) reconnect() error {
 	} else if old != nil && time.Since(old.opened) > shortLife { // Listing again would feed a loop of crashes.
 		l.listener.Notify(MayHaveChanged, nil)
 	}
-	context.AfterFunc(conn.life, l.keepSubscriptions)
+	l.keepSubscriptions()
 	return nil
 }
 

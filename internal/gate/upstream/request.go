@@ -19,6 +19,8 @@ const (
 	roundPause = 100 * time.Millisecond
 )
 
+var errTooManyRounds = fmt.Errorf("it asked for input more than %d times", maxRounds)
+
 // Request is a client's request to a server.
 type Request struct {
 	Method string
@@ -122,7 +124,7 @@ func (c *Conn) inRounds(ctx context.Context, e *exchange) (rawjson.Value, error)
 		params = protocol.Set(protocol.Without(params, "inputResponses", "requestState"),
 			"inputResponses", responses, "requestState", result.Get("requestState"))
 	}
-	return nil, fmt.Errorf("it asked for input more than %d times", maxRounds)
+	return nil, errTooManyRounds
 }
 
 func (e *exchange) askForInput(ctx context.Context, requests rawjson.Value) (rawjson.Value, error) {

@@ -53,8 +53,9 @@ func (l *Link) Subscribe(ctx context.Context, uri string) error {
 		return err
 	}
 	l.mu.Lock()
-	defer l.mu.Unlock()
 	l.subscribed[uri]++
+	l.mu.Unlock()
+	l.keepSubscriptions()
 	return nil
 }
 
@@ -83,14 +84,26 @@ func (l *Link) keepSubscriptions() {
 	wanted := func() bool {
 		l.mu.Lock()
 		defer l.mu.Unlock()
-		return len(l.subscribed) > 0 && !l.closed && !l.resting
+		l.keeping = len(l.subscribed) > 0 && !l.closed && !l.resting
+		return l.keeping
 	}
-	for wanted() && pause(l.life, listenAgainAfter) == nil && wanted() {
-		if conn, err := l.Acquire(l.life); err == nil {
-			conn.Release()
-			return
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.keeping || len(l.subscribed) == 0 {
+		return
+	}
+	l.keeping = true
+	go func() {
+		for {
+			<-l.current().life.Done()
+			if pause(l.life, listenAgainAfter) != nil || !wanted() {
+				return
+			}
+			if conn, err := l.Acquire(l.life); err == nil {
+				conn.Release()
+			}
 		}
-	}
+	}()
 }
 
 // restore gives a new connection what the last one had been asked. The server may since have changed its mind.

@@ -7,6 +7,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+
 	"github.com/approvald/approvald/internal/gate/protocol"
 	"github.com/approvald/approvald/internal/rawjson"
 )
@@ -54,22 +56,23 @@ func (c *Conn) awaitTask(ctx context.Context, e *exchange, task rawjson.Value) (
 	return result, err
 }
 
-// pollTask follows a task of a stateless server.
+// pollTask follows a task of a stateless server, and cancels it if it cannot see it to its end.
 func (c *Conn) pollTask(ctx context.Context, e *exchange, client protocol.Client, task rawjson.Value) (rawjson.Value, error) {
 	named := withClient(protocol.Object("taskId", task.Get("taskId")), client)
-	defer c.cancelIfLeft(ctx, named)
 	e.OnTask(task)
-	var answered []string
-	for missed := 0; ; {
+	ctx, giveUp := context.WithCancelCause(ctx)
+	defer giveUp(nil)
+	input := &taskInput{conn: c, exchange: e, named: named, giveUp: giveUp, withdraw: func() {}}
+	for missed := 0; ctx.Err() == nil; _ = pause(ctx, pollInterval(task.Get("pollIntervalMs"))) {
 		state, err := c.call(ctx, "tasks/get", named)
-		if _, refused := errors.AsType[*protocol.Error](err); refused || err != nil && (missed == missedPolls || c.life.Err() != nil) {
-			return nil, errors.New("its task can no longer be found")
+		if refusal, _ := errors.AsType[*protocol.Error](err); err != nil {
+			if missed++; missed > missedPolls || c.life.Err() != nil || refusal != nil && refusal.Code == jsonrpc.CodeInvalidParams {
+				giveUp(errors.New("its task can no longer be found"))
+			}
+			continue
 		}
-		if missed++; err == nil {
-			task, missed = state, 0
-			e.OnTask(task)
-		}
-		switch protocol.Text(state, "status") {
+		task, missed = state, 0
+		switch e.OnTask(task); protocol.Text(task, "status") {
 		case "completed":
 			return protocol.Without(task.Get("result")), nil
 		case "failed":
@@ -78,21 +81,58 @@ func (c *Conn) pollTask(ctx context.Context, e *exchange, client protocol.Client
 			return nil, failure
 		case "cancelled":
 			return nil, errors.New("its task was cancelled")
-		case "input_required":
-			// A server may go on listing a request for a while after it has the answer.
-			responses, err := e.askForInput(ctx, protocol.Without(task.Get("inputRequests"), answered...))
-			if responses != nil {
-				_, err = c.call(ctx, "tasks/update", named.With("inputResponses", responses))
-			}
-			if err != nil {
-				return nil, errors.New("its task did not get the input that it asked for")
-			}
-			for name := range responses.Members() {
-				answered = append(answered, name)
-			}
 		}
-		if err := pause(ctx, pollInterval(task.Get("pollIntervalMs"))); err != nil {
-			return nil, err
+		input.follow(ctx, task.Get("inputRequests"))
+	}
+	c.cancelIfLeft(ctx, named)
+	return nil, context.Cause(ctx)
+}
+
+// taskInput gets a task the input that it asks for, beside the polling, since it may go on without.
+type taskInput struct {
+	conn     *Conn
+	exchange *exchange
+	named    rawjson.Value
+	giveUp   context.CancelCauseFunc
+	withdraw context.CancelFunc
+
+	mu     sync.Mutex
+	asking bool
+	rounds int
+	// answered are left out, since a server may go on listing a request for a while after it has the answer.
+	answered []string
+}
+
+func (t *taskInput) follow(ctx context.Context, requests rawjson.Value) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	switch open := protocol.Without(requests, t.answered...); {
+	case len(open) == len(protocol.Empty):
+		t.withdraw()
+	case t.asking:
+	case t.rounds == maxRounds:
+		t.giveUp(errTooManyRounds)
+	default:
+		var asking context.Context
+		asking, t.withdraw = context.WithCancel(ctx)
+		t.asking, t.rounds = true, t.rounds+1
+		go t.ask(ctx, asking, open)
+	}
+}
+
+// ask leaves a question open if the server does not take its answer.
+func (t *taskInput) ask(ctx, asking context.Context, requests rawjson.Value) {
+	responses, err := t.exchange.askForInput(asking, requests)
+	if err == nil {
+		_, err = t.conn.call(ctx, "tasks/update", t.named.With("inputResponses", responses))
+	} else if asking.Err() == nil {
+		t.giveUp(err)
+	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.asking = false; err == nil {
+		for name := range responses.Members() {
+			t.answered = append(t.answered, name)
 		}
 	}
 }

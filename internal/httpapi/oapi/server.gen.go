@@ -207,7 +207,7 @@ type Approval struct {
 	// Dialect The spelling of `resume`.
 	Dialect string `json:"dialect"`
 
-	// Digest A hash of all that a decision rests on. Absent where a value is masked or a result is withheld.
+	// Digest A hash of all that a decision rests on.
 	Digest string `json:"digest,omitempty"`
 
 	// Earlier The agent's earlier asks for the same tool and arguments, newest first. Up to 5 for each action.

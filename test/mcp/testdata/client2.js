@@ -48,6 +48,7 @@ await drive(async (settings, report) => {
         return task.status === "completed" ? task.result : task;
       },
       "tasks/cancel": ({ taskId }) => tasks.cancel(taskId),
+      "tasks/update": ({ taskId, inputResponses }) => tasks.update(taskId, inputResponses),
     },
   };
 });
