@@ -44,9 +44,6 @@ type question struct {
 	requests rawjson.Value
 	state    string
 	answers  chan rawjson.Value
-	// delivered means that one client has it, and that the run is no other's to attend.
-	delivered bool
-	answered  chan struct{}
 }
 
 func newRun(claimed *approvald.Approval, first *request, cancel context.CancelFunc, stopping <-chan struct{}) *run {
@@ -64,7 +61,7 @@ func newRun(claimed *approvald.Approval, first *request, cancel context.CancelFu
 func (r *run) Notify(method string, params rawjson.Value) { r.request.Load().Notify(method, params) }
 
 func (r *run) Ask(ctx context.Context, requests rawjson.Value) (rawjson.Value, error) {
-	open := &question{requests: requests, state: rand.Text(), answers: make(chan rawjson.Value, 1), answered: make(chan struct{})}
+	open := &question{requests: requests, state: rand.Text(), answers: make(chan rawjson.Value, 1)}
 	attending := r.request.Load()
 	if !attending.canAsk() {
 		r.mu.Lock()
@@ -88,11 +85,7 @@ func (r *run) Ask(ctx context.Context, requests rawjson.Value) (rawjson.Value, e
 	}
 }
 
-// openQuestion is nil for a run that is nil, or has ended.
 func (r *run) openQuestion() *question {
-	if r == nil || isClosed(r.done) {
-		return nil
-	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	return r.question
@@ -109,7 +102,6 @@ func (r *run) answer(state string, responses rawjson.Value) bool {
 		return false
 	}
 	r.question.answers <- responses
-	close(r.question.answered)
 	r.question = nil
 	return true
 }
@@ -134,8 +126,8 @@ func (c *call) attend(ctx context.Context, hurried bool) (rawjson.Value, error) 
 	for !isClosed(r.done) || ctx.Err() != nil {
 		if open := r.openQuestion(); open != nil && ctx.Err() == nil {
 			if !c.request.canAsk() {
-				open.delivered = true
 				c.leaveRun(ctx)
+				c.setAside(open.state)
 				return protocol.Object("resultType", "input_required", "inputRequests", open.requests, "requestState", open.state), nil
 			}
 			responses, _ := c.request.Ask(ctx, open.requests) // With none, the upstream asks again or gives up.
@@ -169,4 +161,12 @@ func (c *call) leaveRun(ctx context.Context) {
 		return
 	}
 	r.abandoned = time.AfterFunc(c.timeout(), r.cancel)
+}
+
+// setAside moves the run to a turn that only the answer to its question finds. An identical call is
+// then one of its own, which neither takes the question over nor waits for an answer that may never come.
+func (c *call) setAside(state string) {
+	aside, leave := c.gate.turns.join(c.thread+state, c.gate.config.ValidFor)
+	defer leave()
+	aside.run, c.turn.run = c.turn.run, nil
 }

@@ -87,39 +87,20 @@ func (c call) attempt(ctx context.Context, wait time.Duration) (rawjson.Value, e
 	defer cancel()
 	c.patience, c.inTime = patience, inTime
 
+	state := protocol.Text(c.request.params, "requestState")
 	var leave func()
-	c.turn, leave = c.gate.turns.join(c.thread, c.gate.config.ValidFor)
+	c.turn, leave = c.gate.turns.join(c.thread+state, c.gate.config.ValidFor)
 	defer leave()
-	if !c.takeTurn() {
+	if !c.turn.take(patience, c.request) {
 		id, _ := c.turn.approvalID.Load().(string)
 		return nil, &notice{Code: codePending, Reason: reasonBusy, ApprovalID: id, text: "An identical call is still waiting or running. " + callAgain}
 	}
 	defer c.turn.release()
 	c.hadTurn = time.Now()
-	state := protocol.Text(c.request.params, "requestState")
 	if state != "" && !c.turn.run.answer(state, c.request.params.Get("inputResponses")) && !c.request.task.isStarted() {
 		return nil, protocol.InvalidParams("this requestState belongs to no run of this call, or has been used")
 	}
 	return c.answer(ctx)
-}
-
-// takeTurn does not come between another client's question and its answer.
-func (c *call) takeTurn() bool {
-	for c.turn.take(c.patience, c.request) {
-		other := c.turn.run
-		open := other.openQuestion()
-		if open == nil || !open.delivered || c.request.params.Get("requestState") != nil {
-			return true
-		}
-		c.turn.release()
-		select {
-		case <-open.answered:
-		case <-other.done:
-		case <-c.patience.Done():
-			return false
-		}
-	}
-	return false
 }
 
 // answer goes on from wherever an earlier attempt has left off.

@@ -58,13 +58,15 @@ func TestARoundGoesOnOnlyOnceAndOnlyWithItsOwnCall(t *testing.T) {
 	const answer = `"inputResponses":{"name":{"action":"accept","content":{"name":"Zoë"}}}`
 	holds(t, c.ask("tools/call", `"name":"greet","requestState":"++",`+answer).String(), `"code":-32602`)
 	state := c.ask("tools/call", `"name":"greet",`+answer).text("result", "requestState")
-	same(t, "an identical call", c.ask("tools/call", `"name":"greet"`).text("result", "_meta", "approvald", "reason"), "busy")
+	if other := c.ask("tools/call", `"name":"greet"`).text("result", "requestState"); other == state || other == "" {
+		t.Fatalf("an identical call has the state %q, and the first has %q", other, state)
+	}
 	round := fmt.Sprintf(`"name":"greet","requestState":%q,%s`, state, answer)
 	holds(t, c.ask("tools/call", round+`,"arguments":{"n":2}`).String(), `"code":-32602`)
 	holds(t, c.ask("tools/call", round).String(), "input_required")
 	holds(t, c.ask("tools/call", round).String(), `"code":-32602`)
-	same(t, "rounds", o.shop.calls(), "greet {}\ngreet {}+")
-	same(t, "approvals", len(o.approvals()), 1)
+	same(t, "rounds", o.shop.calls(), "greet {}\ngreet {}\ngreet {}+")
+	same(t, "approvals", len(o.approvals()), 2)
 }
 
 func (s *shop) addLogger() {
