@@ -61,20 +61,15 @@ func newRun(claimed *approvald.Approval, first *request, cancel context.CancelFu
 func (r *run) Notify(method string, params rawjson.Value) { r.request.Load().Notify(method, params) }
 
 func (r *run) Ask(ctx context.Context, requests rawjson.Value) (rawjson.Value, error) {
-	open := &question{requests: requests, state: rand.Text(), answers: make(chan rawjson.Value, 1)}
-	attending := r.request.Load()
-	if !attending.canAsk() {
-		r.mu.Lock()
-		r.question = open
-		r.mu.Unlock()
-	}
-	select {
-	case r.asked <- struct{}{}:
-	default:
-	}
-	if attending.canAsk() {
+	if attending := r.request.Load(); attending.canAsk() {
+		r.signalAsked()
 		return attending.Ask(ctx, requests)
 	}
+	open := &question{requests: requests, state: rand.Text(), answers: make(chan rawjson.Value, 1)}
+	r.mu.Lock()
+	r.question = open
+	r.mu.Unlock()
+	r.signalAsked()
 	select {
 	case responses := <-open.answers:
 		return responses, nil
@@ -82,6 +77,13 @@ func (r *run) Ask(ctx context.Context, requests rawjson.Value) (rawjson.Value, e
 		return nil, errors.New("the gate is stopping")
 	case <-ctx.Done():
 		return nil, ctx.Err()
+	}
+}
+
+func (r *run) signalAsked() {
+	select {
+	case r.asked <- struct{}{}:
+	default:
 	}
 }
 

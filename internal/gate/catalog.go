@@ -53,14 +53,12 @@ func newCatalog(links []*upstream.Link, checkSchema func(rawjson.Value) error, l
 
 // refresh lists one upstream's tools again. If that fails, the old list stays.
 func (c *catalog) refresh(ctx context.Context, hello protocol.Client, from *upstream.Link) error {
-	conn, err := from.Acquire(ctx) // First, since connecting again puts the list out of date.
-	if err != nil {
+	if err := from.Connect(ctx); err != nil { // First, since connecting again puts the list out of date.
 		return err
 	}
-	conn.Release()
 	askedAt := time.Now()
 	definitions, err := from.List(ctx, hello, upstream.Tools)
-	if err != nil && !isMethodNotFound(err) && conn.Greeting().Offers("tools") {
+	if err != nil && !isMethodNotFound(err) && from.Greeting().Offers("tools") {
 		return err
 	}
 	c.mu.Lock()

@@ -33,7 +33,7 @@ func (s *session) greeting(to protocol.Client) *upstream.Greeting {
 	var instructions []string
 	for _, link := range s.links {
 		greeting := greetingOf(link)
-		all.Capabilities = union(all.Capabilities, s.passedCapabilities(link, greeting.Capabilities))
+		all.Capabilities = union(all.Capabilities, passedCapabilities(link, greeting.Capabilities))
 		if greeting.Instructions != "" {
 			instructions = append(instructions, greeting.Instructions)
 		}
@@ -47,14 +47,14 @@ func (s *session) greeting(to protocol.Client) *upstream.Greeting {
 	case to.Stateless() && hasTasks:
 		all.Capabilities = union(protocol.Without(all.Capabilities, "tasks"),
 			protocol.Object("extensions", protocol.Object(protocol.TasksExtension, protocol.Empty)))
-	case hasTasks && (takesTasks(to) || all.Offers("tasks")):
+	case takesTasks(to) || all.Offers("tasks"):
 		all.Capabilities = protocol.Set(all.Capabilities, "tasks", tasksCapability)
 	}
 	return all
 }
 
-func (s *session) passedCapabilities(link *upstream.Link, capabilities rawjson.Value) rawjson.Value {
-	if s.gate.shared[link.Server] != link {
+func passedCapabilities(link *upstream.Link, capabilities rawjson.Value) rawjson.Value {
+	if !link.IsShared() {
 		return capabilities
 	}
 	if resources := capabilities.Get("resources"); resources != nil {

@@ -1,8 +1,6 @@
 package gate
 
 import (
-	"crypto/aes"
-	"crypto/cipher"
 	"encoding/hex"
 	"encoding/json"
 	"errors"
@@ -16,6 +14,7 @@ import (
 	"github.com/approvald/approvald/internal/gate/config"
 	"github.com/approvald/approvald/internal/gate/protocol"
 	"github.com/approvald/approvald/internal/newfile"
+	"github.com/approvald/approvald/internal/secrets"
 	approvald "github.com/approvald/approvald/sdk/go"
 )
 
@@ -24,7 +23,7 @@ import (
 type outbox struct {
 	caller *caller
 	dir    string
-	cipher cipher.AEAD
+	box    *secrets.Box
 
 	mu       sync.Mutex
 	byThread map[string]*offer
@@ -58,10 +57,9 @@ func prepareResultsDir(settings *config.Config) (string, error) {
 
 func newOutbox(c *caller) *outbox {
 	gateKey := c.gate.options.Key
-	block, _ := aes.NewCipher(keyed(gateKey, "outbox key", c.key)) // The key has the right length.
-	sealed, _ := cipher.NewGCMWithRandomNonce(block)
+	box, _ := secrets.FromKey(hex.EncodeToString(keyed(gateKey, "outbox key", c.key))) // The key has the right length.
 	name := hex.EncodeToString(keyed(gateKey, "outbox name", c.key)[:16])
-	return &outbox{caller: c, dir: filepath.Join(c.gate.resultsDir, name), cipher: sealed, byThread: map[string]*offer{}}
+	return &outbox{caller: c, dir: filepath.Join(c.gate.resultsDir, name), box: box, byThread: map[string]*offer{}}
 }
 
 // resume offers what an earlier gate has left.
@@ -81,7 +79,7 @@ func (o *outbox) add(request approvald.ApprovalRequest) *offer {
 	err := os.MkdirAll(o.dir, 0o700)
 	if err == nil {
 		err = newfile.Create(path, func(draft *os.File) error {
-			_, err := draft.Write(o.cipher.Seal(nil, nil, protocol.Encode(request), []byte(request.ThreadID)))
+			_, err := draft.Write(o.box.Encrypt(string(protocol.Encode(request)), request.ThreadID))
 			return err
 		})
 	}
@@ -103,10 +101,11 @@ func (o *outbox) find(thread string) *offer {
 		return nil
 	}
 	var request approvald.ApprovalRequest
+	var plain string
 	if err == nil {
-		stored, err = o.cipher.Open(nil, nil, stored, []byte(thread))
+		plain, err = o.box.Decrypt(stored, thread)
 	}
-	if err != nil || json.Unmarshal(stored, &request) != nil {
+	if err != nil || json.Unmarshal([]byte(plain), &request) != nil {
 		o.caller.gate.log.Error("a kept result cannot be read", "file", filepath.Join(o.dir, thread), "cause", err)
 		return nil
 	}

@@ -45,7 +45,7 @@ func (c *caller) newSession(hello protocol.Client, listener upstream.Listener) *
 
 // ownLinks are those that no other session uses.
 func (s *session) ownLinks() []*upstream.Link {
-	return slices.DeleteFunc(slices.Clone(s.links), func(link *upstream.Link) bool { return s.gate.shared[link.Server] == link })
+	return slices.DeleteFunc(slices.Clone(s.links), (*upstream.Link).IsShared)
 }
 
 func (s *session) eachOwnLink(do func(*upstream.Link)) {
@@ -72,11 +72,7 @@ func (s *session) closeAndWait() {
 // connect leaves an upstream that is away to what it has told the check.
 func (s *session) connect(ctx context.Context) {
 	for _, err := range s.tellEach(ctx, s.links, briefTimeout, func(ctx context.Context, link *upstream.Link) error {
-		conn, err := link.Acquire(ctx)
-		if err == nil {
-			conn.Release()
-		}
-		return err
+		return link.Connect(ctx)
 	}) {
 		if err != nil {
 			s.gate.log.Warn("a client begins without one of the upstreams", "cause", err)

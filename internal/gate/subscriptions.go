@@ -26,7 +26,7 @@ func (s *session) subscribe(ctx context.Context, r *request) error {
 
 func (s *session) subscriptionOwner(ctx context.Context, hello protocol.Client, uri string) (*upstream.Link, error) {
 	owner, err := s.resourceOwner(ctx, hello, uri)
-	if err == nil && s.gate.shared[owner.Server] == owner {
+	if err == nil && owner.IsShared() {
 		return nil, protocol.MethodNotFound()
 	}
 	return owner, err
@@ -44,7 +44,7 @@ type subscriptions struct {
 func (s *session) listen(ctx context.Context, r *request) (rawjson.Value, error) {
 	s.connect(ctx)
 	wanted, offered, agreed := r.params.Get("notifications"), s.greeting(r.client), protocol.Empty
-	for _, list := range []upstream.List{upstream.Tools, upstream.Prompts, upstream.Resources} {
+	for _, list := range upstream.Announced {
 		if protocol.IsTrue(wanted, list.Filter()) && offered.Offers(list.Capability(), "listChanged") {
 			agreed = protocol.Set(agreed, list.Filter(), true)
 		}
@@ -106,7 +106,7 @@ func asksFor(filter rawjson.Value, method string, params rawjson.Value) bool {
 			return updated == asked || strings.HasPrefix(updated, strings.TrimSuffix(asked, "/")+"/")
 		})
 	}
-	return slices.ContainsFunc([]upstream.List{upstream.Tools, upstream.Prompts, upstream.Resources}, func(list upstream.List) bool {
+	return slices.ContainsFunc(upstream.Announced, func(list upstream.List) bool {
 		return method == list.Changed() && protocol.IsTrue(filter, list.Filter())
 	})
 }

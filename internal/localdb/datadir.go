@@ -22,16 +22,22 @@ func DefaultDataDir() (string, error) {
 	if isRoot() {
 		return "/var/lib/approvald", nil
 	}
-	if runtime.GOOS == "darwin" && !filepath.IsAbs(os.Getenv("XDG_DATA_HOME")) {
-		if support, err := os.UserConfigDir(); err == nil {
-			return filepath.Join(support, "approvald"), nil
-		}
+	if base := os.Getenv("XDG_DATA_HOME"); filepath.IsAbs(base) {
+		return filepath.Join(base, "approvald"), nil
 	}
-	base, err := xdgDataHome()
+	home, err := os.UserHomeDir()
 	if err != nil {
 		return "", fmt.Errorf("no default data directory (%w): set APPROVALD_DATA_DIR", err)
 	}
-	return filepath.Join(base, "approvald"), nil
+	return DataDirIn(home), nil
+}
+
+// DataDirIn returns where data is kept in a home folder.
+func DataDirIn(home string) string {
+	if runtime.GOOS == "darwin" {
+		return filepath.Join(home, "Library", "Application Support", "approvald")
+	}
+	return filepath.Join(home, ".local", "share", "approvald")
 }
 
 func xdgDataHome() (string, error) {

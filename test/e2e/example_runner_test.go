@@ -27,7 +27,7 @@ func python(t *testing.T) language {
 	t.Helper()
 	dir := harness.Path(t, "examples/langchain-python")
 	return language{
-		interpreter: installed(t, ".cache/python-main/bin/python"),
+		interpreter: harness.Installed(t, ".cache/python-main/bin/python"),
 		longPoll:    filepath.Join(dir, "long_poll.py"),
 		webhook:     filepath.Join(dir, "webhook.py"),
 	}
@@ -35,14 +35,14 @@ func python(t *testing.T) language {
 
 func javaScript(t *testing.T) language {
 	t.Helper()
-	return nodeIn(t, filepath.Dir(installed(t, "examples/langchain-js/node_modules")))
+	return nodeIn(t, filepath.Dir(harness.Installed(t, "examples/langchain-js/node_modules")))
 }
 
 // olderJavaScript copies the same examples to where they import LangGraph 1.4.
 func olderJavaScript(t *testing.T) language {
 	t.Helper()
 	dir := t.TempDir()
-	must(t, os.Symlink(installed(t, "test/e2e/testdata/langgraph-1.4/node_modules"), filepath.Join(dir, "node_modules")))
+	must(t, os.Symlink(harness.Installed(t, "test/e2e/testdata/langgraph-1.4/node_modules"), filepath.Join(dir, "node_modules")))
 	files, err := filepath.Glob(harness.Path(t, "examples/langchain-js/*.js*"))
 	must(t, err)
 	for _, file := range files {
@@ -56,15 +56,6 @@ func olderJavaScript(t *testing.T) language {
 func nodeIn(t *testing.T, dir string) language {
 	t.Helper()
 	return language{harness.Node(t), filepath.Join(dir, "long-poll.js"), filepath.Join(dir, "webhook.js")}
-}
-
-func installed(t *testing.T, relative string) string {
-	t.Helper()
-	path := harness.Path(t, relative)
-	if _, err := os.Stat(path); err != nil {
-		t.Fatalf("%v: run scripts/install-test-deps.sh", err)
-	}
-	return path
 }
 
 func must(t *testing.T, err error) {

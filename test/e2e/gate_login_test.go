@@ -75,8 +75,8 @@ func TestALoginServesEveryGateUntilItIsRevoked(t *testing.T) {
 
 func newProtectedNotes(t *testing.T, c *cluster, upstream string) *protectedNotes {
 	t.Helper()
-	installed(t, "test/e2e/testdata/oauth/node_modules")
-	url := example{harness.Spawn(t, nil, harness.Node(t), installed(t, "test/e2e/testdata/oauth/server.js")), t}.awaitPrinted("listening", 1)
+	harness.Installed(t, "test/e2e/testdata/oauth/node_modules")
+	url := example{harness.Spawn(t, nil, harness.Node(t), harness.Installed(t, "test/e2e/testdata/oauth/server.js")), t}.awaitPrinted("listening", 1)
 	n := &protectedNotes{
 		t: t, server: harness.NewClient(t, url, ""), settings: filepath.Join(t.TempDir(), "gate.yaml"),
 		env: []string{"APPROVALD_URL=" + c.replica(0).URL, "APPROVALD_KEY=" + c.agentKey, "SECRET=its-secret"},

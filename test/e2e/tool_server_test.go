@@ -25,7 +25,7 @@ func startToolServer(t *testing.T, c *cluster, flags []string, env ...string) to
 	if flags == nil {
 		flags = []string{"--spent", t.TempDir()}
 	}
-	script := filepath.Join(filepath.Dir(installed(t, "examples/tool-server-js/node_modules")), "server.js")
+	script := filepath.Join(filepath.Dir(harness.Installed(t, "examples/tool-server-js/node_modules")), "server.js")
 	e := startExample(t, c, append([]string{harness.Node(t), script}, flags...), append(env, "TOOL_PORT=0")...)
 	return toolServer{e, harness.NewClient(t, e.awaitPrinted("listening", 1), "")}
 }

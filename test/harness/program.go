@@ -50,6 +50,16 @@ func Path(t testing.TB, relative string) string {
 	return filepath.Join(root, relative)
 }
 
+// Installed is Path for what the tests' set-up installs. It fails the test if that is missing.
+func Installed(t testing.TB, relative string) string {
+	t.Helper()
+	path := Path(t, relative)
+	if _, err := os.Stat(path); err != nil {
+		t.Fatalf("%v: run scripts/install-test-deps.sh", err)
+	}
+	return path
+}
+
 // Node returns the Node.js that scripts/install-test-deps.sh installed, or else the one on PATH.
 func Node(t testing.TB) string {
 	t.Helper()

@@ -21,7 +21,7 @@ func pythonSDK2(t *testing.T) library  { return pythonDriver(t, python2, "client
 
 func pythonDriver(t *testing.T, python, script string) library {
 	t.Helper()
-	return driver(t, installed(t, python), "-W", "ignore", testdata(t, script))
+	return driver(t, harness.Installed(t, python), "-W", "ignore", testdata(t, script))
 }
 
 // driver starts a program that has a client library in it. Each TCP connection to it is one client,

@@ -58,12 +58,12 @@ func filesystemServer(t *testing.T, folders ...string) endpoint {
 
 func oldShopServer(t *testing.T, transport string) endpoint {
 	t.Helper()
-	return serve(t, transport, nil, installed(t, python1), testdata(t, "shop1.py"), transport)
+	return serve(t, transport, nil, harness.Installed(t, python1), testdata(t, "shop1.py"), transport)
 }
 
 func newShopServer(t *testing.T, transport string) endpoint {
 	t.Helper()
-	return serve(t, transport, nil, installed(t, python2), "-W", "ignore", testdata(t, "shop2.py"), transport)
+	return serve(t, transport, nil, harness.Installed(t, python2), "-W", "ignore", testdata(t, "shop2.py"), transport)
 }
 
 type gateSettings struct {

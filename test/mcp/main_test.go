@@ -26,18 +26,9 @@ func must(t *testing.T, err error) {
 	}
 }
 
-func installed(t *testing.T, relative string) string {
-	t.Helper()
-	path := harness.Path(t, relative)
-	if _, err := os.Stat(path); err != nil {
-		t.Fatalf("%v: run scripts/install-test-deps.sh", err)
-	}
-	return path
-}
-
 func testdata(t *testing.T, name string) string {
 	t.Helper()
-	return installed(t, "test/mcp/testdata/"+name)
+	return harness.Installed(t, "test/mcp/testdata/"+name)
 }
 
 // npmProgram is the entry point of one of the MCP project's own packages.

@@ -5,7 +5,6 @@ import (
 	"os"
 	"os/user"
 	"path/filepath"
-	"runtime"
 	"strings"
 
 	"github.com/approvald/approvald/internal/localdb"
@@ -46,8 +45,6 @@ func dataDir() (string, error) {
 		return "", err
 	case !filepath.IsAbs(account.HomeDir):
 		return "", fmt.Errorf("%s has no home", account.Username)
-	case runtime.GOOS == "darwin":
-		return filepath.Join(account.HomeDir, "Library", "Application Support", "approvald"), nil
 	}
-	return filepath.Join(account.HomeDir, ".local", "share", "approvald"), nil
+	return localdb.DataDirIn(account.HomeDir), nil
 }

@@ -3,6 +3,7 @@
 package protocol
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -64,6 +65,12 @@ func (c Client) Offers(path ...string) bool {
 type Error jsonrpc.Error
 
 func (e *Error) Error() string { return e.Message }
+
+// IsRefusal reports whether a peer has answered, with an error.
+func IsRefusal(err error) bool {
+	_, refused := errors.AsType[*Error](err)
+	return refused
+}
 
 // Errorf makes an error with no data.
 func Errorf(code int64, format string, args ...any) *Error {

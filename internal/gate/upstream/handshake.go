@@ -116,7 +116,7 @@ func (c *Conn) greet(ctx context.Context, client protocol.Client, stateless bool
 		first, second = second, first
 	}
 	greeting, err := first(ctx, client)
-	if _, refused := errors.AsType[*protocol.Error](err); refused {
+	if protocol.IsRefusal(err) {
 		ctx, cancel := context.WithTimeout(ctx, initializeAfter)
 		defer cancel()
 		if other, otherErr := second(ctx, client); otherErr == nil {

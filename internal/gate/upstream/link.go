@@ -58,6 +58,9 @@ func (s *Server) SharedLink(client protocol.Client, listener Listener) *Link {
 	return link
 }
 
+// IsShared reports whether it is a SharedLink.
+func (l *Link) IsShared() bool { return l.shared }
+
 // Acquire returns a connection that is not known to be broken, which the caller must Release. Connecting
 // goes on if ctx ends, so that a server which is slow to start is there for the retry.
 func (l *Link) Acquire(ctx context.Context) (*Conn, error) {
@@ -76,6 +79,15 @@ func (l *Link) Acquire(ctx context.Context) (*Conn, error) {
 		return conn, nil
 	}
 	return nil, l.unreachable(errLost)
+}
+
+// Connect is Acquire for a caller that has nothing to send yet.
+func (l *Link) Connect(ctx context.Context) error {
+	conn, err := l.Acquire(ctx)
+	if err == nil {
+		conn.Release()
+	}
+	return err
 }
 
 func (l *Link) current() *Conn {
@@ -125,8 +137,7 @@ func (l *Link) reconnect() error {
 	switch {
 	case closed:
 		return errors.New("the session has ended")
-	case old != nil && old.hold():
-		old.Release()
+	case old != nil && old.usable():
 		return nil
 	}
 	conn, err := l.connect()

@@ -2,7 +2,6 @@ package upstream
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
 	"github.com/approvald/approvald/internal/gate/protocol"
@@ -22,6 +21,9 @@ const (
 	Resources List = "resources"
 	Templates List = "resourceTemplates"
 )
+
+// Announced are the lists that have a notification of their own.
+var Announced = []List{Tools, Prompts, Resources}
 
 // Method is the request for a page of the list.
 func (l List) Method() string {
@@ -50,10 +52,11 @@ func (l *Link) List(ctx context.Context, client protocol.Client, list List) (ite
 	params := protocol.Empty
 	for range maxPages {
 		page, err := l.Do(ctx, Request{Method: list.Method(), Params: params, Client: client})
-		if _, refused := errors.AsType[*protocol.Error](err); !refused && err != nil {
+		if protocol.IsRefusal(err) { // Any other error names the upstream already.
+			err = fmt.Errorf("the upstream %q did not list its %s: %w", l.Name, list, err)
+		}
+		if err != nil {
 			return nil, err
-		} else if refused {
-			return nil, fmt.Errorf("the upstream %q did not list its %s: %w", l.Name, list, err)
 		}
 		if items = append(items, protocol.Items(page.Get(string(list)))...); protocol.Text(page, "nextCursor") == "" {
 			return items, nil

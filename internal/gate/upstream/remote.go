@@ -30,6 +30,7 @@ var errNoSession = errors.New("it no longer knows the session")
 // adds the headers and listens for notifications in its place.
 type remote struct {
 	conn   *Conn
+	origin *url.URL
 	client *http.Client
 	// hadStream is touched only by the listener.
 	hadStream bool
@@ -53,6 +54,7 @@ func (e *statusError) Error() string {
 
 func newRemote(conn *Conn) *remote {
 	r := &remote{conn: conn}
+	r.origin, _ = url.Parse(conn.server.URL) // The configuration has checked it.
 	// A redirect could carry the configured headers elsewhere.
 	r.client = &http.Client{Transport: r, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
 	return r
@@ -67,7 +69,7 @@ func (r *remote) transport() mcp.Transport {
 
 func (r *remote) RoundTrip(request *http.Request) (*http.Response, error) {
 	// An SSE server names the address to post to, and the configured headers must not follow it elsewhere.
-	if configured, _ := url.Parse(r.conn.server.URL); request.URL.Scheme != configured.Scheme || !strings.EqualFold(request.URL.Host, configured.Host) {
+	if request.URL.Scheme != r.origin.Scheme || !strings.EqualFold(request.URL.Host, r.origin.Host) {
 		return nil, errors.New("it named an endpoint at another origin than its url")
 	}
 	request = request.Clone(request.Context())

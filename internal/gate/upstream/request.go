@@ -57,7 +57,7 @@ func (l *Link) Do(ctx context.Context, request Request) (result rawjson.Value, e
 		}
 		result, err = conn.Do(ctx, request)
 		conn.Release()
-		if _, refused := errors.AsType[*protocol.Error](err); err == nil || refused {
+		if err == nil || protocol.IsRefusal(err) {
 			return result, err
 		}
 		if conn.usable() || request.Method == "tools/call" && !errors.Is(err, errNoSession) {
@@ -96,8 +96,11 @@ func (c *Conn) Do(ctx context.Context, request Request) (rawjson.Value, error) {
 	if c.stateless() {
 		return c.inRounds(ctx, e)
 	}
+	if e.Task == nil {
+		return c.call(ctx, e.Method, e.Params)
+	}
 	result, err := c.call(ctx, e.Method, protocol.Set(e.Params, "task", e.Task))
-	if task := result.Get("task"); e.Task != nil && task.Get("taskId") != nil {
+	if task := result.Get("task"); task.Get("taskId") != nil {
 		return c.awaitTask(ctx, e, task)
 	}
 	return result, err

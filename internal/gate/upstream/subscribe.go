@@ -2,7 +2,6 @@ package upstream
 
 import (
 	"context"
-	"errors"
 	"maps"
 	"slices"
 	"time"
@@ -24,7 +23,7 @@ func (l *Link) SetLogLevel(ctx context.Context, params rawjson.Value) error {
 			_, err = conn.call(ctx, "logging/setLevel", params)
 		}
 	}
-	if _, refused := errors.AsType[*protocol.Error](err); !refused { // A server that is away gets it when it is back.
+	if !protocol.IsRefusal(err) { // A server that is away gets it when it is back.
 		l.mu.Lock()
 		defer l.mu.Unlock()
 		l.logLevel = params.Get("level")
@@ -99,9 +98,7 @@ func (l *Link) keepSubscriptions() {
 			if pause(l.life, listenAgainAfter) != nil || !wanted() {
 				return
 			}
-			if conn, err := l.Acquire(l.life); err == nil {
-				conn.Release()
-			}
+			_ = l.Connect(l.life) // If that fails, the last connection is still the one that has ended.
 		}
 	}()
 }
@@ -145,7 +142,7 @@ func (c *Conn) setWatch(uri string, stop context.CancelFunc) {
 
 func (c *Conn) listenForLists(ctx context.Context) {
 	filter := protocol.Empty
-	for _, list := range []List{Tools, Prompts, Resources} {
+	for _, list := range Announced {
 		if c.Greeting().Offers(string(list), "listChanged") {
 			filter = protocol.Set(filter, list.Filter(), true)
 		}
@@ -167,7 +164,7 @@ func (c *Conn) listen(ctx context.Context, filter rawjson.Value, reopened func()
 		agreed := func() { first <- nil }
 		for gap := false; ; gap = true {
 			err := c.listenOnce(listening, params, func() { agreed(); agreed = reopened })
-			if _, refused := errors.AsType[*protocol.Error](err); refused && !gap && len(first) == 0 {
+			if protocol.IsRefusal(err) && !gap && len(first) == 0 {
 				first <- err
 				return
 			}
