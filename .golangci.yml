@@ -14,13 +14,13 @@ linters:
         the-rules-do-no-io:
           files:
             - "**/internal/approval/*.go"
-            - "**/internal/dialect/*.go"
+            - "**/internal/approval/dialect/*.go"
             - "**/internal/notify/*.go"
             - "**/internal/policy/*.go"
-            - "**/internal/redact/*.go"
-            - "**/internal/replay/*.go"
-            - "**/internal/ruling/*.go"
-            - "**/internal/stats/*.go"
+            - "**/internal/approval/mask/*.go"
+            - "**/internal/policy/replay/*.go"
+            - "**/internal/policy/ruling/*.go"
+            - "**/internal/approval/stats/*.go"
           deny:
             - pkg: net/http
             - pkg: github.com/jackc/pgx

@@ -1,5 +1,5 @@
 PROGRAM := bin/approvald
-GENERATED := internal/httpapi/oapi sdk/go/oapi
+GENERATED := internal/transport/rest/oapi sdk/go/oapi
 
 .PHONY: help run build test test-deps client-deps test-go test-clients test-browser test-frameworks test-mcp test-python test-typescript
 .PHONY: lint lint-go lint-clients golangci-lint generate verify
@@ -28,12 +28,13 @@ client-deps:
 	@scripts/typescript-sdk.sh build
 
 # The race detector costs these the most. `make test-go UNRACED=` has it watch them too.
-UNRACED := apitest argschema audit/export backup cli demo inbox localdb operator policy signintest
+UNRACED := internal/approval/argschema internal/audit/export internal/cli/admin internal/cli/client internal/policy \
+	internal/postgres/backup internal/postgres/embedded internal/server/demo internal/transport/web test/api/approvals test/api/signin
 GO_TEST := go test -vet=off -tags e2e -timeout 15m
 
 test-go: test-deps ## Test the service and the Go SDK, mostly with the race detector
-	$(if $(UNRACED),$(GO_TEST) $(addprefix ./internal/,$(UNRACED)))
-	CGO_ENABLED=1 $(GO_TEST) -race $$(go list -tags e2e ./... | grep -vx -e '.*/test/conformance' -e '.*/test/mcp' $(foreach name,$(UNRACED),-e '.*/internal/$(name)'))
+	$(if $(UNRACED),$(GO_TEST) $(addprefix ./,$(UNRACED)))
+	CGO_ENABLED=1 $(GO_TEST) -race $$(go list -tags e2e ./... | grep -vx -e '.*/test/conformance' -e '.*/test/mcp' $(foreach name,$(UNRACED),-e '.*/$(name)'))
 
 test-browser: build test-deps ## Test the inbox in headless Chromium
 	@scripts/browser.sh test

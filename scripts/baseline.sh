@@ -6,9 +6,9 @@ cd "$(dirname "$0")/.."
 # shellcheck source=scripts/toolchain.sh
 . scripts/toolchain.sh
 
-version=$(cat internal/version/VERSION)
+version=$(cat internal/platform/version/VERSION)
 if git rev-parse --quiet --verify "refs/tags/v$version" >/dev/null 2>&1; then
-	fail "$version is released, so its baseline stays as it is. Raise the number in internal/version/VERSION first."
+	fail "$version is released, so its baseline stays as it is. Raise the number in internal/platform/version/VERSION first."
 fi
 
 go test -count=1 -tags e2e ./test/e2e -run '^TestRecordingABaselineFillsEveryTable$' -keep-baseline

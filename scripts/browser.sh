@@ -44,8 +44,8 @@ test)
 lint)
 	need_node
 	node_modules examples/.lint
-	say "eslint test/browser internal/inbox/static"
-	examples/.lint/node_modules/.bin/eslint --config examples/.lint/browser.config.js --max-warnings 0 test/browser internal/inbox/static
+	say "eslint test/browser internal/transport/web/static"
+	examples/.lint/node_modules/.bin/eslint --config examples/.lint/browser.config.js --max-warnings 0 test/browser internal/transport/web/static
 	;;
 *) fail "usage: $0 test [FILE...] | lint" ;;
 esac

@@ -8,7 +8,7 @@ cd "$(dirname "$0")/.."
 
 checkout=$PWD
 module=$(go list -m)
-version=$(cat internal/version/VERSION)
+version=$(cat internal/platform/version/VERSION)
 name="approvald_${version}_$(go env GOHOSTOS)_$(go env GOHOSTARCH)"
 [ -f "dist/$name.tar.gz" ] || fail "dist/$name.tar.gz is missing. Run 'make dist'."
 

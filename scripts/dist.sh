@@ -8,7 +8,7 @@ cd "$(dirname "$0")/.."
 . scripts/toolchain.sh
 
 platforms=${PLATFORMS:-linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64}
-version=$(cat internal/version/VERSION)
+version=$(cat internal/platform/version/VERSION)
 stage="$cache/dist"
 out="$stage/out"
 

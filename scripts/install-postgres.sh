@@ -2,7 +2,7 @@
 # Installs PostgreSQL's server programs for the embedded database, unless usable
 # ones are there already. It creates no cluster and starts no service.
 #
-# The versions and the places searched are those of internal/localdb/binaries.go.
+# The versions and the places searched are those of internal/postgres/embedded/binaries.go.
 set -eu
 
 oldest=15

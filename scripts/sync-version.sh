@@ -1,5 +1,5 @@
 #!/bin/sh
-# Copies the number in internal/version/VERSION into the SDKs' manifests, whose tools need it spelt out.
+# Copies the number in internal/platform/version/VERSION into the SDKs' manifests, whose tools need it spelt out.
 # With --check it changes nothing, and fails if one differs.
 set -eu
 
@@ -12,10 +12,10 @@ case "$*" in
 *) fail "usage: $0 [--check]" ;;
 esac
 
-version=$(cat internal/version/VERSION)
+version=$(cat internal/platform/version/VERSION)
 # Go, pip and npm all spell a pre-release differently.
 echo "$version" | grep -Eqx '(0|[1-9][0-9]*)(\.(0|[1-9][0-9]*)){2}' ||
-	fail "internal/version/VERSION is '$version'. Use MAJOR.MINOR.PATCH, such as 1.2.0."
+	fail "internal/platform/version/VERSION is '$version'. Use MAJOR.MINOR.PATCH, such as 1.2.0."
 
 # Takes a file, and the sed script that puts the number in it.
 sync() {

@@ -31,7 +31,7 @@ use_postgres_18() {
 
 database_packages() {
 	go list -test -tags e2e -f '{{.ImportPath}} {{.Deps}}' ./... |
-		sed -En 's,^([^ ]*)\.test .*/internal/(pgtest|localdb)[] ].*,\1,p'
+		sed -En 's,^([^ ]*)\.test .*/(kit/pgtest|postgres/embedded)[] ].*,\1,p'
 }
 
 case ${1:-} in

@@ -9,8 +9,8 @@ import (
 	"os/signal"
 	"syscall"
 
-	"github.com/approvald/approvald/internal/command"
-	"github.com/approvald/approvald/internal/heap"
+	"github.com/approvald/approvald/internal/cli"
+	"github.com/approvald/approvald/internal/platform/heap"
 )
 
 func main() {

@@ -5,7 +5,7 @@ const withoutNode = Object.fromEntries(Object.keys(globals.nodeBuiltin).map((nam
 
 export default [
   ...shared,
-  { files: ["internal/inbox/static/*.js"], languageOptions: { globals: { ...withoutNode, ...globals.browser } } },
+  { files: ["internal/transport/web/static/*.js"], languageOptions: { globals: { ...withoutNode, ...globals.browser } } },
   // The tests hand functions to the page, to be run there.
   { files: ["test/browser/**/*.js"], languageOptions: { globals: globals.browser } },
 ];

@@ -3,7 +3,7 @@ package approval
 import (
 	"slices"
 
-	"github.com/approvald/approvald/internal/rawjson"
+	"github.com/approvald/approvald/internal/platform/rawjson"
 )
 
 // Kind is what sort of thing an action is. The zero Kind is a tool call.

@@ -1,6 +1,6 @@
 package approval
 
-import "github.com/approvald/approvald/internal/problem"
+import "github.com/approvald/approvald/internal/platform/problem"
 
 const (
 	// A form may be longer than a body. This leaves room to edit the largest request, masks and all.

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/approvald/approvald/internal/rawjson"
+	"github.com/approvald/approvald/internal/platform/rawjson"
 )
 
 // Status is where an approval stands. Every status but Pending is closed.

@@ -3,7 +3,7 @@ package approval
 import (
 	"slices"
 
-	"github.com/approvald/approvald/internal/ids"
+	"github.com/approvald/approvald/internal/platform/ids"
 )
 
 // Audience is who a pending approval is waiting for, in a form that a query can test. It may take

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/approvald/approvald/internal/argschema"
-	"github.com/approvald/approvald/internal/problem"
-	"github.com/approvald/approvald/internal/rawjson"
+	"github.com/approvald/approvald/internal/approval/argschema"
+	"github.com/approvald/approvald/internal/platform/problem"
+	"github.com/approvald/approvald/internal/platform/rawjson"
 )
 
 // readVotes checks a ballot, and returns a vote for each open action that it speaks on. It is

@@ -3,7 +3,7 @@ package approval
 import (
 	"slices"
 
-	"github.com/approvald/approvald/internal/problem"
+	"github.com/approvald/approvald/internal/platform/problem"
 )
 
 // The types of the events that an approval's changes record.

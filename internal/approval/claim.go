@@ -5,8 +5,8 @@ import (
 	"crypto/sha256"
 	"slices"
 
-	"github.com/approvald/approvald/internal/problem"
-	"github.com/approvald/approvald/internal/rawjson"
+	"github.com/approvald/approvald/internal/platform/problem"
+	"github.com/approvald/approvald/internal/platform/rawjson"
 )
 
 // Claim spends the answer. The approval that it leads to is the only one that still has a resume.

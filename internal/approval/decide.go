@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/approvald/approvald/internal/problem"
-	"github.com/approvald/approvald/internal/rawjson"
+	"github.com/approvald/approvald/internal/platform/problem"
+	"github.com/approvald/approvald/internal/platform/rawjson"
 )
 
 // Ballot is a person's decisions, with the version that they saw, or 0 if they did not say. A

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/approvald/approvald/internal/rawjson"
+	"github.com/approvald/approvald/internal/platform/rawjson"
 )
 
 // DecisionType is what a reviewer says about one action.

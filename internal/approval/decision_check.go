@@ -3,9 +3,9 @@ package approval
 import (
 	"slices"
 
-	"github.com/approvald/approvald/internal/argschema"
-	"github.com/approvald/approvald/internal/problem"
-	"github.com/approvald/approvald/internal/rawjson"
+	"github.com/approvald/approvald/internal/approval/argschema"
+	"github.com/approvald/approvald/internal/platform/problem"
+	"github.com/approvald/approvald/internal/platform/rawjson"
 )
 
 // decisionCheck holds one decision against its action.

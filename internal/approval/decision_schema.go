@@ -6,9 +6,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/approvald/approvald/internal/problem"
-	"github.com/approvald/approvald/internal/rawjson"
-	"github.com/approvald/approvald/internal/redact"
+	"github.com/approvald/approvald/internal/approval/mask"
+	"github.com/approvald/approvald/internal/platform/problem"
+	"github.com/approvald/approvald/internal/platform/rawjson"
 )
 
 // schemaCheck holds one value against a schema.

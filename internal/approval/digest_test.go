@@ -9,8 +9,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/approvald/approvald/internal/approval"
-	"github.com/approvald/approvald/internal/jsontest"
-	"github.com/approvald/approvald/internal/rawjson"
+	"github.com/approvald/approvald/internal/platform/rawjson"
+	"github.com/approvald/approvald/test/kit/jsontest"
 )
 
 func TestMain(m *testing.M) {

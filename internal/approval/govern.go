@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/approvald/approvald/internal/rawjson"
+	"github.com/approvald/approvald/internal/platform/rawjson"
 )
 
 // Govern puts a new approval under the policy's rulings, which can only narrow what the agent

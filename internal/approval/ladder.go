@@ -4,7 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/approvald/approvald/internal/rawjson"
+	"github.com/approvald/approvald/internal/platform/rawjson"
 )
 
 // DefaultChannels is the name by which a rule means every channel that is marked as a default.

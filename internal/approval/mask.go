@@ -4,8 +4,8 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/approvald/approvald/internal/rawjson"
-	"github.com/approvald/approvald/internal/redact"
+	"github.com/approvald/approvald/internal/approval/mask"
+	"github.com/approvald/approvald/internal/platform/rawjson"
 )
 
 // mask hides the values that an approval's rulings point at, and the copies of them that the agent

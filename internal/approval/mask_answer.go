@@ -3,8 +3,8 @@ package approval
 import (
 	"slices"
 
-	"github.com/approvald/approvald/internal/rawjson"
-	"github.com/approvald/approvald/internal/redact"
+	"github.com/approvald/approvald/internal/approval/mask"
+	"github.com/approvald/approvald/internal/platform/rawjson"
 )
 
 func (m *mask) answer(of *Approval) Answer {

@@ -1,7 +1,7 @@
 package approval
 
 import (
-	"github.com/approvald/approvald/internal/rawjson"
+	"github.com/approvald/approvald/internal/platform/rawjson"
 )
 
 // A form has no fields below this depth, nor for an object with more members than this.

@@ -1,6 +1,6 @@
 package approval
 
-import "github.com/approvald/approvald/internal/problem"
+import "github.com/approvald/approvald/internal/platform/problem"
 
 const (
 	// Below largeContent, even a mask for every other byte stays within maxMaskedBytes.

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/approvald/approvald/internal/rawjson"
+	"github.com/approvald/approvald/internal/platform/rawjson"
 )
 
 // fill puts the text into all that can hold any, so that a field added later is covered too.

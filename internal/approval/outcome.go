@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/approvald/approvald/internal/problem"
-	"github.com/approvald/approvald/internal/rawjson"
+	"github.com/approvald/approvald/internal/platform/problem"
+	"github.com/approvald/approvald/internal/platform/rawjson"
 )
 
 // MaxDetailBytes bounds one outcome's detail.

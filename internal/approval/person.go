@@ -6,8 +6,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/approvald/approvald/internal/ids"
-	"github.com/approvald/approvald/internal/problem"
+	"github.com/approvald/approvald/internal/platform/ids"
+	"github.com/approvald/approvald/internal/platform/problem"
 )
 
 // Person is who decides.

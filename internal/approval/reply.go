@@ -6,9 +6,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/approvald/approvald/internal/input"
-	"github.com/approvald/approvald/internal/problem"
-	"github.com/approvald/approvald/internal/rawjson"
+	"github.com/approvald/approvald/internal/platform/jsonbody"
+	"github.com/approvald/approvald/internal/platform/problem"
+	"github.com/approvald/approvald/internal/platform/rawjson"
 )
 
 const (

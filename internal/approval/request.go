@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/approvald/approvald/internal/rawjson"
+	"github.com/approvald/approvald/internal/platform/rawjson"
 )
 
 // Limits on a request.

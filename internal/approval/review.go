@@ -4,7 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/approvald/approvald/internal/rawjson"
+	"github.com/approvald/approvald/internal/platform/rawjson"
 )
 
 // Vote is one person's word on one action, with all that followed from it. Its JSON form is what

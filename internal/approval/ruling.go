@@ -6,8 +6,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/approvald/approvald/internal/ids"
-	"github.com/approvald/approvald/internal/rawjson"
+	"github.com/approvald/approvald/internal/platform/ids"
+	"github.com/approvald/approvald/internal/platform/rawjson"
 )
 
 // Effect is what a rule does with an action.

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/approvald/approvald/internal/approval"
-	"github.com/approvald/approvald/internal/rawjson"
+	"github.com/approvald/approvald/internal/platform/rawjson"
 )
 
 // Rows written by one release are read by the next, and by the previous one during an upgrade.

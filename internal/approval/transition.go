@@ -4,8 +4,8 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/approvald/approvald/internal/problem"
-	"github.com/approvald/approvald/internal/rawjson"
+	"github.com/approvald/approvald/internal/platform/problem"
+	"github.com/approvald/approvald/internal/platform/rawjson"
 )
 
 // Cancel closes a pending approval without a decision.

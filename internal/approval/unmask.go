@@ -3,9 +3,9 @@ package approval
 import (
 	"slices"
 
-	"github.com/approvald/approvald/internal/problem"
-	"github.com/approvald/approvald/internal/rawjson"
-	"github.com/approvald/approvald/internal/redact"
+	"github.com/approvald/approvald/internal/approval/mask"
+	"github.com/approvald/approvald/internal/platform/problem"
+	"github.com/approvald/approvald/internal/platform/rawjson"
 )
 
 // maskedReview is a review as people see it. What they send is compared with this, and never with

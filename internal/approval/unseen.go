@@ -1,8 +1,8 @@
 package approval
 
 import (
-	"github.com/approvald/approvald/internal/problem"
-	"github.com/approvald/approvald/internal/redact"
+	"github.com/approvald/approvald/internal/approval/mask"
+	"github.com/approvald/approvald/internal/platform/problem"
 )
 
 // checkEditsShow refuses an edit after which others would vote on a change that they cannot see.

@@ -6,7 +6,7 @@ import (
 
 	"github.com/go-jose/go-jose/v4"
 
-	"github.com/approvald/approvald/internal/signing"
+	"github.com/approvald/approvald/internal/platform/signing"
 )
 
 const (

@@ -10,7 +10,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/approvald/approvald/internal/rawjson"
+	"github.com/approvald/approvald/internal/platform/rawjson"
 )
 
 // Entrance is the way by which a change came in.

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/approvald/approvald/internal/audit"
-	"github.com/approvald/approvald/internal/rawjson"
+	"github.com/approvald/approvald/internal/platform/rawjson"
 )
 
 // The hashes were made with printf and sha256sum. If one changes, stored chains no longer verify.

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/approvald/approvald/internal/ids"
-	"github.com/approvald/approvald/internal/problem"
+	"github.com/approvald/approvald/internal/platform/ids"
+	"github.com/approvald/approvald/internal/platform/problem"
 )
 
 // EventPrincipalBound records that a principal was tied to an account at a provider.

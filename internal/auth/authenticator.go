@@ -7,7 +7,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/approvald/approvald/internal/problem"
+	"github.com/approvald/approvald/internal/platform/problem"
 )
 
 // A revoked key must stop working within 2 s. It lasts trustFor in the cache, and at most

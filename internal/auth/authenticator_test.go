@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/approvald/approvald/internal/auth"
-	"github.com/approvald/approvald/internal/problem"
+	"github.com/approvald/approvald/internal/platform/problem"
 )
 
 // These tests run on synctest's clock, so their sleeps take no time.

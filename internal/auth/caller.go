@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/approvald/approvald/internal/audit"
-	"github.com/approvald/approvald/internal/problem"
+	"github.com/approvald/approvald/internal/platform/problem"
 )
 
 // Caller is a principal acting through one entrance.

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/approvald/approvald/internal/ids"
-	"github.com/approvald/approvald/internal/problem"
+	"github.com/approvald/approvald/internal/platform/ids"
+	"github.com/approvald/approvald/internal/platform/problem"
 )
 
 // MaxGroups is how many groups one principal may be in.

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/approvald/approvald/internal/ids"
+	"github.com/approvald/approvald/internal/platform/ids"
 )
 
 // The types of the events that changes to principals and keys record.

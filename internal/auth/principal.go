@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/approvald/approvald/internal/ids"
-	"github.com/approvald/approvald/internal/problem"
+	"github.com/approvald/approvald/internal/platform/ids"
+	"github.com/approvald/approvald/internal/platform/problem"
 )
 
 // DefaultWorkspace is where principals go unless another is named.

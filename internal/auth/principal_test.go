@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/approvald/approvald/internal/auth"
-	"github.com/approvald/approvald/internal/problem"
+	"github.com/approvald/approvald/internal/platform/problem"
 )
 
 func TestEachRoleMayDoExactlyItsPart(t *testing.T) {

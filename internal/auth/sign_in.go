@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/approvald/approvald/internal/problem"
+	"github.com/approvald/approvald/internal/platform/problem"
 )
 
 // The types of the events that signing in and out record. The subject is the principal's name.

@@ -13,8 +13,8 @@ import (
 
 	"github.com/approvald/approvald/internal/gate/protocol"
 	"github.com/approvald/approvald/internal/gate/upstream"
-	"github.com/approvald/approvald/internal/problem"
-	"github.com/approvald/approvald/internal/rawjson"
+	"github.com/approvald/approvald/internal/platform/problem"
+	"github.com/approvald/approvald/internal/platform/rawjson"
 )
 
 // lateListLife is how long a list that came too late for a run is good for its retry. Were it asked for

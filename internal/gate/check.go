@@ -5,7 +5,7 @@ import (
 	"errors"
 
 	"github.com/approvald/approvald/internal/gate/protocol"
-	"github.com/approvald/approvald/internal/rawjson"
+	"github.com/approvald/approvald/internal/platform/rawjson"
 )
 
 // Tool is how the gate treats one tool.

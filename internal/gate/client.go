@@ -10,7 +10,7 @@ import (
 	"github.com/approvald/approvald/internal/gate/front"
 	"github.com/approvald/approvald/internal/gate/protocol"
 	"github.com/approvald/approvald/internal/gate/upstream"
-	"github.com/approvald/approvald/internal/rawjson"
+	"github.com/approvald/approvald/internal/platform/rawjson"
 )
 
 // client is one connection of a caller's. It does the handshake, and finds each request its session.

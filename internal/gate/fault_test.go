@@ -7,7 +7,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/approvald/approvald/internal/servertest"
+	"github.com/approvald/approvald/test/kit/servertest"
 )
 
 const allowAll = `rules: [{name: all, effect: allow}]`

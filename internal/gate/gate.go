@@ -16,7 +16,7 @@ import (
 	"github.com/approvald/approvald/internal/gate/oauth"
 	"github.com/approvald/approvald/internal/gate/protocol"
 	"github.com/approvald/approvald/internal/gate/upstream"
-	"github.com/approvald/approvald/internal/rawjson"
+	"github.com/approvald/approvald/internal/platform/rawjson"
 )
 
 // stopPatience is how long runs have to finish and be reported once the gate is told to stop.

@@ -6,7 +6,7 @@ import (
 
 	"github.com/approvald/approvald/internal/gate/protocol"
 	"github.com/approvald/approvald/internal/gate/upstream"
-	"github.com/approvald/approvald/internal/rawjson"
+	"github.com/approvald/approvald/internal/platform/rawjson"
 )
 
 var (

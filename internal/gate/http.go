@@ -12,7 +12,7 @@ import (
 
 	"github.com/approvald/approvald/internal/gate/front"
 	"github.com/approvald/approvald/internal/gate/protocol"
-	"github.com/approvald/approvald/internal/httplimit"
+	"github.com/approvald/approvald/internal/platform/httplimit"
 )
 
 const (

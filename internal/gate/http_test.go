@@ -10,7 +10,7 @@ import (
 
 	"github.com/approvald/approvald/internal/auth"
 	"github.com/approvald/approvald/internal/gate"
-	"github.com/approvald/approvald/internal/servertest"
+	"github.com/approvald/approvald/test/kit/servertest"
 )
 
 const (

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/approvald/approvald/internal/gate"
-	"github.com/approvald/approvald/internal/servertest"
+	"github.com/approvald/approvald/test/kit/servertest"
 )
 
 // stall holds up the requests whose path has a suffix, until resume is called.

@@ -14,8 +14,8 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
 
-	"github.com/approvald/approvald/internal/cli"
-	"github.com/approvald/approvald/internal/servertest"
+	"github.com/approvald/approvald/internal/cli/client"
+	"github.com/approvald/approvald/test/kit/servertest"
 )
 
 // TestMain lets the test program stand in for an upstream, and for approvald itself.

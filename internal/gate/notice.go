@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/approvald/approvald/internal/gate/protocol"
-	"github.com/approvald/approvald/internal/rawjson"
+	"github.com/approvald/approvald/internal/platform/rawjson"
 	approvald "github.com/approvald/approvald/sdk/go"
 )
 

@@ -19,13 +19,13 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/approvald/approvald/internal/argschema"
+	"github.com/approvald/approvald/internal/approval/argschema"
 	"github.com/approvald/approvald/internal/auth"
 	"github.com/approvald/approvald/internal/gate"
 	"github.com/approvald/approvald/internal/gate/config"
-	"github.com/approvald/approvald/internal/rawjson"
-	"github.com/approvald/approvald/internal/servertest"
+	"github.com/approvald/approvald/internal/platform/rawjson"
 	approvald "github.com/approvald/approvald/sdk/go"
+	"github.com/approvald/approvald/test/kit/servertest"
 )
 
 var shared servertest.Shared

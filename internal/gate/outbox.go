@@ -13,8 +13,8 @@ import (
 
 	"github.com/approvald/approvald/internal/gate/config"
 	"github.com/approvald/approvald/internal/gate/protocol"
-	"github.com/approvald/approvald/internal/newfile"
-	"github.com/approvald/approvald/internal/secrets"
+	"github.com/approvald/approvald/internal/platform/atomicfile"
+	"github.com/approvald/approvald/internal/platform/secrets"
 	approvald "github.com/approvald/approvald/sdk/go"
 )
 

@@ -8,8 +8,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/approvald/approvald/internal/rawjson"
-	"github.com/approvald/approvald/internal/servertest"
+	"github.com/approvald/approvald/internal/platform/rawjson"
+	"github.com/approvald/approvald/test/kit/servertest"
 )
 
 // rawClient speaks over stdio what the Go SDK's client cannot, or would not.

@@ -10,7 +10,7 @@ import (
 
 	"github.com/approvald/approvald/internal/gate/front"
 	"github.com/approvald/approvald/internal/gate/protocol"
-	"github.com/approvald/approvald/internal/rawjson"
+	"github.com/approvald/approvald/internal/platform/rawjson"
 )
 
 const progressEvery = 5 * time.Second

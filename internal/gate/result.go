@@ -2,7 +2,7 @@ package gate
 
 import (
 	"github.com/approvald/approvald/internal/gate/protocol"
-	"github.com/approvald/approvald/internal/rawjson"
+	"github.com/approvald/approvald/internal/platform/rawjson"
 )
 
 // fromUpstream keeps an upstream from saying, as the gate, that a call did not run and should be repeated.

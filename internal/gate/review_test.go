@@ -16,8 +16,8 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/approvald/approvald/internal/gate"
-	"github.com/approvald/approvald/internal/servertest"
 	approvald "github.com/approvald/approvald/sdk/go"
+	"github.com/approvald/approvald/test/kit/servertest"
 )
 
 const allowCalls = `rules: [{name: calls, when: stage == "before", effect: allow}]`

@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/approvald/approvald/internal/problem"
-	"github.com/approvald/approvald/internal/rawjson"
+	"github.com/approvald/approvald/internal/platform/problem"
+	"github.com/approvald/approvald/internal/platform/rawjson"
 )
 
 // checkSpelling refuses a key that an upstream could take for another. Rules and reviewers read

@@ -10,7 +10,7 @@ import (
 
 	"github.com/approvald/approvald/internal/gate/protocol"
 	"github.com/approvald/approvald/internal/gate/upstream"
-	"github.com/approvald/approvald/internal/rawjson"
+	"github.com/approvald/approvald/internal/platform/rawjson"
 )
 
 func (c *client) handleStateless(ctx context.Context, r *request) (rawjson.Value, error) {

@@ -2,7 +2,7 @@ package gate
 
 import (
 	"github.com/approvald/approvald/internal/gate/protocol"
-	"github.com/approvald/approvald/internal/rawjson"
+	"github.com/approvald/approvald/internal/platform/rawjson"
 )
 
 func (t *task) state() rawjson.Value {

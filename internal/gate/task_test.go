@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/approvald/approvald/internal/servertest"
+	"github.com/approvald/approvald/test/kit/servertest"
 )
 
 // taskClient calls tools as tasks, in either revision's way.

@@ -9,7 +9,7 @@ import (
 	"github.com/approvald/approvald/internal/gate/config"
 	"github.com/approvald/approvald/internal/gate/protocol"
 	"github.com/approvald/approvald/internal/gate/upstream"
-	"github.com/approvald/approvald/internal/rawjson"
+	"github.com/approvald/approvald/internal/platform/rawjson"
 )
 
 // tool is one tool of one upstream, as it was last listed.

@@ -13,7 +13,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/approvald/approvald/internal/gate"
-	"github.com/approvald/approvald/internal/servertest"
+	"github.com/approvald/approvald/test/kit/servertest"
 )
 
 func TestASchemaInAnotherOrderIsTheSameSchema(t *testing.T) {

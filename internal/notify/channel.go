@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"github.com/approvald/approvald/internal/approval"
-	"github.com/approvald/approvald/internal/ids"
-	"github.com/approvald/approvald/internal/problem"
+	"github.com/approvald/approvald/internal/platform/ids"
+	"github.com/approvald/approvald/internal/platform/problem"
 )
 
 // The types of the events that changes to channels record.

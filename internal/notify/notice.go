@@ -8,7 +8,7 @@ import (
 
 	"github.com/approvald/approvald/internal/approval"
 	"github.com/approvald/approvald/internal/auth"
-	"github.com/approvald/approvald/internal/display"
+	"github.com/approvald/approvald/internal/platform/display"
 )
 
 // Kind is why a notice is sent.

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/approvald/approvald/internal/approval"
-	"github.com/approvald/approvald/internal/ids"
+	"github.com/approvald/approvald/internal/platform/ids"
 )
 
 // KindOf returns "" for an event that nobody is told of.

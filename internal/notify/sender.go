@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"github.com/approvald/approvald/internal/display"
+	"github.com/approvald/approvald/internal/platform/display"
 )
 
 // SendTimeout bounds one attempt.

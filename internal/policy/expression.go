@@ -11,7 +11,7 @@ import (
 	"cel.dev/cel-go/common/types"
 	"cel.dev/cel-go/ext"
 
-	"github.com/approvald/approvald/internal/problem"
+	"github.com/approvald/approvald/internal/platform/problem"
 )
 
 // expression is a rule's compiled `when`.

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/approvald/approvald/internal/rawjson"
+	"github.com/approvald/approvald/internal/platform/rawjson"
 )
 
 func denyWhen(t testing.TB, when string) *Policy {

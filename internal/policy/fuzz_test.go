@@ -12,7 +12,7 @@ import (
 
 	"cel.dev/cel-go/cel"
 
-	"github.com/approvald/approvald/internal/problem"
+	"github.com/approvald/approvald/internal/platform/problem"
 )
 
 func FuzzParse(f *testing.F) {

@@ -1,6 +1,6 @@
 package policy
 
-import "github.com/approvald/approvald/internal/rawjson"
+import "github.com/approvald/approvald/internal/platform/rawjson"
 
 type documentJSON struct {
 	Rules   []ruleJSON  `json:"rules"`

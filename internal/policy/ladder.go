@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/approvald/approvald/internal/ids"
+	"github.com/approvald/approvald/internal/platform/ids"
 )
 
 // These are stored with each action that the rule matches.

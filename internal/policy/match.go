@@ -3,8 +3,8 @@ package policy
 import (
 	"slices"
 
-	"github.com/approvald/approvald/internal/ids"
-	"github.com/approvald/approvald/internal/rawjson"
+	"github.com/approvald/approvald/internal/platform/ids"
+	"github.com/approvald/approvald/internal/platform/rawjson"
 )
 
 // Call is one action that an agent wants to take.

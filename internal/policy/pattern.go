@@ -7,7 +7,7 @@ import (
 	"cel.dev/cel-go/common/types"
 	"cel.dev/cel-go/common/types/ref"
 
-	"github.com/approvald/approvald/internal/regexcost"
+	"github.com/approvald/approvald/internal/platform/regexcost"
 )
 
 const (

@@ -9,7 +9,7 @@ import (
 	"cel.dev/cel-go/common/types"
 	"cel.dev/cel-go/interpreter"
 
-	"github.com/approvald/approvald/internal/regexcost"
+	"github.com/approvald/approvald/internal/platform/regexcost"
 )
 
 // planner swaps the steps of one expression for ones that are exact, strict and paid for.

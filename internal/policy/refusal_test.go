@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/approvald/approvald/internal/problem"
+	"github.com/approvald/approvald/internal/platform/problem"
 )
 
 func faultsOf(t *testing.T, document string) []problem.Field {

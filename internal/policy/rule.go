@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/approvald/approvald/internal/ids"
-	"github.com/approvald/approvald/internal/problem"
+	"github.com/approvald/approvald/internal/platform/ids"
+	"github.com/approvald/approvald/internal/platform/problem"
 )
 
 // ruleKeys are in the order in which they are read, so effect comes before those that depend on it.

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/approvald/approvald/internal/rawjson"
+	"github.com/approvald/approvald/internal/platform/rawjson"
 )
 
 func TestValuesAreTheSameOnceNoMoreAreRemembered(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/approvald/approvald/internal/problem"
+	"github.com/approvald/approvald/internal/platform/problem"
 )
 
 const (

@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/approvald/approvald/internal/pgtest"
+	"github.com/approvald/approvald/test/kit/pgtest"
 )
 
 // test/chaos shows the loss that a cancel would cause.

@@ -9,7 +9,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/approvald/approvald/internal/approval"
-	"github.com/approvald/approvald/internal/ids"
+	"github.com/approvald/approvald/internal/platform/ids"
 )
 
 // These bound what one read fetches of other approvals' decisions. Beyond them, only the type is shown.

@@ -7,7 +7,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/approvald/approvald/internal/approval"
-	"github.com/approvald/approvald/internal/wake"
+	"github.com/approvald/approvald/internal/postgres/wake"
 )
 
 // ExpiryBatch is the most approvals that one call expires.

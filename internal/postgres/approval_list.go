@@ -8,8 +8,8 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/approvald/approvald/internal/approval"
-	"github.com/approvald/approvald/internal/ids"
-	"github.com/approvald/approvald/internal/paging"
+	"github.com/approvald/approvald/internal/platform/ids"
+	"github.com/approvald/approvald/internal/platform/paging"
 )
 
 // Thread ids have no statistics, so the array makes the planner start from the thread's few rows.

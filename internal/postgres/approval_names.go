@@ -6,8 +6,8 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/approvald/approvald/internal/approval"
-	"github.com/approvald/approvald/internal/label"
-	"github.com/approvald/approvald/internal/paging"
+	"github.com/approvald/approvald/internal/platform/label"
+	"github.com/approvald/approvald/internal/platform/paging"
 )
 
 // whereLabelled reads a body only where the index cannot tell two labels apart.

@@ -10,8 +10,8 @@ import (
 	"github.com/jackc/pgx/v5/pgtype"
 
 	"github.com/approvald/approvald/internal/approval"
-	"github.com/approvald/approvald/internal/ids"
-	"github.com/approvald/approvald/internal/wake"
+	"github.com/approvald/approvald/internal/platform/ids"
+	"github.com/approvald/approvald/internal/postgres/wake"
 )
 
 // Scope is the approvals that a caller may see: a workspace's, or only one agent's among them.

@@ -9,8 +9,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/approvald/approvald/internal/approval"
-	"github.com/approvald/approvald/internal/ids"
-	"github.com/approvald/approvald/internal/rawjson"
+	"github.com/approvald/approvald/internal/platform/ids"
+	"github.com/approvald/approvald/internal/platform/rawjson"
 )
 
 // No index helps a search, so one that is not only of pending approvals goes back this many.

@@ -4,7 +4,7 @@ import (
 	"crypto/sha256"
 
 	"github.com/approvald/approvald/internal/approval"
-	"github.com/approvald/approvald/internal/rawjson"
+	"github.com/approvald/approvald/internal/platform/rawjson"
 )
 
 // It follows a statement that may have lost a race, so it looks for what that was to store. A winner

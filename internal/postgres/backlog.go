@@ -5,7 +5,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"github.com/approvald/approvald/internal/metrics"
+	"github.com/approvald/approvald/internal/platform/metrics"
 )
 
 // BacklogsAndReadiness also fails, with the figures, if the database cannot be written. A load balancer

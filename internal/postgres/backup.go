@@ -11,7 +11,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"github.com/approvald/approvald/internal/backup"
+	"github.com/approvald/approvald/internal/postgres/backup"
 )
 
 // These spell values the same on every server.

@@ -10,9 +10,9 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/approvald/approvald/internal/auth"
-	"github.com/approvald/approvald/internal/ids"
-	"github.com/approvald/approvald/internal/pgtest"
-	"github.com/approvald/approvald/internal/webhook"
+	"github.com/approvald/approvald/internal/notify/webhook"
+	"github.com/approvald/approvald/internal/platform/ids"
+	"github.com/approvald/approvald/test/kit/pgtest"
 )
 
 // queueRig is a DeliveryQueue that only the test tends, and whose attempts send nothing.

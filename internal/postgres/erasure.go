@@ -8,9 +8,9 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/approvald/approvald/internal/approval/erasure"
 	"github.com/approvald/approvald/internal/audit"
-	"github.com/approvald/approvald/internal/erasure"
-	"github.com/approvald/approvald/internal/ids"
+	"github.com/approvald/approvald/internal/platform/ids"
 )
 
 const eraseBatch = 200

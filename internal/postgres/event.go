@@ -7,7 +7,7 @@ import (
 
 	"github.com/approvald/approvald/internal/audit"
 	"github.com/approvald/approvald/internal/auth"
-	"github.com/approvald/approvald/internal/rawjson"
+	"github.com/approvald/approvald/internal/platform/rawjson"
 )
 
 const eventColumns = `e.seq, e.type, e.occurred_at, e.actor, e.entrance, e.subject, e.details, e.content_hash, e.prev_hash, e.hash`

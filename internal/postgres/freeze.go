@@ -5,10 +5,10 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/approvald/approvald/internal/approval/incident"
 	"github.com/approvald/approvald/internal/auth"
-	"github.com/approvald/approvald/internal/ids"
-	"github.com/approvald/approvald/internal/incident"
-	"github.com/approvald/approvald/internal/webhook"
+	"github.com/approvald/approvald/internal/notify/webhook"
+	"github.com/approvald/approvald/internal/platform/ids"
 )
 
 // toolNames is every name that a tool of the approval a goes by.

@@ -5,9 +5,9 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/approvald/approvald/internal/approval/erasure"
 	"github.com/approvald/approvald/internal/auth"
-	"github.com/approvald/approvald/internal/erasure"
-	"github.com/approvald/approvald/internal/ids"
+	"github.com/approvald/approvald/internal/platform/ids"
 )
 
 // An erased approval has no request. Each way has a query of its own, so that each has its index.

@@ -6,7 +6,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"github.com/approvald/approvald/internal/ids"
+	"github.com/approvald/approvald/internal/platform/ids"
 )
 
 // River's elected leader would do this upkeep for every job in the table, and discard those of kinds

@@ -9,7 +9,7 @@ import (
 	"github.com/riverqueue/river"
 	"github.com/riverqueue/river/riverdriver/riverpgxv5"
 
-	"github.com/approvald/approvald/internal/pgtest"
+	"github.com/approvald/approvald/test/kit/pgtest"
 )
 
 func TestUpkeepSchedulesRevivesAndRemovesOurJobs(t *testing.T) {

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/approvald/approvald/internal/pgtest"
+	"github.com/approvald/approvald/test/kit/pgtest"
 )
 
 func TestAnErasedLabelLeavesThePlannersStatistics(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"github.com/approvald/approvald/internal/paging"
+	"github.com/approvald/approvald/internal/platform/paging"
 )
 
 // maxPageBytes ends a page early, since a full one of the largest approvals would be gigabytes.

@@ -10,9 +10,9 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"github.com/approvald/approvald/internal/backup"
-	"github.com/approvald/approvald/internal/pgtest"
+	"github.com/approvald/approvald/internal/postgres/backup"
 	"github.com/approvald/approvald/migrations"
+	"github.com/approvald/approvald/test/kit/pgtest"
 )
 
 func wantOldSchema(t *testing.T, url string) {

@@ -8,7 +8,7 @@ import (
 	"github.com/approvald/approvald/internal/approval"
 	"github.com/approvald/approvald/internal/audit"
 	"github.com/approvald/approvald/internal/notify"
-	"github.com/approvald/approvald/internal/rawjson"
+	"github.com/approvald/approvald/internal/platform/rawjson"
 )
 
 // An outdated message does little harm, and its failures hold up new ones.

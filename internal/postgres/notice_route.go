@@ -8,8 +8,8 @@ import (
 
 	"github.com/approvald/approvald/internal/approval"
 	"github.com/approvald/approvald/internal/audit"
-	"github.com/approvald/approvald/internal/ids"
 	"github.com/approvald/approvald/internal/notify"
+	"github.com/approvald/approvald/internal/platform/ids"
 )
 
 // routeNotices makes a notice for each channel that is to be told of an event, and marks the

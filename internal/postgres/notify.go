@@ -10,7 +10,7 @@ import (
 
 	"github.com/jackc/pgx/v5/pgconn"
 
-	"github.com/approvald/approvald/internal/wake"
+	"github.com/approvald/approvald/internal/postgres/wake"
 )
 
 const (

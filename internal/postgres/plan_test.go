@@ -6,7 +6,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"github.com/approvald/approvald/internal/pgtest"
+	"github.com/approvald/approvald/test/kit/pgtest"
 )
 
 // A plan made on a new database is kept until the first ANALYZE, however much the table has grown.

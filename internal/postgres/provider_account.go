@@ -8,8 +8,8 @@ import (
 
 	"github.com/approvald/approvald/internal/audit"
 	"github.com/approvald/approvald/internal/auth"
-	"github.com/approvald/approvald/internal/ids"
-	"github.com/approvald/approvald/internal/problem"
+	"github.com/approvald/approvald/internal/platform/ids"
+	"github.com/approvald/approvald/internal/platform/problem"
 )
 
 // A spent flow is kept well past its own expiry, which is judged by a replica's clock.

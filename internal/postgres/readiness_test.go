@@ -9,9 +9,9 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"github.com/approvald/approvald/internal/localdb"
-	"github.com/approvald/approvald/internal/pgtest"
-	"github.com/approvald/approvald/internal/problem"
+	"github.com/approvald/approvald/internal/platform/problem"
+	"github.com/approvald/approvald/internal/postgres/embedded"
+	"github.com/approvald/approvald/test/kit/pgtest"
 )
 
 func wantUnready(t *testing.T, store *Store, reason string) {

@@ -10,8 +10,8 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"github.com/approvald/approvald/internal/backup"
-	"github.com/approvald/approvald/internal/incident"
+	"github.com/approvald/approvald/internal/approval/incident"
+	"github.com/approvald/approvald/internal/postgres/backup"
 )
 
 // CheckRestorable refuses a backup whose schema this release cannot make.

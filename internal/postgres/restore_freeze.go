@@ -6,9 +6,9 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/approvald/approvald/internal/approval/incident"
 	"github.com/approvald/approvald/internal/auth"
-	"github.com/approvald/approvald/internal/ids"
-	"github.com/approvald/approvald/internal/incident"
+	"github.com/approvald/approvald/internal/platform/ids"
 )
 
 // EventRestoreEnded is the type of the event that ends a restore's part in a freeze which an admin wants too.

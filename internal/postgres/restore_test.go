@@ -10,8 +10,8 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"github.com/approvald/approvald/internal/backup"
-	"github.com/approvald/approvald/internal/pgtest"
+	"github.com/approvald/approvald/internal/postgres/backup"
+	"github.com/approvald/approvald/test/kit/pgtest"
 )
 
 func runSQL(t *testing.T, store *Store, sql string) {

@@ -1,8 +1,8 @@
 package postgres
 
 import (
-	"github.com/approvald/approvald/internal/ids"
-	"github.com/approvald/approvald/internal/webhook"
+	"github.com/approvald/approvald/internal/notify/webhook"
+	"github.com/approvald/approvald/internal/platform/ids"
 )
 
 // route makes a delivery for each endpoint that wants an event, and one for its callback.

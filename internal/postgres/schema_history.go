@@ -7,7 +7,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"github.com/approvald/approvald/internal/backup"
+	"github.com/approvald/approvald/internal/postgres/backup"
 	"github.com/approvald/approvald/migrations"
 )
 

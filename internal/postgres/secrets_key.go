@@ -6,7 +6,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"github.com/approvald/approvald/internal/signing"
+	"github.com/approvald/approvald/internal/platform/signing"
 )
 
 // MatchesSecretsKey reports whether the database's secrets are under the key with this

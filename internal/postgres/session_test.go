@@ -7,7 +7,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"github.com/approvald/approvald/internal/pgtest"
+	"github.com/approvald/approvald/test/kit/pgtest"
 )
 
 func TestTheServersUnsafeDefaultsAreOverruled(t *testing.T) {

@@ -12,9 +12,9 @@ import (
 	"github.com/riverqueue/river/riverdriver/riverpgxv5"
 	"github.com/riverqueue/river/rivermigrate"
 
-	"github.com/approvald/approvald/internal/backup"
-	"github.com/approvald/approvald/internal/pgtest"
-	"github.com/approvald/approvald/internal/wake"
+	"github.com/approvald/approvald/internal/postgres/backup"
+	"github.com/approvald/approvald/internal/postgres/wake"
+	"github.com/approvald/approvald/test/kit/pgtest"
 )
 
 // otherProgram returns the pool of a program that has set up River for itself.

@@ -6,8 +6,8 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/approvald/approvald/internal/audit"
-	"github.com/approvald/approvald/internal/secrets"
-	"github.com/approvald/approvald/internal/signing"
+	"github.com/approvald/approvald/internal/platform/secrets"
+	"github.com/approvald/approvald/internal/platform/signing"
 )
 
 // SigningKeys lists the current key, the next one, and then the retired ones, newest first.

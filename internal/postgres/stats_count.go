@@ -8,7 +8,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"github.com/approvald/approvald/internal/stats"
+	"github.com/approvald/approvald/internal/approval/stats"
 )
 
 // statsLocks plus a workspace's id is an advisory lock key. The high bytes spell "aprs".

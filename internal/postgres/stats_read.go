@@ -6,7 +6,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"github.com/approvald/approvald/internal/stats"
+	"github.com/approvald/approvald/internal/approval/stats"
 )
 
 // SumTallies adds up a period's tallies. Of the tools, it keeps the stats.MaxTools with the most

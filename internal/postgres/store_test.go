@@ -10,8 +10,8 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
 
-	"github.com/approvald/approvald/internal/pgtest"
-	"github.com/approvald/approvald/internal/problem"
+	"github.com/approvald/approvald/internal/platform/problem"
+	"github.com/approvald/approvald/test/kit/pgtest"
 )
 
 func TestOnlyFailuresThatMayPassAreCalledUnavailable(t *testing.T) {

@@ -8,8 +8,8 @@ import (
 
 	"github.com/approvald/approvald/internal/auth"
 	"github.com/approvald/approvald/internal/postgres"
+	"github.com/approvald/approvald/internal/postgres/wake"
 	"github.com/approvald/approvald/internal/service"
-	"github.com/approvald/approvald/internal/wake"
 )
 
 // The most that a busy replica delays an event, and a wake for another replica.

@@ -5,7 +5,7 @@ import (
 	"log/slog"
 	"time"
 
-	"github.com/approvald/approvald/internal/wake"
+	"github.com/approvald/approvald/internal/postgres/wake"
 )
 
 // A database that is away would otherwise fill the log several times a second.

@@ -5,8 +5,8 @@ import (
 
 	"github.com/approvald/approvald/internal/approval"
 	"github.com/approvald/approvald/internal/auth"
+	"github.com/approvald/approvald/internal/platform/rawjson"
 	"github.com/approvald/approvald/internal/postgres"
-	"github.com/approvald/approvald/internal/rawjson"
 )
 
 // Cancel closes a pending approval without a decision.

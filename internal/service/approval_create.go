@@ -6,12 +6,12 @@ import (
 
 	"github.com/approvald/approvald/internal/approval"
 	"github.com/approvald/approvald/internal/auth"
-	"github.com/approvald/approvald/internal/ids"
+	"github.com/approvald/approvald/internal/notify/webhook"
+	"github.com/approvald/approvald/internal/platform/ids"
+	"github.com/approvald/approvald/internal/platform/problem"
 	"github.com/approvald/approvald/internal/policy"
+	"github.com/approvald/approvald/internal/policy/ruling"
 	"github.com/approvald/approvald/internal/postgres"
-	"github.com/approvald/approvald/internal/problem"
-	"github.com/approvald/approvald/internal/ruling"
-	"github.com/approvald/approvald/internal/webhook"
 )
 
 // Ask is a request with its time limits. Each is 0 where the agent gave none.

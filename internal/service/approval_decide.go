@@ -5,7 +5,7 @@ import (
 
 	"github.com/approvald/approvald/internal/approval"
 	"github.com/approvald/approvald/internal/auth"
-	"github.com/approvald/approvald/internal/ruling"
+	"github.com/approvald/approvald/internal/policy/ruling"
 )
 
 // Decide casts the caller's votes. Without a quorum, the first valid batch closes the approval.

@@ -8,7 +8,7 @@ import (
 	"github.com/approvald/approvald/internal/approval"
 	"github.com/approvald/approvald/internal/audit"
 	"github.com/approvald/approvald/internal/postgres"
-	"github.com/approvald/approvald/internal/wake"
+	"github.com/approvald/approvald/internal/postgres/wake"
 )
 
 // SweepOverdue expires the approvals that nobody is looking at, so that their events go out.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/approvald/approvald/internal/audit"
 	"github.com/approvald/approvald/internal/postgres"
-	"github.com/approvald/approvald/internal/wake"
+	"github.com/approvald/approvald/internal/postgres/wake"
 )
 
 // SweepLadders takes a batch of the reminders and escalations that are due. Each is a change like

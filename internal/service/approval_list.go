@@ -6,7 +6,7 @@ import (
 
 	"github.com/approvald/approvald/internal/approval"
 	"github.com/approvald/approvald/internal/auth"
-	"github.com/approvald/approvald/internal/paging"
+	"github.com/approvald/approvald/internal/platform/paging"
 )
 
 // The store ends a page by its stored size. Earlier asks and masks can each outweigh that many times.

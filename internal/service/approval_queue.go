@@ -5,7 +5,7 @@ import (
 
 	"github.com/approvald/approvald/internal/approval"
 	"github.com/approvald/approvald/internal/auth"
-	"github.com/approvald/approvald/internal/paging"
+	"github.com/approvald/approvald/internal/platform/paging"
 )
 
 // Queue is a reviewer's view of what is pending.

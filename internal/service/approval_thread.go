@@ -5,9 +5,9 @@ import (
 
 	"github.com/approvald/approvald/internal/approval"
 	"github.com/approvald/approvald/internal/auth"
-	"github.com/approvald/approvald/internal/ids"
-	"github.com/approvald/approvald/internal/paging"
-	"github.com/approvald/approvald/internal/problem"
+	"github.com/approvald/approvald/internal/platform/ids"
+	"github.com/approvald/approvald/internal/platform/paging"
+	"github.com/approvald/approvald/internal/platform/problem"
 )
 
 const maxOpenListed = 1000

@@ -11,11 +11,11 @@ import (
 
 	"github.com/approvald/approvald/internal/approval"
 	"github.com/approvald/approvald/internal/auth"
-	"github.com/approvald/approvald/internal/metrics"
+	"github.com/approvald/approvald/internal/platform/metrics"
+	"github.com/approvald/approvald/internal/platform/problem"
+	"github.com/approvald/approvald/internal/platform/signing"
 	"github.com/approvald/approvald/internal/postgres"
-	"github.com/approvald/approvald/internal/problem"
-	"github.com/approvald/approvald/internal/signing"
-	"github.com/approvald/approvald/internal/wake"
+	"github.com/approvald/approvald/internal/postgres/wake"
 )
 
 // Changes that are written at the same time share a commit.

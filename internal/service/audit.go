@@ -7,10 +7,10 @@ import (
 
 	"github.com/approvald/approvald/internal/audit"
 	"github.com/approvald/approvald/internal/auth"
+	"github.com/approvald/approvald/internal/platform/problem"
+	"github.com/approvald/approvald/internal/platform/signing"
+	"github.com/approvald/approvald/internal/platform/spool"
 	"github.com/approvald/approvald/internal/postgres"
-	"github.com/approvald/approvald/internal/problem"
-	"github.com/approvald/approvald/internal/signing"
-	"github.com/approvald/approvald/internal/spool"
 )
 
 const (

@@ -6,10 +6,10 @@ import (
 	"slices"
 
 	"github.com/approvald/approvald/internal/auth"
-	"github.com/approvald/approvald/internal/ids"
 	"github.com/approvald/approvald/internal/notify"
-	"github.com/approvald/approvald/internal/problem"
-	"github.com/approvald/approvald/internal/webhook"
+	"github.com/approvald/approvald/internal/notify/webhook"
+	"github.com/approvald/approvald/internal/platform/ids"
+	"github.com/approvald/approvald/internal/platform/problem"
 )
 
 // Channels is managing where people are told. Its calls find a channel by its id or by its name.

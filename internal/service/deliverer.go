@@ -8,10 +8,10 @@ import (
 
 	"github.com/approvald/approvald/internal/approval"
 	"github.com/approvald/approvald/internal/audit"
+	"github.com/approvald/approvald/internal/notify/webhook"
+	"github.com/approvald/approvald/internal/platform/rawjson"
+	"github.com/approvald/approvald/internal/platform/secrets"
 	"github.com/approvald/approvald/internal/postgres"
-	"github.com/approvald/approvald/internal/rawjson"
-	"github.com/approvald/approvald/internal/secrets"
-	"github.com/approvald/approvald/internal/webhook"
 )
 
 // A restored copy sends nothing until it is thawed. It may be a rehearsal, its answers may be spent, and

@@ -6,12 +6,12 @@ import (
 	"slices"
 	"time"
 
+	"github.com/approvald/approvald/internal/approval/erasure"
 	"github.com/approvald/approvald/internal/auth"
-	"github.com/approvald/approvald/internal/erasure"
-	"github.com/approvald/approvald/internal/ids"
-	"github.com/approvald/approvald/internal/label"
+	"github.com/approvald/approvald/internal/platform/ids"
+	"github.com/approvald/approvald/internal/platform/label"
+	"github.com/approvald/approvald/internal/platform/problem"
 	"github.com/approvald/approvald/internal/postgres"
-	"github.com/approvald/approvald/internal/problem"
 )
 
 // Erasures is erasing content, and holding it. Commands use it too, with no server running.

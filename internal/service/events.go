@@ -6,8 +6,8 @@ import (
 
 	"github.com/approvald/approvald/internal/audit"
 	"github.com/approvald/approvald/internal/auth"
-	"github.com/approvald/approvald/internal/paging"
-	"github.com/approvald/approvald/internal/wake"
+	"github.com/approvald/approvald/internal/platform/paging"
+	"github.com/approvald/approvald/internal/postgres/wake"
 )
 
 // A follower reads this often even without a hint, since hints can be lost.

@@ -12,8 +12,8 @@ import (
 
 	"github.com/approvald/approvald/internal/approval"
 	"github.com/approvald/approvald/internal/notify"
+	"github.com/approvald/approvald/internal/platform/secrets"
 	"github.com/approvald/approvald/internal/postgres"
-	"github.com/approvald/approvald/internal/secrets"
 )
 
 // A job begins no attempt after this, so that the last one still ends within the job's own limit.

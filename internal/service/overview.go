@@ -5,9 +5,9 @@ import (
 	"strings"
 
 	"github.com/approvald/approvald/internal/approval"
+	"github.com/approvald/approvald/internal/approval/stats"
 	"github.com/approvald/approvald/internal/auth"
-	"github.com/approvald/approvald/internal/stats"
-	"github.com/approvald/approvald/internal/webhook"
+	"github.com/approvald/approvald/internal/notify/webhook"
 )
 
 // Count returns how many approvals List would find, or limit if there are more.

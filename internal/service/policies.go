@@ -11,11 +11,11 @@ import (
 	"github.com/approvald/approvald/internal/approval"
 	"github.com/approvald/approvald/internal/auth"
 	"github.com/approvald/approvald/internal/notify"
-	"github.com/approvald/approvald/internal/paging"
+	"github.com/approvald/approvald/internal/platform/paging"
+	"github.com/approvald/approvald/internal/platform/problem"
 	"github.com/approvald/approvald/internal/policy"
+	"github.com/approvald/approvald/internal/policy/replay"
 	"github.com/approvald/approvald/internal/postgres"
-	"github.com/approvald/approvald/internal/problem"
-	"github.com/approvald/approvald/internal/replay"
 )
 
 const (

@@ -5,8 +5,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/approvald/approvald/internal/platform/problem"
 	"github.com/approvald/approvald/internal/postgres"
-	"github.com/approvald/approvald/internal/problem"
 )
 
 // Counting a large backlog is too slow to do for every create.

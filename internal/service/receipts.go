@@ -4,11 +4,11 @@ import (
 	"context"
 
 	"github.com/approvald/approvald/internal/approval"
+	"github.com/approvald/approvald/internal/approval/receipt"
 	"github.com/approvald/approvald/internal/auth"
+	"github.com/approvald/approvald/internal/platform/problem"
+	"github.com/approvald/approvald/internal/platform/rawjson"
 	"github.com/approvald/approvald/internal/postgres"
-	"github.com/approvald/approvald/internal/problem"
-	"github.com/approvald/approvald/internal/rawjson"
-	"github.com/approvald/approvald/internal/receipt"
 )
 
 // Claim gives the answer to one holder, with a receipt for each action that may run.

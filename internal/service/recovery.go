@@ -10,11 +10,11 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/approvald/approvald/internal/approval"
+	"github.com/approvald/approvald/internal/approval/incident"
 	"github.com/approvald/approvald/internal/auth"
-	"github.com/approvald/approvald/internal/incident"
-	"github.com/approvald/approvald/internal/paging"
-	"github.com/approvald/approvald/internal/problem"
-	"github.com/approvald/approvald/internal/shell"
+	"github.com/approvald/approvald/internal/platform/paging"
+	"github.com/approvald/approvald/internal/platform/problem"
+	"github.com/approvald/approvald/internal/platform/shellquote"
 )
 
 // closedByRecovery goes to the agent, after words that say the call was not run.

@@ -5,10 +5,10 @@ import (
 	"errors"
 
 	"github.com/approvald/approvald/internal/approval"
+	"github.com/approvald/approvald/internal/approval/receipt"
 	"github.com/approvald/approvald/internal/auth"
-	"github.com/approvald/approvald/internal/ids"
-	"github.com/approvald/approvald/internal/problem"
-	"github.com/approvald/approvald/internal/receipt"
+	"github.com/approvald/approvald/internal/platform/ids"
+	"github.com/approvald/approvald/internal/platform/problem"
 )
 
 // RefuseDecision records why an attempt to decide was refused, and returns that error. An entrance

@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/approvald/approvald/internal/auth"
-	"github.com/approvald/approvald/internal/oidc"
+	"github.com/approvald/approvald/internal/auth/oidc"
 )
 
 // BeginFlow returns where to send a browser, and the sealed flow that it must bring back.

@@ -5,10 +5,10 @@ import (
 	"time"
 
 	"github.com/approvald/approvald/internal/auth"
-	"github.com/approvald/approvald/internal/oidc"
-	"github.com/approvald/approvald/internal/problem"
-	"github.com/approvald/approvald/internal/secrets"
-	"github.com/approvald/approvald/internal/shell"
+	"github.com/approvald/approvald/internal/auth/oidc"
+	"github.com/approvald/approvald/internal/platform/problem"
+	"github.com/approvald/approvald/internal/platform/secrets"
+	"github.com/approvald/approvald/internal/platform/shellquote"
 )
 
 // SignIns is people signing in to the inbox, and out. Nothing is cached, so a sign-in that ends

@@ -5,7 +5,7 @@ import (
 
 	"github.com/approvald/approvald/internal/audit"
 	"github.com/approvald/approvald/internal/auth"
-	"github.com/approvald/approvald/internal/problem"
+	"github.com/approvald/approvald/internal/platform/problem"
 )
 
 // CallerInSlack finds the person whom a member of Slack acts as. It is read afresh for each click,

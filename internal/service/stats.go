@@ -6,9 +6,9 @@ import (
 	"slices"
 	"time"
 
+	"github.com/approvald/approvald/internal/approval/stats"
 	"github.com/approvald/approvald/internal/auth"
-	"github.com/approvald/approvald/internal/problem"
-	"github.com/approvald/approvald/internal/stats"
+	"github.com/approvald/approvald/internal/platform/problem"
 )
 
 // A report waits this long for the tallies to catch up with the log.

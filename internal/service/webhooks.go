@@ -7,11 +7,11 @@ import (
 	"slices"
 
 	"github.com/approvald/approvald/internal/auth"
-	"github.com/approvald/approvald/internal/ids"
-	"github.com/approvald/approvald/internal/paging"
-	"github.com/approvald/approvald/internal/problem"
-	"github.com/approvald/approvald/internal/secrets"
-	"github.com/approvald/approvald/internal/webhook"
+	"github.com/approvald/approvald/internal/notify/webhook"
+	"github.com/approvald/approvald/internal/platform/ids"
+	"github.com/approvald/approvald/internal/platform/paging"
+	"github.com/approvald/approvald/internal/platform/problem"
+	"github.com/approvald/approvald/internal/platform/secrets"
 )
 
 // Webhooks is managing endpoints and their deliveries.

@@ -9,8 +9,8 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/approvald/approvald/internal/rawjson"
-	"github.com/approvald/approvald/internal/receipt"
+	"github.com/approvald/approvald/internal/approval/receipt"
+	"github.com/approvald/approvald/internal/platform/rawjson"
 	approvald "github.com/approvald/approvald/sdk/go"
 )
 

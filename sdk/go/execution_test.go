@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/approvald/approvald/internal/servertest"
 	approvald "github.com/approvald/approvald/sdk/go"
+	"github.com/approvald/approvald/test/kit/servertest"
 )
 
 func (s *service) decided(t *testing.T, request approvald.ApprovalRequest, decision approvald.DecisionType) (id string) {

@@ -9,9 +9,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/approvald/approvald/internal/jsontest"
-	"github.com/approvald/approvald/internal/rawjson"
-	"github.com/approvald/approvald/internal/receipt"
+	"github.com/approvald/approvald/internal/approval/receipt"
+	"github.com/approvald/approvald/internal/platform/rawjson"
+	"github.com/approvald/approvald/test/kit/jsontest"
 )
 
 func FuzzTheDigestIsTheServices(f *testing.F) {

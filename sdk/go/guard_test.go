@@ -12,8 +12,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/approvald/approvald/internal/servertest"
 	approvald "github.com/approvald/approvald/sdk/go"
+	"github.com/approvald/approvald/test/kit/servertest"
 )
 
 var (

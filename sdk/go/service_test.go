@@ -7,8 +7,8 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/approvald/approvald/internal/servertest"
 	approvald "github.com/approvald/approvald/sdk/go"
+	"github.com/approvald/approvald/test/kit/servertest"
 )
 
 func TestMain(m *testing.M) { servertest.Main(m) }

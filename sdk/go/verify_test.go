@@ -14,11 +14,11 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/approvald/approvald/internal/receipt"
-	"github.com/approvald/approvald/internal/secrets"
-	"github.com/approvald/approvald/internal/servertest"
-	"github.com/approvald/approvald/internal/signing"
+	"github.com/approvald/approvald/internal/approval/receipt"
+	"github.com/approvald/approvald/internal/platform/secrets"
+	"github.com/approvald/approvald/internal/platform/signing"
 	approvald "github.com/approvald/approvald/sdk/go"
+	"github.com/approvald/approvald/test/kit/servertest"
 )
 
 func anyUse(context.Context, string, int) (bool, error) { return true, nil }

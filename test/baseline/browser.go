@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/approvald/approvald/internal/oidc/oidctest"
-	"github.com/approvald/approvald/test/harness"
+	"github.com/approvald/approvald/test/kit/harness"
+	"github.com/approvald/approvald/test/kit/oidctest"
 )
 
 // A browser follows no redirect, since the public URL leads nowhere.

@@ -9,8 +9,8 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"github.com/approvald/approvald/internal/pgtest"
-	"github.com/approvald/approvald/test/harness"
+	"github.com/approvald/approvald/test/kit/harness"
+	"github.com/approvald/approvald/test/kit/pgtest"
 )
 
 // These lines are for psql, for newer servers only, or about the machine that made the dump.

@@ -13,7 +13,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/approvald/approvald/test/harness"
+	"github.com/approvald/approvald/test/kit/harness"
 )
 
 const sdkPath = "github.com/approvald/approvald/sdk/go"

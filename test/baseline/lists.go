@@ -14,9 +14,9 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/approvald/approvald/internal/command"
+	"github.com/approvald/approvald/internal/cli"
 	"github.com/approvald/approvald/migrations"
-	"github.com/approvald/approvald/test/harness"
+	"github.com/approvald/approvald/test/kit/harness"
 )
 
 // A promisedList may gain lines, and may never lose one.

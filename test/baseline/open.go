@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/approvald/approvald/internal/pgtest"
-	"github.com/approvald/approvald/test/harness"
+	"github.com/approvald/approvald/test/kit/harness"
+	"github.com/approvald/approvald/test/kit/pgtest"
 )
 
 // CheckDataIsWhole restores the dump untouched, migrates it, and compares it with what the release showed.

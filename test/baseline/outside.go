@@ -13,8 +13,8 @@ import (
 
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
-	"github.com/approvald/approvald/internal/oidc/oidctest"
-	"github.com/approvald/approvald/test/harness"
+	"github.com/approvald/approvald/test/kit/harness"
+	"github.com/approvald/approvald/test/kit/oidctest"
 )
 
 // outside is all that the service may call: a receiver of webhooks, and an identity provider.

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/approvald/approvald/test/harness"
+	"github.com/approvald/approvald/test/kit/harness"
 )
 
 // A read is a GET with its reply. Only a success has its body kept.

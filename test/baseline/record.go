@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/approvald/approvald/api"
-	"github.com/approvald/approvald/test/harness"
+	"github.com/approvald/approvald/test/kit/harness"
 )
 
 var (

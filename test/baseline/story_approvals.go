@@ -7,7 +7,7 @@ import (
 	"maps"
 	"net/http"
 
-	"github.com/approvald/approvald/test/harness"
+	"github.com/approvald/approvald/test/kit/harness"
 )
 
 // awkwardArgs would not survive jsonb, a float or a sort.

@@ -8,7 +8,7 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/approvald/approvald/internal/paging"
+	"github.com/approvald/approvald/internal/platform/paging"
 )
 
 // A page is quick, so a round has several.

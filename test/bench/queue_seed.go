@@ -6,7 +6,7 @@ import (
 	"encoding/json"
 	"net/http"
 
-	"github.com/approvald/approvald/internal/ids"
+	"github.com/approvald/approvald/internal/platform/ids"
 )
 
 const (

@@ -13,7 +13,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"github.com/approvald/approvald/internal/localdb"
+	"github.com/approvald/approvald/internal/postgres/embedded"
 )
 
 // rig is a temporary database with the keys of one workspace.

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/approvald/approvald/test/chaos/history"
-	"github.com/approvald/approvald/test/harness"
+	"github.com/approvald/approvald/test/kit/harness"
 )
 
 // An auditor keeps the public keys and checkpoints outside the database, and verifies the log against them.

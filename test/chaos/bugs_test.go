@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/approvald/approvald/test/chaos/history"
-	"github.com/approvald/approvald/test/harness"
+	"github.com/approvald/approvald/test/kit/harness"
 )
 
 // A bug is planted from outside, so the program that is shipped has no switch for it.

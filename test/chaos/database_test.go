@@ -15,9 +15,9 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"github.com/approvald/approvald/internal/localdb"
-	"github.com/approvald/approvald/internal/pgtest"
-	"github.com/approvald/approvald/test/harness"
+	"github.com/approvald/approvald/internal/postgres/embedded"
+	"github.com/approvald/approvald/test/kit/harness"
+	"github.com/approvald/approvald/test/kit/pgtest"
 )
 
 // A database is a primary and its standby, each on a private socket. They swap at a failover.

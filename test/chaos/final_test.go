@@ -7,7 +7,7 @@ import (
 	"net/url"
 
 	"github.com/approvald/approvald/test/chaos/history"
-	"github.com/approvald/approvald/test/harness"
+	"github.com/approvald/approvald/test/kit/harness"
 )
 
 // addFinalReads lists every approval, so that it also finds a second one on a thread.

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/approvald/approvald/test/chaos/history"
-	"github.com/approvald/approvald/test/harness"
+	"github.com/approvald/approvald/test/kit/harness"
 )
 
 const (

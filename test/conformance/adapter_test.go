@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/approvald/approvald/test/harness"
+	"github.com/approvald/approvald/test/kit/harness"
 )
 
 // An adapter is one way to put approvald in front of one framework's tools.

@@ -5,7 +5,7 @@ package conformance
 import (
 	"testing"
 
-	"github.com/approvald/approvald/test/harness"
+	"github.com/approvald/approvald/test/kit/harness"
 )
 
 // environment points every provider's client at the rig, with a made-up key, and turns telemetry off.

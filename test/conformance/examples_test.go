@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/approvald/approvald/test/harness"
+	"github.com/approvald/approvald/test/kit/harness"
 )
 
 // runsExample runs a program as its reader would, and approves the one refund that it asks for.

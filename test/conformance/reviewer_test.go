@@ -8,7 +8,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/approvald/approvald/test/harness"
+	"github.com/approvald/approvald/test/kit/harness"
 )
 
 type approval struct {

@@ -6,7 +6,7 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/approvald/approvald/test/harness"
+	"github.com/approvald/approvald/test/kit/harness"
 )
 
 const (

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/approvald/approvald/test/harness"
+	"github.com/approvald/approvald/test/kit/harness"
 )
 
 var update = flag.Bool("update", false, "rewrite the table of results in docs/frameworks.md")

@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/approvald/approvald/test/harness"
+	"github.com/approvald/approvald/test/kit/harness"
 )
 
 // Only a failing test waits this long. Some frameworks take many seconds to import.

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/approvald/approvald/test/harness"
+	"github.com/approvald/approvald/test/kit/harness"
 )
 
 func TestATerminatedAskStopsItsCommandAndReportsTheFailure(t *testing.T) {

@@ -17,8 +17,8 @@ import (
 	"time"
 
 	"github.com/approvald/approvald/internal/audit"
-	"github.com/approvald/approvald/internal/rawjson"
-	"github.com/approvald/approvald/test/harness"
+	"github.com/approvald/approvald/internal/platform/rawjson"
+	"github.com/approvald/approvald/test/kit/harness"
 )
 
 // An audited cluster has two decided approvals, and an auditor with files kept outside it.

@@ -6,9 +6,9 @@ import (
 	"flag"
 	"testing"
 
-	"github.com/approvald/approvald/internal/version"
+	"github.com/approvald/approvald/internal/platform/version"
 	"github.com/approvald/approvald/test/baseline"
-	"github.com/approvald/approvald/test/harness"
+	"github.com/approvald/approvald/test/kit/harness"
 )
 
 var keepBaseline = flag.Bool("keep-baseline", false, "record into test/baseline/releases, as `make baseline` does")

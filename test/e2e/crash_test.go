@@ -11,9 +11,9 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/approvald/approvald/internal/localdb"
-	"github.com/approvald/approvald/internal/pgtest"
-	"github.com/approvald/approvald/test/harness"
+	"github.com/approvald/approvald/internal/postgres/embedded"
+	"github.com/approvald/approvald/test/kit/harness"
+	"github.com/approvald/approvald/test/kit/pgtest"
 )
 
 func TestKillingTheServiceLosesNothing(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/approvald/approvald/test/harness"
+	"github.com/approvald/approvald/test/kit/harness"
 )
 
 func TestAMailedLadderSurvivesAKill(t *testing.T) {

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/approvald/approvald/test/harness"
+	"github.com/approvald/approvald/test/kit/harness"
 )
 
 func newMailingCluster(t *testing.T, smtpURL string, replicas int) *cluster {

@@ -8,8 +8,8 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/approvald/approvald/internal/localdb"
-	"github.com/approvald/approvald/test/harness"
+	"github.com/approvald/approvald/internal/postgres/embedded"
+	"github.com/approvald/approvald/test/kit/harness"
 )
 
 func TestEmbeddedDatabaseKeepsDataAcrossRestarts(t *testing.T) {

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/approvald/approvald/test/harness"
+	"github.com/approvald/approvald/test/kit/harness"
 )
 
 // expectLogToVerify checks an export against the published keys, and returns it.

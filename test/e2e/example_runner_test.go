@@ -14,7 +14,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/approvald/approvald/test/harness"
+	"github.com/approvald/approvald/test/kit/harness"
 )
 
 // A language says how to run one directory of examples.

@@ -8,7 +8,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/approvald/approvald/test/harness"
+	"github.com/approvald/approvald/test/kit/harness"
 )
 
 func TestMain(m *testing.M) { harness.Main(m) }

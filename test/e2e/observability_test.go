@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/approvald/approvald/test/harness"
+	"github.com/approvald/approvald/test/kit/harness"
 )
 
 func TestLogsAreJSONAndHoldNoKeysOrArguments(t *testing.T) {

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/approvald/approvald/test/harness"
+	"github.com/approvald/approvald/test/kit/harness"
 )
 
 const refundPolicy = `rules:

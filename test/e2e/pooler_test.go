@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/approvald/approvald/internal/pgtest"
-	"github.com/approvald/approvald/test/harness"
+	"github.com/approvald/approvald/test/kit/harness"
+	"github.com/approvald/approvald/test/kit/pgtest"
 )
 
 func TestTwoServicesInTwoSchemasBehindAPoolerWithNoDirectURL(t *testing.T) {

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/approvald/approvald/internal/version"
-	"github.com/approvald/approvald/test/harness"
+	"github.com/approvald/approvald/internal/platform/version"
+	"github.com/approvald/approvald/test/kit/harness"
 )
 
 func TestOnlyAnUnchangedTagHasTheBareVersion(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/approvald/approvald/test/harness"
+	"github.com/approvald/approvald/test/kit/harness"
 )
 
 // revocationBound is a promise of the API, not a measure of speed.

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/approvald/approvald/test/harness"
+	"github.com/approvald/approvald/test/kit/harness"
 )
 
 // signingKeys runs a subcommand that lists the keys, and returns their ids by state.

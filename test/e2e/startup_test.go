@@ -10,8 +10,8 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"github.com/approvald/approvald/internal/pgtest"
-	"github.com/approvald/approvald/test/harness"
+	"github.com/approvald/approvald/test/kit/harness"
+	"github.com/approvald/approvald/test/kit/pgtest"
 )
 
 func TestReplicasStartTogetherOnAnEmptyDatabase(t *testing.T) {

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"testing"
 
-	"github.com/approvald/approvald/test/harness"
+	"github.com/approvald/approvald/test/kit/harness"
 )
 
 func TestEventStreamResumesOnAnotherReplicaWithNoGap(t *testing.T) {

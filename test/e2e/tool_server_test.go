@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/approvald/approvald/test/harness"
+	"github.com/approvald/approvald/test/kit/harness"
 )
 
 // A toolServer is examples/tool-server-js, which checks receipts with npm's jose.

@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/approvald/approvald/test/harness"
+	"github.com/approvald/approvald/test/kit/harness"
 )
 
 const (

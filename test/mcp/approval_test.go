@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/approvald/approvald/test/harness"
+	"github.com/approvald/approvald/test/kit/harness"
 )
 
 // Each pairing goes through one story, since starting its processes takes longer than any step.

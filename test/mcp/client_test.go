@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/approvald/approvald/test/harness"
+	"github.com/approvald/approvald/test/kit/harness"
 )
 
 // A profile is who a client is, and what it offers.

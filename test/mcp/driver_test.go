@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/approvald/approvald/test/harness"
+	"github.com/approvald/approvald/test/kit/harness"
 )
 
 func typeScript1(t *testing.T) library { return driver(t, harness.Node(t), testdata(t, "client1.js")) }

@@ -7,7 +7,7 @@ import (
 	"os"
 	"testing"
 
-	"github.com/approvald/approvald/test/harness"
+	"github.com/approvald/approvald/test/kit/harness"
 )
 
 const (

@@ -5,7 +5,7 @@ package mcp
 import (
 	"testing"
 
-	"github.com/approvald/approvald/test/harness"
+	"github.com/approvald/approvald/test/kit/harness"
 )
 
 // These clients give up after five seconds. That leaves the gate little to spare, so no other test runs beside this one.

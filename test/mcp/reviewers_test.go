@@ -6,7 +6,7 @@ import (
 	"net/http"
 	"testing"
 
-	"github.com/approvald/approvald/test/harness"
+	"github.com/approvald/approvald/test/kit/harness"
 )
 
 func TestTheSettingLetsAReviewerDecideOverMCP(t *testing.T) {

@@ -12,7 +12,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/approvald/approvald/test/harness"
+	"github.com/approvald/approvald/test/kit/harness"
 )
 
 // No step here waits for the server to have its roots, since a client cannot know when to.

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/approvald/approvald/test/harness"
+	"github.com/approvald/approvald/test/kit/harness"
 )
 
 // A service is one replica on a database of its own, with an agent's key and an admin.

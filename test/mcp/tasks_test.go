@@ -5,7 +5,7 @@ package mcp
 import (
 	"testing"
 
-	"github.com/approvald/approvald/test/harness"
+	"github.com/approvald/approvald/test/kit/harness"
 )
 
 func TestAPendingApprovalIsATask(t *testing.T) {

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/approvald/approvald/test/harness"
+	"github.com/approvald/approvald/test/kit/harness"
 )
 
 // A pairing is a client, the transport from it to the gate, and the transport from there to the server.

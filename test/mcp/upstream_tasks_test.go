@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/approvald/approvald/test/harness"
+	"github.com/approvald/approvald/test/kit/harness"
 )
 
 // jobs is a client of a server whose tools run as tasks of the revision 2026-07-28.

@@ -14,7 +14,7 @@ import (
 	"net/http"
 	"strings"
 
-	"github.com/approvald/approvald/internal/oidc/oidctest"
+	"github.com/approvald/approvald/test/kit/oidctest"
 )
 
 func main() {

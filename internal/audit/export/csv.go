@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"github.com/approvald/approvald/internal/audit"
-	"github.com/approvald/approvald/internal/display"
-	"github.com/approvald/approvald/internal/rawjson"
+	"github.com/approvald/approvald/internal/platform/display"
+	"github.com/approvald/approvald/internal/platform/rawjson"
 )
 
 // Excel reads UTF-8 only after a byte-order mark.

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/approvald/approvald/internal/audit"
-	"github.com/approvald/approvald/internal/rawjson"
+	"github.com/approvald/approvald/internal/platform/rawjson"
 )
 
 // The salt's size must be fixed, or the start of a body could be moved into it under the same hash.

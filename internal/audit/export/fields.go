@@ -6,8 +6,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/approvald/approvald/internal/display"
-	"github.com/approvald/approvald/internal/rawjson"
+	"github.com/approvald/approvald/internal/platform/display"
+	"github.com/approvald/approvald/internal/platform/rawjson"
 )
 
 var errNotJSON = errors.New("it is not JSON as an export spells it: it was changed, reformatted or cut off")

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/approvald/approvald/internal/rawjson"
+	"github.com/approvald/approvald/internal/platform/rawjson"
 )
 
 func FuzzAnExportThatHoldsSaysNothingNew(f *testing.F) {

@@ -11,8 +11,8 @@ import (
 
 	"github.com/go-jose/go-jose/v4"
 
-	"github.com/approvald/approvald/internal/rawjson"
-	"github.com/approvald/approvald/internal/signing"
+	"github.com/approvald/approvald/internal/platform/rawjson"
+	"github.com/approvald/approvald/internal/platform/signing"
 )
 
 const maxKeyFileBytes = 1 << 20

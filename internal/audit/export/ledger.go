@@ -10,7 +10,7 @@ import (
 	"slices"
 
 	"github.com/approvald/approvald/internal/audit"
-	"github.com/approvald/approvald/internal/rawjson"
+	"github.com/approvald/approvald/internal/platform/rawjson"
 )
 
 const (

@@ -13,9 +13,9 @@ import (
 	"github.com/go-jose/go-jose/v4"
 
 	"github.com/approvald/approvald/internal/audit"
-	"github.com/approvald/approvald/internal/jsontest"
-	"github.com/approvald/approvald/internal/rawjson"
-	"github.com/approvald/approvald/internal/signing"
+	"github.com/approvald/approvald/internal/platform/rawjson"
+	"github.com/approvald/approvald/internal/platform/signing"
+	"github.com/approvald/approvald/test/kit/jsontest"
 )
 
 func TestMain(m *testing.M) {

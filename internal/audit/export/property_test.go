@@ -11,7 +11,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/approvald/approvald/internal/jsontest"
+	"github.com/approvald/approvald/test/kit/jsontest"
 )
 
 // drawLog has awkward content and names. Its details have no second spelling within one edit,

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/approvald/approvald/internal/audit"
-	"github.com/approvald/approvald/internal/rawjson"
+	"github.com/approvald/approvald/internal/platform/rawjson"
 )
 
 func TestAChangeToALineIsNamed(t *testing.T) {

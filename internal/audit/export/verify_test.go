@@ -10,7 +10,7 @@ import (
 	"github.com/go-jose/go-jose/v4"
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/approvald/approvald/internal/rawjson"
+	"github.com/approvald/approvald/internal/platform/rawjson"
 )
 
 func utf16With(order unicode.Endianness, mark unicode.BOMPolicy, text string) string {

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/approvald/approvald/internal/audit"
-	"github.com/approvald/approvald/internal/rawjson"
+	"github.com/approvald/approvald/internal/platform/rawjson"
 )
 
 // maskedLog withholds its first entry, shows its second and third, and has erased its fourth.

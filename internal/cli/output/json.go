@@ -3,8 +3,8 @@ package output
 import (
 	"io"
 
-	"github.com/approvald/approvald/internal/display"
-	"github.com/approvald/approvald/internal/rawjson"
+	"github.com/approvald/approvald/internal/platform/display"
+	"github.com/approvald/approvald/internal/platform/rawjson"
 )
 
 // JSON prints v, indented. A json.RawMessage in it keeps its key order, its numbers' spelling and

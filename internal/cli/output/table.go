@@ -8,7 +8,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/approvald/approvald/internal/display"
+	"github.com/approvald/approvald/internal/platform/display"
 )
 
 // ColumnGap is the number of spaces between columns.

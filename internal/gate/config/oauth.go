@@ -8,7 +8,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/approvald/approvald/internal/problem"
+	"github.com/approvald/approvald/internal/platform/problem"
 )
 
 // OAuth is what a login cannot find out for itself. Most servers need none of it.

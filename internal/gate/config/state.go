@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/approvald/approvald/internal/localdb"
+	"github.com/approvald/approvald/internal/postgres/embedded"
 )
 
 // StatePath returns the named subfolder of the gate's state, and does not create it. The default is

@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/approvald/approvald/internal/localdb"
+	"github.com/approvald/approvald/internal/postgres/embedded"
 )
 
 func expectStatePath(t *testing.T, settings Config, want ...string) {

@@ -8,7 +8,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/approvald/approvald/internal/problem"
+	"github.com/approvald/approvald/internal/platform/problem"
 )
 
 var plainName = regexp.MustCompile(`^[\w.-]{1,128}$`)

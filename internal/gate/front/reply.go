@@ -8,7 +8,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 
 	"github.com/approvald/approvald/internal/gate/protocol"
-	"github.com/approvald/approvald/internal/httplimit"
+	"github.com/approvald/approvald/internal/platform/httplimit"
 )
 
 // keepAliveEvery keeps proxies from dropping a reply that is silent for long.

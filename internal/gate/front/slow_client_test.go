@@ -12,8 +12,8 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/approvald/approvald/internal/httplimit"
-	"github.com/approvald/approvald/internal/rawjson"
+	"github.com/approvald/approvald/internal/platform/httplimit"
+	"github.com/approvald/approvald/internal/platform/rawjson"
 )
 
 // onePipe accepts one connection, which has no buffer.

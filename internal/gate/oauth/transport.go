@@ -16,7 +16,7 @@ import (
 	"golang.org/x/sync/singleflight"
 
 	"github.com/approvald/approvald/internal/gate/config"
-	"github.com/approvald/approvald/internal/problem"
+	"github.com/approvald/approvald/internal/platform/problem"
 )
 
 // ErrLoginNeeded means that the upstream refused the request, and will until a person logs in.

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/approvald/approvald/internal/rawjson"
+	"github.com/approvald/approvald/internal/platform/rawjson"
 )
 
 // The headers of streamable HTTP.

@@ -3,7 +3,7 @@ package protocol
 import (
 	"slices"
 
-	"github.com/approvald/approvald/internal/rawjson"
+	"github.com/approvald/approvald/internal/platform/rawjson"
 )
 
 // Empty is an object with no members.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 
-	"github.com/approvald/approvald/internal/rawjson"
+	"github.com/approvald/approvald/internal/platform/rawjson"
 )
 
 const (

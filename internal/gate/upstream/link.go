@@ -9,7 +9,7 @@ import (
 	"golang.org/x/sync/singleflight"
 
 	"github.com/approvald/approvald/internal/gate/protocol"
-	"github.com/approvald/approvald/internal/rawjson"
+	"github.com/approvald/approvald/internal/platform/rawjson"
 )
 
 // MayHaveChanged is what a link's listener hears when changes to the lists could have gone untold.

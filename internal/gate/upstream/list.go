@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"github.com/approvald/approvald/internal/gate/protocol"
-	"github.com/approvald/approvald/internal/rawjson"
+	"github.com/approvald/approvald/internal/platform/rawjson"
 )
 
 // maxPages stops a cursor that never ends.

@@ -13,7 +13,7 @@ import (
 	"sync/atomic"
 
 	"github.com/approvald/approvald/internal/gate/config"
-	"github.com/approvald/approvald/internal/rawjson"
+	"github.com/approvald/approvald/internal/platform/rawjson"
 )
 
 // idleConnections lets calls that overlap reuse their connections.

@@ -1,0 +1,71 @@
+package dialect
+
+import (
+	"slices"
+
+	"github.com/approvald/approvald/internal/approval"
+	"github.com/approvald/approvald/internal/approval/argschema"
+	"github.com/approvald/approvald/internal/platform/jsonbody"
+	"github.com/approvald/approvald/internal/platform/rawjson"
+)
+
+// Lists of configs and of decision types may repeat themselves, but not without end.
+const (
+	maxConfigs      = 4 * approval.MaxActions
+	maxAllowedWords = 32
+)
+
+// A config that is matched by name is copied to each of its actions. The copies may come to no
+// more than a body could have held.
+const maxSchemaBytes = 4 << 20
+
+// config is one of LangChain's review configs.
+type config struct {
+	field   input.Field
+	name    string
+	allowed []approval.DecisionType
+	schema  rawjson.Value
+}
+
+func readConfigs(list input.Field) []config {
+	var configs []config
+	var schemas argschema.Checker
+	for _, field := range list.NonEmptyList(maxConfigs) {
+		object := field.Required().FrameworkObject("action_name", "allowed_decisions", "args_schema")
+		schema := object.Get("args_schema")
+		configs = append(configs, config{
+			field:   field,
+			name:    object.Get("action_name").Required().Name(),
+			allowed: readAllowed(object.Get("allowed_decisions")),
+			schema:  checkSchema(&schemas, schema.RawObject(), schema),
+		})
+	}
+	return configs
+}
+
+// readAllowed refuses an empty or misspelt list, which LangChain takes to mean "not gated".
+func readAllowed(list input.Field) []approval.DecisionType {
+	var allowed []approval.DecisionType
+	for _, field := range list.NonEmptyList(maxAllowedWords) {
+		if decision := input.OneOf(field.Required(), approval.DecisionTypes()); !slices.Contains(allowed, decision) {
+			allowed = append(allowed, decision)
+		}
+	}
+	return allowed
+}
+
+// checkSchema refuses a bad schema now, while the agent's developer can still hear of it.
+func checkSchema(checker *argschema.Checker, schema rawjson.Value, source input.Field) rawjson.Value {
+	if schema == nil || source.Failed() {
+		return schema
+	}
+	if err := checker.Check(schema); err != nil {
+		source.Fail("is not a usable JSON Schema: %v", err)
+	}
+	return schema
+}
+
+func sameConfig(a, b config) bool {
+	return a.name == b.name && rawjson.Equal(a.schema, b.schema) &&
+		slices.Equal(slices.Sorted(slices.Values(a.allowed)), slices.Sorted(slices.Values(b.allowed)))
+}

@@ -1,0 +1,155 @@
+package operator
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/approvald/approvald/internal/approval/erasure"
+	"github.com/approvald/approvald/internal/platform/label"
+	"github.com/approvald/approvald/internal/service"
+	"github.com/approvald/approvald/internal/transport/rest"
+)
+
+func (a workspaceAdmin) erasures() service.Erasures {
+	return service.Erasures{Store: a.Store, Changed: func() {}}
+}
+
+// addSelector gives a command the ways to pick approvals, and returns how to read them.
+func addSelector(cmd *cobra.Command) func(approvalIDs []string) (erasure.Selector, error) {
+	threadID := cmd.Flags().StringArray("thread-id", nil, "every approval of this thread, whichever agent's")
+	labels := cmd.Flags().StringArray("label", nil, "every approval with this label, as KEY=VALUE, or as KEY:VALUE if it holds no =")
+	return func(approvalIDs []string) (erasure.Selector, error) {
+		everything, _ := cmd.Flags().GetBool("everything")
+		selector := erasure.Selector{ApprovalIDs: approvalIDs, ThreadID: strings.Join(*threadID, ""), Everything: everything}
+		selector.Label = label.ParseTyped(strings.Join(*labels, ""))
+		if len(selector.Ways()) != 1 || len(*threadID)+len(*labels) > 1 {
+			return selector, errors.New("select in exactly one way: approvals' ids, one --thread-id or one --label")
+		}
+		return selector, nil
+	}
+}
+
+// nothingMatched shows how a label was read, since that is the likely mistake.
+func nothingMatched(selector erasure.Selector) string {
+	switch {
+	case selector.ThreadID != "":
+		return fmt.Sprintf("Nothing matched: no approval is in the thread %q.", selector.ThreadID)
+	case selector.Label.Key != "":
+		key, value, _ := selector.Label.Split()
+		return fmt.Sprintf("Nothing matched: no approval has the label with the key %q and the value %q.", key, value)
+	case selector.Label.Pair != "":
+		return fmt.Sprintf("Nothing matched: no approval has the label %q, read as KEY:VALUE.", selector.Label.Pair)
+	}
+	return "Nothing matched: no approval has any of these ids."
+}
+
+func eraseCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "erase [ID...]", Short: "Erase the content of closed approvals, for good",
+		Long: "Erase the content of closed approvals, for good. Their facts and the audit chain stay.\n" +
+			"It exits 1 if a selected approval was not found, or is pending or held and so keeps its content.",
+	}
+	selected := addSelector(cmd)
+	dryRun := cmd.Flags().Bool("dry-run", false, "only say what would be erased")
+	cmd.Flags().Bool("json", false, "print JSON")
+	return inWorkspace(cmd, nil, sayingWhere(func(cmd *cobra.Command, admin workspaceAdmin, args []string) error {
+		selector, err := selected(args)
+		if err != nil {
+			return err
+		}
+		report, err := admin.erasures().Erase(cmd.Context(), admin.caller, selector, *dryRun)
+		if err != nil {
+			return err
+		}
+		if len(report.Items) == 0 {
+			cmd.PrintErrln(nothingMatched(selector), "What was erased earlier can be found only by id.")
+		}
+		return printReport(cmd, report)
+	}))
+}
+
+func printReport(cmd *cobra.Command, report erasure.Report) error {
+	did := "erased"
+	if report.DryRun {
+		did = "would be erased"
+	}
+	if err := printList(cmd, httpapi.ErasureReport(report), []string{"ID", "AGENT", "RESULT"}, report.Items, func(item erasure.Item) []string {
+		if item.Result == erasure.Erased {
+			return []string{item.ID, item.Agent, did}
+		}
+		return []string{item.ID, item.Agent, strings.ReplaceAll(string(item.Result), "_", " ")}
+	}); err != nil {
+		return err
+	}
+	cmd.PrintErrf("%d %s.\n", report.Counts[erasure.Erased], did)
+	held, pending, missing := report.Counts[erasure.Held], report.Counts[erasure.Pending], report.Counts[erasure.NotFound]
+	if held+pending+missing > 0 {
+		return fmt.Errorf("not erased: %d under a legal hold, %d still pending, %d not found", held, pending, missing)
+	}
+	return nil
+}
+
+func holdsCommand() *cobra.Command {
+	return group("holds", "Place, list and release legal holds, which keep content from erasure", placeHoldCommand(),
+		inWorkspace(listCommand("List holds"), nil, sayingWhere(listHolds)),
+		inWorkspace(&cobra.Command{Use: "release ID", Short: "Release a hold", Args: cobra.ExactArgs(1)}, nil,
+			sayingWhere(func(cmd *cobra.Command, admin workspaceAdmin, args []string) error {
+				if err := admin.erasures().ReleaseHold(cmd.Context(), admin.caller, args[0]); err != nil {
+					return err
+				}
+				cmd.PrintErrf("Released %s.\n", args[0])
+				return nil
+			})))
+}
+
+func placeHoldCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "place --reason TEXT [ID...]", Short: "Hold approvals, later ones included, and print the hold's id"}
+	selected := addSelector(cmd)
+	cmd.Flags().Bool("everything", false, "every approval in the workspace")
+	reason := cmd.Flags().String("reason", "", "why, such as a case number")
+	_ = cmd.MarkFlagRequired("reason")
+	return inWorkspace(cmd, nil, sayingWhere(func(cmd *cobra.Command, admin workspaceAdmin, args []string) error {
+		selector, err := selected(args)
+		if err != nil {
+			return err
+		}
+		hold, err := admin.erasures().PlaceHold(cmd.Context(), admin.caller, erasure.Hold{Selector: selector, Reason: *reason})
+		if err != nil {
+			return err
+		}
+		cmd.PrintErrln(describeCover(hold))
+		_, err = fmt.Fprintln(cmd.OutOrStdout(), hold.ID)
+		return err
+	}))
+}
+
+func describeCover(hold erasure.Hold) string {
+	const holdsNothing = " The hold is placed, but so far it holds nothing."
+	switch {
+	case hold.Approvals == 1:
+		return "The hold covers 1 approval now."
+	case hold.Approvals > 1:
+		return fmt.Sprintf("The hold covers %d approvals now.", hold.Approvals)
+	case len(hold.ApprovalIDs) > 0:
+		return "All that matched is already erased. The hold is placed, but it holds nothing."
+	case hold.Everything:
+		return "Nothing matched: no approval in this workspace has content." + holdsNothing
+	}
+	return nothingMatched(hold.Selector) + holdsNothing
+}
+
+func listHolds(cmd *cobra.Command, admin workspaceAdmin, _ []string) error {
+	holds, err := admin.erasures().Holds(cmd.Context(), admin.caller)
+	if err != nil {
+		return err
+	}
+	return printList(cmd, httpapi.HoldList(holds), []string{"ID", "PLACED", "BY", "SELECTS", "APPROVALS", "REASON"}, holds, func(h erasure.Hold) []string {
+		selects := strings.TrimSpace(h.Ways()[0] + " " + strings.Join(h.ApprovalIDs, " ") + h.ThreadID + h.Label.String())
+		return []string{h.ID, h.CreatedAt.UTC().Format(time.RFC3339), h.CreatedBy, selects, strconv.Itoa(h.Approvals), h.Reason}
+	})
+}

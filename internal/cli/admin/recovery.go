@@ -1,0 +1,132 @@
+package operator
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/approvald/approvald/internal/approval/incident"
+	"github.com/approvald/approvald/internal/auth"
+	"github.com/approvald/approvald/internal/cli/output"
+	"github.com/approvald/approvald/internal/platform/display"
+	"github.com/approvald/approvald/internal/platform/metrics"
+	"github.com/approvald/approvald/internal/platform/shellquote"
+	"github.com/approvald/approvald/internal/postgres"
+	"github.com/approvald/approvald/internal/postgres/wake"
+	"github.com/approvald/approvald/internal/service"
+)
+
+func recoveryCommand() *cobra.Command {
+	cmd := group("recovery", "After a restore: close the approvals that may have run, and thaw",
+		withStore(&cobra.Command{
+			Use: "freeze", Short: "Freeze every workspace of a database that other tools have restored", Args: cobra.NoArgs,
+			Long: "Freeze every workspace and sign everybody out, as `approvald restore` does.\n" +
+				"Run it after pg_restore, a point-in-time recovery or a failover that lost commits, before any replica connects.",
+		}, freezeRestored),
+		inRecovery(listCommand("List the approvals from before the restore that may have run since the backup"), listDoubtful),
+		inRecovery(&cobra.Command{
+			Use: "close", Short: "Cancel the pending ones, and revoke those that were approved and not claimed", Args: cobra.NoArgs,
+		}, closeDoubtful),
+		recoveryThawCommand())
+	cmd.Long = `A restored database knows nothing of what followed its backup, so it starts frozen. For each --workspace:
+
+  1. Make sure that the original can never serve again.
+  2. Run "recovery list", and then "recovery close", so that nothing runs twice.
+  3. Repeat what admins did since the backup: revoked keys, disabled people, policies, holds and erasures.
+  4. Run "recovery thaw".`
+	return cmd
+}
+
+func freezeRestored(cmd *cobra.Command, store *postgres.Store, _ []string) error {
+	frozen, err := store.FreezeRestored(cmd.Context())
+	if err != nil {
+		return err
+	}
+	return printFrozen(cmd, frozen)
+}
+
+func printFrozen(cmd *cobra.Command, frozen []incident.Restored) error {
+	if len(frozen) == 0 {
+		cmd.PrintErrln("It has no workspaces, so there is nothing to freeze.")
+		return nil
+	}
+	rows := make([][]string, len(frozen))
+	for i, workspace := range frozen {
+		rows[i] = []string{workspace.Workspace, workspace.FreezeID, strconv.FormatInt(workspace.LastEvent, 10)}
+	}
+	err := output.Table(cmd.OutOrStdout(), []string{"WORKSPACE", "FREEZE", "LAST EVENT"}, rows)
+	cmd.PrintErrln("Every workspace is frozen, since approvals that have run may look unspent. `approvald recovery --help` says what to do next.")
+	return err
+}
+
+// recovering is a workspace that is under the freeze of a restore.
+type recovering struct {
+	service.Recovery
+	caller   auth.Caller
+	freeze   incident.Freeze
+	doubtful []incident.Doubtful
+}
+
+func inRecovery(cmd *cobra.Command, run func(*cobra.Command, recovering) error) *cobra.Command {
+	return inWorkspace(cmd, nil, sayingWhere(func(cmd *cobra.Command, admin workspaceAdmin, _ []string) (err error) {
+		// Running replicas notice the changes by themselves.
+		replica := service.Replica{Store: admin.Store, Bus: wake.NewBus(), Metrics: metrics.New(admin.Store.Backlogs)}
+		r := recovering{caller: admin.caller}
+		r.Approvals = service.NewApprovals(replica, service.Limits{})
+		if r.freeze, err = r.RestoreFreeze(cmd.Context(), r.caller); err != nil {
+			return err
+		}
+		if r.doubtful, err = r.InDoubt(cmd.Context(), r.caller, r.freeze); err != nil {
+			return err
+		}
+		return run(cmd, r)
+	}))
+}
+
+func (r recovering) closable() (count int) {
+	for _, d := range r.doubtful {
+		if d.Closable() {
+			count++
+		}
+	}
+	return count
+}
+
+func listDoubtful(cmd *cobra.Command, r recovering) error {
+	cmd.PrintErrf("%s freezes it: %s\n", r.freeze.ID, display.Line(r.freeze.FullReason()))
+	header := []string{"ID", "STATE", "AGENT", "TOOLS", "CREATED"}
+	return printList(cmd, map[string]any{"items": r.doubtful}, header, r.doubtful, func(d incident.Doubtful) []string {
+		return []string{d.ID, string(d.Doubt), d.Agent, strings.Join(d.Tools, ", "), d.CreatedAt.Format(time.RFC3339)}
+	})
+}
+
+func closeDoubtful(cmd *cobra.Command, r recovering) error {
+	closed, err := r.Close(cmd.Context(), r.caller, r.doubtful)
+	cmd.PrintErrf("Cancelled or revoked: %d.\n", closed)
+	if claimed := len(r.doubtful) - r.closable(); claimed > 0 {
+		cmd.PrintErrf("Claimed with no outcome, and so past closing: %d. Restart the agents that hold them before you thaw.\n", claimed)
+	}
+	return err
+}
+
+func recoveryThawCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "thaw", Short: "End the freeze of the restore, once nothing is left to close", Args: cobra.NoArgs,
+	}
+	trust := cmd.Flags().Bool("trust-approvals", false, "let pending and unclaimed approvals stand: none can have run since the backup")
+	return inRecovery(cmd, func(cmd *cobra.Command, r recovering) error {
+		if open := r.closable(); open > 0 && !*trust {
+			return fmt.Errorf("approvals from before the restore could run a second time: %d pending or unclaimed; "+
+				"run `approvald recovery close --workspace %s%s`, or pass --trust-approvals if the original stopped before the backup began",
+				open, shell.Word(r.caller.Workspace.Name), sameDatabase(cmd))
+		}
+		if err := r.EndRestoreFreeze(cmd.Context(), r.caller, r.freeze.ID); err != nil {
+			return printable(err)
+		}
+		cmd.PrintErrf("Ended %s, the freeze of the restore.\n", r.freeze.ID)
+		return nil
+	})
+}

@@ -1,0 +1,83 @@
+package operator
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/approvald/approvald/internal/audit"
+	"github.com/approvald/approvald/internal/audit/export"
+	"github.com/approvald/approvald/internal/platform/signing"
+	"github.com/approvald/approvald/internal/postgres"
+	"github.com/approvald/approvald/internal/service"
+)
+
+// withAudit makes cmd a command that exports a workspace's chain from the database.
+func withAudit(cmd *cobra.Command, run func(cmd *cobra.Command, source export.Source) error) *cobra.Command {
+	openBox := needsSecrets(cmd)
+	unmasked := cmd.Flags().Bool("unmasked", false, "include content that holds masked values; only when reading the database")
+	return inWorkspace(cmd, nil, func(cmd *cobra.Command, admin workspaceAdmin, _ []string) error {
+		box, err := openBox(admin.Store)
+		if err == nil {
+			err = admin.Store.EnsureSigningKeys(cmd.Context(), box)
+		}
+		if err != nil {
+			return err
+		}
+		log := service.NewAudit(admin.Store, signing.NewKeyring(admin.Store.SigningKeys, box), func(ctx context.Context) error {
+			_, err := admin.Store.Seal(ctx) // No server may be running.
+			return err
+		})
+		return run(cmd, func(ctx context.Context, begin func(int64), each func(*audit.Entry) error) (audit.Checkpoint, error) {
+			return log.Export(ctx, admin.caller, *unmasked, begin, each)
+		})
+	})
+}
+
+func signingKeysCommand() *cobra.Command {
+	rotate := &cobra.Command{Use: "rotate", Short: "Retire the current key, and sign with the next", Args: cobra.NoArgs}
+	rotate.Flags().Bool("json", false, "print JSON")
+	openBox := needsSecrets(rotate)
+	return group("signing-keys", "List, rotate and withdraw the keys that sign receipts and checkpoints",
+		withStore(listCommand("List the published keys"), listSigningKeys),
+		withStore(rotate, func(cmd *cobra.Command, store *postgres.Store, args []string) error {
+			box, err := openBox(store)
+			if err == nil {
+				err = store.RotateSigningKey(cmd.Context(), box)
+			}
+			if err != nil {
+				return err
+			}
+			return listSigningKeys(cmd, store, args)
+		}),
+		withStore(&cobra.Command{
+			Use: "withdraw [--] ID", Short: "Stop publishing and trusting a retired key", Args: cobra.ExactArgs(1),
+		}, withdrawSigningKey))
+}
+
+func listSigningKeys(cmd *cobra.Command, store *postgres.Store, _ []string) error {
+	keys, err := store.SigningKeys(cmd.Context())
+	if err != nil {
+		return err
+	}
+	items := make([]map[string]string, len(keys))
+	for i, key := range keys {
+		items[i] = map[string]string{"id": key.ID, "state": string(key.State), "created_at": key.CreatedAt.UTC().Format(time.RFC3339)}
+	}
+	return printList(cmd, map[string]any{"items": items}, []string{"ID", "STATE", "CREATED"}, items,
+		func(key map[string]string) []string { return []string{key["id"], key["state"], key["created_at"]} })
+}
+
+func withdrawSigningKey(cmd *cobra.Command, store *postgres.Store, args []string) error {
+	found, err := store.WithdrawSigningKey(cmd.Context(), args[0])
+	if err != nil {
+		return err
+	}
+	if !found {
+		return errors.New("there is no retired key with this id; `approvald signing-keys rotate` retires the current one")
+	}
+	cmd.PrintErrf("Withdrew %s.\n", args[0])
+	return nil
+}

@@ -1,0 +1,81 @@
+// Package cli holds the client commands. They reach the service only through the Go SDK, and
+// everything that they print from it, errors included, goes through package display.
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/approvald/approvald/internal/platform/display"
+)
+
+// Commands returns the client commands. An error from one is safe to print, and has an
+// ExitCode() int method.
+func Commands() []*cobra.Command {
+	commands := []*cobra.Command{
+		listCommand(), showCommand(), approveCommand(), rejectCommand(), decideCommand(),
+		cancelCommand(), revokeCommand(), askCommand(), policyCommand(), reportCommand(), freezeCommand(), thawCommand(),
+		channelsCommand(), gateCommand(),
+	}
+	makeErrorsPrintable(commands)
+	return commands
+}
+
+func makeErrorsPrintable(commands []*cobra.Command) {
+	for _, command := range commands {
+		run := command.RunE
+		command.SilenceUsage = true
+		command.RunE = func(cmd *cobra.Command, args []string) error { return printable(run(cmd, args)) }
+		makeErrorsPrintable(command.Commands())
+	}
+}
+
+const exitFailure = 1
+
+// exitError ends the program with its code.
+type exitError struct {
+	code  int
+	cause error
+}
+
+func exitWith(code int, format string, args ...any) error {
+	return &exitError{code: code, cause: fmt.Errorf(format, args...)}
+}
+
+// Error is one line, because the service's errors quote what agents sent.
+func (e *exitError) Error() string { return safe(e.cause.Error()) }
+func (e *exitError) Unwrap() error { return e.cause }
+func (e *exitError) ExitCode() int { return e.code }
+
+func printable(err error) error {
+	if err == nil {
+		return nil
+	}
+	if exit, ok := errors.AsType[*exitError](err); ok {
+		return &exitError{code: exit.code, cause: err}
+	}
+	return &exitError{code: exitFailure, cause: err}
+}
+
+func safe(text string) string { return display.Line(text).String() }
+
+// say prints one line of the result.
+func say(cmd *cobra.Command, format string, args ...any) error {
+	_, err := fmt.Fprintln(cmd.OutOrStdout(), safe(fmt.Sprintf(format, args...)))
+	return err
+}
+
+// note tells the person something on stderr, so that stdout holds only the result.
+func note(cmd *cobra.Command, format string, args ...any) {
+	_, _ = fmt.Fprintln(cmd.ErrOrStderr(), safe(fmt.Sprintf(format, args...)))
+}
+
+func oneID(cmd *cobra.Command, args []string) error {
+	if len(args) != 1 || strings.TrimSpace(args[0]) == "" {
+		return fmt.Errorf("give one approval's id: %s", cmd.UseLine())
+	}
+	return nil
+}

@@ -1,0 +1,145 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/approvald/approvald/internal/platform/rawjson"
+	approvald "github.com/approvald/approvald/sdk/go"
+)
+
+type decideFlags struct {
+	voteFlags
+	file, reply string
+}
+
+func decideCommand() *cobra.Command {
+	var f decideFlags
+	cmd := &cobra.Command{
+		Use:   "decide ID [DECISION...]",
+		Short: "Decide each action of an approval, in order",
+		Long: `Decide each action of an approval, in order. A decision is one of:
+
+  approve
+  reject, or reject=MESSAGE
+  respond=MESSAGE   the agent reads it as the action's result
+  value=JSON        responds with any JSON, as options or a schema may need
+  edit=JSON         replaces all arguments, or a result under review, or those keys of a breakpoint's state
+  skip              for an action that is settled, or not yours to decide; you may leave these out
+
+At a breakpoint that offers routes, goto=ROUTE may follow approve or edit.
+
+With none given, it asks action by action at a terminal, and otherwise reads JSON
+from stdin: {"decisions": [...]} as in the API, or the bare list.`,
+		Example: `  approvald decide apr_01jf
+  approvald decide apr_01jf approve edit='{"amount_cents":2100}' reject="Ask finance first."
+  approvald decide apr_01jf --file decisions.json
+  approvald decide apr_01jf --reply yes`,
+		Args: func(cmd *cobra.Command, args []string) error { return oneID(cmd, args[:min(len(args), 1)]) },
+		RunE: func(cmd *cobra.Command, args []string) error {
+			decided, err := f.decide(cmd, strings.TrimSpace(args[0]), args[1:])
+			if err != nil {
+				return err
+			}
+			return f.report(cmd, decided)
+		},
+	}
+	f.register(cmd)
+	cmd.Flags().StringVarP(&f.file, "file", "f", "", "read the decisions as JSON from this `path`, or - for stdin")
+	cmd.Flags().Func("reply", "decide a single action with this short `text`, such as yes or no", setOnce(&f.reply))
+	return cmd
+}
+
+func (f *decideFlags) decide(cmd *cobra.Command, id string, words []string) (*approvald.Approval, error) {
+	switch {
+	case f.reply != "" && (len(words) > 0 || f.file != ""):
+		return nil, errors.New("--reply is the whole answer, so give no other decisions, and quote it if it has spaces")
+	case f.reply != "":
+		return f.decideByReply(cmd, id)
+	case len(words) > 0 && f.file != "":
+		return nil, errors.New("give the decisions as words or with --file, not both")
+	case len(words) > 0:
+		return f.decideFromWords(cmd, id, words)
+	case f.file != "":
+		return f.decideFromFile(cmd, id, f.file)
+	case !isTerminal(cmd.InOrStdin()):
+		decided, err := f.decideFromFile(cmd, id, "-")
+		if errors.Is(err, errEmptyInput) {
+			err = fmt.Errorf("no decisions: give them as words, with --file or on stdin (see `%s --help`)", cmd.CommandPath())
+		}
+		return decided, err
+	}
+	client, approval, err := f.fetch(cmd, id)
+	if err != nil {
+		return nil, err
+	}
+	if f.version != 0 && f.version != approval.Version {
+		return nil, fmt.Errorf("%s is at version %d, not %d", approval.ID, approval.Version, f.version)
+	}
+	return newReview(cmd.InOrStdin(), cmd.ErrOrStderr(), approval).run(cmd.Context(), client)
+}
+
+func (f *decideFlags) decideFromWords(cmd *cobra.Command, id string, words []string) (*approvald.Approval, error) {
+	decisions, err := parseDecisions(words)
+	if err != nil {
+		return nil, err
+	}
+	client, approval, err := f.fetch(cmd, id)
+	if err != nil {
+		return nil, err
+	}
+	decisions, dropped, err := placeDecisions(approval, decisions)
+	if err != nil {
+		return nil, err
+	}
+	for i := range min(len(decisions), len(approval.ActionRequests)) {
+		if decisions[i], err = fitEdit(approval.ActionRequests[i], decisions[i]); err != nil {
+			return nil, fmt.Errorf("action %d: %w", i+1, err)
+		}
+	}
+	for _, reason := range dropped {
+		note(cmd, "%s", reason)
+	}
+	return f.vote(cmd, client, approval, approvald.Ballot(decisions...))
+}
+
+// decideFromFile sends the file as it is, and adds only a version that it lacks.
+func (f *decideFlags) decideFromFile(cmd *cobra.Command, id, path string) (*approvald.Approval, error) {
+	client, approval, err := f.fetch(cmd, id)
+	if err != nil {
+		return nil, err
+	}
+	request, err := readJSON(cmd, path)
+	if err != nil {
+		return nil, err
+	}
+	if request.Kind() == rawjson.Array {
+		request = fmt.Appendf(nil, `{"decisions":%s}`, request)
+	}
+	switch given := request.Get("version"); {
+	case given != nil && f.version != 0 && string(given) != strconv.Itoa(f.version):
+		return nil, fmt.Errorf("the decisions are for version %s, and --version says %d", given, f.version)
+	case given == nil && request.Kind() == rawjson.Object:
+		version, err := f.versionSeen(cmd, approval, rawBallotTypes(request))
+		if err != nil {
+			return nil, err
+		}
+		request = request.With("version", rawjson.Value(strconv.Itoa(version)))
+	}
+	return client.DecideJSON(cmd.Context(), id, []byte(request))
+}
+
+func rawBallotTypes(request rawjson.Value) (types []approvald.DecisionType) {
+	for _, decision := range request.Get("decisions").Elements() {
+		kind := skip
+		if decision.Kind() != rawjson.Null {
+			kind = approvald.DecisionType(decision.Get("type").Text())
+		}
+		types = append(types, kind)
+	}
+	return types
+}

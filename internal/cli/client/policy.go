@@ -1,0 +1,83 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/approvald/approvald/internal/cli/output"
+	"github.com/approvald/approvald/internal/platform/display"
+	approvald "github.com/approvald/approvald/sdk/go"
+)
+
+func policyCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "policy",
+		Short: "Check, test, apply and show the rules that say who decides what",
+		// With nothing to run, cobra would exit 0 on a misspelt subcommand.
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+	}
+	cmd.AddCommand(policyCheckCommand(), policyTestCommand(), policyApplyCommand(), policyShowCommand())
+	return cmd
+}
+
+func policyShowCommand() *cobra.Command {
+	var flags clientFlags
+	var version int
+	cmd := &cobra.Command{
+		Use:     "show",
+		Short:   "Print the policy as it was written",
+		Example: `  approvald policy show > policy.yaml`,
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			client, err := flags.connect()
+			if err != nil {
+				return err
+			}
+			stored, err := client.Policy(cmd.Context(), version)
+			if err != nil {
+				return err
+			}
+			if flags.json {
+				return output.JSON(cmd.OutOrStdout(), stored.Raw)
+			}
+			return printSource(cmd, stored)
+		},
+	}
+	flags.register(cmd)
+	cmd.Flags().Func("version", "the version with this `number` (default: the current one)", setPositive(&version))
+	return cmd
+}
+
+// printSource gives a file or a pipe the exact text, which must mean the same when it is applied again.
+func printSource(cmd *cobra.Command, stored *approvald.Policy) error {
+	source := stored.Source
+	if stored.Version == 0 {
+		source = "rules: []\n"
+		note(cmd, "No policy has been applied, so any one reviewer decides each action.")
+	} else {
+		note(cmd, "Version %d, applied by %s at %s.", stored.Version, stored.AppliedBy, describeMoment(stored.AppliedAt))
+	}
+	shown := display.Text(strings.ReplaceAll(source, "\r\n", "\n"))
+	if isTerminal(cmd.OutOrStdout()) {
+		source = strings.TrimSuffix(shown.String(), "\n") + "\n"
+	}
+	_, err := io.WriteString(cmd.OutOrStdout(), source)
+	for _, warning := range stored.Warnings {
+		note(cmd, "Warning: %s", warning)
+	}
+	if shown.HasHidden() {
+		note(cmd, "Warning: it holds hidden characters, which this command shows at a terminal as <U+XXXX>.")
+	}
+	return err
+}
+
+func oneFile(cmd *cobra.Command, args []string) error {
+	if len(args) != 1 || args[0] == "" {
+		return fmt.Errorf("give one file, or - for stdin: %s", cmd.UseLine())
+	}
+	return nil
+}

@@ -1,0 +1,81 @@
+package cli
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/approvald/approvald/internal/approval"
+	"github.com/approvald/approvald/internal/policy"
+	"github.com/approvald/approvald/internal/policy/ruling"
+	approvald "github.com/approvald/approvald/sdk/go"
+)
+
+// sampleMatch is what the service would require of a call, before the agent's own limits and any freeze.
+type sampleMatch struct {
+	approval.Ruling
+	Line int `json:"line,omitempty"`
+}
+
+func matchSample(cmd *cobra.Command, rules *policy.Policy, call policy.Call) *sampleMatch {
+	if call.Agent == "" && slices.ContainsFunc(rules.Rules, func(rule policy.Rule) bool { return rule.Agents != nil }) {
+		note(cmd, "Some rules are only for certain agents. Add --agent to try those too.")
+	}
+	match := rules.Match(call)
+	sample := &sampleMatch{Ruling: ruling.Of([]policy.Match{match})[0]}
+	if match.Rule != nil {
+		sample.Line = match.Rule.Line
+	}
+	if sample.Effect != approval.Reviewed {
+		sample.Quorum = 0
+	}
+	return sample
+}
+
+func (m *sampleMatch) describe(page *sheet) {
+	rule := "none matched"
+	if m.Rule != "" {
+		rule = fmt.Sprintf("%s (line %d)", m.Rule, m.Line)
+	}
+	page.line("")
+	page.field("Rule", rule)
+	page.field("Effect", string(m.Effect))
+	describeRuling(page, m.Ruling)
+	page.field("Redacts", join(m.Redact))
+	page.field("Note", m.Note)
+	for _, also := range m.Also {
+		page.line("")
+		page.field("And the rule", also.Rule)
+		describeRuling(page, also)
+	}
+}
+
+func describeRuling(page *sheet, r approval.Ruling) {
+	if r.Quorum > 0 {
+		page.field("Review", describeDemand(approvald.ReviewRule{Effect: string(r.Effect), Quorum: r.Quorum, Reviewers: r.Reviewers}))
+	}
+	page.field("Reason", r.Reason)
+	page.field("Allows", join(r.Decisions))
+	page.field("Notifies", join(r.Notify))
+	for _, step := range r.Ladder {
+		label := "Reminds"
+		if step.Escalates {
+			label = "Escalates"
+		}
+		page.field(label, "after "+exactly(time.Duration(step.After)*time.Second)+describeAudience(step.Reviewers, step.Notify))
+	}
+	if r.DecideInSlack {
+		page.field("In Slack", "may be shown and decided")
+	}
+	if r.ExpiresIn > 0 {
+		page.field("Expires in", exactly(time.Duration(r.ExpiresIn)*time.Second))
+	}
+	if r.SelfReview {
+		page.field("Self-review", "allowed")
+	}
+	if r.AllowOnTimeout {
+		page.field("On timeout", "allow")
+	}
+}

@@ -1,0 +1,151 @@
+// Package admission bounds the work that one replica has in progress, and shares it so that no
+// principal can starve another. A call that finds room costs a mutex. One that finds none waits for a
+// bounded time behind only its own principal's calls, and is then refused before it has done anything.
+package admission
+
+import (
+	"context"
+	"time"
+
+	"github.com/approvald/approvald/internal/auth"
+	"github.com/approvald/approvald/internal/platform/problem"
+)
+
+// Party is who a share belongs to. The zero Party is everybody who has not been identified.
+type Party struct{ workspaceID, principalID int64 }
+
+// PartyOf is a principal, with all its keys and sign-ins.
+func PartyOf(caller auth.Caller) Party { return Party{caller.Workspace.ID, caller.ID} }
+
+// Control is one replica's admission.
+type Control struct {
+	calls, bodies, pages, waits, streams, lookups limit
+
+	patience time.Duration
+	onShed   func(limit string)
+	familiar familiar
+}
+
+// Turn is a call's leave to work. The zero Turn holds nothing.
+type Turn struct {
+	// Waited means that what was known of the caller may be out of date.
+	Waited bool
+	// ForReply means that the bytes were taken for a large reply, however small the body is.
+	ForReply   bool
+	call, body Hold
+}
+
+// End gives the turn back. Repeating that does nothing.
+func (t *Turn) End() {
+	t.call.Release()
+	t.body.Release()
+}
+
+// BodyWas stops counting a body of unknown length that turned out to be small.
+func (t *Turn) BodyWas(bytes int) {
+	if bytes <= smallBody && !t.ForReply {
+		t.body.Release()
+	}
+}
+
+// Begin takes a turn for a call that will keep up to bodyBytes in memory.
+func (c *Control) Begin(ctx context.Context, who Party, bodyBytes int64) (turn Turn, err error) {
+	q := queuer{Control: c, ctx: ctx, who: who}
+	defer q.leave()
+	// The bytes come first, so that a call which is waiting for them keeps no other from working.
+	if bodyBytes > smallBody {
+		turn.body, err = q.take(&c.bodies, bodyBytes)
+	}
+	if err == nil {
+		turn.call, err = q.take(&c.calls, 1)
+	}
+	if turn.Waited = q.stop != nil; err != nil {
+		turn.End()
+	}
+	return turn, err
+}
+
+// Page takes a place for making a page of approvals, whose sizes are not known until they are read.
+// It is for a call that has its turn.
+func (c *Control) Page(ctx context.Context, who Party) (hold Hold, waited bool, err error) {
+	q := queuer{Control: c, ctx: ctx, who: who}
+	defer q.leave()
+	hold, err = q.take(&c.pages, 1)
+	return hold, q.stop != nil, err
+}
+
+// Park takes a place for a long-poll, if there is one now.
+func (c *Control) Park(who Party) (Hold, error) { return c.takeNow(&c.waits, who) }
+
+// Resume is Begin for a long-poll that has woken. It waits in the place that Park gave it.
+func (c *Control) Resume(ctx context.Context, who Party) (turn Turn, err error) {
+	q := queuer{Control: c, ctx: ctx, who: who, parked: true}
+	defer q.leave()
+	turn.call, err = q.take(&c.calls, 1)
+	return turn, err
+}
+
+// Stream takes a place for an event stream, if there is one now.
+func (c *Control) Stream(who Party) (Hold, error) { return c.takeNow(&c.streams, who) }
+
+func (c *Control) takeNow(from *limit, who Party) (Hold, error) {
+	if hold, ok := from.try(who, 1); ok {
+		return hold, nil
+	}
+	return Hold{}, c.refuse(from, who)
+}
+
+// refuse blames a principal only if it holds some of what ran out.
+func (c *Control) refuse(by *limit, who Party) error {
+	c.onShed(by.name)
+	advice := "try again shortly"
+	if by.setting != "" {
+		advice += ", or have the operator raise " + by.setting
+	}
+	if who != (Party{}) && by.holdsAny(who) {
+		return problem.New(problem.RateLimited,
+			"this principal, with all its keys, has too many %s for its share of this replica; %s", by.of, advice)
+	}
+	return problem.New(problem.Unavailable, "this replica has too many %s; %s", by.of, advice)
+}
+
+// queuer takes what one call needs, all within one deadline.
+type queuer struct {
+	*Control
+	ctx    context.Context
+	who    Party
+	parked bool
+
+	// These are set once it has had to wait.
+	place    Hold
+	deadline context.Context
+	stop     context.CancelFunc
+}
+
+func (q *queuer) take(from *limit, amount int64) (_ Hold, err error) {
+	if hold, ok := from.try(q.who, amount); ok {
+		return hold, nil
+	}
+	if q.stop == nil {
+		if !q.parked {
+			if q.place, err = q.Park(q.who); err != nil {
+				return Hold{}, err
+			}
+		}
+		q.deadline, q.stop = context.WithTimeout(q.ctx, q.patience)
+	}
+	if hold, ok := from.await(q.deadline, q.who, amount); ok {
+		return hold, nil
+	}
+	if err := q.ctx.Err(); err != nil {
+		return Hold{}, err
+	}
+	return Hold{}, q.refuse(from, q.who)
+}
+
+func (q *queuer) leave() {
+	if q.stop != nil {
+		q.stop()
+		q.place.Release()
+	}
+}

@@ -1,0 +1,153 @@
+package inbox_test
+
+import (
+	"crypto/rand"
+	"fmt"
+	"html"
+	"io"
+	"net/http"
+	"net/http/cookiejar"
+	"net/url"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/approvald/approvald/internal/auth"
+	"github.com/approvald/approvald/test/kit/servertest"
+)
+
+func TestMain(m *testing.M) { servertest.Main(m) }
+
+var deskServer servertest.Shared
+
+// desk is one test's workspace, with the agent "billing".
+type desk struct {
+	t         *testing.T
+	server    *servertest.Server
+	workspace string
+	agent     *servertest.Client
+}
+
+func newDesk(t *testing.T) *desk {
+	d := &desk{t: t, server: deskServer.Join(t), workspace: strings.ToLower(rand.Text())}
+	t.Parallel()
+	d.agent = d.api(auth.Principal{Role: auth.Agent, Name: "billing"})
+	return d
+}
+
+func (d *desk) api(principal auth.Principal) *servertest.Client {
+	return d.server.AsPrincipal(d.workspace, principal)
+}
+
+func (d *desk) applyPolicy(document string) {
+	d.api(auth.Principal{Role: auth.Admin, Name: "root"}).Do(http.MethodPut, "/v1/policy", document).Want(200)
+}
+
+// ask posts one action that allows every decision, with any more of the request's keys, and returns its id.
+func (d *desk) ask(name, args, more string) string {
+	return d.agent.Post("/v1/approvals", fmt.Sprintf(`{"thread_id":%q,"interrupt_id":"i",%s"action_requests":[{"name":%q,"args":%s}],`+
+		`"review_configs":[{"action_name":%[3]q,"allowed_decisions":["approve","edit","reject","respond"]}]}`, rand.Text(), more, name, args)).Want(201).Text("id")
+}
+
+func (d *desk) read(id string) *servertest.Response {
+	return d.agent.Get("/v1/approvals/" + id).Want(200)
+}
+
+// reader is a signed-in person's browser, without its script.
+type reader struct {
+	*desk
+	client *http.Client
+}
+
+func (d *desk) reviewer(name string, groups ...string) reader {
+	return d.signIn(auth.Principal{Role: auth.Reviewer, Name: name, Groups: groups})
+}
+
+func (d *desk) signIn(principal auth.Principal) reader {
+	jar, _ := cookiejar.New(nil)
+	r := reader{d, &http.Client{Jar: jar, Transport: new(http.Transport), Timeout: servertest.Patience}}
+	d.t.Cleanup(r.client.CloseIdleConnections)
+	r.post("/sign-in", "key", d.api(principal).Key).want(200)
+	return r
+}
+
+// screen is where a request ended up.
+type screen struct {
+	t          *testing.T
+	status     int
+	path, html string
+}
+
+func (r reader) get(path string) screen { return r.send(http.MethodGet, path, nil, nil) }
+
+func (r reader) post(path string, namesAndValues ...string) screen {
+	form := url.Values{}
+	for i := 0; i < len(namesAndValues); i += 2 {
+		form.Add(namesAndValues[i], namesAndValues[i+1])
+	}
+	return r.send(http.MethodPost, path, form, http.Header{})
+}
+
+func (r reader) send(method, path string, form url.Values, header http.Header) screen {
+	r.t.Helper()
+	request, err := http.NewRequestWithContext(r.t.Context(), method, r.server.URL+path, strings.NewReader(form.Encode()))
+	if err != nil {
+		r.t.Fatal(err)
+	}
+	if header != nil {
+		request.Header = header
+		header.Set("Content-Type", "application/x-www-form-urlencoded")
+	}
+	response, err := r.client.Do(request)
+	if err != nil {
+		r.t.Fatal(err)
+	}
+	defer func() { _ = response.Body.Close() }()
+	body, err := io.ReadAll(response.Body)
+	if err != nil || response.StatusCode == http.StatusInternalServerError {
+		r.t.Fatalf("%s %s: %v %s", method, path, err, body)
+	}
+	return screen{r.t, response.StatusCode, response.Request.URL.Path, string(body)}
+}
+
+// withTimeline repeats a visit to an approval's page, which leaves its timeline out while the sealer is slow.
+func (r reader) withTimeline(visit func() screen) (s screen) {
+	r.t.Helper()
+	servertest.Eventually(r.t, "the timeline", func() bool {
+		s = visit()
+		return strings.Contains(s.html, `id="timeline"`)
+	})
+	return s
+}
+
+var anyTag = regexp.MustCompile(`<[^>]*>`)
+
+func (s screen) text() string {
+	return strings.Join(strings.Fields(html.UnescapeString(anyTag.ReplaceAllString(s.html, ""))), " ")
+}
+
+// want checks the status, and that the page says these things in this order.
+func (s screen) want(status int, texts ...string) screen {
+	s.t.Helper()
+	rest := s.text()
+	for _, text := range texts {
+		var found bool
+		if _, rest, found = strings.Cut(rest, text); !found {
+			s.t.Fatalf("%s does not go on to say %q: %s", s.path, text, s.text())
+		}
+	}
+	if s.status != status {
+		s.t.Fatalf("%s: got %d, want %d: %s", s.path, s.status, status, s.text())
+	}
+	return s
+}
+
+func (s screen) wantNo(texts ...string) screen {
+	s.t.Helper()
+	for _, text := range texts {
+		if strings.Contains(s.html, text) {
+			s.t.Errorf("%s has %q: %s", s.path, text, s.text())
+		}
+	}
+	return s
+}

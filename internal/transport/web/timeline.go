@@ -1,0 +1,136 @@
+package inbox
+
+import (
+	"fmt"
+	"math"
+	"strings"
+	"time"
+
+	"github.com/approvald/approvald/internal/approval"
+	"github.com/approvald/approvald/internal/audit"
+	"github.com/approvald/approvald/internal/platform/rawjson"
+)
+
+// maxSteps cuts nothing off. Repeated refusals are folded, so a timeline grows only with what really happened.
+const maxSteps = math.MaxInt32
+
+// step is one event of a timeline, in words.
+type step struct {
+	At         time.Time
+	Text, Tone string
+}
+
+func stepsOf(events []audit.Event, a *approval.Approval) []step {
+	steps := make([]step, len(events))
+	for i, event := range events {
+		steps[i].At = event.OccurredAt
+		steps[i].Text, steps[i].Tone = describeEvent(event, a)
+		if event.Count > 1 {
+			steps[i].Text += fmt.Sprintf(" (%d times)", event.Count)
+		}
+		if event.Actor.Entrance == audit.Slack {
+			steps[i].Text += " (in Slack)"
+		}
+	}
+	return steps
+}
+
+func describeEvent(event audit.Event, a *approval.Approval) (text, tone string) {
+	who, details := names(event.Actor.Name), event.Details
+	if event.Actor.Entrance == audit.Policy {
+		who = capital(who)
+	}
+	switch event.Type {
+	case approval.EventCreated:
+		return who + " asked", ""
+	case approval.EventVoted:
+		return who + " " + eachInWords(details.Get("votes"), a), "info"
+	case approval.EventReminded:
+		return who + " raised a reminder" + forChannels("", details), ""
+	case approval.EventEscalated:
+		return who + " " + describeEscalation(details), "warn"
+	case approval.EventNotified:
+		return describeNotice(details), ""
+	case approval.EventNoticeFailed:
+		return "A notice to " + string(details.Get("channel").Text()) + " failed: " + string(details.Get("cause").Text()), "warn"
+	case approval.EventDecided:
+		said := details.Get("votes")
+		if said == nil {
+			said = details.Get("decision_types")
+		}
+		if details.Get("on_timeout") != nil {
+			return who + " approved what was open at the deadline", "warn"
+		}
+		return who + " " + eachInWords(said, a), verdictTone(details.Get("decision_types"))
+	case approval.EventExpired:
+		return "Expired", "warn"
+	case approval.EventCancelled:
+		return who + " cancelled it", "bad"
+	case approval.EventSuperseded:
+		return who + " asked again in its place", ""
+	case approval.EventCallbackHeld:
+		return "The agent’s callback is waiting, since no webhook covers its address", "warn"
+	case approval.EventCallbackDropped:
+		return "The agent’s callback was given up, since no webhook covered its address", "bad"
+	case approval.EventClaimed:
+		return who + " took the answer", ""
+	case approval.EventRevoked:
+		return who + " revoked the decision", "bad"
+	case approval.EventStale:
+		return "The decision went stale", "warn"
+	case approval.EventRedeemed:
+		return who + " redeemed a receipt", ""
+	case approval.EventReported:
+		return describeOutcomes(details.Get("outcomes"), a)
+	case approval.EventDecisionRefused:
+		return who + " tried to decide, and was refused: " + inWords(details.Get("code")), "warn"
+	case approval.EventRedemptionRefused:
+		return who + " tried to redeem a receipt, and was refused: " + inWords(details.Get("code")), "warn"
+	}
+	return capital(strings.ReplaceAll(strings.TrimPrefix(event.Type, "approval."), "_", " ")), ""
+}
+
+func inWords(code rawjson.Value) string { return strings.ReplaceAll(string(code.Text()), "_", " ") }
+
+func eachInWords(types rawjson.Value, a *approval.Approval) string {
+	var parts []string
+	for action, decision := range types.Elements() {
+		if decision.Kind() == rawjson.String {
+			parts = append(parts, strings.ToLower(decisionBadge(approval.DecisionType(decision.Text())).Text)+nameOfAction(a, action))
+		}
+	}
+	return clip(strings.Join(parts, ", "))
+}
+
+// nameOfAction is empty where there is only one, or it is erased.
+func nameOfAction(a *approval.Approval, action int) string {
+	if len(a.Actions) < 2 || action >= len(a.Actions) {
+		return ""
+	}
+	return " " + a.Actions[action].Name
+}
+
+func verdictTone(types rawjson.Value) string {
+	for _, decision := range types.Elements() {
+		if approval.DecisionType(decision.Text()) != approval.Reject {
+			return "good"
+		}
+	}
+	return "bad"
+}
+
+func describeOutcomes(outcomes rawjson.Value, a *approval.Approval) (text, tone string) {
+	var parts []string
+	tone = "good"
+	for _, outcome := range outcomes.Elements() {
+		action, _ := outcome.Get("action").Int()
+		part := strings.TrimSpace(nameOfAction(a, int(action)) + " " + inWords(outcome.Get("status")))
+		if string(outcome.Get("flagged")) == "true" {
+			part, tone = part+" without approval", "bad"
+		} else if outcome.Get("status").Text() != rawjson.Text(approval.Succeeded) && tone == "good" {
+			tone = "warn"
+		}
+		parts = append(parts, part)
+	}
+	return "The agent reported: " + clip(strings.Join(parts, ", ")), tone
+}

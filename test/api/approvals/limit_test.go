@@ -1,0 +1,134 @@
+package apitest
+
+import (
+	"fmt"
+	"io"
+	"net/http"
+	"strings"
+	"testing"
+
+	"github.com/approvald/approvald/internal/auth"
+	"github.com/approvald/approvald/internal/server"
+	"github.com/approvald/approvald/test/kit/servertest"
+)
+
+const maxBody = 4 << 20
+
+// nameOf has two-byte characters, since the limit counts bytes.
+func nameOf(bytes int) string { return strings.Repeat("é", bytes/2) + strings.Repeat("x", bytes%2) }
+
+func TestEachLimitAtAndJustPastItsEdge(t *testing.T) {
+	o := newOffice(t)
+	name := func(bytes int) string { return quote(nameOf(bytes)) }
+	for limit, c := range map[string]struct {
+		edge    int
+		pointer string
+		value   func(size int) string
+		faultAt string
+	}{
+		"thread id":     {512, "/thread_id", name, "/thread_id"},
+		"interrupt id":  {512, "/interrupt_id", name, "/interrupt_id"},
+		"call id":       {16384, "/action_requests/0/tool_call_id", name, "/action_requests/0/tool_call_id"},
+		"requested_for": {512, "/requested_for", name, "/requested_for"},
+		"label value":   {512, "/labels/a", name, "/labels/a"},
+		"label key":     {512, "/labels", func(n int) string { return "{" + name(n) + ":" + name(512) + "}" }, "/labels/" + nameOf(513)},
+		"tool name": {512, "", func(n int) string {
+			return strings.ReplaceAll(ownThread(refund), `"refund_order"`, name(n))
+		}, "/action_requests/0/name"},
+		"lifetime": {90 * 24 * 60 * 60, "/expires_in", func(n int) string { return fmt.Sprint(n) }, "/expires_in"},
+		"actions":  {256, "/action_requests", func(n int) string { return listOf(n, at(refund, "action_requests/0")) }, "/action_requests"},
+		"labels": {32, "/labels", func(n int) string {
+			labels := "{}"
+			for i := range n {
+				labels = with(labels, fmt.Sprint("/key", i), `"value"`)
+			}
+			return labels
+		}, "/labels"},
+		// The body, the list, the action and its arguments are the first four levels.
+		"nesting": {128, "/action_requests/0/args/a", func(n int) string { return strings.Repeat("[", n-4) + strings.Repeat("]", n-4) }, ""},
+	} {
+		o.run(limit, func(o *office) {
+			request := func(size int) string { return with(ownThread(refund), c.pointer, c.value(size)) }
+			o.wantNoChange(func() {
+				reply := o.post(request(c.edge + 1))
+				o.wantFaultAt(reply, c.faultAt)
+				o.wantMention(reply, "detail", fmt.Sprint(c.edge))
+			})
+			asked := o.ask(request(c.edge))
+			o.wantSame(o.read(asked), asked)
+			actions, _ := childrenOf(asked.At("action_requests"))
+			o.reviewer.Post(pathOf(asked)+"/decisions", `{"decisions":`+listOf(len(actions), approve)+`}`).Want(200)
+			o.wantFaultAt(o.claim(asked, nameOf(513)), "/holder")
+			o.claim(asked, nameOf(512)).Want(200)
+		})
+	}
+	o.wantFaultAt(o.post(with(refund, "/expires_in", "0")), "/expires_in")
+}
+
+func TestABodyMayHave4MiB(t *testing.T) {
+	o := newOffice(t)
+	full := refund + strings.Repeat(" ", maxBody-len(refund))
+	o.wantNoChange(func() {
+		o.wantProblem(o.post(full+" "), 413, "body_too_large")
+
+		// A reader of unknown length makes the request chunked.
+		request, err := http.NewRequestWithContext(t.Context(), http.MethodPost, o.server.URL+"/v1/approvals", io.MultiReader(strings.NewReader(full+" ")))
+		if err != nil {
+			t.Fatal(err)
+		}
+		request.Header.Set("Authorization", "Bearer "+o.agent.Key)
+		reply, err := http.DefaultClient.Do(request)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if _ = reply.Body.Close(); reply.StatusCode != http.StatusRequestEntityTooLarge {
+			t.Errorf("a chunked body got %d", reply.StatusCode)
+		}
+	})
+	o.ask(full)
+}
+
+// A config that is matched by name is stored and shown once for each of its actions.
+func TestASharedSchemaCannotMultiplyPastTheBodyLimit(t *testing.T) {
+	o := newOffice(t)
+	request := with(refund, "/action_requests", listOf(256, at(refund, "action_requests/0")))
+	const description = "/review_configs/0/args_schema/description"
+	o.wantFaultAt(o.post(with(request, description, quote(strings.Repeat("x", 20_000)))), "/review_configs")
+	o.ask(with(request, description, quote(strings.Repeat("x", 1000))))
+}
+
+func TestAnErrorStaysSmallWhateverTheRequest(t *testing.T) {
+	o := newOffice(t)
+	long := quote(strings.Repeat("x", 200_000))
+	for _, request := range []string{
+		with(refund, "/dialect", long), "{" + long + ":1}", "{" + long + ":1," + long + ":1}", with(refund, "/action_requests", listOf(256, "{}")),
+	} {
+		if reply := o.post(request); reply.Status < 400 || len(reply.Body) > 10_000 {
+			t.Errorf("got %d with %d bytes", reply.Status, len(reply.Body))
+		}
+	}
+}
+
+func TestThePendingLimitStopsOnlyGrowth(t *testing.T) {
+	t.Parallel()
+	o := officeOn(t, servertest.Start(t, func(c *server.Config) { c.MaxPending = 2 }))
+	o.ask(refund)
+	other := o.ask(ownThread(refund))
+	o.wantNoChange(func() {
+		refused := o.post(ownThread(refund))
+		o.wantProblem(refused, 429, "too_many_pending")
+		o.wantHeader(refused, "Retry-After", "1")
+	})
+	o.post(refund).Want(200)
+	current := o.ask(changed(refund))
+	o.as(auth.Agent, "support").Post("/v1/approvals", refund).Want(201)
+
+	// The count may be approximate, so room need not show at once.
+	hasRoom := func() bool { return o.post(ownThread(refund)).Status == 201 }
+	o.decide(other, approve).Want(200)
+	servertest.Eventually(t, "room after a decision", hasRoom)
+	o.wantProblem(o.post(ownThread(refund)), 429, "too_many_pending")
+	o.passDeadline(current)
+	o.read(current)
+	servertest.Eventually(t, "room after an expiry", hasRoom)
+}

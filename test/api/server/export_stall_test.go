@@ -1,0 +1,59 @@
+package server_test
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"net/http"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/approvald/approvald/internal/audit"
+	"github.com/approvald/approvald/internal/audit/export"
+	"github.com/approvald/approvald/internal/auth"
+	"github.com/approvald/approvald/internal/platform/secrets"
+	"github.com/approvald/approvald/internal/platform/signing"
+	"github.com/approvald/approvald/internal/service"
+	"github.com/approvald/approvald/test/kit/servertest"
+)
+
+// The API and the command share the export that this calls.
+func TestAStalledExportKeepsNoSnapshotAndOutlivesErasures(t *testing.T) {
+	o := newOffice(t)
+	var approvals []string
+	for n := range 12 {
+		id := o.post(request(fmt.Sprint("thread-", n), `{"text": "`+strings.Repeat("x", 200_000)+`"}`))
+		o.approve(id)
+		approvals = append(approvals, id)
+	}
+	keys := signing.NewKeyring(o.Store.SigningKeys, must(secrets.FromKey(servertest.SecretsKey))(t))
+	exporter := service.NewAudit(o.Store, keys, func(context.Context) error { return nil })
+	caller := auth.Operator(*must(o.Store.EnsureWorkspace(t.Context(), auth.DefaultWorkspace))(t))
+
+	stall := sync.OnceFunc(func() {
+		servertest.Eventually(t, "every transaction to end", func() bool {
+			return o.exec(`SELECT FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid() AND xact_start IS NOT NULL`) == 0
+		})
+		// The reader has had the content of the first, and not yet that of the last.
+		o.admin.Post("/v1/erasures", fmt.Sprintf(`{"approval_ids": [%q, %q]}`, approvals[0], approvals[len(approvals)-1])).Want(http.StatusOK)
+		o.settle()
+	})
+	var file bytes.Buffer
+	err := export.Write(t.Context(), &file, func(ctx context.Context, begin func(int64), each func(*audit.Entry) error) (audit.Checkpoint, error) {
+		return exporter.Export(ctx, caller, false, begin, func(entry *audit.Entry) error {
+			if entry.Subject == approvals[1] {
+				stall()
+			}
+			return each(entry)
+		})
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	same(t, "erased approvals", o.exec(`SELECT FROM approvals WHERE erased_at IS NOT NULL`), 2)
+	same(t, "contents in the export", strings.Count(file.String(), `"content":`), 2*len(approvals))
+	if _, err := export.Verify(t.Context(), &file, export.Trust{}); err != nil {
+		t.Error(err)
+	}
+}

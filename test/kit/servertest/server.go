@@ -1,0 +1,140 @@
+// Package servertest runs a real replica in the test's process, on a database of its own. Every
+// response that its clients get is checked against the OpenAPI file.
+//
+// A package that uses it needs: func TestMain(m *testing.M) { servertest.Main(m) }
+package servertest
+
+import (
+	"context"
+	"log/slog"
+	"net"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/approvald/approvald/internal/auth"
+	"github.com/approvald/approvald/internal/notify/webhook"
+	"github.com/approvald/approvald/internal/platform/secrets"
+	"github.com/approvald/approvald/internal/postgres"
+	"github.com/approvald/approvald/internal/server"
+	"github.com/approvald/approvald/test/kit/pgtest"
+)
+
+// Patience is how long a test waits for something that should happen. It is no measure of speed.
+const Patience = 30 * time.Second
+
+// SecretsKey is every replica's, for a command that works on the same database.
+const SecretsKey = "5a5a5a5a5a5a5a5a5a5a5a5a5a5a5a5a5a5a5a5a5a5a5a5a5a5a5a5a5a5a5a5a"
+
+// Main runs a package's tests with a PostgreSQL server.
+func Main(m *testing.M) { pgtest.Main(m, postgres.Migrate) }
+
+// Server is a running replica. Its webhooks may reach loopback.
+type Server struct {
+	URL         string
+	MetricsURL  string
+	DatabaseURL string
+	Store       *postgres.Store
+	// Stop stops it gracefully. The test's cleanup does so too.
+	Stop func()
+
+	t testing.TB
+}
+
+// Option changes a replica's configuration.
+type Option func(*server.Config)
+
+// Start runs a replica on a fresh database.
+func Start(t testing.TB, options ...Option) *Server {
+	t.Helper()
+	return start(t, pgtest.URL(t), options)
+}
+
+// Replica runs another replica on the same database.
+func (s *Server) Replica(options ...Option) *Server {
+	s.t.Helper()
+	return start(s.t, s.DatabaseURL, options)
+}
+
+func start(t testing.TB, databaseURL string, options []Option) *Server {
+	t.Helper()
+	url, directURL := pgtest.ServiceURLs(t, databaseURL)
+	store := must(postgres.Open(t.Context(), url, directURL))(t)
+	var sockets net.ListenConfig
+	config := server.Config{
+		Store:           store,
+		Secrets:         must(secrets.FromKey(SecretsKey))(t),
+		Guard:           must(webhook.NewGuard("127.0.0.0/8"))(t),
+		Listener:        must(sockets.Listen(t.Context(), "tcp", "127.0.0.1:0"))(t),
+		MetricsListener: must(sockets.Listen(t.Context(), "tcp", "127.0.0.1:0"))(t),
+		MaxPending:      server.DefaultMaxPending,
+		Logger:          slog.New(slog.NewTextHandler(t.Output(), &slog.HandlerOptions{Level: slog.LevelWarn})),
+	}
+	for _, option := range options {
+		option(&config)
+	}
+
+	ctx, cancel := context.WithCancel(context.Background())
+	stopped := make(chan error, 1)
+	go func() { stopped <- server.Run(ctx, config) }()
+	stop := sync.OnceFunc(func() {
+		cancel()
+		if err := <-stopped; err != nil {
+			t.Errorf("the server stopped with: %v", err)
+		}
+	})
+	t.Cleanup(func() {
+		stop()
+		store.Close()
+	})
+	return &Server{
+		URL: "http://" + config.Listener.Addr().String(), MetricsURL: "http://" + config.MetricsListener.Addr().String() + "/metrics",
+		DatabaseURL: databaseURL, Store: store, Stop: stop, t: t,
+	}
+}
+
+// As returns a client with a new key for a principal of the default workspace, who joins the groups.
+func (s *Server) As(role auth.Role, name string, groups ...string) *Client {
+	s.t.Helper()
+	return s.AsPrincipal(auth.DefaultWorkspace, auth.Principal{Role: role, Name: name, Groups: groups})
+}
+
+// AsPrincipal returns a client with a new key for any principal.
+func (s *Server) AsPrincipal(workspace string, principal auth.Principal) *Client {
+	s.t.Helper()
+	operator := auth.Operator(*must(s.Store.EnsureWorkspace(s.t.Context(), workspace))(s.t))
+	key := must(s.Store.CreateKey(s.t.Context(), operator, principal))(s.t)
+	client := s.WithKey(key.Token)
+	client.KeyID = key.ID
+	return client
+}
+
+// DB returns a connection of the test's own, for moving a deadline or holding a lock.
+func (s *Server) DB() *pgx.Conn {
+	s.t.Helper()
+	conn := must(pgx.Connect(s.t.Context(), s.DatabaseURL))(s.t)
+	s.t.Cleanup(func() { _ = conn.Close(context.Background()) })
+	return conn
+}
+
+// Eventually polls until done reports true.
+func Eventually(t testing.TB, what string, done func() bool) {
+	t.Helper()
+	for deadline := time.Now().Add(Patience); !done(); time.Sleep(10 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatalf("gave up waiting for %s", what)
+		}
+	}
+}
+
+func must[T any](value T, err error) func(testing.TB) T {
+	return func(t testing.TB) T {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
+		}
+		return value
+	}
+}
