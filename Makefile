@@ -102,7 +102,7 @@ baseline: test-deps ## Record this version's API and database, which later chang
 
 CHAOS := go test -count=1 -tags e2e -timeout 0 -v ./test/chaos
 
-chaos: ## Check 100,000 approvals under faults; docs/faults.md lists CHAOS_FLAGS
+chaos: ## Check 100,000 approvals under faults; docs/contribute/faults.md lists CHAOS_FLAGS
 	@scripts/install-postgres.sh
 	$(CHAOS) -approvals 100000 -rounds 10 -agents 64 -seed 0 -limit 90m $(CHAOS_FLAGS)
 

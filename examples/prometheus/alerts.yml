@@ -1,4 +1,4 @@
-# Prometheus alerting rules for approvald. docs/monitoring.md explains them.
+# Prometheus alerting rules for approvald. docs/operate/monitoring.md explains them.
 # They expect one deployment, with every replica scraped under the job name "approvald".
 groups:
   - name: approvald-service

@@ -1,4 +1,4 @@
-# A Slack app that posts clicks to approvald. Put your own host in request_url. See docs/slack.md.
+# A Slack app that posts clicks to approvald. Put your own host in request_url. See docs/guides/slack.md.
 display_information:
   name: approvald
   description: Asks people to approve what AI agents want to do

@@ -1,4 +1,4 @@
-# A Slack app for approvald that needs no public URL. See docs/slack.md.
+# A Slack app for approvald that needs no public URL. See docs/guides/slack.md.
 display_information:
   name: approvald
   description: Asks people to approve what AI agents want to do

@@ -1,4 +1,4 @@
-// The digest of a call's arguments, over the canonical JSON that docs/formats.md defines.
+// The digest of a call's arguments, over the canonical JSON that docs/reference/formats.md defines.
 import { createHash } from "node:crypto";
 
 /**

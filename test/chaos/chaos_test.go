@@ -1,7 +1,7 @@
 //go:build e2e
 
 // Package chaos runs three replicas under load and faults, and checks what their clients saw.
-// The flags' defaults are the short form that `make test` runs. See docs/faults.md.
+// The flags' defaults are the short form that `make test` runs. See docs/contribute/faults.md.
 package chaos
 
 import (

@@ -140,7 +140,7 @@ func TestAFaultIsRefusedWithItsLineAndCause(t *testing.T) {
 
 func TestTheManualsExampleIsValid(t *testing.T) {
 	t.Setenv("BILLING_TOKEN", "t0")
-	manual, err := os.ReadFile("../../../docs/gate.md")
+	manual, err := os.ReadFile("../../../docs/guides/gate.md")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,4 +1,4 @@
-// Package backup writes and reads the backup file, a gzipped tar that docs/formats.md describes.
+// Package backup writes and reads the backup file, a gzipped tar that docs/reference/formats.md describes.
 // It streams both ways, and needs no database. The file holds rows and never SQL.
 package backup
 

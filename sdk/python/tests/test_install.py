@@ -44,6 +44,6 @@ def test_the_documented_installs_work_with_no_framework(service, tmp_path):
         return subprocess.check_output(program, env=env, text=True, timeout=PATIENCE)
 
     plain = re.search(r"pip install \./sdk/python\b", (ROOT / "README.md").read_text())[0]
-    extra = re.search(r"'\S+\[receipts\]'", (ROOT / "docs" / "python.md").read_text())[0]
+    extra = re.search(r"'\S+\[receipts\]'", (ROOT / "docs" / "guides" / "python.md").read_text())[0]
     assert run_after(plain) == "2100 verify_receipt needs the extra approvald[receipts]\n"
     assert run_after(f"pip install {extra}") == "2100 kim\n"

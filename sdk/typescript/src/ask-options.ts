@@ -3,7 +3,7 @@ import type { JsonObject } from "./json.js";
 import type { WaitOptions } from "./settle.js";
 import type { ApprovalRequest } from "./types.js";
 
-/** What the guard and the adapters take. docs/approvals.md describes the request's fields. */
+/** What the guard and the adapters take. docs/reference/api.md describes the request's fields. */
 export interface AskOptions extends WaitOptions {
   /** The default is `new Client()`. */
   client?: Client;

@@ -88,7 +88,7 @@ export function stringifyJson(value: unknown): string {
   return write(copyJson(value), false);
 }
 
-/** The one spelling of docs/formats.md. */
+/** The one spelling of docs/reference/formats.md. */
 export function canonicalJson(value: unknown): string {
   return write(copyJson(value), true);
 }
