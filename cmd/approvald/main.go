@@ -19,7 +19,7 @@ func main() {
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // A second signal ends the process at once.
-	if err := command.Root().ExecuteContext(ctx); err != nil {
+	if err := cli.Root().ExecuteContext(ctx); err != nil {
 		fmt.Fprintln(os.Stderr, "approvald:", err)
 		os.Exit(exitCode(err))
 	}

@@ -92,12 +92,12 @@ func (a Action) finalConsequence() rawjson.Text {
 	return a.consequence() + " and should not be retried."
 }
 
-func (a Action) isPassive() bool { return a.Kind == KindQuestion || a.Stage == After }
+func (a Action) isNonExecutable() bool { return a.Kind == KindQuestion || a.Stage == After }
 
-// PassiveActions lists the positions of the actions that no decision lets run: questions, and what has run already.
-func (r Request) PassiveActions() (positions []int) {
+// NonExecutableActions lists the positions of the actions that no decision lets run: questions, and what has run already.
+func (r Request) NonExecutableActions() (positions []int) {
 	for i, action := range r.Actions {
-		if action.isPassive() {
+		if action.isNonExecutable() {
 			positions = append(positions, i)
 		}
 	}

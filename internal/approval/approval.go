@@ -35,8 +35,8 @@ func Statuses() []Status {
 // goroutines, so a transition returns a changed copy.
 type Approval struct {
 	Request
-	Governance
-	Answer
+	PolicyResult
+	ResponseContent
 
 	WorkspaceID int64
 	ID          string
@@ -44,11 +44,11 @@ type Approval struct {
 	Agent       string
 	// AgentOwner is the agent's owner now, which may differ from the owner when it asked.
 	AgentOwner string
-	// Parties are the principals that AgentOwner and RequestedFor name. They are read only for a
+	// ConflictedPeople are the principals that AgentOwner and RequestedFor name. They are read only for a
 	// person, and while it is pending.
-	Parties []Person
-	Digest  string
-	Status  Status
+	ConflictedPeople []Person
+	Digest           string
+	Status           Status
 	// Revision rises with every change, and guards each write.
 	Revision int
 	// Version rises only when the content under review changes.
@@ -59,8 +59,8 @@ type Approval struct {
 	SupersededBy      string
 	HolderHash        []byte
 	CallbackWebhookID string
-	// Passive is the request's, kept as a fact so that it outlives an erasure.
-	Passive []int
+	// NonExecutable is the request's, kept as a fact so that it outlives an erasure.
+	NonExecutable []int
 	// Redeemed lists the actions whose receipts were redeemed.
 	Redeemed []int
 	// OutcomeStatuses has one for each action, or is nil while none is reported.
@@ -69,8 +69,8 @@ type Approval struct {
 	ValidFor time.Duration
 	// Frozen means that a freeze covered it when this revision was read or written.
 	Frozen bool
-	// Remembered marks a copy that was not read from the database, and so may be out of date.
-	Remembered bool
+	// Cached marks a copy that was not read from the database, and so may be out of date.
+	Cached bool
 	// Repeats means that Earlier may have something.
 	Repeats bool
 	Earlier []EarlierAsk
@@ -96,40 +96,40 @@ type Approval struct {
 	granted bool
 }
 
-// Asked is the content that an approval is created with, in the JSON form that is stored.
-type Asked struct {
+// RequestContent is the content that an approval is created with, in the JSON form that is stored.
+type RequestContent struct {
 	Request
-	Governance
+	PolicyResult
 }
 
-// Answer is what was said after the request. Each change stores its own part, in this JSON form.
-type Answer struct {
-	Decisions    []Decision   `json:"decisions,omitempty"`
-	CancelReason rawjson.Text `json:"cancel_reason,omitempty"`
-	RevokeReason rawjson.Text `json:"revoke_reason,omitempty"`
-	Reports      []Report     `json:"outcomes,omitempty"`
-	Votes        []Vote       `json:"votes,omitempty"`
-	Climbs       []Climb      `json:"climbs,omitempty"`
+// ResponseContent is what was said after the request. Each change stores its own part, in this JSON form.
+type ResponseContent struct {
+	Decisions        []Decision        `json:"decisions,omitempty"`
+	CancelReason     rawjson.Text      `json:"cancel_reason,omitempty"`
+	RevokeReason     rawjson.Text      `json:"revoke_reason,omitempty"`
+	Reports          []Report          `json:"outcomes,omitempty"`
+	Votes            []Vote            `json:"votes,omitempty"`
+	EscalationsTaken []EscalationTaken `json:"climbs,omitempty"`
 }
 
 // With returns the answer with a later part added.
-func (a Answer) With(part Answer) Answer {
+func (a ResponseContent) With(part ResponseContent) ResponseContent {
 	if part.Decisions != nil {
 		a.Decisions = part.Decisions
 	}
 	a.CancelReason, a.RevokeReason = cmp.Or(part.CancelReason, a.CancelReason), cmp.Or(part.RevokeReason, a.RevokeReason)
 	a.Reports, a.Votes = slices.Concat(a.Reports, part.Reports), slices.Concat(a.Votes, part.Votes)
-	a.Climbs = slices.Concat(a.Climbs, part.Climbs)
+	a.EscalationsTaken = slices.Concat(a.EscalationsTaken, part.EscalationsTaken)
 	return a
 }
 
 // Empty reports that there is nothing to store.
-func (a Answer) Empty() bool {
-	return a.Decisions == nil && a.CancelReason == "" && a.RevokeReason == "" && a.Reports == nil && a.Votes == nil && a.Climbs == nil
+func (a ResponseContent) Empty() bool {
+	return a.Decisions == nil && a.CancelReason == "" && a.RevokeReason == "" && a.Reports == nil && a.Votes == nil && a.EscalationsTaken == nil
 }
 
 // DecisionTypes lists the type of each decision, or is nil if there are none.
-func (a Answer) DecisionTypes() []string {
+func (a ResponseContent) DecisionTypes() []string {
 	var types []string
 	for _, decision := range a.Decisions {
 		types = append(types, string(decision.Type))

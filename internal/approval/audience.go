@@ -27,10 +27,10 @@ func (a *Approval) Audience() (audience Audience) {
 			continue
 		}
 		done = slices.DeleteFunc(done, func(name string) bool { return !review.HasVoted(name) })
-		for _, ruling := range review.Rulings {
-			if ruling.Quorum > 0 {
-				anybody, audience.OwnerToo = anybody || ruling.Reviewers == nil, audience.OwnerToo || ruling.SelfReview
-				audience.Groups = appendNew(audience.Groups, ruling.Reviewers...)
+		for _, requirement := range review.Requirements {
+			if requirement.Quorum > 0 {
+				anybody, audience.OwnerToo = anybody || requirement.Reviewers == nil, audience.OwnerToo || requirement.SelfReview
+				audience.Groups = appendNew(audience.Groups, requirement.Reviewers...)
 			}
 		}
 	}
@@ -57,8 +57,8 @@ func (r Review) HasVoted(name string) bool {
 	return voted
 }
 
-// Seeker selects the approvals whose Audience has a person in it, or those whose Audience does not.
-type Seeker struct {
+// QueueViewer selects the approvals whose Audience has a person in it, or those whose Audience does not.
+type QueueViewer struct {
 	Person
 	// OwnedAgents are the ids of the agents that they own. The service fills it in.
 	OwnedAgents []int64

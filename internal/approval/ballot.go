@@ -29,13 +29,13 @@ func (a *Approval) readVotes(person Person, ballot Ballot, reviews []Review) ([]
 				faults.Add(pointer, "is required, since this action is yours to decide")
 			}
 		case review.ByRule:
-			faults.Add(pointer, "the rule %s has settled this action; send null here", problem.Quote(review.Rulings[0].Rule))
+			faults.Add(pointer, "the rule %s has settled this action; send null here", problem.Quote(review.Requirements[0].Rule))
 		case review.settledAs(decision): // Others got there first, and to the same end.
 		case !review.Open():
 			return nil, a.conflict(problem.AlreadySettled, "%s has been settled by %s, as %q; send null for it, or cancel the approval",
 				problem.Quote(review.Action.Name), problem.List(review.DecidedBy), review.Decision.Type)
 		default:
-			if err := a.CheckStanding(person, review); err != nil {
+			if err := a.CheckEligibility(person, review); err != nil {
 				return nil, err
 			}
 			decisionCheck{decision, review, pointer, &schemas, &faults}.run()
@@ -53,14 +53,14 @@ func (a *Approval) readVotes(person Person, ballot Ballot, reviews []Review) ([]
 }
 
 func (a *Approval) explainNoVotes(person Person, reviews []Review) error {
-	if err := a.checkAnyStanding(person, slices.DeleteFunc(slices.Clone(reviews), func(r Review) bool { return !r.Open() })); err != nil {
+	if err := a.checkAnyEligibility(person, slices.DeleteFunc(slices.Clone(reviews), func(r Review) bool { return !r.Open() })); err != nil {
 		return err
 	}
 	return problem.At("/decisions", "has no decision for any action that is still open")
 }
 
 // judgeEdits puts each edit under the rule that it now matches, as well as those it was under.
-func (a *Approval) judgeEdits(votes []Vote, reviews []Review, panel Panel) error {
+func (a *Approval) judgeEdits(votes []Vote, reviews []Review, decisionContext DecisionContext) error {
 	var edits []*Vote
 	var edited []Action
 	for i := range votes {
@@ -85,9 +85,9 @@ func (a *Approval) judgeEdits(votes []Vote, reviews []Review, panel Panel) error
 		return nil
 	}
 	var faults problem.Faults
-	for i, ruling := range panel.Judge(edited) {
+	for i, requirement := range decisionContext.MatchEdits(edited) {
 		pointer := decisionPointer(edits[i].Action) + "/edited_action/args"
-		for _, matched := range ruling.all() {
+		for _, matched := range requirement.all() {
 			switch {
 			case matched.Effect == Denied && matched.Note != "":
 				faults.Add(pointer, "the rule %s denies these arguments. %s", problem.Quote(matched.Rule), strings.TrimSuffix(matched.Note, "."))
@@ -97,27 +97,27 @@ func (a *Approval) judgeEdits(votes []Vote, reviews []Review, panel Panel) error
 				faults.Add(pointer, "these arguments fall under the rule %s, which does not permit edits", problem.Quote(matched.Rule))
 			}
 		}
-		edits[i].Matched = reviews[edits[i].Action].added(ruling)
+		edits[i].Matched = reviews[edits[i].Action].added(requirement)
 	}
 	return faults.Err()
 }
 
-// added returns what an edit's ruling adds to those that the action is under, or nil.
-func (r Review) added(ruling Ruling) *Ruling {
-	var added []Ruling
+// added returns what an edit's requirement adds to those that the action is under, or nil.
+func (r Review) added(requirement Requirement) *Requirement {
+	var added []Requirement
 	masks := r.redacted()
-	for _, matched := range ruling.all() {
+	for _, matched := range requirement.all() {
 		// What was stored by 0.1.0 has only the masks of the rule that it matched.
 		matched.Redact = slices.DeleteFunc(slices.Clone(matched.Redact), func(pointer string) bool { return slices.Contains(masks, pointer) })
-		if len(matched.Redact) > 0 || !slices.ContainsFunc(r.Rulings, func(under Ruling) bool { return under.covers(matched) }) {
-			added = append(added, matched.beyond(r.Rulings))
+		if len(matched.Redact) > 0 || !slices.ContainsFunc(r.Requirements, func(under Requirement) bool { return under.covers(matched) }) {
+			added = append(added, matched.beyond(r.Requirements))
 		}
 	}
 	if added == nil {
 		return nil
 	}
 	first := added[0]
-	first.Note = ruling.Note
+	first.Note = requirement.Note
 	if len(added) > 1 {
 		first.Also = added[1:]
 	}
@@ -135,7 +135,7 @@ func (r Review) voteBy(person Person) (Vote, bool) {
 
 // takesSeveral reports whether the arguments can change between one person's reading and their vote.
 func (r Review) takesSeveral() bool {
-	return r.EditedBy != "" || slices.ContainsFunc(r.Rulings, func(ruling Ruling) bool { return ruling.Quorum > 1 })
+	return r.EditedBy != "" || slices.ContainsFunc(r.Requirements, func(requirement Requirement) bool { return requirement.Quorum > 1 })
 }
 
 func (r Review) rewrittenBy(decision Decision) bool {

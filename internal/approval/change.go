@@ -61,7 +61,7 @@ type Change struct {
 	Event string
 	// Details are facts for the event. Said is content, of which the event gets only a hash.
 	Details map[string]any
-	Said    Answer
+	Content ResponseContent
 	// By names the rule that made the change, and is empty when the caller did.
 	By string
 	// Grants marks a change that must not be written under a freeze.
@@ -75,10 +75,10 @@ func (c Change) Closes() bool {
 	return c.From.Status == Pending && c.To.Status != Pending
 }
 
-func (a *Approval) change(event string, said Answer) Change {
+func (a *Approval) change(event string, said ResponseContent) Change {
 	next := *a
-	next.Revision, next.Answer = a.Revision+1, a.With(said)
-	return Change{From: a, To: &next, Event: event, Details: map[string]any{}, Said: said}
+	next.Revision, next.ResponseContent = a.Revision+1, a.With(said)
+	return Change{From: a, To: &next, Event: event, Details: map[string]any{}, Content: said}
 }
 
 func (a *Approval) checkCurrent() error {

@@ -34,7 +34,7 @@ func (a *Approval) Claim(holder string) (Change, error) {
 		return Change{}, a.conflict(problem.NotResumable,
 			"this approval is %s, and an action does not allow a rejection; stop the run", a.Status)
 	}
-	change := a.change(EventClaimed, Answer{})
+	change := a.change(EventClaimed, ResponseContent{})
 	change.To.HolderHash, change.To.granted, change.Grants = a.hashHolder(holder), true, true
 	return change, nil
 }
@@ -55,7 +55,7 @@ func (a *Approval) Claimable() bool {
 
 // MayRun reports whether a decision that still holds approved or edited this action, and there is something to run.
 func (a *Approval) MayRun(action int) bool {
-	return a.Status == Decided && action >= 0 && action < len(a.Decisions) && a.Decisions[action].runs() && !slices.Contains(a.Passive, action)
+	return a.Status == Decided && action >= 0 && action < len(a.Decisions) && a.Decisions[action].runs() && !slices.Contains(a.NonExecutable, action)
 }
 
 func (d Decision) runs() bool { return d.Type == Approve || d.Type == Edit }
@@ -88,7 +88,7 @@ func (a *Approval) Redeem(action int, name string, args rawjson.Value) (Change, 
 	case a.Frozen:
 		return Change{}, a.frozen("the call must not run")
 	}
-	change := a.change(EventRedeemed, Answer{})
+	change := a.change(EventRedeemed, ResponseContent{})
 	change.To.Redeemed, change.Details["action"] = append(slices.Clip(a.Redeemed), action), action
 	change.Grants = true
 	return change, nil

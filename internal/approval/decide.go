@@ -17,12 +17,12 @@ type Ballot struct {
 	Reply rawjson.Value
 }
 
-// Panel is what deciding needs from outside the approval. It may be zero where there is no policy.
-type Panel struct {
+// DecisionContext is what deciding needs from outside the approval. It may be zero where there is no policy.
+type DecisionContext struct {
 	// Voters holds those who have voted, as they are now. One who is missing no longer counts.
 	Voters map[string]Person
-	// Judge rules on edited actions, by the policy that the approval was created under.
-	Judge func([]Action) []Ruling
+	// MatchEdits rules on edited actions, by the policy that the approval was created under.
+	MatchEdits func([]Action) []Requirement
 }
 
 // Voters names everybody who has voted.
@@ -34,13 +34,13 @@ func (a *Approval) Voters() (names []string) {
 }
 
 // Decide casts a person's votes, and closes the approval if they settle all that was open.
-func (a *Approval) Decide(person Person, ballot Ballot, panel Panel) (Change, error) {
+func (a *Approval) Decide(person Person, ballot Ballot, decisionContext DecisionContext) (Change, error) {
 	reviews := a.Reviews()
-	if err := a.checkAnyStanding(person, reviews); err != nil {
+	if err := a.checkAnyEligibility(person, reviews); err != nil {
 		return Change{}, a.offerCancel(err, ballot, reviews)
 	}
 	if ballot.Reply == nil {
-		return a.decide(person, ballot, reviews, panel)
+		return a.decide(person, ballot, reviews, decisionContext)
 	}
 	decision, err := readReply(ballot.Reply, reviews)
 	if err != nil && a.Status != Pending {
@@ -49,11 +49,11 @@ func (a *Approval) Decide(person Person, ballot Ballot, panel Panel) (Change, er
 		return Change{}, err
 	}
 	ballot.Decisions = []Decision{decision}
-	change, err := a.decide(person, ballot, reviews, panel)
+	change, err := a.decide(person, ballot, reviews, decisionContext)
 	return change, pointAtReply(err)
 }
 
-func (a *Approval) decide(person Person, ballot Ballot, reviews []Review, panel Panel) (Change, error) {
+func (a *Approval) decide(person Person, ballot Ballot, reviews []Review, decisionContext DecisionContext) (Change, error) {
 	var unmaskErr error
 	ballot.Decisions, unmaskErr = a.unmask(normalize(ballot.Decisions, a.Actions), reviews, ballot.Reply != nil)
 	switch {
@@ -69,7 +69,7 @@ func (a *Approval) decide(person Person, ballot Ballot, reviews []Review, panel 
 	}
 	votes, err := a.readVotes(person, ballot, reviews)
 	if err == nil {
-		err = a.judgeEdits(votes, reviews, panel)
+		err = a.judgeEdits(votes, reviews, decisionContext)
 	}
 	if err != nil {
 		return Change{}, a.offerCancel(err, ballot, reviews)
@@ -78,7 +78,7 @@ func (a *Approval) decide(person Person, ballot Ballot, reviews []Review, panel 
 	if grants && a.Frozen {
 		return Change{}, a.frozen("only a rejection is taken")
 	}
-	change := a.cast(person, votes, reviews, panel)
+	change := a.cast(person, votes, reviews, decisionContext)
 	if err := cmp.Or(a.checkVotesFit(votes, change.To.Status != Pending), checkEditsShow(votes, reviews)); err != nil {
 		return Change{}, err
 	}
@@ -86,9 +86,9 @@ func (a *Approval) decide(person Person, ballot Ballot, reviews []Review, panel 
 	return change, nil
 }
 
-func (a *Approval) checkAnyStanding(person Person, reviews []Review) (err error) {
+func (a *Approval) checkAnyEligibility(person Person, reviews []Review) (err error) {
 	for _, review := range reviews {
-		if err = a.CheckStanding(person, review); err == nil {
+		if err = a.CheckEligibility(person, review); err == nil {
 			break
 		}
 	}
@@ -109,7 +109,7 @@ func (a *Approval) isRepeat(person Person, ballot Ballot, reviews []Review) bool
 		review := reviews[i]
 		vote, voted := review.voteBy(person)
 		switch {
-		case voted && decision.given() && a.CanDecide(person, review) && !slices.Equal(vote.Counts, a.standing(person, review.Rulings)):
+		case voted && decision.given() && a.CanDecide(person, review) && !slices.Equal(vote.Counts, a.eligibility(person, review.Requirements)):
 			return false // They have joined or left a group, so it would now count for something else.
 		case voted && decision.given() && review.restates(decision, vote.Decision) && slices.Contains([]int{0, vote.Version, a.Version}, ballot.Version):
 			repeated = true
@@ -123,20 +123,20 @@ func (a *Approval) isRepeat(person Person, ballot Ballot, reviews []Review) bool
 }
 
 // cast adds checked votes to the reviews, and makes the change that follows.
-func (a *Approval) cast(person Person, votes []Vote, reviews []Review, panel Panel) Change {
+func (a *Approval) cast(person Person, votes []Vote, reviews []Review, decisionContext DecisionContext) Change {
 	said := make([]*DecisionType, len(reviews))
 	changesContent := false
 	for i := range votes {
 		vote, review := &votes[i], &reviews[votes[i].Action]
 		rewrites := review.rewrittenBy(vote.Decision)
-		a.weigh(person, vote, *review, panel)
+		a.weigh(person, vote, *review, decisionContext)
 		review.add(*vote)
 		said[vote.Action], changesContent = &vote.Type, changesContent || rewrites
 	}
 
 	var change Change
 	if slices.ContainsFunc(reviews, Review.Open) {
-		change = a.change(EventVoted, Answer{Votes: votes})
+		change = a.change(EventVoted, ResponseContent{Votes: votes})
 		change.Details["version"] = a.Version
 		if changesContent {
 			change.To.Version++
@@ -146,7 +146,7 @@ func (a *Approval) cast(person Person, votes []Vote, reviews []Review, panel Pan
 	}
 	if a.PolicyVersion != 0 {
 		change.Details["votes"] = said
-		change.noteRulings(votes, reviews)
+		change.noteRequirements(votes, reviews)
 	}
 	if a.checkIndependent(person) != nil {
 		change.Details["self_review"] = true
@@ -155,25 +155,25 @@ func (a *Approval) cast(person Person, votes []Vote, reviews []Review, panel Pan
 }
 
 // weigh works out what a vote counts for, which earlier ones it ends, and whether it settles its action.
-func (a *Approval) weigh(person Person, vote *Vote, review Review, panel Panel) {
+func (a *Approval) weigh(person Person, vote *Vote, review Review, decisionContext DecisionContext) {
 	for _, earlier := range review.Votes {
-		voter, known := panel.Voters[earlier.By]
-		standing := a.standing(voter, review.Rulings)
-		lost := slices.ContainsFunc(earlier.Counts, func(ruling int) bool { return !slices.Contains(standing, ruling) })
+		voter, known := decisionContext.Voters[earlier.By]
+		standing := a.eligibility(voter, review.Requirements)
+		lost := slices.ContainsFunc(earlier.Counts, func(requirement int) bool { return !slices.Contains(standing, requirement) })
 		if !known || lost || voter.isSame(person) || review.rewrittenBy(vote.Decision) {
 			vote.Voids = append(vote.Voids, earlier.By)
 		}
 	}
 	review.add(*vote)
-	vote.Counts = a.standing(person, review.Rulings)
+	vote.Counts = a.eligibility(person, review.Requirements)
 	review.Votes[len(review.Votes)-1].Counts = vote.Counts
 	vote.Settles = review.settledBy(vote.Decision)
 }
 
-// noteRulings records the rulings that edits added, tells their channels, and takes on their deadlines.
-func (c Change) noteRulings(votes []Vote, reviews []Review) {
+// noteRequirements records the requirements that edits added, tells their channels, and takes on their deadlines.
+func (c Change) noteRequirements(votes []Vote, reviews []Review) {
 	var added []map[string]any
-	var unmet []Ruling
+	var unmet []Requirement
 	for _, vote := range votes {
 		if vote.Matched == nil {
 			continue
@@ -186,8 +186,8 @@ func (c Change) noteRulings(votes []Vote, reviews []Review) {
 			unmet = append(unmet, vote.Matched.all()...)
 		}
 	}
-	for _, ruling := range unmet {
-		if deadline := c.From.AsOf.Add(ruling.lifetime()); ruling.ExpiresIn != 0 && deadline.Before(c.To.ExpiresAt) {
+	for _, requirement := range unmet {
+		if deadline := c.From.AsOf.Add(requirement.lifetime()); requirement.ExpiresIn != 0 && deadline.Before(c.To.ExpiresAt) {
 			c.To.ExpiresAt = deadline
 		}
 	}
@@ -198,7 +198,7 @@ func (c Change) noteRulings(votes []Vote, reviews []Review) {
 
 // conclude closes an approval whose every action is settled.
 func (a *Approval) conclude(reviews []Review, votes []Vote) Change {
-	var said Answer
+	var said ResponseContent
 	var decidedBy []string
 	deciders := make([][]string, len(reviews))
 	for i, review := range reviews {
@@ -216,7 +216,7 @@ func (a *Approval) conclude(reviews []Review, votes []Vote) Change {
 
 // Refuse makes sure that nothing in a pending approval runs: by rejecting all that is open where
 // the person may and that is enough, and otherwise by cancelling.
-func (a *Approval) Refuse(person Person, message rawjson.Text, panel Panel) (Change, error) {
+func (a *Approval) Refuse(person Person, message rawjson.Text, decisionContext DecisionContext) (Change, error) {
 	if a.Status != Pending {
 		return Change{}, a.alreadyClosed()
 	}
@@ -229,7 +229,7 @@ func (a *Approval) Refuse(person Person, message rawjson.Text, panel Panel) (Cha
 			return a.Cancel(person.Name, message)
 		}
 	}
-	return a.Decide(person, ballot, panel)
+	return a.Decide(person, ballot, decisionContext)
 }
 
 func appendNew(names []string, more ...string) []string {

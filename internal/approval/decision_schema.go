@@ -72,7 +72,7 @@ func isMaskAt(value rawjson.Value, pointer string) bool {
 	for _, key := range strings.Split(pointer, "/")[1:] {
 		value = partAt(value, key)
 	}
-	return strings.Contains(string(value.Text()), redact.Mask)
+	return strings.Contains(string(value.Text()), mask.Mask)
 }
 
 func partAt(value rawjson.Value, escapedKey string) rawjson.Value {

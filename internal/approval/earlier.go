@@ -40,14 +40,14 @@ type EarlierAsk struct {
 	CreatedAt  time.Time
 	Status     Status
 	// Type is empty unless its approval was decided, or it was rejected. Said is that decision in full, where that can be shown.
-	Type DecisionType
-	Said Decision
-	By   []string
+	Type     DecisionType
+	Decision Decision
+	By       []string
 	// Reported is empty unless it was claimed.
 	Reported OutcomeStatus
 	// HasSecrets means that anybody but the agent gets SaidMasked, which is as that approval shows it.
-	HasSecrets bool
-	SaidMasked Decision
+	HasSecrets     bool
+	MaskedDecision Decision
 }
 
 // Result is what was decided, or else the status. A rejection outlasts whatever became of its batch,

@@ -17,6 +17,6 @@ type Filter struct {
 	OnlyClosed    bool
 	// Search is text to find in an id, a tool's or agent's name, or a request that has nothing masked.
 	Search      string
-	Seeker      *Seeker
+	QueueViewer *QueueViewer
 	NewestFirst bool
 }

@@ -8,22 +8,22 @@ import (
 	"github.com/approvald/approvald/internal/platform/rawjson"
 )
 
-// mask hides the values that an approval's rulings point at, and the copies of them that the agent
+// masker hides the values that an approval's requirements point at, and the copies of them that the agent
 // wrote. What people write is never searched for them, since the result would confirm a guess.
-type mask struct {
+type masker struct {
 	// secrets are the request's, and edited those of every edit.
-	secrets, edited redact.Secrets
+	secrets, edited mask.Secrets
 	// pointers has a list for each action.
 	pointers [][]string
 	actions  []Action
 }
 
-// mask returns nil if there is nothing to hide.
-func (a *Approval) mask() *mask {
+// newMasker returns nil if there is nothing to hide.
+func (a *Approval) newMasker() *masker {
 	if !a.Maskable {
 		return nil
 	}
-	m := &mask{pointers: make([][]string, len(a.Actions)), actions: a.Actions}
+	m := &masker{pointers: make([][]string, len(a.Actions)), actions: a.Actions}
 	for i, review := range a.Reviews() {
 		m.pointers[i] = review.redacted()
 		m.secrets.Add(review.Action.Args, m.pointers[i])
@@ -43,19 +43,19 @@ func (a *Approval) mask() *mask {
 }
 
 func (r Review) redacted() (pointers []string) {
-	for _, ruling := range r.Rulings {
-		pointers = appendNew(pointers, ruling.Redact...)
+	for _, requirement := range r.Requirements {
+		pointers = appendNew(pointers, requirement.Redact...)
 	}
 	return pointers
 }
 
 // HasSecrets reports whether the policy masks any value.
-func (a *Approval) HasSecrets() bool { return a.mask() != nil }
+func (a *Approval) HasSecrets() bool { return a.newMasker() != nil }
 
 // MaskedNames lists those of the thread id, the interrupt id and the labels, as "key:value", that
 // people see with a mask in them. They depend only on the request, and so never change.
 func (a *Approval) MaskedNames() (names []string) {
-	m := a.mask()
+	m := a.newMasker()
 	if m == nil {
 		return nil
 	}
@@ -87,10 +87,10 @@ func (a *Approval) For(person Person) *Approval {
 
 // Masked returns the approval as anybody but its own agent may see it.
 func (a *Approval) Masked() *Approval {
-	return a.maskedBy(a.mask())
+	return a.maskedBy(a.newMasker())
 }
 
-func (a *Approval) maskedBy(m *mask) *Approval {
+func (a *Approval) maskedBy(m *masker) *Approval {
 	if m == nil && !a.repeatsSecrets() {
 		return a
 	}
@@ -99,14 +99,14 @@ func (a *Approval) maskedBy(m *mask) *Approval {
 	for i := range masked.Earlier {
 		earlier := &masked.Earlier[i]
 		if earlier.HasSecrets {
-			earlier.Said = earlier.SaidMasked
+			earlier.Decision = earlier.MaskedDecision
 		}
 		if m != nil {
-			earlier.Said = m.earlier(earlier.Action, earlier.Said)
+			earlier.Decision = m.earlier(earlier.Action, earlier.Decision)
 		}
 	}
 	if m != nil {
-		masked.Request, masked.Answer = m.request(a.Request), m.answer(a)
+		masked.Request, masked.ResponseContent = m.request(a.Request), m.answer(a)
 		masked.Digest, masked.Redacted = "", true
 		masked.MaskedKinds = maskedKinds(a, &masked)
 	}
@@ -117,7 +117,7 @@ func (a *Approval) repeatsSecrets() bool {
 	return slices.ContainsFunc(a.Earlier, func(e EarlierAsk) bool { return e.HasSecrets })
 }
 
-func (m *mask) request(r Request) Request {
+func (m *masker) request(r Request) Request {
 	r.Actions = slices.Clone(r.Actions)
 	for i := range r.Actions {
 		action := &r.Actions[i]
@@ -146,6 +146,6 @@ func (m *mask) request(r Request) Request {
 	return r
 }
 
-func (m *mask) text(text rawjson.Text) rawjson.Text {
+func (m *masker) text(text rawjson.Text) rawjson.Text {
 	return rawjson.Text(m.secrets.Text(string(text)))
 }

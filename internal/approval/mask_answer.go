@@ -7,8 +7,8 @@ import (
 	"github.com/approvald/approvald/internal/platform/rawjson"
 )
 
-func (m *mask) answer(of *Approval) Answer {
-	a := of.Answer
+func (m *masker) answer(of *Approval) ResponseContent {
+	a := of.ResponseContent
 	a.Decisions, a.Votes, a.Reports = slices.Clone(a.Decisions), slices.Clone(a.Votes), slices.Clone(a.Reports)
 	for i, decision := range a.Decisions {
 		a.Decisions[i] = m.decision(i, decision)
@@ -27,12 +27,12 @@ func (m *mask) answer(of *Approval) Answer {
 
 // laterText masks what the agent wrote when it could have seen an edit. The edit's secrets were
 // typed, so they are looked for only once the agent's own are gone.
-func (m *mask) laterText(text rawjson.Text) rawjson.Text {
+func (m *masker) laterText(text rawjson.Text) rawjson.Text {
 	return rawjson.Text(m.edited.Text(string(m.text(text))))
 }
 
 // decision masks what a person only chose or kept, and so is the agent's words.
-func (m *mask) decision(position int, d Decision) Decision {
+func (m *masker) decision(position int, d Decision) Decision {
 	if d.Type == Respond && m.actions[position].Options != nil {
 		d.Message = m.text(d.Message)
 		d.Value = m.secrets.Value(d.Value)
@@ -43,17 +43,17 @@ func (m *mask) decision(position int, d Decision) Decision {
 
 // earlier masks a decision from an approval whose masks may have been fewer. Its editor saw this
 // same call's values, but not those of the rest of this batch.
-func (m *mask) earlier(position int, d Decision) Decision {
+func (m *masker) earlier(position int, d Decision) Decision {
 	if d.Type != Edit {
 		return d
 	}
-	var secrets redact.Secrets
+	var secrets mask.Secrets
 	secrets.Add(m.actions[position].Args, m.pointers[position])
 	return maskEdit(d, &secrets, m.pointers[position])
 }
 
 // maskEdit looks for copies only in an edit that has no Typed, as when it was made while nothing was hidden.
-func maskEdit(d Decision, secrets *redact.Secrets, pointers []string) Decision {
+func maskEdit(d Decision, secrets *mask.Secrets, pointers []string) Decision {
 	switch {
 	case d.EditedAction != nil && d.Typed != nil:
 		d.Typed = d.edit().Shown(pointers)
@@ -70,9 +70,9 @@ func maskEdit(d Decision, secrets *redact.Secrets, pointers []string) Decision {
 }
 
 // edit is an edit of arguments in both its forms.
-func (d Decision) edit() redact.Edit {
+func (d Decision) edit() mask.Edit {
 	if d.Typed == nil {
-		return redact.Edit{Typed: d.EditedAction.Args, Intact: d.EditedAction.Args}
+		return mask.Edit{Typed: d.EditedAction.Args, Intact: d.EditedAction.Args}
 	}
-	return redact.Edit{Typed: d.Typed, Intact: d.EditedAction.Args}
+	return mask.Edit{Typed: d.Typed, Intact: d.EditedAction.Args}
 }

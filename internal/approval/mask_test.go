@@ -29,7 +29,7 @@ func fill(v reflect.Value, text string) {
 
 func TestEveryFieldOfARequestIsMasked(t *testing.T) {
 	const secret = "4111222233334444"
-	a := &Approval{Governance: Governance{PolicyVersion: 1, Maskable: true, Rulings: []Ruling{{Effect: Reviewed, Quorum: 1, Redact: []string{"/card"}}}}}
+	a := &Approval{PolicyResult: PolicyResult{PolicyVersion: 1, Maskable: true, Requirements: []Requirement{{Effect: Reviewed, Quorum: 1, Redact: []string{"/card"}}}}}
 	fill(reflect.ValueOf(&a.Request).Elem(), "with "+secret)
 	// A dialect is one of a few words. Masking a name would let an agent hide which tool it calls.
 	a.Dialect, a.Actions[0].Name, a.Actions[0].BareName = "langchain", "bank.pay", "pay"

@@ -84,7 +84,7 @@ func (a *Approval) Report(holder string, reports []Report) (Change, error) {
 		statuses[report.Action] = string(report.Status)
 		facts = append(facts, map[string]any{"action": report.Action, "status": report.Status, "flagged": a.mustNotRun(report.Action)})
 	}
-	change := a.change(EventReported, Answer{Reports: fresh})
+	change := a.change(EventReported, ResponseContent{Reports: fresh})
 	change.To.OutcomeStatuses, change.Details["outcomes"] = statuses, facts
 	return change, nil
 }
@@ -140,7 +140,7 @@ func (a *Approval) Outcomes() []Outcome {
 }
 
 func (a *Approval) mustNotRun(action int) bool {
-	return !a.MayRun(action) && !slices.Contains(a.Passive, action)
+	return !a.MayRun(action) && !slices.Contains(a.NonExecutable, action)
 }
 
 // Flagged reports whether an action that was not approved is said to have run.
@@ -152,7 +152,7 @@ func (a *Approval) Flagged() bool {
 func (a *Approval) Execution() Execution {
 	approved := false
 	for action, decision := range a.Decisions {
-		approved = approved || decision.runs() && !slices.Contains(a.Passive, action)
+		approved = approved || decision.runs() && !slices.Contains(a.NonExecutable, action)
 	}
 	switch {
 	case a.Status == Revoked, !approved:

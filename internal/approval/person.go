@@ -20,37 +20,37 @@ type Person struct {
 
 // CanDecide reports whether an action is open to this person's vote.
 func (a *Approval) CanDecide(person Person, review Review) bool {
-	return a.Status == Pending && review.Open() && a.standing(person, review.Rulings) != nil
+	return a.Status == Pending && review.Open() && a.eligibility(person, review.Requirements) != nil
 }
 
 // DependsOnPeople reports whether deciding needs to know people's groups, or who may still vote.
 func (a *Approval) DependsOnPeople() bool {
-	return a.Votes != nil || slices.ContainsFunc(a.allRulings(), func(r Ruling) bool { return r.Reviewers != nil })
+	return a.Votes != nil || slices.ContainsFunc(a.allRequirements(), func(r Requirement) bool { return r.Reviewers != nil })
 }
 
-// standing lists the positions of the rulings under which a person may vote.
-func (a *Approval) standing(person Person, rulings []Ruling) (positions []int) {
-	for i, ruling := range rulings {
-		if ruling.Quorum > 0 && person.IsAmong(ruling.Reviewers) && (ruling.SelfReview || a.checkIndependent(person) == nil) {
+// eligibility lists the positions of the requirements under which a person may vote.
+func (a *Approval) eligibility(person Person, requirements []Requirement) (positions []int) {
+	for i, requirement := range requirements {
+		if requirement.Quorum > 0 && person.IsAmong(requirement.Reviewers) && (requirement.SelfReview || a.checkIndependent(person) == nil) {
 			positions = append(positions, i)
 		}
 	}
 	return positions
 }
 
-// CheckStanding says why a person may not vote on an action.
-func (a *Approval) CheckStanding(person Person, review Review) error {
-	if a.standing(person, review.Rulings) != nil {
+// CheckEligibility says why a person may not vote on an action.
+func (a *Approval) CheckEligibility(person Person, review Review) error {
+	if a.eligibility(person, review.Requirements) != nil {
 		return nil
 	}
 	var groups []string
-	for _, ruling := range review.Rulings {
+	for _, requirement := range review.Requirements {
 		switch {
-		case ruling.Quorum == 0:
-		case person.IsAmong(ruling.Reviewers):
+		case requirement.Quorum == 0:
+		case person.IsAmong(requirement.Reviewers):
 			return a.checkIndependent(person)
 		default:
-			groups = append(groups, ruling.Reviewers...)
+			groups = append(groups, requirement.Reviewers...)
 		}
 	}
 	return problem.New(problem.NotEligible, "only members of %s may decide %s; send null for an action that is not yours to decide",
@@ -64,9 +64,9 @@ func (a *Approval) checkIndependent(person Person) error {
 	case person.Is(a.RequestedFor):
 		return problem.New(problem.SelfReview, "this was asked on your behalf (requested_for), so somebody else must decide")
 	}
-	if at := slices.IndexFunc(a.Parties, person.isSame); at >= 0 {
+	if at := slices.IndexFunc(a.ConflictedPeople, person.isSame); at >= 0 {
 		return problem.New(problem.SelfReview, "you are the same person as %s, who owns the agent or on whose behalf this was asked, "+
-			"so somebody else must decide", problem.Quote(a.Parties[at].Name))
+			"so somebody else must decide", problem.Quote(a.ConflictedPeople[at].Name))
 	}
 	return nil
 }

@@ -51,7 +51,7 @@ func bareWord(text string) string {
 }
 
 func readVerdict(reply rawjson.Value) (Decision, error) {
-	field := input.Body(reply)
+	field := jsonbody.Body(reply)
 	field.Pointer = replyPointer
 	verdict := field.Object("approved", "reason", "modified_args", "modified_result")
 	decision := Decision{Type: Reject, Message: verdict.Get("reason").Text(), EditedResult: verdict.Get("modified_result").Raw()}

@@ -16,9 +16,9 @@ type Vote struct {
 	// Version is the one that the person saw.
 	Version int       `json:"version"`
 	At      time.Time `json:"at"`
-	// Matched is the ruling that an edit added.
-	Matched *Ruling `json:"matched,omitempty"`
-	// Counts lists the positions, among the action's rulings, of those that the vote counts for.
+	// Matched is the requirement that an edit added.
+	Matched *Requirement `json:"matched,omitempty"`
+	// Counts lists the positions, among the action's requirements, of those that the vote counts for.
 	Counts []int `json:"counts,omitempty"`
 	// Voids names the people whose earlier votes no longer stand.
 	Voids   []string `json:"voids,omitempty"`
@@ -28,8 +28,8 @@ type Vote struct {
 // Review is where one action stands.
 type Review struct {
 	Action Action
-	// Rulings holds those that it was asked under, then each other that an edit matched.
-	Rulings []Ruling
+	// Requirements holds those that it was asked under, then each other that an edit matched.
+	Requirements []Requirement
 	// Args and Result are as they are under review.
 	Args, Result rawjson.Value
 	EditedBy     string
@@ -52,25 +52,25 @@ type Review struct {
 func (a *Approval) Reviews() []Review {
 	reviews := make([]Review, len(a.Actions))
 	for i, action := range a.Actions {
-		ruling := Unruled()
-		if a.Rulings != nil {
-			ruling = a.Rulings[i]
+		requirement := DefaultRequirement()
+		if a.Requirements != nil {
+			requirement = a.Requirements[i]
 		}
-		reviews[i] = Review{Action: action, Rulings: ruling.all(), Args: action.Args, Result: action.Result}
-		switch ruling.Effect {
+		reviews[i] = Review{Action: action, Requirements: requirement.all(), Args: action.Args, Result: action.Result}
+		switch requirement.Effect {
 		case Allowed:
 			reviews[i].allowByRule()
 		case Denied:
-			reviews[i].settleByRule(Decision{Type: Reject, Message: ruling.denial(action)})
+			reviews[i].settleByRule(Decision{Type: Reject, Message: requirement.denial(action)})
 		case Reviewed:
 		}
 	}
 	for _, vote := range a.Votes {
 		reviews[vote.Action].add(vote)
 	}
-	for _, climb := range a.Climbs {
-		ruling := &reviews[climb.Action].Rulings[climb.Ruling]
-		*ruling = ruling.widened(climb.Steps)
+	for _, taken := range a.EscalationsTaken {
+		requirement := &reviews[taken.Action].Requirements[taken.Requirement]
+		*requirement = requirement.widened(taken.Steps)
 	}
 	// Votes are not stored without a policy, and a deadline casts none.
 	for i := range min(len(reviews), len(a.Decisions)) {
@@ -87,11 +87,11 @@ func (a *Approval) Reviews() []Review {
 // Open reports that the action is not settled.
 func (r Review) Open() bool { return r.Decision == nil }
 
-// Allowed lists the decisions that the agent and every ruling permit. Approving an edited action
+// Allowed lists the decisions that the agent and every requirement permit. Approving an edited action
 // agrees with the edit, so the agent need not allow that.
 func (r Review) Allowed() []DecisionType {
 	allowed := slices.DeleteFunc(slices.Clone(r.Action.Allowed), func(decision DecisionType) bool {
-		return slices.ContainsFunc(r.Rulings, func(ruling Ruling) bool { return !ruling.permits(decision) })
+		return slices.ContainsFunc(r.Requirements, func(requirement Requirement) bool { return !requirement.permits(decision) })
 	})
 	if r.EditedBy != "" && r.Open() && !slices.Contains(allowed, Approve) {
 		allowed = slices.Insert(allowed, 0, Approve)
@@ -99,22 +99,22 @@ func (r Review) Allowed() []DecisionType {
 	return allowed
 }
 
-// VotesNeeded is how many more people must agree, at the least, to satisfy one of the rulings.
-func (r Review) VotesNeeded(ruling int) int {
+// VotesNeeded is how many more people must agree, at the least, to satisfy one of the requirements.
+func (r Review) VotesNeeded(requirement int) int {
 	if !r.Open() {
 		return 0
 	}
-	needed := r.Rulings[ruling].Quorum
+	needed := r.Requirements[requirement].Quorum
 	for _, vote := range r.Votes {
-		needed = min(needed, r.shortOfQuorum(ruling, vote.Decision))
+		needed = min(needed, r.shortOfQuorum(requirement, vote.Decision))
 	}
 	return max(needed, 0)
 }
 
-func (r Review) shortOfQuorum(ruling int, decision Decision) int {
-	short := r.Rulings[ruling].Quorum
+func (r Review) shortOfQuorum(requirement int, decision Decision) int {
+	short := r.Requirements[requirement].Quorum
 	for _, vote := range r.Votes {
-		if vote.agrees(decision) && slices.Contains(vote.Counts, ruling) {
+		if vote.agrees(decision) && slices.Contains(vote.Counts, requirement) {
 			short--
 		}
 	}
@@ -123,8 +123,8 @@ func (r Review) shortOfQuorum(ruling int, decision Decision) int {
 
 // settledBy reports whether a decision has all the votes that it needs. One rejection is final.
 func (r Review) settledBy(decision Decision) bool {
-	for ruling := range r.Rulings {
-		if decision.Type != Reject && r.shortOfQuorum(ruling, decision) > 0 {
+	for requirement := range r.Requirements {
+		if decision.Type != Reject && r.shortOfQuorum(requirement, decision) > 0 {
 			return false
 		}
 	}
@@ -141,7 +141,7 @@ func (d Decision) agrees(other Decision) bool {
 }
 
 func (r *Review) add(vote Vote) {
-	r.Rulings = append(slices.Clip(r.Rulings), vote.Matched.all()...)
+	r.Requirements = append(slices.Clip(r.Requirements), vote.Matched.all()...)
 	if vote.EditedAction != nil {
 		r.Args = vote.EditedAction.Args
 	} else if vote.EditedResult != nil {
@@ -189,5 +189,5 @@ func (r Review) editable() rawjson.Value {
 func (r *Review) allowByRule() { r.settleByRule(Decision{Type: Approve}) }
 
 func (r *Review) settleByRule(decision Decision) {
-	r.Decision, r.DecidedBy, r.ByRule = &decision, []string{r.Rulings[0].Decider()}, true
+	r.Decision, r.DecidedBy, r.ByRule = &decision, []string{r.Requirements[0].Decider()}, true
 }

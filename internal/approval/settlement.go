@@ -17,7 +17,7 @@ func (c Change) Settlements() []Settlement {
 	if c.Event != EventVoted && c.Event != EventDecided {
 		return nil
 	}
-	if c.To.PolicyVersion == 0 && !slices.ContainsFunc(c.Said.Decisions, func(d Decision) bool { return d.Type == Edit }) {
+	if c.To.PolicyVersion == 0 && !slices.ContainsFunc(c.Content.Decisions, func(d Decision) bool { return d.Type == Edit }) {
 		return nil
 	}
 	return c.To.settledSince(c.From.Reviews())

@@ -21,8 +21,8 @@ func TestStoredFormsArePinned(t *testing.T) {
 		`"kind":"question","question":null,"allowed_decisions":["respond","edit"],"args_schema":{"maxProperties":2.0}}],`+
 		`"requested_for":"Zoë","labels":{"env":"","team":"<pay>"},"metadata":[1.0],"context":"nul:\u0000",`+
 		`"callback_url":"https://example.com/hook"}`)
-	wantStored(t, approval.Answer{CancelReason: "late"}, `{"cancel_reason":"late"}`)
-	wantStored(t, approval.Answer{Decisions: []approval.Decision{
+	wantStored(t, approval.ResponseContent{CancelReason: "late"}, `{"cancel_reason":"late"}`)
+	wantStored(t, approval.ResponseContent{Decisions: []approval.Decision{
 		{Type: approval.Approve},
 		{Type: approval.Edit, EditedAction: &approval.EditedAction{Name: "refund", Args: rawjson.Value(`{"b":1.0,"a":2}`)}},
 		{Type: approval.Reject},
@@ -40,32 +40,32 @@ func TestStoredFormsOfOtherPausesArePinned(t *testing.T) {
 		`"approve_value":true,"reject_value":false,"edit_merges":true,"echo":{"id":"a1"}}],`+
 		`"requested_for":"Zoë","labels":{"env":"","team":"<pay>"},"metadata":[1.0],"context":"nul:\u0000",`+
 		`"callback_url":"https://example.com/hook","wrapped":true}`)
-	wantStored(t, approval.Answer{Decisions: []approval.Decision{
+	wantStored(t, approval.ResponseContent{Decisions: []approval.Decision{
 		{Type: approval.Edit, EditedResult: rawjson.Value(`1.0`)},
 		{Type: approval.Respond, Value: rawjson.Value(`false`)},
 		{Type: approval.Approve, Goto: "act"},
 	}}, `{"decisions":[{"type":"edit","edited_result":1.0},{"type":"respond","value":false},{"type":"approve","goto":"act"}]}`)
 }
 
-func TestStoredRulingsAndVotesArePinned(t *testing.T) {
+func TestStoredRequirementsAndVotesArePinned(t *testing.T) {
 	t.Parallel()
-	ruling := approval.Ruling{
+	requirement := approval.Requirement{
 		Rule: "large", Effect: approval.Reviewed, Note: "note", Reason: "reason", Reviewers: []string{"finance"}, Quorum: 2,
 		Decisions: []approval.DecisionType{approval.Edit}, ExpiresIn: 60, Redact: []string{"/card"}, SelfReview: true, AllowOnTimeout: true,
 		Notify: []string{"ops"}, DecideInSlack: true,
-		Ladder: []approval.Step{{After: 10}, {After: 20, Escalates: true, Reviewers: []string{"cfo"}, Notify: []string{"pager"}}},
+		EscalationSchedule: []approval.EscalationStep{{After: 10}, {After: 20, Escalates: true, Reviewers: []string{"cfo"}, Notify: []string{"pager"}}},
 	}
-	const storedRuling = `{"rule":"large","effect":"review","note":"note","reason":"reason","reviewers":["finance"],"quorum":2,` +
+	const storedRequirement = `{"rule":"large","effect":"review","note":"note","reason":"reason","reviewers":["finance"],"quorum":2,` +
 		`"allowed_decisions":["edit"],"expires_in":60,"redact":["/card"],"self_review":true,"allow_on_timeout":true,"notify":["ops"],` +
 		`"ladder":[{"after":10},{"after":20,"escalates":true,"reviewers":["cfo"],"notify":["pager"]}],"decide_in_slack":true}`
-	wantStored(t, approval.Answer{Climbs: []approval.Climb{{Action: 1, Ruling: 2, Steps: 3}}}, `{"climbs":[{"action":1,"ruling":2,"steps":3}]}`)
-	wantStored(t, approval.Asked{Governance: approval.Governance{PolicyVersion: 3, Rulings: []approval.Ruling{ruling}, Maskable: true}},
-		`{"thread_id":"","interrupt_id":"","dialect":"","actions":null,"policy_version":3,"rulings":[`+storedRuling+`],"maskable":true}`)
-	wantStored(t, approval.Answer{Votes: []approval.Vote{{
+	wantStored(t, approval.ResponseContent{EscalationsTaken: []approval.EscalationTaken{{Action: 1, Requirement: 2, Steps: 3}}}, `{"climbs":[{"action":1,"ruling":2,"steps":3}]}`)
+	wantStored(t, approval.RequestContent{PolicyResult: approval.PolicyResult{PolicyVersion: 3, Requirements: []approval.Requirement{requirement}, Maskable: true}},
+		`{"thread_id":"","interrupt_id":"","dialect":"","actions":null,"policy_version":3,"rulings":[`+storedRequirement+`],"maskable":true}`)
+	wantStored(t, approval.ResponseContent{Votes: []approval.Vote{{
 		Action: 1, By: "dana", Decision: approval.Decision{Type: approval.Respond, Message: "done"}, Version: 2,
-		At: time.Date(2030, 1, 31, 9, 0, 0, 0, time.UTC), Matched: &ruling, Counts: []int{0}, Voids: []string{"eli"}, Settles: true,
+		At: time.Date(2030, 1, 31, 9, 0, 0, 0, time.UTC), Matched: &requirement, Counts: []int{0}, Voids: []string{"eli"}, Settles: true,
 	}}}, `{"votes":[{"action":1,"by":"dana","type":"respond","message":"done","version":2,"at":"2030-01-31T09:00:00Z",`+
-		`"matched":`+storedRuling+`,"counts":[0],"voids":["eli"],"settles":true}]}`)
+		`"matched":`+storedRequirement+`,"counts":[0],"voids":["eli"],"settles":true}]}`)
 }
 
 func TestCallHashesArePinned(t *testing.T) {

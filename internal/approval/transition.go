@@ -14,7 +14,7 @@ func (a *Approval) Cancel(by string, reason rawjson.Text) (Change, error) {
 	case Cancelled:
 		return Change{From: a, To: a}, nil
 	case Pending:
-		change := a.change(EventCancelled, Answer{CancelReason: reason})
+		change := a.change(EventCancelled, ResponseContent{CancelReason: reason})
 		change.To.Status, change.To.CancelledBy = Cancelled, by
 		return change, checkWritten(len(reason))
 	default:
@@ -55,14 +55,14 @@ func (a *Approval) Revoke(by string, reason rawjson.Text) (Change, error) {
 	if err := a.checkCurrent(); err != nil {
 		return Change{}, err
 	}
-	change := a.change(EventRevoked, Answer{RevokeReason: reason})
+	change := a.change(EventRevoked, ResponseContent{RevokeReason: reason})
 	change.To.Status, change.To.RevokedBy = Revoked, by
 	return change, checkWritten(len(reason))
 }
 
 // Supersede makes way for a new approval under the same names. A closed one keeps its status.
 func (a *Approval) Supersede(by string) Change {
-	change := a.change(EventSuperseded, Answer{})
+	change := a.change(EventSuperseded, ResponseContent{})
 	change.Details = map[string]any{"superseded_by": by, "previous_status": a.Status}
 	change.To.SupersededBy = by
 	if a.Status == Pending {

@@ -9,7 +9,7 @@ func (a *Approval) MayHaveRunUnclaimed() bool {
 		return false
 	}
 	for action, decision := range a.Decisions {
-		if decision.runs() && !slices.Contains(a.Passive, action) {
+		if decision.runs() && !slices.Contains(a.NonExecutable, action) {
 			return true
 		}
 	}
@@ -18,5 +18,5 @@ func (a *Approval) MayHaveRunUnclaimed() bool {
 
 // MayHaveRunUnclaimed says the same of an earlier ask for this action.
 func (e EarlierAsk) MayHaveRunUnclaimed(action Action) bool {
-	return e.Outcome() == "" && Decision{Type: e.Type}.runs() && !action.isPassive()
+	return e.Outcome() == "" && Decision{Type: e.Type}.runs() && !action.isNonExecutable()
 }

@@ -12,7 +12,7 @@ import (
 // the intact one, so that a right guess at a masked value and a wrong one get the same reply.
 type maskedReview struct {
 	Review
-	secrets *redact.Secrets
+	secrets *mask.Secrets
 }
 
 // unmask turns decisions that were made from what people see into decisions on what was asked. It
@@ -21,7 +21,7 @@ func (a *Approval) unmask(decisions []Decision, reviews []Review, isReply bool) 
 	if !slices.ContainsFunc(decisions, func(d Decision) bool { return d.Type == Edit || d.Type == Respond || d.Goto != "" }) {
 		return decisions, nil
 	}
-	m, shown := a.mask(), reviews
+	m, shown := a.newMasker(), reviews
 	if m != nil {
 		shown = a.maskedBy(m).Reviews()
 		for i := range reviews {
@@ -43,14 +43,14 @@ func (a *Approval) unmask(decisions []Decision, reviews []Review, isReply bool) 
 }
 
 func (d *Decision) restoreEdit(shown, intact Review, pointer string, faults *problem.Faults) {
-	var edit redact.Edit
+	var edit mask.Edit
 	switch {
 	case d.Type != Edit:
 	case intact.Action.ReviewsResult():
-		edit = redact.Restore(d.EditedResult, shown.Result, intact.Result, pointer+"/edited_result", faults)
+		edit = mask.Restore(d.EditedResult, shown.Result, intact.Result, pointer+"/edited_result", faults)
 		d.EditedResult = edit.Intact
 	case d.EditedAction != nil:
-		edit = redact.Restore(d.EditedAction.Args, shown.Args, intact.Args, pointer+"/edited_action/args", faults)
+		edit = mask.Restore(d.EditedAction.Args, shown.Args, intact.Args, pointer+"/edited_action/args", faults)
 		d.EditedAction = &EditedAction{d.EditedAction.Name, edit.Intact}
 	}
 	if intact.masked != nil {

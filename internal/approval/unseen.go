@@ -37,7 +37,7 @@ func (r Review) writesSecret(d Decision) bool {
 
 // A voter sees what was asked and what is now under review, and none of the edits between them.
 func (r Review) masksFollowFromAsked() bool {
-	edit := redact.Edit{Typed: r.typed, Intact: r.editable()}
+	edit := mask.Edit{Typed: r.typed, Intact: r.editable()}
 	if r.Action.ReviewsResult() {
 		return edit.FollowsFrom(r.masked.Action.Result, r.Action.Result)
 	}

@@ -1,5 +1,5 @@
-// Package command joins the client's and the operator's commands into the program.
-package command
+// Package cli joins the client's and the operator's commands into the program.
+package cli
 
 import (
 	"fmt"
@@ -31,8 +31,8 @@ func Root() *cobra.Command {
 			root.AddCommand(command)
 		}
 	}
-	add(&cobra.Group{ID: "client", Title: "Ask and review, with APPROVALD_URL and APPROVALD_KEY:"}, cli.Commands())
-	add(&cobra.Group{ID: "operator", Title: "Run the service:"}, operator.Commands())
+	add(&cobra.Group{ID: "client", Title: "Ask and review, with APPROVALD_URL and APPROVALD_KEY:"}, client.Commands())
+	add(&cobra.Group{ID: "operator", Title: "Run the service:"}, admin.Commands())
 	root.AddCommand(versionCommand())
 	addCompletion(root)
 	return root

@@ -14,7 +14,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
 
-	"github.com/approvald/approvald/internal/cli/client"
+	commands "github.com/approvald/approvald/internal/cli/client"
 	"github.com/approvald/approvald/test/kit/servertest"
 )
 
@@ -28,7 +28,7 @@ func TestMain(m *testing.M) {
 		err = newShop(os.Args[2]).Run(ctx, &mcp.StdioTransport{})
 	case "gate":
 		root := &cobra.Command{SilenceErrors: true}
-		root.AddCommand(cli.Commands()...)
+		root.AddCommand(commands.Commands()...)
 		err = root.ExecuteContext(ctx)
 	default:
 		stop()

@@ -78,7 +78,7 @@ func (o *outbox) add(request approvald.ApprovalRequest) *offer {
 	path := filepath.Join(o.dir, request.ThreadID)
 	err := os.MkdirAll(o.dir, 0o700)
 	if err == nil {
-		err = newfile.Create(path, func(draft *os.File) error {
+		err = atomicfile.Create(path, func(draft *os.File) error {
 			_, err := draft.Write(o.box.Encrypt(string(protocol.Encode(request)), request.ThreadID))
 			return err
 		})

@@ -59,7 +59,7 @@ func newRuleJSON(rule Rule) ruleJSON {
 		AllowedDecisions: rule.AllowedDecisions, ExpiresIn: formatDuration(rule.ExpiresIn),
 		Redact: rule.Redact, SelfReview: rule.SelfReview, Notify: rule.Notify, DecideInSlack: rule.DecideInSlack,
 	}
-	for _, step := range rule.Ladder {
+	for _, step := range rule.EscalationSchedule {
 		if step.Escalates {
 			out.Escalate = append(out.Escalate, escalationJSON{formatDuration(step.After), step.Reviewers, step.Notify})
 		} else {

@@ -53,9 +53,9 @@ type Rule struct {
 	AllowOnTimeout bool
 	// Notify holds folded channel names. Without any, the default channels are told.
 	Notify []string
-	// Ladder is in order of time.
-	Ladder        []Step
-	DecideInSlack bool
+	// EscalationSchedule is in order of time.
+	EscalationSchedule []EscalationStep
+	DecideInSlack      bool
 }
 
 // Repeats throttles an agent that keeps asking for a rejected call. The zero value is off.

@@ -20,7 +20,7 @@ func findWarnings(p *Policy) (warnings []string) {
 	checksLeft := maxShadowChecks
 	for i := range p.Rules {
 		rule := &p.Rules[i]
-		doubts := slices.Concat(doubtsOfEffect(rule, &p.selectors[i]), doubtsOfSpelling(rule), doubtsOfLadder(rule))
+		doubts := slices.Concat(doubtsOfEffect(rule, &p.selectors[i]), doubtsOfSpelling(rule), doubtsOfSchedule(rule))
 		if earlier := p.shadowing(i, &checksLeft); earlier != nil {
 			doubt := fmt.Sprintf("is never reached, since %s on line %d matches all its calls first", problem.Quote(earlier.Name), earlier.Line)
 			if earlier.Effect == Allow && rule.Effect != Allow {

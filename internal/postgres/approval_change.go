@@ -76,8 +76,8 @@ func (s *Store) ApplyChange(ctx context.Context, actor audit.Actor, change appro
 func queueChange(batch *statements, actor audit.Actor, change approval.Change, successorTools []string) (applied *bool, err error) {
 	to := change.To
 	var said audit.Content
-	if !change.Said.Empty() {
-		if said, err = audit.NewContent(change.Said); err != nil {
+	if !change.Content.Empty() {
+		if said, err = audit.NewContent(change.Content); err != nil {
 			return nil, err
 		}
 	}
@@ -97,7 +97,7 @@ func queueChange(batch *statements, actor audit.Actor, change approval.Change, s
 		earlierDeadline = &to.ExpiresAt
 	}
 	var assumedOwner *string
-	if change.From.Remembered {
+	if change.From.Cached {
 		assumedOwner = &to.AgentOwner
 	}
 	audience := to.Audience()

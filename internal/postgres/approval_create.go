@@ -106,7 +106,7 @@ func (s *Store) CreateApproval(ctx context.Context, actor audit.Actor, c *Creati
 		}
 		batch.Queue(retireRequest, a.WorkspaceID, c.Superseding.From.ID, a.ID)
 	}
-	content, err := audit.NewContent(approval.Asked{Request: a.Request, Governance: a.Governance})
+	content, err := audit.NewContent(approval.RequestContent{Request: a.Request, PolicyResult: a.PolicyResult})
 	if err != nil {
 		return false, err
 	}
@@ -145,8 +145,8 @@ func queueInsert(batch *statements, actor audit.Actor, c *Creation, content audi
 		return nil, err
 	}
 	byRule := make([]bool, len(a.Actions))
-	for i, ruling := range a.Rulings {
-		byRule[i] = ruling.Effect != approval.Reviewed
+	for i, requirement := range a.Requirements {
+		byRule[i] = requirement.Effect != approval.Reviewed
 	}
 	// Once the current approval is retired, its successor must be stored. Superseding checks the freezes.
 	unconditional := c.Superseding != nil
@@ -161,7 +161,7 @@ func queueInsert(batch *statements, actor audit.Actor, c *Creation, content audi
 		a.WorkspaceID, a.ID, a.AgentID, a.Tools(), a.BareTools(), unconditional, a.PolicyVersion, a.AllowsAnything(),
 		a.ThreadID, a.InterruptID, a.Digest, labelPairs(a.Labels), a.MaskedNames(), a.CallHashes(), byRule,
 		a.CallbackWebhookID, a.ValidFor, lifetime, untilFirstStep,
-		allowsAtDeadline, a.HasSecrets(), a.Passive, audience.Groups, audience.Except, audience.OwnerToo,
+		allowsAtDeadline, a.HasSecrets(), a.NonExecutable, audience.Groups, audience.Except, audience.OwnerToo,
 		content.Salt, []byte(content.Body), content.Hash(), actor.Name, string(actor.Entrance), details,
 	}, into: []any{&a.CreatedAt, &a.Repeats, &a.Frozen}}
 	batch.queueRow(row)

@@ -82,10 +82,10 @@ func (s *Store) AddEarlier(ctx context.Context, approvals ...*approval.Approval)
 	for _, call := range found {
 		action := actionOf{call.ApprovalID, call.position}
 		if size := max(decisions[action].ContentBytes(), masked[action].ContentBytes()); call.Type != "" && size <= room {
-			call.Said, call.SaidMasked = decisions[action], masked[action]
+			call.Decision, call.MaskedDecision = decisions[action], masked[action]
 			room -= size
 		}
-		if slices.Contains(call.of.Passive, call.Action) {
+		if slices.Contains(call.of.NonExecutable, call.Action) {
 			call.Reported = ""
 		}
 		call.of.Earlier = append(call.of.Earlier, call.EarlierAsk)
@@ -112,7 +112,7 @@ func (s *Store) earlierDecisions(ctx context.Context, workspaceID int64, calls [
 	decisions := map[actionOf]approval.Decision{}
 	_, err := all(ctx, s.pool, func(row pgx.CollectableRow) (id string, err error) {
 		var body []byte
-		var part approval.Answer
+		var part approval.ResponseContent
 		if err = row.Scan(&id, &body); err == nil {
 			err = json.Unmarshal(body, &part)
 		}

@@ -17,21 +17,21 @@ const ExpiryBatch = 1000
 // and nobody could have rejected.
 const allowedAtDeadline = `CASE WHEN a.allows_at_deadline AND a.due_at > statement_timestamp() - interval '5 minutes' THEN NOT ` + isFrozen + ` ELSE false END`
 
-// Lapsed is an approval that has just expired or gone stale.
-type Lapsed struct {
+// Expired is an approval that has just expired or gone stale.
+type Expired struct {
 	WorkspaceID int64
 	ID          string
 	Status      approval.Status
 }
 
 // Expire writes one approval's expiry or staleness, if that is due. It waits for whoever holds the row.
-func (s *Store) Expire(ctx context.Context, workspaceID int64, id string) ([]Lapsed, error) {
+func (s *Store) Expire(ctx context.Context, workspaceID int64, id string) ([]Expired, error) {
 	return s.expire(ctx, `workspace_id = $1 AND id = $2`, ``, workspaceID, id)
 }
 
 // ExpireOverdue does so for a batch in a workspace, or in all of them if that is 0. It passes over
 // rows that others hold, so one that a dead replica left locked holds up no other.
-func (s *Store) ExpireOverdue(ctx context.Context, workspaceID int64) ([]Lapsed, error) {
+func (s *Store) ExpireOverdue(ctx context.Context, workspaceID int64) ([]Expired, error) {
 	return s.expire(ctx, `($1::bigint = 0 OR workspace_id = $1)`, `SKIP LOCKED`, workspaceID)
 }
 
@@ -44,8 +44,8 @@ func (s *Store) DueToBeAllowed(ctx context.Context, workspaceID int64) ([]wake.T
 		ORDER BY due_at LIMIT `+strconv.Itoa(ExpiryBatch), workspaceID)
 }
 
-// DueToClimb lists a batch of the approvals that have a reminder or an escalation due.
-func (s *Store) DueToClimb(ctx context.Context) ([]wake.Topic, error) {
+// DueToEscalate lists a batch of the approvals that have a reminder or an escalation due.
+func (s *Store) DueToEscalate(ctx context.Context) ([]wake.Topic, error) {
 	return all(ctx, s.pool, pgx.RowToStructByPos[wake.Topic], `
 		SELECT workspace_id, id FROM approvals WHERE next_step_at <= statement_timestamp() ORDER BY next_step_at LIMIT `+strconv.Itoa(ExpiryBatch))
 }
@@ -59,8 +59,8 @@ func (s *Store) HasOverdue(ctx context.Context, workspaceID int64) (bool, error)
 
 // The statement's start can only be earlier than the clock, which errs on the safe side here and
 // lets the index be used.
-func (s *Store) expire(ctx context.Context, which, ifLocked string, args ...any) ([]Lapsed, error) {
-	lapsed, err := all(ctx, s.pool, pgx.RowToStructByPos[Lapsed], `
+func (s *Store) expire(ctx context.Context, which, ifLocked string, args ...any) ([]Expired, error) {
+	expired, err := all(ctx, s.pool, pgx.RowToStructByPos[Expired], `
 		WITH due AS MATERIALIZED (
 			SELECT workspace_id, id FROM approvals a
 			WHERE `+which+` AND due_at <= statement_timestamp() AND NOT `+allowedAtDeadline+`
@@ -79,8 +79,8 @@ func (s *Store) expire(ctx context.Context, which, ifLocked string, args ...any)
 			FROM lapsed
 		)
 		SELECT workspace_id, id, status::text FROM lapsed`, args...)
-	for _, a := range lapsed {
+	for _, a := range expired {
 		s.recent.forget(a.ID)
 	}
-	return lapsed, err
+	return expired, err
 }

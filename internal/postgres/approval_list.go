@@ -73,8 +73,8 @@ func matching(scope Scope, filter approval.Filter) *listQuery {
 	if filter.OnlyClosed {
 		query.where("a.closed_at IS NOT NULL")
 	}
-	if filter.Seeker != nil {
-		whereSought(query, *filter.Seeker)
+	if filter.QueueViewer != nil {
+		whereSought(query, *filter.QueueViewer)
 	}
 	if filter.Search != "" {
 		whereFound(query, scope, filter)

@@ -50,7 +50,7 @@ func scanApproval(row pgx.CollectableRow) (a approval.Approval, err error) {
 		&a.SupersededBy, &a.HolderHash, &a.Redeemed, &a.OutcomeStatuses,
 		&a.ValidFor, &a.CallbackWebhookID,
 		&a.CreatedAt, &a.ExpiresAt, &a.ClosedAt, &a.ClaimedAt, &a.RevokedAt, &a.StaleAt, &a.ErasedAt,
-		&a.Passive, &a.PolicyVersion, &a.Repeats, &a.Frozen, &a.AsOf, &a.Digest, &request, &answers); err != nil {
+		&a.NonExecutable, &a.PolicyVersion, &a.Repeats, &a.Frozen, &a.AsOf, &a.Digest, &request, &answers); err != nil {
 		return a, err
 	}
 	if a.ErasedAt != nil {
@@ -60,11 +60,11 @@ func scanApproval(row pgx.CollectableRow) (a approval.Approval, err error) {
 		return a, nil
 	}
 	for _, body := range answers {
-		var part approval.Answer
+		var part approval.ResponseContent
 		if err := json.Unmarshal(body, &part); err != nil {
 			return a, err
 		}
-		a.Answer = a.With(part)
+		a.ResponseContent = a.With(part)
 	}
 	err = readAsked(&a, request)
 	return a, err
@@ -86,7 +86,7 @@ func (s *Store) Approval(ctx context.Context, scope Scope, id string) (*approval
 	if a.Revision > 1 {
 		s.recent.forget(id)
 	}
-	if err := s.AddParties(ctx, scope, a); err != nil {
+	if err := s.AddConflictedPeople(ctx, scope, a); err != nil {
 		return nil, err
 	}
 	return a, s.AddEarlier(ctx, a)

@@ -34,7 +34,7 @@ func (r *recent) remember(a approval.Approval, body []byte) {
 	if len(body) > maxRecentBytes || a.Repeats {
 		return
 	}
-	a.Request, a.Governance, a.Remembered = approval.Request{}, approval.Governance{}, true
+	a.Request, a.PolicyResult, a.Cached = approval.Request{}, approval.PolicyResult{}, true
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.newer == nil || len(r.newer) == recentPerGeneration {
@@ -65,9 +65,9 @@ func (r *recent) find(scope Scope, id string) (entry remembered, found bool) {
 	return entry, !a.Overdue()
 }
 
-// Remembered returns an approval as this replica created it, or nil. It is only good for making a
+// Cached returns an approval as this replica created it, or nil. It is only good for making a
 // change, which is written only if the approval and its agent's owner are still as they were.
-func (s *Store) Remembered(ctx context.Context, scope Scope, id string) (*approval.Approval, error) {
+func (s *Store) Cached(ctx context.Context, scope Scope, id string) (*approval.Approval, error) {
 	entry, found := s.recent.find(scope, id)
 	if !found {
 		return nil, nil
@@ -76,12 +76,12 @@ func (s *Store) Remembered(ctx context.Context, scope Scope, id string) (*approv
 	if err := readAsked(a, entry.body); err != nil {
 		return nil, err
 	}
-	return a, s.AddParties(ctx, scope, a)
+	return a, s.AddConflictedPeople(ctx, scope, a)
 }
 
 func readAsked(a *approval.Approval, body []byte) error {
-	var asked approval.Asked
+	var asked approval.RequestContent
 	err := json.Unmarshal(body, &asked)
-	a.Request, a.Governance = asked.Request, asked.Governance
+	a.Request, a.PolicyResult = asked.Request, asked.PolicyResult
 	return err
 }

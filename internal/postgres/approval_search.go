@@ -17,10 +17,10 @@ import (
 const maxSearched = 50_000
 
 // A CASE has no estimate to speak of, so the planner keeps to the index that gives the order.
-func whereSought(query *listQuery, seeker approval.Seeker) {
+func whereSought(query *listQuery, viewer approval.QueueViewer) {
 	query.where(`CASE WHEN (a.open_to IS NULL OR a.open_to && ?::text[]) AND (a.closed_to && ?::text[]) IS NOT TRUE
 		AND (a.open_to_owner OR a.agent_id <> ALL (?::bigint[])) THEN NOT ?::boolean ELSE ?::boolean END`,
-		append([]string{}, seeker.Groups...), []string{ids.Fold(seeker.Name), ids.Fold(seeker.Email)}, seeker.OwnedAgents, seeker.Others, seeker.Others)
+		append([]string{}, viewer.Groups...), []string{ids.Fold(viewer.Name), ids.Fold(viewer.Email)}, viewer.OwnedAgents, viewer.Others, viewer.Others)
 }
 
 // whereFound never looks into a request with masked values, which a search would give away.

@@ -31,7 +31,7 @@ func queueSettledBy(batch *statements, change approval.Change) error {
 	if settlements == nil {
 		return nil
 	}
-	said, err := rawjson.Marshal(change.Said)
+	said, err := rawjson.Marshal(change.Content)
 	if err != nil {
 		return err
 	}

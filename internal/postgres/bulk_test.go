@@ -139,7 +139,7 @@ func TestEachChangeInAStatementHasItsOwnValuesAndGuards(t *testing.T) {
 	w.wantTogether([]write{w.cancel(changed, "first")}, true)
 	_, err := w.PlaceFreeze(t.Context(), w.agent, incident.Freeze{ID: ids.Freeze.New(), Tool: "d"}, 0)
 	check(t, err)
-	owned.Remembered, owned.AgentOwner = true, "a former owner"
+	owned.Cached, owned.AgentOwner = true, "a former owner"
 	granting := func(c *approval.Change) { c.Grants = true }
 
 	w.wantTogether([]write{

@@ -25,8 +25,8 @@ type ChannelJob struct {
 // Kind names the job for River.
 func (ChannelJob) Kind() string { return channelKind }
 
-// Tell sends what is due, and returns how long to wait before it is called again, or 0 if it need not be.
-type Tell func(context.Context, ChannelJob) (again time.Duration, err error)
+// SendNotices sends what is due, and returns how long to wait before it is called again, or 0 if it need not be.
+type SendNotices func(context.Context, ChannelJob) (again time.Duration, err error)
 
 // queueChannelJobs needs the channels to be locked. Each job starts after this commit, so it sees all that is in it.
 func (s *Store) queueChannelJobs(ctx context.Context, tx pgx.Tx, channelIDs []string) error {
@@ -45,7 +45,7 @@ func (s *Store) queueChannelJobs(ctx context.Context, tx pgx.Tx, channelIDs []st
 
 type channelWorker struct {
 	river.WorkerDefaults[ChannelJob]
-	tell Tell
+	tell SendNotices
 }
 
 func (w *channelWorker) Work(ctx context.Context, job *river.Job[ChannelJob]) error {

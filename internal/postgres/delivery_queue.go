@@ -66,7 +66,7 @@ type DeliveryQueue struct {
 }
 
 // StartDeliveryQueue starts River. It works the channels' jobs at once, and no endpoint's until Open or Tend.
-func (s *Store) StartDeliveryQueue(ctx context.Context, deliver Deliver, tell Tell, logger *slog.Logger) (*DeliveryQueue, error) {
+func (s *Store) StartDeliveryQueue(ctx context.Context, deliver Deliver, tell SendNotices, logger *slog.Logger) (*DeliveryQueue, error) {
 	schema, err := s.schemaForRiver(ctx)
 	if err != nil {
 		return nil, err
@@ -161,8 +161,8 @@ type busyQueue struct {
 	Stalled bool
 }
 
-// Tend opens the queues that have jobs, closes idle ones, and retakes jobs from dead replicas.
-func (q *DeliveryQueue) Tend(ctx context.Context) error {
+// Reconcile opens the queues that have jobs, closes idle ones, and retakes jobs from dead replicas.
+func (q *DeliveryQueue) Reconcile(ctx context.Context) error {
 	// min and max are read from an index. With EXISTS, one endpoint's backlog is scanned for each of the others.
 	busy, err := all(ctx, q.pool, pgx.RowToStructByPos[busyQueue], `
 		WITH retaken AS (

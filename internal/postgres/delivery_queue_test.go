@@ -74,7 +74,7 @@ func (r *queueRig) addDelivery(webhookID string) (deliveryID string) {
 
 func (r *queueRig) tend() {
 	r.t.Helper()
-	check(r.t, r.Tend(r.t.Context()))
+	check(r.t, r.Reconcile(r.t.Context()))
 }
 
 func (r *queueRig) wantAttempt(deliveryID string) {
@@ -104,7 +104,7 @@ func TestAnIdleQueueClosesAndReopensForNewWork(t *testing.T) {
 
 	second := r.addDelivery(idle)
 	// Closing waits only briefly, and River refuses to open a queue that is still stopping.
-	eventually(t, "the queue to reopen", func() bool { return r.Tend(t.Context()) == nil })
+	eventually(t, "the queue to reopen", func() bool { return r.Reconcile(t.Context()) == nil })
 	r.wantAttempt(second)
 }
 

@@ -18,7 +18,7 @@ type deferredNotices struct {
 
 // pickDeferred is for when nothing else can be sent before wait has passed, or at all if that is 0. An agent's
 // notices that the same recipients are owed go as one digest, so a full mailbox costs one attempt a minute.
-func (t *Turn) pickDeferred(ctx context.Context, tx pgx.Tx, wait time.Duration) (found bool, _ time.Duration, err error) {
+func (t *ChannelLease) pickDeferred(ctx context.Context, tx pgx.Tx, wait time.Duration) (found bool, _ time.Duration, err error) {
 	next, err := first(ctx, tx, pgx.RowToStructByPos[deferredNotices], `
 		SELECT agent_id, deferred_to, count(*), min(deferred_until) FROM notices
 		WHERE workspace_id = $1 AND channel_id = $2 AND message_ref IS NULL AND deferred_to IS NOT NULL

@@ -28,8 +28,8 @@ func noticeDetails(channel, key, value string) string {
 	return string(details)
 }
 
-// AbandonTurn ends a turn in which nothing was tried. With drop, its notice is no longer wanted.
-func (s *Store) AbandonTurn(ctx context.Context, t *Turn, drop bool) error {
+// AbandonLease ends a turn in which nothing was tried. With drop, its notice is no longer wanted.
+func (s *Store) AbandonLease(ctx context.Context, t *ChannelLease, drop bool) error {
 	return s.inTx(ctx, func(ctx context.Context, tx pgx.Tx) error {
 		held, err := exec(ctx, tx, releaseChannel, t.args(t.takenAt.Add(channelLease))...)
 		if held && drop {
@@ -39,8 +39,8 @@ func (s *Store) AbandonTurn(ctx context.Context, t *Turn, drop bool) error {
 	})
 }
 
-// FinishTurn records an attempt: in the channel, its notices and their approvals' timelines.
-func (s *Store) FinishTurn(ctx context.Context, t *Turn, result notify.Result) error {
+// FinishLease records an attempt: in the channel, its notices and their approvals' timelines.
+func (s *Store) FinishLease(ctx context.Context, t *ChannelLease, result notify.Result) error {
 	return s.inTx(ctx, func(ctx context.Context, tx pgx.Tx) error {
 		if found, err := recordHealth(ctx, tx, t.Notice.Channel, result); !found {
 			return err
@@ -57,7 +57,7 @@ func (s *Store) FinishTurn(ctx context.Context, t *Turn, result notify.Result) e
 	})
 }
 
-func (t *Turn) recordSuccess(ctx context.Context, tx pgx.Tx, result notify.Result) error {
+func (t *ChannelLease) recordSuccess(ctx context.Context, tx pgx.Tx, result notify.Result) error {
 	if !result.Delivered() || t.Ref != "" {
 		return nil
 	}
@@ -66,7 +66,7 @@ func (t *Turn) recordSuccess(ctx context.Context, tx pgx.Tx, result notify.Resul
 }
 
 // recordFailure says so once for each notice. A failure of the channel holds up all that are waiting in it.
-func (t *Turn) recordFailure(ctx context.Context, tx pgx.Tx, result notify.Result) error {
+func (t *ChannelLease) recordFailure(ctx context.Context, tx pgx.Tx, result notify.Result) error {
 	if !result.Faulty() || t.DeferredTo != nil && result.StillOwed() != nil {
 		return nil
 	}
@@ -76,7 +76,7 @@ func (t *Turn) recordFailure(ctx context.Context, tx pgx.Tx, result notify.Resul
 		RETURNING approval_id`, t.noticeIDs, result.Finished())
 }
 
-func (t *Turn) recordEvents(ctx context.Context, tx pgx.Tx, eventType, details, findApprovals string, args ...any) error {
+func (t *ChannelLease) recordEvents(ctx context.Context, tx pgx.Tx, eventType, details, findApprovals string, args ...any) error {
 	approvalIDs, err := all(ctx, tx, pgx.RowTo[string], findApprovals, t.args(args...)...)
 	if len(approvalIDs) > 0 {
 		_, err = tx.Exec(ctx, recordNoticeEvents, t.Notice.Workspace.ID, approvalIDs, eventType, audit.System, details)
@@ -84,7 +84,7 @@ func (t *Turn) recordEvents(ctx context.Context, tx pgx.Tx, eventType, details, 
 	return err
 }
 
-func (t *Turn) recordShare(ctx context.Context, tx pgx.Tx, result notify.Result) error {
+func (t *ChannelLease) recordShare(ctx context.Context, tx pgx.Tx, result notify.Result) error {
 	if t.DeferredTo != nil {
 		return nil
 	}
@@ -97,7 +97,7 @@ func (t *Turn) recordShare(ctx context.Context, tx pgx.Tx, result notify.Result)
 }
 
 // settleNotices keeps a notice while it is unsent, or its message may need another update.
-func (t *Turn) settleNotices(ctx context.Context, tx pgx.Tx, result notify.Result) (err error) {
+func (t *ChannelLease) settleNotices(ctx context.Context, tx pgx.Tx, result notify.Result) (err error) {
 	switch {
 	case result.Delivered() && result.Ref != "" && t.ApprovalID != "" && !t.Notice.Closed():
 		_, err = tx.Exec(ctx, `UPDATE notices SET message_ref = $4, changes_shown = $5, attempts = 0 WHERE `+turnsNotices,

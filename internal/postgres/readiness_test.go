@@ -78,7 +78,7 @@ func TestTheProbeWritesNoRow(t *testing.T) {
 func TestWritesAreRefusedAndReadsGoOnWhileTheStandbyIsAway(t *testing.T) {
 	t.Parallel()
 	ctx := t.Context()
-	server, err := localdb.Start(ctx, localdb.Options{DataDir: pgtest.DataDir(t), BinDir: os.Getenv("APPROVALD_POSTGRES_BIN_DIR")})
+	server, err := embedded.Start(ctx, embedded.Options{DataDir: pgtest.DataDir(t), BinDir: os.Getenv("APPROVALD_POSTGRES_BIN_DIR")})
 	check(t, err)
 	t.Cleanup(func() { check(t, server.Close()) })
 	check(t, Migrate(ctx, server.URL()))

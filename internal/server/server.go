@@ -30,7 +30,6 @@ import (
 	"github.com/approvald/approvald/internal/service"
 	"github.com/approvald/approvald/internal/transport/limit"
 	"github.com/approvald/approvald/internal/transport/longpoll"
-	"github.com/approvald/approvald/internal/transport/ratelimit"
 	"github.com/approvald/approvald/internal/transport/rest"
 	"github.com/approvald/approvald/internal/transport/slack"
 	"github.com/approvald/approvald/internal/transport/web"
@@ -62,7 +61,7 @@ type Config struct {
 	MCPReviewers bool
 	// RateLimit is how many requests a second each principal may make, or 0 for any number.
 	RateLimit int
-	Admission admission.Limits
+	Admission limit.Limits
 	Timeouts  httplimit.Timeouts
 	// WaitsInHandlers is how many long-polls may stay in the HTTP server, where they are quicker but larger.
 	WaitsInHandlers int
@@ -104,7 +103,7 @@ func Run(ctx context.Context, config Config) error {
 		MaxPending: config.MaxPending, ReceiptLifetime: cmp.Or(config.ReceiptLifetime, receipt.DefaultLifetime),
 	})
 	config.Timeouts = config.Timeouts.OrDefaults()
-	lot := parking.NewLot(config.Listener.Addr(), parking.Timeouts{Write: config.Timeouts.Reply, Idle: httplimit.IdleTimeout}, config.WaitsInHandlers)
+	lot := longpoll.NewLot(config.Listener.Addr(), longpoll.Timeouts{Write: config.Timeouts.Reply, Idle: httplimit.IdleTimeout}, config.WaitsInHandlers)
 	sender := webhook.NewSender(config.Guard)
 	defer sender.Close()
 	notifier := newNotifier(config, approvals, sender)
@@ -116,9 +115,9 @@ func Run(ctx context.Context, config Config) error {
 
 	deliverer := service.Deliverer{
 		Approvals: approvals, Audit: api.Audit, Sender: sender, Secrets: config.Secrets,
-		Encode: httpapi.EncodeWebhookPayload, Logger: config.Logger,
+		Encode: rest.EncodeWebhookPayload, Logger: config.Logger,
 	}
-	queue, err := config.Store.StartDeliveryQueue(ctx, deliverer.Deliver, notifier.Tell, config.Logger)
+	queue, err := config.Store.StartDeliveryQueue(ctx, deliverer.Deliver, notifier.Send, config.Logger)
 	if err != nil {
 		return fmt.Errorf("starting deliveries: %w", err)
 	}
@@ -165,9 +164,9 @@ func newNotifier(config Config, approvals *service.Approvals, webhooks *webhook.
 	}
 }
 
-func newAPI(config Config, notifier *service.Notifier, lot *parking.Lot) *httpapi.API {
+func newAPI(config Config, notifier *service.Notifier, lot *longpoll.Lot) *rest.API {
 	approvals, replica := notifier.Approvals, notifier.Replica
-	return &httpapi.API{
+	return &rest.API{
 		Replica:   replica,
 		Approvals: approvals,
 		Events:    service.Events{Approvals: approvals},
@@ -182,24 +181,24 @@ func newAPI(config Config, notifier *service.Notifier, lot *parking.Lot) *httpap
 			replica.Keys.Refresh(revoked...)
 			replica.Bus.Unsealed.Raise()
 		}},
-		Limiter: ratelimit.New(config.RateLimit),
+		Limiter: limit.NewRateLimiter(config.RateLimit),
 		Parking: lot,
 		Logger:  config.Logger,
 		Tracer:  config.Tracer,
 
 		MCPReviewers:       config.MCPReviewers,
-		Admission:          admission.New(config.Admission, func(limit string) { replica.Metrics.Shed.WithLabelValues(limit).Inc() }),
+		Admission:          limit.NewAdmission(config.Admission, func(limit string) { replica.Metrics.Shed.WithLabelValues(limit).Inc() }),
 		StreamWriteTimeout: config.Timeouts.StreamWrite,
 	}
 }
 
 // newHandler joins the two entrances, which share the use cases.
-func newHandler(config Config, api *httpapi.API) (http.Handler, error) {
+func newHandler(config Config, api *rest.API) (http.Handler, error) {
 	handler, err := api.Handler(config.CORSOrigins)
 	if err != nil {
 		return nil, err
 	}
-	pages := &inbox.Inbox{
+	pages := &web.Inbox{
 		Approvals: api.Approvals, Events: api.Events, Directory: api.Directory, Webhooks: api.Webhooks, Policies: api.Policies,
 		Channels: api.Channels, Incidents: api.Incidents, Stats: api.Stats, Limiter: api.Limiter, Logger: config.Logger,
 		SignIns: service.SignIns{
@@ -219,7 +218,7 @@ func serve(handler http.Handler, config Config, failed chan<- error, listeners .
 	return server
 }
 
-func drain(ctx context.Context, servers []*http.Server, lot *parking.Lot) {
+func drain(ctx context.Context, servers []*http.Server, lot *longpoll.Lot) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), stopStageTimeout)
 	defer cancel()
 	for _, server := range servers {

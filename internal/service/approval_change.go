@@ -62,15 +62,15 @@ func (s *Approvals) apply(ctx context.Context, caller auth.Caller, change approv
 	return shownTo(caller, change.To), nil
 }
 
-// transitionSoon is transition for a change that often follows the approval's creation closely. It
+// transitionCached is transition for a change that often follows the approval's creation closely. It
 // first tries the rule on what this replica remembers. Any refusal comes from a fresh read.
-func (s *Approvals) transitionSoon(
+func (s *Approvals) transitionCached(
 	ctx context.Context, caller auth.Caller, permission auth.Permission, id string, rule func(*approval.Approval) (approval.Change, error),
 ) (*approval.Approval, error) {
 	if err := caller.Require(permission); err != nil {
 		return nil, err
 	}
-	if a, err := s.Store.Remembered(ctx, scopeOf(caller), id); a != nil && err == nil {
+	if a, err := s.Store.Cached(ctx, scopeOf(caller), id); a != nil && err == nil {
 		if change, err := rule(a); err == nil && change.Event != "" {
 			if changed, err := s.apply(ctx, caller, change); changed != nil || err != nil {
 				return changed, err

@@ -10,7 +10,6 @@ import (
 	"github.com/approvald/approvald/internal/platform/ids"
 	"github.com/approvald/approvald/internal/platform/problem"
 	"github.com/approvald/approvald/internal/policy"
-	"github.com/approvald/approvald/internal/policy/ruling"
 	"github.com/approvald/approvald/internal/postgres"
 )
 
@@ -33,7 +32,7 @@ func (s *Approvals) Create(ctx context.Context, caller auth.Caller, ask Ask) (a 
 	asked := approval.Approval{
 		Request: ask.Request, WorkspaceID: caller.Workspace.ID, ID: ids.Approval.New(),
 		AgentID: caller.ID, Agent: caller.Name, AgentOwner: caller.Owner,
-		Digest: digest, Status: approval.Pending, Revision: 1, Version: 1, ValidFor: ask.ValidFor, Passive: ask.PassiveActions(),
+		Digest: digest, Status: approval.Pending, Revision: 1, Version: 1, ValidFor: ask.ValidFor, NonExecutable: ask.NonExecutableActions(),
 	}
 	// A repeat still gets its answer if the callback's endpoint has gone meanwhile.
 	var badCallback error
@@ -88,7 +87,7 @@ func (s *Approvals) prepare(
 		return nil, err
 	}
 	fresh.Frozen = conditions.Frozen
-	fresh.Govern(ruling.Govern(rules, conditions.PolicyVersion, &fresh), lifetime)
+	fresh.ApplyPolicy(policy.Evaluate(rules, conditions.PolicyVersion, &fresh), lifetime)
 	if err := fresh.CheckMaskedSize(); err != nil {
 		return nil, err
 	}
@@ -114,7 +113,7 @@ func (s *Approvals) checkRepeats(ctx context.Context, fresh *approval.Approval, 
 	}
 	throttled, err := s.Store.Throttled(ctx, fresh, limit.MaxRejections, limit.Within)
 	for _, call := range throttled {
-		if fresh.Rulings[call.Action].Effect == approval.Reviewed {
+		if fresh.Requirements[call.Action].Effect == approval.Reviewed {
 			refusal := problem.New(problem.TooManyRepeats, "people have rejected this exact call of %s %s, "+
 				"so it is not put to them again for now; do something else", problem.Quote(fresh.Actions[call.Action].Name), limit.Describe())
 			refusal.RetryAfter = call.For

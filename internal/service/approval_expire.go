@@ -50,8 +50,8 @@ func (s *Approvals) allowOverdue(ctx context.Context, workspaceID int64) error {
 	return group.Wait()
 }
 
-// lapse writes what its deadline makes of an overdue approval, unless somebody else does so first.
-func (s *Approvals) lapse(ctx context.Context, a *approval.Approval) error {
+// expire writes what its deadline makes of an overdue approval, unless somebody else does so first.
+func (s *Approvals) expire(ctx context.Context, a *approval.Approval) error {
 	expired, err := s.Store.Expire(ctx, a.WorkspaceID, a.ID)
 	s.announceExpired(expired)
 	if err != nil || len(expired) > 0 || !a.AllowsAtDeadline() {
@@ -65,8 +65,8 @@ func (s *Approvals) lapse(ctx context.Context, a *approval.Approval) error {
 	return err
 }
 
-func (s *Approvals) announceExpired(lapsed []postgres.Lapsed) {
-	for _, a := range lapsed {
+func (s *Approvals) announceExpired(expired []postgres.Expired) {
+	for _, a := range expired {
 		s.Bus.Unsealed.Raise()
 		// One that went stale has waiters if it is under a freeze.
 		s.Bus.Publish(wake.Topic{WorkspaceID: a.WorkspaceID, ApprovalID: a.ID}, nil)

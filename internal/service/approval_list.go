@@ -33,7 +33,7 @@ func (s *Approvals) List(
 	for i := range page.Items {
 		listed[i] = &page.Items[i]
 	}
-	if err := s.Store.AddParties(ctx, scopeOf(caller), listed...); err != nil {
+	if err := s.Store.AddConflictedPeople(ctx, scopeOf(caller), listed...); err != nil {
 		return page, err
 	}
 	err = s.Store.AddEarlier(ctx, listed...)

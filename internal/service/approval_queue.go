@@ -25,7 +25,7 @@ func (s *Approvals) Queue(
 		queue.Others, err = s.List(ctx, caller, filter, request)
 		return queue, err
 	}
-	if filter.Seeker, err = s.seeker(ctx, caller); err != nil {
+	if filter.QueueViewer, err = s.viewer(ctx, caller); err != nil {
 		return queue, err
 	}
 	if !fromOthers {
@@ -34,7 +34,7 @@ func (s *Approvals) Queue(
 		}
 		request.After = nil
 	}
-	filter.Seeker.Others = true
+	filter.QueueViewer.Others = true
 	queue.Others, err = s.List(ctx, caller, filter, request)
 	return queue, err
 }
@@ -42,27 +42,27 @@ func (s *Approvals) Queue(
 // NextFor returns the id of the oldest approval that matches and is waiting for the caller, or "".
 func (s *Approvals) NextFor(ctx context.Context, caller auth.Caller, filter approval.Filter) (id string, err error) {
 	filter.Statuses = []approval.Status{approval.Pending}
-	if filter.Seeker, err = s.seeker(ctx, caller); err != nil {
+	if filter.QueueViewer, err = s.viewer(ctx, caller); err != nil {
 		return "", err
 	}
 	page, err := s.List(ctx, caller, filter, paging.Request{Limit: 10})
 	for _, a := range page.Items {
-		if a.Awaits(filter.Seeker.Person) {
+		if a.Awaits(filter.QueueViewer.Person) {
 			return a.ID, nil
 		}
 	}
 	return "", err
 }
 
-func (s *Approvals) seeker(ctx context.Context, caller auth.Caller) (*approval.Seeker, error) {
+func (s *Approvals) viewer(ctx context.Context, caller auth.Caller) (*approval.QueueViewer, error) {
 	principals, err := s.Store.Principals(ctx, caller.Workspace.ID)
-	seeker := &approval.Seeker{Person: PersonOf(caller.Principal), OwnedAgents: []int64{}}
+	viewer := &approval.QueueViewer{Person: PersonOf(caller.Principal), OwnedAgents: []int64{}}
 	for _, principal := range principals {
-		if seeker.Is(principal.Owner) {
-			seeker.OwnedAgents = append(seeker.OwnedAgents, principal.ID)
+		if viewer.Is(principal.Owner) {
+			viewer.OwnedAgents = append(viewer.OwnedAgents, principal.ID)
 		}
 	}
-	return seeker, err
+	return viewer, err
 }
 
 // LatestChange is a number that rises whenever anything in the caller's workspace changes.
@@ -77,9 +77,9 @@ func (s *Approvals) LatestChange(ctx context.Context, caller auth.Caller) (int64
 // CheckBallot says why Decide would refuse a ballot now. It records a refusal, and nothing else.
 func (s *Approvals) CheckBallot(ctx context.Context, caller auth.Caller, id string, ballot approval.Ballot) error {
 	_, err := s.transition(ctx, caller, auth.Decide, scopeOf(caller), id, func(a *approval.Approval) (approval.Change, error) {
-		person, panel, err := s.panel(ctx, caller, a, ballot)
+		person, decisionContext, err := s.decisionContext(ctx, caller, a, ballot)
 		if err == nil {
-			_, err = a.Decide(person, ballot, panel)
+			_, err = a.Decide(person, ballot, decisionContext)
 		}
 		return approval.Change{From: a, To: a}, err
 	})

@@ -68,15 +68,15 @@ func (w *Waiter) goesOn(a *approval.Approval) bool {
 // Abandon ends a wait that will not be finished.
 func (w *Waiter) Abandon() { w.unsubscribe() }
 
-// Turn is leave to work, which a Waiter holds only while it is awake.
-type Turn interface {
+// Slot is leave to work, which a Waiter holds only while it is awake.
+type Slot interface {
 	Begin(context.Context) error
 	End()
 }
 
 // Finish returns the approval as soon as it is closed and not frozen, or else as it stands when the time is up
 // or the replica stops. It leaves the last turn for the caller to end, after the reply.
-func (w *Waiter) Finish(ctx context.Context, turn Turn) (*approval.Approval, error) {
+func (w *Waiter) Finish(ctx context.Context, turn Slot) (*approval.Approval, error) {
 	defer w.unsubscribe()
 	revoked, unwatch := w.approvals.Keys.Watch(w.caller)
 	defer unwatch()

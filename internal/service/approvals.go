@@ -86,7 +86,7 @@ func (s *Approvals) load(ctx context.Context, scope postgres.Scope, id string) (
 		case !a.Overdue():
 			return a, nil
 		}
-		if err := cmp.Or(gaveUp(ctx, tries), s.lapse(ctx, a)); err != nil {
+		if err := cmp.Or(gaveUp(ctx, tries), s.expire(ctx, a)); err != nil {
 			return nil, err
 		}
 	}

@@ -79,7 +79,7 @@ func (s Deliverer) attempt(ctx context.Context, endpoint webhook.Endpoint, deliv
 	}
 	message := webhook.Message{ID: delivery.ID, URL: endpoint.URL, Secrets: s.readableSecrets(endpoint)}
 	if len(message.Secrets) == 0 {
-		return delivery.Judge(unsent("the endpoint's secret is under a secrets key that was lost; rotate it")), nil
+		return delivery.OutcomeOf(unsent("the endpoint's secret is under a secrets key that was lost; rotate it")), nil
 	}
 
 	withheld, err := s.fill(ctx, &message, endpoint, delivery)
@@ -93,7 +93,7 @@ func (s Deliverer) attempt(ctx context.Context, endpoint webhook.Endpoint, deliv
 	if attempt.ResponseStatus == 0 && errors.Is(ctx.Err(), context.Canceled) {
 		return webhook.Outcome{}, ctx.Err() // This replica is stopping; it was not the receiver's fault.
 	}
-	outcome := delivery.Judge(attempt)
+	outcome := delivery.OutcomeOf(attempt)
 	outcome.Withheld = withheld && outcome.Status == webhook.Succeeded
 	return outcome, nil
 }

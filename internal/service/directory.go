@@ -149,7 +149,7 @@ func (s Directory) UpdatePrincipal(ctx context.Context, caller auth.Caller, name
 		}
 		if update.apply(p); p.Disabled && p.ID == caller.ID {
 			return problem.New(problem.Forbidden, "you cannot disable yourself; ask another admin, or use `approvald principals update --workspace %s`",
-				shell.Word(caller.Workspace.Name))
+				shellquote.Word(caller.Workspace.Name))
 		}
 		return p.ValidateUpdate()
 	})

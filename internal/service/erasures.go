@@ -20,7 +20,7 @@ type Erasures struct {
 	// Changed is called after each change.
 	Changed func()
 	// announceExpired is nil in a command, which has no waiters and no metrics.
-	announceExpired func([]postgres.Lapsed)
+	announceExpired func([]postgres.Expired)
 }
 
 // NewErasures makes a replica's Erasures.
@@ -90,11 +90,11 @@ func (s Erasures) oneLabel(ctx context.Context, workspaceID int64, selector labe
 // expireOverdue lets an approval past its deadline count as closed.
 func (s Erasures) expireOverdue(ctx context.Context, workspaceID int64) error {
 	for {
-		lapsed, err := s.Store.ExpireOverdue(ctx, workspaceID)
+		expired, err := s.Store.ExpireOverdue(ctx, workspaceID)
 		if s.announceExpired != nil {
-			s.announceExpired(lapsed)
+			s.announceExpired(expired)
 		}
-		if len(lapsed) < postgres.ExpiryBatch {
+		if len(expired) < postgres.ExpiryBatch {
 			return err
 		}
 	}
@@ -121,7 +121,7 @@ func (s Erasures) ApplyRetention(ctx context.Context, period time.Duration) (era
 }
 
 // PlaceHold keeps what the hold selects from being erased.
-func (s Erasures) PlaceHold(ctx context.Context, caller auth.Caller, hold erasure.Hold) (erasure.Hold, error) {
+func (s Erasures) PlaceHold(ctx context.Context, caller auth.Caller, hold erasure.LegalHold) (erasure.LegalHold, error) {
 	if err := caller.Require(auth.Manage); err != nil {
 		return hold, err
 	}
@@ -164,7 +164,7 @@ func (s Erasures) requireApprovals(ctx context.Context, workspaceID int64, appro
 }
 
 // Holds lists the workspace's holds.
-func (s Erasures) Holds(ctx context.Context, caller auth.Caller) ([]erasure.Hold, error) {
+func (s Erasures) Holds(ctx context.Context, caller auth.Caller) ([]erasure.LegalHold, error) {
 	if err := caller.Require(auth.Manage); err != nil {
 		return nil, err
 	}

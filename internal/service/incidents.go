@@ -163,11 +163,11 @@ func (s Incidents) Reject(ctx context.Context, caller auth.Caller, rejection inc
 // rejectOne returns zero for an approval that somebody else closed first.
 func (s Incidents) rejectOne(ctx context.Context, caller auth.Caller, id string, message rawjson.Text, dryRun bool) (incident.Closed, error) {
 	a, err := s.transition(ctx, caller, auth.Decide, scopeOf(caller), id, func(a *approval.Approval) (approval.Change, error) {
-		person, panel, err := s.panel(ctx, caller, a, approval.Ballot{})
+		person, decisionContext, err := s.decisionContext(ctx, caller, a, approval.Ballot{})
 		if err != nil {
 			return approval.Change{}, err
 		}
-		change, err := a.Refuse(person, message, panel)
+		change, err := a.Refuse(person, message, decisionContext)
 		switch {
 		case err != nil:
 			return change, err

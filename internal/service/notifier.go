@@ -32,10 +32,10 @@ type Notifier struct {
 	Large *semaphore.Weighted
 }
 
-// Tell sends what a channel has due, and returns how long to wait before it is called again, or 0 if it need not be.
-func (s *Notifier) Tell(ctx context.Context, job postgres.ChannelJob) (time.Duration, error) {
+// Send sends what a channel has due, and returns how long to wait before it is called again, or 0 if it need not be.
+func (s *Notifier) Send(ctx context.Context, job postgres.ChannelJob) (time.Duration, error) {
 	for started := time.Now(); time.Since(started) < tellFor && ctx.Err() == nil; {
-		turn, pause, err := s.Store.TakeTurn(ctx, job)
+		turn, pause, err := s.Store.LeaseChannel(ctx, job)
 		switch {
 		case turn != nil:
 			if taken, err := s.takeIfRoom(ctx, turn); err != nil {
@@ -52,13 +52,13 @@ func (s *Notifier) Tell(ctx context.Context, job postgres.ChannelJob) (time.Dura
 	return time.Millisecond, nil
 }
 
-func (s *Notifier) takeIfRoom(ctx context.Context, turn *postgres.Turn) (taken bool, err error) {
+func (s *Notifier) takeIfRoom(ctx context.Context, turn *postgres.ChannelLease) (taken bool, err error) {
 	if turn.ApprovalID == "" || !turn.Notice.Channel.Type.ShowsContent() {
 		return true, s.take(ctx, turn)
 	}
 	size, err := s.Store.ContentBytes(ctx, turn.Notice.Workspace.ID, turn.ApprovalID)
 	if err != nil || size > largeApproval && !s.Large.TryAcquire(1) {
-		return false, errors.Join(err, s.Store.AbandonTurn(ctx, turn, false))
+		return false, errors.Join(err, s.Store.AbandonLease(ctx, turn, false))
 	}
 	if size > largeApproval {
 		defer s.Large.Release(1)
@@ -67,13 +67,13 @@ func (s *Notifier) takeIfRoom(ctx context.Context, turn *postgres.Turn) (taken b
 }
 
 // take reads the approval afresh, so that a late message cannot ask for what is closed.
-func (s *Notifier) take(ctx context.Context, turn *postgres.Turn) error {
+func (s *Notifier) take(ctx context.Context, turn *postgres.ChannelLease) error {
 	notice := &turn.Notice
 	notice.Link = s.InboxURL + "/?" + url.Values{"agent": {notice.Agent}}.Encode()
 	if turn.ApprovalID != "" {
 		a, err := s.subjectOf(ctx, turn)
 		if err != nil || a.Status != approval.Pending && turn.Ref == "" {
-			return errors.Join(err, s.Store.AbandonTurn(ctx, turn, err == nil))
+			return errors.Join(err, s.Store.AbandonLease(ctx, turn, err == nil))
 		}
 		notice.Approval, notice.Agent, notice.Tools, notice.Deadline = a, a.Agent, a.Tools(), a.ExpiresAt
 		notice.Link = s.InboxURL + "/approvals/" + a.ID
@@ -85,19 +85,19 @@ func (s *Notifier) take(ctx context.Context, turn *postgres.Turn) error {
 		narrowed := *notice
 		narrowed.Channel.To = slices.DeleteFunc(slices.Clone(turn.DeferredTo), func(to string) bool { return !slices.Contains(notice.Channel.To, to) })
 		if len(narrowed.Channel.To) == 0 { // They have left the channel.
-			return s.Store.AbandonTurn(ctx, turn, true)
+			return s.Store.AbandonLease(ctx, turn, true)
 		}
 		result = s.attempt(ctx, narrowed, "").OnlyFor(narrowed.Channel.To)
 	}
 	if !result.Delivered() && errors.Is(ctx.Err(), context.Canceled) {
-		return errors.Join(ctx.Err(), s.Store.AbandonTurn(ctx, turn, false)) // This replica is stopping; it was not the channel's fault.
+		return errors.Join(ctx.Err(), s.Store.AbandonLease(ctx, turn, false)) // This replica is stopping; it was not the channel's fault.
 	}
 	defer s.Bus.Unsealed.Raise()
-	return s.Store.FinishTurn(ctx, turn, result)
+	return s.Store.FinishLease(ctx, turn, result)
 }
 
 // subjectOf reads only as much of the approval as the channel may show.
-func (s *Notifier) subjectOf(ctx context.Context, turn *postgres.Turn) (*approval.Approval, error) {
+func (s *Notifier) subjectOf(ctx context.Context, turn *postgres.ChannelLease) (*approval.Approval, error) {
 	workspaceID := turn.Notice.Workspace.ID
 	if !turn.Notice.Channel.Type.ShowsContent() {
 		if a, err := s.Store.Outline(ctx, workspaceID, turn.ApprovalID); err != nil || a != nil && !a.Overdue() {

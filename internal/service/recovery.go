@@ -70,7 +70,7 @@ func (s Recovery) checkNoneInDoubt(ctx context.Context, caller auth.Caller, free
 	return problem.New(problem.InDoubt, "this freeze follows a restore, and approvals from before it could run a second time: "+
 		"%d pending or unclaimed; cancel or revoke each, or have the operator run `approvald recovery close --workspace %[2]s`, "+
 		"or `approvald recovery thaw --workspace %[2]s --trust-approvals` if the original stopped before the backup began",
-		len(open), shell.Word(caller.Workspace.Name))
+		len(open), shellquote.Word(caller.Workspace.Name))
 }
 
 // InDoubt lists the approvals from before the freeze that could still lead to a run.

@@ -105,7 +105,7 @@ func (s Directory) CreateLink(ctx context.Context, caller auth.Caller, name stri
 	found, err := s.Store.CreateLink(ctx, caller, name, token)
 	if err == nil && !found {
 		err = problem.New(problem.NotFound, "this workspace has no principal named %s; `approvald keys create --workspace %s` makes one",
-			problem.Quote(name), shell.Word(caller.Workspace.Name))
+			problem.Quote(name), shellquote.Word(caller.Workspace.Name))
 	}
 	return token, err
 }

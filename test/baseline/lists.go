@@ -73,7 +73,7 @@ var building sync.Mutex
 func listCommands(testing.TB) []string {
 	building.Lock()
 	defer building.Unlock()
-	return describeCommand(command.Root())
+	return describeCommand(cli.Root())
 }
 
 func describeCommand(cmd *cobra.Command) []string {

@@ -19,7 +19,7 @@ import (
 // rig is a temporary database with the keys of one workspace.
 type rig struct {
 	program, dir                    string
-	db                              *localdb.DB
+	db                              *embedded.DB
 	sql                             *pgx.Conn
 	describeDatabase                string
 	agentKey, reviewerKey, adminKey string
@@ -36,8 +36,8 @@ func newRig(ctx context.Context, program string) (_ *rig, err error) {
 	if r.dir, err = os.MkdirTemp("/var/tmp", "approvald-bench-"); err != nil {
 		return nil, err
 	}
-	options := localdb.Options{DataDir: r.dir, BinDir: os.Getenv("APPROVALD_POSTGRES_BIN_DIR"), Logger: slog.New(slog.DiscardHandler)}
-	if r.db, err = localdb.Start(ctx, options); err != nil {
+	options := embedded.Options{DataDir: r.dir, BinDir: os.Getenv("APPROVALD_POSTGRES_BIN_DIR"), Logger: slog.New(slog.DiscardHandler)}
+	if r.db, err = embedded.Start(ctx, options); err != nil {
 		return nil, err
 	}
 	if r.sql, err = pgx.Connect(ctx, r.db.URL()); err != nil {

@@ -134,7 +134,7 @@ func (d *database) cutListeners() {
 
 // A node is a data directory, and the server that last ran on it.
 type node struct {
-	*localdb.DB
+	*embedded.DB
 	run *run
 	dir string
 }
@@ -154,7 +154,7 @@ func (n *node) clusterDir() string { return filepath.Join(n.dir, "postgres") }
 
 func (n *node) start() {
 	var err error
-	n.DB, err = localdb.Start(n.run.ctx, localdb.Options{DataDir: n.dir, BinDir: os.Getenv("APPROVALD_POSTGRES_BIN_DIR")})
+	n.DB, err = embedded.Start(n.run.ctx, embedded.Options{DataDir: n.dir, BinDir: os.Getenv("APPROVALD_POSTGRES_BIN_DIR")})
 	n.run.must(err)
 	if _, err := os.Stat(filepath.Join(n.clusterDir(), ".s.PGSQL.5432")); err != nil {
 		n.run.t.Fatalf("the socket is not in %s; set TMPDIR to a short, plain path", n.clusterDir())

@@ -70,9 +70,9 @@ func TestKillingPostgresLosesNothing(t *testing.T) {
 	expectWakeAcrossReplicas(t, c, func() {})
 }
 
-func startPostgres(t *testing.T, dir string) *localdb.DB {
+func startPostgres(t *testing.T, dir string) *embedded.DB {
 	t.Helper()
-	database, err := localdb.Start(t.Context(), localdb.Options{DataDir: dir, BinDir: os.Getenv("APPROVALD_POSTGRES_BIN_DIR")})
+	database, err := embedded.Start(t.Context(), embedded.Options{DataDir: dir, BinDir: os.Getenv("APPROVALD_POSTGRES_BIN_DIR")})
 	must(t, err)
 	t.Cleanup(func() { _ = database.Close() })
 	return database

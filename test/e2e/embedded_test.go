@@ -38,7 +38,7 @@ func TestServeExitsWhenItsEmbeddedDatabaseDies(t *testing.T) {
 	agentKey := deployment.NewKey("agent", "billing")
 	asked := server.As(agentKey).Ask(harness.NewRequest())
 
-	attached, err := localdb.Open(t.Context(), localdb.Options{DataDir: deployment.DataDir})
+	attached, err := embedded.Open(t.Context(), embedded.Options{DataDir: deployment.DataDir})
 	must(t, err)
 	pid := attached.PID()
 	must(t, attached.Close())

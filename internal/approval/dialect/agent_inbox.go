@@ -13,7 +13,7 @@ func looksLikeAgentInbox(value rawjson.Value) bool {
 }
 
 // readAgentInbox reads a list of HumanInterrupt, or a single one. The answer is a list either way.
-func readAgentInbox(value input.Field) Pause {
+func readAgentInbox(value jsonbody.Field) Pause {
 	pause := Pause{Dialect: AgentInbox}
 	for _, field := range items(value) {
 		item := field.Required().FrameworkObject("action_request", "config", "description")

@@ -27,16 +27,16 @@ func hasItemOfType(value rawjson.Value, name rawjson.Text) bool {
 }
 
 // items takes a single object for a list of one.
-func items(value input.Field) []input.Field {
+func items(value jsonbody.Field) []jsonbody.Field {
 	if value.Value.Kind() == rawjson.Object {
-		return []input.Field{value}
+		return []jsonbody.Field{value}
 	}
 	return value.NonEmptyList(approval.MaxActions)
 }
 
 // readModelArgs reads arguments as models give them: an object, the JSON text of one, or nothing.
 // Any other text gives nil. That is the model's fault and not the caller's, so it fails nothing.
-func readModelArgs(field input.Field) rawjson.Value {
+func readModelArgs(field jsonbody.Field) rawjson.Value {
 	text := string(field.Value.Text())
 	switch {
 	case !field.Present(), field.Value.Kind() == rawjson.String && strings.TrimSpace(text) == "":
@@ -70,7 +70,7 @@ func freeText(value rawjson.Value) rawjson.Value {
 }
 
 // pauseOfCalls finishes a pause that is answered by call id, and that has no id of its own.
-func pauseOfCalls(dialect string, actions []approval.Action, value input.Field) Pause {
+func pauseOfCalls(dialect string, actions []approval.Action, value jsonbody.Field) Pause {
 	var callIDs []string
 	for _, action := range actions {
 		if slices.Contains(callIDs, action.ToolCallID) && !value.Failed() {
@@ -93,8 +93,8 @@ func hashOfIDs(ids []string) string {
 	return hex.EncodeToString(sum[:16])
 }
 
-func firstPresent(fields ...input.Field) input.Field {
-	if at := slices.IndexFunc(fields, input.Field.Present); at >= 0 {
+func firstPresent(fields ...jsonbody.Field) jsonbody.Field {
+	if at := slices.IndexFunc(fields, jsonbody.Field.Present); at >= 0 {
 		return fields[at]
 	}
 	return fields[0]

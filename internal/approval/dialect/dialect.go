@@ -40,7 +40,7 @@ func Names() []string {
 type Pause struct {
 	Dialect string
 	// ID is the interrupt's own id, if it has one.
-	ID input.Field
+	ID jsonbody.Field
 	// DefaultID stands in where a framework's pauses have none.
 	DefaultID string
 	Actions   []approval.Action
@@ -50,11 +50,11 @@ type Pause struct {
 
 // ReadInterrupt reads a framework's whole interrupt object in the named dialect, or else in the
 // one that it is detected to be. Outside the LangGraph family there is no {id, value} around it.
-func ReadInterrupt(field input.Field, named string) Pause {
+func ReadInterrupt(field jsonbody.Field, named string) Pause {
 	value := field.Member("value")
 	if value.Value == nil {
 		if dialect := choose(field.Value, named); !isKeyed(dialect) {
-			return read(dialect, named, field, input.Field{})
+			return read(dialect, named, field, jsonbody.Field{})
 		}
 		if field.Value.Kind() == rawjson.Array {
 			field.Fail("must be one interrupt, and is a list; post each interrupt in the list separately")
@@ -69,7 +69,7 @@ func ReadInterrupt(field input.Field, named string) Pause {
 	return pause
 }
 
-func read(dialect, named string, value, responseSchema input.Field) Pause {
+func read(dialect, named string, value, responseSchema jsonbody.Field) Pause {
 	switch dialect {
 	case Question:
 		return readQuestion(value, responseSchema)

@@ -14,9 +14,9 @@ const maxRoutes = 256
 
 // readAnyAction reads an action of any kind and stage. With none of approvald's own keys, it is
 // LangChain's tool call.
-func readAnyAction(field input.Field, schemas *argschema.Checker) approval.Action {
+func readAnyAction(field jsonbody.Field, schemas *argschema.Checker) approval.Action {
 	own := field.Required().FrameworkObject("kind", "stage", "result", "question", "options", "response_schema", "routes", "bare_name")
-	kind, stage := input.OneOf(own.Get("kind"), approval.Kinds()), input.OneOf(own.Get("stage"), approval.Stages())
+	kind, stage := jsonbody.OneOf(own.Get("kind"), approval.Kinds()), jsonbody.OneOf(own.Get("stage"), approval.Stages())
 	if kind == approval.KindTool {
 		kind = ""
 	}
@@ -54,7 +54,7 @@ func readAnyAction(field input.Field, schemas *argschema.Checker) approval.Actio
 
 // checkKinds refuses the decisions that an action of its kind could not be resumed with, and
 // reports whether the batch is a breakpoint.
-func checkKinds(actions []approval.Action, actionsField, configsField input.Field) (isBreakpoint bool) {
+func checkKinds(actions []approval.Action, actionsField, configsField jsonbody.Field) (isBreakpoint bool) {
 	for _, action := range actions {
 		isBreakpoint = isBreakpoint || action.Kind == approval.KindNode
 		switch {

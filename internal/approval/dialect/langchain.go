@@ -26,7 +26,7 @@ func looksLikeBatch(value rawjson.Value) bool {
 
 // ReadBatch reads the two lists of LangChain's and deepagents' batched interrupt. Their spelling
 // picks the dialect, unless the caller named the JavaScript or the dual one.
-func ReadBatch(batch input.Object, named string) Pause {
+func ReadBatch(batch jsonbody.Object, named string) Pause {
 	var seen spelling
 	actions, actionsField := readEither(batch, actionsKey, &seen, readActions, sameAction)
 	configs, configsField := readEither(batch, configsKey, &seen, readConfigs, sameConfig)
@@ -62,8 +62,8 @@ func (s spelling) dialect() string {
 
 // readEither reads a list under either spelling of key. If both are there, they must agree.
 func readEither[T any](
-	batch input.Object, key string, seen *spelling, read func(input.Field) []T, same func(T, T) bool,
-) ([]T, input.Field) {
+	batch jsonbody.Object, key string, seen *spelling, read func(jsonbody.Field) []T, same func(T, T) bool,
+) ([]T, jsonbody.Field) {
 	snake, camel := batch.Spellings(key)
 	seen.snake, seen.camel = seen.snake || snake.Present(), seen.camel || camel.Present()
 	if !camel.Present() {
@@ -76,7 +76,7 @@ func readEither[T any](
 	return list, camel
 }
 
-func readActions(list input.Field) []approval.Action {
+func readActions(list jsonbody.Field) []approval.Action {
 	var actions []approval.Action
 	var schemas argschema.Checker
 	for _, field := range list.NonEmptyList(approval.MaxActions) {
@@ -85,7 +85,7 @@ func readActions(list input.Field) []approval.Action {
 	return actions
 }
 
-func readAction(field input.Field, needsArgs bool) approval.Action {
+func readAction(field jsonbody.Field, needsArgs bool) approval.Action {
 	action := field.Required().FrameworkObject("name", "args", "description", "tool_call_id")
 	name, args := action.Get("name").Required().Name(), rawjson.Value("{}")
 	if needsArgs || action.Has("args") {
@@ -100,7 +100,7 @@ func readAction(field input.Field, needsArgs bool) approval.Action {
 }
 
 // applyConfigs matches by position when the lists line up name for name, and otherwise by name.
-func applyConfigs(actions []approval.Action, configs []config, list input.Field) {
+func applyConfigs(actions []approval.Action, configs []config, list jsonbody.Field) {
 	linedUp := slices.EqualFunc(actions, configs, func(a approval.Action, c config) bool { return a.Name == c.name })
 	byName := map[string]config{}
 	if !linedUp {

@@ -21,13 +21,13 @@ const maxSchemaBytes = 4 << 20
 
 // config is one of LangChain's review configs.
 type config struct {
-	field   input.Field
+	field   jsonbody.Field
 	name    string
 	allowed []approval.DecisionType
 	schema  rawjson.Value
 }
 
-func readConfigs(list input.Field) []config {
+func readConfigs(list jsonbody.Field) []config {
 	var configs []config
 	var schemas argschema.Checker
 	for _, field := range list.NonEmptyList(maxConfigs) {
@@ -44,10 +44,10 @@ func readConfigs(list input.Field) []config {
 }
 
 // readAllowed refuses an empty or misspelt list, which LangChain takes to mean "not gated".
-func readAllowed(list input.Field) []approval.DecisionType {
+func readAllowed(list jsonbody.Field) []approval.DecisionType {
 	var allowed []approval.DecisionType
 	for _, field := range list.NonEmptyList(maxAllowedWords) {
-		if decision := input.OneOf(field.Required(), approval.DecisionTypes()); !slices.Contains(allowed, decision) {
+		if decision := jsonbody.OneOf(field.Required(), approval.DecisionTypes()); !slices.Contains(allowed, decision) {
 			allowed = append(allowed, decision)
 		}
 	}
@@ -55,7 +55,7 @@ func readAllowed(list input.Field) []approval.DecisionType {
 }
 
 // checkSchema refuses a bad schema now, while the agent's developer can still hear of it.
-func checkSchema(checker *argschema.Checker, schema rawjson.Value, source input.Field) rawjson.Value {
+func checkSchema(checker *argschema.Checker, schema rawjson.Value, source jsonbody.Field) rawjson.Value {
 	if schema == nil || source.Failed() {
 		return schema
 	}

@@ -20,7 +20,7 @@ func looksLikePerCall(value rawjson.Value) bool {
 
 // readPerCall reads LangChain's per-call mode, where the value is the action. The allowed
 // decisions and the arguments' schema are only found inside the schema of the answer.
-func readPerCall(value, responseSchema input.Field) Pause {
+func readPerCall(value, responseSchema jsonbody.Field) Pause {
 	action := readAction(value, true)
 	if !responseSchema.Present() {
 		responseSchema.Fail("is required in per-call mode, as it lists the allowed decisions; send the whole interrupt object")
@@ -43,7 +43,7 @@ func perCallAnswer(decision approval.Decision) batchDecision {
 // variants in place, and pydantic refers to them.
 type answerSchema rawjson.Value
 
-func (s answerSchema) read(source input.Field) (allowed []approval.DecisionType, argsSchema rawjson.Value) {
+func (s answerSchema) read(source jsonbody.Field) (allowed []approval.DecisionType, argsSchema rawjson.Value) {
 	for _, variant := range s.variants() {
 		decision := approval.DecisionType(onlyValue(s.property(variant, "type")).Text())
 		if !slices.Contains(approval.DecisionTypes(), decision) || slices.Contains(allowed, decision) {
@@ -63,7 +63,7 @@ func (s answerSchema) read(source input.Field) (allowed []approval.DecisionType,
 }
 
 // argsSchema refuses a shape that it cannot see into, since finding nothing would let any edit pass.
-func (s answerSchema) argsSchema(editedAction rawjson.Value, source input.Field) rawjson.Value {
+func (s answerSchema) argsSchema(editedAction rawjson.Value, source jsonbody.Field) rawjson.Value {
 	if editedAction == nil {
 		return nil
 	}

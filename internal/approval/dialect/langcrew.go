@@ -21,10 +21,10 @@ func looksLikeLangCrew(value rawjson.Value) bool {
 }
 
 // readLangCrew leaves out execution_id, which differs from one process to the next.
-func readLangCrew(value input.Field) Pause {
+func readLangCrew(value jsonbody.Field) Pause {
 	pause := value.Required().FrameworkObject("type", "tool", "question", "options", "form_schema")
 	var action approval.Action
-	switch kind := input.OneOf(pause.Get("type").Required(), []string{langCrewBefore, langCrewAfter, langCrewQuestion, langCrewForm}); kind {
+	switch kind := jsonbody.OneOf(pause.Get("type").Required(), []string{langCrewBefore, langCrewAfter, langCrewQuestion, langCrewForm}); kind {
 	case langCrewBefore, langCrewAfter:
 		tool := pause.Get("tool")
 		action = readAction(tool, true)

@@ -12,7 +12,7 @@ const maxRequiredFields = 1024
 
 // formSchema turns LangCrew's form into the JSON Schema that it resembles. It writes null for every
 // unset keyword, marks required fields in two ways, and has its own keywords for multiple choice.
-func formSchema(source input.Field) rawjson.Value {
+func formSchema(source jsonbody.Field) rawjson.Value {
 	form := source.Value
 	if len(form) > 4*argschema.MaxBytes {
 		return form // Too large to be worth mending, and refused as it is.

@@ -13,7 +13,7 @@ import (
 const openAIItem = "tool_approval_item"
 
 // readOpenAI reads a run's interruptions. JavaScript's are told by their rawItem.
-func readOpenAI(value input.Field, named string) Pause {
+func readOpenAI(value jsonbody.Field, named string) Pause {
 	dialect := OpenAIAgents
 	var actions []approval.Action
 	for _, field := range items(value) {
@@ -35,7 +35,7 @@ func readOpenAI(value input.Field, named string) Pause {
 
 // readOpenAIName tells apart tools of one name in two namespaces. A tool outside any that is loaded
 // on demand has its own name for a namespace.
-func readOpenAIName(item, raw input.Object) (name, bareName string) {
+func readOpenAIName(item, raw jsonbody.Object) (name, bareName string) {
 	field := firstPresent(item.Get("tool_name"), item.Get("name"), raw.Get("name")).Required()
 	name = field.Name()
 	namespace := string(firstPresent(item.Get("tool_namespace"), raw.Get("namespace")).Text())
@@ -51,7 +51,7 @@ func readOpenAIName(item, raw input.Object) (name, bareName string) {
 }
 
 // readOpenAIArgs reads what will run, which each kind of call keeps in a place of its own.
-func readOpenAIArgs(item, raw input.Object) rawjson.Value {
+func readOpenAIArgs(item, raw jsonbody.Object) rawjson.Value {
 	// A computer call or a patch may have both one step and a list, and the framework then runs the list.
 	for _, key := range []string{"actions", "operations"} {
 		if batch := raw.Get(key); len(batch.List(math.MaxInt)) > 0 {

@@ -20,7 +20,7 @@ const (
 // ReadPromptise reads what Promptise's webhook handler posts. The request's id is both the thread's
 // and the interrupt's, since a poll has nothing else. The handler never says that it has given up,
 // so the approval's lifetime comes from its timeout.
-func ReadPromptise(field input.Field) (request approval.Request, lifetime time.Duration) {
+func ReadPromptise(field jsonbody.Field) (request approval.Request, lifetime time.Duration) {
 	body := field.FrameworkObject("request_id", "tool_name", "arguments", "agent_id", "caller_user_id", "context_summary", "timeout", "metadata")
 	action := approval.Action{
 		Name: body.Get("tool_name").Required().Name(), Args: body.Get("arguments").Required().RawObject(),
@@ -55,7 +55,7 @@ func fromAgentGate(metadata rawjson.Value) bool {
 	return metadata.Get("mcp_request_id") == nil
 }
 
-func readTimeout(field input.Field) time.Duration {
+func readTimeout(field jsonbody.Field) time.Duration {
 	if !field.Present() {
 		return promptiseDefaultTimeout
 	}

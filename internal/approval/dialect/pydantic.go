@@ -13,11 +13,11 @@ func looksLikePydantic(value rawjson.Value) bool {
 }
 
 // readPydantic reads DeferredToolRequests. Its calls want their results, which is what a response is.
-func readPydantic(value input.Field) Pause {
+func readPydantic(value jsonbody.Field) Pause {
 	requests := value.Required().FrameworkObject("approvals", "calls", "metadata")
 	metadata := requests.Get("metadata").RawObject()
 	var actions []approval.Action
-	add := func(list input.Field, allowed ...approval.DecisionType) {
+	add := func(list jsonbody.Field, allowed ...approval.DecisionType) {
 		for _, field := range list.List(approval.MaxActions) {
 			call := field.Required().FrameworkObject("tool_name", "args", "tool_call_id")
 			id := call.Get("tool_call_id").Required().CallID()

@@ -11,7 +11,7 @@ const maxOptions = 256
 
 // readQuestion reads a raw interrupt(value). It allows no rejection, because the node would take
 // any resume value for the answer.
-func readQuestion(value, responseSchema input.Field) Pause {
+func readQuestion(value, responseSchema jsonbody.Field) Pause {
 	action := newQuestion(value.Value)
 	action.ResponseSchema = readSchema(new(argschema.Checker), responseSchema)
 	return Pause{Dialect: Question, Actions: []approval.Action{action}}
@@ -25,7 +25,7 @@ func newQuestion(question rawjson.Value) approval.Action {
 }
 
 // ReadQuestionKeys adds what the request says of a raw interrupt's answers.
-func (p Pause) ReadQuestionKeys(body input.Object) {
+func (p Pause) ReadQuestionKeys(body jsonbody.Object) {
 	if p.Dialect != Question {
 		for _, key := range []string{"options", "response_schema", "approve_value", "reject_value"} {
 			if field := body.Get(key); field.Present() && !field.Failed() {
@@ -59,7 +59,7 @@ func (p Pause) ReadQuestionKeys(body input.Object) {
 }
 
 // readOptions takes an empty list for none, as a model may write one.
-func readOptions(list input.Field) rawjson.Value {
+func readOptions(list jsonbody.Field) rawjson.Value {
 	options := list.List(maxOptions)
 	for _, option := range options {
 		option.Required() // No answer can be null.
@@ -70,7 +70,7 @@ func readOptions(list input.Field) rawjson.Value {
 	return list.Value
 }
 
-func readSchema(checker *argschema.Checker, field input.Field) rawjson.Value {
+func readSchema(checker *argschema.Checker, field jsonbody.Field) rawjson.Value {
 	if !field.Present() {
 		return nil
 	}

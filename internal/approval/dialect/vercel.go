@@ -18,8 +18,8 @@ const (
 // readVercel reads the approval requests among a result's content. An answer names the request, so
 // a call's own id may be empty. But the framework then runs the last call that has that id, so two
 // calls may not share one.
-func readVercel(value input.Field) Pause {
-	parts := []input.Field{value}
+func readVercel(value jsonbody.Field) Pause {
+	parts := []jsonbody.Field{value}
 	if value.Value.Kind() != rawjson.Object {
 		parts = value.NonEmptyList(maxVercelParts)
 	}
@@ -57,7 +57,7 @@ func readVercel(value input.Field) Pause {
 	return pause
 }
 
-func readVercelCall(field input.Field, approvalID string) approval.Action {
+func readVercelCall(field jsonbody.Field, approvalID string) approval.Action {
 	call := field.Required().FrameworkObject("tool_call_id", "tool_name", "input", "provider_executed")
 	echo := object{"approvalId": approvalID}
 	if call.Get("provider_executed").Bool() {

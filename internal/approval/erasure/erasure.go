@@ -127,8 +127,8 @@ func (r *Report) NoteMissing(asked []string) {
 	}
 }
 
-// Hold keeps what it selects from erasure, by request and by retention alike.
-type Hold struct {
+// LegalHold keeps what it selects from erasure, by request and by retention alike.
+type LegalHold struct {
 	ID string
 	Selector
 	Reason    string
@@ -139,7 +139,7 @@ type Hold struct {
 }
 
 // Validate checks the fields that an admin chooses.
-func (h Hold) Validate() error {
+func (h LegalHold) Validate() error {
 	if err := ids.CheckName(h.Reason); err != nil {
 		return problem.At("/reason", "%v", err)
 	}
@@ -147,7 +147,7 @@ func (h Hold) Validate() error {
 }
 
 // Facts are what the chain keeps of a hold. It can never be erased, so it gets no thread, label or reason.
-func (h Hold) Facts() map[string]any {
+func (h LegalHold) Facts() map[string]any {
 	facts := map[string]any{"by": h.Ways()[0]}
 	if len(h.ApprovalIDs) > 0 {
 		facts["approval_ids"] = h.ApprovalIDs

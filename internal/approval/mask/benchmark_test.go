@@ -1,4 +1,4 @@
-package redact_test
+package mask_test
 
 import (
 	"crypto/sha256"
@@ -47,7 +47,7 @@ func BenchmarkWorstCase(b *testing.B) {
 			b.ReportAllocs()
 			for b.Loop() {
 				var faults problem.Faults
-				if redact.Restore(edited, secrets.Args(args, pointers), args, "", &faults); faults.Any() {
+				if mask.Restore(edited, secrets.Args(args, pointers), args, "", &faults); faults.Any() {
 					b.Fatal(faults.Err())
 				}
 			}

@@ -1,4 +1,4 @@
-package redact_test
+package mask_test
 
 import (
 	"encoding/json"
@@ -18,7 +18,7 @@ func FuzzNoCopyOfASecretSurvives(f *testing.F) {
 	f.Add(`a\nb%41`, `C:\`, "", []byte{})
 	f.Fuzz(func(t *testing.T, secret, before, after string, layers []byte) {
 		// A secret that overlaps the mask's own letters cannot be told from it afterwards.
-		if len(secret) < 4 || !utf8.ValidString(secret) || strings.ContainsAny(secret, "[]") || strings.Contains(redact.Mask, secret) {
+		if len(secret) < 4 || !utf8.ValidString(secret) || strings.ContainsAny(secret, "[]") || strings.Contains(mask.Mask, secret) {
 			return
 		}
 		quoted, _ := json.Marshal(secret)
@@ -29,7 +29,7 @@ func FuzzNoCopyOfASecretSurvives(f *testing.F) {
 		}
 		// A neighbour's escapes can spell it by chance, from the middle of one, and that is no copy.
 		alone := strings.Index(text, spelt) == strings.LastIndex(text, spelt)
-		if masked := secretsOf(quoted, "").Text(text); alone && strings.Contains(masked, spelt) || !strings.Contains(masked, redact.Mask) {
+		if masked := secretsOf(quoted, "").Text(text); alone && strings.Contains(masked, spelt) || !strings.Contains(masked, mask.Mask) {
 			t.Fatalf("%q became %q", text, masked)
 		}
 	})
@@ -57,7 +57,7 @@ func FuzzAMaskHidesWhatItsPathFindsAndIsUndoneExactly(f *testing.F) {
 		}
 		for _, secret := range textsAt(args, "", pointer) {
 			for _, shown := range textsAt(masked, "", "") {
-				if len(secret) >= 4 && strings.Contains(strings.ReplaceAll(shown, redact.Mask, "\xff"), secret) {
+				if len(secret) >= 4 && strings.Contains(strings.ReplaceAll(shown, mask.Mask, "\xff"), secret) {
 					t.Fatalf("%s shows %q", masked, secret)
 				}
 			}

@@ -1,4 +1,4 @@
-package redact_test
+package mask_test
 
 import (
 	"fmt"
@@ -12,7 +12,7 @@ import (
 )
 
 func maskedBy(args, pointer string) rawjson.Value {
-	var secrets redact.Secrets
+	var secrets mask.Secrets
 	secrets.Add(rawjson.Value(args), []string{pointer})
 	return secrets.Args(rawjson.Value(args), []string{pointer})
 }
@@ -25,7 +25,7 @@ func TestRestoringALongListKeepsLittleForEachElement(t *testing.T) {
 	var faults problem.Faults
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
-	edit := redact.Restore(edited, shown, rawjson.Value(args), "", &faults)
+	edit := mask.Restore(edited, shown, rawjson.Value(args), "", &faults)
 	runtime.ReadMemStats(&after)
 	if each := (after.TotalAlloc - before.TotalAlloc) / elements; each > 200 || string(edit.Intact) != strings.Replace(args, "0]", "1]", 1) {
 		t.Errorf("it took %d bytes for each element, and gave %.60s", each, edit.Intact)

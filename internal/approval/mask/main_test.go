@@ -1,4 +1,4 @@
-package redact_test
+package mask_test
 
 import (
 	"errors"
@@ -19,7 +19,7 @@ func TestMain(m *testing.M) {
 }
 
 // masks writes out the mask, which the tables abbreviate to a block.
-func masks(text string) string { return strings.ReplaceAll(text, "█", redact.Mask) }
+func masks(text string) string { return strings.ReplaceAll(text, "█", mask.Mask) }
 
 func parse(t rapid.TB, document string) rawjson.Value {
 	t.Helper()
@@ -30,15 +30,15 @@ func parse(t rapid.TB, document string) rawjson.Value {
 	return v
 }
 
-func secretsOf(args rawjson.Value, pointers ...string) *redact.Secrets {
-	var secrets redact.Secrets
+func secretsOf(args rawjson.Value, pointers ...string) *mask.Secrets {
+	var secrets mask.Secrets
 	secrets.Add(args, pointers)
 	return &secrets
 }
 
 func restore(edited, current rawjson.Value, pointers ...string) (rawjson.Value, []problem.Field) {
 	var faults problem.Faults
-	restored := redact.Restore(edited, secretsOf(current, pointers...).Args(current, pointers), current, "/args", &faults).Intact
+	restored := mask.Restore(edited, secretsOf(current, pointers...).Args(current, pointers), current, "/args", &faults).Intact
 	if refusal, refused := errors.AsType[*problem.Error](faults.Err()); refused {
 		return restored, refusal.Fields
 	}

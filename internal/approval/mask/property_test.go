@@ -1,4 +1,4 @@
-package redact_test
+package mask_test
 
 import (
 	"fmt"
@@ -88,7 +88,7 @@ func TestEncodedCopiesVanishWhole(t *testing.T) {
 func TestTextAgreesWithPlainSearch(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		text := rapid.StringMatching(`[xy]{0,40}`).Draw(t, "text")
-		var secrets redact.Secrets
+		var secrets mask.Secrets
 		covered := []byte(text)
 		for _, secret := range rapid.SliceOfN(rapid.StringMatching(`[xy]{4,9}`), 1, 30).Draw(t, "secrets") {
 			secrets.Add(parse(t, quote(secret)), []string{""})
@@ -98,7 +98,7 @@ func TestTextAgreesWithPlainSearch(t *testing.T) {
 				}
 			}
 		}
-		if got, want := secrets.Text(text), regexp.MustCompile(`#+`).ReplaceAllString(string(covered), redact.Mask); got != want {
+		if got, want := secrets.Text(text), regexp.MustCompile(`#+`).ReplaceAllString(string(covered), mask.Mask); got != want {
 			t.Fatalf("got %q, want %q", got, want)
 		}
 	})
@@ -162,7 +162,7 @@ func TestAcceptedEditsHoldNoMask(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		current := parse(t, document(t, 2, "hunter2", "a hunter2", "b"))
 		got, faults := restore(parse(t, document(t, 2, "█", "a █", "b", "hunter2")), current, "/k", "/0")
-		if faults == nil && strings.Contains(string(parse(t, string(got))), redact.Mask) {
+		if faults == nil && strings.Contains(string(parse(t, string(got))), mask.Mask) {
 			t.Fatalf("got %s from %s", got, current)
 		}
 	})

@@ -1,4 +1,4 @@
-package redact
+package mask
 
 import "github.com/approvald/approvald/internal/platform/rawjson"
 

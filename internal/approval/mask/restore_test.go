@@ -1,4 +1,4 @@
-package redact_test
+package mask_test
 
 import (
 	"slices"
@@ -100,7 +100,7 @@ func TestAnEditIsShownAsTypedButWherePointersLead(t *testing.T) {
 	} {
 		var faults problem.Faults
 		current, pointers := parse(t, c.current), strings.Fields(c.pointers)
-		edit := redact.Restore(parse(t, c.edited), secretsOf(current, pointers...).Args(current, pointers), current, "", &faults)
+		edit := mask.Restore(parse(t, c.edited), secretsOf(current, pointers...).Args(current, pointers), current, "", &faults)
 		if got := edit.Shown(pointers); string(got) != masks(c.want) || faults.Any() {
 			t.Errorf("%s: got %s, %v", c.name, got, faults.Err())
 		}

@@ -1,6 +1,6 @@
-// Package redact hides chosen parts of a call's arguments from the people who review it, along
+// Package mask hides chosen parts of a call's arguments from the people who review it, along
 // with their copies in other text, and puts them back into an edit made from the masked form.
-package redact
+package mask
 
 import (
 	"sync"

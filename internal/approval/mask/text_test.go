@@ -1,4 +1,4 @@
-package redact_test
+package mask_test
 
 import (
 	"sync"
@@ -56,7 +56,7 @@ func TestText(t *testing.T) {
 }
 
 func TestSecretsAccumulate(t *testing.T) {
-	var secrets redact.Secrets
+	var secrets mask.Secrets
 	for i, want := range []string{"first second", "█ second", "█ █"} {
 		var readers sync.WaitGroup
 		for range 4 {

@@ -1,4 +1,4 @@
-package redact_test
+package mask_test
 
 import (
 	"strings"
@@ -59,7 +59,7 @@ func TestValue(t *testing.T) {
 	if secrets.Value(nil) != nil || secrets.Args(nil, []string{""}) != nil || secretsOf(nil, "").Any() {
 		t.Error("an absent value must stay absent")
 	}
-	if got := new(redact.Secrets).Args(parse(t, `{"k":1234,"n":1234}`), []string{"/k"}); string(got) != masks(`{"k":"█","n":1234}`) {
+	if got := new(mask.Secrets).Args(parse(t, `{"k":1234,"n":1234}`), []string{"/k"}); string(got) != masks(`{"k":"█","n":1234}`) {
 		t.Errorf("without Add, got %s", got)
 	}
 }

@@ -45,7 +45,7 @@ type Details struct {
 
 // Creation is what is counted of the details of approval.created.
 type Creation struct {
-	Rules []approval.Ruling `json:"rules"`
+	Rules []approval.Requirement `json:"rules"`
 }
 
 func (e *Event) closes() bool {
@@ -65,14 +65,14 @@ func (e *Event) vote(action int) approval.DecisionType {
 
 // outcome says what came of an action, in an event that closes its approval.
 func (e *Event) outcome(action int) []Counter {
-	decision, ruling := at(e.Details.DecisionTypes, action), at(e.Creation.Rules, action)
+	decision, requirement := at(e.Details.DecisionTypes, action), at(e.Creation.Rules, action)
 	byRule := slices.ContainsFunc(at(e.Details.DecidedBy, action), func(name string) bool { return strings.HasPrefix(name, ids.RulePrefix) })
 	switch {
-	case byRule && decision == approval.Reject, ruling.Effect == approval.Denied:
+	case byRule && decision == approval.Reject, requirement.Effect == approval.Denied:
 		return []Counter{Denied}
-	case byRule && e.Details.OnTimeout != "" && ruling.Effect == approval.Reviewed:
+	case byRule && e.Details.OnTimeout != "" && requirement.Effect == approval.Reviewed:
 		return []Counter{Allowed, AllowedOnTimeout}
-	case byRule, ruling.Effect == approval.Allowed:
+	case byRule, requirement.Effect == approval.Allowed:
 		return []Counter{Allowed}
 	case e.Type == approval.EventDecided:
 		return e.decided(decision)

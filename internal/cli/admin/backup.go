@@ -1,4 +1,4 @@
-package operator
+package admin
 
 import (
 	"context"
@@ -53,7 +53,7 @@ func backupPath(given string) (string, error) {
 
 func runBackup(cmd *cobra.Command, settings *backupSettings, path string) error {
 	var written backupSummary
-	err := newfile.Create(path, func(draft *os.File) (err error) {
+	err := atomicfile.Create(path, func(draft *os.File) (err error) {
 		written, err = writeBackup(cmd.Context(), settings, draft)
 		return err
 	})
@@ -69,7 +69,7 @@ func runBackup(cmd *cobra.Command, settings *backupSettings, path string) error 
 }
 
 func writeBackup(ctx context.Context, settings *backupSettings, file *os.File) (written backupSummary, err error) {
-	db, err := settings.database.open(ctx, localdb.Open, failIfMissing, slog.New(slog.DiscardHandler))
+	db, err := settings.database.open(ctx, embedded.Open, failIfMissing, slog.New(slog.DiscardHandler))
 	if err != nil {
 		return written, err
 	}

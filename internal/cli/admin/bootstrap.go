@@ -1,4 +1,4 @@
-package operator
+package admin
 
 import (
 	"cmp"
@@ -49,7 +49,7 @@ The inbox is at %s. Sign in with your key, or get a one-time link:
 
 // bootstrap makes the first admin. The key and the link go to stdout, since the log must never hold either.
 func bootstrap(ctx context.Context, cmd *cobra.Command, config server.Config) error {
-	local, program := localURL(config.Listener.Addr().String()), shell.Word(os.Args[0])
+	local, program := localURL(config.Listener.Addr().String()), shellquote.Word(os.Args[0])
 	origin := cmp.Or(config.PublicURL, local)
 	hasKeys, err := config.Store.HasKeys(ctx)
 	if err != nil {
@@ -81,7 +81,7 @@ func sameOrigin(origin string) string {
 	if origin == localURL(defaultListen) {
 		return ""
 	}
-	return " --public-url " + shell.Word(origin)
+	return " --public-url " + shellquote.Word(origin)
 }
 
 // sameDatabase is the flag that takes a command in another terminal to this server's data.
@@ -90,7 +90,7 @@ func sameDatabase(cmd *cobra.Command) string {
 		return " --database-url YOUR_URL" // It may hold a password.
 	}
 	if dataDir := cmd.Flag("data-dir").Value.String(); dataDir != "" {
-		return " --data-dir " + shell.Word(dataDir)
+		return " --data-dir " + shellquote.Word(dataDir)
 	}
 	return ""
 }

@@ -1,4 +1,4 @@
-package operator
+package admin
 
 import (
 	"cmp"
@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/approvald/approvald/internal/platform/datadir"
 	"github.com/approvald/approvald/internal/platform/problem"
 	"github.com/approvald/approvald/internal/postgres"
 	"github.com/approvald/approvald/internal/postgres/embedded"
@@ -52,13 +53,13 @@ func orDefaultDataDir(dataDir string) (string, error) {
 	if dataDir != "" {
 		return dataDir, nil
 	}
-	return localdb.DefaultDataDir()
+	return datadir.Default()
 }
 
 // database is an open store, with the embedded server under it if there is one.
 type database struct {
 	*postgres.Store
-	embedded *localdb.DB
+	embedded *embedded.DB
 	// location is the data directory, or the server's address and the database's name.
 	location string
 }
@@ -75,7 +76,7 @@ const (
 const howToFindTheDatabase = "give this command the --data-dir or --database-url (APPROVALD_DATA_DIR, APPROVALD_DATABASE_URL) " +
 	"that the service has; to start a new database, run `approvald serve` or `approvald migrate`"
 
-type startEmbedded func(context.Context, localdb.Options) (*localdb.DB, error)
+type startEmbedded func(context.Context, embedded.Options) (*embedded.DB, error)
 
 func (s *databaseSettings) open(ctx context.Context, start startEmbedded, missing ifMissing, logger *slog.Logger) (*database, error) {
 	db := new(database)
@@ -91,8 +92,8 @@ func (s *databaseSettings) open(ctx context.Context, start startEmbedded, missin
 		if db.location, err = filepath.Abs(dataDir); err != nil {
 			return nil, err
 		}
-		db.embedded, err = start(ctx, localdb.Options{DataDir: dataDir, MustExist: missing == failIfMissing, BinDir: s.binDir, Logger: logger})
-		if errors.Is(err, localdb.ErrNoDatabase) {
+		db.embedded, err = start(ctx, embedded.Options{DataDir: dataDir, MustExist: missing == failIfMissing, BinDir: s.binDir, Logger: logger})
+		if errors.Is(err, embedded.ErrNoDatabase) {
 			return nil, fmt.Errorf("%w; %s", err, howToFindTheDatabase)
 		}
 		if err != nil {
@@ -168,7 +169,7 @@ func withDatabase(cmd *cobra.Command, missing ifMissing, run func(cmd *cobra.Com
 	var settings databaseSettings
 	addSettings(cmd, settings.define)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		db, err := settings.open(cmd.Context(), localdb.Open, missing, slog.New(slog.DiscardHandler))
+		db, err := settings.open(cmd.Context(), embedded.Open, missing, slog.New(slog.DiscardHandler))
 		if err != nil {
 			return err
 		}

@@ -1,4 +1,4 @@
-package operator
+package admin
 
 import (
 	"errors"
@@ -57,14 +57,14 @@ func urlVariableInForce() string {
 
 func holdsOnlyAKey(dataDir string) bool {
 	_, err := os.Stat(filepath.Join(dataDir, secrets.FileName))
-	return err == nil && !localdb.Exists(dataDir)
+	return err == nil && !embedded.Exists(dataDir)
 }
 
 // checkSecondDatabase is for a server on which approvald is not set up. A variable that may be
 // another program's must not turn somebody away from the embedded database that holds their data.
 func (s *databaseSettings) checkSecondDatabase() error {
 	dataDir, err := orDefaultDataDir(s.dataDir)
-	if s.source != commonURLVariable || err != nil || !localdb.Exists(dataDir) {
+	if s.source != commonURLVariable || err != nil || !embedded.Exists(dataDir) {
 		return nil
 	}
 	return fmt.Errorf("approvald is not set up there, and it has an embedded database in %s; "+

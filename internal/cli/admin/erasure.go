@@ -1,4 +1,4 @@
-package operator
+package admin
 
 import (
 	"errors"
@@ -78,7 +78,7 @@ func printReport(cmd *cobra.Command, report erasure.Report) error {
 	if report.DryRun {
 		did = "would be erased"
 	}
-	if err := printList(cmd, httpapi.ErasureReport(report), []string{"ID", "AGENT", "RESULT"}, report.Items, func(item erasure.Item) []string {
+	if err := printList(cmd, rest.ErasureReport(report), []string{"ID", "AGENT", "RESULT"}, report.Items, func(item erasure.Item) []string {
 		if item.Result == erasure.Erased {
 			return []string{item.ID, item.Agent, did}
 		}
@@ -118,7 +118,7 @@ func placeHoldCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		hold, err := admin.erasures().PlaceHold(cmd.Context(), admin.caller, erasure.Hold{Selector: selector, Reason: *reason})
+		hold, err := admin.erasures().PlaceHold(cmd.Context(), admin.caller, erasure.LegalHold{Selector: selector, Reason: *reason})
 		if err != nil {
 			return err
 		}
@@ -128,7 +128,7 @@ func placeHoldCommand() *cobra.Command {
 	}))
 }
 
-func describeCover(hold erasure.Hold) string {
+func describeCover(hold erasure.LegalHold) string {
 	const holdsNothing = " The hold is placed, but so far it holds nothing."
 	switch {
 	case hold.Approvals == 1:
@@ -148,7 +148,7 @@ func listHolds(cmd *cobra.Command, admin workspaceAdmin, _ []string) error {
 	if err != nil {
 		return err
 	}
-	return printList(cmd, httpapi.HoldList(holds), []string{"ID", "PLACED", "BY", "SELECTS", "APPROVALS", "REASON"}, holds, func(h erasure.Hold) []string {
+	return printList(cmd, rest.HoldList(holds), []string{"ID", "PLACED", "BY", "SELECTS", "APPROVALS", "REASON"}, holds, func(h erasure.LegalHold) []string {
 		selects := strings.TrimSpace(h.Ways()[0] + " " + strings.Join(h.ApprovalIDs, " ") + h.ThreadID + h.Label.String())
 		return []string{h.ID, h.CreatedAt.UTC().Format(time.RFC3339), h.CreatedBy, selects, strconv.Itoa(h.Approvals), h.Reason}
 	})

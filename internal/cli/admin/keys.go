@@ -1,4 +1,4 @@
-package operator
+package admin
 
 import (
 	"fmt"
@@ -46,7 +46,7 @@ func listKeys(cmd *cobra.Command, admin workspaceAdmin, _ []string) error {
 		return err
 	}
 	header := []string{"ID", "NAME", "ROLE", "KEY", "CREATED", "REVOKED"}
-	return printList(cmd, httpapi.KeyList(keys), header, keys, func(key auth.Key) []string {
+	return printList(cmd, rest.KeyList(keys), header, keys, func(key auth.Key) []string {
 		revoked := ""
 		if key.RevokedAt != nil {
 			revoked = key.RevokedAt.UTC().Format(time.RFC3339)

@@ -1,4 +1,4 @@
-package operator
+package admin
 
 import (
 	"strings"
@@ -70,7 +70,7 @@ func updatePrincipalCommand() *cobra.Command {
 
 func printPrincipals(cmd *cobra.Command, principals ...auth.Principal) error {
 	header := []string{"NAME", "ROLE", "EMAIL", "OWNER", "SLACK", "GROUPS", "STATE"}
-	return printList(cmd, httpapi.PrincipalList(principals), header, principals, func(p auth.Principal) []string {
+	return printList(cmd, rest.PrincipalList(principals), header, principals, func(p auth.Principal) []string {
 		state := "enabled"
 		if p.Disabled {
 			state = "disabled"

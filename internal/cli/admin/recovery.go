@@ -1,4 +1,4 @@
-package operator
+package admin
 
 import (
 	"fmt"
@@ -121,7 +121,7 @@ func recoveryThawCommand() *cobra.Command {
 		if open := r.closable(); open > 0 && !*trust {
 			return fmt.Errorf("approvals from before the restore could run a second time: %d pending or unclaimed; "+
 				"run `approvald recovery close --workspace %s%s`, or pass --trust-approvals if the original stopped before the backup began",
-				open, shell.Word(r.caller.Workspace.Name), sameDatabase(cmd))
+				open, shellquote.Word(r.caller.Workspace.Name), sameDatabase(cmd))
 		}
 		if err := r.EndRestoreFreeze(cmd.Context(), r.caller, r.freeze.ID); err != nil {
 			return printable(err)

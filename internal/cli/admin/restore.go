@@ -1,4 +1,4 @@
-package operator
+package admin
 
 import (
 	"context"
@@ -107,7 +107,7 @@ func runRestore(cmd *cobra.Command, settings *backupSettings, file *os.File) (er
 }
 
 func (r *restoration) intoServer(ctx context.Context) error {
-	db, err := r.settings.open(ctx, localdb.Open, createIfMissing, slog.New(slog.DiscardHandler))
+	db, err := r.settings.open(ctx, embedded.Open, createIfMissing, slog.New(slog.DiscardHandler))
 	if err != nil {
 		return err
 	}
@@ -126,7 +126,7 @@ func (r *restoration) intoDataDir(ctx context.Context) error {
 	if r.location, err = filepath.Abs(dataDir); err != nil {
 		return err
 	}
-	err = localdb.Fill(ctx, localdb.Options{DataDir: dataDir, BinDir: r.settings.binDir}, func(url string) error {
+	err = embedded.Fill(ctx, embedded.Options{DataDir: dataDir, BinDir: r.settings.binDir}, func(url string) error {
 		store, err := postgres.Open(ctx, url, "")
 		if err != nil {
 			return asUnreachable(err)
@@ -134,7 +134,7 @@ func (r *restoration) intoDataDir(ctx context.Context) error {
 		defer store.Close()
 		return r.load(ctx, store)
 	})
-	if errors.Is(err, localdb.ErrDatabaseExists) {
+	if errors.Is(err, embedded.ErrDatabaseExists) {
 		return fmt.Errorf("%w, and a restore replaces nothing; give another --data-dir, or stop the service and move this one away", err)
 	}
 	return err
@@ -146,7 +146,7 @@ func (r *restoration) load(ctx context.Context, store *postgres.Store) (err erro
 		if r.keyToWrite == "" {
 			return nil
 		}
-		if err := localdb.AddFile(r.settings.dataDir, secrets.FileName, r.keyToWrite); err != nil {
+		if err := embedded.AddFile(r.settings.dataDir, secrets.FileName, r.keyToWrite); err != nil {
 			return fmt.Errorf("writing the secrets key: %w", err)
 		}
 		return nil

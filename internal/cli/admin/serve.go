@@ -1,4 +1,4 @@
-package operator
+package admin
 
 import (
 	"cmp"
@@ -39,7 +39,7 @@ func serve(cmd *cobra.Command, settings *serveSettings) (err error) {
 		return err
 	}
 	defer config.Tracer.Close()
-	db, err := settings.database.open(ctx, localdb.Start, createIfMissing, config.Logger)
+	db, err := settings.database.open(ctx, embedded.Start, createIfMissing, config.Logger)
 	if err != nil {
 		return err
 	}

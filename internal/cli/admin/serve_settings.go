@@ -1,4 +1,4 @@
-package operator
+package admin
 
 import (
 	"cmp"
@@ -17,7 +17,6 @@ import (
 	"github.com/approvald/approvald/internal/notify/webhook"
 	"github.com/approvald/approvald/internal/server"
 	"github.com/approvald/approvald/internal/transport/limit"
-	"github.com/approvald/approvald/internal/transport/ratelimit"
 )
 
 const defaultListen = "127.0.0.1:8080"
@@ -40,7 +39,7 @@ type serveSettings struct {
 
 	slack slackSettings
 
-	admission admission.Limits
+	admission limit.Limits
 }
 
 func (s *serveSettings) define(flags *pflag.FlagSet) {
@@ -58,9 +57,9 @@ func (s *serveSettings) define(flags *pflag.FlagSet) {
 	flags.Var(&s.checkpointEvery, "checkpoint-every", "least time between two checkpoints to one webhook endpoint")
 	flags.Var(&s.retention, "retention", "erase approvals' content this long after they close, as in 90d; off by default")
 	flags.IntVar(&s.maxPending, "max-pending", server.DefaultMaxPending, "about how many approvals one agent may have pending")
-	flags.IntVar(&s.rateLimit, "rate-limit", ratelimit.Default, "requests a second that one principal may make of this replica; 0 for no limit")
-	flags.IntVar(&s.admission.Calls, "max-calls", admission.DefaultCalls, "calls in progress on this replica; one principal gets an eighth")
-	flags.IntVar(&s.admission.Waits, "max-waits", admission.DefaultWaits, "long-polls and queued calls on this replica; one principal gets half")
+	flags.IntVar(&s.rateLimit, "rate-limit", limit.DefaultRate, "requests a second that one principal may make of this replica; 0 for no limit")
+	flags.IntVar(&s.admission.Calls, "max-calls", limit.DefaultCalls, "calls in progress on this replica; one principal gets an eighth")
+	flags.IntVar(&s.admission.Waits, "max-waits", limit.DefaultWaits, "long-polls and queued calls on this replica; one principal gets half")
 	flags.StringVar(&s.logLevel, "log-level", "info", "debug, info, warn or error")
 	flags.StringVar(&s.logFormat, "log-format", "json", "json or text")
 	flags.BoolVar(&s.bootstrap, "bootstrap", false, "if no key exists yet, make an admin's and print it on stdout, with a sign-in link")

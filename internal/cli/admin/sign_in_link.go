@@ -1,4 +1,4 @@
-package operator
+package admin
 
 import (
 	"cmp"
@@ -45,7 +45,7 @@ func SignInLink(ctx context.Context, directory service.Directory, caller auth.Ca
 	if err != nil {
 		return "", err
 	}
-	return inbox.SignInLink(origin, token), nil
+	return web.SignInLink(origin, token), nil
 }
 
 // AddOriginSettings gives a command the settings of serve that say where the inbox is. Once the

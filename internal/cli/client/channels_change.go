@@ -1,4 +1,4 @@
-package cli
+package client
 
 import (
 	"context"
@@ -68,7 +68,7 @@ func channelCreateCommand() *cobra.Command {
 			err = errors.Join(err, say(cmd, "Its signing secret is shown only this once: %s", channel.Secret))
 		}
 		noteFailure(cmd, channel)
-		name := shell.Word(channel.Name)
+		name := shellquote.Word(channel.Name)
 		if strings.HasPrefix(channel.Name, "-") {
 			name = "-- " + name
 		}

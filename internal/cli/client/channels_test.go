@@ -1,4 +1,4 @@
-package cli
+package client
 
 import (
 	"net/http"
@@ -44,15 +44,15 @@ func TestChannelsAreCreatedTestedChangedAndDeleted(t *testing.T) {
 	execute(t.Context(), t, "", nil, "channels", "lst").want(exitFailure, "unknown command")
 }
 
-func TestALadderShowsInThePolicyCommandsAndTheTimeline(t *testing.T) {
+func TestAnEscalationScheduleShowsInThePolicyCommandsAndTheTimeline(t *testing.T) {
 	t.Parallel()
 	d := startDesk(t)
-	const ladder = `rules: [{name: big, effect: review, reviewers: [finance], notify: [typo], remind: [15m], decide_in_slack: true,
+	const schedule = `rules: [{name: big, effect: review, reviewers: [finance], notify: [typo], remind: [15m], decide_in_slack: true,
   escalate: [{after: 1s, reviewers: [managers], notify: [pager]}]}]`
-	execute(t.Context(), t, ladder, nil, "policy", "check", "-", "--tool", "refund").
+	execute(t.Context(), t, schedule, nil, "policy", "check", "-", "--tool", "refund").
 		want(0, "Notifies       typo", "Escalates      after 1s to managers (notify pager)", "Reminds        after 15m", "In Slack")
 	d.admin("", "channels", "create", "pager", "--type", "webhook", "--to", receiver(t, 200)).want(0)
-	d.admin(ladder, "policy", "apply", "-").want(0, `+ notify: ["typo"]`, `+ remind: ["15m"]`, `+ escalate: [{"after":`, "+ decide_in_slack: true")
+	d.admin(schedule, "policy", "apply", "-").want(0, `+ notify: ["typo"]`, `+ remind: ["15m"]`, `+ escalate: [{"after":`, "+ decide_in_slack: true")
 
 	id := d.create("1", `{}`, "refund")
 	servertest.Eventually(t, "the escalation is sent", func() bool {

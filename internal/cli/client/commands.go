@@ -1,6 +1,6 @@
-// Package cli holds the client commands. They reach the service only through the Go SDK, and
+// Package client holds the client commands. They reach the service only through the Go SDK, and
 // everything that they print from it, errors included, goes through package display.
-package cli
+package client
 
 import (
 	"errors"

@@ -1,4 +1,4 @@
-package cli
+package client
 
 import (
 	"fmt"
@@ -9,13 +9,12 @@ import (
 
 	"github.com/approvald/approvald/internal/approval"
 	"github.com/approvald/approvald/internal/policy"
-	"github.com/approvald/approvald/internal/policy/ruling"
 	approvald "github.com/approvald/approvald/sdk/go"
 )
 
 // sampleMatch is what the service would require of a call, before the agent's own limits and any freeze.
 type sampleMatch struct {
-	approval.Ruling
+	approval.Requirement
 	Line int `json:"line,omitempty"`
 }
 
@@ -24,7 +23,7 @@ func matchSample(cmd *cobra.Command, rules *policy.Policy, call policy.Call) *sa
 		note(cmd, "Some rules are only for certain agents. Add --agent to try those too.")
 	}
 	match := rules.Match(call)
-	sample := &sampleMatch{Ruling: ruling.Of([]policy.Match{match})[0]}
+	sample := &sampleMatch{Requirement: policy.RequirementsOf([]policy.Match{match})[0]}
 	if match.Rule != nil {
 		sample.Line = match.Rule.Line
 	}
@@ -42,24 +41,24 @@ func (m *sampleMatch) describe(page *sheet) {
 	page.line("")
 	page.field("Rule", rule)
 	page.field("Effect", string(m.Effect))
-	describeRuling(page, m.Ruling)
+	describeRequirement(page, m.Requirement)
 	page.field("Redacts", join(m.Redact))
 	page.field("Note", m.Note)
 	for _, also := range m.Also {
 		page.line("")
 		page.field("And the rule", also.Rule)
-		describeRuling(page, also)
+		describeRequirement(page, also)
 	}
 }
 
-func describeRuling(page *sheet, r approval.Ruling) {
+func describeRequirement(page *sheet, r approval.Requirement) {
 	if r.Quorum > 0 {
 		page.field("Review", describeDemand(approvald.ReviewRule{Effect: string(r.Effect), Quorum: r.Quorum, Reviewers: r.Reviewers}))
 	}
 	page.field("Reason", r.Reason)
 	page.field("Allows", join(r.Decisions))
 	page.field("Notifies", join(r.Notify))
-	for _, step := range r.Ladder {
+	for _, step := range r.EscalationSchedule {
 		label := "Reminds"
 		if step.Escalates {
 			label = "Escalates"

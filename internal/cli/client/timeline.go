@@ -1,4 +1,4 @@
-package cli
+package client
 
 import (
 	"encoding/json"
@@ -62,7 +62,7 @@ func describeEvent(event approvald.Event) string {
 	return text + " [" + event.Entrance + "]"
 }
 
-// describeAudience says which groups a step of a ladder lets decide, and which channels it tells.
+// describeAudience says which groups a step of an escalation schedule lets decide, and which channels it tells.
 func describeAudience(reviewers, channels []string) (text string) {
 	if len(reviewers) > 0 {
 		text = " to " + join(reviewers)

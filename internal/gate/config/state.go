@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/approvald/approvald/internal/postgres/embedded"
+	"github.com/approvald/approvald/internal/platform/datadir"
 )
 
 // StatePath returns the named subfolder of the gate's state, and does not create it. The default is
@@ -35,7 +35,7 @@ func dataDir() (string, error) {
 	if dir := os.Getenv("APPROVALD_DATA_DIR"); dir != "" {
 		return dir, nil
 	}
-	if dir, err := localdb.DefaultDataDir(); err == nil {
+	if dir, err := datadir.Default(); err == nil {
 		return dir, nil
 	}
 	// Some clients start a server without HOME. It must still find what was stored from a shell.
@@ -46,5 +46,5 @@ func dataDir() (string, error) {
 	case !filepath.IsAbs(account.HomeDir):
 		return "", fmt.Errorf("%s has no home", account.Username)
 	}
-	return localdb.DataDirIn(account.HomeDir), nil
+	return datadir.InHome(account.HomeDir), nil
 }

@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/approvald/approvald/internal/postgres/embedded"
+	"github.com/approvald/approvald/internal/platform/datadir"
 )
 
 func expectStatePath(t *testing.T, settings Config, want ...string) {
@@ -34,7 +34,7 @@ func TestStateIsInTheDataDirectoryWithOrWithoutHOME(t *testing.T) {
 	t.Setenv("APPROVALD_DATA_DIR", "")
 	t.Setenv("XDG_DATA_HOME", "")
 	t.Setenv("HOME", account.HomeDir)
-	data, err := localdb.DefaultDataDir()
+	data, err := datadir.Default()
 	if err != nil {
 		t.Fatal(err)
 	}

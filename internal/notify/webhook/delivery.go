@@ -78,8 +78,8 @@ type Outcome struct {
 	Withheld bool
 }
 
-// Judge says what follows from the delivery's latest attempt.
-func (d Delivery) Judge(attempt Attempt) Outcome {
+// OutcomeOf says what follows from the delivery's latest attempt.
+func (d Delivery) OutcomeOf(attempt Attempt) Outcome {
 	delays := retryDelays()
 	switch {
 	case attempt.ResponseStatus/100 == 2:

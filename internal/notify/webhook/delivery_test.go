@@ -14,7 +14,7 @@ func TestRetriesStartQuicklyAndLastAboutThreeDays(t *testing.T) {
 		var total time.Duration
 		var delivery Delivery
 		for ; ; delivery.RoundAttempts++ {
-			outcome := delivery.Judge(Attempt{ResponseStatus: http.StatusInternalServerError})
+			outcome := delivery.OutcomeOf(Attempt{ResponseStatus: http.StatusInternalServerError})
 			if outcome.Status == Failed && outcome.RetryIn == 0 && !outcome.DisableEndpoint {
 				break
 			}
@@ -48,7 +48,7 @@ func TestEachResponseStatusHasItsOutcome(t *testing.T) {
 			want = Failed
 		}
 		for _, callback := range []bool{false, true} {
-			got := Delivery{Callback: callback}.Judge(Attempt{ResponseStatus: status, RetryAfter: time.Minute})
+			got := Delivery{Callback: callback}.OutcomeOf(Attempt{ResponseStatus: status, RetryAfter: time.Minute})
 			if got.Status != want || got.DisableEndpoint != (want == Failed && !callback) || (got.RetryIn > 0) != (want == Pending) {
 				t.Errorf("%d, callback %v: got %+v, want %s", status, callback, got, want)
 			}
@@ -67,7 +67,7 @@ func TestRetryAfterOnlyLengthensADelayAndWithinReason(t *testing.T) {
 		"Fri, 31 Dec 9999 23:59:59 GMT":                             12 * time.Hour,
 	} {
 		attempt := Attempt{ResponseStatus: http.StatusTooManyRequests, RetryAfter: retryAfter(header)}
-		if got := (Delivery{RoundAttempts: aboutAMinute}).Judge(attempt).RetryIn; (got - want).Abs() > want/5 {
+		if got := (Delivery{RoundAttempts: aboutAMinute}).OutcomeOf(attempt).RetryIn; (got - want).Abs() > want/5 {
 			t.Errorf("Retry-After %q: got %v, want about %v", header, got, want)
 		}
 	}

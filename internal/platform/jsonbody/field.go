@@ -1,8 +1,8 @@
-// Package input reads a request body field by field, and records each fault under its JSON
+// Package jsonbody reads a request body field by field, and records each fault under its JSON
 // pointer. encoding/json cannot do this job: it ignores letter case in keys and mends bad text.
 //
 // Reading never stops at a fault. A faulty field gives its zero value, and Err tells at the end.
-package input
+package jsonbody
 
 import (
 	"slices"

@@ -41,7 +41,7 @@ func createKeyFile(path string) error {
 	}
 	key := make([]byte, keySize)
 	_, _ = rand.Read(key) // It never fails.
-	err := newfile.Create(path, func(draft *os.File) error {
+	err := atomicfile.Create(path, func(draft *os.File) error {
 		_, err := fmt.Fprintf(draft, "%x\n", key)
 		return err
 	})

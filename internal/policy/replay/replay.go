@@ -8,7 +8,6 @@ import (
 	"github.com/approvald/approvald/internal/approval"
 	"github.com/approvald/approvald/internal/platform/ids"
 	"github.com/approvald/approvald/internal/policy"
-	"github.com/approvald/approvald/internal/policy/ruling"
 )
 
 // MaxListed bounds a report's list of overruled calls.
@@ -79,9 +78,9 @@ func New(draft *policy.Policy) *Report {
 // Add replays one closed approval, exactly as creating it would have gone. ruledBy is the policy
 // that it was asked under. The first calls to be added become the examples.
 func (r *Report) Add(past *approval.Approval, ruledBy *policy.Policy) {
-	matches := ruling.Match(r.draft, past, past.Actions)
-	before := treat(past, rulingsWithoutFreeze(past, ruledBy))
-	after := treat(past, ruling.Of(matches))
+	matches := policy.MatchActions(r.draft, past, past.Actions)
+	before := treat(past, requirementsWithoutFreeze(past, ruledBy))
+	after := treat(past, policy.RequirementsOf(matches))
 
 	r.Approvals++
 	switch was, would := needsPeople(before), needsPeople(after); {

@@ -25,43 +25,43 @@ type verdict struct {
 	rule      string
 }
 
-// treat asks a past request anew under some rulings, and returns a verdict for each action.
-func treat(past *approval.Approval, rulings []approval.Ruling) []verdict {
+// treat asks a past request anew under some requirements, and returns a verdict for each action.
+func treat(past *approval.Approval, requirements []approval.Requirement) []verdict {
 	again := &approval.Approval{Request: past.Request, Agent: past.Agent, Status: approval.Pending}
-	again.Govern(approval.Governance{PolicyVersion: 1, Rulings: rulings}, 0)
+	again.ApplyPolicy(approval.PolicyResult{PolicyVersion: 1, Requirements: requirements}, 0)
 	settled := again.SettleByRules()
 	cancelled := settled != nil && settled.To.Status == approval.Cancelled
 
 	verdicts := make([]verdict, len(again.Actions))
-	for i, ruling := range again.Rulings {
+	for i, requirement := range again.Requirements {
 		switch {
-		case ruling.Effect == approval.Denied:
-			verdicts[i] = verdict{Denied, ruling.Rule}
+		case requirement.Effect == approval.Denied:
+			verdicts[i] = verdict{Denied, requirement.Rule}
 		case cancelled: // Nothing in the batch runs, and nobody is asked.
 			verdicts[i] = verdict{Denied, strings.TrimPrefix(settled.By, ids.RulePrefix)}
-		case ruling.Effect == approval.Allowed:
-			verdicts[i] = verdict{Allowed, ruling.Rule}
+		case requirement.Effect == approval.Allowed:
+			verdicts[i] = verdict{Allowed, requirement.Rule}
 		default:
-			verdicts[i] = verdict{Reviewed, ruling.Rule}
+			verdicts[i] = verdict{Reviewed, requirement.Rule}
 		}
 	}
 	return verdicts
 }
 
-// rulingsWithoutFreeze returns what an approval's own policy said of it. A freeze turns an allow
-// rule's ruling into a review before it is stored, and no draft should get the credit for undoing that.
-func rulingsWithoutFreeze(past *approval.Approval, ruledBy *policy.Policy) []approval.Ruling {
+// requirementsWithoutFreeze returns what an approval's own policy said of it. A freeze turns an allow
+// rule's requirement into a review before it is stored, and no draft should get the credit for undoing that.
+func requirementsWithoutFreeze(past *approval.Approval, ruledBy *policy.Policy) []approval.Requirement {
 	if past.PolicyVersion == 0 {
-		return slices.Repeat([]approval.Ruling{approval.Unruled()}, len(past.Actions))
+		return slices.Repeat([]approval.Requirement{approval.DefaultRequirement()}, len(past.Actions))
 	}
-	rulings := slices.Clone(past.Rulings)
-	for i, ruling := range rulings {
-		allows := func(rule policy.Rule) bool { return rule.Name == ruling.Rule && rule.Effect == policy.Allow }
-		if ruling.Effect == approval.Reviewed && ruling.Note != "" && slices.ContainsFunc(ruledBy.Rules, allows) {
-			rulings[i].Effect = approval.Allowed
+	requirements := slices.Clone(past.Requirements)
+	for i, requirement := range requirements {
+		allows := func(rule policy.Rule) bool { return rule.Name == requirement.Rule && rule.Effect == policy.Allow }
+		if requirement.Effect == approval.Reviewed && requirement.Note != "" && slices.ContainsFunc(ruledBy.Rules, allows) {
+			requirements[i].Effect = approval.Allowed
 		}
 	}
-	return rulings
+	return requirements
 }
 
 func needsPeople(verdicts []verdict) bool {

@@ -1,4 +1,4 @@
-package localdb
+package embedded
 
 import (
 	"cmp"
@@ -8,37 +8,14 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
 
 	"github.com/approvald/approvald/internal/platform/atomicfile"
+	"github.com/approvald/approvald/internal/platform/datadir"
 )
 
 // ErrNoDatabase is returned if Options.MustExist is set and there is no cluster.
 var ErrNoDatabase = errors.New("no database")
-
-// DefaultDataDir returns where this user's data is kept when no directory is set.
-func DefaultDataDir() (string, error) {
-	if isRoot() {
-		return "/var/lib/approvald", nil
-	}
-	if base := os.Getenv("XDG_DATA_HOME"); filepath.IsAbs(base) {
-		return filepath.Join(base, "approvald"), nil
-	}
-	home, err := os.UserHomeDir()
-	if err != nil {
-		return "", fmt.Errorf("no default data directory (%w): set APPROVALD_DATA_DIR", err)
-	}
-	return DataDirIn(home), nil
-}
-
-// DataDirIn returns where data is kept in a home folder.
-func DataDirIn(home string) string {
-	if runtime.GOOS == "darwin" {
-		return filepath.Join(home, "Library", "Application Support", "approvald")
-	}
-	return filepath.Join(home, ".local", "share", "approvald")
-}
 
 func xdgDataHome() (string, error) {
 	if dir := os.Getenv("XDG_DATA_HOME"); filepath.IsAbs(dir) {
@@ -79,7 +56,7 @@ func openDataDir(opts Options) (dataDir, error) {
 
 func absoluteDataDir(path string) (string, error) {
 	if path == "" {
-		return DefaultDataDir()
+		return datadir.Default()
 	}
 	path, err := filepath.Abs(path)
 	if strings.ContainsAny(path, "\r\n") {
@@ -133,7 +110,7 @@ func AddFile(dataDir, name, content string) error {
 	if err != nil {
 		return err
 	}
-	return newfile.Create(dir.join(name), func(draft *os.File) error {
+	return atomicfile.Create(dir.join(name), func(draft *os.File) error {
 		_, err := draft.WriteString(content)
 		return errors.Join(err, dir.leaveToOwner(draft))
 	})

@@ -1,6 +1,6 @@
 //go:build linux || darwin
 
-package localdb
+package embedded
 
 import (
 	"io/fs"
@@ -16,23 +16,6 @@ func wantMode(t *testing.T, path string, want fs.FileMode) {
 	must(t, err)
 	if got := info.Mode().Perm(); got != want {
 		t.Errorf("%s has mode %o, want %o", path, got, want)
-	}
-}
-
-func TestDefaultDataDir(t *testing.T) {
-	t.Setenv("HOME", "/home/ada")
-	fromHome := "/home/ada/.local/share/approvald"
-	if runtime.GOOS == "darwin" {
-		fromHome = "/home/ada/Library/Application Support/approvald"
-	}
-	for xdg, want := range map[string]string{"": fromHome, "relative": fromHome, "/data": "/data/approvald"} {
-		t.Setenv("XDG_DATA_HOME", xdg)
-		if isRoot() {
-			want = "/var/lib/approvald"
-		}
-		if got, err := DefaultDataDir(); got != want || err != nil {
-			t.Errorf("XDG_DATA_HOME=%q: got %q, %v; want %q", xdg, got, err, want)
-		}
 	}
 }
 

@@ -1,6 +1,6 @@
 //go:build !linux && !darwin
 
-package localdb
+package embedded
 
 import (
 	"errors"

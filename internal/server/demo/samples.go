@@ -63,5 +63,5 @@ func (s sample) ask() (service.Ask, error) {
 	if err != nil {
 		return service.Ask{}, err
 	}
-	return httpapi.ParseAsk(rawjson.Merge(s.Request, id))
+	return rest.ParseAsk(rawjson.Merge(s.Request, id))
 }

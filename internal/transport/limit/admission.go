@@ -1,7 +1,7 @@
-// Package admission bounds the work that one replica has in progress, and shares it so that no
+// Package limit bounds the work that one replica has in progress, and shares it so that no
 // principal can starve another. A call that finds room costs a mutex. One that finds none waits for a
 // bounded time behind only its own principal's calls, and is then refused before it has done anything.
-package admission
+package limit
 
 import (
 	"context"
@@ -11,46 +11,46 @@ import (
 	"github.com/approvald/approvald/internal/platform/problem"
 )
 
-// Party is who a share belongs to. The zero Party is everybody who has not been identified.
-type Party struct{ workspaceID, principalID int64 }
+// PrincipalKey is who a share belongs to. The zero Party is everybody who has not been identified.
+type PrincipalKey struct{ workspaceID, principalID int64 }
 
-// PartyOf is a principal, with all its keys and sign-ins.
-func PartyOf(caller auth.Caller) Party { return Party{caller.Workspace.ID, caller.ID} }
+// KeyOf is a principal, with all its keys and sign-ins.
+func KeyOf(caller auth.Caller) PrincipalKey { return PrincipalKey{caller.Workspace.ID, caller.ID} }
 
-// Control is one replica's admission.
-type Control struct {
-	calls, bodies, pages, waits, streams, lookups limit
+// Admission is one replica's admission.
+type Admission struct {
+	calls, bodies, pages, waits, streams, lookups budget
 
-	patience time.Duration
-	onShed   func(limit string)
-	familiar familiar
+	patience  time.Duration
+	onShed    func(limit string)
+	knownKeys knownKeys
 }
 
-// Turn is a call's leave to work. The zero Turn holds nothing.
-type Turn struct {
+// Slot is a call's leave to work. The zero Turn holds nothing.
+type Slot struct {
 	// Waited means that what was known of the caller may be out of date.
 	Waited bool
 	// ForReply means that the bytes were taken for a large reply, however small the body is.
 	ForReply   bool
-	call, body Hold
+	call, body Reservation
 }
 
 // End gives the turn back. Repeating that does nothing.
-func (t *Turn) End() {
+func (t *Slot) End() {
 	t.call.Release()
 	t.body.Release()
 }
 
 // BodyWas stops counting a body of unknown length that turned out to be small.
-func (t *Turn) BodyWas(bytes int) {
+func (t *Slot) BodyWas(bytes int) {
 	if bytes <= smallBody && !t.ForReply {
 		t.body.Release()
 	}
 }
 
 // Begin takes a turn for a call that will keep up to bodyBytes in memory.
-func (c *Control) Begin(ctx context.Context, who Party, bodyBytes int64) (turn Turn, err error) {
-	q := queuer{Control: c, ctx: ctx, who: who}
+func (c *Admission) Begin(ctx context.Context, who PrincipalKey, bodyBytes int64) (turn Slot, err error) {
+	q := queuer{Admission: c, ctx: ctx, who: who}
 	defer q.leave()
 	// The bytes come first, so that a call which is waiting for them keeps no other from working.
 	if bodyBytes > smallBody {
@@ -67,42 +67,42 @@ func (c *Control) Begin(ctx context.Context, who Party, bodyBytes int64) (turn T
 
 // Page takes a place for making a page of approvals, whose sizes are not known until they are read.
 // It is for a call that has its turn.
-func (c *Control) Page(ctx context.Context, who Party) (hold Hold, waited bool, err error) {
-	q := queuer{Control: c, ctx: ctx, who: who}
+func (c *Admission) Page(ctx context.Context, who PrincipalKey) (hold Reservation, waited bool, err error) {
+	q := queuer{Admission: c, ctx: ctx, who: who}
 	defer q.leave()
 	hold, err = q.take(&c.pages, 1)
 	return hold, q.stop != nil, err
 }
 
 // Park takes a place for a long-poll, if there is one now.
-func (c *Control) Park(who Party) (Hold, error) { return c.takeNow(&c.waits, who) }
+func (c *Admission) Park(who PrincipalKey) (Reservation, error) { return c.takeNow(&c.waits, who) }
 
 // Resume is Begin for a long-poll that has woken. It waits in the place that Park gave it.
-func (c *Control) Resume(ctx context.Context, who Party) (turn Turn, err error) {
-	q := queuer{Control: c, ctx: ctx, who: who, parked: true}
+func (c *Admission) Resume(ctx context.Context, who PrincipalKey) (turn Slot, err error) {
+	q := queuer{Admission: c, ctx: ctx, who: who, parked: true}
 	defer q.leave()
 	turn.call, err = q.take(&c.calls, 1)
 	return turn, err
 }
 
 // Stream takes a place for an event stream, if there is one now.
-func (c *Control) Stream(who Party) (Hold, error) { return c.takeNow(&c.streams, who) }
+func (c *Admission) Stream(who PrincipalKey) (Reservation, error) { return c.takeNow(&c.streams, who) }
 
-func (c *Control) takeNow(from *limit, who Party) (Hold, error) {
+func (c *Admission) takeNow(from *budget, who PrincipalKey) (Reservation, error) {
 	if hold, ok := from.try(who, 1); ok {
 		return hold, nil
 	}
-	return Hold{}, c.refuse(from, who)
+	return Reservation{}, c.refuse(from, who)
 }
 
 // refuse blames a principal only if it holds some of what ran out.
-func (c *Control) refuse(by *limit, who Party) error {
+func (c *Admission) refuse(by *budget, who PrincipalKey) error {
 	c.onShed(by.name)
 	advice := "try again shortly"
 	if by.setting != "" {
 		advice += ", or have the operator raise " + by.setting
 	}
-	if who != (Party{}) && by.holdsAny(who) {
+	if who != (PrincipalKey{}) && by.holdsAny(who) {
 		return problem.New(problem.RateLimited,
 			"this principal, with all its keys, has too many %s for its share of this replica; %s", by.of, advice)
 	}
@@ -111,25 +111,25 @@ func (c *Control) refuse(by *limit, who Party) error {
 
 // queuer takes what one call needs, all within one deadline.
 type queuer struct {
-	*Control
+	*Admission
 	ctx    context.Context
-	who    Party
+	who    PrincipalKey
 	parked bool
 
 	// These are set once it has had to wait.
-	place    Hold
+	place    Reservation
 	deadline context.Context
 	stop     context.CancelFunc
 }
 
-func (q *queuer) take(from *limit, amount int64) (_ Hold, err error) {
+func (q *queuer) take(from *budget, amount int64) (_ Reservation, err error) {
 	if hold, ok := from.try(q.who, amount); ok {
 		return hold, nil
 	}
 	if q.stop == nil {
 		if !q.parked {
 			if q.place, err = q.Park(q.who); err != nil {
-				return Hold{}, err
+				return Reservation{}, err
 			}
 		}
 		q.deadline, q.stop = context.WithTimeout(q.ctx, q.patience)
@@ -138,9 +138,9 @@ func (q *queuer) take(from *limit, amount int64) (_ Hold, err error) {
 		return hold, nil
 	}
 	if err := q.ctx.Err(); err != nil {
-		return Hold{}, err
+		return Reservation{}, err
 	}
-	return Hold{}, q.refuse(from, q.who)
+	return Reservation{}, q.refuse(from, q.who)
 }
 
 func (q *queuer) leave() {

@@ -1,4 +1,4 @@
-package admission_test
+package limit_test
 
 import (
 	"context"
@@ -19,20 +19,20 @@ const largeBody = 4 << 20
 
 func callerNumber(id int) auth.Caller { return auth.Caller{Principal: auth.Principal{ID: int64(id)}} }
 
-func party(id int) admission.Party { return admission.PartyOf(callerNumber(id)) }
+func party(id int) limit.PrincipalKey { return limit.KeyOf(callerNumber(id)) }
 
 // gate is a Control on a clock that moves only when every goroutine is blocked.
 type gate struct {
-	*admission.Control
+	*limit.Admission
 	t *testing.T
 }
 
-func withGate(t *testing.T, limits admission.Limits, test func(gate)) {
-	synctest.Test(t, func(t *testing.T) { test(gate{admission.New(limits, func(string) {}), t}) })
+func withGate(t *testing.T, limits limit.Limits, test func(gate)) {
+	synctest.Test(t, func(t *testing.T) { test(gate{limit.NewAdmission(limits, func(string) {}), t}) })
 }
 
 // fill takes turns until one is refused.
-func (g gate) fill(who int, bodyBytes int64) (turns []admission.Turn, refusal error) {
+func (g gate) fill(who int, bodyBytes int64) (turns []limit.Slot, refusal error) {
 	for {
 		turn, err := g.Begin(g.t.Context(), party(who), bodyBytes)
 		if err != nil {
@@ -42,7 +42,7 @@ func (g gate) fill(who int, bodyBytes int64) (turns []admission.Turn, refusal er
 	}
 }
 
-func (g gate) beginAtOnce(who int, bodyBytes int64) admission.Turn {
+func (g gate) beginAtOnce(who int, bodyBytes int64) limit.Slot {
 	g.t.Helper()
 	turn, err := g.Begin(g.t.Context(), party(who), bodyBytes)
 	if err != nil || turn.Waited {
@@ -66,7 +66,7 @@ func (g gate) wantCount(what string, got, want int) {
 }
 
 func TestOnePrincipalGetsAnEighthOfTheCallsAndThenWaitsTenSeconds(t *testing.T) {
-	withGate(t, admission.Limits{}, func(g gate) {
+	withGate(t, limit.Limits{}, func(g gate) {
 		began := time.Now()
 		turns, refusal := g.fill(1, 0)
 		g.wantCount("turns", len(turns), 16)
@@ -80,7 +80,7 @@ func TestOnePrincipalGetsAnEighthOfTheCallsAndThenWaitsTenSeconds(t *testing.T) 
 }
 
 func TestANewcomerFindsRoomBesideTwentyFloods(t *testing.T) {
-	withGate(t, admission.Limits{}, func(g gate) {
+	withGate(t, limit.Limits{}, func(g gate) {
 		for flooder := range 20 {
 			_, refusal := g.fill(flooder+1, 0)
 			g.wantRefusal(refusal, problem.RateLimited, "calls in progress")
@@ -90,8 +90,8 @@ func TestANewcomerFindsRoomBesideTwentyFloods(t *testing.T) {
 }
 
 func TestAFullReplicaBlamesNobodyWhoHoldsNothing(t *testing.T) {
-	withGate(t, admission.Limits{}, func(g gate) {
-		for who := range admission.DefaultCalls {
+	withGate(t, limit.Limits{}, func(g gate) {
+		for who := range limit.DefaultCalls {
 			g.beginAtOnce(who+1, 0)
 		}
 		_, refusal := g.fill(999, largeBody)
@@ -102,7 +102,7 @@ func TestAFullReplicaBlamesNobodyWhoHoldsNothing(t *testing.T) {
 }
 
 func TestLargeBodiesHoldUpOnlyTheirSendersLargeBodies(t *testing.T) {
-	withGate(t, admission.Limits{}, func(g gate) {
+	withGate(t, limit.Limits{}, func(g gate) {
 		turns, refusal := g.fill(1, largeBody)
 		g.wantCount("large bodies", len(turns), 2)
 		g.wantRefusal(refusal, problem.RateLimited, "large bodies")
@@ -116,7 +116,7 @@ func TestLargeBodiesHoldUpOnlyTheirSendersLargeBodies(t *testing.T) {
 }
 
 func TestOnePersonMakesTwoPagesAtOnceWhateverAgentsSend(t *testing.T) {
-	withGate(t, admission.Limits{}, func(g gate) {
+	withGate(t, limit.Limits{}, func(g gate) {
 		for agent := range 20 {
 			_, _ = g.fill(10+agent, largeBody)
 		}
@@ -131,7 +131,7 @@ func TestOnePersonMakesTwoPagesAtOnceWhateverAgentsSend(t *testing.T) {
 }
 
 func TestBytesForAReplyOutlastASmallBody(t *testing.T) {
-	withGate(t, admission.Limits{}, func(g gate) {
+	withGate(t, limit.Limits{}, func(g gate) {
 		turns, _ := g.fill(1, largeBody)
 		turns[0].ForReply = true
 		turns[0].BodyWas(100)
@@ -141,7 +141,7 @@ func TestBytesForAReplyOutlastASmallBody(t *testing.T) {
 }
 
 func TestWaitingPrincipalsTakeTurns(t *testing.T) {
-	withGate(t, admission.Limits{Calls: 1}, func(g gate) {
+	withGate(t, limit.Limits{Calls: 1}, func(g gate) {
 		first := g.beginAtOnce(1, 0)
 		order := make(chan string, 6)
 		for _, call := range []string{"a1", "a2", "a3", "b1", "b2", "c1"} {
@@ -168,7 +168,7 @@ func TestWaitingPrincipalsTakeTurns(t *testing.T) {
 }
 
 func TestACallerWhoLeavesMakesWayForTheNext(t *testing.T) {
-	withGate(t, admission.Limits{}, func(g gate) {
+	withGate(t, limit.Limits{}, func(g gate) {
 		g.beginAtOnce(1, largeBody)
 		ctx, leave := context.WithCancel(g.t.Context())
 		var left, next error
@@ -185,8 +185,8 @@ func TestACallerWhoLeavesMakesWayForTheNext(t *testing.T) {
 }
 
 func TestWaitsAndStreamsAreBoundedAndHoldNoTurn(t *testing.T) {
-	withGate(t, admission.Limits{}, func(g gate) {
-		for most, take := range map[int]func(admission.Party) (admission.Hold, error){20_000: g.Park, 128: g.Stream} {
+	withGate(t, limit.Limits{}, func(g gate) {
+		for most, take := range map[int]func(limit.PrincipalKey) (limit.Reservation, error){20_000: g.Park, 128: g.Stream} {
 			count := 0
 			_, err := take(party(1))
 			for ; err == nil; _, err = take(party(1)) {
@@ -209,7 +209,7 @@ func TestWaitsAndStreamsAreBoundedAndHoldNoTurn(t *testing.T) {
 }
 
 func TestAHerdIsServedWithinItsShareAndWithNoRefusal(t *testing.T) {
-	withGate(t, admission.Limits{}, func(g gate) {
+	withGate(t, limit.Limits{}, func(g gate) {
 		var working atomic.Int32
 		var herd sync.WaitGroup
 		for range 2000 {
@@ -230,7 +230,7 @@ func TestAHerdIsServedWithinItsShareAndWithNoRefusal(t *testing.T) {
 }
 
 func TestBadKeysGetTwoLookupsAndDelayNoFamiliarKey(t *testing.T) {
-	withGate(t, admission.Limits{}, func(g gate) {
+	withGate(t, limit.Limits{}, func(g gate) {
 		var stuck atomic.Int32
 		revoked, unstick := false, make(chan struct{})
 		defer close(unstick)
@@ -262,20 +262,20 @@ func TestBadKeysGetTwoLookupsAndDelayNoFamiliarKey(t *testing.T) {
 }
 
 func TestATurnThatFindsRoomAllocatesNothing(t *testing.T) {
-	control := admission.New(admission.Limits{}, nil)
+	control := limit.NewAdmission(limit.Limits{}, nil)
 	if count := testing.AllocsPerRun(100, func() { beginAndEnd(t, control) }); count != 0 {
 		t.Errorf("it made %v allocations", count)
 	}
 }
 
 func BenchmarkTurn(b *testing.B) {
-	control := admission.New(admission.Limits{}, nil)
+	control := limit.NewAdmission(limit.Limits{}, nil)
 	for b.Loop() {
 		beginAndEnd(b, control)
 	}
 }
 
-func beginAndEnd(t testing.TB, control *admission.Control) {
+func beginAndEnd(t testing.TB, control *limit.Admission) {
 	turn, err := control.Begin(context.Background(), party(1), 0)
 	if err != nil {
 		t.Fatal(err)

@@ -1,4 +1,4 @@
-package admission
+package limit
 
 import (
 	"cmp"
@@ -37,8 +37,8 @@ type Limits struct {
 	Patience time.Duration
 }
 
-// limit is a pool, with the words for being refused by it.
-type limit struct {
+// budget is a pool, with the words for being refused by it.
+type budget struct {
 	*pool
 	// name is for metrics.
 	name string
@@ -46,18 +46,18 @@ type limit struct {
 	of, setting string
 }
 
-// New makes a Control. It calls onShed with the limit's name for each refusal.
-func New(limits Limits, onShed func(limit string)) *Control {
+// NewAdmission makes a Control. It calls onShed with the limit's name for each refusal.
+func NewAdmission(limits Limits, onShed func(limit string)) *Admission {
 	sized := func(given, otherwise int, reserve int64) *pool {
 		return newPool(int64(cmp.Or(given, otherwise)), reserve)
 	}
-	return &Control{
-		calls:    limit{sized(limits.Calls, DefaultCalls, workReserve), "calls", "calls in progress", "APPROVALD_MAX_CALLS"},
-		bodies:   limit{sized(limits.BodyBytes, defaultBodyBytes, workReserve), "bodies", "large bodies and lists in progress", ""},
-		pages:    limit{newPool(maxPages, pageReserve), "pages", "pages of approvals in progress", ""},
-		waits:    limit{sized(limits.Waits, DefaultWaits, waitReserve), "waits", "calls waiting", "APPROVALD_MAX_WAITS"},
-		streams:  limit{sized(limits.Streams, defaultStreams, waitReserve), "streams", "event streams open", ""},
-		lookups:  limit{newPool(maxLookups, lookupReserve), "lookups", "keys and sign-ins to check", ""},
+	return &Admission{
+		calls:    budget{sized(limits.Calls, DefaultCalls, workReserve), "calls", "calls in progress", "APPROVALD_MAX_CALLS"},
+		bodies:   budget{sized(limits.BodyBytes, defaultBodyBytes, workReserve), "bodies", "large bodies and lists in progress", ""},
+		pages:    budget{newPool(maxPages, pageReserve), "pages", "pages of approvals in progress", ""},
+		waits:    budget{sized(limits.Waits, DefaultWaits, waitReserve), "waits", "calls waiting", "APPROVALD_MAX_WAITS"},
+		streams:  budget{sized(limits.Streams, defaultStreams, waitReserve), "streams", "event streams open", ""},
+		lookups:  budget{newPool(maxLookups, lookupReserve), "lookups", "keys and sign-ins to check", ""},
 		patience: cmp.Or(limits.Patience, defaultPatience),
 		onShed:   onShed,
 	}

@@ -1,4 +1,4 @@
-package admission
+package limit
 
 import (
 	"context"
@@ -9,36 +9,36 @@ import (
 )
 
 // Forgetting a credential costs it only one turn among the strangers.
-const maxFamiliar = 100_000
+const maxKnownKeys = 100_000
 
 // Identify has find look up a key or a sign-in's token, in its turn. One that was good last time waits
 // in its principal's line, so a flood of bad ones delays only those that this replica has never seen.
-func (c *Control) Identify(
+func (c *Admission) Identify(
 	ctx context.Context, credential string, find func(context.Context, string) (auth.Caller, error),
 ) (caller auth.Caller, err error) {
 	hash := auth.HashToken(credential)
-	err = c.lookUp(ctx, c.familiar.partyOf(hash), func() (err error) {
+	err = c.lookUp(ctx, c.knownKeys.ownerOf(hash), func() (err error) {
 		caller, err = find(ctx, credential)
 		return err
 	})
 	if err == nil || problem.Is(err, problem.Unauthenticated) {
-		c.familiar.note(hash, PartyOf(caller))
+		c.knownKeys.note(hash, KeyOf(caller))
 	}
 	return caller, err
 }
 
 // ForStranger runs, in its turn, a use of the database that anybody can cause.
-func (c *Control) ForStranger(ctx context.Context, work func() error) error {
-	return c.lookUp(ctx, Party{}, work)
+func (c *Admission) ForStranger(ctx context.Context, work func() error) error {
+	return c.lookUp(ctx, PrincipalKey{}, work)
 }
 
 // ForHolder is ForStranger, but in the line of the principal whose credential this was last time.
-func (c *Control) ForHolder(ctx context.Context, credential string, work func() error) error {
-	return c.lookUp(ctx, c.familiar.partyOf(auth.HashToken(credential)), work)
+func (c *Admission) ForHolder(ctx context.Context, credential string, work func() error) error {
+	return c.lookUp(ctx, c.knownKeys.ownerOf(auth.HashToken(credential)), work)
 }
 
-func (c *Control) lookUp(ctx context.Context, who Party, work func() error) error {
-	q := queuer{Control: c, ctx: ctx, who: who}
+func (c *Admission) lookUp(ctx context.Context, who PrincipalKey, work func() error) error {
+	q := queuer{Admission: c, ctx: ctx, who: who}
 	hold, err := q.take(&c.lookups, 1)
 	if q.leave(); err != nil {
 		return err
@@ -47,27 +47,27 @@ func (c *Control) lookUp(ctx context.Context, who Party, work func() error) erro
 	return work()
 }
 
-// familiar remembers whose each credential was. That chooses a line, and never grants access.
-type familiar struct {
-	mu      sync.Mutex
-	parties map[auth.TokenHash]Party
+// knownKeys remembers whose each credential was. That chooses a line, and never grants access.
+type knownKeys struct {
+	mu     sync.Mutex
+	owners map[auth.TokenHash]PrincipalKey
 }
 
-func (f *familiar) partyOf(hash auth.TokenHash) Party {
+func (f *knownKeys) ownerOf(hash auth.TokenHash) PrincipalKey {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	return f.parties[hash]
+	return f.owners[hash]
 }
 
-func (f *familiar) note(hash auth.TokenHash, who Party) {
+func (f *knownKeys) note(hash auth.TokenHash, who PrincipalKey) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	if who == (Party{}) {
-		delete(f.parties, hash)
+	if who == (PrincipalKey{}) {
+		delete(f.owners, hash)
 		return
 	}
-	if f.parties == nil || len(f.parties) == maxFamiliar {
-		f.parties = map[auth.TokenHash]Party{}
+	if f.owners == nil || len(f.owners) == maxKnownKeys {
+		f.owners = map[auth.TokenHash]PrincipalKey{}
 	}
-	f.parties[hash] = who
+	f.owners[hash] = who
 }

@@ -1,4 +1,4 @@
-package admission
+package limit
 
 import (
 	"context"
@@ -14,15 +14,15 @@ type pool struct {
 
 	mu   sync.Mutex
 	free int64
-	held map[Party]int64
+	held map[PrincipalKey]int64
 	// lines are served in turn. No line's first request fits, or it would have been granted.
 	lines  []*line
-	lineOf map[Party]*line
+	lineOf map[PrincipalKey]*line
 }
 
 // line is one party's waiting requests, oldest first.
 type line struct {
-	who      Party
+	who      PrincipalKey
 	requests []*request
 }
 
@@ -32,18 +32,18 @@ type request struct {
 }
 
 func newPool(size, reserve int64) *pool {
-	return &pool{reserve: reserve, free: size, held: map[Party]int64{}, lineOf: map[Party]*line{}}
+	return &pool{reserve: reserve, free: size, held: map[PrincipalKey]int64{}, lineOf: map[PrincipalKey]*line{}}
 }
 
-// Hold is a part of a limit that somebody has taken. The zero Hold is nothing.
-type Hold struct {
+// Reservation is a part of a limit that somebody has taken. The zero Hold is nothing.
+type Reservation struct {
 	from   *pool
-	who    Party
+	who    PrincipalKey
 	amount int64
 }
 
 // Release gives it back. Repeating that does nothing.
-func (h *Hold) Release() {
+func (h *Reservation) Release() {
 	if p := h.from; p != nil {
 		h.from = nil
 		p.mu.Lock()
@@ -54,37 +54,37 @@ func (h *Hold) Release() {
 }
 
 // try takes an amount only if that needs no wait.
-func (p *pool) try(who Party, amount int64) (Hold, bool) {
+func (p *pool) try(who PrincipalKey, amount int64) (Reservation, bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.lineOf[who] != nil || !p.fits(who, amount) {
-		return Hold{}, false
+		return Reservation{}, false
 	}
 	p.charge(who, amount)
-	return Hold{p, who, amount}, true
+	return Reservation{p, who, amount}, true
 }
 
 // await takes an amount, unless ctx ends first.
-func (p *pool) await(ctx context.Context, who Party, amount int64) (Hold, bool) {
+func (p *pool) await(ctx context.Context, who PrincipalKey, amount int64) (Reservation, bool) {
 	r := &request{amount, make(chan struct{})}
 	p.join(who, r)
 	select {
 	case <-r.granted:
 	case <-ctx.Done():
 		if p.leave(who, r) {
-			return Hold{}, false
+			return Reservation{}, false
 		}
 	}
-	return Hold{p, who, amount}, true
+	return Reservation{p, who, amount}, true
 }
 
-func (p *pool) holdsAny(who Party) bool {
+func (p *pool) holdsAny(who PrincipalKey) bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	return p.held[who] > 0
 }
 
-func (p *pool) join(who Party, r *request) {
+func (p *pool) join(who PrincipalKey, r *request) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	l := p.lineOf[who]
@@ -97,7 +97,7 @@ func (p *pool) join(who Party, r *request) {
 }
 
 // leave reports false if the request was granted meanwhile.
-func (p *pool) leave(who Party, r *request) bool {
+func (p *pool) leave(who PrincipalKey, r *request) bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	select {
@@ -134,9 +134,11 @@ func (p *pool) remove(l *line, at int) {
 	}
 }
 
-func (p *pool) fits(who Party, amount int64) bool { return p.reserve*p.held[who]+amount <= p.free }
+func (p *pool) fits(who PrincipalKey, amount int64) bool {
+	return p.reserve*p.held[who]+amount <= p.free
+}
 
-func (p *pool) charge(who Party, amount int64) {
+func (p *pool) charge(who PrincipalKey, amount int64) {
 	p.free -= amount
 	if p.held[who] += amount; p.held[who] == 0 {
 		delete(p.held, who)

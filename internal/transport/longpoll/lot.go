@@ -1,8 +1,8 @@
-// Package parking takes long-polls out of the HTTP server while they wait. A request that stays in
+// Package longpoll takes long-polls out of the HTTP server while they wait. A request that stays in
 // its handler keeps the server's buffers and a deep stack, which is most of what a waiter costs.
 // A connection goes back to the server when its next request begins, so keep-alive still works.
 // The move takes time, so the first few stay where they are.
-package parking
+package longpoll
 
 import (
 	"context"

@@ -1,4 +1,4 @@
-package parking_test
+package longpoll_test
 
 import (
 	"bufio"
@@ -24,7 +24,7 @@ func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 // site parks /wait until it is told what to answer, and answers anything else with its path.
 type site struct {
 	t       *testing.T
-	lot     *parking.Lot
+	lot     *longpoll.Lot
 	server  *http.Server
 	parked  chan struct{}
 	answers chan string
@@ -39,7 +39,7 @@ func startSite(t *testing.T, idle time.Duration, mayStay int) *site {
 		t.Fatal(err)
 	}
 	s := &site{t: t, parked: make(chan struct{}, 1), answers: make(chan string), hungUp: make(chan struct{})}
-	s.lot = parking.NewLot(listener.Addr(), parking.Timeouts{Write: patience, Idle: idle}, mayStay)
+	s.lot = longpoll.NewLot(listener.Addr(), longpoll.Timeouts{Write: patience, Idle: idle}, mayStay)
 	s.server = &http.Server{Handler: s, ConnState: func(_ net.Conn, state http.ConnState) {
 		if state == http.StateHijacked {
 			s.takenOut.Add(1)

@@ -1,7 +1,7 @@
-// Package httpapi is the REST entrance. It reads requests, calls the service and writes what
+// Package rest is the REST entrance. It reads requests, calls the service and writes what
 // api/openapi.yaml promises; it holds no rule of its own. The reviewers' MCP endpoint is here too,
 // since it reads the same bodies and shows the same views.
-package httpapi
+package rest
 
 import (
 	"context"
@@ -20,7 +20,6 @@ import (
 	"github.com/approvald/approvald/internal/service"
 	"github.com/approvald/approvald/internal/transport/limit"
 	"github.com/approvald/approvald/internal/transport/longpoll"
-	"github.com/approvald/approvald/internal/transport/ratelimit"
 	"github.com/approvald/approvald/internal/transport/rest/oapi"
 )
 
@@ -37,9 +36,9 @@ type API struct {
 	Policies  service.Policies
 	Incidents service.Incidents
 	Stats     service.Stats
-	Limiter   *ratelimit.Limiter
-	Admission *admission.Control
-	Parking   *parking.Lot
+	Limiter   *limit.RateLimiter
+	Admission *limit.Admission
+	Parking   *longpoll.Lot
 	Logger    *slog.Logger
 	Tracer    *tracing.Tracer
 	// MCPReviewers turns the reviewers' MCP endpoint on.

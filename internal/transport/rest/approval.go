@@ -1,4 +1,4 @@
-package httpapi
+package rest
 
 import (
 	"net/http"
@@ -95,7 +95,7 @@ func (a *API) replyAfterWait(w http.ResponseWriter, r *http.Request, status int,
 		replyApproval(w, r, status, result, err)
 		return
 	}
-	place, err := a.Admission.Park(admission.PartyOf(callerOf(r)))
+	place, err := a.Admission.Park(limit.KeyOf(callerOf(r)))
 	if err != nil {
 		waiter.Abandon()
 		if r.Method == http.MethodPost { // It has asked, and a refusal would say that it had not.
@@ -106,7 +106,7 @@ func (a *API) replyAfterWait(w http.ResponseWriter, r *http.Request, status int,
 		return
 	}
 	a.park(w, r, place, func(w http.ResponseWriter, r *http.Request) {
-		result, err := waiter.Finish(r.Context(), parkedTurn{a.Admission, exchangeOf(r)})
+		result, err := waiter.Finish(r.Context(), parkedSlot{a.Admission, stateOf(r)})
 		replyApproval(w, r, status, result, err)
 	})
 }

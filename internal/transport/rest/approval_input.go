@@ -1,4 +1,4 @@
-package httpapi
+package rest
 
 import (
 	"math"
@@ -13,12 +13,12 @@ import (
 
 // ParseAsk reads a body for POST /v1/approvals that came by another way.
 func ParseAsk(value rawjson.Value) (service.Ask, error) {
-	body := input.Body(value)
+	body := jsonbody.Body(value)
 	ask := readAsk(body)
 	return ask, body.Err()
 }
 
-func readAsk(field input.Field) service.Ask {
+func readAsk(field jsonbody.Field) service.Ask {
 	body := field.Object("thread_id", "interrupt_id", "action_requests", "review_configs", "interrupt", "dialect",
 		"expires_in", "valid_for", "requested_for", "labels", "metadata", "context", "callback_url",
 		"options", "response_schema", "approve_value", "reject_value")
@@ -43,14 +43,14 @@ func readAsk(field input.Field) service.Ask {
 	}
 }
 
-func readSeconds(field input.Field) time.Duration {
+func readSeconds(field jsonbody.Field) time.Duration {
 	return time.Duration(field.Int(1, int64(approval.MaxLifetime/time.Second))) * time.Second
 }
 
 // readPause reads either form: the framework's whole interrupt, or LangChain's two lists.
-func readPause(body input.Object) dialect.Pause {
+func readPause(body jsonbody.Object) dialect.Pause {
 	interrupt, dialectField := body.Get("interrupt"), body.Get("dialect")
-	named := input.OneOf(dialectField, dialect.Names())
+	named := jsonbody.OneOf(dialectField, dialect.Names())
 	hasLists := body.Has("action_requests") || body.Has("review_configs")
 	switch {
 	case interrupt.Present() && hasLists:
@@ -67,7 +67,7 @@ func readPause(body input.Object) dialect.Pause {
 	return dialect.Pause{}
 }
 
-func readInterruptID(outer input.Field, pause dialect.Pause) string {
+func readInterruptID(outer jsonbody.Field, pause dialect.Pause) string {
 	inner := pause.ID
 	switch {
 	case !inner.Present() && !outer.Present() && pause.DefaultID != "":
@@ -83,13 +83,13 @@ func readInterruptID(outer input.Field, pause dialect.Pause) string {
 	return inner.Name()
 }
 
-func readBallot(field input.Field) approval.Ballot {
+func readBallot(field jsonbody.Field) approval.Ballot {
 	return readBallotIn(field.Object(ballotKeys()...))
 }
 
 func ballotKeys() []string { return []string{"decisions", "reply", "version"} }
 
-func readBallotIn(body input.Object) approval.Ballot {
+func readBallotIn(body jsonbody.Object) approval.Ballot {
 	if !body.Has("reply") {
 		body.Get("decisions").Required()
 	} else if body.Has("decisions") {
@@ -102,13 +102,13 @@ func readBallotIn(body input.Object) approval.Ballot {
 	}
 }
 
-func readDecision(field input.Field) approval.Decision {
+func readDecision(field jsonbody.Field) approval.Decision {
 	if !field.Present() {
 		return approval.Decision{}
 	}
 	object := field.Object("type", "edited_action", "message", "edited_result", "value", "goto")
 	decision := approval.Decision{
-		Type:         input.OneOf(object.Get("type").Required(), approval.DecisionTypes()),
+		Type:         jsonbody.OneOf(object.Get("type").Required(), approval.DecisionTypes()),
 		Message:      object.Get("message").Text(),
 		EditedResult: object.Get("edited_result").Raw(),
 		Value:        object.Get("value").Raw(),
@@ -124,6 +124,6 @@ func readDecision(field input.Field) approval.Decision {
 	return decision
 }
 
-func readReason(field input.Field) rawjson.Text {
+func readReason(field jsonbody.Field) rawjson.Text {
 	return field.Object("reason").Get("reason").Text()
 }

@@ -1,4 +1,4 @@
-package httpapi
+package rest
 
 import (
 	"context"
@@ -44,7 +44,7 @@ func (a *API) ExportAudit(w http.ResponseWriter, r *http.Request) {
 	if err != nil && !begun {
 		fail(w, r, err)
 	} else if ctx.Err() == nil {
-		exchangeOf(r).cause = err
+		stateOf(r).cause = err
 	}
 }
 

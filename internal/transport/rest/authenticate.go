@@ -1,4 +1,4 @@
-package httpapi
+package rest
 
 import (
 	"errors"
@@ -35,18 +35,18 @@ func (a *API) admit(r *http.Request, entrance audit.Entrance) error {
 		return notStarted(err)
 	}
 	caller.Entrance = entrance
-	exchangeOf(r).caller = caller
+	stateOf(r).caller = caller
 	if err = a.Limiter.Admit(caller.Workspace.ID, caller.ID); err != nil {
 		a.Replica.Metrics.RateLimited.Inc()
 		return err
 	}
-	return notStarted(a.takeTurn(r))
+	return notStarted(a.takeSlot(r))
 }
 
 // confirmCaller follows a wait for a turn or a body, which would otherwise outlast a key's revocation.
 func (a *API) confirmCaller(r *http.Request) error {
 	caller, err := a.identify(r)
-	if e := exchangeOf(r); err == nil {
+	if e := stateOf(r); err == nil {
 		caller.Entrance = e.caller.Entrance
 		e.caller = caller
 	}
@@ -76,4 +76,4 @@ func (a *API) identify(r *http.Request) (auth.Caller, error) {
 	return a.Admission.Identify(r.Context(), words[1], a.Replica.Keys.Authenticate)
 }
 
-func callerOf(r *http.Request) auth.Caller { return exchangeOf(r).caller }
+func callerOf(r *http.Request) auth.Caller { return stateOf(r).caller }

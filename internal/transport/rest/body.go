@@ -1,4 +1,4 @@
-package httpapi
+package rest
 
 import (
 	"bytes"
@@ -19,7 +19,7 @@ import (
 var errEmptyBody = problem.New(problem.InvalidJSON, "the body is empty; send a JSON object")
 
 // readOptionalBody is readBody for a call that needs none. An empty body gives the zero T.
-func readOptionalBody[T any](w http.ResponseWriter, r *http.Request, needs auth.Permission, read func(input.Field) T) (T, error) {
+func readOptionalBody[T any](w http.ResponseWriter, r *http.Request, needs auth.Permission, read func(jsonbody.Field) T) (T, error) {
 	result, err := readBody(w, r, needs, read)
 	if errors.Is(err, errEmptyBody) {
 		return result, nil
@@ -29,11 +29,11 @@ func readOptionalBody[T any](w http.ResponseWriter, r *http.Request, needs auth.
 
 // readBody gives the body to read. If the body is bad and the caller lacks the permission, that
 // is the error: mending the body would not help them.
-func readBody[T any](w http.ResponseWriter, r *http.Request, needs auth.Permission, read func(input.Field) T) (result T, err error) {
+func readBody[T any](w http.ResponseWriter, r *http.Request, needs auth.Permission, read func(jsonbody.Field) T) (result T, err error) {
 	value, err := readJSON(w, r)
 	if err == nil {
-		exchangeOf(r).body = value
-		body := input.Body(value)
+		stateOf(r).body = value
+		body := jsonbody.Body(value)
 		if value.Kind() == rawjson.Null {
 			body.Fail("must be an object, and is null")
 		}
@@ -75,7 +75,7 @@ func readBytes(w http.ResponseWriter, r *http.Request) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	e := exchangeOf(r)
+	e := stateOf(r)
 	e.turn.BodyWas(len(body))
 	return body, e.api.confirmCaller(r)
 }

@@ -1,4 +1,4 @@
-package httpapi
+package rest
 
 import (
 	"net/http"
@@ -56,28 +56,28 @@ func (a *API) TestChannel(w http.ResponseWriter, r *http.Request, id string) {
 	replyChannel(w, r, http.StatusOK, channel, err)
 }
 
-func readChannel(field input.Field) notify.Channel {
+func readChannel(field jsonbody.Field) notify.Channel {
 	body := field.Object("name", "type", "to", "default")
 	return notify.Channel{
-		Name: body.Get("name").Required().Name(), Type: input.OneOf(body.Get("type").Required(), notify.Types()),
+		Name: body.Get("name").Required().Name(), Type: jsonbody.OneOf(body.Get("type").Required(), notify.Types()),
 		To: readDestinations(body.Get("to").Required()), Default: body.Get("default").Bool(),
 	}
 }
 
-func readChannelUpdate(field input.Field) service.ChannelUpdate {
+func readChannelUpdate(field jsonbody.Field) service.ChannelUpdate {
 	body := field.Object("to", "default")
-	return service.ChannelUpdate{To: readDestinations(body.Get("to")), Default: ifPresent(body.Get("default"), input.Field.Bool)}
+	return service.ChannelUpdate{To: readDestinations(body.Get("to")), Default: ifPresent(body.Get("default"), jsonbody.Field.Bool)}
 }
 
 // readDestinations takes a string as a list of one. It returns nil only for an absent field.
-func readDestinations(field input.Field) []string {
+func readDestinations(field jsonbody.Field) []string {
 	switch {
 	case !field.Present():
 		return nil
 	case field.Value.Kind() == rawjson.String:
 		return []string{string(field.Text())}
 	}
-	return convertAll(field.List(notify.MaxRecipients), func(to input.Field) string { return string(to.Required().Text()) })
+	return convertAll(field.List(notify.MaxRecipients), func(to jsonbody.Field) string { return string(to.Required().Text()) })
 }
 
 func replyChannel(w http.ResponseWriter, r *http.Request, status int, channel *notify.Channel, err error) {

@@ -1,4 +1,4 @@
-package httpapi
+package rest
 
 import (
 	"net/http"
@@ -13,7 +13,7 @@ import (
 // EraseApprovals erases content, or says what that would do.
 func (a *API) EraseApprovals(w http.ResponseWriter, r *http.Request) {
 	var dryRun bool
-	selector, err := readBody(w, r, auth.Manage, func(field input.Field) erasure.Selector {
+	selector, err := readBody(w, r, auth.Manage, func(field jsonbody.Field) erasure.Selector {
 		body := field.Object("approval_ids", "thread_id", "label", "dry_run")
 		dryRun = body.Get("dry_run").Bool()
 		return readSelector(body)
@@ -28,9 +28,9 @@ func (a *API) EraseApprovals(w http.ResponseWriter, r *http.Request) {
 
 // PlaceHold keeps content from erasure.
 func (a *API) PlaceHold(w http.ResponseWriter, r *http.Request) {
-	wanted, err := readBody(w, r, auth.Manage, func(field input.Field) erasure.Hold {
+	wanted, err := readBody(w, r, auth.Manage, func(field jsonbody.Field) erasure.LegalHold {
 		body := field.Object("approval_ids", "thread_id", "label", "everything", "reason")
-		hold := erasure.Hold{Selector: readSelector(body), Reason: body.Get("reason").Required().Name()}
+		hold := erasure.LegalHold{Selector: readSelector(body), Reason: body.Get("reason").Required().Name()}
 		hold.Everything = body.Get("everything").Bool()
 		return hold
 	})
@@ -54,14 +54,14 @@ func (a *API) ReleaseHold(w http.ResponseWriter, r *http.Request, id string) {
 }
 
 // readSelector refuses an empty field. Passing over it would select more than the caller meant.
-func readSelector(body input.Object) erasure.Selector {
+func readSelector(body jsonbody.Object) erasure.Selector {
 	for _, key := range []string{"approval_ids", "label"} {
 		if field := body.Get(key); string(field.Value) == `[]` || string(field.Value) == `""` {
 			field.Fail("must not be empty")
 		}
 	}
 	return erasure.Selector{
-		ApprovalIDs: convertAll(body.Get("approval_ids").List(erasure.MaxListed), func(id input.Field) string { return id.Required().Name() }),
+		ApprovalIDs: convertAll(body.Get("approval_ids").List(erasure.MaxListed), func(id jsonbody.Field) string { return id.Required().Name() }),
 		ThreadID:    body.Get("thread_id").Name(),
 		Label:       label.Parse(string(body.Get("label").Text())),
 	}
@@ -78,11 +78,11 @@ func ErasureReport(report erasure.Report) any {
 }
 
 // HoldList is the API's form of a list of holds, which commands print too.
-func HoldList(holds []erasure.Hold) any {
+func HoldList(holds []erasure.LegalHold) any {
 	return oapi.HoldList{Items: convertAll(holds, viewHold)}
 }
 
-func viewHold(hold erasure.Hold) oapi.Hold {
+func viewHold(hold erasure.LegalHold) oapi.Hold {
 	return oapi.Hold{
 		ID: hold.ID, ApprovalIds: hold.ApprovalIDs, ThreadID: hold.ThreadID, Label: hold.Label.String(), Everything: hold.Everything,
 		Approvals: hold.Approvals, Reason: hold.Reason, CreatedBy: hold.CreatedBy, CreatedAt: hold.CreatedAt.UTC(),

@@ -1,4 +1,4 @@
-package httpapi
+package rest
 
 import (
 	"encoding/hex"
@@ -38,13 +38,13 @@ func (a *API) ListEvents(w http.ResponseWriter, r *http.Request, params oapi.Lis
 
 // streamEvents trades the call's turn for a place among the streams.
 func (a *API) streamEvents(w http.ResponseWriter, r *http.Request, after int64) {
-	place, err := a.Admission.Stream(admission.PartyOf(callerOf(r)))
+	place, err := a.Admission.Stream(limit.KeyOf(callerOf(r)))
 	if err != nil {
 		fail(w, r, err)
 		return
 	}
 	defer place.Release()
-	exchangeOf(r).turn.End()
+	stateOf(r).turn.End()
 	stream := eventStream{w: a.patient(w)}
 	// Once the stream has begun it can only end, and the client reconnects from its last id.
 	if err := a.Events.Follow(r.Context(), callerOf(r), after, stream.send); err != nil && stream.lastWrite.IsZero() {

@@ -1,4 +1,4 @@
-package httpapi
+package rest
 
 import (
 	"encoding/json"
@@ -81,7 +81,7 @@ func FuzzAnAskIsRefusedClearlyOrKeepsItsDigest(f *testing.F) {
 		}
 		if err != nil {
 			wantClearRefusal(t, err)
-			input.Respell(err.(*problem.Error), body) //nolint:errorlint,errcheck // It must not panic.
+			jsonbody.Respell(err.(*problem.Error), body) //nolint:errorlint,errcheck // It must not panic.
 			return
 		}
 		if len(ask.Actions) == 0 || len(ask.Actions) > approval.MaxActions || ask.ThreadID == "" || ask.InterruptID == "" {
@@ -138,7 +138,7 @@ func FuzzOtherBodiesAreReadTheSameInAnySpelling(f *testing.F) {
 			reading(readBallot), reading(readReason), reading(readHolder), reading(readOutcomes), reading(readCall),
 			reading(readChannel), reading(readChannelUpdate), reading(readKeyRequest), reading(readPrincipalUpdate),
 			reading(readEndpoint), reading(readRejection),
-			reading(func(field input.Field) approval.Request {
+			reading(func(field jsonbody.Field) approval.Request {
 				request, _ := dialect.ReadPromptise(field)
 				return request
 			}),
@@ -154,9 +154,9 @@ func FuzzOtherBodiesAreReadTheSameInAnySpelling(f *testing.F) {
 	})
 }
 
-func reading[T any](read func(input.Field) T) func(rawjson.Value) error {
+func reading[T any](read func(jsonbody.Field) T) func(rawjson.Value) error {
 	return func(value rawjson.Value) error {
-		body := input.Body(value)
+		body := jsonbody.Body(value)
 		read(body)
 		return body.Err()
 	}

@@ -1,4 +1,4 @@
-package httpapi
+package rest
 
 import (
 	"net/http"
@@ -16,7 +16,7 @@ import (
 
 // Freeze stops an agent, a tool or the workspace.
 func (a *API) Freeze(w http.ResponseWriter, r *http.Request) {
-	wanted, err := readBody(w, r, auth.Manage, func(field input.Field) incident.Freeze {
+	wanted, err := readBody(w, r, auth.Manage, func(field jsonbody.Field) incident.Freeze {
 		body := field.Object("agent", "tool", "everything", "reason")
 		return incident.Freeze{
 			Agent: body.Get("agent").Name(), Tool: body.Get("tool").Name(),
@@ -67,7 +67,7 @@ func (a *API) RejectApprovals(w http.ResponseWriter, r *http.Request) {
 	reply(w, r, http.StatusOK, view, err)
 }
 
-func readRejection(field input.Field) incident.Rejection {
+func readRejection(field jsonbody.Field) incident.Rejection {
 	body := field.Object("agent", "tool", "thread_id", "labels", "created_after", "created_before", "everything", "message", "dry_run")
 	return incident.Rejection{
 		Everything: body.Get("everything").Bool(), Message: body.Get("message").Text(), DryRun: body.Get("dry_run").Bool(),
@@ -79,7 +79,7 @@ func readRejection(field input.Field) incident.Rejection {
 	}
 }
 
-func readLabel(field input.Field) string {
+func readLabel(field jsonbody.Field) string {
 	label := string(field.Required().Text())
 	if !field.Failed() && (!strings.Contains(label, ":") || !utf8.ValidString(label) || strings.ContainsFunc(label, unicode.IsControl)) {
 		field.Fail("must be written key:value, with no control characters")
@@ -88,7 +88,7 @@ func readLabel(field input.Field) string {
 }
 
 // readTime refuses an empty string, which would widen the filter.
-func readTime(field input.Field) time.Time {
+func readTime(field jsonbody.Field) time.Time {
 	parsed, err := parseTime("", string(field.Text()))
 	if err != nil || field.Present() && !field.Failed() && parsed.IsZero() {
 		field.Fail("must be an RFC 3339 time with its zone, such as 2030-01-31T09:00:00Z")

@@ -1,4 +1,4 @@
-package httpapi
+package rest
 
 import (
 	"net/http"
@@ -30,11 +30,11 @@ func (a *API) RevokeKey(w http.ResponseWriter, r *http.Request, id string) {
 	replyEmpty(w, r, a.Directory.RevokeKey(r.Context(), callerOf(r), id))
 }
 
-func readKeyRequest(field input.Field) auth.Principal {
+func readKeyRequest(field jsonbody.Field) auth.Principal {
 	body := field.Object("name", "role", "email", "owner", "groups")
 	return auth.Principal{
 		Name:   body.Get("name").Required().Name(),
-		Role:   input.OneOf(body.Get("role").Required(), auth.Roles()),
+		Role:   jsonbody.OneOf(body.Get("role").Required(), auth.Roles()),
 		Email:  body.Get("email").NameOrEmpty(),
 		Owner:  body.Get("owner").NameOrEmpty(),
 		Groups: readGroups(body.Get("groups")),

@@ -1,4 +1,4 @@
-package httpapi
+package rest
 
 import (
 	"bytes"
@@ -26,7 +26,7 @@ func (a *API) mcpHandler(origins []string) http.HandlerFunc {
 		DisableLocalhostProtection: true,
 	})
 	return func(w http.ResponseWriter, r *http.Request) {
-		exchangeOf(r).route = &route{operation: "mcp"}
+		stateOf(r).route = &route{operation: "mcp"}
 		if err := a.screenMCP(w, r, origins); err != nil {
 			fail(w, r, err)
 			return

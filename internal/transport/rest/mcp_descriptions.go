@@ -1,4 +1,4 @@
-package httpapi
+package rest
 
 import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"

@@ -1,4 +1,4 @@
-package httpapi
+package rest
 
 import (
 	"cmp"
@@ -21,7 +21,7 @@ import (
 // Fewer than the API's default, since a page must fit in a model's context.
 const mcpPageSize = 10
 
-type toolFunc func(ctx context.Context, caller auth.Caller, args input.Field) ([]mcp.Content, error)
+type toolFunc func(ctx context.Context, caller auth.Caller, args jsonbody.Field) ([]mcp.Content, error)
 
 func (a *API) mcpServer() *mcp.Server {
 	server := mcp.NewServer(&mcp.Implementation{Name: "approvald", Version: "1"}, &mcp.ServerOptions{
@@ -35,10 +35,10 @@ func (a *API) mcpServer() *mcp.Server {
 	return server
 }
 
-func (a *API) listOverMCP(ctx context.Context, caller auth.Caller, args input.Field) ([]mcp.Content, error) {
+func (a *API) listOverMCP(ctx context.Context, caller auth.Caller, args jsonbody.Field) ([]mcp.Content, error) {
 	given := args.Object("status", "agent", "tool", "thread_id", "limit", "cursor")
 	filter := approval.Filter{
-		Statuses: []approval.Status{cmp.Or(input.OneOf(given.Get("status"), approval.Statuses()), approval.Pending)},
+		Statuses: []approval.Status{cmp.Or(jsonbody.OneOf(given.Get("status"), approval.Statuses()), approval.Pending)},
 		Agent:    given.Get("agent").NameOrEmpty(),
 		Tool:     given.Get("tool").NameOrEmpty(),
 		ThreadID: given.Get("thread_id").NameOrEmpty(),
@@ -55,7 +55,7 @@ func (a *API) listOverMCP(ctx context.Context, caller auth.Caller, args input.Fi
 	return showPage(page)
 }
 
-func (a *API) readOverMCP(ctx context.Context, caller auth.Caller, args input.Field) ([]mcp.Content, error) {
+func (a *API) readOverMCP(ctx context.Context, caller auth.Caller, args jsonbody.Field) ([]mcp.Content, error) {
 	given := args.Object("id", "part")
 	id := given.Get("id").Required().Name()
 	part := cmp.Or(int(given.Get("part").Int(1, math.MaxInt32)), 1)
@@ -69,7 +69,7 @@ func (a *API) readOverMCP(ctx context.Context, caller auth.Caller, args input.Fi
 	return showPart(found, part)
 }
 
-func (a *API) decideOverMCP(ctx context.Context, caller auth.Caller, args input.Field) ([]mcp.Content, error) {
+func (a *API) decideOverMCP(ctx context.Context, caller auth.Caller, args jsonbody.Field) ([]mcp.Content, error) {
 	given := args.Object(append(ballotKeys(), "id")...)
 	id, ballot := given.Get("id").Required().Name(), readBallotIn(given)
 	if err := args.Err(); err != nil {
@@ -86,9 +86,9 @@ func (a *API) decideOverMCP(ctx context.Context, caller auth.Caller, args input.
 // handleTool makes a failure the tool's result, with the API's problem in it, so that a model can read why.
 func handleTool(run toolFunc) mcp.ToolHandler {
 	return func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-		e := ctx.Value(exchangeKey{}).(*exchange)
+		e := ctx.Value(stateKey{}).(*requestState)
 		e.body = rawjson.Value(request.Params.Arguments) // screenMCP has parsed it.
-		if !input.Body(e.body).Present() {
+		if !jsonbody.Body(e.body).Present() {
 			e.body = rawjson.Value("{}")
 		}
 		content, err := runTool(ctx, run, e)
@@ -100,11 +100,11 @@ func handleTool(run toolFunc) mcp.ToolHandler {
 	}
 }
 
-func runTool(ctx context.Context, run toolFunc, e *exchange) (_ []mcp.Content, err error) {
+func runTool(ctx context.Context, run toolFunc, e *requestState) (_ []mcp.Content, err error) {
 	defer func() { // The SDK calls from a goroutine of its own, where a panic would end the replica.
 		if reason := recover(); reason != nil {
 			err = fmt.Errorf("panic: %v\n%s", reason, debug.Stack())
 		}
 	}()
-	return run(ctx, e.caller, input.Body(e.body))
+	return run(ctx, e.caller, jsonbody.Body(e.body))
 }

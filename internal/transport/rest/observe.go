@@ -1,4 +1,4 @@
-package httpapi
+package rest
 
 import (
 	"context"
@@ -26,8 +26,8 @@ const (
 	maxRequestIDSize = 64
 )
 
-// exchange is what is known about one request. It wraps the writer to see the status.
-type exchange struct {
+// requestState is what is known about one request. It wraps the writer to see the status.
+type requestState struct {
 	http.ResponseWriter
 	api     *API
 	id      string
@@ -38,7 +38,7 @@ type exchange struct {
 	// parked means that another exchange finishes the request.
 	parked bool
 	caller auth.Caller
-	turn   admission.Turn
+	turn   limit.Slot
 	// body is kept so that a fault found later can point into it.
 	body   rawjson.Value
 	status int
@@ -54,25 +54,25 @@ type route struct {
 	public        bool
 }
 
-type exchangeKey struct{}
+type stateKey struct{}
 
-func exchangeOf(r *http.Request) *exchange {
-	return r.Context().Value(exchangeKey{}).(*exchange)
+func stateOf(r *http.Request) *requestState {
+	return r.Context().Value(stateKey{}).(*requestState)
 }
 
-func (e *exchange) WriteHeader(status int) {
+func (e *requestState) WriteHeader(status int) {
 	e.status = status
 	e.ResponseWriter.WriteHeader(status)
 }
 
 // Unwrap lets http.ResponseController reach the connection.
-func (e *exchange) Unwrap() http.ResponseWriter { return e.ResponseWriter }
+func (e *requestState) Unwrap() http.ResponseWriter { return e.ResponseWriter }
 
 // observe gives each request an id, survives its panics, and logs and measures it.
 func (a *API) observe(known operations) func(http.Handler) http.Handler {
 	return func(next http.Handler) http.Handler {
 		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-			e := &exchange{ResponseWriter: w, api: a, id: requestID(r), started: time.Now(), known: known, status: http.StatusOK}
+			e := &requestState{ResponseWriter: w, api: a, id: requestID(r), started: time.Now(), known: known, status: http.StatusOK}
 			defer e.turn.End()
 			e.span = a.Tracer.Begin(r)
 			w.Header().Set(requestIDHeader, e.id)
@@ -85,9 +85,9 @@ func (a *API) observe(known operations) func(http.Handler) http.Handler {
 
 // park has finish answer the request from outside the HTTP server. Its request has only a context.
 // The place is given up once the reply has been sent.
-func (a *API) park(w http.ResponseWriter, r *http.Request, place admission.Hold, finish http.HandlerFunc) {
-	first := exchangeOf(r)
-	later := &exchange{id: first.id, started: first.started, route: first.routeOf(r), caller: first.caller}
+func (a *API) park(w http.ResponseWriter, r *http.Request, place limit.Reservation, finish http.HandlerFunc) {
+	first := stateOf(r)
+	later := &requestState{id: first.id, started: first.started, route: first.routeOf(r), caller: first.caller}
 	first.parked, later.span = true, first.span.Park()
 	first.turn.End()
 	a.Parking.Park(w, r, func(ctx context.Context, w http.ResponseWriter) {
@@ -99,8 +99,8 @@ func (a *API) park(w http.ResponseWriter, r *http.Request, place admission.Hold,
 	})
 }
 
-func (a *API) run(ctx context.Context, e *exchange, r *http.Request, handler http.Handler) {
-	r = r.WithContext(context.WithValue(ctx, exchangeKey{}, e))
+func (a *API) run(ctx context.Context, e *requestState, r *http.Request, handler http.Handler) {
+	r = r.WithContext(context.WithValue(ctx, stateKey{}, e))
 	defer func() {
 		if reason := recover(); reason != nil {
 			fail(e, r, fmt.Errorf("panic: %v\n%s", reason, debug.Stack()))
@@ -112,7 +112,7 @@ func (a *API) run(ctx context.Context, e *exchange, r *http.Request, handler htt
 	handler.ServeHTTP(e, r)
 }
 
-func (e *exchange) routeOf(r *http.Request) *route {
+func (e *requestState) routeOf(r *http.Request) *route {
 	if e.route != nil {
 		return e.route
 	}
@@ -124,7 +124,7 @@ func (e *exchange) routeOf(r *http.Request) *route {
 	return found
 }
 
-func (a *API) record(ctx context.Context, e *exchange, to *route) {
+func (a *API) record(ctx context.Context, e *requestState, to *route) {
 	took := time.Since(e.started)
 	a.Replica.Metrics.Requests.WithLabelValues(to.operation, strconv.Itoa(e.status)).Observe(took.Seconds())
 

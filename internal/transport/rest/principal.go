@@ -1,4 +1,4 @@
-package httpapi
+package rest
 
 import (
 	"net/http"
@@ -36,32 +36,32 @@ func (a *API) UpdatePrincipal(w http.ResponseWriter, r *http.Request, name strin
 	reply(w, r, http.StatusOK, viewPrincipal(*principal), nil)
 }
 
-func readPrincipalUpdate(field input.Field) service.PrincipalUpdate {
+func readPrincipalUpdate(field jsonbody.Field) service.PrincipalUpdate {
 	body := field.Object("email", "owner", "slack_user", "groups", "add_groups", "remove_groups", "disabled")
 	return service.PrincipalUpdate{
-		Email:     ifPresent(body.Get("email"), input.Field.NameOrEmpty),
-		Owner:     ifPresent(body.Get("owner"), input.Field.NameOrEmpty),
-		SlackUser: ifPresent(body.Get("slack_user"), input.Field.NameOrEmpty),
+		Email:     ifPresent(body.Get("email"), jsonbody.Field.NameOrEmpty),
+		Owner:     ifPresent(body.Get("owner"), jsonbody.Field.NameOrEmpty),
+		SlackUser: ifPresent(body.Get("slack_user"), jsonbody.Field.NameOrEmpty),
 		Groups:    ifPresent(body.Get("groups"), readGroups),
 		Join:      readGroups(body.Get("add_groups")),
 		Leave:     readGroups(body.Get("remove_groups")),
-		Disabled:  ifPresent(body.Get("disabled"), input.Field.Bool),
+		Disabled:  ifPresent(body.Get("disabled"), jsonbody.Field.Bool),
 	}
 }
 
-func ifPresent[T any](field input.Field, read func(input.Field) T) *T {
+func ifPresent[T any](field jsonbody.Field, read func(jsonbody.Field) T) *T {
 	if !field.Present() {
 		return nil
 	}
 	return new(read(field))
 }
 
-func readGroups(field input.Field) []string {
+func readGroups(field jsonbody.Field) []string {
 	return convertAll(field.List(auth.MaxGroups), readGroup)
 }
 
 // readGroup refuses a blank name here, where the fault can point into the list that it came in.
-func readGroup(field input.Field) string {
+func readGroup(field jsonbody.Field) string {
 	name := field.Required().Name()
 	if err := ids.CheckName(ids.Fold(name)); err != nil && name != "" {
 		field.Fail("a group's name %v", err)

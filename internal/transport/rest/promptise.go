@@ -1,4 +1,4 @@
-package httpapi
+package rest
 
 import (
 	"cmp"
@@ -19,7 +19,7 @@ const promptiseHolder = "promptise"
 
 // AskByPromptise takes the post of Promptise's webhook handler.
 func (a *API) AskByPromptise(w http.ResponseWriter, r *http.Request) {
-	ask, err := readBody(w, r, auth.Ask, func(field input.Field) (ask service.Ask) {
+	ask, err := readBody(w, r, auth.Ask, func(field jsonbody.Field) (ask service.Ask) {
 		ask.Request, ask.Lifetime = dialect.ReadPromptise(field)
 		return ask
 	})

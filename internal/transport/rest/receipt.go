@@ -1,4 +1,4 @@
-package httpapi
+package rest
 
 import (
 	"net/http"
@@ -69,7 +69,7 @@ func (a *API) GetPublicKeys(w http.ResponseWriter, r *http.Request) {
 	reply(w, r, http.StatusOK, jose.JSONWebKeySet{Keys: keys.Published}, nil)
 }
 
-func readHolder(field input.Field) string {
+func readHolder(field jsonbody.Field) string {
 	return field.Object("holder").Get("holder").Required().Name()
 }
 
@@ -78,22 +78,22 @@ type outcomeReport struct {
 	reports []approval.Report
 }
 
-func readOutcomes(field input.Field) outcomeReport {
+func readOutcomes(field jsonbody.Field) outcomeReport {
 	body := field.Object("holder", "outcomes")
 	return outcomeReport{
 		holder: body.Get("holder").Required().Name(),
-		reports: convertAll(body.Get("outcomes").NonEmptyList(approval.MaxActions), func(field input.Field) approval.Report {
+		reports: convertAll(body.Get("outcomes").NonEmptyList(approval.MaxActions), func(field jsonbody.Field) approval.Report {
 			outcome := field.Required().Object("action", "status", "detail")
 			return approval.Report{
 				Action: int(outcome.Get("action").Required().Int(0, approval.MaxActions-1)),
-				Status: input.OneOf(outcome.Get("status").Required(), []approval.OutcomeStatus{approval.Succeeded, approval.Failed}),
+				Status: jsonbody.OneOf(outcome.Get("status").Required(), []approval.OutcomeStatus{approval.Succeeded, approval.Failed}),
 				Detail: outcome.Get("detail").Text(),
 			}
 		}),
 	}
 }
 
-func readCall(field input.Field) service.Call {
+func readCall(field jsonbody.Field) service.Call {
 	body := field.Object("receipt", "name", "args")
 	return service.Call{
 		Receipt: string(body.Get("receipt").Required().Text()),

@@ -1,4 +1,4 @@
-package httpapi
+package rest
 
 import (
 	"context"
@@ -41,7 +41,7 @@ func fail(w http.ResponseWriter, r *http.Request, err error) {
 		w.WriteHeader(statusCallerLeft)
 		return
 	}
-	known, encoded := exchangeOf(r).explain(err)
+	known, encoded := stateOf(r).explain(err)
 	status := known.Code.Status()
 	switch status {
 	case http.StatusUnauthorized:
@@ -53,12 +53,12 @@ func fail(w http.ResponseWriter, r *http.Request, err error) {
 }
 
 // explain words err for the caller, and keeps it for the log.
-func (e *exchange) explain(err error) (*problem.Error, rawjson.Value) {
+func (e *requestState) explain(err error) (*problem.Error, rawjson.Value) {
 	known, ok := errors.AsType[*problem.Error](err)
 	if !ok {
 		known = &problem.Error{Code: problem.Internal, Detail: "this is a fault in approvald; its log has more under request_id", Cause: err}
 	}
-	known = input.Respell(known, e.body)
+	known = jsonbody.Respell(known, e.body)
 	e.code, e.cause = known.Code, known.Cause
 
 	status := known.Code.Status()

@@ -1,4 +1,4 @@
-package httpapi
+package rest
 
 import (
 	"github.com/approvald/approvald/internal/approval"
@@ -15,8 +15,8 @@ func viewReviews(a *approval.Approval, reviews []approval.Review) []oapi.Review 
 			Votes: convertAll(review.Votes, viewVote), DecidedBy: review.DecidedBy, EditedBy: review.EditedBy,
 			CanDecide: i < len(a.OpenToCaller) && a.OpenToCaller[i],
 		}
-		for position, ruling := range review.Rulings {
-			rule := viewRuling(ruling)
+		for position, requirement := range review.Requirements {
+			rule := viewRequirement(requirement)
 			if a.Status == approval.Pending {
 				rule.VotesNeeded = review.VotesNeeded(position)
 			}
@@ -33,14 +33,14 @@ func viewReviews(a *approval.Approval, reviews []approval.Review) []oapi.Review 
 	return views
 }
 
-func viewRuling(ruling approval.Ruling) oapi.ReviewRule {
+func viewRequirement(requirement approval.Requirement) oapi.ReviewRule {
 	view := oapi.ReviewRule{
-		Name: ruling.Rule, Effect: string(ruling.Effect), Note: ruling.Note, Reviewers: ruling.Reviewers, SelfReview: ruling.SelfReview,
+		Name: requirement.Rule, Effect: string(requirement.Effect), Note: requirement.Note, Reviewers: requirement.Reviewers, SelfReview: requirement.SelfReview,
 	}
-	if ruling.Effect == approval.Reviewed {
-		view.Quorum = ruling.Quorum
+	if requirement.Effect == approval.Reviewed {
+		view.Quorum = requirement.Quorum
 	}
-	if ruling.AllowOnTimeout {
+	if requirement.AllowOnTimeout {
 		view.OnTimeout = string(approval.Allowed)
 	}
 	return view
@@ -56,9 +56,9 @@ func viewVote(vote approval.Vote) oapi.Vote {
 func viewEarlier(earlier approval.EarlierAsk) oapi.EarlierAsk {
 	view := oapi.EarlierAsk{
 		Action: earlier.Action, ApprovalID: earlier.ApprovalID, CreatedAt: earlier.CreatedAt.UTC(),
-		Result: earlier.Result(), By: earlier.By, Message: earlier.Said.Message, Outcome: string(earlier.Outcome()),
+		Result: earlier.Result(), By: earlier.By, Message: earlier.Decision.Message, Outcome: string(earlier.Outcome()),
 	}
-	if edited := earlier.Said.EditedAction; edited != nil {
+	if edited := earlier.Decision.EditedAction; edited != nil {
 		view.EditedArgs = oapi.RawObject(edited.Args)
 	}
 	return view

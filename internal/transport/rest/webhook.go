@@ -1,4 +1,4 @@
-package httpapi
+package rest
 
 import (
 	"net/http"
@@ -54,13 +54,13 @@ func (a *API) DeleteWebhook(w http.ResponseWriter, r *http.Request, id string) {
 	replyEmpty(w, r, a.Webhooks.Delete(r.Context(), callerOf(r), id))
 }
 
-func readEndpoint(field input.Field) webhook.Endpoint {
+func readEndpoint(field jsonbody.Field) webhook.Endpoint {
 	body := field.Object("url", "events", "agent")
 	endpoint := webhook.Endpoint{URL: string(body.Get("url").Required().Text()), Agent: body.Get("agent").Name()}
 	if events := body.Get("events"); events.Present() {
 		endpoint.Events = []string{}
 		for _, event := range events.List(maxEventNames) {
-			if name := input.OneOf(event.Required(), append(approval.EventTypes(), audit.CheckpointWebhook)); !slices.Contains(endpoint.Events, name) {
+			if name := jsonbody.OneOf(event.Required(), append(approval.EventTypes(), audit.CheckpointWebhook)); !slices.Contains(endpoint.Events, name) {
 				endpoint.Events = append(endpoint.Events, name)
 			}
 		}

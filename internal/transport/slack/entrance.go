@@ -11,7 +11,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/approvald/approvald/internal/service"
-	"github.com/approvald/approvald/internal/transport/ratelimit"
+	"github.com/approvald/approvald/internal/transport/limit"
 )
 
 const (
@@ -28,7 +28,7 @@ const (
 type Entrance struct {
 	app       *App
 	approvals *service.Approvals
-	limiter   *ratelimit.Limiter
+	limiter   *limit.RateLimiter
 	logger    *slog.Logger
 
 	badSignatures rate.Sometimes
@@ -46,7 +46,7 @@ type Entrance struct {
 }
 
 // Open starts to take clicks, and returns at once. Socket Mode ends with ctx. Close must follow.
-func (app *App) Open(ctx context.Context, approvals *service.Approvals, limiter *ratelimit.Limiter, logger *slog.Logger) *Entrance {
+func (app *App) Open(ctx context.Context, approvals *service.Approvals, limiter *limit.RateLimiter, logger *slog.Logger) *Entrance {
 	e := &Entrance{app: app, approvals: approvals, limiter: limiter, logger: logger, seen: map[string]time.Time{}}
 	e.badSignatures.Interval = complainEvery
 	e.ctx, e.cancel = context.WithCancel(context.WithoutCancel(ctx))

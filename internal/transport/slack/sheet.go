@@ -81,8 +81,8 @@ func (s *sheet) action(a *approval.Approval, index int, review approval.Review) 
 	default:
 		args += edited
 	}
-	if a.Redacted && bytes.Contains(review.Args, []byte(redact.Mask)) {
-		args += " (the policy masks what reads " + redact.Mask + ")"
+	if a.Redacted && bytes.Contains(review.Args, []byte(mask.Mask)) {
+		args += " (the policy masks what reads " + mask.Mask + ")"
 	}
 	s.json("The agent asks", action.Question)
 	s.json("Options", action.Options)
@@ -129,12 +129,12 @@ func earlierOf(a *approval.Approval, action int) string {
 }
 
 func (s *sheet) progress(review approval.Review) {
-	for position, ruling := range review.Rulings {
-		if ruling.Quorum == 0 {
+	for position, requirement := range review.Requirements {
+		if requirement.Quorum == 0 {
 			continue
 		}
-		need := fmt.Sprintf("Votes: %d of %d, under the rule %s.", ruling.Quorum-review.VotesNeeded(position), ruling.Quorum, notify.Shorten(ruling.Rule))
-		if ruling.AllowOnTimeout {
+		need := fmt.Sprintf("Votes: %d of %d, under the rule %s.", requirement.Quorum-review.VotesNeeded(position), requirement.Quorum, notify.Shorten(requirement.Rule))
+		if requirement.AllowOnTimeout {
 			need += " If nobody objects by the deadline, it is approved."
 		}
 		s.add(paragraph(plain(need)))

@@ -1,4 +1,4 @@
-package inbox
+package web
 
 import (
 	"net/http"
@@ -66,7 +66,7 @@ type adminTab struct {
 }
 
 // adminTabs leaves out what the use cases would refuse to show.
-func adminTabs(v *visit, current string) (tabs []adminTab) {
+func adminTabs(v *pageRequest, current string) (tabs []adminTab) {
 	add := func(needs auth.Permission, label, path string) {
 		if v.may(needs) {
 			tabs = append(tabs, adminTab{label, path, path == current})
@@ -81,11 +81,11 @@ func adminTabs(v *visit, current string) (tabs []adminTab) {
 }
 
 // adminDone goes to a page that says what was done. The address only chooses among our own words.
-func (v *visit) adminDone(path, what string) error {
+func (v *pageRequest) adminDone(path, what string) error {
 	return v.redirect(path, url.Values{"done": {what}})
 }
 
-func adminDoneNotice(v *visit) notice {
+func adminDoneNotice(v *pageRequest) notice {
 	return notice{Tone: "good", Text: map[string]string{
 		"saved":    "The changes are saved.",
 		"disabled": "Disabled. None of its keys works now.",
@@ -113,7 +113,7 @@ type adminQuestion struct {
 	Path           string
 }
 
-func (v *visit) askAdmin(question adminQuestion) error {
+func (v *pageRequest) askAdmin(question adminQuestion) error {
 	question.Path = v.request.URL.EscapedPath()
 	return v.render(http.StatusOK, "admin-question", frame{Title: question.Title, Section: "admin"}, question)
 }
@@ -125,6 +125,6 @@ type adminSecret struct {
 	Title, Subject, Label, Secret, Use, Back string
 }
 
-func (v *visit) revealSecret(secret adminSecret) error {
+func (v *pageRequest) revealSecret(secret adminSecret) error {
 	return v.render(http.StatusOK, "admin-secret", frame{Title: secret.Title, Section: "admin"}, secret)
 }

@@ -1,4 +1,4 @@
-package inbox
+package web
 
 import (
 	"slices"
@@ -15,7 +15,7 @@ const channelsPath = "/admin/channels"
 // channelPath goes by id, since a channel can be named "new".
 func channelPath(id string) string { return channelsPath + "/" + id }
 
-func (in *Inbox) showChannels(v *visit) error {
+func (in *Inbox) showChannels(v *pageRequest) error {
 	channels, err := in.Channels.List(v.ctx, v.caller)
 	if err != nil {
 		return err
@@ -27,7 +27,7 @@ func (in *Inbox) showChannels(v *visit) error {
 	}{adminTabs(v, channelsPath), channels, slices.ContainsFunc(channels, func(c notify.Channel) bool { return c.Default })})
 }
 
-func (in *Inbox) renderNewChannel(v *visit, form adminForm) error {
+func (in *Inbox) renderNewChannel(v *pageRequest, form adminForm) error {
 	if err := v.caller.Require(auth.Manage); err != nil {
 		return err
 	}
@@ -35,7 +35,7 @@ func (in *Inbox) renderNewChannel(v *visit, form adminForm) error {
 }
 
 // addChannel needs no guard against a reload, since the name is taken by then.
-func (in *Inbox) addChannel(v *visit) error {
+func (in *Inbox) addChannel(v *pageRequest) error {
 	wanted := notify.Channel{Name: v.typed("name"), Type: notify.Type(v.typed("type")), Default: v.posted("default") != ""}
 	wanted.To = splitDestinations(wanted.Type, v.typedLines("to"))
 	channel, err := in.Channels.Create(v.ctx, v.caller, wanted)
@@ -53,11 +53,11 @@ func (in *Inbox) addChannel(v *visit) error {
 	})
 }
 
-func (in *Inbox) addressedChannel(v *visit) (*notify.Channel, error) {
+func (in *Inbox) addressedChannel(v *pageRequest) (*notify.Channel, error) {
 	return in.Channels.Get(v.ctx, v.caller, v.request.PathValue("id"))
 }
 
-func (in *Inbox) renderChannel(v *visit, form adminForm) error {
+func (in *Inbox) renderChannel(v *pageRequest, form adminForm) error {
 	channel, err := in.addressedChannel(v)
 	if err != nil {
 		return err
@@ -78,7 +78,7 @@ func (in *Inbox) renderChannel(v *visit, form adminForm) error {
 }
 
 // updateChannel sends only what was changed, so that a page left open cannot bring back an address that was since removed.
-func (in *Inbox) updateChannel(v *visit) error {
+func (in *Inbox) updateChannel(v *pageRequest) error {
 	channel, err := in.addressedChannel(v)
 	if err != nil {
 		return err
@@ -96,7 +96,7 @@ func (in *Inbox) updateChannel(v *visit) error {
 	return v.adminDone(channelPath(channel.ID), "saved")
 }
 
-func (in *Inbox) testChannel(v *visit) error {
+func (in *Inbox) testChannel(v *pageRequest) error {
 	channel, err := in.Channels.Test(v.ctx, v.caller, v.request.PathValue("id"))
 	if err != nil {
 		return v.showAgain(in.renderChannel, err)
@@ -104,7 +104,7 @@ func (in *Inbox) testChannel(v *visit) error {
 	return v.adminDone(channelPath(channel.ID), "tested")
 }
 
-func (in *Inbox) askToDeleteChannel(v *visit) error {
+func (in *Inbox) askToDeleteChannel(v *pageRequest) error {
 	channel, err := in.addressedChannel(v)
 	if err != nil {
 		return err
@@ -124,7 +124,7 @@ func (in *Inbox) askToDeleteChannel(v *visit) error {
 	})
 }
 
-func (in *Inbox) deleteChannel(v *visit) error {
+func (in *Inbox) deleteChannel(v *pageRequest) error {
 	if err := in.Channels.Delete(v.ctx, v.caller, v.request.PathValue("id")); err != nil {
 		return err
 	}

@@ -1,4 +1,4 @@
-package inbox
+package web
 
 import (
 	"net/url"
@@ -26,7 +26,7 @@ type deliveryRow struct {
 	Badge badge
 }
 
-func (in *Inbox) renderWebhook(v *visit, form adminForm) error {
+func (in *Inbox) renderWebhook(v *pageRequest, form adminForm) error {
 	endpoint, err := in.addressedWebhook(v)
 	if err != nil {
 		return err
@@ -71,7 +71,7 @@ func deliveryBadge(delivery webhook.Delivery) badge {
 	return badge{"Pending", "info"}
 }
 
-func (in *Inbox) replayDelivery(v *visit) error {
+func (in *Inbox) replayDelivery(v *pageRequest) error {
 	delivery, err := in.Webhooks.Replay(v.ctx, v.caller, v.request.PathValue("id"), v.request.PathValue("delivery"))
 	if err != nil {
 		return v.showAgain(in.renderWebhook, err)

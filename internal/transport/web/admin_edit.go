@@ -1,4 +1,4 @@
-package inbox
+package web
 
 import (
 	"net/url"
@@ -10,10 +10,10 @@ import (
 const seenPrefix = "seen_"
 
 // seen returns what a field held when its form was shown.
-func (v *visit) seen(name string) string { return v.posted(seenPrefix + name) }
+func (v *pageRequest) seen(name string) string { return v.posted(seenPrefix + name) }
 
 // edited returns a field of one line, or nil if it was left alone.
-func (v *visit) edited(name string) *string {
+func (v *pageRequest) edited(name string) *string {
 	if !isEdited(v.request.PostForm, name) {
 		return nil
 	}

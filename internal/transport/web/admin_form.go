@@ -1,4 +1,4 @@
-package inbox
+package web
 
 import (
 	"cmp"
@@ -20,14 +20,14 @@ type adminForm struct {
 }
 
 // adminRenderer writes a page that has a form.
-type adminRenderer func(*visit, adminForm) error
+type adminRenderer func(*pageRequest, adminForm) error
 
 func showAdmin(render adminRenderer) handler {
-	return func(v *visit) error { return render(v, adminForm{}) }
+	return func(v *pageRequest) error { return render(v, adminForm{}) }
 }
 
 // showAgain shows a refused form with what was typed. A fault of ours gets the error page.
-func (v *visit) showAgain(render adminRenderer, err error) error {
+func (v *pageRequest) showAgain(render adminRenderer, err error) error {
 	refusal := refusalOf(err)
 	if refusal == nil || refusal.Code == problem.Internal {
 		return err
@@ -40,7 +40,7 @@ func refusalOf(err error) *problem.Error {
 	return refusal
 }
 
-func (v *visit) renderAdmin(page, title string, form adminForm, data any) error {
+func (v *pageRequest) renderAdmin(page, title string, form adminForm, data any) error {
 	status, said := http.StatusOK, adminDoneNotice(v)
 	if form.refusal != nil {
 		status, said = form.refusal.Code.Status(), notice{Tone: "bad", Text: sentence(form.refusal.Detail)}
@@ -74,10 +74,10 @@ func (f adminForm) Field(name, label, hint string) adminField {
 }
 
 // typed returns a field of one line.
-func (v *visit) typed(name string) string { return strings.TrimSpace(v.posted(name)) }
+func (v *pageRequest) typed(name string) string { return strings.TrimSpace(v.posted(name)) }
 
 // typedLines returns a field that has one entry on each line.
-func (v *visit) typedLines(name string) (lines []string) {
+func (v *pageRequest) typedLines(name string) (lines []string) {
 	for line := range strings.Lines(v.posted(name)) {
 		if line = strings.TrimSpace(line); line != "" {
 			lines = append(lines, line)
@@ -87,7 +87,7 @@ func (v *visit) typedLines(name string) (lines []string) {
 }
 
 // checkNames does for optional names what reading a body does in the API.
-func (v *visit) checkNames(fields ...string) error {
+func (v *pageRequest) checkNames(fields ...string) error {
 	var faults problem.Faults
 	for _, field := range fields {
 		if err := ids.CheckName(v.typed(field)); err != nil && v.typed(field) != "" {

@@ -1,4 +1,4 @@
-package inbox
+package web
 
 import (
 	"cmp"
@@ -27,7 +27,7 @@ func (f freezeRow) Scope() string {
 	return "The tool " + f.Tool + " of the agent " + f.Agent
 }
 
-func (in *Inbox) renderFreezes(v *visit, form adminForm) error {
+func (in *Inbox) renderFreezes(v *pageRequest, form adminForm) error {
 	freezes, err := in.Incidents.Freezes(v.ctx, v.caller)
 	if err != nil {
 		return err
@@ -45,7 +45,7 @@ func (in *Inbox) renderFreezes(v *visit, form adminForm) error {
 }
 
 // placeFreeze asks first only for the whole workspace. A narrower one is urgent, and loses nothing.
-func (in *Inbox) placeFreeze(v *visit) error {
+func (in *Inbox) placeFreeze(v *pageRequest) error {
 	if err := v.caller.Require(auth.Manage); err != nil {
 		return err
 	}
@@ -78,7 +78,7 @@ func scopeInWords(err error) error {
 	return problem.At("/everything", "either fill in a field above or tick this, and not both")
 }
 
-func (in *Inbox) askToThaw(v *visit) error {
+func (in *Inbox) askToThaw(v *pageRequest) error {
 	if err := v.caller.Require(auth.Manage); err != nil {
 		return err
 	}
@@ -99,7 +99,7 @@ func (in *Inbox) askToThaw(v *visit) error {
 	})
 }
 
-func (in *Inbox) thaw(v *visit) error {
+func (in *Inbox) thaw(v *pageRequest) error {
 	if err := in.Incidents.Thaw(v.ctx, v.caller, v.request.PathValue("id")); err != nil {
 		return err
 	}

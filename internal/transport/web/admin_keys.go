@@ -1,4 +1,4 @@
-package inbox
+package web
 
 import (
 	"slices"
@@ -8,7 +8,7 @@ import (
 	"github.com/approvald/approvald/internal/platform/problem"
 )
 
-func (in *Inbox) makeKey(v *visit) error {
+func (in *Inbox) makeKey(v *pageRequest) error {
 	holder, err := in.addressedKeyholder(v)
 	if err != nil {
 		return err
@@ -24,7 +24,7 @@ func (in *Inbox) makeKey(v *visit) error {
 	return v.revealKey(key, holder.Path())
 }
 
-func (v *visit) revealKey(key auth.Key, back string) error {
+func (v *pageRequest) revealKey(key auth.Key, back string) error {
 	use := "They sign in with it, or use it on the command line as APPROVALD_KEY."
 	if key.Role == auth.Agent {
 		use = "The agent sends it as a bearer token. The command line reads it from APPROVALD_KEY."
@@ -32,7 +32,7 @@ func (v *visit) revealKey(key auth.Key, back string) error {
 	return v.revealSecret(adminSecret{Title: "Copy the new key", Subject: key.Principal, Label: "Key", Secret: key.Token, Use: use, Back: back})
 }
 
-func (in *Inbox) addressedKey(v *visit) (holder keyholder, key auth.Key, err error) {
+func (in *Inbox) addressedKey(v *pageRequest) (holder keyholder, key auth.Key, err error) {
 	isAddressed := func(key auth.Key) bool { return key.ID == v.request.PathValue("id") }
 	if holder, err = in.findKeyholder(v, func(k keyholder) bool { return slices.ContainsFunc(k.Keys, isAddressed) }); err == nil {
 		key = holder.Keys[slices.IndexFunc(holder.Keys, isAddressed)]
@@ -40,7 +40,7 @@ func (in *Inbox) addressedKey(v *visit) (holder keyholder, key auth.Key, err err
 	return holder, key, err
 }
 
-func (in *Inbox) askToRevokeKey(v *visit) error {
+func (in *Inbox) askToRevokeKey(v *pageRequest) error {
 	holder, key, err := in.addressedKey(v)
 	if err != nil {
 		return err
@@ -57,7 +57,7 @@ func (in *Inbox) askToRevokeKey(v *visit) error {
 	})
 }
 
-func (in *Inbox) revokeKey(v *visit) error {
+func (in *Inbox) revokeKey(v *pageRequest) error {
 	holder, key, err := in.addressedKey(v)
 	if err != nil {
 		return err

@@ -1,4 +1,4 @@
-package inbox
+package web
 
 import (
 	"encoding/base64"
@@ -46,7 +46,7 @@ type policyTestPage struct {
 	Tested string
 }
 
-func (in *Inbox) renderPolicy(v *visit, form adminForm) error {
+func (in *Inbox) renderPolicy(v *pageRequest, form adminForm) error {
 	current, err := in.Policies.Get(v.ctx, v.caller, 0)
 	if err != nil {
 		return err
@@ -65,7 +65,7 @@ func (in *Inbox) renderPolicy(v *visit, form adminForm) error {
 	return v.renderAdmin("admin-policy", "Policy", form, page)
 }
 
-func (in *Inbox) changesSince(v *visit, version string, current service.Policy) (_ []diffLine, err error) {
+func (in *Inbox) changesSince(v *pageRequest, version string, current service.Policy) (_ []diffLine, err error) {
 	number, _ := strconv.Atoi(version) // A form that names no version began with no policy.
 	if number >= current.Version {
 		return nil, nil
@@ -92,7 +92,7 @@ func policyFaults(fields []problem.Field, lines []string) (faults []policyFault)
 }
 
 // testPolicy writes the only page that offers Apply, and that page has no text to edit.
-func (in *Inbox) testPolicy(v *visit) error {
+func (in *Inbox) testPolicy(v *pageRequest) error {
 	draft := v.posted("source")
 	report, err := in.Policies.Test(v.ctx, v.caller, []byte(draft), time.Time{}, service.DefaultReplayLimit)
 	if err != nil {
@@ -117,7 +117,7 @@ func (in *Inbox) testPolicy(v *visit) error {
 }
 
 // readTested also puts the draft back in the form, so that a refusal does not lose it.
-func readTested(v *visit) (draft []byte, version int, err error) {
+func readTested(v *pageRequest) (draft []byte, version int, err error) {
 	if err := v.caller.Require(auth.Manage); err != nil {
 		return nil, 0, err
 	}
@@ -130,14 +130,14 @@ func readTested(v *visit) (draft []byte, version int, err error) {
 	return draft, version, nil
 }
 
-func (in *Inbox) editPolicyAgain(v *visit) error {
+func (in *Inbox) editPolicyAgain(v *pageRequest) error {
 	if _, _, err := readTested(v); err != nil {
 		return err
 	}
 	return in.renderPolicy(v, adminForm{Values: v.request.PostForm})
 }
 
-func (in *Inbox) applyPolicy(v *visit) error {
+func (in *Inbox) applyPolicy(v *pageRequest) error {
 	draft, version, err := readTested(v)
 	if err != nil {
 		return err

@@ -1,4 +1,4 @@
-package inbox
+package web
 
 import (
 	"maps"
@@ -29,7 +29,7 @@ type principalGroup struct {
 	Members []keyholder
 }
 
-func (in *Inbox) keyholders(v *visit) ([]keyholder, error) {
+func (in *Inbox) keyholders(v *pageRequest) ([]keyholder, error) {
 	principals, err := in.Directory.Principals(v.ctx, v.caller)
 	if err != nil {
 		return nil, err
@@ -48,7 +48,7 @@ func (in *Inbox) keyholders(v *visit) ([]keyholder, error) {
 	return holders, err
 }
 
-func (in *Inbox) findKeyholder(v *visit, wanted func(keyholder) bool) (keyholder, error) {
+func (in *Inbox) findKeyholder(v *pageRequest, wanted func(keyholder) bool) (keyholder, error) {
 	holders, err := in.keyholders(v)
 	if err != nil {
 		return keyholder{}, err
@@ -59,11 +59,11 @@ func (in *Inbox) findKeyholder(v *visit, wanted func(keyholder) bool) (keyholder
 	return keyholder{}, problem.New(problem.NotFound, "this workspace has no such person, agent or key")
 }
 
-func (in *Inbox) addressedKeyholder(v *visit) (keyholder, error) {
+func (in *Inbox) addressedKeyholder(v *pageRequest) (keyholder, error) {
 	return in.findKeyholder(v, func(k keyholder) bool { return strconv.FormatInt(k.ID, 10) == v.request.PathValue("id") })
 }
 
-func (in *Inbox) showPrincipals(v *visit) error {
+func (in *Inbox) showPrincipals(v *pageRequest) error {
 	holders, err := in.keyholders(v)
 	if err != nil {
 		return err
@@ -90,7 +90,7 @@ func (in *Inbox) showPrincipals(v *visit) error {
 	return v.renderAdmin("admin-principals", "Access", adminForm{}, page)
 }
 
-func (in *Inbox) renderNewPrincipal(v *visit, form adminForm) error {
+func (in *Inbox) renderNewPrincipal(v *pageRequest, form adminForm) error {
 	if err := v.caller.Require(auth.Manage); err != nil {
 		return err
 	}
@@ -107,7 +107,7 @@ func (in *Inbox) renderNewPrincipal(v *visit, form adminForm) error {
 	}{title, form})
 }
 
-func (in *Inbox) addPrincipal(v *visit) error {
+func (in *Inbox) addPrincipal(v *pageRequest) error {
 	wanted := auth.Principal{
 		Name: v.typed("name"), Role: auth.Role(v.typed("role")), Email: v.typed("email"), Owner: v.typed("owner"), Groups: v.typedLines("groups"),
 	}
@@ -118,7 +118,7 @@ func (in *Inbox) addPrincipal(v *visit) error {
 	return v.revealKey(key, "/admin")
 }
 
-func (in *Inbox) renderPrincipal(v *visit, form adminForm) error {
+func (in *Inbox) renderPrincipal(v *pageRequest, form adminForm) error {
 	holder, err := in.addressedKeyholder(v)
 	if err != nil {
 		return err
@@ -137,7 +137,7 @@ func (in *Inbox) renderPrincipal(v *visit, form adminForm) error {
 }
 
 // updatePrincipal sends groups as those joined and left, so that two admins' changes to them both hold.
-func (in *Inbox) updatePrincipal(v *visit) error {
+func (in *Inbox) updatePrincipal(v *pageRequest) error {
 	update := service.PrincipalUpdate{
 		Email: v.edited("email"), Owner: v.edited("owner"), SlackUser: v.edited("slack_user"),
 		Seen: &auth.Principal{Email: v.seen("email"), Owner: v.seen("owner"), SlackUser: v.seen("slack_user")},
@@ -152,7 +152,7 @@ func (in *Inbox) updatePrincipal(v *visit) error {
 	return in.changePrincipal(v, "saved", update)
 }
 
-func (in *Inbox) askToDisable(v *visit) error {
+func (in *Inbox) askToDisable(v *pageRequest) error {
 	holder, err := in.addressedKeyholder(v)
 	if err != nil {
 		return err
@@ -172,10 +172,12 @@ func (in *Inbox) setDisabled(disabled bool) handler {
 	if disabled {
 		done = "disabled"
 	}
-	return func(v *visit) error { return in.changePrincipal(v, done, service.PrincipalUpdate{Disabled: &disabled}) }
+	return func(v *pageRequest) error {
+		return in.changePrincipal(v, done, service.PrincipalUpdate{Disabled: &disabled})
+	}
 }
 
-func (in *Inbox) changePrincipal(v *visit, done string, update service.PrincipalUpdate) error {
+func (in *Inbox) changePrincipal(v *pageRequest, done string, update service.PrincipalUpdate) error {
 	holder, err := in.addressedKeyholder(v)
 	if err != nil {
 		return err

@@ -1,4 +1,4 @@
-package inbox
+package web
 
 import (
 	"cmp"
@@ -25,14 +25,14 @@ type rejectionPage struct {
 	Carried url.Values
 }
 
-func (in *Inbox) renderRejection(v *visit, form adminForm) error {
+func (in *Inbox) renderRejection(v *pageRequest, form adminForm) error {
 	if err := v.caller.Require(auth.Decide); err != nil {
 		return err
 	}
 	return v.renderAdmin("admin-reject", "Reject in bulk", form, form)
 }
 
-func (in *Inbox) tryRejection(v *visit) error {
+func (in *Inbox) tryRejection(v *pageRequest) error {
 	if v.posted("step") == "back" {
 		return in.renderRejection(v, adminForm{Values: v.request.PostForm})
 	}
@@ -40,7 +40,7 @@ func (in *Inbox) tryRejection(v *visit) error {
 }
 
 // rejectInBulk leaves alone what was asked after the dry run, which nobody has seen.
-func (in *Inbox) rejectInBulk(v *visit) error {
+func (in *Inbox) rejectInBulk(v *pageRequest) error {
 	tried, err := time.Parse(time.RFC3339Nano, v.posted("tried"))
 	if err != nil || tried.IsZero() {
 		return v.showAgain(in.renderRejection, problem.New(problem.InvalidParameter, "nothing was rejected; see what matches first"))
@@ -48,7 +48,7 @@ func (in *Inbox) rejectInBulk(v *visit) error {
 	return in.runRejection(v, tried, false)
 }
 
-func (in *Inbox) runRejection(v *visit, before time.Time, dryRun bool) error {
+func (in *Inbox) runRejection(v *pageRequest, before time.Time, dryRun bool) error {
 	rejection, err := readRejectionForm(v)
 	if err != nil {
 		return v.showAgain(in.renderRejection, err)
@@ -76,7 +76,7 @@ func (in *Inbox) runRejection(v *visit, before time.Time, dryRun bool) error {
 	return v.renderAdmin("admin-reject-report", "Reject in bulk", adminForm{}, page)
 }
 
-func readRejectionForm(v *visit) (incident.Rejection, error) {
+func readRejectionForm(v *pageRequest) (incident.Rejection, error) {
 	rejection := incident.Rejection{
 		Filter:     approval.Filter{Agent: v.typed("agent"), Tool: v.typed("tool"), ThreadID: v.typed("thread")},
 		Everything: v.posted("everything") != "", Message: rawjson.Text(strings.ToValidUTF8(v.typed("message"), "\uFFFD")),

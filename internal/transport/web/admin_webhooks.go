@@ -1,4 +1,4 @@
-package inbox
+package web
 
 import (
 	"cmp"
@@ -25,7 +25,7 @@ func webhookPath(id string) string { return webhooksPath + "/" + id }
 
 func webhookEvents() []string { return append(approval.EventTypes(), audit.CheckpointWebhook) }
 
-func (in *Inbox) showWebhooks(v *visit) error {
+func (in *Inbox) showWebhooks(v *pageRequest) error {
 	// Health alone would give a viewer an empty list.
 	if err := v.caller.Require(auth.Manage); err != nil {
 		return err
@@ -52,7 +52,7 @@ func subscriptionOf(endpoint webhook.Endpoint) string {
 	return cmp.Or(events, "Callbacks only") + ", for " + cmp.Or(endpoint.Agent, "every agent")
 }
 
-func (in *Inbox) renderNewWebhook(v *visit, form adminForm) error {
+func (in *Inbox) renderNewWebhook(v *pageRequest, form adminForm) error {
 	endpoints, err := in.Webhooks.List(v.ctx, v.caller)
 	if err != nil {
 		return err
@@ -69,7 +69,7 @@ func (in *Inbox) renderNewWebhook(v *visit, form adminForm) error {
 	return v.renderAdmin("admin-webhook-new", "Add a webhook", form, page)
 }
 
-func (in *Inbox) addWebhook(v *visit) error {
+func (in *Inbox) addWebhook(v *pageRequest) error {
 	wanted, err := readWebhookForm(v)
 	if err != nil {
 		return v.showAgain(in.renderNewWebhook, err)
@@ -81,7 +81,7 @@ func (in *Inbox) addWebhook(v *visit) error {
 	return v.revealWebhookSecret(endpoint, "The receiver checks each request's signature with it, as Standard Webhooks specifies.")
 }
 
-func readWebhookForm(v *visit) (webhook.Endpoint, error) {
+func readWebhookForm(v *pageRequest) (webhook.Endpoint, error) {
 	wanted := webhook.Endpoint{URL: strings.ToValidUTF8(v.typed("url"), "\uFFFD"), Agent: v.typed("agent")}
 	switch v.posted("send") {
 	case "callbacks":
@@ -95,17 +95,17 @@ func readWebhookForm(v *visit) (webhook.Endpoint, error) {
 	return wanted, v.checkNames("agent")
 }
 
-func (v *visit) revealWebhookSecret(endpoint *webhook.Endpoint, use string) error {
+func (v *pageRequest) revealWebhookSecret(endpoint *webhook.Endpoint, use string) error {
 	return v.revealSecret(adminSecret{
 		Title: "Copy the signing secret", Subject: endpoint.URL, Label: "Secret", Secret: endpoint.Secret, Use: use, Back: webhookPath(endpoint.ID),
 	})
 }
 
-func (in *Inbox) addressedWebhook(v *visit) (*webhook.Endpoint, error) {
+func (in *Inbox) addressedWebhook(v *pageRequest) (*webhook.Endpoint, error) {
 	return in.Webhooks.Get(v.ctx, v.caller, v.request.PathValue("id"))
 }
 
-func (in *Inbox) askToRotate(v *visit) error {
+func (in *Inbox) askToRotate(v *pageRequest) error {
 	endpoint, err := in.addressedWebhook(v)
 	if err != nil {
 		return err
@@ -120,7 +120,7 @@ func (in *Inbox) askToRotate(v *visit) error {
 	})
 }
 
-func (in *Inbox) rotateWebhook(v *visit) error {
+func (in *Inbox) rotateWebhook(v *pageRequest) error {
 	endpoint, err := in.Webhooks.RotateOnce(v.ctx, v.caller, v.request.PathValue("id"), v.posted("seen"))
 	if err != nil {
 		return v.showAgain(in.renderWebhook, err)
@@ -128,7 +128,7 @@ func (in *Inbox) rotateWebhook(v *visit) error {
 	return v.revealWebhookSecret(endpoint, "Give it to the receiver within "+span(webhook.RotationOverlap)+". Until then the previous secret signs too.")
 }
 
-func (in *Inbox) enableWebhook(v *visit) error {
+func (in *Inbox) enableWebhook(v *pageRequest) error {
 	endpoint, err := in.Webhooks.Enable(v.ctx, v.caller, v.request.PathValue("id"))
 	if err != nil {
 		return err
@@ -136,7 +136,7 @@ func (in *Inbox) enableWebhook(v *visit) error {
 	return v.adminDone(webhookPath(endpoint.ID), "enabled")
 }
 
-func (in *Inbox) askToDeleteWebhook(v *visit) error {
+func (in *Inbox) askToDeleteWebhook(v *pageRequest) error {
 	endpoint, err := in.addressedWebhook(v)
 	if err != nil {
 		return err
@@ -150,7 +150,7 @@ func (in *Inbox) askToDeleteWebhook(v *visit) error {
 	})
 }
 
-func (in *Inbox) deleteWebhook(v *visit) error {
+func (in *Inbox) deleteWebhook(v *pageRequest) error {
 	if err := in.Webhooks.Delete(v.ctx, v.caller, v.request.PathValue("id")); err != nil {
 		return err
 	}

@@ -1,4 +1,4 @@
-package inbox
+package web
 
 import (
 	"fmt"
@@ -13,12 +13,12 @@ import (
 )
 
 // fill keeps all that was typed, whichever decision was chosen in the end.
-func (c *card) fill(v *visit) {
+func (c *card) fill(v *pageRequest) {
 	c.Chosen = approval.DecisionType(v.posted(c.Prefix + "type"))
 	c.Reason, c.Reply = v.posted(c.Prefix+"reason"), v.posted(c.Prefix+"reply")
 	c.Option, c.Route = v.posted(c.Prefix+"option"), v.posted(c.Prefix+"route")
 	c.Discard = v.posted(c.Prefix+"discard") != ""
-	for _, form := range []*editor.Form{c.Edit, c.Form} {
+	for _, form := range []*form.Form{c.Edit, c.Form} {
 		if form != nil {
 			form.Fill(v.request.PostForm)
 		}

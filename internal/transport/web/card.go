@@ -1,4 +1,4 @@
-package inbox
+package web
 
 import (
 	"bytes"
@@ -38,7 +38,7 @@ type card struct {
 	Voted   bool
 	Options []rawjson.Value
 	// Edit and Form are nil where they are not needed.
-	Edit, Form *editor.Form
+	Edit, Form *form.Form
 
 	Chosen                       approval.DecisionType
 	Reason, Reply, Option, Route string
@@ -64,7 +64,7 @@ type choice struct {
 
 // need is one reason why a person is asked, with how far it is met.
 type need struct {
-	approval.Ruling
+	approval.Requirement
 	// Pips has one for each vote of a quorum, true where it has been cast.
 	Pips []bool
 	Cast int
@@ -135,15 +135,15 @@ func (c *card) addState(a *approval.Approval) {
 	if !c.Open() {
 		c.Verdict, c.Review = decisionBadge(c.Decision.Type), asDecided(c.Review)
 	}
-	c.Masked = a.Redacted && bytes.Contains(c.Args, []byte(redact.Mask))
+	c.Masked = a.Redacted && bytes.Contains(c.Args, []byte(mask.Mask))
 	c.Cut = c.excerpts.cutsAny(c.Prefix)
 	c.addChanges()
-	for position, ruling := range c.Rulings {
-		if a.Status != approval.Pending || !c.Open() || ruling.Quorum == 0 {
+	for position, requirement := range c.Requirements {
+		if a.Status != approval.Pending || !c.Open() || requirement.Quorum == 0 {
 			continue
 		}
-		n := need{Ruling: ruling, Cast: ruling.Quorum - c.VotesNeeded(position)}
-		for vote := 0; ruling.Quorum > 1 && vote < ruling.Quorum; vote++ {
+		n := need{Requirement: requirement, Cast: requirement.Quorum - c.VotesNeeded(position)}
+		for vote := 0; requirement.Quorum > 1 && vote < requirement.Quorum; vote++ {
 			n.Pips = append(n.Pips, vote < n.Cast)
 		}
 		c.Needs = append(c.Needs, n)
@@ -163,7 +163,7 @@ func (c *card) addChanges() {
 }
 
 func (c *card) addChoices(a *approval.Approval, person approval.Person) {
-	if err := a.CheckStanding(person, c.Review); err != nil {
+	if err := a.CheckEligibility(person, c.Review); err != nil {
 		why, _, _ := strings.Cut(err.Error(), "; ") // The rest is advice for programs.
 		c.WhyNot = sentence(why)
 		return
@@ -184,18 +184,18 @@ func (c *card) addChoices(a *approval.Approval, person approval.Person) {
 	}
 }
 
-func (c *card) newEditForm(masked map[string]rawjson.Kind) *editor.Form {
+func (c *card) newEditForm(masked map[string]rawjson.Kind) *form.Form {
 	switch {
 	case c.Action.ReviewsResult():
-		return editor.New(c.Prefix+"edit-", "Result", c.Result, nil, c.room)
+		return form.New(c.Prefix+"edit-", "Result", c.Result, nil, c.room)
 	case c.Action.Kind == approval.KindNode:
-		return editor.New(c.Prefix+"edit-", "State", c.Args, c.Action.ArgsSchema, c.room).KeepKinds(masked)
+		return form.New(c.Prefix+"edit-", "State", c.Args, c.Action.ArgsSchema, c.room).KeepKinds(masked)
 	}
-	return editor.New(c.Prefix+"edit-", "Arguments", c.Args, c.Action.ArgsSchema, c.room).KeepKinds(masked)
+	return form.New(c.Prefix+"edit-", "Arguments", c.Args, c.Action.ArgsSchema, c.room).KeepKinds(masked)
 }
 
-func (c *card) newAnswerForm() *editor.Form {
-	return editor.New(c.Prefix+"answer-", "Your answer", nil, c.Action.ResponseSchema, c.room)
+func (c *card) newAnswerForm() *form.Form {
+	return form.New(c.Prefix+"answer-", "Your answer", nil, c.Action.ResponseSchema, c.room)
 }
 
 func (c *card) labelOf(decision approval.DecisionType) string {

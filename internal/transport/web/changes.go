@@ -1,4 +1,4 @@
-package inbox
+package web
 
 import (
 	"fmt"
@@ -34,8 +34,8 @@ type changeView struct {
 // viewChanges shows about room bytes. It returns nil if nothing differs.
 func viewChanges(before, after rawjson.Value, room int) *changesView {
 	var views changesView
-	for change := range editor.Diff(before, after) {
-		path := editor.Label(change.Path...)
+	for change := range form.Diff(before, after) {
+		path := form.Label(change.Path...)
 		room -= changeBytes + len(path)
 		if room < 0 {
 			views.Cut = true
@@ -60,9 +60,9 @@ func viewChanges(before, after rawjson.Value, room int) *changesView {
 	return &views
 }
 
-func viewWhole(change editor.Change) (view changeView) {
+func viewWhole(change form.Change) (view changeView) {
 	old, now := string(change.Before.Text()), string(change.After.Text())
-	if start, end := editor.Shared(old, now); start+end > 20 && isPlainlyText(old) && isPlainlyText(now) && !mayBeReordered(display.StreamText(old+now)) {
+	if start, end := form.Shared(old, now); start+end > 20 && isPlainlyText(old) && isPlainlyText(now) && !mayBeReordered(display.StreamText(old+now)) {
 		return changeView{Before: pickOut(old, start, end, "del"), After: pickOut(now, start, end, "ins")}
 	}
 	if change.Before != nil {
@@ -86,10 +86,10 @@ type longChange struct {
 	cut bool
 }
 
-func (l *longChange) view(change editor.Change) changeView {
+func (l *longChange) view(change form.Change) changeView {
 	// A client may have respelt every escape, which would bury what changed.
 	old, now := string(change.Before.Unescaped()), string(change.After.Unescaped())
-	start, end := editor.Shared(old, now)
+	start, end := form.Shared(old, now)
 	return changeView{Before: l.side(old, start, end, "del"), After: l.side(now, start, end, "ins")}
 }
 
@@ -129,12 +129,12 @@ func gap(bytes int, why string) template.HTML {
 // briefChanges names what an edit changed, for a line that points to it.
 func briefChanges(before, after rawjson.Value) string {
 	var brief string
-	for change := range editor.Diff(before, after) {
+	for change := range form.Diff(before, after) {
 		what := " removed"
 		if change.After != nil {
 			what = " to " + briefMember(change.After)
 		}
-		brief += ", " + editor.Label(change.Path...) + what
+		brief += ", " + form.Label(change.Path...) + what
 		if len(brief) > len(", ")+maxBriefBytes {
 			break
 		}

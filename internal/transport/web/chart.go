@@ -1,4 +1,4 @@
-package inbox
+package web
 
 import (
 	"fmt"

@@ -1,4 +1,4 @@
-package inbox
+package web
 
 import (
 	"crypto/sha256"
@@ -55,7 +55,7 @@ func contentsOf(a *approval.Approval) []content {
 		}
 		for _, earlier := range a.Earlier {
 			if earlier.Action == i {
-				own = append(own, content{name: "earlier-" + earlier.ApprovalID, label: "What was said before", text: earlier.Said.Message})
+				own = append(own, content{name: "earlier-" + earlier.ApprovalID, label: "What was said before", text: earlier.Decision.Message})
 			}
 		}
 		for _, c := range own {

@@ -1,4 +1,4 @@
-package inbox
+package web
 
 import (
 	"cmp"
@@ -26,7 +26,7 @@ type contentPage struct {
 	Hidden, Masked, InText bool
 }
 
-func (in *Inbox) showContent(v *visit) error {
+func (in *Inbox) showContent(v *pageRequest) error {
 	a, err := in.read(v, v.request.PathValue("id"))
 	if err != nil {
 		return err
@@ -45,7 +45,7 @@ func (in *Inbox) showContent(v *visit) error {
 
 	page := contentPage{Title: titleOf(a), Back: pathOf(a.ID), Label: contents[at].label, Size: amount(len(value)), Number: number, Masked: a.Redacted}
 	if path != nil {
-		page.Label += " › " + editor.Label(path...)
+		page.Label += " › " + form.Label(path...)
 	}
 	page.addLinks(v, len(parts))
 	part := parts[number-1]
@@ -57,7 +57,7 @@ func (in *Inbox) showContent(v *visit) error {
 	return v.render(http.StatusOK, "content", frame{Title: page.Title, Section: sectionOf(a)}, page)
 }
 
-func (p *contentPage) addLinks(v *visit, parts int) {
+func (p *contentPage) addLinks(v *pageRequest, parts int) {
 	query := v.request.URL.Query()
 	for at := range parts {
 		query.Set("part", strconv.Itoa(at+1))

@@ -1,4 +1,4 @@
-package inbox
+package web
 
 import (
 	"cmp"
@@ -55,7 +55,7 @@ func (in *Inbox) addDashboardRoutes(mux *http.ServeMux) {
 	mux.Handle("GET /dashboard", in.withApprovals(in.showDashboard))
 }
 
-func (in *Inbox) showDashboard(v *visit) (err error) {
+func (in *Inbox) showDashboard(v *pageRequest) (err error) {
 	page := dashboardPage{Periods: dashboardPeriods()}
 	if page.Webhooks, err = in.Webhooks.Health(v.ctx, v.caller); err != nil {
 		return err
@@ -79,7 +79,7 @@ func (in *Inbox) showDashboard(v *visit) (err error) {
 	return v.render(http.StatusOK, "dashboard", frame{Title: "Dashboard", Section: "dashboard"}, page)
 }
 
-func (in *Inbox) addFigures(v *visit, page *dashboardPage) error {
+func (in *Inbox) addFigures(v *pageRequest, page *dashboardPage) error {
 	today := time.Now().UTC()
 	page.Columns = page.Period.stretches(today)
 	report, err := in.Stats.Report(v.ctx, v.caller, page.Columns[0].since, today.Format(time.DateOnly))
@@ -100,7 +100,7 @@ func (in *Inbox) addFigures(v *visit, page *dashboardPage) error {
 	return nil
 }
 
-func (in *Inbox) looseEnds(v *visit) (ends []looseEnd, err error) {
+func (in *Inbox) looseEnds(v *pageRequest) (ends []looseEnd, err error) {
 	kinds := map[string]looseEnd{
 		"unclaimed": {Meaning: "An agent that does not claim may have run it."},
 		"unknown":   {Meaning: "Claimed, with no outcome reported."},

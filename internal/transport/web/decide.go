@@ -1,4 +1,4 @@
-package inbox
+package web
 
 import (
 	"context"
@@ -33,7 +33,7 @@ type confirmItem struct {
 }
 
 // decide takes the review form. It always carries the version that the page showed.
-func (in *Inbox) decide(v *visit) error {
+func (in *Inbox) decide(v *pageRequest) error {
 	if err := v.caller.Require(auth.Decide); err != nil {
 		return in.Approvals.RefuseDecision(v.ctx, v.caller, v.request.PathValue("id"), err)
 	}
@@ -71,7 +71,7 @@ func (in *Inbox) decide(v *visit) error {
 	return in.goOn(v, page.Filter, page.ID)
 }
 
-func confirming(v *visit, page *reviewPage, ballot approval.Ballot) confirmPage {
+func confirming(v *pageRequest, page *reviewPage, ballot approval.Ballot) confirmPage {
 	confirm := confirmPage{reviewPage: page, Posted: maps.Clone(v.request.PostForm)}
 	confirm.Posted.Del("step")
 	confirm.Posted.Del(formOwner)
@@ -98,7 +98,7 @@ func confirming(v *visit, page *reviewPage, ballot approval.Ballot) confirmPage 
 func notSent(why string) notice { return notice{Tone: "bad", Text: "Nothing was sent. " + why} }
 
 // refused shows the form again, with all that was typed.
-func (in *Inbox) refused(v *visit, page *reviewPage, err error) error {
+func (in *Inbox) refused(v *pageRequest, page *reviewPage, err error) error {
 	known, ok := errors.AsType[*problem.Error](err)
 	switch {
 	case !ok:
@@ -117,7 +117,7 @@ func (in *Inbox) refused(v *visit, page *reviewPage, err error) error {
 }
 
 // tooLate answers a form for an approval that has closed or changed since it was shown.
-func (in *Inbox) tooLate(v *visit, page *reviewPage) error {
+func (in *Inbox) tooLate(v *pageRequest, page *reviewPage) error {
 	if v.posted("step") == "back" { // They were not trying to decide.
 		page.Unsent = unsent(v, page)
 		return in.renderReview(v, http.StatusOK, page, notice{Tone: "warn", Text: page.Happened})
@@ -133,7 +133,7 @@ func (in *Inbox) tooLate(v *visit, page *reviewPage) error {
 	return in.showTooLate(v, page)
 }
 
-func (in *Inbox) showTooLate(v *visit, page *reviewPage) error {
+func (in *Inbox) showTooLate(v *pageRequest, page *reviewPage) error {
 	page.Unsent = unsent(v, page)
 	n := notice{Tone: "warn", Text: "Somebody got there first, so yours was not sent. " + page.Happened, Link: page.Filter.Link("/"), LinkText: "Back to the queue"}
 	switch {
@@ -148,7 +148,7 @@ func (in *Inbox) showTooLate(v *visit, page *reviewPage) error {
 }
 
 // goOn leads to the next approval that is waiting for this person, or else to the queue.
-func (in *Inbox) goOn(v *visit, filter listFilter, done string) error {
+func (in *Inbox) goOn(v *pageRequest, filter listFilter, done string) error {
 	// The decision is made, so failing to find the next must not look as if it were not.
 	if next, _ := in.Approvals.NextFor(v.ctx, v.caller, filter.forService()); next != "" {
 		return v.redirect(pathOf(next), filter.with("done", done))
@@ -157,7 +157,7 @@ func (in *Inbox) goOn(v *visit, filter listFilter, done string) error {
 }
 
 // doneNotice says what became of the last approval. The address holds only its id, so a link cannot put words on the page.
-func (in *Inbox) doneNotice(v *visit) notice {
+func (in *Inbox) doneNotice(v *pageRequest) notice {
 	if v.query("done") == "" {
 		return notice{}
 	}
@@ -172,11 +172,11 @@ func (in *Inbox) doneNotice(v *visit) notice {
 	return notice{Tone: "good", Text: text, Link: pathOf(a.ID), LinkText: "View"}
 }
 
-func (in *Inbox) cancel(v *visit) error { return in.withdraw(v, in.Approvals.Cancel) }
+func (in *Inbox) cancel(v *pageRequest) error { return in.withdraw(v, in.Approvals.Cancel) }
 
-func (in *Inbox) revoke(v *visit) error { return in.withdraw(v, in.Approvals.Revoke) }
+func (in *Inbox) revoke(v *pageRequest) error { return in.withdraw(v, in.Approvals.Revoke) }
 
-func (in *Inbox) withdraw(v *visit, change func(context.Context, auth.Caller, string, rawjson.Text) (*approval.Approval, error)) error {
+func (in *Inbox) withdraw(v *pageRequest, change func(context.Context, auth.Caller, string, rawjson.Text) (*approval.Approval, error)) error {
 	_, refusal := change(v.ctx, v.caller, v.request.PathValue("id"), rawjson.Text(strings.ToValidUTF8(v.posted("reason"), "\uFFFD")))
 	known, _ := errors.AsType[*problem.Error](refusal)
 	if refusal != nil && (known == nil || known.ApprovalStatus == "") {

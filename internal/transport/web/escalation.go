@@ -1,4 +1,4 @@
-package inbox
+package web
 
 import (
 	"time"
@@ -12,12 +12,12 @@ type escalation struct {
 	Groups []string
 }
 
-// nextEscalation plays the ladders forward on a copy, so that it cannot disagree with them. It is
+// nextEscalation plays the escalation schedules forward on a copy, so that it cannot disagree with them. It is
 // nil if the deadline comes first.
 func nextEscalation(a approval.Approval) *escalation {
 	for at := a.NextStepAt(); at != nil && at.Before(a.ExpiresAt); at = a.NextStepAt() {
 		a.AsOf = *at
-		change := a.Climb()
+		change := a.TakeDueSteps()
 		if change.Event == approval.EventEscalated {
 			groups, _ := change.Details["reviewers"].([]string)
 			return &escalation{*at, groups}

@@ -1,4 +1,4 @@
-package inbox
+package web
 
 import (
 	"maps"
@@ -16,7 +16,7 @@ import (
 // approval to the next.
 type listFilter struct{ url.Values }
 
-func readListFilter(v *visit) (listFilter, error) {
+func readListFilter(v *pageRequest) (listFilter, error) {
 	f := listFilter{url.Values{}}
 	for _, name := range []string{"q", "agent", "tool", "label", "thread", "show", "order"} {
 		value := v.query(name)
@@ -62,7 +62,7 @@ func (f listFilter) with(more ...string) url.Values {
 	return query
 }
 
-func readPage(v *visit) (paging.Request, error) {
+func readPage(v *pageRequest) (paging.Request, error) {
 	after, err := paging.ParseCursor(v.query("cursor"), ids.Approval)
 	return paging.Request{After: after, Limit: paging.DefaultLimit}, err
 }

@@ -1,4 +1,4 @@
-package inbox
+package web
 
 import (
 	"cmp"
@@ -38,7 +38,7 @@ func historyViews() []historyView {
 	}
 }
 
-func (in *Inbox) showHistory(v *visit) error {
+func (in *Inbox) showHistory(v *pageRequest) error {
 	filter, filterErr := readListFilter(v)
 	request, pageErr := readPage(v)
 	if err := cmp.Or(filterErr, pageErr); err != nil {

@@ -1,7 +1,7 @@
-// Package inbox is the web entrance, for people. It calls the same use cases as the API and holds
+// Package web is the web entrance, for people. It calls the same use cases as the API and holds
 // no rule of its own. Whatever an agent sent stays text, and cross-site posts are refused. GET changes
 // nothing, except for the return from an identity provider, which ends a sign-in that this browser began.
-package inbox
+package web
 
 import (
 	"log/slog"
@@ -12,7 +12,6 @@ import (
 	"github.com/approvald/approvald/internal/platform/tracing"
 	"github.com/approvald/approvald/internal/service"
 	"github.com/approvald/approvald/internal/transport/limit"
-	"github.com/approvald/approvald/internal/transport/ratelimit"
 )
 
 // Inbox serves the pages.
@@ -26,8 +25,8 @@ type Inbox struct {
 	Incidents service.Incidents
 	Stats     service.Stats
 	SignIns   service.SignIns
-	Limiter   *ratelimit.Limiter
-	Admission *admission.Control
+	Limiter   *limit.RateLimiter
+	Admission *limit.Admission
 	Logger    *slog.Logger
 	Tracer    *tracing.Tracer
 	// PublicURL is the origin at which people reach the service, or empty to go by each request.
@@ -65,7 +64,7 @@ func (in *Inbox) Handler(api http.Handler) (_ http.Handler, err error) {
 	in.addDashboardRoutes(mux)
 	in.addAdminRoutes(mux)
 
-	notFound := in.public(func(*visit) error { return problem.New(problem.NotFound, "there is no such page") })
+	notFound := in.public(func(*pageRequest) error { return problem.New(problem.NotFound, "there is no such page") })
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		switch {
 		case strings.HasPrefix(r.URL.Path, "/v1/"):

@@ -1,4 +1,4 @@
-package inbox_test
+package web_test
 
 import (
 	"crypto/rand"

@@ -1,4 +1,4 @@
-package inbox_test
+package web_test
 
 import (
 	"strings"
@@ -33,7 +33,7 @@ func TestAFailingChannelWarnsEverybodyAndBlocksNothing(t *testing.T) {
 	dana.get("/").want(200).wantNo("not getting through")
 }
 
-func TestALadderShowsInTheTimelineAndLeavesAnOpenPageAlone(t *testing.T) {
+func TestAnEscalationScheduleShowsInTheTimelineAndLeavesAnOpenPageAlone(t *testing.T) {
 	root, api := adminDesk(t)
 	address, _ := adminReceiver(t, 200)
 	api.Post("/v1/channels", `{"name":"pager","type":"webhook","to":["`+address+`"]}`).Want(201)

@@ -1,4 +1,4 @@
-package inbox
+package web
 
 import (
 	"cmp"
@@ -30,7 +30,7 @@ type queuePage struct {
 	Workspace, Address string
 }
 
-func (in *Inbox) showQueue(v *visit) error {
+func (in *Inbox) showQueue(v *pageRequest) error {
 	filter, filterErr := readListFilter(v)
 	request, pageErr := readPage(v)
 	// This comes first, so that a change made while the page is read is not missed.
@@ -45,7 +45,7 @@ func (in *Inbox) showQueue(v *visit) error {
 	page := queuePage{
 		Filter: filter, Mine: rowsOf(queue.Mine.Items, filter), Others: rowsOf(queue.Others.Items, filter),
 		Decides: v.may(auth.Decide), Change: change, Failing: in.failingChannels(v), Manages: v.may(auth.Manage),
-		Workspace: shell.Word(v.caller.Workspace.Name), Address: shell.Word(in.origin(v) + "/v1/approvals"),
+		Workspace: shellquote.Word(v.caller.Workspace.Name), Address: shellquote.Word(in.origin(v) + "/v1/approvals"),
 	}
 	if page.MoreMine = queue.Mine.Next != nil; page.MoreMine {
 		page.More = filter.Link("/", "cursor", queue.Mine.Next.String())
@@ -65,13 +65,13 @@ func (in *Inbox) showQueue(v *visit) error {
 }
 
 // failingChannels never fails, since the queue is worth showing without the warning.
-func (in *Inbox) failingChannels(v *visit) []string {
+func (in *Inbox) failingChannels(v *pageRequest) []string {
 	failing, _ := in.Channels.Failing(v.ctx, v.caller)
 	return failing
 }
 
 // showLatestChange is what open pages poll, since it costs one small read.
-func (in *Inbox) showLatestChange(v *visit) error {
+func (in *Inbox) showLatestChange(v *pageRequest) error {
 	change, err := in.Approvals.LatestChange(v.ctx, v.caller)
 	if err == nil {
 		v.Header().Set("Content-Type", "text/plain; charset=utf-8")

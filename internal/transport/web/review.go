@@ -1,4 +1,4 @@
-package inbox
+package web
 
 import (
 	"context"
@@ -41,7 +41,7 @@ type reviewPage struct {
 // Show shows one of the approval's contents, as far as it fits.
 func (p *reviewPage) Show(name string) template.HTML { return p.excerpts.show(name) }
 
-func (in *Inbox) showReview(v *visit) error {
+func (in *Inbox) showReview(v *pageRequest) error {
 	page, err := in.readReview(v)
 	if err != nil {
 		return err
@@ -49,12 +49,12 @@ func (in *Inbox) showReview(v *visit) error {
 	return in.renderReview(v, http.StatusOK, page, in.doneNotice(v))
 }
 
-func (in *Inbox) read(v *visit, id string) (*approval.Approval, error) {
+func (in *Inbox) read(v *pageRequest, id string) (*approval.Approval, error) {
 	a, _, err := in.Approvals.Wait(v.ctx, v.caller, id, 0)
 	return a, err
 }
 
-func (in *Inbox) readReview(v *visit) (*reviewPage, error) {
+func (in *Inbox) readReview(v *pageRequest) (*reviewPage, error) {
 	filter, err := readListFilter(v)
 	if err != nil {
 		return nil, err
@@ -75,7 +75,7 @@ func (in *Inbox) readReview(v *visit) (*reviewPage, error) {
 }
 
 // renderReview adds what surrounds the approval. A timeline that cannot be read just now must not stop a decision.
-func (in *Inbox) renderReview(v *visit, status int, page *reviewPage, n notice) error {
+func (in *Inbox) renderReview(v *pageRequest, status int, page *reviewPage, n notice) error {
 	briefly, cancel := context.WithTimeout(v.ctx, time.Second)
 	defer cancel()
 	if events, _, err := in.Events.TimelineOf(briefly, v.caller, page.Approval, 0, maxSteps); err == nil {
@@ -109,7 +109,7 @@ func progressOf(a *approval.Approval) string {
 }
 
 // showNews tells an open page what has become of its approval.
-func (in *Inbox) showNews(v *visit) error {
+func (in *Inbox) showNews(v *pageRequest) error {
 	a, err := in.read(v, v.request.PathValue("id"))
 	if err != nil {
 		return err

@@ -1,4 +1,4 @@
-package inbox
+package web
 
 import (
 	"fmt"
@@ -95,12 +95,12 @@ func badgesOf(a *approval.Approval) (badges []badge) {
 	return badges
 }
 
-// furthestQuorum finds, among the rulings that ask for several people, the one that needs the most votes yet.
+// furthestQuorum finds, among the requirements that ask for several people, the one that needs the most votes yet.
 func furthestQuorum(reviews []approval.Review) (needed, quorum int) {
 	for _, review := range reviews {
-		for at, ruling := range review.Rulings {
-			if review.Open() && ruling.Quorum > 1 && (quorum == 0 || review.VotesNeeded(at) > needed) {
-				needed, quorum = review.VotesNeeded(at), ruling.Quorum
+		for at, requirement := range review.Requirements {
+			if review.Open() && requirement.Quorum > 1 && (quorum == 0 || review.VotesNeeded(at) > needed) {
+				needed, quorum = review.VotesNeeded(at), requirement.Quorum
 			}
 		}
 	}

@@ -1,4 +1,4 @@
-package inbox
+package web
 
 import (
 	"cmp"
@@ -30,7 +30,7 @@ func (in *Inbox) addSignInRoutes(mux *http.ServeMux) {
 	}
 }
 
-func (in *Inbox) identify(v *visit) (auth.Caller, error) {
+func (in *Inbox) identify(v *pageRequest) (auth.Caller, error) {
 	token := in.cookie(v, signInCookie)
 	if token == "" {
 		return auth.Caller{}, problem.New(problem.Unauthenticated, "you are signed out")
@@ -38,7 +38,7 @@ func (in *Inbox) identify(v *visit) (auth.Caller, error) {
 	return in.Admission.Identify(v.ctx, token, in.SignIns.Identify)
 }
 
-func (in *Inbox) askToSignIn(v *visit) error {
+func (in *Inbox) askToSignIn(v *pageRequest) error {
 	switch {
 	case v.request.Header.Get("X-Requested-With") == "fetch":
 		http.Error(v, "You are signed out.", http.StatusUnauthorized)
@@ -51,7 +51,7 @@ func (in *Inbox) askToSignIn(v *visit) error {
 }
 
 // enter gives the browser its new sign-in, ends any other that it had, and goes on to the next page.
-func (in *Inbox) enter(v *visit, signIn auth.SignIn, next string) error {
+func (in *Inbox) enter(v *pageRequest, signIn auth.SignIn, next string) error {
 	// It takes no turn: the visitor has just been proven, and a link that was used is spent.
 	if in.cookie(v, signInCookie) != signIn.Token {
 		if err := in.endSignIn(v); err != nil {
@@ -65,7 +65,7 @@ func (in *Inbox) enter(v *visit, signIn auth.SignIn, next string) error {
 	return nil
 }
 
-func (in *Inbox) signOut(v *visit) error {
+func (in *Inbox) signOut(v *pageRequest) error {
 	if err := in.Admission.ForHolder(v.ctx, in.cookie(v, signInCookie), func() error { return in.endSignIn(v) }); err != nil {
 		return err
 	}
@@ -73,7 +73,7 @@ func (in *Inbox) signOut(v *visit) error {
 	return v.redirect("/sign-in", url.Values{"signed-out": {"1"}})
 }
 
-func (in *Inbox) endSignIn(v *visit) error {
+func (in *Inbox) endSignIn(v *pageRequest) error {
 	if token := in.cookie(v, signInCookie); token != "" {
 		return in.SignIns.SignOut(v.ctx, token)
 	}
@@ -101,7 +101,7 @@ func returningTo(next string) url.Values {
 }
 
 // origin is where the visitor reached the service. Anybody can send X-Forwarded-*, so those are not read.
-func (in *Inbox) origin(v *visit) string { return cmp.Or(in.PublicURL, "http://"+v.request.Host) }
+func (in *Inbox) origin(v *pageRequest) string { return cmp.Or(in.PublicURL, "http://"+v.request.Host) }
 
 func (in *Inbox) overTLS() bool { return strings.HasPrefix(in.PublicURL, "https://") }
 
@@ -113,7 +113,7 @@ func (in *Inbox) cookieName(name string) string {
 	return name
 }
 
-func (in *Inbox) cookie(v *visit, name string) string {
+func (in *Inbox) cookie(v *pageRequest, name string) string {
 	cookie, err := v.request.Cookie(in.cookieName(name))
 	if err != nil {
 		return ""
@@ -121,7 +121,7 @@ func (in *Inbox) cookie(v *visit, name string) string {
 	return cookie.Value
 }
 
-func (in *Inbox) setCookie(v *visit, name, value string, lifetime time.Duration) {
+func (in *Inbox) setCookie(v *pageRequest, name, value string, lifetime time.Duration) {
 	// A form's Origin shows a TLS proxy that the settings do not. Forging it only makes one's own cookie stricter.
 	secure := in.overTLS() || strings.HasPrefix(v.request.Header.Get("Origin"), "https://")
 	http.SetCookie(v, &http.Cookie{
@@ -130,4 +130,4 @@ func (in *Inbox) setCookie(v *visit, name, value string, lifetime time.Duration)
 	})
 }
 
-func (in *Inbox) clearCookie(v *visit, name string) { in.setCookie(v, name, "", -time.Second) }
+func (in *Inbox) clearCookie(v *pageRequest, name string) { in.setCookie(v, name, "", -time.Second) }

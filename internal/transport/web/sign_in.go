@@ -1,4 +1,4 @@
-package inbox
+package web
 
 import (
 	"cmp"
@@ -31,17 +31,17 @@ type signInPage struct {
 	SignedOut         bool
 }
 
-func (in *Inbox) renderSignIn(v *visit, status int, page signInPage) error {
+func (in *Inbox) renderSignIn(v *pageRequest, status int, page signInPage) error {
 	page.Next, page.ProviderLink = localPath(page.Next), in.providerLink(v, page.Next)
 	return v.render(status, "sign-in", frame{Title: "Sign in"}, page)
 }
 
-func (in *Inbox) showSignIn(v *visit) error {
+func (in *Inbox) showSignIn(v *pageRequest) error {
 	return in.renderSignIn(v, http.StatusOK, signInPage{Next: v.query("next"), SignedOut: v.query("signed-out") != ""})
 }
 
 // refuse shows why somebody was not let in above the ways to sign in, and passes a fault of ours on.
-func (in *Inbox) refuse(v *visit, err error, next string) error {
+func (in *Inbox) refuse(v *pageRequest, err error, next string) error {
 	known, ok := errors.AsType[*problem.Error](err)
 	if !ok {
 		return err
@@ -52,7 +52,7 @@ func (in *Inbox) refuse(v *visit, err error, next string) error {
 	return in.renderSignIn(v, known.Code.Status(), signInPage{Next: next, Problem: sentence(known.Detail)})
 }
 
-func (in *Inbox) signInWithKey(v *visit) error {
+func (in *Inbox) signInWithKey(v *pageRequest) error {
 	next := v.posted("next")
 	holder, err := in.Admission.Identify(v.ctx, strings.TrimSpace(v.posted("key")), in.SignIns.KeyHolder)
 	if refused, ok := errors.AsType[*problem.Error](err); ok && refused.Code != problem.Unavailable && refused.Code != problem.RateLimited {
@@ -71,7 +71,7 @@ func (in *Inbox) signInWithKey(v *visit) error {
 }
 
 // showLink spends nothing, since mail scanners and chat previews open links.
-func (in *Inbox) showLink(v *visit) error {
+func (in *Inbox) showLink(v *pageRequest) error {
 	token := v.query("token")
 	var holder *auth.Principal
 	err := in.Admission.ForStranger(v.ctx, func() (err error) {
@@ -86,11 +86,11 @@ func (in *Inbox) showLink(v *visit) error {
 }
 
 // browserSecret stays the same if a link is opened in a second tab.
-func (in *Inbox) browserSecret(v *visit) string {
+func (in *Inbox) browserSecret(v *pageRequest) string {
 	return cmp.Or(in.cookie(v, linkCookie), auth.NewToken())
 }
 
-func (in *Inbox) signInWithLink(v *visit) error {
+func (in *Inbox) signInWithLink(v *pageRequest) error {
 	var signIn auth.SignIn
 	err := in.Admission.ForStranger(v.ctx, func() (err error) {
 		signIn, err = in.SignIns.WithLink(v.ctx, v.posted("token"), in.browserSecret(v))

@@ -1,4 +1,4 @@
-package inbox
+package web
 
 import (
 	"fmt"
@@ -15,14 +15,14 @@ const (
 )
 
 // providerLink names the origin, since the flow's cookie must be set where the provider returns to.
-func (in *Inbox) providerLink(v *visit, next string) string {
+func (in *Inbox) providerLink(v *pageRequest, next string) string {
 	if in.SignIns.Provider == nil {
 		return ""
 	}
 	return in.origin(v) + link(providerPath, returningTo(next))
 }
 
-func (in *Inbox) goToProvider(v *visit) error {
+func (in *Inbox) goToProvider(v *pageRequest) error {
 	next := localPath(v.query("next"))
 	address, sealed, err := in.SignIns.BeginFlow(v.ctx, in.origin(v)+callbackPath, next)
 	if err != nil {
@@ -35,7 +35,7 @@ func (in *Inbox) goToProvider(v *visit) error {
 
 // returnFromProvider is the one GET that changes anything. It needs the state that only this
 // browser and the provider have seen, so no scanner or other site can set it off.
-func (in *Inbox) returnFromProvider(v *visit) error {
+func (in *Inbox) returnFromProvider(v *pageRequest) error {
 	if v.request.Method == http.MethodHead {
 		return nil
 	}

@@ -1,4 +1,4 @@
-package inbox
+package web
 
 import (
 	"bytes"
@@ -95,7 +95,7 @@ func (s *site) serveAsset(w http.ResponseWriter, r *http.Request) {
 }
 
 // render writes a page, whose template gets data as its dot. It writes nothing if that fails.
-func (v *visit) render(status int, page string, f frame, data any) error {
+func (v *pageRequest) render(status int, page string, f frame, data any) error {
 	var out bytes.Buffer
 	if err := v.site.pages[page].ExecuteTemplate(&out, "layout", struct {
 		frame
@@ -117,7 +117,7 @@ func (v *visit) render(status int, page string, f frame, data any) error {
 
 // writeWithOwner adds to each form whom it was shown to, so that no template can forget that. Others'
 // text holds no "<". A visitor who has left needs no error.
-func (v *visit) writeWithOwner(html []byte) {
+func (v *pageRequest) writeWithOwner(html []byte) {
 	written := 0
 	if v.caller.ID != 0 {
 		for _, tag := range v.site.forms.FindAllIndex(html, -1) {

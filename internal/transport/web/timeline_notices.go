@@ -1,4 +1,4 @@
-package inbox
+package web
 
 import (
 	"github.com/approvald/approvald/internal/approval"

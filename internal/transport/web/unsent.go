@@ -1,4 +1,4 @@
-package inbox
+package web
 
 import (
 	"strconv"
@@ -11,7 +11,7 @@ import (
 type typed struct{ Label, Text string }
 
 // unsent finds what was typed into a form that has been overtaken.
-func unsent(v *visit, page *reviewPage) (found []typed) {
+func unsent(v *pageRequest, page *reviewPage) (found []typed) {
 	add := func(label, text string) {
 		if strings.TrimSpace(text) != "" {
 			found = append(found, typed{label, text})

@@ -1,4 +1,4 @@
-package inbox
+package web
 
 import (
 	"html/template"
@@ -47,7 +47,7 @@ func writeMembers(out *strings.Builder, object rawjson.Value, writeMember func(p
 	out.WriteString(`<dl class="members">`)
 	position := 0
 	for key, member := range object.Members() {
-		out.WriteString(`<div class="` + layoutOf(member) + `"><dt>` + string(line(editor.Label(key))) + `</dt><dd>`)
+		out.WriteString(`<div class="` + layoutOf(member) + `"><dt>` + string(line(form.Label(key))) + `</dt><dd>`)
 		writeMember(position, member)
 		out.WriteString(`</dd></div>`)
 		position++

@@ -1,4 +1,4 @@
-package apitest
+package approvals
 
 import (
 	"fmt"

@@ -1,6 +1,6 @@
-// Package apitest holds the contract tests for approvals. They speak HTTP to a real replica on
+// Package approvals holds the contract tests for approvals. They speak HTTP to a real replica on
 // real PostgreSQL, and use SQL only to move deadlines, hold locks and see what was written.
 //
 // testdata holds interrupts recorded from real frameworks, each with a resume value that the
 // framework accepted. Every file names the versions that it came from.
-package apitest
+package approvals

@@ -18,7 +18,7 @@ const (
 	noPatience  = time.Nanosecond
 )
 
-func admitting(limits admission.Limits) servertest.Option {
+func admitting(limits limit.Limits) servertest.Option {
 	return func(config *server.Config) { config.Admission, config.MCPReviewers = limits, true }
 }
 
@@ -44,7 +44,7 @@ func (o *office) awaitTwoStuckOn(table string) {
 }
 
 func TestAnAgentsSlowUploadsStarveNobodyElse(t *testing.T) {
-	o := newOffice(t, admitting(admission.Limits{Patience: noPatience}))
+	o := newOffice(t, admitting(limit.Limits{Patience: noPatience}))
 	flooder := o.As(auth.Agent, "flooder")
 	uploads := []socket{o.beginUpload("/v1/approvals", 4<<20, bearer(flooder)), o.beginUpload("/v1/approvals", 4<<20, bearer(flooder))}
 	o.wantShed(flooder.Get("/v1/approvals"), http.StatusTooManyRequests, "rate_limited", "large bodies and lists")
@@ -66,7 +66,7 @@ func TestAnAgentsSlowUploadsStarveNobodyElse(t *testing.T) {
 }
 
 func TestAFullReplicaAnswers503AndStillItsHealthChecks(t *testing.T) {
-	o := newOffice(t, admitting(admission.Limits{Calls: 1, Patience: noPatience}))
+	o := newOffice(t, admitting(limit.Limits{Calls: 1, Patience: noPatience}))
 	cookie := o.cookie(o.reviewer)
 	o.beginUpload("/v1/approvals", 100, bearer(o.agent))
 	o.wantShed(o.reviewer.Get("/v1/me"), http.StatusServiceUnavailable, "unavailable", "calls in progress")
@@ -80,7 +80,7 @@ func TestAFullReplicaAnswers503AndStillItsHealthChecks(t *testing.T) {
 }
 
 func TestWaitsAndStreamsHoldNoTurnAndHaveBoundsOfTheirOwn(t *testing.T) {
-	o := newOffice(t, admitting(admission.Limits{Calls: oneCallEach, Waits: 2, Streams: 2}))
+	o := newOffice(t, admitting(limit.Limits{Calls: oneCallEach, Waits: 2, Streams: 2}))
 	id := o.ask()
 	wait := o.park(id)
 	// It cannot queue, with its one place taken, so it may meet the end of its previous call.
@@ -107,7 +107,7 @@ func TestWaitsAndStreamsHoldNoTurnAndHaveBoundsOfTheirOwn(t *testing.T) {
 }
 
 func TestAWokenWaiterTakesATurn(t *testing.T) {
-	o := newOffice(t, admitting(admission.Limits{Calls: oneCallEach, Patience: time.Second}))
+	o := newOffice(t, admitting(limit.Limits{Calls: oneCallEach, Patience: time.Second}))
 	id := o.ask()
 	wait := o.park(id)
 	o.beginUpload("/v1/approvals", 100, bearer(o.agent))
@@ -116,7 +116,7 @@ func TestAWokenWaiterTakesATurn(t *testing.T) {
 }
 
 func TestACallThatWaitedDoesNotOutliveItsKey(t *testing.T) {
-	o := newOffice(t, admitting(admission.Limits{Calls: oneCallEach, Waits: 2, Patience: servertest.Patience}))
+	o := newOffice(t, admitting(limit.Limits{Calls: oneCallEach, Waits: 2, Patience: servertest.Patience}))
 	const ballot, form = `{"decisions": [{"type": "approve"}]}`, "reason=x"
 	id, erin := o.ask(), o.As(auth.Reviewer, "erin")
 	inInbox := o.beginUpload("/approvals/"+id+"/cancel", len(form), o.cookie(erin), asForm)
@@ -137,7 +137,7 @@ func TestACallThatWaitedDoesNotOutliveItsKey(t *testing.T) {
 }
 
 func TestBadCredentialsCannotTakeTheDatabasesConnections(t *testing.T) {
-	o := newOffice(t, admitting(admission.Limits{Patience: noPatience}))
+	o := newOffice(t, admitting(limit.Limits{Patience: noPatience}))
 	o.ask()
 	oldSignIn, form := o.cookie(o.reviewer), "key="+o.reviewer.Key
 	o.exec(`BEGIN; LOCK sign_in_links`)
@@ -158,7 +158,7 @@ func TestBadCredentialsCannotTakeTheDatabasesConnections(t *testing.T) {
 }
 
 func TestADecisionThatIsShedAfterItsUploadIsNoRefusal(t *testing.T) {
-	o := newOffice(t, admitting(admission.Limits{Patience: noPatience}))
+	o := newOffice(t, admitting(limit.Limits{Patience: noPatience}))
 	const ballot = `{"decisions": [{"type": "approve"}]}`
 	id := o.ask()
 	deciding := o.beginUpload("/v1/approvals/"+id+"/decisions", len(ballot), bearer(o.reviewer))

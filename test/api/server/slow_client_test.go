@@ -57,7 +57,7 @@ func TestAHeaderThatStallsOrNeverEndsIsDropped(t *testing.T) {
 func TestABodyThatStallsIsRefusedAtEachEntrance(t *testing.T) {
 	o := newOffice(t)
 	cookie := o.cookie(o.reviewer)
-	o = o.on(o.Replica(admitting(admission.Limits{}), func(config *server.Config) {
+	o = o.on(o.Replica(admitting(limit.Limits{}), func(config *server.Config) {
 		config.Timeouts.Request = briefly
 		config.Slack = slack.New(slack.Config{SigningSecret: "secret", APIURL: "http://" + config.Listener.Addr().String() + "/"})
 	}))
@@ -97,7 +97,7 @@ func TestAWaitMayOutlastTheTimesForARequestAndAReply(t *testing.T) {
 func TestAReaderThatStallsIsDroppedAtEachEntrance(t *testing.T) {
 	o := newOffice(t)
 	id, cookie, dialled := o.ask(), o.cookie(o.reviewer), make(chan net.Conn)
-	o.Replica(admitting(admission.Limits{}), func(config *server.Config) {
+	o.Replica(admitting(limit.Limits{}), func(config *server.Config) {
 		config.Listener, config.Timeouts = pipeListener{config.Listener, dialled}, httplimit.Timeouts{Reply: briefly, StreamWrite: briefly}
 		config.WaitsInHandlers = 1 // Of the two waits, one stays and one is taken out.
 	})

@@ -1,3 +1,3 @@
-// Package signintest holds only tests. They sign in to real replicas over HTTP, as a browser does,
+// Package signin holds only tests. They sign in to real replicas over HTTP, as a browser does,
 // with a key, a one-time link or an OpenID Connect provider on loopback.
-package signintest
+package signin

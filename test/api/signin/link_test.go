@@ -1,4 +1,4 @@
-package signintest
+package signin
 
 import (
 	"net/http"
@@ -28,7 +28,7 @@ func TestOnlyTheButtonSpendsALink(t *testing.T) {
 	s := newSite(t)
 	s.As(auth.Reviewer, "dana")
 	token, b := s.link("DANA"), s.browser()
-	address := inbox.SignInLink(s.URL, token)
+	address := web.SignInLink(s.URL, token)
 	same(t, "only the hash is kept", s.value(`SELECT hash = sha256($1::bytea) FROM sign_in_links`, []byte(token)), "true")
 	b.send(http.MethodHead, address, nil).want(http.StatusOK)
 	b.get(address).want(http.StatusOK, "Sign in as <bdi>dana</bdi>", `value="`+token+`"`)
@@ -47,7 +47,7 @@ func TestALinkExpires(t *testing.T) {
 	token, b := s.link("root"), s.browser()
 	same(t, "the lifetime", s.value(`SELECT expires_at - now() BETWEEN '10 min' AND '15 min' FROM sign_in_links`), "true")
 	s.exec(`UPDATE sign_in_links SET expires_at = now()`)
-	b.get(inbox.SignInLink(s.URL, token)).want(http.StatusUnauthorized)
+	b.get(web.SignInLink(s.URL, token)).want(http.StatusUnauthorized)
 	b.useLink(token).want(http.StatusUnauthorized)
 }
 
@@ -71,8 +71,8 @@ func TestTheBrowserThatSpentALinkMayRepeatItUntilItSignsOut(t *testing.T) {
 	s := newSite(t)
 	s.As(auth.Reviewer, "dana")
 	token, b, other := s.link("dana"), s.browser(), s.browser()
-	b.get(inbox.SignInLink(s.URL, token)).want(http.StatusOK)
-	other.get(inbox.SignInLink(s.URL, token)).want(http.StatusOK)
+	b.get(web.SignInLink(s.URL, token)).want(http.StatusOK)
+	other.get(web.SignInLink(s.URL, token)).want(http.StatusOK)
 
 	s.copyOf(b).useLink(token).goesTo("/") // A second click makes the browser drop this reply.
 	for range 2 {

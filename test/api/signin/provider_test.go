@@ -1,4 +1,4 @@
-package signintest
+package signin
 
 import (
 	"cmp"

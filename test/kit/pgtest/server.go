@@ -76,7 +76,7 @@ func (s *server) startEmbedded(binDir string) (*url.URL, error) {
 	s.onClose(func() error { return os.RemoveAll(dir) })
 	ctx, cancel := context.WithTimeout(context.Background(), timeout)
 	defer cancel()
-	db, err := localdb.Start(ctx, localdb.Options{DataDir: dir, BinDir: binDir})
+	db, err := embedded.Start(ctx, embedded.Options{DataDir: dir, BinDir: binDir})
 	if err != nil {
 		return nil, fmt.Errorf("these tests need PostgreSQL (see scripts/install-postgres.sh, "+
 			"or set APPROVALD_TEST_DATABASE_URL): %w", err)

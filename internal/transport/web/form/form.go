@@ -1,6 +1,6 @@
-// Package editor makes a form from a JSON value and its schema, and reads the form back. A field
+// Package form makes a form from a JSON value and its schema, and reads the form back. A field
 // that is left as it was keeps its exact bytes, so editing one value never alters another.
-package editor
+package form
 
 import (
 	"net/url"

@@ -1,4 +1,4 @@
-package editor_test
+package form_test
 
 import (
 	"net/url"
@@ -29,7 +29,7 @@ func raw(text string) rawjson.Value {
 }
 
 // submit posts the form as a browser would, with some fields typed over, by label.
-func submit(form *editor.Form, typed map[string]string) (value rawjson.Value, faults []string) {
+func submit(form *form.Form, typed map[string]string) (value rawjson.Value, faults []string) {
 	fields, posted := form.Fields, url.Values{}
 	if form.Raw != nil {
 		fields = append(fields[:len(fields):len(fields)], form.Raw)
@@ -58,7 +58,7 @@ func TestEditingOneFieldLeavesEveryOtherByteAlone(t *testing.T) {
 	t.Parallel()
 	rapid.Check(t, func(t *rapid.T) {
 		rest := jsontest.Object(t, 4)(t)
-		form := editor.New("f", "Arguments", raw(`{"note":"old","rest":`+rest+`}`), nil, ampleRoom)
+		form := form.New("f", "Arguments", raw(`{"note":"old","rest":`+rest+`}`), nil, ampleRoom)
 		if form.Raw == nil {
 			return // It has too many fields, and is edited as JSON.
 		}
@@ -73,7 +73,7 @@ func TestRawJSONSurvivesABrowser(t *testing.T) {
 	t.Parallel()
 	rapid.Check(t, func(t *rapid.T) {
 		rest := jsontest.Object(t, 4)(t)
-		form := editor.New("f", "Arguments", raw(`{"note":"old","rest":`+rest+`}`), nil, ampleRoom)
+		form := form.New("f", "Arguments", raw(`{"note":"old","rest":`+rest+`}`), nil, ampleRoom)
 		whole := form.Fields[0]
 		if form.Raw != nil {
 			whole = form.Raw
@@ -120,7 +120,7 @@ func TestFormsAreRead(t *testing.T) {
 		"an answer without a required field": {schema: schema, typed: typed{"count": "1"}, faults: []string{"city"}},
 		"an answer that is a number":         {schema: `{"type":"integer"}`, typed: typed{"V": "3"}, want: `3`},
 	} {
-		got, faults := submit(editor.New("f", "V", raw(test.value), raw(test.schema), ampleRoom), test.typed)
+		got, faults := submit(form.New("f", "V", raw(test.value), raw(test.schema), ampleRoom), test.typed)
 		if string(got) != test.want || !reflect.DeepEqual(faults, test.faults) {
 			t.Errorf("%s: got %s with faults in %v, want %s with %v", name, got, faults, test.want, test.faults)
 		}
@@ -129,8 +129,8 @@ func TestFormsAreRead(t *testing.T) {
 
 func TestDiffListsOnlyWhatDiffers(t *testing.T) {
 	t.Parallel()
-	got := slices.Collect(editor.Diff(raw(`{"same":"\u0061","gone":1,"n":{"x":1.0,"y":[1]}}`), raw(`{"n":{"y":[1],"x":1},"same":"a","new":null}`)))
-	want := []editor.Change{
+	got := slices.Collect(form.Diff(raw(`{"same":"\u0061","gone":1,"n":{"x":1.0,"y":[1]}}`), raw(`{"n":{"y":[1],"x":1},"same":"a","new":null}`)))
+	want := []form.Change{
 		{Path: []string{"gone"}, Before: raw(`1`)},
 		{Path: []string{"n", "x"}, Before: raw(`1.0`), After: raw(`1`)},
 		{Path: []string{"new"}, After: raw(`null`)},
@@ -146,7 +146,7 @@ func TestSharedNeverSplitsACharacter(t *testing.T) {
 		a, b       string
 		start, end int
 	}{{"aéz", "aèz", 1, 1}, {"aa", "aaa", 2, 0}, {"é", "ĩ", 0, 0}, {"", "x", 0, 0}} {
-		if start, end := editor.Shared(test.a, test.b); start != test.start || end != test.end {
+		if start, end := form.Shared(test.a, test.b); start != test.start || end != test.end {
 			t.Errorf("%q and %q: got %d and %d, want %d and %d", test.a, test.b, start, end, test.start, test.end)
 		}
 	}
@@ -154,11 +154,11 @@ func TestSharedNeverSplitsACharacter(t *testing.T) {
 
 func TestAFormReadsOlderAndOtherSpellingsOfASchema(t *testing.T) {
 	const schema = `{"properties":{"n":{"type":"INTEGER","required":true},"size":{"enum":["s"],"nullable":true}}}`
-	if _, faults := submit(editor.New("f", "V", nil, raw(schema), ampleRoom), nil); !slices.Equal(faults, []string{"n"}) {
+	if _, faults := submit(form.New("f", "V", nil, raw(schema), ampleRoom), nil); !slices.Equal(faults, []string{"n"}) {
 		t.Errorf("left empty, the faults are in %v", faults)
 	}
-	form := editor.New("f", "V", nil, raw(schema), ampleRoom)
-	if got, _ := submit(form, map[string]string{"n": "7", "size": "1"}); string(got) != `{"n":7,"size":null}` || form.Fields[0].Kind != editor.Number {
-		t.Errorf("got %s, from a field of the kind %s", got, form.Fields[0].Kind)
+	made := form.New("f", "V", nil, raw(schema), ampleRoom)
+	if got, _ := submit(made, map[string]string{"n": "7", "size": "1"}); string(got) != `{"n":7,"size":null}` || made.Fields[0].Kind != form.Number {
+		t.Errorf("got %s, from a field of the kind %s", got, made.Fields[0].Kind)
 	}
 }

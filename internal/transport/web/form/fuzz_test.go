@@ -1,4 +1,4 @@
-package editor_test
+package form_test
 
 import (
 	"errors"
@@ -21,11 +21,11 @@ func FuzzAFormChangesOnlyWhatWasTyped(f *testing.F) {
 			return
 		}
 		schema, _ := rawjson.Parse([]byte(schemaText))
-		untouched := editor.New("f", "All", value, schema, ampleRoom)
+		untouched := form.New("f", "All", value, schema, ampleRoom)
 		if got, faults := submit(untouched, nil); faults == nil && string(got) != string(value) {
 			t.Fatalf("left alone, it became %s", got)
 		}
-		form := editor.New("f", "All", value, schema, ampleRoom)
+		form := form.New("f", "All", value, schema, ampleRoom)
 		edited, faults := submit(form, map[string]string{form.Fields[int(which)%len(form.Fields)].Label: typed})
 		if (edited == nil) != (faults != nil) {
 			t.Fatalf("got %s with the faults %v", edited, faults)

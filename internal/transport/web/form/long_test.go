@@ -1,4 +1,4 @@
-package editor_test
+package form_test
 
 import (
 	"net/url"
@@ -14,8 +14,8 @@ const smallRoom = 1000
 // The second key is edited in three parts. Each piece would change if it were decoded and written again.
 var longValue = `{"note":"x","data":[` + strings.Repeat(`1.0,"\u00e9`+"\u202e"+`",`, 10_000) + `7]}`
 
-func filled(posted url.Values) *editor.Form {
-	form := editor.New("f", "Arguments", raw(longValue), nil, smallRoom)
+func filled(posted url.Values) *form.Form {
+	form := form.New("f", "Arguments", raw(longValue), nil, smallRoom)
 	form.Fill(posted)
 	return form
 }
@@ -68,7 +68,7 @@ func TestALongValueCanBeReplacedOrLeftAlone(t *testing.T) {
 
 func TestASchemaCannotMultiplyAForm(t *testing.T) {
 	schema := `{"$defs":{"d":{"description":"` + strings.Repeat("x", smallRoom/2) + `"}},"properties":{"a":{"$ref":"#/$defs/d"},"b":{"$ref":"#/$defs/d"}}}`
-	if form := editor.New("f", "Arguments", raw(`{"a":1,"b":2}`), raw(schema), smallRoom); len(form.Fields) != 1 || form.Fields[0].Kind != editor.JSON {
-		t.Errorf("got %d fields", len(form.Fields))
+	if made := form.New("f", "Arguments", raw(`{"a":1,"b":2}`), raw(schema), smallRoom); len(made.Fields) != 1 || made.Fields[0].Kind != form.JSON {
+		t.Errorf("got %d fields", len(made.Fields))
 	}
 }

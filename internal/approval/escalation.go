@@ -10,8 +10,8 @@ import (
 // DefaultChannels is the name by which a rule means every channel that is marked as a default.
 const DefaultChannels = "default"
 
-// Step is a reminder or an escalation. Its JSON form is what is stored.
-type Step struct {
+// EscalationStep is a reminder or an escalation. Its JSON form is what is stored.
+type EscalationStep struct {
 	// After is in seconds, from when the action came under the rule.
 	After     int  `json:"after"`
 	Escalates bool `json:"escalates,omitempty"`
@@ -21,62 +21,62 @@ type Step struct {
 	Notify []string `json:"notify,omitempty"`
 }
 
-// Climb records how many steps of one ruling's ladder have been taken. Its JSON form is what is stored.
-type Climb struct {
+// EscalationTaken records how many steps of one requirement's escalation schedule have been taken. Its JSON form is what is stored.
+type EscalationTaken struct {
 	Action int `json:"action"`
-	// Ruling is a position among the action's rulings.
-	Ruling int `json:"ruling"`
-	Steps  int `json:"steps"`
+	// Requirement is a position among the action's requirements.
+	Requirement int `json:"ruling"`
+	Steps       int `json:"steps"`
 }
 
-// ladder is one ruling's steps, as they stand for one action.
-type ladder struct {
-	Climb
-	ruling Ruling
-	since  time.Time
+// openSchedule is one requirement's steps, as they stand for one action.
+type openSchedule struct {
+	EscalationTaken
+	requirement Requirement
+	since       time.Time
 }
 
-func (l ladder) nextAt() (at time.Time, found bool) {
-	if l.Steps == len(l.ruling.Ladder) {
+func (l openSchedule) nextAt() (at time.Time, found bool) {
+	if l.Steps == len(l.requirement.EscalationSchedule) {
 		return at, false
 	}
-	return l.since.Add(time.Duration(l.ruling.Ladder[l.Steps].After) * time.Second), true
+	return l.since.Add(time.Duration(l.requirement.EscalationSchedule[l.Steps].After) * time.Second), true
 }
 
 // toldAfter lists the channels that know of the action after the first steps.
-func (r Ruling) toldAfter(steps int) []string {
+func (r Requirement) toldAfter(steps int) []string {
 	channels := r.channels()
-	for _, step := range r.Ladder[:steps] {
+	for _, step := range r.EscalationSchedule[:steps] {
 		channels = appendNew(channels, step.Notify...)
 	}
 	return channels
 }
 
-// ladders lists those of the rulings that are still short of votes.
-func (a *Approval) ladders() (ladders []ladder) {
+// openSchedules lists those of the requirements that are still short of votes.
+func (a *Approval) openSchedules() (schedules []openSchedule) {
 	if a.Status != Pending || a.PolicyVersion == 0 {
 		return nil
 	}
 	for action, review := range a.Reviews() {
-		for position, ruling := range review.Rulings {
-			if ruling.Ladder == nil || review.VotesNeeded(position) == 0 {
+		for position, requirement := range review.Requirements {
+			if requirement.EscalationSchedule == nil || review.VotesNeeded(position) == 0 {
 				continue
 			}
-			l := ladder{Climb{Action: action, Ruling: position}, ruling, a.underRulingSince(action, position)}
-			for _, climb := range a.Climbs {
-				if climb.Action == action && climb.Ruling == position {
-					l.Steps = climb.Steps
+			l := openSchedule{EscalationTaken{Action: action, Requirement: position}, requirement, a.underRequirementSince(action, position)}
+			for _, taken := range a.EscalationsTaken {
+				if taken.Action == action && taken.Requirement == position {
+					l.Steps = taken.Steps
 				}
 			}
-			ladders = append(ladders, l)
+			schedules = append(schedules, l)
 		}
 	}
-	return ladders
+	return schedules
 }
 
-func (a *Approval) underRulingSince(action, position int) time.Time {
+func (a *Approval) underRequirementSince(action, position int) time.Time {
 	since := a.CreatedAt
-	count := len(a.Rulings[action].all())
+	count := len(a.Requirements[action].all())
 	for _, vote := range a.Votes {
 		if position >= count && vote.Action == action {
 			since = vote.At
@@ -88,7 +88,7 @@ func (a *Approval) underRulingSince(action, position int) time.Time {
 
 // NextStepAt is when the next reminder or escalation is due, or nil if there is none.
 func (a *Approval) NextStepAt() (next *time.Time) {
-	for _, l := range a.ladders() {
+	for _, l := range a.openSchedules() {
 		if at, found := l.nextAt(); found && (next == nil || at.Before(*next)) {
 			next = &at
 		}
@@ -96,21 +96,21 @@ func (a *Approval) NextStepAt() (next *time.Time) {
 	return next
 }
 
-// Climb takes every step that is due in one change, so that an outage ends in one notice and not a
+// TakeDueSteps takes every step that is due in one change, so that an outage ends in one notice and not a
 // burst. With none due, it changes nothing.
-func (a *Approval) Climb() Change {
-	var said Answer
+func (a *Approval) TakeDueSteps() Change {
+	var said ResponseContent
 	var notify, reviewers []string
 	event, by := EventReminded, ""
-	for _, l := range a.ladders() {
+	for _, l := range a.openSchedules() {
 		before := l.Steps
 		for at, found := l.nextAt(); found && !a.AsOf.Before(at); at, found = l.nextAt() {
-			step := l.ruling.Ladder[l.Steps]
+			step := l.requirement.EscalationSchedule[l.Steps]
 			if notify = appendNew(notify, step.Notify...); step.Notify == nil {
-				notify = appendNew(notify, l.ruling.toldAfter(l.Steps)...)
+				notify = appendNew(notify, l.requirement.toldAfter(l.Steps)...)
 			}
 			if by == "" || step.Escalates && event != EventEscalated {
-				by = l.ruling.Decider()
+				by = l.requirement.Decider()
 			}
 			if step.Escalates {
 				event, reviewers = EventEscalated, appendNew(reviewers, step.Reviewers...)
@@ -118,10 +118,10 @@ func (a *Approval) Climb() Change {
 			l.Steps++
 		}
 		if l.Steps > before {
-			said.Climbs = append(said.Climbs, l.Climb)
+			said.EscalationsTaken = append(said.EscalationsTaken, l.EscalationTaken)
 		}
 	}
-	if said.Climbs == nil {
+	if said.EscalationsTaken == nil {
 		return Change{From: a, To: a}
 	}
 	change := a.change(event, said)
@@ -132,27 +132,27 @@ func (a *Approval) Climb() Change {
 	return change
 }
 
-// widened returns the ruling with the groups of its first steps among its reviewers.
-func (r Ruling) widened(steps int) Ruling {
+// widened returns the requirement with the groups of its first steps among its reviewers.
+func (r Requirement) widened(steps int) Requirement {
 	if r.Reviewers != nil {
 		r.Reviewers = slices.Clone(r.Reviewers)
-		for _, step := range r.Ladder[:steps] {
+		for _, step := range r.EscalationSchedule[:steps] {
 			r.Reviewers = appendNew(r.Reviewers, step.Reviewers...)
 		}
 	}
 	return r
 }
 
-// confinedTo returns the ruling with only these reviewers, however far it escalates.
-func (r Ruling) confinedTo(reviewers []string) Ruling {
-	r.Reviewers, r.Ladder = reviewers, slices.Clone(r.Ladder)
-	for i := range r.Ladder {
-		r.Ladder[i].Reviewers = nil
+// confinedTo returns the requirement with only these reviewers, however far it escalates.
+func (r Requirement) confinedTo(reviewers []string) Requirement {
+	r.Reviewers, r.EscalationSchedule = reviewers, slices.Clone(r.EscalationSchedule)
+	for i := range r.EscalationSchedule {
+		r.EscalationSchedule[i].Reviewers = nil
 	}
 	return r
 }
 
-func (r Ruling) channels() []string {
+func (r Requirement) channels() []string {
 	if r.Notify == nil {
 		return []string{DefaultChannels}
 	}
@@ -161,11 +161,11 @@ func (r Ruling) channels() []string {
 
 const notifyDetail = "notify"
 
-// channelsOf lists who is told when actions come under these rulings.
-func channelsOf(rulings []Ruling) (channels []string) {
-	for _, ruling := range rulings {
-		if ruling.Effect == Reviewed && (ruling.Quorum > 0 || ruling.Notify != nil) {
-			channels = appendNew(channels, ruling.channels()...)
+// channelsOf lists who is told when actions come under these requirements.
+func channelsOf(requirements []Requirement) (channels []string) {
+	for _, requirement := range requirements {
+		if requirement.Effect == Reviewed && (requirement.Quorum > 0 || requirement.Notify != nil) {
+			channels = appendNew(channels, requirement.channels()...)
 		}
 	}
 	return channels

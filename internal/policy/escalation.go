@@ -15,8 +15,8 @@ const (
 	maxChannels = 20
 )
 
-// Step is a reminder, or a rung of a rule's escalation.
-type Step struct {
+// EscalationStep is a reminder, or a rung of a rule's escalation.
+type EscalationStep struct {
 	After     time.Duration
 	Escalates bool
 	// Reviewers and Notify are folded names of groups and of channels.
@@ -26,7 +26,7 @@ type Step struct {
 // Channels lists the folded names of all the channels that the rule may tell.
 func (r *Rule) Channels() []string {
 	channels := slices.Clone(r.Notify)
-	for _, step := range r.Ladder {
+	for _, step := range r.EscalationSchedule {
 		channels = append(channels, step.Notify...)
 	}
 	return distinct(channels)
@@ -35,7 +35,7 @@ func (r *Rule) Channels() []string {
 // eventualReviewers are the groups that may decide once every step is taken. Nil is anybody.
 func (r *Rule) eventualReviewers() []string {
 	groups := slices.Clone(r.Reviewers)
-	for _, step := range r.Ladder {
+	for _, step := range r.EscalationSchedule {
 		if groups != nil {
 			groups = append(groups, step.Reviewers...)
 		}
@@ -54,8 +54,8 @@ func (r *reader) channels(f field) []string {
 	return channels
 }
 
-// addSteps reads each entry with read, and keeps the ladder in order of time.
-func (r *reader) addSteps(rule *Rule, f field, read func(field) Step) {
+// addSteps reads each entry with read, and keeps the escalation schedule in order of time.
+func (r *reader) addSteps(rule *Rule, f field, read func(field) EscalationStep) {
 	entries := r.elements(f)
 	switch {
 	case len(entries) == 0:
@@ -70,15 +70,15 @@ func (r *reader) addSteps(rule *Rule, f field, read func(field) Step) {
 		if step.After != 0 && step.After <= last {
 			r.refuse(entry, "must be later than the one before it, since each time counts from when the agent asked")
 		}
-		last, rule.Ladder = step.After, append(rule.Ladder, step)
+		last, rule.EscalationSchedule = step.After, append(rule.EscalationSchedule, step)
 	}
-	slices.SortStableFunc(rule.Ladder, func(a, b Step) int { return cmp.Compare(a.After, b.After) })
+	slices.SortStableFunc(rule.EscalationSchedule, func(a, b EscalationStep) int { return cmp.Compare(a.After, b.After) })
 }
 
-func (r *reader) reminder(f field) Step { return Step{After: r.duration(f)} }
+func (r *reader) reminder(f field) EscalationStep { return EscalationStep{After: r.duration(f)} }
 
-func (r *reader) escalation(f field) Step {
-	step := Step{Escalates: true}
+func (r *reader) escalation(f field) EscalationStep {
+	step := EscalationStep{Escalates: true}
 	fields := r.members(f, "after", "reviewers", "notify")
 	if fields == nil {
 		return step
@@ -100,15 +100,15 @@ func (r *reader) escalation(f field) Step {
 	return step
 }
 
-func doubtsOfLadder(rule *Rule) (doubts []string) {
-	for _, step := range rule.Ladder {
+func doubtsOfSchedule(rule *Rule) (doubts []string) {
+	for _, step := range rule.EscalationSchedule {
 		if rule.ExpiresIn != 0 && step.After >= rule.ExpiresIn {
 			doubts = append(doubts, fmt.Sprintf("expires after %s, so it never reminds or escalates after %s",
 				formatDuration(rule.ExpiresIn), formatDuration(step.After)))
 			break
 		}
 	}
-	if rule.Reviewers == nil && slices.ContainsFunc(rule.Ladder, func(step Step) bool { return step.Reviewers != nil }) {
+	if rule.Reviewers == nil && slices.ContainsFunc(rule.EscalationSchedule, func(step EscalationStep) bool { return step.Reviewers != nil }) {
 		doubts = append(doubts, "escalates to more reviewers, but has none of its own, so anybody may decide from the start")
 	}
 	return doubts

@@ -1,5 +1,4 @@
-// Package ratelimit gives each principal a token bucket on this replica.
-package ratelimit
+package limit
 
 import (
 	"maps"
@@ -12,16 +11,16 @@ import (
 	"github.com/approvald/approvald/internal/platform/problem"
 )
 
-// Default is how many requests a second one principal may make. It is well above ordinary use.
-const Default = 5000
+// DefaultRate is how many requests a second one principal may make. It is well above ordinary use.
+const DefaultRate = 5000
 
 const (
 	burstSeconds = 2
 	forgetEvery  = 10 * time.Second
 )
 
-// Limiter holds a bucket for each principal that has called lately.
-type Limiter struct {
+// RateLimiter holds a bucket for each principal that has called lately.
+type RateLimiter struct {
 	perSecond int
 
 	mu          sync.Mutex
@@ -31,13 +30,13 @@ type Limiter struct {
 
 type principal struct{ workspaceID, id int64 }
 
-// New makes a Limiter. With a rate of 0, it admits everything.
-func New(perSecond int) *Limiter {
-	return &Limiter{perSecond: min(perSecond, math.MaxInt/burstSeconds), buckets: map[principal]*rate.Limiter{}}
+// NewRateLimiter makes a Limiter. With a rate of 0, it admits everything.
+func NewRateLimiter(perSecond int) *RateLimiter {
+	return &RateLimiter{perSecond: min(perSecond, math.MaxInt/burstSeconds), buckets: map[principal]*rate.Limiter{}}
 }
 
 // Admit counts one request, or refuses it. A refused one costs nothing.
-func (l *Limiter) Admit(workspaceID, principalID int64) error {
+func (l *RateLimiter) Admit(workspaceID, principalID int64) error {
 	if l.perSecond == 0 {
 		return nil
 	}
@@ -52,7 +51,7 @@ func (l *Limiter) Admit(workspaceID, principalID int64) error {
 	return refusal
 }
 
-func (l *Limiter) take(who principal) (wait time.Duration, admitted bool) {
+func (l *RateLimiter) take(who principal) (wait time.Duration, admitted bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	now := time.Now() // Under the lock, since a bucket that is shown times out of order refills twice.
@@ -69,7 +68,7 @@ func (l *Limiter) take(who principal) (wait time.Duration, admitted bool) {
 }
 
 // forgetIdle bounds the memory. It changes no answer, since a full bucket is the same as a new one.
-func (l *Limiter) forgetIdle(now time.Time) {
+func (l *RateLimiter) forgetIdle(now time.Time) {
 	if now.Sub(l.forgottenAt) < forgetEvery {
 		return
 	}

@@ -12,20 +12,20 @@ import (
 )
 
 // Disabled principals count, since the person may still have another.
-const selectParties = `
+const selectConflictedPeople = `
 	SELECT name, email FROM principals
 	WHERE workspace_id = $1 AND (name_key = ANY ($2) OR email <> '' AND lower(email) = ANY ($2))`
 
-// AddParties sets Parties on the pending approvals that have an owner or a requester. An agent
+// AddConflictedPeople sets Parties on the pending approvals that have an owner or a requester. An agent
 // never decides, so its reads go without.
-func (s *Store) AddParties(ctx context.Context, scope Scope, approvals ...*approval.Approval) error {
+func (s *Store) AddConflictedPeople(ctx context.Context, scope Scope, approvals ...*approval.Approval) error {
 	if scope.AgentID != 0 {
 		return nil
 	}
 	pending := slices.DeleteFunc(slices.Clone(approvals), func(a *approval.Approval) bool { return a.Status != approval.Pending })
 	var names []string
 	for _, a := range pending {
-		names = append(names, a.PartyNames()...)
+		names = append(names, a.ConflictedNames()...)
 	}
 	if len(names) == 0 {
 		return nil
@@ -33,9 +33,9 @@ func (s *Store) AddParties(ctx context.Context, scope Scope, approvals ...*appro
 	principals, err := lookUpAll(ctx, s.reads, func(row pgx.CollectableRow) (p approval.Person, err error) {
 		err = row.Scan(&p.Name, &p.Email)
 		return p, err
-	}, selectParties, scope.WorkspaceID, slices.DeleteFunc(names, isUnstorable))
+	}, selectConflictedPeople, scope.WorkspaceID, slices.DeleteFunc(names, isUnstorable))
 	for _, a := range pending {
-		a.FindParties(principals)
+		a.FindConflictedPeople(principals)
 	}
 	return err
 }

@@ -10,10 +10,10 @@ import (
 	"github.com/approvald/approvald/internal/postgres/wake"
 )
 
-// SweepLadders takes a batch of the reminders and escalations that are due. Each is a change like
+// SweepEscalations takes a batch of the reminders and escalations that are due. Each is a change like
 // any other, so of the replicas that try it one wins, and none can follow the approval's closing.
-func (s *Approvals) SweepLadders(ctx context.Context) error {
-	due, err := s.Store.DueToClimb(ctx)
+func (s *Approvals) SweepEscalations(ctx context.Context) error {
+	due, err := s.Store.DueToEscalate(ctx)
 	if err != nil {
 		return err
 	}
@@ -21,18 +21,18 @@ func (s *Approvals) SweepLadders(ctx context.Context) error {
 	group.SetLimit(writesAtOnce)
 	for _, topic := range due {
 		group.Go(func() error {
-			return s.withRoomFor(ctx, topic.WorkspaceID, topic.ApprovalID, func() error { return s.climb(ctx, topic) })
+			return s.withRoomFor(ctx, topic.WorkspaceID, topic.ApprovalID, func() error { return s.escalate(ctx, topic) })
 		})
 	}
 	return group.Wait()
 }
 
-func (s *Approvals) climb(ctx context.Context, due wake.Topic) error {
+func (s *Approvals) escalate(ctx context.Context, due wake.Topic) error {
 	a, err := s.load(ctx, postgres.Scope{WorkspaceID: due.WorkspaceID}, due.ApprovalID)
 	if err != nil {
 		return err
 	}
-	change := a.Climb()
+	change := a.TakeDueSteps()
 	if change.Event == "" {
 		return nil
 	}

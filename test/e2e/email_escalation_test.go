@@ -11,7 +11,7 @@ import (
 	"github.com/approvald/approvald/test/kit/harness"
 )
 
-func TestAMailedLadderSurvivesAKill(t *testing.T) {
+func TestAMailedEscalationSurvivesAKill(t *testing.T) {
 	t.Parallel()
 	mailpit := harness.StartMailpit(t)
 	c := newMailingCluster(t, "smtp://"+mailpit.Address, 2)

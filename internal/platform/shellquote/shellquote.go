@@ -1,5 +1,5 @@
-// Package shell writes names into the commands that people are given to paste.
-package shell
+// Package shellquote writes names into the commands that people are given to paste.
+package shellquote
 
 import (
 	"fmt"

@@ -1,4 +1,4 @@
-// Package localdb runs the machine's own PostgreSQL as a child process, so that
+// Package embedded runs the machine's own PostgreSQL as a child process, so that
 // approvald needs no database set up for it.
 //
 // It guarantees that:
@@ -8,7 +8,7 @@
 //   - the server has no TCP port, never runs as root, and logs no statements or values;
 //   - commits are durable, and a start after a crash needs no repair by hand;
 //   - nothing is downloaded, and an existing cluster is never deleted or replaced.
-package localdb
+package embedded
 
 import (
 	"log/slog"
@@ -18,7 +18,7 @@ import (
 // Options says where the data and PostgreSQL's programs are.
 type Options struct {
 	// DataDir holds the cluster, in its subdirectory "postgres". It is created
-	// if missing. Empty means DefaultDataDir.
+	// if missing. Empty means datadir.Default.
 	DataDir string
 	// MustExist makes a data directory with no cluster ErrNoDatabase, and leaves
 	// it as it is.

@@ -1,5 +1,5 @@
-// Package operator holds the commands that work on the database itself, and so need no key.
-package operator
+// Package admin holds the commands that work on the database itself, and so need no key.
+package admin
 
 import (
 	"errors"

@@ -1,4 +1,4 @@
-package httpapi
+package rest
 
 import (
 	"context"
@@ -11,10 +11,10 @@ import (
 	"github.com/approvald/approvald/internal/transport/limit"
 )
 
-// takeTurn waits for leave to work. The turn ends with the request, unless a stream ends it sooner.
-func (a *API) takeTurn(r *http.Request) (err error) {
-	e := exchangeOf(r)
-	e.turn, err = a.Admission.Begin(r.Context(), admission.PartyOf(e.caller), bytesNeeded(r))
+// takeSlot waits for leave to work. The turn ends with the request, unless a stream ends it sooner.
+func (a *API) takeSlot(r *http.Request) (err error) {
+	e := stateOf(r)
+	e.turn, err = a.Admission.Begin(r.Context(), limit.KeyOf(e.caller), bytesNeeded(r))
 	e.turn.ForReply = isListOfApprovals(r)
 	if err == nil && e.turn.Waited {
 		return a.confirmCaller(r)
@@ -41,18 +41,18 @@ func isListOfApprovals(r *http.Request) bool {
 	return r.URL.Path == "/v1/approvals" || ofThread && !strings.Contains(thread, "/")
 }
 
-// parkedTurn has a long-poll take a turn each time it wakes. Many can wake at once, each to read a large approval.
-type parkedTurn struct {
-	admission *admission.Control
-	of        *exchange
+// parkedSlot has a long-poll take a turn each time it wakes. Many can wake at once, each to read a large approval.
+type parkedSlot struct {
+	admission *limit.Admission
+	of        *requestState
 }
 
-func (p parkedTurn) Begin(ctx context.Context) (err error) {
-	p.of.turn, err = p.admission.Resume(ctx, admission.PartyOf(p.of.caller))
+func (p parkedSlot) Begin(ctx context.Context) (err error) {
+	p.of.turn, err = p.admission.Resume(ctx, limit.KeyOf(p.of.caller))
 	return err
 }
 
-func (p parkedTurn) End() { p.of.turn.End() }
+func (p parkedSlot) End() { p.of.turn.End() }
 
 // shareRead has the keyless calls that overlap share one read. They then need no turn, and a flood
 // of them takes one database connection.

@@ -20,7 +20,7 @@ const countHeld = `CASE
 
 // PlaceHold stores a hold, and sets its time. It takes turns with erasing, so nothing is erased
 // after its hold is acknowledged.
-func (s *Store) PlaceHold(ctx context.Context, caller auth.Caller, hold *erasure.Hold) error {
+func (s *Store) PlaceHold(ctx context.Context, caller auth.Caller, hold *erasure.LegalHold) error {
 	return s.inTx(ctx, func(ctx context.Context, tx pgx.Tx) error {
 		if err := lockWorkspace(ctx, tx, caller.Workspace.ID); err != nil {
 			return err
@@ -46,8 +46,8 @@ func (s *Store) CountHeld(ctx context.Context, workspaceID int64, holdID string)
 }
 
 // Holds lists a workspace's holds, oldest first.
-func (s *Store) Holds(ctx context.Context, workspaceID int64) ([]erasure.Hold, error) {
-	return all(ctx, s.pool, func(row pgx.CollectableRow) (h erasure.Hold, err error) {
+func (s *Store) Holds(ctx context.Context, workspaceID int64) ([]erasure.LegalHold, error) {
+	return all(ctx, s.pool, func(row pgx.CollectableRow) (h erasure.LegalHold, err error) {
 		err = row.Scan(&h.ID, &h.ApprovalIDs, &h.ThreadID, &h.Label.Pair, &h.Label.Key, &h.Everything,
 			&h.Reason, &h.CreatedBy, &h.CreatedAt, &h.Approvals)
 		return h, err

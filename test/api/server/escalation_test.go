@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	ladderRule = `name: big, effect: review, reviewers: finance, notify: finance, expires_in: 9h, remind: [1h, 4h],
+	escalatingRule = `name: big, effect: review, reviewers: finance, notify: finance, expires_in: 9h, remind: [1h, 4h],
 		escalate: [{after: 2h, reviewers: managers, notify: managers}, {after: 6h, notify: pager}]`
 	approveFirstVersion = `{"decisions": [{"type": "approve"}], "version": 1}`
 	editUpwards         = `{"decisions": [{"type": "edit", "edited_action": {"args": {"amount_cents": 9999}}}], "version": 1}`
@@ -22,12 +22,12 @@ func (o *office) passTime(id, interval string) {
 		next_step_at = next_step_at - $2::interval WHERE id = $1`, id, interval)
 }
 
-func TestALadderIsClimbedOnceAcrossReplicasAndRestarts(t *testing.T) {
+func TestAnEscalationScheduleIsClimbedOnceAcrossReplicasAndRestarts(t *testing.T) {
 	o := newOffice(t)
 	finance, managers, oncall := o.addPager("finance"), o.addPager("managers"), o.addPager("pager")
 	hooks := newReceiver(t, http.StatusOK)
 	o.register(hooks.URL, `"events": ["approval.escalated"]`)
-	o.enact(ladderRule)
+	o.enact(escalatingRule)
 	boss := o.As(auth.Reviewer, "boss", "managers")
 	id := o.ask()
 	decisions := "/v1/approvals/" + id + "/decisions"
@@ -64,7 +64,7 @@ func TestALadderIsClimbedOnceAcrossReplicasAndRestarts(t *testing.T) {
 func TestAnOutageEndsInOneNoticeOrAnExpiry(t *testing.T) {
 	o := newOffice(t)
 	finance, managers, oncall := o.addPager("finance"), o.addPager("managers"), o.addPager("pager")
-	o.enact(ladderRule)
+	o.enact(escalatingRule)
 	late := o.ask()
 	finance.expect("asked", late)
 	o.passTime(late, "7 hours")

@@ -20,26 +20,26 @@ const (
 	Reviewed Effect = "review"
 )
 
-// Governance is what the policy made of a request. It is zero when there was no policy. Its JSON
+// PolicyResult is what the policy made of a request. It is zero when there was no policy. Its JSON
 // form is stored beside the request's, so a later policy changes nothing.
-type Governance struct {
+type PolicyResult struct {
 	PolicyVersion int `json:"policy_version,omitempty"`
-	// Rulings has one for each action.
-	Rulings []Ruling `json:"rulings,omitempty"`
+	// Requirements has one for each action.
+	Requirements []Requirement `json:"rulings,omitempty"`
 	// Maskable means that some rule masks values of these tools, which the request or an edit may hold.
 	Maskable bool `json:"maskable,omitempty"`
 }
 
-// allRulings lists what the request came under, for all its actions together.
-func (g Governance) allRulings() (rulings []Ruling) {
-	for _, ruling := range g.Rulings {
-		rulings = append(rulings, ruling.all()...)
+// allRequirements lists what the request came under, for all its actions together.
+func (g PolicyResult) allRequirements() (requirements []Requirement) {
+	for _, requirement := range g.Requirements {
+		requirements = append(requirements, requirement.all()...)
 	}
-	return rulings
+	return requirements
 }
 
-// Ruling is what one rule requires of one action.
-type Ruling struct {
+// Requirement is what one rule requires of one action.
+type Requirement struct {
 	// Rule is empty when none matched.
 	Rule   string `json:"rule,omitempty"`
 	Effect Effect `json:"effect"`
@@ -47,7 +47,7 @@ type Ruling struct {
 	Note      string   `json:"note,omitempty"`
 	Reason    string   `json:"reason,omitempty"`
 	Reviewers []string `json:"reviewers,omitempty"`
-	// Quorum is 0 for an edit's ruling that asks no more of anyone than the earlier ones do.
+	// Quorum is 0 for an edit's requirement that asks no more of anyone than the earlier ones do.
 	Quorum int `json:"quorum,omitempty"`
 	// Decisions is nil when the rule does not narrow them.
 	Decisions      []DecisionType `json:"allowed_decisions,omitempty"`
@@ -57,16 +57,16 @@ type Ruling struct {
 	AllowOnTimeout bool           `json:"allow_on_timeout,omitempty"`
 	// Notify is nil for the default channels.
 	Notify []string `json:"notify,omitempty"`
-	// Ladder is in order of time.
-	Ladder        []Step `json:"ladder,omitempty"`
-	DecideInSlack bool   `json:"decide_in_slack,omitempty"`
+	// EscalationSchedule is in order of time.
+	EscalationSchedule []EscalationStep `json:"ladder,omitempty"`
+	DecideInSlack      bool             `json:"decide_in_slack,omitempty"`
 	// Also holds the further rules to satisfy where an expression failed. They have no Also of their own.
-	Also []Ruling `json:"also,omitempty"`
+	Also []Requirement `json:"also,omitempty"`
 }
 
-// And returns the ruling with another to satisfy, unless it has one that differs only by name.
-func (r Ruling) And(other Ruling) Ruling {
-	repeats := slices.ContainsFunc(r.all(), func(held Ruling) bool {
+// And returns the requirement with another to satisfy, unless it has one that differs only by name.
+func (r Requirement) And(other Requirement) Requirement {
+	repeats := slices.ContainsFunc(r.all(), func(held Requirement) bool {
 		held.Rule = other.Rule
 		return reflect.DeepEqual(held, other)
 	})
@@ -76,21 +76,21 @@ func (r Ruling) And(other Ruling) Ruling {
 	return r
 }
 
-// all lists the ruling and those that come with it, side by side. A nil one has none.
-func (r *Ruling) all() []Ruling {
+// all lists the requirement and those that come with it, side by side. A nil one has none.
+func (r *Requirement) all() []Requirement {
 	if r == nil {
 		return nil
 	}
 	first := *r
 	first.Also = nil
-	return append([]Ruling{first}, r.Also...)
+	return append([]Requirement{first}, r.Also...)
 }
 
-// beyond returns the ruling as it applies to an action that is already under others. If they imply
+// beyond returns the requirement as it applies to an action that is already under others. If they imply
 // it, it still brings its limits, but gives nobody else a say.
-func (r Ruling) beyond(others []Ruling) Ruling {
-	impliedForGood := slices.ContainsFunc(others, func(other Ruling) bool { return other.widened(len(other.Ladder)).implies(r) })
-	implying := slices.IndexFunc(others, func(other Ruling) bool { return other.implies(r) })
+func (r Requirement) beyond(others []Requirement) Requirement {
+	impliedForGood := slices.ContainsFunc(others, func(other Requirement) bool { return other.widened(len(other.EscalationSchedule)).implies(r) })
+	implying := slices.IndexFunc(others, func(other Requirement) bool { return other.implies(r) })
 	switch {
 	case r.Effect == Allowed || impliedForGood:
 		r.Quorum = 0
@@ -101,31 +101,31 @@ func (r Ruling) beyond(others []Ruling) Ruling {
 	return r
 }
 
-// Unruled is what holds where no rule does: any one independent reviewer decides.
-func Unruled() Ruling { return Ruling{Effect: Reviewed, Quorum: 1} }
+// DefaultRequirement is what holds where no rule does: any one independent reviewer decides.
+func DefaultRequirement() Requirement { return Requirement{Effect: Reviewed, Quorum: 1} }
 
 // Decider is the name under which the rule's decisions are recorded.
-func (r Ruling) Decider() string { return ids.RulePrefix + r.Rule }
+func (r Requirement) Decider() string { return ids.RulePrefix + r.Rule }
 
-func (r Ruling) permits(decision DecisionType) bool {
+func (r Requirement) permits(decision DecisionType) bool {
 	return r.Decisions == nil || slices.Contains(r.Decisions, decision)
 }
 
-// implies reports whether any votes that satisfy this ruling satisfy the other too.
-func (r Ruling) implies(other Ruling) bool {
+// implies reports whether any votes that satisfy this requirement satisfy the other too.
+func (r Requirement) implies(other Requirement) bool {
 	narrower := other.Reviewers == nil ||
 		r.Reviewers != nil && !slices.ContainsFunc(r.Reviewers, func(group string) bool { return !slices.Contains(other.Reviewers, group) })
 	return r.Quorum >= other.Quorum && narrower && (other.SelfReview || !r.SelfReview)
 }
 
-// covers reports whether the other ruling would add nothing to this one.
-func (r Ruling) covers(other Ruling) bool {
+// covers reports whether the other requirement would add nothing to this one.
+func (r Requirement) covers(other Requirement) bool {
 	return r.Rule == other.Rule && r.SelfReview == other.SelfReview && r.DecideInSlack == other.DecideInSlack
 }
 
-func (r Ruling) lifetime() time.Duration { return time.Duration(r.ExpiresIn) * time.Second }
+func (r Requirement) lifetime() time.Duration { return time.Duration(r.ExpiresIn) * time.Second }
 
-func (r Ruling) denial(action Action) rawjson.Text {
+func (r Requirement) denial(action Action) rawjson.Text {
 	reason := ""
 	if r.Reason != "" {
 		reason = " Reason: " + r.Reason
@@ -133,8 +133,8 @@ func (r Ruling) denial(action Action) rawjson.Text {
 	return rawjson.Text(fmt.Sprintf("The policy rule %q denied this call. %s%s", r.Rule, action.finalConsequence(), reason))
 }
 
-// facts is what the audit log says of a ruling. The opt-outs are there for auditors to find.
-func (r Ruling) facts() map[string]any {
+// facts is what the audit log says of a requirement. The opt-outs are there for auditors to find.
+func (r Requirement) facts() map[string]any {
 	facts := map[string]any{"effect": r.Effect}
 	if r.Rule != "" {
 		facts["rule"] = r.Rule

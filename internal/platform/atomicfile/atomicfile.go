@@ -1,5 +1,5 @@
-// Package newfile makes a private file that appears whole or not at all, and replaces nothing.
-package newfile
+// Package atomicfile makes a private file that appears whole or not at all, and replaces nothing.
+package atomicfile
 
 import (
 	"errors"

@@ -1,4 +1,4 @@
-package inbox
+package web
 
 import (
 	"context"
@@ -31,15 +31,15 @@ const contentSecurityPolicy = "default-src 'none'; script-src 'self'; style-src 
 // formOwner is the field that says whom a form was shown to.
 const formOwner = "shown-to"
 
-// visit is one request for a page.
-type visit struct {
+// pageRequest is one request for a page.
+type pageRequest struct {
 	http.ResponseWriter
 	request *http.Request
 	ctx     context.Context
 	// caller is zero until somebody is signed in.
 	caller auth.Caller
-	turn   admission.Turn
-	page   admission.Hold
+	turn   limit.Slot
+	page   limit.Reservation
 	site   *site
 	span   *tracing.Span
 	id     string
@@ -47,9 +47,9 @@ type visit struct {
 }
 
 // handler answers a visit. An error that it returns becomes a page.
-type handler func(*visit) error
+type handler func(*pageRequest) error
 
-func (v *visit) WriteHeader(status int) {
+func (v *pageRequest) WriteHeader(status int) {
 	if status == http.StatusTooManyRequests || status == http.StatusServiceUnavailable {
 		v.Header().Set("Retry-After", "1")
 	}
@@ -59,7 +59,7 @@ func (v *visit) WriteHeader(status int) {
 
 // public serves a page that needs no sign-in. Its forms are small.
 func (in *Inbox) public(handle handler) http.Handler {
-	return in.serve(func(v *visit) error {
+	return in.serve(func(v *pageRequest) error {
 		if err := v.readForm(64 << 10); err != nil {
 			return err
 		}
@@ -69,7 +69,7 @@ func (in *Inbox) public(handle handler) http.Handler {
 
 // signedIn serves a page to a person, and sends anybody else to sign in.
 func (in *Inbox) signedIn(handle handler) http.Handler {
-	return in.serve(func(v *visit) error {
+	return in.serve(func(v *pageRequest) error {
 		if err := in.admit(v); problem.Is(err, problem.Unauthenticated) {
 			return in.askToSignIn(v)
 		} else if err != nil {
@@ -86,9 +86,9 @@ func (in *Inbox) signedIn(handle handler) http.Handler {
 // withApprovals is signedIn for a page that reads approvals, any of which may be large. Few of these
 // are made at once, so that many tabs take no more memory than two.
 func (in *Inbox) withApprovals(handle handler) http.Handler {
-	return in.signedIn(func(v *visit) (err error) {
+	return in.signedIn(func(v *pageRequest) (err error) {
 		var waited bool
-		if v.page, waited, err = in.Admission.Page(v.ctx, admission.PartyOf(v.caller)); err != nil {
+		if v.page, waited, err = in.Admission.Page(v.ctx, limit.KeyOf(v.caller)); err != nil {
 			return err
 		}
 		defer v.page.Release()
@@ -104,7 +104,7 @@ func (in *Inbox) withApprovals(handle handler) http.Handler {
 }
 
 // admit finds the person, takes their turn and reads their form.
-func (in *Inbox) admit(v *visit) (err error) {
+func (in *Inbox) admit(v *pageRequest) (err error) {
 	if err := in.findCaller(v); err != nil {
 		return err
 	}
@@ -117,7 +117,7 @@ func (in *Inbox) admit(v *visit) (err error) {
 	} else if size < 0 {
 		size = maxFormBytes
 	}
-	if v.turn, err = in.Admission.Begin(v.ctx, admission.PartyOf(v.caller), size); err != nil {
+	if v.turn, err = in.Admission.Begin(v.ctx, limit.KeyOf(v.caller), size); err != nil {
 		return err
 	}
 	if err := v.readForm(maxFormBytes); err != nil || !v.turn.Waited && size == 0 {
@@ -126,18 +126,20 @@ func (in *Inbox) admit(v *visit) (err error) {
 	return in.findCaller(v) // The sign-in may have ended during the wait for the turn or the form.
 }
 
-func (in *Inbox) findCaller(v *visit) (err error) {
+func (in *Inbox) findCaller(v *pageRequest) (err error) {
 	v.caller, err = in.identify(v)
 	v.caller.Entrance = audit.Inbox
 	return err
 }
 
 // identity tells apart the people who use one browser in turn.
-func (v *visit) identity() string { return fmt.Sprintf("%d-%d", v.caller.Workspace.ID, v.caller.ID) }
+func (v *pageRequest) identity() string {
+	return fmt.Sprintf("%d-%d", v.caller.Workspace.ID, v.caller.ID)
+}
 
 func (in *Inbox) serve(handle handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		v := &visit{ResponseWriter: w, request: r, ctx: r.Context(), site: in.site, id: strings.ToLower(rand.Text()), status: http.StatusOK}
+		v := &pageRequest{ResponseWriter: w, request: r, ctx: r.Context(), site: in.site, id: strings.ToLower(rand.Text()), status: http.StatusOK}
 		for name, value := range map[string]string{
 			"Content-Security-Policy": contentSecurityPolicy, "X-Frame-Options": "DENY", "X-Content-Type-Options": "nosniff",
 			"Referrer-Policy": "same-origin", "Cross-Origin-Opener-Policy": "same-origin", "Cache-Control": "no-store", "X-Request-Id": v.id,
@@ -155,7 +157,7 @@ func (in *Inbox) serve(handle handler) http.Handler {
 	})
 }
 
-func (in *Inbox) attempt(v *visit, handle handler) (err error) {
+func (in *Inbox) attempt(v *pageRequest, handle handler) (err error) {
 	defer func() {
 		if reason := recover(); reason != nil {
 			err = fmt.Errorf("panic: %v\n%s", reason, debug.Stack())
@@ -167,7 +169,7 @@ func (in *Inbox) attempt(v *visit, handle handler) (err error) {
 	return handle(v)
 }
 
-func (v *visit) readForm(limit int64) error {
+func (v *pageRequest) readForm(limit int64) error {
 	v.request.Body = http.MaxBytesReader(v.ResponseWriter, v.request.Body, limit)
 	err := v.request.ParseForm()
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
@@ -183,17 +185,21 @@ func (v *visit) readForm(limit int64) error {
 func errFormTooLarge() error { return problem.New(problem.BodyTooLarge, "this form is too large") }
 
 // query returns a parameter of the address.
-func (v *visit) query(name string) string { return strings.TrimSpace(v.request.URL.Query().Get(name)) }
+func (v *pageRequest) query(name string) string {
+	return strings.TrimSpace(v.request.URL.Query().Get(name))
+}
 
 // posted returns a field of the form, with the line breaks that the person typed.
-func (v *visit) posted(name string) string {
+func (v *pageRequest) posted(name string) string {
 	return strings.ReplaceAll(v.request.PostForm.Get(name), "\r\n", "\n")
 }
 
-func (v *visit) may(permission auth.Permission) bool { return v.caller.Require(permission) == nil }
+func (v *pageRequest) may(permission auth.Permission) bool {
+	return v.caller.Require(permission) == nil
+}
 
 // redirect goes to one of our own paths.
-func (v *visit) redirect(path string, query url.Values) error {
+func (v *pageRequest) redirect(path string, query url.Values) error {
 	http.Redirect(v, v.request, link(path, query), http.StatusSeeOther)
 	return nil
 }
@@ -206,7 +212,7 @@ func link(path string, query url.Values) string {
 }
 
 // fail shows an error, and returns its cause if the fault is ours.
-func (v *visit) fail(err error) (cause error) {
+func (v *pageRequest) fail(err error) (cause error) {
 	if errors.Is(err, context.Canceled) && v.ctx.Err() != nil {
 		return nil
 	}
@@ -219,7 +225,7 @@ func (v *visit) fail(err error) (cause error) {
 }
 
 // record logs the route and never the address, which can hold a search or a sign-in token.
-func (in *Inbox) record(v *visit, took time.Duration, cause error) {
+func (in *Inbox) record(v *pageRequest, took time.Duration, cause error) {
 	in.Approvals.Metrics.Requests.WithLabelValues("inbox", strconv.Itoa(v.status)).Observe(took.Seconds())
 	fields := []slog.Attr{
 		slog.String("request_id", v.id), slog.String("page", v.request.Pattern),

@@ -1,4 +1,4 @@
-package ratelimit
+package limit
 
 import (
 	"errors"
@@ -11,7 +11,7 @@ import (
 )
 
 // expectAdmitted makes 100 requests at one instant.
-func expectAdmitted(t *testing.T, l *Limiter, workspaceID, principalID int64, want int) {
+func expectAdmitted(t *testing.T, l *RateLimiter, workspaceID, principalID int64, want int) {
 	t.Helper()
 	got := 0
 	for range 100 {
@@ -26,7 +26,7 @@ func expectAdmitted(t *testing.T, l *Limiter, workspaceID, principalID int64, wa
 
 func TestEachPrincipalHasABurstAndThenTheRate(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		l := New(10)
+		l := NewRateLimiter(10)
 		expectAdmitted(t, l, 1, 1, 20)
 		expectAdmitted(t, l, 1, 2, 20)
 		expectAdmitted(t, l, 2, 1, 20)
@@ -45,7 +45,7 @@ func TestEachPrincipalHasABurstAndThenTheRate(t *testing.T) {
 
 func TestOnlyIdlePrincipalsAreForgotten(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		l := New(10)
+		l := NewRateLimiter(10)
 		for id := range int64(50) {
 			expectAdmitted(t, l, 1, id, 20)
 		}
@@ -60,6 +60,6 @@ func TestOnlyIdlePrincipalsAreForgotten(t *testing.T) {
 }
 
 func TestNoLimitAndAHugeOneAdmitEverything(t *testing.T) {
-	expectAdmitted(t, New(0), 1, 1, 100)
-	expectAdmitted(t, New(math.MaxInt), 1, 1, 100)
+	expectAdmitted(t, NewRateLimiter(0), 1, 1, 100)
+	expectAdmitted(t, NewRateLimiter(math.MaxInt), 1, 1, 100)
 }

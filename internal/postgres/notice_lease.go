@@ -24,8 +24,8 @@ const (
 	isOutdated = `changes > changes_shown AND message_ref IS NOT NULL`
 )
 
-// Turn is the right to send one message to a channel. FinishTurn or AbandonTurn must follow it.
-type Turn struct {
+// ChannelLease is the right to send one message to a channel. FinishTurn or AbandonTurn must follow it.
+type ChannelLease struct {
 	// Notice lacks its Link, and all that comes from a single approval.
 	Notice notify.Notice
 	// ApprovalID is empty for a digest.
@@ -49,9 +49,9 @@ type Pause struct {
 	Superseded bool
 }
 
-// TakeTurn leases a channel and picks its next message. Agents take turns, and updates count as one
+// LeaseChannel leases a channel and picks its next message. Agents take turns, and updates count as one
 // more agent. It returns nil if nothing may be sent now.
-func (s *Store) TakeTurn(ctx context.Context, job ChannelJob) (turn *Turn, pause Pause, err error) {
+func (s *Store) LeaseChannel(ctx context.Context, job ChannelJob) (turn *ChannelLease, pause Pause, err error) {
 	err = s.inTx(ctx, func(ctx context.Context, tx pgx.Tx) error {
 		state, err := lockChannel(ctx, tx, job)
 		if state == nil {
@@ -67,7 +67,7 @@ func (s *Store) TakeTurn(ctx context.Context, job ChannelJob) (turn *Turn, pause
 		if pause.For > 0 {
 			return nil
 		}
-		next := &Turn{Notice: notify.Notice{Workspace: state.workspace, Channel: state.channel}, takenAt: state.now}
+		next := &ChannelLease{Notice: notify.Notice{Workspace: state.workspace, Channel: state.channel}, takenAt: state.now}
 		var found bool
 		switch found, pause.For, err = next.pick(ctx, tx); {
 		case err != nil:
@@ -109,11 +109,11 @@ func lockChannel(ctx context.Context, tx pgx.Tx, job ChannelJob) (*channelState,
 }
 
 // The table's size swings widely, so plans are made afresh each time.
-func (t *Turn) args(more ...any) []any {
+func (t *ChannelLease) args(more ...any) []any {
 	return append([]any{pgx.QueryExecModeCacheDescribe, t.Notice.Channel.WorkspaceID, t.Notice.Channel.ID}, more...)
 }
 
-func (t *Turn) pick(ctx context.Context, tx pgx.Tx) (found bool, wait time.Duration, err error) {
+func (t *ChannelLease) pick(ctx context.Context, tx pgx.Tx) (found bool, wait time.Duration, err error) {
 	if _, err := tx.Exec(ctx, `
 		DELETE FROM notices n WHERE workspace_id = $1 AND channel_id = $2 AND changes > changes_shown AND message_ref IS NULL
 		   AND (SELECT status <> 'pending' FROM approvals WHERE workspace_id = n.workspace_id AND id = n.approval_id)`, t.args()...); err != nil {
@@ -143,12 +143,12 @@ func (t *Turn) pick(ctx context.Context, tx pgx.Tx) (found bool, wait time.Durat
 	return found, wait, err
 }
 
-func (t *Turn) pickUnsent(ctx context.Context, tx pgx.Tx, agentID int64) (found bool, err error) {
+func (t *ChannelLease) pickUnsent(ctx context.Context, tx pgx.Tx, agentID int64) (found bool, err error) {
 	return t.pickOne(ctx, tx, `agent_id = $3 AND message_ref IS NULL AND deferred_to IS NOT DISTINCT FROM $4`, agentID, t.DeferredTo)
 }
 
 // pickOne puts a notice that has failed behind the others, in case it is the cause.
-func (t *Turn) pickOne(ctx context.Context, tx pgx.Tx, which string, args ...any) (found bool, err error) {
+func (t *ChannelLease) pickOne(ctx context.Context, tx pgx.Tx, which string, args ...any) (found bool, err error) {
 	err = scanOptional(tx.QueryRow(ctx, `
 		SELECT id, kind, approval_id, coalesce(message_ref, ''), changes FROM notices
 		WHERE workspace_id = $1 AND channel_id = $2 AND `+which+` ORDER BY attempts, id LIMIT 1`, t.args(args...)...),
@@ -157,7 +157,7 @@ func (t *Turn) pickOne(ctx context.Context, tx pgx.Tx, which string, args ...any
 	return found, err
 }
 
-func (t *Turn) pickDigest(ctx context.Context, tx pgx.Tx, agentID int64) error {
+func (t *ChannelLease) pickDigest(ctx context.Context, tx pgx.Tx, agentID int64) error {
 	n := &t.Notice
 	n.ID, n.Kind = ids.Notice.New(), notify.Digest
 	return tx.QueryRow(ctx, `

@@ -1,0 +1,124 @@
+package approval
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/approvald/approvald/internal/platform/rawjson"
+)
+
+// ApplyPolicy puts a new approval under the policy's requirements, which can only narrow what the agent
+// allowed. lifetime is the agent's, or 0 if it gave none. The deadline counts from CreatedAt.
+func (a *Approval) ApplyPolicy(policyResult PolicyResult, lifetime time.Duration) {
+	policyResult.Requirements = slices.Clone(policyResult.Requirements)
+	var shortest time.Duration
+	for i := range policyResult.Requirements {
+		requirement := &policyResult.Requirements[i]
+		switch {
+		case requirement.Effect == Allowed && !a.Actions[i].Allows(Approve):
+			requirement.Effect, requirement.Note = Reviewed, "The rule allows this, but the agent does not accept a plain approval."
+		case requirement.Effect == Allowed && a.Frozen:
+			requirement.Effect, requirement.Note = Reviewed, "The rule allows this, but it was asked during a freeze."
+		}
+	}
+	for _, requirement := range policyResult.allRequirements() {
+		if requirement.Effect == Reviewed {
+			own := cmp.Or(requirement.lifetime(), lifetime, DefaultLifetime)
+			shortest = min(own, cmp.Or(shortest, own))
+		}
+	}
+	shortest = cmp.Or(shortest, lifetime, DefaultLifetime)
+	a.PolicyResult, a.ExpiresAt = policyResult, a.CreatedAt.Add(min(shortest, cmp.Or(lifetime, shortest)))
+}
+
+// CreationDetails are the facts for a new approval's event.
+func (a *Approval) CreationDetails() map[string]any {
+	if a.PolicyVersion == 0 {
+		return map[string]any{}
+	}
+	rules := make([]map[string]any, len(a.Requirements))
+	for i, requirement := range a.Requirements {
+		rules[i] = requirement.facts()
+	}
+	details := map[string]any{"policy_version": a.PolicyVersion, "rules": rules}
+	if channels := channelsOf(a.allRequirements()); slices.ContainsFunc(channels, func(name string) bool { return name != DefaultChannels }) {
+		details[notifyDetail] = channels
+	}
+	return details
+}
+
+// AllowsAnything reports whether a rule has approved any action.
+func (a *Approval) AllowsAnything() bool {
+	return slices.ContainsFunc(a.Requirements, func(r Requirement) bool { return r.Effect == Allowed })
+}
+
+// SettleByRules closes a new approval that needs no person, or that nobody could answer. It returns
+// nil for any other.
+func (a *Approval) SettleByRules() *Change {
+	if a.PolicyVersion == 0 {
+		return nil
+	}
+	reviews := a.Reviews()
+	for _, review := range reviews {
+		switch requirement := review.Requirements[0]; {
+		case requirement.Effect == Denied && !review.Action.Allows(Reject):
+			return new(a.cancelByRule(requirement, requirement.denial(review.Action)))
+		case requirement.Effect == Reviewed && len(review.Allowed()) == 0:
+			requirement = review.forbidding()
+			return new(a.cancelByRule(requirement,
+				rawjson.Text(fmt.Sprintf("The policy rule %q permits none of the decisions that the agent allows.", requirement.Rule))))
+		}
+	}
+	if slices.ContainsFunc(reviews, Review.Open) {
+		return nil
+	}
+	change := a.conclude(reviews, nil)
+	change.By = reviews[0].DecidedBy[0]
+	return &change
+}
+
+// forbidding finds the requirement that takes away the last of an action's decisions.
+func (r Review) forbidding() Requirement {
+	last := 0
+	for len(Review{Action: r.Action, Requirements: r.Requirements[:last+1]}.Allowed()) > 0 {
+		last++
+	}
+	return r.Requirements[last]
+}
+
+func (a *Approval) cancelByRule(requirement Requirement, reason rawjson.Text) Change {
+	change := a.change(EventCancelled, ResponseContent{CancelReason: reason})
+	change.To.Status, change.To.CancelledBy, change.By = Cancelled, requirement.Decider(), requirement.Decider()
+	return change
+}
+
+// AllowsAtDeadline reports whether rules will approve all that is open when the deadline comes.
+func (a *Approval) AllowsAtDeadline() bool {
+	return a.Status == Pending && a.PolicyVersion != 0 && !slices.ContainsFunc(a.Reviews(), func(review Review) bool {
+		return review.Open() && !a.allowsOnTimeout(review)
+	})
+}
+
+// Any deadline but the rule's own expires the batch, so that an agent cannot hurry the approval.
+func (a *Approval) allowsOnTimeout(review Review) bool {
+	requirement := review.Requirements[0]
+	return requirement.AllowOnTimeout && a.ExpiresAt.Sub(a.CreatedAt) >= requirement.lifetime() &&
+		slices.Contains(review.Allowed(), Approve) && !review.disputed
+}
+
+// AllowAtDeadline approves all that is open. AllowsAtDeadline must hold.
+func (a *Approval) AllowAtDeadline() Change {
+	reviews := a.Reviews()
+	var by string
+	for i, review := range reviews {
+		if review.Open() {
+			reviews[i].allowByRule()
+			by = cmp.Or(by, reviews[i].DecidedBy[0])
+		}
+	}
+	change := a.conclude(reviews, nil)
+	change.By, change.AtDeadline, change.Grants, change.Details["on_timeout"] = by, true, true, Allowed
+	return change
+}

@@ -1,0 +1,124 @@
+package policy
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/approvald/approvald/internal/approval"
+)
+
+const (
+	// A policy can fail in a thousand rules, and the note goes into the audit log.
+	maxFailuresNoted = 3
+	// An action that would need people for more rules than this is denied. Nobody would gather
+	// those votes, and each rule is stored with it.
+	maxRulesAtOnce = 20
+)
+
+// Evaluate rules on a new approval. With no policy, the result is zero.
+func Evaluate(rules *Policy, version int, a *approval.Approval) approval.PolicyResult {
+	if version == 0 {
+		return approval.PolicyResult{}
+	}
+	requirements := RequirementsOf(MatchActions(rules, a, a.Actions))
+	return approval.PolicyResult{
+		PolicyVersion: version,
+		Requirements:  requirements,
+		Maskable:      slices.ContainsFunc(requirements, func(requirement approval.Requirement) bool { return len(requirement.Redact) > 0 }),
+	}
+}
+
+// MatchActions finds the rule for each of an approval's actions, or for edits of them.
+func MatchActions(rules *Policy, a *approval.Approval, actions []approval.Action) []Match {
+	calls := make([]Call, len(actions))
+	for i, action := range actions {
+		calls[i] = Call{
+			Tool: action.Name, BareTool: action.BareName, Args: action.Args, Kind: string(action.Kind), Stage: string(action.Stage),
+			Agent: a.Agent, RequestedFor: a.RequestedFor, Labels: a.Labels,
+		}
+	}
+	return rules.MatchAll(calls)
+}
+
+// RequirementsOf returns a requirement for each match.
+func RequirementsOf(matches []Match) []approval.Requirement {
+	requirements := make([]approval.Requirement, len(matches))
+	for i, match := range matches {
+		requirements[i] = requirementOfMatch(match)
+		requirements[i].Redact = match.Redact
+	}
+	return requirements
+}
+
+func requirementOfMatch(match Match) approval.Requirement {
+	requirement := approval.DefaultRequirement()
+	if match.Rule != nil {
+		requirement = requirementOfRule(*match.Rule)
+	}
+	if len(match.Failures) == 0 {
+		return requirement
+	}
+	requirement = withoutOptOuts(requirement)
+	for _, rule := range match.Also {
+		if requirement = requirement.And(withoutOptOuts(requirementOfRule(*rule))); len(requirement.Also) == maxRulesAtOnce {
+			requirement = approval.Requirement{Rule: requirement.Rule, Effect: approval.Denied}
+			break
+		}
+	}
+	requirement.Note = describeFailures(match.Failures)
+	if requirement.Effect == approval.Denied {
+		requirement.Reason = denialReason(match)
+	}
+	return requirement
+}
+
+// An agent can make an expression fail, and must gain nothing by it.
+func withoutOptOuts(requirement approval.Requirement) approval.Requirement {
+	requirement.SelfReview = false
+	requirement.AllowOnTimeout = false
+	requirement.DecideInSlack = false
+	return requirement
+}
+
+// denialReason gives the agent the cause of a failure wherever the rule's own reason may be untrue of the call.
+func denialReason(match Match) string {
+	failed := slices.IndexFunc(match.Failures, func(failure Failure) bool { return failure.Rule == match.Rule.Name })
+	switch {
+	case failed >= 0:
+		return fmt.Sprintf("The rule's expression could not be evaluated for this call: %s.", match.Failures[failed].Cause)
+	case match.Rule.Effect == Deny && match.Rule.When != "":
+		return match.Rule.Reason
+	}
+	return strings.TrimSpace(fmt.Sprintf("An earlier rule's expression could not be evaluated for this call: %s. %s",
+		match.Failures[0].Cause, match.Rule.Reason))
+}
+
+func requirementOfRule(rule Rule) approval.Requirement {
+	requirement := approval.Requirement{
+		Rule: rule.Name, Effect: approval.Effect(rule.Effect), Reason: rule.Reason, Reviewers: rule.Reviewers, Quorum: max(rule.Quorum, 1),
+		ExpiresIn: int(rule.ExpiresIn / time.Second), SelfReview: rule.SelfReview, AllowOnTimeout: rule.AllowOnTimeout,
+		Notify: rule.Notify, DecideInSlack: rule.DecideInSlack,
+	}
+	for _, step := range rule.EscalationSchedule {
+		requirement.EscalationSchedule = append(requirement.EscalationSchedule, approval.EscalationStep{
+			After: int(step.After / time.Second), Escalates: step.Escalates, Reviewers: step.Reviewers, Notify: step.Notify,
+		})
+	}
+	for _, decision := range rule.AllowedDecisions {
+		requirement.Decisions = append(requirement.Decisions, approval.DecisionType(decision))
+	}
+	return requirement
+}
+
+func describeFailures(failures []Failure) string {
+	var parts []string
+	for _, failure := range failures[:min(len(failures), maxFailuresNoted)] {
+		parts = append(parts, fmt.Sprintf("The expression of %q failed: %s.", failure.Rule, failure.Cause))
+	}
+	if more := len(failures) - len(parts); more > 0 {
+		parts = append(parts, fmt.Sprintf("So did %d more.", more))
+	}
+	return strings.Join(parts, " ")
+}
