@@ -59,7 +59,7 @@ var changeApprovals = newBulk(`
 
 // ApplyChange writes a change with its event, and sets its times. It reports false, with nothing
 // written, if somebody else changed the approval first, its deadline has passed, or a freeze forbids it.
-func (s *Store) ApplyChange(ctx context.Context, actor audit.Actor, change approval.Change) (bool, error) {
+func (s ApprovalStore) ApplyChange(ctx context.Context, actor audit.Actor, change approval.Change) (bool, error) {
 	defer s.recent.forget(change.From.ID)
 	var batch statements
 	applied, err := queueChange(&batch, actor, change, nil)

@@ -18,7 +18,7 @@ const selectConflictedPeople = `
 
 // AddConflictedPeople sets Parties on the pending approvals that have an owner or a requester. An agent
 // never decides, so its reads go without.
-func (s *Store) AddConflictedPeople(ctx context.Context, scope Scope, approvals ...*approval.Approval) error {
+func (s ApprovalStore) AddConflictedPeople(ctx context.Context, scope Scope, approvals ...*approval.Approval) error {
 	if scope.AgentID != 0 {
 		return nil
 	}

@@ -69,7 +69,7 @@ type Conditions struct {
 }
 
 // Conditions reads those that hold now.
-func (s *Store) Conditions(ctx context.Context, a *approval.Approval) (Conditions, error) {
+func (s ApprovalStore) Conditions(ctx context.Context, a *approval.Approval) (Conditions, error) {
 	conditions, err := lookUp(ctx, s.reads, pgx.RowToStructByPos[Conditions], `
 		SELECT `+latestPolicy+`, `+underFreeze+`
 		FROM (SELECT $1::bigint, $2::bigint, $3::text[], $4::text[]) a (workspace_id, agent_id, tools, bare_tools)`,
@@ -87,10 +87,10 @@ type Creation struct {
 	Superseding, Settling *approval.Change
 }
 
-// CreateApproval stores an approval and sets its times. It reports false, with nothing written, if
+// Create stores an approval and sets its times. It reports false, with nothing written, if
 // some other approval is current, the one to supersede has changed, or the conditions are not those
 // that it was prepared for. It drops Settling if that came too late.
-func (s *Store) CreateApproval(ctx context.Context, actor audit.Actor, c *Creation) (created bool, err error) {
+func (s ApprovalStore) Create(ctx context.Context, actor audit.Actor, c *Creation) (created bool, err error) {
 	a := c.Approval
 	lifetime := a.ExpiresAt.Sub(a.CreatedAt)
 	// A batch is one round trip and one transaction.

@@ -47,7 +47,7 @@ type actionOf struct {
 }
 
 // AddEarlier sets Earlier on those of one workspace's approvals that repeat something.
-func (s *Store) AddEarlier(ctx context.Context, approvals ...*approval.Approval) error {
+func (s ApprovalStore) AddEarlier(ctx context.Context, approvals ...*approval.Approval) error {
 	var wanted []earlierCall
 	var hashes []approval.CallHash
 	var befores []time.Time
@@ -104,7 +104,7 @@ func sayingMore(calls []earlierCall) (wanted []string) {
 }
 
 // earlierDecisions reads those decisions, and the rejections in batches that were never decided.
-func (s *Store) earlierDecisions(ctx context.Context, workspaceID int64, calls []earlierCall) (map[actionOf]approval.Decision, error) {
+func (s ApprovalStore) earlierDecisions(ctx context.Context, workspaceID int64, calls []earlierCall) (map[actionOf]approval.Decision, error) {
 	wanted := sayingMore(calls)
 	if wanted == nil {
 		return nil, nil
@@ -133,7 +133,7 @@ func (s *Store) earlierDecisions(ctx context.Context, workspaceID int64, calls [
 }
 
 // maskedDecisions reads whole approvals, since a mask depends on the request and on every edit.
-func (s *Store) maskedDecisions(ctx context.Context, workspaceID int64, calls []earlierCall) (map[actionOf]approval.Decision, error) {
+func (s ApprovalStore) maskedDecisions(ctx context.Context, workspaceID int64, calls []earlierCall) (map[actionOf]approval.Decision, error) {
 	wanted := sayingMore(slices.DeleteFunc(slices.Clone(calls), func(call earlierCall) bool { return !call.HasSecrets }))
 	if wanted == nil {
 		return nil, nil
@@ -180,7 +180,7 @@ type Throttled struct {
 
 // Throttled finds the actions of a new approval that people have rejected this many times within
 // the period. The one that stays so longest is first.
-func (s *Store) Throttled(ctx context.Context, a *approval.Approval, rejections int, within time.Duration) ([]Throttled, error) {
+func (s ApprovalStore) Throttled(ctx context.Context, a *approval.Approval, rejections int, within time.Duration) ([]Throttled, error) {
 	return lookUpAll(ctx, s.reads, pgx.RowToStructByPos[Throttled], selectThrottled,
 		a.WorkspaceID, a.CallHashes(), within, rejections, a.Agent, ids.RulePrefix)
 }

@@ -25,19 +25,19 @@ type Expired struct {
 }
 
 // Expire writes one approval's expiry or staleness, if that is due. It waits for whoever holds the row.
-func (s *Store) Expire(ctx context.Context, workspaceID int64, id string) ([]Expired, error) {
+func (s ApprovalStore) Expire(ctx context.Context, workspaceID int64, id string) ([]Expired, error) {
 	return s.expire(ctx, `workspace_id = $1 AND id = $2`, ``, workspaceID, id)
 }
 
 // ExpireOverdue does so for a batch in a workspace, or in all of them if that is 0. It passes over
 // rows that others hold, so one that a dead replica left locked holds up no other.
-func (s *Store) ExpireOverdue(ctx context.Context, workspaceID int64) ([]Expired, error) {
+func (s ApprovalStore) ExpireOverdue(ctx context.Context, workspaceID int64) ([]Expired, error) {
 	return s.expire(ctx, `($1::bigint = 0 OR workspace_id = $1)`, `SKIP LOCKED`, workspaceID)
 }
 
 // DueToBeAllowed lists a batch of the overdue approvals that expiry passes over, because rules
 // will approve them.
-func (s *Store) DueToBeAllowed(ctx context.Context, workspaceID int64) ([]wake.Topic, error) {
+func (s ApprovalStore) DueToBeAllowed(ctx context.Context, workspaceID int64) ([]wake.Topic, error) {
 	return all(ctx, s.pool, pgx.RowToStructByPos[wake.Topic], `
 		SELECT workspace_id, id FROM approvals a
 		WHERE ($1::bigint = 0 OR workspace_id = $1) AND due_at <= statement_timestamp() AND `+allowedAtDeadline+`
@@ -45,13 +45,13 @@ func (s *Store) DueToBeAllowed(ctx context.Context, workspaceID int64) ([]wake.T
 }
 
 // DueToEscalate lists a batch of the approvals that have a reminder or an escalation due.
-func (s *Store) DueToEscalate(ctx context.Context) ([]wake.Topic, error) {
+func (s ApprovalStore) DueToEscalate(ctx context.Context) ([]wake.Topic, error) {
 	return all(ctx, s.pool, pgx.RowToStructByPos[wake.Topic], `
 		SELECT workspace_id, id FROM approvals WHERE next_step_at <= statement_timestamp() ORDER BY next_step_at LIMIT `+strconv.Itoa(ExpiryBatch))
 }
 
 // HasOverdue reports whether any of a workspace's approvals is due to expire or go stale.
-func (s *Store) HasOverdue(ctx context.Context, workspaceID int64) (bool, error) {
+func (s ApprovalStore) HasOverdue(ctx context.Context, workspaceID int64) (bool, error) {
 	found, err := first(ctx, s.pool, pgx.RowTo[bool], `
 		SELECT true FROM approvals WHERE due_at <= statement_timestamp() AND workspace_id = $1 ORDER BY due_at LIMIT 1`, workspaceID)
 	return found != nil, err
@@ -59,7 +59,7 @@ func (s *Store) HasOverdue(ctx context.Context, workspaceID int64) (bool, error)
 
 // The statement's start can only be earlier than the clock, which errs on the safe side here and
 // lets the index be used.
-func (s *Store) expire(ctx context.Context, which, ifLocked string, args ...any) ([]Expired, error) {
+func (s ApprovalStore) expire(ctx context.Context, which, ifLocked string, args ...any) ([]Expired, error) {
 	expired, err := all(ctx, s.pool, pgx.RowToStructByPos[Expired], `
 		WITH due AS MATERIALIZED (
 			SELECT workspace_id, id FROM approvals a

@@ -15,8 +15,8 @@ import (
 // Thread ids have no statistics, so the array makes the planner start from the thread's few rows.
 const inThread = `a.id = ANY (ARRAY (SELECT approval_id FROM approval_requests WHERE workspace_id = ? AND thread_id = ?))`
 
-// ListApprovals returns one page of the scope's approvals that match the filter.
-func (s *Store) ListApprovals(
+// List returns one page of the scope's approvals that match the filter.
+func (s ApprovalStore) List(
 	ctx context.Context, scope Scope, filter approval.Filter, request paging.Request,
 ) (paging.Page[approval.Approval], error) {
 	if err := s.completeMaskedNames(ctx, scope, filter); err != nil {
@@ -30,7 +30,7 @@ func placeOfApproval(a approval.Approval) paging.Cursor {
 }
 
 // MatchingIDs returns the oldest of the scope's approvals that match, and how many match in all.
-func (s *Store) MatchingIDs(ctx context.Context, scope Scope, filter approval.Filter, limit int) (oldest []string, count int, err error) {
+func (s ApprovalStore) MatchingIDs(ctx context.Context, scope Scope, filter approval.Filter, limit int) (oldest []string, count int, err error) {
 	if err := s.completeMaskedNames(ctx, scope, filter); err != nil {
 		return nil, 0, err
 	}

@@ -45,7 +45,7 @@ func whereNamed(query *listQuery, scope Scope, filter approval.Filter) {
 }
 
 // completeMaskedNames works out those that a migration left unknown, if this filter depends on them.
-func (s *Store) completeMaskedNames(ctx context.Context, scope Scope, filter approval.Filter) error {
+func (s ApprovalStore) completeMaskedNames(ctx context.Context, scope Scope, filter approval.Filter) error {
 	if scope.AgentID != 0 || filter.ThreadID == "" && len(filter.Labels) == 0 {
 		return nil
 	}

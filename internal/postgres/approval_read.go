@@ -73,8 +73,8 @@ func scanApproval(row pgx.CollectableRow) (a approval.Approval, err error) {
 // letGoOf frees a large row's buffer. Its connection would otherwise refer to it until it next reads a row as wide.
 func letGoOf(row pgx.CollectableRow) { clear(row.RawValues()) }
 
-// Approval returns nil if the scope has none with this id.
-func (s *Store) Approval(ctx context.Context, scope Scope, id string) (*approval.Approval, error) {
+// Get returns nil if the scope has none with this id.
+func (s ApprovalStore) Get(ctx context.Context, scope Scope, id string) (*approval.Approval, error) {
 	if !ids.Approval.Matches(id) {
 		return nil, nil
 	}
@@ -93,7 +93,7 @@ func (s *Store) Approval(ctx context.Context, scope Scope, id string) (*approval
 }
 
 // Outline returns an approval with no content: its agent, status, deadlines and the names of its actions.
-func (s *Store) Outline(ctx context.Context, workspaceID int64, id string) (*approval.Approval, error) {
+func (s ApprovalStore) Outline(ctx context.Context, workspaceID int64, id string) (*approval.Approval, error) {
 	return lookUp(ctx, s.reads, func(row pgx.CollectableRow) (a approval.Approval, err error) {
 		var tools []string
 		err = row.Scan(&a.WorkspaceID, &a.ID, &a.Agent, &a.Status, &a.ExpiresAt, &a.StaleAt, &a.AsOf, &tools)
@@ -108,7 +108,7 @@ func (s *Store) Outline(ctx context.Context, workspaceID int64, id string) (*app
 }
 
 // ContentBytes returns how much a read of the approval would take, without making it.
-func (s *Store) ContentBytes(ctx context.Context, workspaceID int64, id string) (int, error) {
+func (s ApprovalStore) ContentBytes(ctx context.Context, workspaceID int64, id string) (int, error) {
 	size, err := lookUp(ctx, s.reads, pgx.RowTo[int], `
 		SELECT coalesce(sum(octet_length(body)), 0) FROM (
 			SELECT body FROM approval_requests WHERE workspace_id = $1 AND approval_id = $2
@@ -123,7 +123,7 @@ func (s *Store) ContentBytes(ctx context.Context, workspaceID int64, id string) 
 // TimeLeft returns how long a pending approval has until its deadline, without reading its
 // content. It is not positive for one that is overdue, closed or not in the scope, unless
 // another replica has closed it and the wake for that is yet to come.
-func (s *Store) TimeLeft(ctx context.Context, scope Scope, id string) (time.Duration, error) {
+func (s ApprovalStore) TimeLeft(ctx context.Context, scope Scope, id string) (time.Duration, error) {
 	if !ids.Approval.Matches(id) {
 		return 0, nil
 	}
@@ -140,9 +140,9 @@ func (s *Store) TimeLeft(ctx context.Context, scope Scope, id string) (time.Dura
 	return *left, nil
 }
 
-// CurrentApprovalIDs returns the current approval of each agent that uses these names, two at
+// CurrentIDs returns the current approval of each agent that uses these names, two at
 // most. A non-empty agent narrows it to that one.
-func (s *Store) CurrentApprovalIDs(ctx context.Context, scope Scope, agent, threadID, interruptID string) ([]string, error) {
+func (s ApprovalStore) CurrentIDs(ctx context.Context, scope Scope, agent, threadID, interruptID string) ([]string, error) {
 	if slices.ContainsFunc([]string{threadID, interruptID}, func(name string) bool { return ids.CheckName(name) != nil }) {
 		return nil, nil
 	}
@@ -159,7 +159,7 @@ func (s *Store) CurrentApprovalIDs(ctx context.Context, scope Scope, agent, thre
 }
 
 // Closed returns those of the topics whose approvals are no longer pending, and have no answer under a freeze.
-func (s *Store) Closed(ctx context.Context, topics []wake.Topic) ([]wake.Topic, error) {
+func (s ApprovalStore) Closed(ctx context.Context, topics []wake.Topic) ([]wake.Topic, error) {
 	workspaces, approvals := make([]int64, len(topics)), make([]string, len(topics))
 	for i, topic := range topics {
 		workspaces[i], approvals[i] = topic.WorkspaceID, topic.ApprovalID
@@ -176,7 +176,7 @@ func (s *Store) Closed(ctx context.Context, topics []wake.Topic) ([]wake.Topic, 
 }
 
 // PendingCount counts one agent's pending approvals.
-func (s *Store) PendingCount(ctx context.Context, scope Scope) (int, error) {
+func (s ApprovalStore) PendingCount(ctx context.Context, scope Scope) (int, error) {
 	count, err := first(ctx, s.pool, pgx.RowTo[int], `
 		SELECT count(*) FROM approvals WHERE workspace_id = $1 AND status = 'pending' AND agent_id = $2`,
 		scope.WorkspaceID, scope.AgentID)

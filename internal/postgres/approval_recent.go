@@ -67,7 +67,7 @@ func (r *recent) find(scope Scope, id string) (entry remembered, found bool) {
 
 // Cached returns an approval as this replica created it, or nil. It is only good for making a
 // change, which is written only if the approval and its agent's owner are still as they were.
-func (s *Store) Cached(ctx context.Context, scope Scope, id string) (*approval.Approval, error) {
+func (s ApprovalStore) Cached(ctx context.Context, scope Scope, id string) (*approval.Approval, error) {
 	entry, found := s.recent.find(scope, id)
 	if !found {
 		return nil, nil

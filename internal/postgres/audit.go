@@ -22,7 +22,7 @@ func errSealerBehind() error {
 
 // AwaitSealed returns once the workspace's events that are committed now are in its chain. It
 // calls prod for as long as they are not.
-func (s *Store) AwaitSealed(ctx context.Context, workspaceID int64, prod func() error) error {
+func (s EventStore) AwaitSealed(ctx context.Context, workspaceID int64, prod func() error) error {
 	newest, err := first(ctx, s.pool, pgx.RowTo[int64], `SELECT id FROM event_outbox WHERE workspace_id = $1 ORDER BY id DESC LIMIT 1`, workspaceID)
 	left := newest
 	for deadline := time.Now().Add(callTimeout); left != nil; {
@@ -40,7 +40,7 @@ func (s *Store) AwaitSealed(ctx context.Context, workspaceID int64, prod func() 
 }
 
 // Head returns the end of a workspace's chain.
-func (s *Store) Head(ctx context.Context, workspaceID int64) (audit.Head, error) {
+func (s EventStore) Head(ctx context.Context, workspaceID int64) (audit.Head, error) {
 	return readHead(ctx, s.pool, workspaceID)
 }
 
@@ -75,10 +75,10 @@ const selectEntries = `
 	) c ON true
 	WHERE e.workspace_id = $1 ORDER BY e.seq`
 
-// ExportAudit streams a workspace's chain with its content, from one snapshot, and returns its head.
+// Export streams a workspace's chain with its content, from one snapshot, and returns its head.
 // Unless unmasked, it withholds content that holds masked values. While the snapshot lasts, no dead row
 // is removed and every write slows, so each must never wait for a reader.
-func (s *Store) ExportAudit(
+func (s EventStore) Export(
 	ctx context.Context, workspace auth.Workspace, unmasked bool, begin func(total int64), each func(*audit.Entry) error,
 ) (head audit.Head, err error) {
 	// Sorting the whole log first, or compiling the plan, would only delay the first row.
@@ -123,7 +123,7 @@ func readEntries(ctx context.Context, tx pgx.Tx, workspace auth.Workspace, unmas
 
 // QueueCheckpoints queues one for each endpoint that wants them, if the head has moved and its
 // last one is at least this old. It returns those endpoints.
-func (s *Store) QueueCheckpoints(ctx context.Context, every time.Duration) (webhookIDs []string, err error) {
+func (s EventStore) QueueCheckpoints(ctx context.Context, every time.Duration) (webhookIDs []string, err error) {
 	err = s.inTx(ctx, func(ctx context.Context, tx pgx.Tx) error {
 		deliveries, err := all(ctx, tx, func(row pgx.CollectableRow) (webhook.Delivery, error) {
 			d := webhook.Delivery{ID: ids.Delivery.New(), EventType: audit.CheckpointWebhook, Round: 1}

@@ -11,7 +11,7 @@ import (
 // BacklogsAndReadiness also fails, with the figures, if the database cannot be written. A load balancer
 // then sends no calls, so no failing call would raise an alert.
 func (s *Store) BacklogsAndReadiness(ctx context.Context) ([]metrics.Backlog, error) {
-	backlogs, err := s.Backlogs(ctx)
+	backlogs, err := s.Stats.Backlogs(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -20,7 +20,7 @@ func (s *Store) BacklogsAndReadiness(ctx context.Context) ([]metrics.Backlog, er
 
 // Backlogs measures what is waiting in each workspace. An erased approval takes no claim or
 // report, and a superseded one no claim, so counting those would keep a gauge from ever draining.
-func (s *Store) Backlogs(ctx context.Context) ([]metrics.Backlog, error) {
+func (s StatsStore) Backlogs(ctx context.Context) ([]metrics.Backlog, error) {
 	return all(ctx, s.pool, pgx.RowToStructByPos[metrics.Backlog], `
 		SELECT w.name, a.count, a.age, e.count, e.age, d.pending, d.failed,
 		       x.unclaimed, x.unknown, (SELECT count(*) FROM approvals WHERE workspace_id = w.id AND flagged),

@@ -29,11 +29,11 @@ type write func() (bool, error)
 
 func newWriter(t *testing.T) writer {
 	store := openStore(t, pgtest.URL(t))
-	workspace, err := store.EnsureWorkspace(t.Context(), "default")
+	workspace, err := store.Workspaces.Ensure(t.Context(), "default")
 	check(t, err)
-	_, err = store.CreateKey(t.Context(), auth.Operator(*workspace), auth.Principal{Role: auth.Agent, Name: "billing"})
+	_, err = store.Principals.CreateKey(t.Context(), auth.Operator(*workspace), auth.Principal{Role: auth.Agent, Name: "billing"})
 	check(t, err)
-	agent, err := store.Principal(t.Context(), workspace.ID, "billing")
+	agent, err := store.Principals.Get(t.Context(), workspace.ID, "billing")
 	check(t, err)
 	return writer{store, t, auth.Caller{Principal: *agent}}
 }
@@ -52,7 +52,7 @@ func (w writer) asked(thread string, tools ...string) *approval.Approval {
 
 func (w writer) create(a *approval.Approval) write {
 	return func() (bool, error) {
-		return w.CreateApproval(w.t.Context(), audit.Actor{Name: "billing"}, &Creation{Approval: a})
+		return w.Approvals.Create(w.t.Context(), audit.Actor{Name: "billing"}, &Creation{Approval: a})
 	}
 }
 
@@ -69,7 +69,7 @@ func (w writer) cancel(a *approval.Approval, by string, adjust ...func(*approval
 	for _, adjust := range adjust {
 		adjust(&change)
 	}
-	return func() (bool, error) { return w.ApplyChange(w.t.Context(), audit.Actor{Name: by}, change) }
+	return func() (bool, error) { return w.Approvals.ApplyChange(w.t.Context(), audit.Actor{Name: by}, change) }
 }
 
 // together sends the writes as one group, and calls meanwhile once that is under way.
@@ -137,7 +137,7 @@ func TestEachChangeInAStatementHasItsOwnValuesAndGuards(t *testing.T) {
 	w := newWriter(t)
 	one, two, changed, frozen, owned, early := w.stored("a"), w.stored("b"), w.stored("c"), w.stored("d"), w.stored("e"), w.stored("f")
 	w.wantTogether([]write{w.cancel(changed, "first")}, true)
-	_, err := w.PlaceFreeze(t.Context(), w.agent, incident.Freeze{ID: ids.Freeze.New(), Tool: "d"}, 0)
+	_, err := w.Freezes.Place(t.Context(), w.agent, incident.Freeze{ID: ids.Freeze.New(), Tool: "d"}, 0)
 	check(t, err)
 	owned.Cached, owned.AgentOwner = true, "a former owner"
 	granting := func(c *approval.Change) { c.Grants = true }

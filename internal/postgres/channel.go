@@ -29,13 +29,13 @@ func scanChannel(row pgx.CollectableRow) (c notify.Channel, err error) {
 	return c, err
 }
 
-// Channels lists a workspace's channels by name.
-func (s *Store) Channels(ctx context.Context, workspaceID int64) ([]notify.Channel, error) {
+// List lists a workspace's channels by name.
+func (s ChannelStore) List(ctx context.Context, workspaceID int64) ([]notify.Channel, error) {
 	return all(ctx, s.pool, scanChannel, selectChannels+` WHERE c.workspace_id = $1 ORDER BY c.name_key`, workspaceID)
 }
 
-// Channel returns nil if the workspace has none with this id or name.
-func (s *Store) Channel(ctx context.Context, workspaceID int64, idOrName string) (*notify.Channel, error) {
+// Get returns nil if the workspace has none with this id or name.
+func (s ChannelStore) Get(ctx context.Context, workspaceID int64, idOrName string) (*notify.Channel, error) {
 	if ids.CheckName(idOrName) != nil {
 		return nil, nil
 	}
@@ -44,7 +44,7 @@ func (s *Store) Channel(ctx context.Context, workspaceID int64, idOrName string)
 }
 
 // UnsentNotices counts them by the id of their channel.
-func (s *Store) UnsentNotices(ctx context.Context, workspaceID int64) (map[string]int, error) {
+func (s ChannelStore) UnsentNotices(ctx context.Context, workspaceID int64) (map[string]int, error) {
 	counts := map[string]int{}
 	_, err := all(ctx, s.pool, func(row pgx.CollectableRow) (channelID string, err error) {
 		var count int
@@ -60,8 +60,8 @@ func channelDetails(c *notify.Channel) map[string]any {
 	return map[string]any{"name": c.Name, "type": c.Type, "default": c.Default}
 }
 
-// CreateChannel stores a new channel.
-func (s *Store) CreateChannel(ctx context.Context, caller auth.Caller, c *notify.Channel) error {
+// Create stores a new channel.
+func (s ChannelStore) Create(ctx context.Context, caller auth.Caller, c *notify.Channel) error {
 	created, err := s.change(ctx, entryBy(caller, notify.EventChannelCreated, c.ID, channelDetails(c)), `
 		INSERT INTO channels (workspace_id, id, name, name_key, type, destinations, is_default, secret)
 		VALUES ($1, $2, $3, $4, $5, $6, $7, $8) ON CONFLICT ON CONSTRAINT channels_name_is_unique DO NOTHING`,
@@ -72,9 +72,9 @@ func (s *Store) CreateChannel(ctx context.Context, caller auth.Caller, c *notify
 	return err
 }
 
-// UpdateChannel has change alter a channel that it holds locked, and has any unsent notices tried at once.
+// Update has change alter a channel that it holds locked, and has any unsent notices tried at once.
 // It does nothing if the channel is gone.
-func (s *Store) UpdateChannel(ctx context.Context, caller auth.Caller, id string, change func(*notify.Channel) error) error {
+func (s ChannelStore) Update(ctx context.Context, caller auth.Caller, id string, change func(*notify.Channel) error) error {
 	return s.inTx(ctx, func(ctx context.Context, tx pgx.Tx) error {
 		c, err := first(ctx, tx, scanChannel, selectChannels+` WHERE c.workspace_id = $1 AND c.id = $2 FOR NO KEY UPDATE`, caller.Workspace.ID, id)
 		if c == nil {
@@ -96,15 +96,15 @@ func (s *Store) UpdateChannel(ctx context.Context, caller auth.Caller, id string
 	})
 }
 
-// DeleteChannel removes a channel with its notices. Its job finds it gone.
-func (s *Store) DeleteChannel(ctx context.Context, caller auth.Caller, c *notify.Channel) error {
+// Delete removes a channel with its notices. Its job finds it gone.
+func (s ChannelStore) Delete(ctx context.Context, caller auth.Caller, c *notify.Channel) error {
 	_, err := s.change(ctx, entryBy(caller, notify.EventChannelDeleted, c.ID, map[string]any{"name": c.Name}),
 		`DELETE FROM channels WHERE workspace_id = $1 AND id = $2`)
 	return err
 }
 
 // RecordTest notes how a test went. A good one has any unsent notices tried at once.
-func (s *Store) RecordTest(ctx context.Context, c notify.Channel, result notify.Result) error {
+func (s ChannelStore) RecordTest(ctx context.Context, c notify.Channel, result notify.Result) error {
 	return s.inTx(ctx, func(ctx context.Context, tx pgx.Tx) error {
 		if found, err := recordHealth(ctx, tx, c, result); !found || !result.Delivered() {
 			return err

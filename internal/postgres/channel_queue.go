@@ -29,7 +29,7 @@ func (ChannelJob) Kind() string { return channelKind }
 type SendNotices func(context.Context, ChannelJob) (again time.Duration, err error)
 
 // queueChannelJobs needs the channels to be locked. Each job starts after this commit, so it sees all that is in it.
-func (s *Store) queueChannelJobs(ctx context.Context, tx pgx.Tx, channelIDs []string) error {
+func (s *connections) queueChannelJobs(ctx context.Context, tx pgx.Tx, channelIDs []string) error {
 	if len(channelIDs) == 0 {
 		return nil
 	}

@@ -27,7 +27,7 @@ func scanDelivery(row pgx.CollectableRow) (d webhook.Delivery, err error) {
 }
 
 // Delivery returns nil if the workspace has no delivery with this id.
-func (s *Store) Delivery(ctx context.Context, workspaceID int64, id string) (*webhook.Delivery, error) {
+func (s WebhookStore) Delivery(ctx context.Context, workspaceID int64, id string) (*webhook.Delivery, error) {
 	if !ids.Delivery.Matches(id) {
 		return nil, nil
 	}
@@ -35,7 +35,7 @@ func (s *Store) Delivery(ctx context.Context, workspaceID int64, id string) (*we
 }
 
 // ListDeliveries returns one page of an endpoint's deliveries, newest first.
-func (s *Store) ListDeliveries(
+func (s WebhookStore) ListDeliveries(
 	ctx context.Context, endpoint webhook.Endpoint, filter webhook.Filter, request paging.Request,
 ) (paging.Page[webhook.Delivery], error) {
 	query := &listQuery{selectFrom: selectDeliveries, alias: "d", newestFirst: true}
@@ -51,7 +51,7 @@ func (s *Store) ListDeliveries(
 	})
 }
 
-func (s *Store) insertDeliveries(ctx context.Context, tx pgx.Tx, deliveries []webhook.Delivery) error {
+func (s *connections) insertDeliveries(ctx context.Context, tx pgx.Tx, deliveries []webhook.Delivery) error {
 	if len(deliveries) == 0 {
 		return nil
 	}
@@ -67,7 +67,7 @@ func (s *Store) insertDeliveries(ctx context.Context, tx pgx.Tx, deliveries []we
 }
 
 // ReplayDelivery starts a new round of attempts now. It returns nil if the delivery is gone.
-func (s *Store) ReplayDelivery(ctx context.Context, caller auth.Caller, id string) (d *webhook.Delivery, err error) {
+func (s WebhookStore) ReplayDelivery(ctx context.Context, caller auth.Caller, id string) (d *webhook.Delivery, err error) {
 	err = s.inTx(ctx, func(ctx context.Context, tx pgx.Tx) error {
 		d, err = first(ctx, tx, scanDelivery, `
 			UPDATE webhook_deliveries d
@@ -97,7 +97,7 @@ const recordAttempt = `
 	WHERE workspace_id = $1 AND id = $2`
 
 // RecordAttempt logs an attempt with what follows from it.
-func (s *Store) RecordAttempt(ctx context.Context, d webhook.Delivery, outcome webhook.Outcome) error {
+func (s WebhookStore) RecordAttempt(ctx context.Context, d webhook.Delivery, outcome webhook.Outcome) error {
 	if outcome.DisableEndpoint {
 		disabled := entry{d.WorkspaceID, audit.Actor{Entrance: audit.System}, webhook.EventDisabled, d.WebhookID, nil}
 		if _, err := s.change(ctx, disabled, `
@@ -112,7 +112,7 @@ func (s *Store) RecordAttempt(ctx context.Context, d webhook.Delivery, outcome w
 }
 
 // PruneDeliveries removes a batch of finished deliveries past their retention, and reports whether it found any.
-func (s *Store) PruneDeliveries(ctx context.Context) (bool, error) {
+func (s WebhookStore) PruneDeliveries(ctx context.Context) (bool, error) {
 	return exec(ctx, s.pool, `
 		DELETE FROM webhook_deliveries WHERE status <> 'pending' AND (workspace_id, id) IN (
 			SELECT d.workspace_id, d.id FROM webhooks w, LATERAL (

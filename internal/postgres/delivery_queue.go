@@ -43,7 +43,7 @@ func (DeliveryJob) Kind() string { return deliveryKind }
 // Deliver makes one attempt, and returns how long to wait for the next, or 0 if there is none.
 type Deliver func(context.Context, DeliveryJob) (retryIn time.Duration, err error)
 
-func (s *Store) queueDeliveries(ctx context.Context, tx pgx.Tx, deliveries ...webhook.Delivery) error {
+func (s *connections) queueDeliveries(ctx context.Context, tx pgx.Tx, deliveries ...webhook.Delivery) error {
 	jobs := make([]river.InsertManyParams, len(deliveries))
 	for i, d := range deliveries {
 		jobs[i] = river.InsertManyParams{

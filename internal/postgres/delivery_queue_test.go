@@ -38,7 +38,7 @@ func newQueueRigOn(t *testing.T, url string) *queueRig {
 
 func newQueueRigWith(t *testing.T, store *Store, db session) *queueRig {
 	r := &queueRig{store: store, db: db, attempts: make(chan string, 100), failures: make(chan error, 1), t: t}
-	workspace, err := r.store.EnsureWorkspace(t.Context(), auth.DefaultWorkspace)
+	workspace, err := r.store.Workspaces.Ensure(t.Context(), auth.DefaultWorkspace)
 	check(t, err)
 	r.admin = auth.Operator(*workspace)
 	r.DeliveryQueue, err = r.store.StartDeliveryQueue(t.Context(), r.deliver, nil, slog.New(slog.DiscardHandler))
@@ -55,12 +55,12 @@ func (r *queueRig) deliver(ctx context.Context, job DeliveryJob) (time.Duration,
 	}
 	defer func() { r.attempts <- job.DeliveryID }()
 	delivery := webhook.Delivery{WorkspaceID: job.WorkspaceID, ID: job.DeliveryID, Round: job.Round}
-	return 0, r.store.RecordAttempt(ctx, delivery, webhook.Outcome{Status: webhook.Succeeded})
+	return 0, r.store.Webhooks.RecordAttempt(ctx, delivery, webhook.Outcome{Status: webhook.Succeeded})
 }
 
 func (r *queueRig) addEndpoint() (webhookID string) {
 	endpoint := webhook.Endpoint{ID: ids.Webhook.New(), EncryptedSecrets: [][]byte{{}}}
-	check(r.t, r.store.CreateWebhook(r.t.Context(), r.admin, &endpoint))
+	check(r.t, r.store.Webhooks.Create(r.t.Context(), r.admin, &endpoint))
 	return endpoint.ID
 }
 

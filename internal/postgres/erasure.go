@@ -39,14 +39,14 @@ func selected(workspaceID int64, selector erasure.Selector) *listQuery {
 }
 
 // LabelKeys returns the keys of the workspace's labels that are spelt as this pair, two at most.
-func (s *Store) LabelKeys(ctx context.Context, workspaceID int64, pair string) ([]string, error) {
+func (s ErasureStore) LabelKeys(ctx context.Context, workspaceID int64, pair string) ([]string, error) {
 	return all(ctx, s.pool, pgx.RowTo[string], `
 		SELECT DISTINCT unnest(label_keys(body, $2)) FROM approval_requests WHERE workspace_id = $1 AND labels @> $3 ORDER BY 1 LIMIT 2`,
 		pgx.QueryExecModeCacheDescribe, workspaceID, pair, []string{pair})
 }
 
-// SurveyErasure says what erasing the selected approvals would do now.
-func (s *Store) SurveyErasure(ctx context.Context, workspaceID int64, selector erasure.Selector) (erasure.Report, error) {
+// Survey says what erasing the selected approvals would do now.
+func (s ErasureStore) Survey(ctx context.Context, workspaceID int64, selector erasure.Selector) (erasure.Report, error) {
 	query := selected(workspaceID, selector)
 	report := erasure.Report{Counts: map[erasure.Result]int{}}
 	var err error
@@ -74,12 +74,12 @@ func (s *Store) SurveyErasure(ctx context.Context, workspaceID int64, selector e
 
 // Erase removes the content of a batch of the selected approvals, and returns those. None is
 // left to erase when it returns none.
-func (s *Store) Erase(ctx context.Context, workspaceID int64, actor audit.Actor, selector erasure.Selector) ([]erasure.Item, error) {
+func (s ErasureStore) Erase(ctx context.Context, workspaceID int64, actor audit.Actor, selector erasure.Selector) ([]erasure.Item, error) {
 	return s.erase(ctx, workspaceID, actor, selector.Ways()[0], selected(workspaceID, selector))
 }
 
 // EraseOlder is Erase for the approvals that were closed, and claimed if at all, at least this long ago.
-func (s *Store) EraseOlder(ctx context.Context, workspaceID int64, age time.Duration) ([]erasure.Item, error) {
+func (s ErasureStore) EraseOlder(ctx context.Context, workspaceID int64, age time.Duration) ([]erasure.Item, error) {
 	query := new(listQuery)
 	// Ids begin with the time, and erased requests are gone, so the first test reads few rows.
 	query.where("r.workspace_id = ? AND r.approval_id < ?", workspaceID, ids.Approval.FirstAt(time.Now().Add(-age)))
@@ -114,7 +114,7 @@ const eraseContent = `
 
 // erase takes its locks in one statement and deletes in the next, which so sees content that was
 // committed while it waited.
-func (s *Store) erase(ctx context.Context, workspaceID int64, actor audit.Actor, by string, query *listQuery) (erased []erasure.Item, err error) {
+func (s ErasureStore) erase(ctx context.Context, workspaceID int64, actor audit.Actor, by string, query *listQuery) (erased []erasure.Item, err error) {
 	query.where("a.status <> 'pending' AND a.erased_at IS NULL AND NOT " + isHeld)
 	err = s.inTx(ctx, func(ctx context.Context, tx pgx.Tx) error {
 		if err := lockWorkspace(ctx, tx, workspaceID); err != nil {

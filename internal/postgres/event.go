@@ -17,8 +17,8 @@ func eventFields(e *audit.Event) []any {
 		(*[]byte)(&e.Details), &e.ContentHash, &e.PrevHash, &e.Hash}
 }
 
-// Events returns a workspace's sealed events that follow a number.
-func (s *Store) Events(ctx context.Context, workspace auth.Workspace, after int64, limit int) ([]audit.Event, error) {
+// List returns a workspace's sealed events that follow a number.
+func (s EventStore) List(ctx context.Context, workspace auth.Workspace, after int64, limit int) ([]audit.Event, error) {
 	return all(ctx, s.pool, func(row pgx.CollectableRow) (audit.Event, error) {
 		e := audit.Event{Workspace: workspace.Name}
 		err := row.Scan(eventFields(&e)...)
@@ -62,7 +62,7 @@ func (e entry) execRecorded(ctx context.Context, tx pgx.Tx, sql string, args ...
 }
 
 // change is execRecorded in a transaction of its own.
-func (s *Store) change(ctx context.Context, event entry, sql string, args ...any) (changed bool, err error) {
+func (s *connections) change(ctx context.Context, event entry, sql string, args ...any) (changed bool, err error) {
 	err = s.inTx(ctx, func(ctx context.Context, tx pgx.Tx) error {
 		changed, err = event.execRecorded(ctx, tx, sql, args...)
 		return err

@@ -27,9 +27,9 @@ const selectFreezes = `
 	FROM freezes f LEFT JOIN principals p ON (p.workspace_id, p.id) = (f.workspace_id, f.agent_id)
 	WHERE f.workspace_id = $1`
 
-// PlaceFreeze stores a freeze on the agent with this id, or on all if that is 0. It returns the one
+// Place stores a freeze on the agent with this id, or on all if that is 0. It returns the one
 // that is in force on the same thing, which has another id if there was one already.
-func (s *Store) PlaceFreeze(ctx context.Context, caller auth.Caller, wanted incident.Freeze, agentID int64) (*incident.Freeze, error) {
+func (s FreezeStore) Place(ctx context.Context, caller auth.Caller, wanted incident.Freeze, agentID int64) (*incident.Freeze, error) {
 	if _, err := s.change(ctx, entryBy(caller, incident.EventFrozen, wanted.ID, freezeDetails(wanted)), `
 		INSERT INTO freezes (workspace_id, id, agent_id, tool, reason, created_by) VALUES ($1, $2, nullif($3::bigint, 0), nullif($4, ''), $5, $6)
 		ON CONFLICT ON CONSTRAINT freezes_one_for_each_target DO NOTHING`, agentID, wanted.Tool, wanted.Reason, caller.Name); err != nil {
@@ -39,8 +39,8 @@ func (s *Store) PlaceFreeze(ctx context.Context, caller auth.Caller, wanted inci
 		selectFreezes+` AND coalesce(f.agent_id, 0) = $2 AND coalesce(f.tool, '') = $3`, caller.Workspace.ID, agentID, wanted.Tool)
 }
 
-// JoinFreeze records that the caller too wants the freeze of a restore. It reports false if that has ended.
-func (s *Store) JoinFreeze(ctx context.Context, caller auth.Caller, freeze incident.Freeze) (bool, error) {
+// Join records that the caller too wants the freeze of a restore. It reports false if that has ended.
+func (s FreezeStore) Join(ctx context.Context, caller auth.Caller, freeze incident.Freeze) (bool, error) {
 	return s.change(ctx, entryBy(caller, incident.EventFrozen, freeze.ID, freezeDetails(freeze)),
 		`UPDATE freezes SET reason = $3 WHERE workspace_id = $1 AND id = $2`, freeze.Reason)
 }
@@ -50,13 +50,13 @@ func freezeDetails(freeze incident.Freeze) map[string]any {
 	return map[string]any{"agent": freeze.Agent, "tool": freeze.Tool}
 }
 
-// Freezes lists a workspace's freezes, oldest first.
-func (s *Store) Freezes(ctx context.Context, workspaceID int64) ([]incident.Freeze, error) {
+// List lists a workspace's freezes, oldest first.
+func (s FreezeStore) List(ctx context.Context, workspaceID int64) ([]incident.Freeze, error) {
 	return all(ctx, s.pool, pgx.RowToStructByPos[incident.Freeze], selectFreezes+` ORDER BY f.created_at, f.id`, workspaceID)
 }
 
 // Thaw reports false if the caller's workspace has no such freeze.
-func (s *Store) Thaw(ctx context.Context, caller auth.Caller, id string) (bool, error) {
+func (s FreezeStore) Thaw(ctx context.Context, caller auth.Caller, id string) (bool, error) {
 	if !ids.Freeze.Matches(id) {
 		return false, nil
 	}
@@ -66,7 +66,7 @@ func (s *Store) Thaw(ctx context.Context, caller auth.Caller, id string) (bool, 
 // ResendWithheld queues a new delivery for each of a batch that arrived without its resume, and
 // whose freeze has ended. It has an id of its own, or receivers would take it for a duplicate.
 // It returns the endpoints.
-func (s *Store) ResendWithheld(ctx context.Context) (webhookIDs []string, err error) {
+func (s FreezeStore) ResendWithheld(ctx context.Context) (webhookIDs []string, err error) {
 	const thawed = `
 		SELECT d.workspace_id, d.id FROM webhook_deliveries d JOIN approvals a ON (a.workspace_id, a.id) = (d.workspace_id, d.approval_id)
 		WHERE d.withheld AND NOT EXISTS (SELECT FROM freezes f WHERE ` + freezeCovers + `)`

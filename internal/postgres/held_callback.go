@@ -65,7 +65,7 @@ func holdCallbacks(ctx context.Context, tx pgx.Tx, events []unsealed, endpoints 
 
 // ReleaseCallbacks queues each of a batch of held callbacks that an endpoint covers again, and returns
 // those endpoints. An approval's timeline says so if its callback has to wait, or is given up.
-func (s *Store) ReleaseCallbacks(ctx context.Context) (webhookIDs []string, err error) {
+func (s WebhookStore) ReleaseCallbacks(ctx context.Context) (webhookIDs []string, err error) {
 	if found, err := first(ctx, s.pool, pgx.RowToStructByPos[heldCallback], selectHeldCallbacks, holdCallbacksFor, 1); found == nil {
 		return nil, err
 	}

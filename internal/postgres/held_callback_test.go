@@ -14,7 +14,7 @@ func TestHeldCallbacksWithLargeRequestsAreTakenAFewAtATime(t *testing.T) {
 		SELECT workspace_id, id, 'approval.decided', now() FROM approvals`, heldCallbackBytes/2)
 	check(t, err)
 	for _, left := range []string{"1", "0"} {
-		_, err = w.ReleaseCallbacks(t.Context())
+		_, err = w.Webhooks.ReleaseCallbacks(t.Context())
 		check(t, err)
 		w.wantRows(`SELECT count(*)::text FROM held_callbacks`, left)
 	}

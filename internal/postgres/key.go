@@ -20,7 +20,7 @@ func scanKey(row pgx.CollectableRow) (k auth.Key, err error) {
 }
 
 // CreateKey makes a key for the wanted principal, and the principal too if it is new.
-func (s *Store) CreateKey(ctx context.Context, caller auth.Caller, wanted auth.Principal) (auth.Key, error) {
+func (s PrincipalStore) CreateKey(ctx context.Context, caller auth.Caller, wanted auth.Principal) (auth.Key, error) {
 	return s.CreateKeyIf(ctx, caller, wanted, nil)
 }
 
@@ -28,7 +28,7 @@ func (s *Store) CreateKey(ctx context.Context, caller auth.Caller, wanted auth.P
 type KeyCheck func(isNew bool, keys int) error
 
 // CreateKeyIf is CreateKey with a check, which may be nil.
-func (s *Store) CreateKeyIf(ctx context.Context, caller auth.Caller, wanted auth.Principal, check KeyCheck) (auth.Key, error) {
+func (s PrincipalStore) CreateKeyIf(ctx context.Context, caller auth.Caller, wanted auth.Principal, check KeyCheck) (auth.Key, error) {
 	key := auth.NewKey()
 	hash := auth.HashToken(key.Token)
 	err := s.inTx(ctx, func(ctx context.Context, tx pgx.Tx) error {
@@ -69,12 +69,12 @@ func (check KeyCheck) apply(ctx context.Context, tx pgx.Tx, p auth.Principal, is
 }
 
 // Keys lists a workspace's keys, oldest first.
-func (s *Store) Keys(ctx context.Context, workspaceID int64) ([]auth.Key, error) {
+func (s PrincipalStore) Keys(ctx context.Context, workspaceID int64) ([]auth.Key, error) {
 	return all(ctx, s.pool, scanKey, selectKeys+` ORDER BY k.created_at, k.id`, workspaceID)
 }
 
 // RevokeKey reports false if the caller's workspace has no such key.
-func (s *Store) RevokeKey(ctx context.Context, caller auth.Caller, id string) (bool, error) {
+func (s PrincipalStore) RevokeKey(ctx context.Context, caller auth.Caller, id string) (bool, error) {
 	if !ids.Key.Matches(id) {
 		return false, nil
 	}
@@ -88,13 +88,13 @@ func (s *Store) RevokeKey(ctx context.Context, caller auth.Caller, id string) (b
 }
 
 // HasKeys reports whether any key was ever made, in any workspace.
-func (s *Store) HasKeys(ctx context.Context) (bool, error) {
+func (s PrincipalStore) HasKeys(ctx context.Context) (bool, error) {
 	found, err := first(ctx, s.pool, pgx.RowTo[bool], `SELECT true FROM keys LIMIT 1`)
 	return found != nil, err
 }
 
 // CallerByKey returns nil for a key that is unknown or revoked, or whose principal is disabled.
-func (s *Store) CallerByKey(ctx context.Context, hash auth.TokenHash) (*auth.Caller, error) {
+func (s PrincipalStore) CallerByKey(ctx context.Context, hash auth.TokenHash) (*auth.Caller, error) {
 	return first(ctx, s.pool, func(row pgx.CollectableRow) (c auth.Caller, err error) {
 		err = row.Scan(append(principalFields(&c.Principal), &c.KeyID)...)
 		return c, err
@@ -104,7 +104,7 @@ func (s *Store) CallerByKey(ctx context.Context, hash auth.TokenHash) (*auth.Cal
 }
 
 // RevokedKeys returns those of the keys that have been revoked, or whose principal is disabled.
-func (s *Store) RevokedKeys(ctx context.Context, among []auth.KeyRef) ([]auth.KeyRef, error) {
+func (s PrincipalStore) RevokedKeys(ctx context.Context, among []auth.KeyRef) ([]auth.KeyRef, error) {
 	workspaces, keys := make([]int64, len(among)), make([]string, len(among))
 	for i, key := range among {
 		workspaces[i], keys[i] = key.WorkspaceID, key.ID

@@ -20,7 +20,7 @@ const countHeld = `CASE
 
 // PlaceHold stores a hold, and sets its time. It takes turns with erasing, so nothing is erased
 // after its hold is acknowledged.
-func (s *Store) PlaceHold(ctx context.Context, caller auth.Caller, hold *erasure.LegalHold) error {
+func (s ErasureStore) PlaceHold(ctx context.Context, caller auth.Caller, hold *erasure.LegalHold) error {
 	return s.inTx(ctx, func(ctx context.Context, tx pgx.Tx) error {
 		if err := lockWorkspace(ctx, tx, caller.Workspace.ID); err != nil {
 			return err
@@ -37,7 +37,7 @@ func (s *Store) PlaceHold(ctx context.Context, caller auth.Caller, hold *erasure
 }
 
 // CountHeld says how many approvals a hold covers now.
-func (s *Store) CountHeld(ctx context.Context, workspaceID int64, holdID string) (int, error) {
+func (s ErasureStore) CountHeld(ctx context.Context, workspaceID int64, holdID string) (int, error) {
 	count, err := first(ctx, s.pool, pgx.RowTo[int], `SELECT `+countHeld+` FROM legal_holds h WHERE workspace_id = $1 AND id = $2`, workspaceID, holdID)
 	if count == nil {
 		return 0, err
@@ -46,7 +46,7 @@ func (s *Store) CountHeld(ctx context.Context, workspaceID int64, holdID string)
 }
 
 // Holds lists a workspace's holds, oldest first.
-func (s *Store) Holds(ctx context.Context, workspaceID int64) ([]erasure.LegalHold, error) {
+func (s ErasureStore) Holds(ctx context.Context, workspaceID int64) ([]erasure.LegalHold, error) {
 	return all(ctx, s.pool, func(row pgx.CollectableRow) (h erasure.LegalHold, err error) {
 		err = row.Scan(&h.ID, &h.ApprovalIDs, &h.ThreadID, &h.Label.Pair, &h.Label.Key, &h.Everything,
 			&h.Reason, &h.CreatedBy, &h.CreatedAt, &h.Approvals)
@@ -58,7 +58,7 @@ func (s *Store) Holds(ctx context.Context, workspaceID int64) ([]erasure.LegalHo
 }
 
 // ReleaseHold reports false if the caller's workspace has no such hold.
-func (s *Store) ReleaseHold(ctx context.Context, caller auth.Caller, id string) (bool, error) {
+func (s ErasureStore) ReleaseHold(ctx context.Context, caller auth.Caller, id string) (bool, error) {
 	if !ids.Hold.Matches(id) {
 		return false, nil
 	}

@@ -18,7 +18,7 @@ const (
 
 // inLongTx runs a transaction of any length, on a connection of its own. Its work must set and
 // lock nothing for the session, which may be a pooler's.
-func (s *Store) inLongTx(ctx context.Context, begin string, work func(pgx.Tx) error) error {
+func (s *connections) inLongTx(ctx context.Context, begin string, work func(pgx.Tx) error) error {
 	conn, err := s.direct.connect(ctx)
 	if err != nil {
 		return err
@@ -39,7 +39,7 @@ const (
 	toKeepSchema   = `SELECT pg_try_advisory_xact_lock_shared($1)`
 )
 
-func (s *Store) lockSchema(ctx context.Context, tx pgx.Tx, tryLock string) error {
+func (s *connections) lockSchema(ctx context.Context, tx pgx.Tx, tryLock string) error {
 	var locked bool
 	if err := tx.QueryRow(ctx, tryLock, s.place.lock(migrationLock)).Scan(&locked); err != nil || locked {
 		return err

@@ -49,9 +49,9 @@ type Pause struct {
 	Superseded bool
 }
 
-// LeaseChannel leases a channel and picks its next message. Agents take turns, and updates count as one
+// Lease leases a channel and picks its next message. Agents take turns, and updates count as one
 // more agent. It returns nil if nothing may be sent now.
-func (s *Store) LeaseChannel(ctx context.Context, job ChannelJob) (turn *ChannelLease, pause Pause, err error) {
+func (s ChannelStore) Lease(ctx context.Context, job ChannelJob) (turn *ChannelLease, pause Pause, err error) {
 	err = s.inTx(ctx, func(ctx context.Context, tx pgx.Tx) error {
 		state, err := lockChannel(ctx, tx, job)
 		if state == nil {

@@ -29,7 +29,7 @@ func noticeDetails(channel, key, value string) string {
 }
 
 // AbandonLease ends a turn in which nothing was tried. With drop, its notice is no longer wanted.
-func (s *Store) AbandonLease(ctx context.Context, t *ChannelLease, drop bool) error {
+func (s ChannelStore) AbandonLease(ctx context.Context, t *ChannelLease, drop bool) error {
 	return s.inTx(ctx, func(ctx context.Context, tx pgx.Tx) error {
 		held, err := exec(ctx, tx, releaseChannel, t.args(t.takenAt.Add(channelLease))...)
 		if held && drop {
@@ -40,7 +40,7 @@ func (s *Store) AbandonLease(ctx context.Context, t *ChannelLease, drop bool) er
 }
 
 // FinishLease records an attempt: in the channel, its notices and their approvals' timelines.
-func (s *Store) FinishLease(ctx context.Context, t *ChannelLease, result notify.Result) error {
+func (s ChannelStore) FinishLease(ctx context.Context, t *ChannelLease, result notify.Result) error {
 	return s.inTx(ctx, func(ctx context.Context, tx pgx.Tx) error {
 		if found, err := recordHealth(ctx, tx, t.Notice.Channel, result); !found {
 			return err

@@ -14,7 +14,7 @@ import (
 
 // routeNotices makes a notice for each channel that is to be told of an event, and marks the
 // messages that the events outdate.
-func (s *Store) routeNotices(ctx context.Context, tx pgx.Tx, events []unsealed, workspaces []int64) error {
+func (s *connections) routeNotices(ctx context.Context, tx pgx.Tx, events []unsealed, workspaces []int64) error {
 	channels, err := all(ctx, tx, scanChannel, selectChannels+` WHERE c.workspace_id = ANY ($1) ORDER BY c.id FOR NO KEY UPDATE`, workspaces)
 	if err != nil {
 		return err

@@ -11,7 +11,7 @@ import (
 )
 
 // CountApprovals stops counting at limit, so that its cost does not grow with the history.
-func (s *Store) CountApprovals(ctx context.Context, scope Scope, filter approval.Filter, limit int) (int, error) {
+func (s StatsStore) CountApprovals(ctx context.Context, scope Scope, filter approval.Filter, limit int) (int, error) {
 	query := matching(scope, filter)
 	count, err := first(ctx, s.pool, pgx.RowTo[int], fmt.Sprintf(`SELECT count(*) FROM (SELECT %s WHERE %s LIMIT %d) found`,
 		fromRequests, strings.Join(query.conditions, " AND "), limit), append([]any{pgx.QueryExecModeCacheDescribe}, query.args...)...)
@@ -28,7 +28,7 @@ type Undelivered struct {
 }
 
 // Undelivered leaves out the endpoints that have been sent everything.
-func (s *Store) Undelivered(ctx context.Context, workspaceID int64) ([]Undelivered, error) {
+func (s StatsStore) Undelivered(ctx context.Context, workspaceID int64) ([]Undelivered, error) {
 	return all(ctx, s.pool, pgx.RowToStructByPos[Undelivered], `
 		SELECT webhook_id, count(*) FILTER (WHERE status = 'pending' AND round_attempts > 0), count(*) FILTER (WHERE status = 'failed')
 		FROM webhook_deliveries WHERE workspace_id = $1 AND status <> 'succeeded' GROUP BY webhook_id`, workspaceID)

@@ -21,8 +21,8 @@ type StoredPolicy struct {
 	AppliedAt time.Time
 }
 
-// Policy returns one version, or the latest if that is 0. It is zero if there is no such version.
-func (s *Store) Policy(ctx context.Context, workspaceID int64, version int) (StoredPolicy, error) {
+// Get returns one version, or the latest if that is 0. It is zero if there is no such version.
+func (s PolicyStore) Get(ctx context.Context, workspaceID int64, version int) (StoredPolicy, error) {
 	return readPolicy(ctx, s.pool, workspaceID, version)
 }
 
@@ -36,9 +36,9 @@ func readPolicy(ctx context.Context, db querier, workspaceID int64, version int)
 	return *stored, nil
 }
 
-// ApplyPolicy stores the next version, unless the source is the latest's. If ifVersion is not nil,
+// Apply stores the next version, unless the source is the latest's. If ifVersion is not nil,
 // that must be the latest. details go into the event.
-func (s *Store) ApplyPolicy(
+func (s PolicyStore) Apply(
 	ctx context.Context, caller auth.Caller, source string, ifVersion *int, details map[string]any,
 ) (stored StoredPolicy, err error) {
 	err = s.inTx(ctx, func(ctx context.Context, tx pgx.Tx) error {

@@ -27,13 +27,13 @@ func scanPrincipal(row pgx.CollectableRow) (p auth.Principal, err error) {
 	return p, err
 }
 
-// Principal returns nil if the workspace has none of this name.
-func (s *Store) Principal(ctx context.Context, workspaceID int64, name string) (*auth.Principal, error) {
+// Get returns nil if the workspace has none of this name.
+func (s PrincipalStore) Get(ctx context.Context, workspaceID int64, name string) (*auth.Principal, error) {
 	return first(ctx, s.pool, scanPrincipal, principalByName, workspaceID, ids.Fold(name))
 }
 
-// PrincipalInSlack returns nil if the workspace has nobody who is linked to this member of Slack.
-func (s *Store) PrincipalInSlack(ctx context.Context, workspaceID int64, slackUser string) (*auth.Principal, error) {
+// InSlack returns nil if the workspace has nobody who is linked to this member of Slack.
+func (s PrincipalStore) InSlack(ctx context.Context, workspaceID int64, slackUser string) (*auth.Principal, error) {
 	if !auth.IsSlackUser(slackUser) {
 		return nil, nil
 	}
@@ -41,14 +41,14 @@ func (s *Store) PrincipalInSlack(ctx context.Context, workspaceID int64, slackUs
 		`SELECT `+principalColumns+fromPrincipals+` WHERE p.workspace_id = $1 AND p.slack_user = $2 AND p.slack_user <> ''`, workspaceID, slackUser)
 }
 
-// Principals lists a workspace's principals by name.
-func (s *Store) Principals(ctx context.Context, workspaceID int64) ([]auth.Principal, error) {
+// List lists a workspace's principals by name.
+func (s PrincipalStore) List(ctx context.Context, workspaceID int64) ([]auth.Principal, error) {
 	return all(ctx, s.pool, scanPrincipal,
 		`SELECT `+principalColumns+fromPrincipals+` WHERE p.workspace_id = $1 ORDER BY p.name_key`, workspaceID)
 }
 
-// PrincipalsNamed returns those of a workspace's principals that have these names.
-func (s *Store) PrincipalsNamed(ctx context.Context, workspaceID int64, names []string) ([]auth.Principal, error) {
+// Named returns those of a workspace's principals that have these names.
+func (s PrincipalStore) Named(ctx context.Context, workspaceID int64, names []string) ([]auth.Principal, error) {
 	keys := make([]string, len(names))
 	for i, name := range names {
 		keys[i] = ids.Fold(name)
@@ -57,9 +57,9 @@ func (s *Store) PrincipalsNamed(ctx context.Context, workspaceID int64, names []
 		`SELECT `+principalColumns+fromPrincipals+` WHERE p.workspace_id = $1 AND p.name_key = ANY ($2)`, workspaceID, keys)
 }
 
-// UpdatePrincipal has change alter a principal that it holds locked. It returns nil if there is
+// Update has change alter a principal that it holds locked. It returns nil if there is
 // none of this name.
-func (s *Store) UpdatePrincipal(
+func (s PrincipalStore) Update(
 	ctx context.Context, caller auth.Caller, name string, change func(*auth.Principal) error,
 ) (p *auth.Principal, err error) {
 	if ids.CheckName(name) != nil {

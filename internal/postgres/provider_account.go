@@ -15,8 +15,8 @@ import (
 // A spent flow is kept well past its own expiry, which is judged by a replica's clock.
 const keepSpentFlows = 24 * time.Hour
 
-// SignInWithProvider signs in the person whom an identity is, at most once for each flow.
-func (s *Store) SignInWithProvider(ctx context.Context, workspace auth.Workspace, id auth.Identity, flow string, signIn auth.SignIn) error {
+// WithProvider signs in the person whom an identity is, at most once for each flow.
+func (s SignInStore) WithProvider(ctx context.Context, workspace auth.Workspace, id auth.Identity, flow string, signIn auth.SignIn) error {
 	// The claims make these changes, and not the person.
 	system := auth.Caller{Principal: auth.Principal{Workspace: workspace}, Entrance: audit.System}
 	var refusal error

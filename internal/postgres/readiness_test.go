@@ -31,7 +31,7 @@ func TestAReadOnlyDatabaseIsUnreadyUntilItCanBeWritten(t *testing.T) {
 
 	db.setForDatabase(`default_transaction_read_only = off`)
 	eventually(t, "readiness", func() bool { return store.Ready(t.Context()) == nil })
-	_, err := store.EnsureWorkspace(t.Context(), "eu")
+	_, err := store.Workspaces.Ensure(t.Context(), "eu")
 	check(t, err)
 }
 
@@ -110,7 +110,7 @@ func TestWritesAreRefusedAndReadsGoOnWhileTheStandbyIsAway(t *testing.T) {
 	}
 	_, err = lookUp(ctx, store.reads, pgx.RowTo[int], `SELECT count(*) FROM workspaces`)
 	check(t, err)
-	_, err = store.ExpireOverdue(ctx, 0) // It has nothing to write.
+	_, err = store.Approvals.ExpireOverdue(ctx, 0) // It has nothing to write.
 	check(t, err)
 
 	setStandby("")

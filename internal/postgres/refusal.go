@@ -32,7 +32,7 @@ const recordRefusal = `
 
 // RecordRefusal records an attempt on an approval that changed nothing. The first time it writes an
 // event, and reports true. After that it only counts.
-func (s *Store) RecordRefusal(ctx context.Context, caller auth.Caller, eventType, approvalID string, details map[string]any) (isFirst bool, err error) {
+func (s EventStore) RecordRefusal(ctx context.Context, caller auth.Caller, eventType, approvalID string, details map[string]any) (isFirst bool, err error) {
 	encoded, err := rawjson.Marshal(details)
 	if err != nil {
 		return false, err
@@ -52,7 +52,7 @@ func (s *Store) RecordRefusal(ctx context.Context, caller auth.Caller, eventType
 }
 
 // HasApproval reports whether any agent of the workspace has an approval with this id.
-func (s *Store) HasApproval(ctx context.Context, workspaceID int64, id string) (bool, error) {
+func (s EventStore) HasApproval(ctx context.Context, workspaceID int64, id string) (bool, error) {
 	found, err := lookUp(ctx, s.reads, pgx.RowTo[bool], `SELECT true FROM approvals WHERE workspace_id = $1 AND id = $2`, workspaceID, id)
 	return found != nil, err
 }

@@ -22,7 +22,7 @@ const reportRepeats = `
 	FROM due`
 
 // ReportRepeats writes an event for each of a batch of refusals whose repeats are due in the chain.
-func (s *Store) ReportRepeats(ctx context.Context) error {
+func (s EventStore) ReportRepeats(ctx context.Context) error {
 	_, err := exec(ctx, s.pool, reportRepeats, pgx.QueryExecModeCacheDescribe, reportBatch)
 	return err
 }

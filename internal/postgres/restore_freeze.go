@@ -15,14 +15,14 @@ import (
 const EventRestoreEnded = "freeze.restore_ended"
 
 // UnderRestoreFreeze reports whether a workspace was restored, and has yet to be thawed.
-func (s *Store) UnderRestoreFreeze(ctx context.Context, workspaceID int64) (bool, error) {
+func (s FreezeStore) UnderRestoreFreeze(ctx context.Context, workspaceID int64) (bool, error) {
 	found, err := lookUp(ctx, s.reads, pgx.RowTo[bool],
 		`SELECT true FROM freezes WHERE workspace_id = $1 AND restore_reason IS NOT NULL`, workspaceID)
 	return found != nil, err
 }
 
 // ThawRestored is Thaw for the freeze of a restore. One that an admin has joined stays, as theirs alone.
-func (s *Store) ThawRestored(ctx context.Context, caller auth.Caller, id string) (thawed bool, err error) {
+func (s FreezeStore) ThawRestored(ctx context.Context, caller auth.Caller, id string) (thawed bool, err error) {
 	err = s.inTx(ctx, func(ctx context.Context, tx pgx.Tx) error {
 		thawed, err = entryBy(caller, incident.EventThawed, id, nil).execRecorded(ctx, tx, `
 			DELETE FROM freezes WHERE workspace_id = $1 AND id = $2 AND reason IS NULL`)
@@ -37,7 +37,7 @@ func (s *Store) ThawRestored(ctx context.Context, caller auth.Caller, id string)
 }
 
 // FreezeRestored does to a database that another tool has restored what Restore does to its own.
-func (s *Store) FreezeRestored(ctx context.Context) (restored []incident.Restored, err error) {
+func (s FreezeStore) FreezeRestored(ctx context.Context) (restored []incident.Restored, err error) {
 	err = s.inLongTx(ctx, beginReadCommitted, func(tx pgx.Tx) error {
 		if err := s.lockSchema(ctx, tx, toKeepSchema); err != nil {
 			return err

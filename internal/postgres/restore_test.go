@@ -78,7 +78,7 @@ func TestABackupOfAnOlderSchemaIsRestoredAsThisReleaseWouldMigrateIt(t *testing.
 	if err := restored.CheckSchema(t.Context()); err != nil {
 		t.Error(err)
 	}
-	if next, err := restored.EnsureWorkspace(t.Context(), "us"); next == nil || next.ID != 2 {
+	if next, err := restored.Workspaces.Ensure(t.Context(), "us"); next == nil || next.ID != 2 {
 		t.Errorf("the next workspace is %v, %v", next, err)
 	}
 }

@@ -33,7 +33,7 @@ type unsealed struct {
 
 // Seal numbers and chains a batch of committed events, and queues their deliveries and notices, all in one
 // transaction. One replica seals at a time.
-func (s *Store) Seal(ctx context.Context) (sealed Sealed, err error) {
+func (s EventStore) Seal(ctx context.Context) (sealed Sealed, err error) {
 	err = s.inTx(ctx, func(ctx context.Context, tx pgx.Tx) error {
 		var locked bool
 		if err := tx.QueryRow(ctx, `SELECT pg_try_advisory_xact_lock($1)`, s.place.lock(sealerLock)).Scan(&locked); err != nil || !locked {

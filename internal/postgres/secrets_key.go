@@ -22,7 +22,7 @@ func (s *Store) MatchesSecretsKey(ctx context.Context, fingerprint []byte) (bool
 // ForgetSecretsKey lets the next replica that starts bring a new key. That replica makes new
 // signing keys, since the old ones can no longer be read.
 func (s *Store) ForgetSecretsKey(ctx context.Context) error {
-	return s.withSigningKeys(ctx, func(ctx context.Context, tx pgx.Tx) error {
+	return s.SigningKeys.withSigningKeys(ctx, func(ctx context.Context, tx pgx.Tx) error {
 		_, err := tx.Exec(ctx, `DELETE FROM secrets_key; UPDATE signing_keys SET state = 'retired', seed = NULL`)
 		if err != nil {
 			return err

@@ -130,7 +130,7 @@ func TestTwoSchemasShareNoLongLockAndNoWake(t *testing.T) {
 	db.run(`SELECT pg_advisory_lock($1)`, sealerLock)
 	check(t, first.Snapshot(t.Context(), func(backup.Manifest, backup.CopyOut) error { return Migrate(t.Context(), secondURL) }))
 	second := openStore(t, secondURL)
-	if sealed, err := second.Seal(t.Context()); err != nil || sealed.More {
+	if sealed, err := second.Events.Seal(t.Context()); err != nil || sealed.More {
 		t.Errorf("sealing while the other schema's sealer is at work: got %+v, %v", sealed, err)
 	}
 

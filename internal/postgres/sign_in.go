@@ -19,8 +19,8 @@ func tokenHash(token string) []byte {
 // atInbox is a person acting on their own sign-in.
 func atInbox(p auth.Principal) auth.Caller { return auth.Caller{Principal: p, Entrance: audit.Inbox} }
 
-// SignInWithKey signs in the holder of a key, for no longer than that key lasts.
-func (s *Store) SignInWithKey(ctx context.Context, holder auth.Caller, signIn auth.SignIn) error {
+// WithKey signs in the holder of a key, for no longer than that key lasts.
+func (s SignInStore) WithKey(ctx context.Context, holder auth.Caller, signIn auth.SignIn) error {
 	return s.inTx(ctx, func(ctx context.Context, tx pgx.Tx) error {
 		p, err := first(ctx, tx, scanPrincipal, lockPrincipalByID, holder.Workspace.ID, holder.ID)
 		if err != nil {
@@ -48,8 +48,8 @@ func startSignIn(ctx context.Context, tx pgx.Tx, p auth.Principal, signIn auth.S
 	return entryBy(atInbox(p), auth.EventSignedIn, p.Name, details).record(ctx, tx)
 }
 
-// CallerBySignIn returns nil for a sign-in that is unknown or has ended.
-func (s *Store) CallerBySignIn(ctx context.Context, token string) (*auth.Caller, error) {
+// Caller returns nil for a sign-in that is unknown or has ended.
+func (s SignInStore) Caller(ctx context.Context, token string) (*auth.Caller, error) {
 	return first(ctx, s.pool, func(row pgx.CollectableRow) (c auth.Caller, err error) {
 		err = row.Scan(append(principalFields(&c.Principal), &c.KeyID)...)
 		return c, err
@@ -59,8 +59,8 @@ func (s *Store) CallerBySignIn(ctx context.Context, token string) (*auth.Caller,
 		WHERE s.hash = $1 AND s.expires_at > clock_timestamp() AND k.revoked_at IS NULL AND NOT p.disabled`, tokenHash(token))
 }
 
-// SignOut ends one of a person's sign-ins.
-func (s *Store) SignOut(ctx context.Context, p auth.Principal, token string) error {
+// End ends one of a person's sign-ins.
+func (s SignInStore) End(ctx context.Context, p auth.Principal, token string) error {
 	return s.inTx(ctx, func(ctx context.Context, tx pgx.Tx) error {
 		if ended, err := exec(ctx, tx, `DELETE FROM sign_ins WHERE hash = $1`, tokenHash(token)); !ended {
 			return err
@@ -77,8 +77,8 @@ func endSignIns(ctx context.Context, tx pgx.Tx, p auth.Principal) error {
 	return err
 }
 
-// PruneSignIns removes the sign-ins, links and spent flows that have expired.
-func (s *Store) PruneSignIns(ctx context.Context) error {
+// Prune removes the sign-ins, links and spent flows that have expired.
+func (s SignInStore) Prune(ctx context.Context) error {
 	for _, table := range []string{"sign_ins", "sign_in_links", "spent_provider_flows"} {
 		if _, err := exec(ctx, s.pool, `DELETE FROM `+table+` WHERE expires_at < clock_timestamp()`); err != nil {
 			return err

@@ -14,7 +14,7 @@ const principalByLink = `SELECT ` + principalColumns + fromPrincipals + `
 	WHERE l.hash = $1 AND l.expires_at > clock_timestamp() AND NOT p.disabled`
 
 // CreateLink stores a one-time link. It reports false if the workspace has no principal of this name.
-func (s *Store) CreateLink(ctx context.Context, caller auth.Caller, name, token string) (found bool, err error) {
+func (s SignInStore) CreateLink(ctx context.Context, caller auth.Caller, name, token string) (found bool, err error) {
 	if ids.CheckName(name) != nil {
 		return false, nil
 	}
@@ -37,12 +37,12 @@ func (s *Store) CreateLink(ctx context.Context, caller auth.Caller, name, token 
 }
 
 // PrincipalByLink returns nil for a link that is unknown, spent or expired.
-func (s *Store) PrincipalByLink(ctx context.Context, token string) (*auth.Principal, error) {
+func (s SignInStore) PrincipalByLink(ctx context.Context, token string) (*auth.Principal, error) {
 	return first(ctx, s.pool, scanPrincipal, principalByLink, tokenHash(token))
 }
 
-// SignInWithLink spends a link. It reports false for one that is unknown, spent or expired.
-func (s *Store) SignInWithLink(ctx context.Context, token string, signIn auth.SignIn) (spent bool, err error) {
+// WithLink spends a link. It reports false for one that is unknown, spent or expired.
+func (s SignInStore) WithLink(ctx context.Context, token string, signIn auth.SignIn) (spent bool, err error) {
 	err = s.inTx(ctx, func(ctx context.Context, tx pgx.Tx) error {
 		// The principal is locked before the link, in the same order as when it is disabled.
 		p, err := first(ctx, tx, scanPrincipal, principalByLink+` FOR NO KEY UPDATE OF p`, tokenHash(token))

@@ -10,20 +10,20 @@ import (
 	"github.com/approvald/approvald/internal/platform/signing"
 )
 
-// SigningKeys lists the current key, the next one, and then the retired ones, newest first.
-func (s *Store) SigningKeys(ctx context.Context) ([]signing.Stored, error) {
+// List lists the current key, the next one, and then the retired ones, newest first.
+func (s SigningKeyStore) List(ctx context.Context) ([]signing.Stored, error) {
 	return all(ctx, s.pool, pgx.RowToStructByPos[signing.Stored], `
 		SELECT id, state, public_key, seed, created_at FROM signing_keys
 		ORDER BY state = 'current' DESC, state = 'next' DESC, created_at DESC`)
 }
 
-// EnsureSigningKeys makes the current and the next key if they are missing.
-func (s *Store) EnsureSigningKeys(ctx context.Context, box *secrets.Box) error {
+// Ensure makes the current and the next key if they are missing.
+func (s SigningKeyStore) Ensure(ctx context.Context, box *secrets.Box) error {
 	return s.withSigningKeys(ctx, func(ctx context.Context, tx pgx.Tx) error { return fillSigningKeys(ctx, tx, box) })
 }
 
-// RotateSigningKey retires the current key, and has the next one sign.
-func (s *Store) RotateSigningKey(ctx context.Context, box *secrets.Box) error {
+// Rotate retires the current key, and has the next one sign.
+func (s SigningKeyStore) Rotate(ctx context.Context, box *secrets.Box) error {
 	return s.withSigningKeys(ctx, func(ctx context.Context, tx pgx.Tx) error {
 		if _, err := tx.Exec(ctx, `
 			UPDATE signing_keys SET state = 'retired', seed = NULL WHERE state = 'current';
@@ -41,8 +41,8 @@ func (s *Store) RotateSigningKey(ctx context.Context, box *secrets.Box) error {
 	})
 }
 
-// WithdrawSigningKey stops publishing a retired key. It reports false if there is no such one.
-func (s *Store) WithdrawSigningKey(ctx context.Context, id string) (found bool, err error) {
+// Withdraw stops publishing a retired key. It reports false if there is no such one.
+func (s SigningKeyStore) Withdraw(ctx context.Context, id string) (found bool, err error) {
 	err = s.withSigningKeys(ctx, func(ctx context.Context, tx pgx.Tx) error {
 		if found, err = exec(ctx, tx, `DELETE FROM signing_keys WHERE id = $1 AND state = 'retired'`, id); !found {
 			return err
@@ -52,7 +52,7 @@ func (s *Store) WithdrawSigningKey(ctx context.Context, id string) (found bool, 
 	return found, err
 }
 
-func (s *Store) withSigningKeys(ctx context.Context, work func(context.Context, pgx.Tx) error) error {
+func (s SigningKeyStore) withSigningKeys(ctx context.Context, work func(context.Context, pgx.Tx) error) error {
 	return s.inTx(ctx, func(ctx context.Context, tx pgx.Tx) error {
 		if _, err := tx.Exec(ctx, `SELECT pg_advisory_xact_lock($1)`, signingKeysLock); err != nil {
 			return err

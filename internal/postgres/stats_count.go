@@ -51,14 +51,14 @@ type Counted struct {
 }
 
 // Uncounted lists the workspaces whose tallies are behind their logs.
-func (s *Store) Uncounted(ctx context.Context) ([]int64, error) {
+func (s StatsStore) Uncounted(ctx context.Context) ([]int64, error) {
 	return all(ctx, s.pool, pgx.RowTo[int64], `
 		SELECT workspace_id FROM event_heads h LEFT JOIN stats_cursors c USING (workspace_id) WHERE h.seq > coalesce(c.seq, 0)`)
 }
 
 // CountEvents adds a batch of a workspace's sealed events to its tallies, and moves the cursor in
 // the same transaction. So each event is counted once, however many replicas try.
-func (s *Store) CountEvents(ctx context.Context, workspaceID int64) (counted Counted, err error) {
+func (s StatsStore) CountEvents(ctx context.Context, workspaceID int64) (counted Counted, err error) {
 	err = s.inTx(ctx, func(ctx context.Context, tx pgx.Tx) error {
 		var batch stats.Batch
 		// The cursor is read in a statement of its own, which so sees what the lock's last holder wrote.

@@ -11,7 +11,7 @@ import (
 
 // SumTallies adds up a period's tallies. Of the tools, it keeps the stats.MaxTools with the most
 // actions. Periods differ widely, so the plans are made afresh each time.
-func (s *Store) SumTallies(ctx context.Context, workspaceID int64, period stats.Period) (stats.Sums, error) {
+func (s StatsStore) SumTallies(ctx context.Context, workspaceID int64, period stats.Period) (stats.Sums, error) {
 	const inPeriod = ` FROM stats_days WHERE workspace_id = $1 AND day BETWEEN $2 AND $3`
 	ctx, cancel := bounded(ctx)
 	defer cancel()
@@ -33,7 +33,7 @@ func (s *Store) SumTallies(ctx context.Context, workspaceID int64, period stats.
 }
 
 // BacklogByAge measures a workspace's pending approvals.
-func (s *Store) BacklogByAge(ctx context.Context, workspaceID int64) (stats.Backlog, error) {
+func (s StatsStore) BacklogByAge(ctx context.Context, workspaceID int64) (stats.Backlog, error) {
 	type group struct {
 		Index, Pending int
 		Oldest         time.Duration

@@ -29,8 +29,60 @@ const (
 	sealerLock      int64 = 0x61707276_00000002
 )
 
-// Store is the database.
+// Store is the database, divided by subject. Its own methods concern the database as a whole:
+// migrating, backing up, readiness and notifications.
 type Store struct {
+	*connections
+
+	Approvals   ApprovalStore
+	Channels    ChannelStore
+	Erasures    ErasureStore
+	Events      EventStore
+	Freezes     FreezeStore
+	Policies    PolicyStore
+	Principals  PrincipalStore
+	SignIns     SignInStore
+	SigningKeys SigningKeyStore
+	Stats       StatsStore
+	Webhooks    WebhookStore
+	Workspaces  WorkspaceStore
+}
+
+type (
+	ApprovalStore   struct{ *connections }
+	ChannelStore    struct{ *connections }
+	ErasureStore    struct{ *connections }
+	EventStore      struct{ *connections }
+	FreezeStore     struct{ *connections }
+	PolicyStore     struct{ *connections }
+	PrincipalStore  struct{ *connections }
+	SignInStore     struct{ *connections }
+	SigningKeyStore struct{ *connections }
+	StatsStore      struct{ *connections }
+	WebhookStore    struct{ *connections }
+	WorkspaceStore  struct{ *connections }
+)
+
+func newStore(db *connections) *Store {
+	return &Store{
+		connections: db,
+		Approvals:   ApprovalStore{db},
+		Channels:    ChannelStore{db},
+		Erasures:    ErasureStore{db},
+		Events:      EventStore{db},
+		Freezes:     FreezeStore{db},
+		Policies:    PolicyStore{db},
+		Principals:  PrincipalStore{db},
+		SignIns:     SignInStore{db},
+		SigningKeys: SigningKeyStore{db},
+		Stats:       StatsStore{db},
+		Webhooks:    WebhookStore{db},
+		Workspaces:  WorkspaceStore{db},
+	}
+}
+
+// connections are what all the subjects share.
+type connections struct {
 	pool *pool
 	// These carry the calls of an approval's cycle. Reads go apart, so that they wait for no disk.
 	reads, writes *pipeline
@@ -52,7 +104,7 @@ func Open(ctx context.Context, url, directURL string) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	store := &Store{direct: main, replica: rand.Text()}
+	store := newStore(&connections{direct: main, replica: rand.Text()})
 	if directURL != "" {
 		if store.direct, err = parseEndpoint(directURL); err != nil {
 			return nil, err
@@ -157,7 +209,7 @@ func exec(ctx context.Context, db querier, sql string, args ...any) (bool, error
 }
 
 // inTx is for the sealer and for rare changes by admins. Changes to approvals take one round trip.
-func (s *Store) inTx(ctx context.Context, work func(ctx context.Context, tx pgx.Tx) error) error {
+func (s *connections) inTx(ctx context.Context, work func(ctx context.Context, tx pgx.Tx) error) error {
 	ctx, cancel := bounded(ctx)
 	defer cancel()
 	return classify(pgx.BeginFunc(ctx, s.pool, func(tx pgx.Tx) error {

@@ -32,7 +32,7 @@ const selectTimeline = `
 	ORDER BY f.seq`
 
 // Timeline returns an approval's sealed events that follow a number, with each distinct refusal once.
-func (s *Store) Timeline(ctx context.Context, workspace auth.Workspace, approvalID string, after int64, limit int) ([]audit.Event, error) {
+func (s EventStore) Timeline(ctx context.Context, workspace auth.Workspace, approvalID string, after int64, limit int) ([]audit.Event, error) {
 	refusalTypes := []string{approval.EventDecisionRefused, approval.EventRedemptionRefused}
 	return all(ctx, s.pool, func(row pgx.CollectableRow) (audit.Event, error) {
 		e := audit.Event{Workspace: workspace.Name}

@@ -23,26 +23,26 @@ func scanWebhook(row pgx.CollectableRow) (e webhook.Endpoint, err error) {
 	return e, err
 }
 
-// Webhook returns nil if the workspace has no endpoint with this id.
-func (s *Store) Webhook(ctx context.Context, workspaceID int64, id string) (*webhook.Endpoint, error) {
+// Get returns nil if the workspace has no endpoint with this id.
+func (s WebhookStore) Get(ctx context.Context, workspaceID int64, id string) (*webhook.Endpoint, error) {
 	if !ids.Webhook.Matches(id) {
 		return nil, nil
 	}
 	return first(ctx, s.pool, scanWebhook, selectWebhooks+` WHERE w.workspace_id = $1 AND w.id = $2`, workspaceID, id)
 }
 
-// Webhooks lists a workspace's endpoints, oldest first.
-func (s *Store) Webhooks(ctx context.Context, workspaceID int64) ([]webhook.Endpoint, error) {
+// List lists a workspace's endpoints, oldest first.
+func (s WebhookStore) List(ctx context.Context, workspaceID int64) ([]webhook.Endpoint, error) {
 	return all(ctx, s.pool, scanWebhook, selectWebhooks+` WHERE w.workspace_id = $1 ORDER BY w.created_at, w.id`, workspaceID)
 }
 
-// CreateWebhook stores a new endpoint, and sets its time.
-func (s *Store) CreateWebhook(ctx context.Context, caller auth.Caller, e *webhook.Endpoint) error {
-	return s.CreateWebhookIf(ctx, caller, e, func([]webhook.Endpoint) error { return nil })
+// Create stores a new endpoint, and sets its time.
+func (s WebhookStore) Create(ctx context.Context, caller auth.Caller, e *webhook.Endpoint) error {
+	return s.CreateIf(ctx, caller, e, func([]webhook.Endpoint) error { return nil })
 }
 
-// CreateWebhookIf first lets check refuse it. That sees the workspace's endpoints, and none is added meanwhile.
-func (s *Store) CreateWebhookIf(ctx context.Context, caller auth.Caller, e *webhook.Endpoint, check func([]webhook.Endpoint) error) error {
+// CreateIf first lets check refuse it. That sees the workspace's endpoints, and none is added meanwhile.
+func (s WebhookStore) CreateIf(ctx context.Context, caller auth.Caller, e *webhook.Endpoint, check func([]webhook.Endpoint) error) error {
 	address, err := url.Parse(e.URL)
 	if err != nil {
 		return err
@@ -70,24 +70,24 @@ func (s *Store) CreateWebhookIf(ctx context.Context, caller auth.Caller, e *webh
 	})
 }
 
-// RotateWebhookSecret makes the current secret the previous one. If seen is set, it does so only if that
+// RotateSecret makes the current secret the previous one. If seen is set, it does so only if that
 // is the current one, and otherwise reports false.
-func (s *Store) RotateWebhookSecret(ctx context.Context, caller auth.Caller, id string, encrypted, seen []byte) (bool, error) {
+func (s WebhookStore) RotateSecret(ctx context.Context, caller auth.Caller, id string, encrypted, seen []byte) (bool, error) {
 	return s.change(ctx, entryBy(caller, webhook.EventRotated, id, nil), `
 		UPDATE webhooks
 		SET secret = $3, previous_secret = secret, previous_secret_until = clock_timestamp() + make_interval(secs => $4)
 		WHERE workspace_id = $1 AND id = $2 AND secret = coalesce($5, secret)`, encrypted, webhook.RotationOverlap.Seconds(), seen)
 }
 
-// EnableWebhook undoes a receiver's 410.
-func (s *Store) EnableWebhook(ctx context.Context, caller auth.Caller, id string) error {
+// Enable undoes a receiver's 410.
+func (s WebhookStore) Enable(ctx context.Context, caller auth.Caller, id string) error {
 	_, err := s.change(ctx, entryBy(caller, webhook.EventEnabled, id, nil), `
 		UPDATE webhooks SET disabled_at = NULL WHERE workspace_id = $1 AND id = $2 AND disabled_at IS NOT NULL`)
 	return err
 }
 
-// DeleteWebhook removes an endpoint with its deliveries, and their jobs, whose queue nobody would open again.
-func (s *Store) DeleteWebhook(ctx context.Context, caller auth.Caller, id string) error {
+// Delete removes an endpoint with its deliveries, and their jobs, whose queue nobody would open again.
+func (s WebhookStore) Delete(ctx context.Context, caller auth.Caller, id string) error {
 	return s.inTx(ctx, func(ctx context.Context, tx pgx.Tx) error {
 		deleted, err := entryBy(caller, webhook.EventDeleted, id, nil).execRecorded(ctx, tx, `
 			DELETE FROM webhooks WHERE workspace_id = $1 AND id = $2`)

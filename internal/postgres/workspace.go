@@ -9,22 +9,22 @@ import (
 	"github.com/approvald/approvald/internal/platform/ids"
 )
 
-// Workspace returns nil if there is none of this name.
-func (s *Store) Workspace(ctx context.Context, name string) (*auth.Workspace, error) {
+// Get returns nil if there is none of this name.
+func (s WorkspaceStore) Get(ctx context.Context, name string) (*auth.Workspace, error) {
 	return first(ctx, s.pool, pgx.RowToStructByPos[auth.Workspace], `SELECT id, name FROM workspaces WHERE name_key = $1`, ids.Fold(name))
 }
 
-// EnsureWorkspace returns the workspace of this name, and makes it first if it is new.
-func (s *Store) EnsureWorkspace(ctx context.Context, name string) (*auth.Workspace, error) {
+// Ensure returns the workspace of this name, and makes it first if it is new.
+func (s WorkspaceStore) Ensure(ctx context.Context, name string) (*auth.Workspace, error) {
 	_, err := exec(ctx, s.pool, `INSERT INTO workspaces (name, name_key) VALUES ($1, $2) ON CONFLICT DO NOTHING`, name, ids.Fold(name))
 	if err != nil {
 		return nil, err
 	}
-	return s.Workspace(ctx, name)
+	return s.Get(ctx, name)
 }
 
-// Workspaces lists them by name.
-func (s *Store) Workspaces(ctx context.Context) ([]auth.Workspace, error) {
+// List lists them by name.
+func (s WorkspaceStore) List(ctx context.Context) ([]auth.Workspace, error) {
 	return all(ctx, s.pool, pgx.RowToStructByPos[auth.Workspace], `SELECT id, name FROM workspaces ORDER BY name_key`)
 }
 

@@ -45,12 +45,12 @@ func startBackground(
 		return b.Store.Listen(ctx, b.Bus.Missed.Raise, func(topic wake.Topic) { b.Bus.Local.Wake(topic, nil) })
 	}
 	checkpoints := func(ctx context.Context) ([]string, error) {
-		return b.Store.QueueCheckpoints(ctx, cmp.Or(config.CheckpointEvery, DefaultCheckpointEvery))
+		return b.Store.Events.QueueCheckpoints(ctx, cmp.Or(config.CheckpointEvery, DefaultCheckpointEvery))
 	}
 	loops := []loop{
-		{name: "held callbacks", work: b.thenOpen(b.Store.ReleaseCallbacks), every: time.Second},
-		{name: "repeated refusals", work: b.Store.ReportRepeats, every: time.Second},
-		{name: "withheld answers", work: b.thenOpen(b.Store.ResendWithheld), every: time.Second},
+		{name: "held callbacks", work: b.thenOpen(b.Store.Webhooks.ReleaseCallbacks), every: time.Second},
+		{name: "repeated refusals", work: b.Store.Events.ReportRepeats, every: time.Second},
+		{name: "withheld answers", work: b.thenOpen(b.Store.Freezes.ResendWithheld), every: time.Second},
 		{name: "checkpoints", work: b.thenOpen(checkpoints), every: time.Second},
 		{name: "sealer", work: b.seal, every: time.Second, sooner: b.Bus.Unsealed, settle: time.Millisecond},
 		{name: "notifier", work: b.notify, every: 100 * time.Millisecond, sooner: b.Bus.Remote.Urgent},
@@ -64,7 +64,7 @@ func startBackground(
 		{name: "job upkeep", work: queue.KeepUp, every: postgres.UpkeepEvery},
 		{name: "label samples", work: (&postgres.LabelSamples{Store: b.Store}).Refresh, every: time.Minute},
 		{name: "delivery log pruning", work: b.prune, every: time.Hour},
-		{name: "sign-in pruning", work: b.Store.PruneSignIns, every: time.Hour},
+		{name: "sign-in pruning", work: b.Store.SignIns.Prune, every: time.Hour},
 	}
 	if b.Store.CanListen() {
 		loops = append(loops, loop{name: "listener", work: listen, every: time.Second})
@@ -101,7 +101,7 @@ func (b *background) stop(ctx context.Context) error {
 }
 
 func (b *background) seal(ctx context.Context) error {
-	sealed, err := b.Store.Seal(ctx)
+	sealed, err := b.Store.Events.Seal(ctx)
 	if err != nil {
 		return err
 	}
@@ -126,7 +126,7 @@ func (b *background) notify(ctx context.Context) error {
 
 func (b *background) prune(ctx context.Context) error {
 	for ctx.Err() == nil {
-		if found, err := b.Store.PruneDeliveries(ctx); !found {
+		if found, err := b.Store.Webhooks.PruneDeliveries(ctx); !found {
 			return err
 		}
 	}

@@ -88,13 +88,13 @@ type Config struct {
 func Run(ctx context.Context, config Config) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	if err := config.Store.EnsureSigningKeys(context.WithoutCancel(ctx), config.Secrets); err != nil {
+	if err := config.Store.SigningKeys.Ensure(context.WithoutCancel(ctx), config.Secrets); err != nil {
 		return fmt.Errorf("making signing keys: %w", err)
 	}
 	replica := service.Replica{
-		Signing:  signing.NewKeyring(config.Store.SigningKeys, config.Secrets),
+		Signing:  signing.NewKeyring(config.Store.SigningKeys.List, config.Secrets),
 		Store:    config.Store,
-		Keys:     auth.NewAuthenticator(config.Store),
+		Keys:     auth.NewAuthenticator(config.Store.Principals),
 		Bus:      wake.NewBus(),
 		Metrics:  metrics.New(config.Store.BacklogsAndReadiness),
 		Stopping: ctx.Done(),

@@ -55,7 +55,7 @@ func (s *Approvals) transition(
 
 // apply returns nil if the change lost a race.
 func (s *Approvals) apply(ctx context.Context, caller auth.Caller, change approval.Change) (*approval.Approval, error) {
-	if applied, err := s.Store.ApplyChange(ctx, caller.Actor(), change); !applied {
+	if applied, err := s.Store.Approvals.ApplyChange(ctx, caller.Actor(), change); !applied {
 		return nil, err
 	}
 	s.announce(change)
@@ -70,7 +70,7 @@ func (s *Approvals) transitionCached(
 	if err := caller.Require(permission); err != nil {
 		return nil, err
 	}
-	if a, err := s.Store.Cached(ctx, scopeOf(caller), id); a != nil && err == nil {
+	if a, err := s.Store.Approvals.Cached(ctx, scopeOf(caller), id); a != nil && err == nil {
 		if change, err := rule(a); err == nil && change.Event != "" {
 			if changed, err := s.apply(ctx, caller, change); changed != nil || err != nil {
 				return changed, err

@@ -78,7 +78,7 @@ func (s *Approvals) prepare(
 	conditions := postgres.Conditions{PolicyVersion: s.policies.latestKnown(fresh.WorkspaceID)}
 	if !assume {
 		var err error
-		if conditions, err = s.Store.Conditions(ctx, &fresh); err != nil {
+		if conditions, err = s.Store.Approvals.Conditions(ctx, &fresh); err != nil {
 			return nil, err
 		}
 	}
@@ -111,7 +111,7 @@ func (s *Approvals) checkRepeats(ctx context.Context, fresh *approval.Approval, 
 	if limit.MaxRejections == 0 {
 		return nil
 	}
-	throttled, err := s.Store.Throttled(ctx, fresh, limit.MaxRejections, limit.Within)
+	throttled, err := s.Store.Approvals.Throttled(ctx, fresh, limit.MaxRejections, limit.Within)
 	for _, call := range throttled {
 		if fresh.Requirements[call.Action].Effect == approval.Reviewed {
 			refusal := problem.New(problem.TooManyRepeats, "people have rejected this exact call of %s %s, "+
@@ -131,7 +131,7 @@ func (s *Approvals) callbackWebhookID(ctx context.Context, caller auth.Caller, c
 	if err != nil {
 		return "", problem.At("/callback_url", "%v", err)
 	}
-	endpoints, err := s.Store.Webhooks(ctx, caller.Workspace.ID)
+	endpoints, err := s.Store.Webhooks.List(ctx, caller.Workspace.ID)
 	if err != nil {
 		return "", err
 	}
@@ -145,7 +145,7 @@ func (s *Approvals) callbackWebhookID(ctx context.Context, caller auth.Caller, c
 
 // currentFor returns nil if the agent has no approval under the request's names.
 func (s *Approvals) currentFor(ctx context.Context, caller auth.Caller, request approval.Request) (*approval.Approval, error) {
-	found, err := s.Store.CurrentApprovalIDs(ctx, scopeOf(caller), "", request.ThreadID, request.InterruptID)
+	found, err := s.Store.Approvals.CurrentIDs(ctx, scopeOf(caller), "", request.ThreadID, request.InterruptID)
 	if len(found) == 0 {
 		return nil, err
 	}
@@ -154,7 +154,7 @@ func (s *Approvals) currentFor(ctx context.Context, caller auth.Caller, request 
 
 // insert returns nil if it lost a race.
 func (s *Approvals) insert(ctx context.Context, caller auth.Caller, creation *postgres.Creation) (*approval.Approval, error) {
-	if created, err := s.Store.CreateApproval(ctx, caller.Actor(), creation); !created {
+	if created, err := s.Store.Approvals.Create(ctx, caller.Actor(), creation); !created {
 		return nil, err
 	}
 	if creation.Superseding != nil {
@@ -169,5 +169,5 @@ func (s *Approvals) insert(ctx context.Context, caller auth.Caller, creation *po
 	} else {
 		s.quota.add(agentOf(a), 1)
 	}
-	return a, s.Store.AddEarlier(ctx, a)
+	return a, s.Store.Approvals.AddEarlier(ctx, a)
 }

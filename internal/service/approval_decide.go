@@ -34,7 +34,7 @@ func (s *Approvals) decisionContext(
 	if err != nil || !a.DependsOnPeople() && !mayChangeRules {
 		return person, decisionContext, err
 	}
-	principals, err := s.Store.PrincipalsNamed(ctx, a.WorkspaceID, append(a.Voters(), caller.Name))
+	principals, err := s.Store.Principals.Named(ctx, a.WorkspaceID, append(a.Voters(), caller.Name))
 	if err != nil {
 		return person, decisionContext, err
 	}

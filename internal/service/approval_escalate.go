@@ -13,7 +13,7 @@ import (
 // SweepEscalations takes a batch of the reminders and escalations that are due. Each is a change like
 // any other, so of the replicas that try it one wins, and none can follow the approval's closing.
 func (s *Approvals) SweepEscalations(ctx context.Context) error {
-	due, err := s.Store.DueToEscalate(ctx)
+	due, err := s.Store.Approvals.DueToEscalate(ctx)
 	if err != nil {
 		return err
 	}
@@ -36,7 +36,7 @@ func (s *Approvals) escalate(ctx context.Context, due wake.Topic) error {
 	if change.Event == "" {
 		return nil
 	}
-	applied, err := s.Store.ApplyChange(ctx, audit.Actor{Entrance: audit.System}, change)
+	applied, err := s.Store.Approvals.ApplyChange(ctx, audit.Actor{Entrance: audit.System}, change)
 	if applied {
 		s.announce(change)
 	}

@@ -19,7 +19,7 @@ func (s *Approvals) SweepOverdue(ctx context.Context) error {
 
 func (s *Approvals) expireOverdue(ctx context.Context, workspaceID int64) error {
 	for ctx.Err() == nil {
-		expired, err := s.Store.ExpireOverdue(ctx, workspaceID)
+		expired, err := s.Store.Approvals.ExpireOverdue(ctx, workspaceID)
 		s.announceExpired(expired)
 		if err != nil {
 			return err
@@ -33,7 +33,7 @@ func (s *Approvals) expireOverdue(ctx context.Context, workspaceID int64) error 
 
 // allowOverdue has rules approve a batch of what they allow at the deadline. Reading one does that.
 func (s *Approvals) allowOverdue(ctx context.Context, workspaceID int64) error {
-	due, err := s.Store.DueToBeAllowed(ctx, workspaceID)
+	due, err := s.Store.Approvals.DueToBeAllowed(ctx, workspaceID)
 	if err != nil {
 		return err
 	}
@@ -52,13 +52,13 @@ func (s *Approvals) allowOverdue(ctx context.Context, workspaceID int64) error {
 
 // expire writes what its deadline makes of an overdue approval, unless somebody else does so first.
 func (s *Approvals) expire(ctx context.Context, a *approval.Approval) error {
-	expired, err := s.Store.Expire(ctx, a.WorkspaceID, a.ID)
+	expired, err := s.Store.Approvals.Expire(ctx, a.WorkspaceID, a.ID)
 	s.announceExpired(expired)
 	if err != nil || len(expired) > 0 || !a.AllowsAtDeadline() {
 		return err
 	}
 	change := a.AllowAtDeadline()
-	applied, err := s.Store.ApplyChange(ctx, audit.Actor{Entrance: audit.System}, change)
+	applied, err := s.Store.Approvals.ApplyChange(ctx, audit.Actor{Entrance: audit.System}, change)
 	if applied {
 		s.announce(change)
 	}

@@ -25,7 +25,7 @@ func (s *Approvals) List(
 	if err := s.settleOverdue(ctx, caller.Workspace.ID); err != nil {
 		return page, err
 	}
-	if page, err = s.Store.ListApprovals(ctx, scopeOf(caller), filter, request); err != nil {
+	if page, err = s.Store.Approvals.List(ctx, scopeOf(caller), filter, request); err != nil {
 		return page, err
 	}
 	page = withFewRepeats(page)
@@ -33,10 +33,10 @@ func (s *Approvals) List(
 	for i := range page.Items {
 		listed[i] = &page.Items[i]
 	}
-	if err := s.Store.AddConflictedPeople(ctx, scopeOf(caller), listed...); err != nil {
+	if err := s.Store.Approvals.AddConflictedPeople(ctx, scopeOf(caller), listed...); err != nil {
 		return page, err
 	}
-	err = s.Store.AddEarlier(ctx, listed...)
+	err = s.Store.Approvals.AddEarlier(ctx, listed...)
 	size := 0
 	for i, a := range listed {
 		if size > maxMaskedListed {
@@ -73,7 +73,7 @@ func endBefore(page paging.Page[approval.Approval], end int) paging.Page[approva
 func (s *Approvals) settleOverdue(ctx context.Context, workspaceID int64) error {
 	const patience, pause = time.Second, 10 * time.Millisecond
 	for waited := time.Duration(0); waited < patience; waited += pause {
-		if overdue, err := s.Store.HasOverdue(ctx, workspaceID); !overdue {
+		if overdue, err := s.Store.Approvals.HasOverdue(ctx, workspaceID); !overdue {
 			return err
 		}
 		if waited > 0 {

@@ -55,7 +55,7 @@ func (s *Approvals) NextFor(ctx context.Context, caller auth.Caller, filter appr
 }
 
 func (s *Approvals) viewer(ctx context.Context, caller auth.Caller) (*approval.QueueViewer, error) {
-	principals, err := s.Store.Principals(ctx, caller.Workspace.ID)
+	principals, err := s.Store.Principals.List(ctx, caller.Workspace.ID)
 	viewer := &approval.QueueViewer{Person: PersonOf(caller.Principal), OwnedAgents: []int64{}}
 	for _, principal := range principals {
 		if viewer.Is(principal.Owner) {
@@ -70,7 +70,7 @@ func (s *Approvals) LatestChange(ctx context.Context, caller auth.Caller) (int64
 	if err := caller.Require(auth.Read); err != nil {
 		return 0, err
 	}
-	head, err := s.Store.Head(ctx, caller.Workspace.ID)
+	head, err := s.Store.Events.Head(ctx, caller.Workspace.ID)
 	return head.Seq, err
 }
 

@@ -33,7 +33,7 @@ func (s *Approvals) Thread(ctx context.Context, caller auth.Caller, agent, threa
 		return thread, problem.New(problem.NotFound, "there is no approval in this thread that this key may see")
 	}
 	filter.Statuses = []approval.Status{approval.Pending}
-	thread.Open, _, err = s.Store.MatchingIDs(ctx, scopeOf(caller), filter, maxOpenListed)
+	thread.Open, _, err = s.Store.Approvals.MatchingIDs(ctx, scopeOf(caller), filter, maxOpenListed)
 	return thread, err
 }
 

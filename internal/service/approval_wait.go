@@ -41,7 +41,7 @@ func (s *Approvals) Wait(ctx context.Context, caller auth.Caller, id string, wai
 	w := &Waiter{approvals: s, caller: caller, id: id, until: time.Now().Add(min(wait, MaxWait))}
 	// Subscribing comes before reading, so that no change can fall between the two.
 	w.woken, w.unsubscribe = s.Bus.Local.Subscribe(wake.Topic{WorkspaceID: caller.Workspace.ID, ApprovalID: id})
-	left, err := s.Store.TimeLeft(ctx, scopeOf(caller), id)
+	left, err := s.Store.Approvals.TimeLeft(ctx, scopeOf(caller), id)
 	if left > 0 {
 		w.expiry = time.Now().Add(left)
 		return nil, w, nil
@@ -121,7 +121,7 @@ func (s *Approvals) SweepWaiters(ctx context.Context) error {
 	if len(topics) == 0 {
 		return nil
 	}
-	closed, err := s.Store.Closed(ctx, topics)
+	closed, err := s.Store.Approvals.Closed(ctx, topics)
 	for _, topic := range closed {
 		s.Bus.Local.Wake(topic, nil)
 	}

@@ -51,7 +51,7 @@ type Limits struct {
 // NewApprovals makes an Approvals.
 func NewApprovals(replica Replica, limits Limits) *Approvals {
 	return &Approvals{
-		replica, limits, newQuota(limits.MaxPending, replica.Store.PendingCount), newPolicyCache(replica.Store), semaphore.NewWeighted(roomForLarge),
+		replica, limits, newQuota(limits.MaxPending, replica.Store.Approvals.PendingCount), newPolicyCache(replica.Store), semaphore.NewWeighted(roomForLarge),
 	}
 }
 
@@ -61,7 +61,7 @@ func (s *Approvals) CurrentID(ctx context.Context, caller auth.Caller, agent, th
 	if err := caller.Require(auth.Read); err != nil {
 		return "", err
 	}
-	found, err := s.Store.CurrentApprovalIDs(ctx, scopeOf(caller), agent, threadID, interruptID)
+	found, err := s.Store.Approvals.CurrentIDs(ctx, scopeOf(caller), agent, threadID, interruptID)
 	switch {
 	case err != nil:
 		return "", err
@@ -77,7 +77,7 @@ func (s *Approvals) CurrentID(ctx context.Context, caller auth.Caller, agent, th
 // see "expired" and later "decided".
 func (s *Approvals) load(ctx context.Context, scope postgres.Scope, id string) (*approval.Approval, error) {
 	for tries := 0; ; tries++ {
-		a, err := s.Store.Approval(ctx, scope, id)
+		a, err := s.Store.Approvals.Get(ctx, scope, id)
 		switch {
 		case err != nil:
 			return nil, err

@@ -83,7 +83,7 @@ func (s *Audit) readSealed(
 		if err := s.awaitSealed(ctx, workspace.ID); err != nil {
 			return audit.Head{}, err
 		}
-		head, err := s.store.ExportAudit(ctx, workspace, unmasked, begin, each)
+		head, err := s.store.Events.Export(ctx, workspace, unmasked, begin, each)
 		if !errors.Is(err, postgres.ErrUnsealedErasure) || tries == maxExportTries {
 			return head, err
 		}
@@ -91,11 +91,11 @@ func (s *Audit) readSealed(
 }
 
 func (s *Audit) awaitSealed(ctx context.Context, workspaceID int64) error {
-	return s.store.AwaitSealed(ctx, workspaceID, func() error { return s.seal(ctx) })
+	return s.store.Events.AwaitSealed(ctx, workspaceID, func() error { return s.seal(ctx) })
 }
 
 func (s *Audit) signLatest(ctx context.Context, workspaceID int64) (audit.Checkpoint, error) {
-	head, err := s.store.Head(ctx, workspaceID)
+	head, err := s.store.Events.Head(ctx, workspaceID)
 	if err != nil {
 		return audit.Checkpoint{}, err
 	}

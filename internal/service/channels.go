@@ -52,7 +52,7 @@ func (s Channels) Create(ctx context.Context, caller auth.Caller, wanted notify.
 		wanted.Secret = webhook.NewSecret()
 		wanted.EncryptedSecret = s.Notifier.Secrets.Encrypt(wanted.Secret, wanted.ID)
 	}
-	if err := s.Notifier.Store.CreateChannel(ctx, caller, &wanted); err != nil {
+	if err := s.Notifier.Store.Channels.Create(ctx, caller, &wanted); err != nil {
 		return nil, err
 	}
 	s.Notifier.Bus.Unsealed.Raise()
@@ -83,7 +83,7 @@ func (s Channels) List(ctx context.Context, caller auth.Caller) ([]notify.Channe
 	if err := caller.Require(auth.Manage); err != nil {
 		return nil, err
 	}
-	channels, err := s.Notifier.Store.Channels(ctx, caller.Workspace.ID)
+	channels, err := s.Notifier.Store.Channels.List(ctx, caller.Workspace.ID)
 	if err != nil {
 		return nil, err
 	}
@@ -95,7 +95,7 @@ func (s Channels) Failing(ctx context.Context, caller auth.Caller) (names []stri
 	if err := caller.Require(auth.SeeOutages); err != nil {
 		return nil, err
 	}
-	channels, err := s.Notifier.Store.Channels(ctx, caller.Workspace.ID)
+	channels, err := s.Notifier.Store.Channels.List(ctx, caller.Workspace.ID)
 	for _, channel := range channels {
 		if channel.Failing() || s.Notifier.notSetUp(channel.Type) != "" {
 			names = append(names, channel.Name)
@@ -109,7 +109,7 @@ func (s Channels) Get(ctx context.Context, caller auth.Caller, idOrName string) 
 	if err := caller.Require(auth.Manage); err != nil {
 		return nil, err
 	}
-	channel, err := s.Notifier.Store.Channel(ctx, caller.Workspace.ID, idOrName)
+	channel, err := s.Notifier.Store.Channels.Get(ctx, caller.Workspace.ID, idOrName)
 	if channel == nil {
 		return nil, cmp.Or[error](err, problem.New(problem.NotFound, "this workspace has no channel with this id or name"))
 	}
@@ -118,7 +118,7 @@ func (s Channels) Get(ctx context.Context, caller auth.Caller, idOrName string) 
 }
 
 func (s Channels) addHealth(ctx context.Context, caller auth.Caller, channels []notify.Channel) error {
-	unsent, err := s.Notifier.Store.UnsentNotices(ctx, caller.Workspace.ID)
+	unsent, err := s.Notifier.Store.Channels.UnsentNotices(ctx, caller.Workspace.ID)
 	for i := range channels {
 		channel := &channels[i]
 		channel.Waiting, channel.LastError = unsent[channel.ID], cmp.Or(s.Notifier.notSetUp(channel.Type), channel.LastError)
@@ -139,7 +139,7 @@ func (s Channels) Update(ctx context.Context, caller auth.Caller, idOrName strin
 		}
 		update.To = channel.To
 	}
-	if err := s.Notifier.Store.UpdateChannel(ctx, caller, channel.ID, update.apply); err != nil {
+	if err := s.Notifier.Store.Channels.Update(ctx, caller, channel.ID, update.apply); err != nil {
 		return nil, err
 	}
 	s.Notifier.Bus.Unsealed.Raise()
@@ -153,7 +153,7 @@ func (s Channels) Delete(ctx context.Context, caller auth.Caller, idOrName strin
 		return err
 	}
 	defer s.Notifier.Bus.Unsealed.Raise()
-	return s.Notifier.Store.DeleteChannel(ctx, caller, channel)
+	return s.Notifier.Store.Channels.Delete(ctx, caller, channel)
 }
 
 // Test sends a message now, and fails with the cause unless everybody was sent it.
@@ -166,7 +166,7 @@ func (s Channels) Test(ctx context.Context, caller auth.Caller, idOrName string)
 	result := s.Notifier.attempt(context.WithoutCancel(ctx), notify.Notice{
 		ID: ids.Notice.New(), Kind: notify.Test, Workspace: caller.Workspace, Channel: *channel, Link: s.Notifier.InboxURL + "/",
 	}, "")
-	if err := s.Notifier.Store.RecordTest(ctx, *channel, result); err != nil {
+	if err := s.Notifier.Store.Channels.RecordTest(ctx, *channel, result); err != nil {
 		return nil, err
 	}
 	if result.Failure != nil {

@@ -41,17 +41,17 @@ type Deliverer struct {
 // Deliver makes one attempt, and returns how long to wait for the next, or 0 if there is none.
 func (s Deliverer) Deliver(ctx context.Context, job postgres.DeliveryJob) (time.Duration, error) {
 	store := s.Approvals.Store
-	delivery, err := store.Delivery(ctx, job.WorkspaceID, job.DeliveryID)
+	delivery, err := store.Webhooks.Delivery(ctx, job.WorkspaceID, job.DeliveryID)
 	if delivery == nil || delivery.Status != webhook.Pending || delivery.Round != job.Round {
 		return 0, err
 	}
-	switch held, err := store.UnderRestoreFreeze(ctx, delivery.WorkspaceID); {
+	switch held, err := store.Freezes.UnderRestoreFreeze(ctx, delivery.WorkspaceID); {
 	case err != nil:
 		return 0, err
 	case held:
 		return waitForThaw(ctx), nil
 	}
-	endpoint, err := store.Webhook(ctx, delivery.WorkspaceID, delivery.WebhookID)
+	endpoint, err := store.Webhooks.Get(ctx, delivery.WorkspaceID, delivery.WebhookID)
 	if endpoint == nil {
 		return 0, err
 	}
@@ -61,7 +61,7 @@ func (s Deliverer) Deliver(ctx context.Context, job postgres.DeliveryJob) (time.
 	} else if err != nil {
 		return 0, err
 	}
-	if err := store.RecordAttempt(ctx, *delivery, outcome); err != nil {
+	if err := store.Webhooks.RecordAttempt(ctx, *delivery, outcome); err != nil {
 		return 0, err
 	}
 	s.Approvals.Metrics.DeliveryAttempts.WithLabelValues(string(outcome.Status)).Inc()

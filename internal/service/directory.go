@@ -55,7 +55,7 @@ func (s Directory) createKey(ctx context.Context, caller auth.Caller, wanted aut
 		return auth.Key{}, err
 	}
 	defer s.Changed()
-	return s.Store.CreateKeyIf(ctx, caller, wanted, check)
+	return s.Store.Principals.CreateKeyIf(ctx, caller, wanted, check)
 }
 
 // Keys lists the workspace's keys.
@@ -63,7 +63,7 @@ func (s Directory) Keys(ctx context.Context, caller auth.Caller) ([]auth.Key, er
 	if err := caller.Require(auth.Manage); err != nil {
 		return nil, err
 	}
-	return s.Store.Keys(ctx, caller.Workspace.ID)
+	return s.Store.Principals.Keys(ctx, caller.Workspace.ID)
 }
 
 // RevokeKey ends a key for good. Repeating it changes nothing.
@@ -71,7 +71,7 @@ func (s Directory) RevokeKey(ctx context.Context, caller auth.Caller, id string)
 	if err := caller.Require(auth.Manage); err != nil {
 		return err
 	}
-	found, err := s.Store.RevokeKey(ctx, caller, id)
+	found, err := s.Store.Principals.RevokeKey(ctx, caller, id)
 	if err != nil {
 		return err
 	}
@@ -87,7 +87,7 @@ func (s Directory) Principals(ctx context.Context, caller auth.Caller) ([]auth.P
 	if err := caller.Require(auth.Manage); err != nil {
 		return nil, err
 	}
-	return s.Store.Principals(ctx, caller.Workspace.ID)
+	return s.Store.Principals.List(ctx, caller.Workspace.ID)
 }
 
 // PrincipalUpdate leaves a nil field as it is, and clears an empty one.
@@ -143,7 +143,7 @@ func (s Directory) UpdatePrincipal(ctx context.Context, caller auth.Caller, name
 		return nil, err
 	}
 	defer s.Changed()
-	principal, err := s.Store.UpdatePrincipal(ctx, caller, name, func(p *auth.Principal) error {
+	principal, err := s.Store.Principals.Update(ctx, caller, name, func(p *auth.Principal) error {
 		if update.overtaken(*p) {
 			return errOvertaken()
 		}

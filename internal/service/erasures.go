@@ -49,7 +49,7 @@ func (s Erasures) Erase(ctx context.Context, caller auth.Caller, selector erasur
 	var erased []erasure.Item
 	count := 0
 	for !dryRun {
-		batch, err := s.Store.Erase(ctx, caller.Workspace.ID, caller.Actor(), selector)
+		batch, err := s.Store.Erasures.Erase(ctx, caller.Workspace.ID, caller.Actor(), selector)
 		if err != nil {
 			return report, err
 		}
@@ -60,7 +60,7 @@ func (s Erasures) Erase(ctx context.Context, caller auth.Caller, selector erasur
 		erased, count = append(erased, batch[:min(len(batch), erasure.MaxListed-len(erased))]...), count+len(batch)
 	}
 	// Surveying last shows what was really left.
-	if report, err = s.Store.SurveyErasure(ctx, caller.Workspace.ID, selector); err != nil {
+	if report, err = s.Store.Erasures.Survey(ctx, caller.Workspace.ID, selector); err != nil {
 		return report, err
 	}
 	if report.DryRun = dryRun; !dryRun {
@@ -77,7 +77,7 @@ func (s Erasures) oneLabel(ctx context.Context, workspaceID int64, selector labe
 		return selector, nil
 	}
 	selector = selector.AtFirstColon()
-	keys, err := s.Store.LabelKeys(ctx, workspaceID, selector.Pair)
+	keys, err := s.Store.Erasures.LabelKeys(ctx, workspaceID, selector.Pair)
 	for _, key := range keys {
 		if key != selector.Key {
 			return selector, problem.At("/label", "could mean the key %s or the key %s, so nothing was erased; put the key in double quotes, as in %s",
@@ -90,7 +90,7 @@ func (s Erasures) oneLabel(ctx context.Context, workspaceID int64, selector labe
 // expireOverdue lets an approval past its deadline count as closed.
 func (s Erasures) expireOverdue(ctx context.Context, workspaceID int64) error {
 	for {
-		expired, err := s.Store.ExpireOverdue(ctx, workspaceID)
+		expired, err := s.Store.Approvals.ExpireOverdue(ctx, workspaceID)
 		if s.announceExpired != nil {
 			s.announceExpired(expired)
 		}
@@ -103,10 +103,10 @@ func (s Erasures) expireOverdue(ctx context.Context, workspaceID int64) error {
 // ApplyRetention erases, in every workspace, what has been closed for longer than the period. It
 // returns how many that was, even with an error.
 func (s Erasures) ApplyRetention(ctx context.Context, period time.Duration) (erased int, err error) {
-	workspaces, err := s.Store.Workspaces(ctx)
+	workspaces, err := s.Store.Workspaces.List(ctx)
 	for _, workspace := range workspaces {
 		for ctx.Err() == nil {
-			batch, err := s.Store.EraseOlder(ctx, workspace.ID, period)
+			batch, err := s.Store.Erasures.EraseOlder(ctx, workspace.ID, period)
 			if err != nil {
 				return erased, err
 			}
@@ -133,12 +133,12 @@ func (s Erasures) PlaceHold(ctx context.Context, caller auth.Caller, hold erasur
 	}
 	defer s.Changed()
 	hold.ID, hold.CreatedBy = ids.Hold.New(), caller.Name
-	err := s.Store.PlaceHold(ctx, caller, &hold)
+	err := s.Store.Erasures.PlaceHold(ctx, caller, &hold)
 	if err != nil {
 		return hold, err
 	}
 	// Counting comes last, so that a slow count can neither delay the hold nor undo it.
-	if hold.Approvals, err = s.Store.CountHeld(ctx, caller.Workspace.ID, hold.ID); err != nil {
+	if hold.Approvals, err = s.Store.Erasures.CountHeld(ctx, caller.Workspace.ID, hold.ID); err != nil {
 		detail := fmt.Sprintf("the hold %s is placed, but what it covers could not be counted; list the holds to see", hold.ID)
 		return hold, &problem.Error{Code: problem.Unavailable, Detail: detail, Cause: err}
 	}
@@ -150,7 +150,7 @@ func (s Erasures) requireApprovals(ctx context.Context, workspaceID int64, appro
 	if len(approvalIDs) == 0 {
 		return nil
 	}
-	found, err := s.Store.SurveyErasure(ctx, workspaceID, erasure.Selector{ApprovalIDs: approvalIDs})
+	found, err := s.Store.Erasures.Survey(ctx, workspaceID, erasure.Selector{ApprovalIDs: approvalIDs})
 	if err != nil {
 		return err
 	}
@@ -168,7 +168,7 @@ func (s Erasures) Holds(ctx context.Context, caller auth.Caller) ([]erasure.Lega
 	if err := caller.Require(auth.Manage); err != nil {
 		return nil, err
 	}
-	return s.Store.Holds(ctx, caller.Workspace.ID)
+	return s.Store.Erasures.Holds(ctx, caller.Workspace.ID)
 }
 
 // ReleaseHold ends a hold.
@@ -177,7 +177,7 @@ func (s Erasures) ReleaseHold(ctx context.Context, caller auth.Caller, id string
 		return err
 	}
 	defer s.Changed()
-	found, err := s.Store.ReleaseHold(ctx, caller, id)
+	found, err := s.Store.Erasures.ReleaseHold(ctx, caller, id)
 	if err == nil && !found {
 		err = problem.New(problem.NotFound, "this workspace has no hold with this id")
 	}

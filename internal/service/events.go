@@ -23,7 +23,7 @@ func (s Events) List(ctx context.Context, caller auth.Caller, after int64, limit
 	if err := caller.Require(auth.ReadEvents); err != nil {
 		return nil, false, err
 	}
-	events, err = s.Store.Events(ctx, caller.Workspace, after, limit+1)
+	events, err = s.Store.Events.List(ctx, caller.Workspace, after, limit+1)
 	return firstEvents(events, limit, err)
 }
 

@@ -37,12 +37,12 @@ func (s Incidents) Freeze(ctx context.Context, caller auth.Caller, wanted incide
 	}
 	wanted.ID, wanted.Agent = ids.Freeze.New(), agent.Name
 	defer s.Bus.Unsealed.Raise()
-	stored, err := s.Store.PlaceFreeze(ctx, caller, wanted, agent.ID)
+	stored, err := s.Store.Freezes.Place(ctx, caller, wanted, agent.ID)
 	inForce := stored != nil
 	if inForce && !stored.ByAdmin {
 		// Otherwise `recovery thaw` would take it for the restore's alone, and end it.
 		stored.ByAdmin, stored.Reason = true, wanted.Reason
-		inForce, err = s.Store.JoinFreeze(ctx, caller, *stored)
+		inForce, err = s.Store.Freezes.Join(ctx, caller, *stored)
 	}
 	if err != nil {
 		return freeze, false, err
@@ -58,7 +58,7 @@ func (s Incidents) namedAgent(ctx context.Context, caller auth.Caller, name stri
 	if name == "" {
 		return auth.Principal{}, nil
 	}
-	agent, err := s.Store.Principal(ctx, caller.Workspace.ID, name)
+	agent, err := s.Store.Principals.Get(ctx, caller.Workspace.ID, name)
 	switch {
 	case err != nil:
 		return auth.Principal{}, err
@@ -73,7 +73,7 @@ func (s Incidents) Freezes(ctx context.Context, caller auth.Caller) ([]incident.
 	if err := caller.Require(auth.SeeOutages); err != nil {
 		return nil, err
 	}
-	return s.Store.Freezes(ctx, caller.Workspace.ID)
+	return s.Store.Freezes.List(ctx, caller.Workspace.ID)
 }
 
 // freezeByID returns nil if no such freeze is in force.
@@ -98,7 +98,7 @@ func (s Incidents) Thaw(ctx context.Context, caller auth.Caller, id string) erro
 	if err != nil {
 		return err
 	}
-	ended, err := s.thaw(ctx, caller, id, s.Store.Thaw)
+	ended, err := s.thaw(ctx, caller, id, s.Store.Freezes.Thaw)
 	if err == nil && !ended {
 		return problem.New(problem.NotFound, "this workspace has no freeze with this id; the list of freezes shows them")
 	}
@@ -135,7 +135,7 @@ func (s Incidents) Reject(ctx context.Context, caller auth.Caller, rejection inc
 		return report, err
 	}
 	rejection.Filter.Statuses = []approval.Status{approval.Pending}
-	oldest, matched, err := s.Store.MatchingIDs(ctx, scopeOf(caller), rejection.Filter, incident.MaxRejections)
+	oldest, matched, err := s.Store.Approvals.MatchingIDs(ctx, scopeOf(caller), rejection.Filter, incident.MaxRejections)
 	if err != nil {
 		return report, err
 	}

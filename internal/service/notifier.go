@@ -35,7 +35,7 @@ type Notifier struct {
 // Send sends what a channel has due, and returns how long to wait before it is called again, or 0 if it need not be.
 func (s *Notifier) Send(ctx context.Context, job postgres.ChannelJob) (time.Duration, error) {
 	for started := time.Now(); time.Since(started) < tellFor && ctx.Err() == nil; {
-		turn, pause, err := s.Store.LeaseChannel(ctx, job)
+		turn, pause, err := s.Store.Channels.Lease(ctx, job)
 		switch {
 		case turn != nil:
 			if taken, err := s.takeIfRoom(ctx, turn); err != nil {
@@ -56,9 +56,9 @@ func (s *Notifier) takeIfRoom(ctx context.Context, turn *postgres.ChannelLease) 
 	if turn.ApprovalID == "" || !turn.Notice.Channel.Type.ShowsContent() {
 		return true, s.take(ctx, turn)
 	}
-	size, err := s.Store.ContentBytes(ctx, turn.Notice.Workspace.ID, turn.ApprovalID)
+	size, err := s.Store.Approvals.ContentBytes(ctx, turn.Notice.Workspace.ID, turn.ApprovalID)
 	if err != nil || size > largeApproval && !s.Large.TryAcquire(1) {
-		return false, errors.Join(err, s.Store.AbandonLease(ctx, turn, false))
+		return false, errors.Join(err, s.Store.Channels.AbandonLease(ctx, turn, false))
 	}
 	if size > largeApproval {
 		defer s.Large.Release(1)
@@ -73,7 +73,7 @@ func (s *Notifier) take(ctx context.Context, turn *postgres.ChannelLease) error 
 	if turn.ApprovalID != "" {
 		a, err := s.subjectOf(ctx, turn)
 		if err != nil || a.Status != approval.Pending && turn.Ref == "" {
-			return errors.Join(err, s.Store.AbandonLease(ctx, turn, err == nil))
+			return errors.Join(err, s.Store.Channels.AbandonLease(ctx, turn, err == nil))
 		}
 		notice.Approval, notice.Agent, notice.Tools, notice.Deadline = a, a.Agent, a.Tools(), a.ExpiresAt
 		notice.Link = s.InboxURL + "/approvals/" + a.ID
@@ -85,22 +85,22 @@ func (s *Notifier) take(ctx context.Context, turn *postgres.ChannelLease) error 
 		narrowed := *notice
 		narrowed.Channel.To = slices.DeleteFunc(slices.Clone(turn.DeferredTo), func(to string) bool { return !slices.Contains(notice.Channel.To, to) })
 		if len(narrowed.Channel.To) == 0 { // They have left the channel.
-			return s.Store.AbandonLease(ctx, turn, true)
+			return s.Store.Channels.AbandonLease(ctx, turn, true)
 		}
 		result = s.attempt(ctx, narrowed, "").OnlyFor(narrowed.Channel.To)
 	}
 	if !result.Delivered() && errors.Is(ctx.Err(), context.Canceled) {
-		return errors.Join(ctx.Err(), s.Store.AbandonLease(ctx, turn, false)) // This replica is stopping; it was not the channel's fault.
+		return errors.Join(ctx.Err(), s.Store.Channels.AbandonLease(ctx, turn, false)) // This replica is stopping; it was not the channel's fault.
 	}
 	defer s.Bus.Unsealed.Raise()
-	return s.Store.FinishLease(ctx, turn, result)
+	return s.Store.Channels.FinishLease(ctx, turn, result)
 }
 
 // subjectOf reads only as much of the approval as the channel may show.
 func (s *Notifier) subjectOf(ctx context.Context, turn *postgres.ChannelLease) (*approval.Approval, error) {
 	workspaceID := turn.Notice.Workspace.ID
 	if !turn.Notice.Channel.Type.ShowsContent() {
-		if a, err := s.Store.Outline(ctx, workspaceID, turn.ApprovalID); err != nil || a != nil && !a.Overdue() {
+		if a, err := s.Store.Approvals.Outline(ctx, workspaceID, turn.ApprovalID); err != nil || a != nil && !a.Overdue() {
 			return a, err
 		}
 	}

@@ -18,7 +18,7 @@ func (s *Approvals) Count(ctx context.Context, caller auth.Caller, filter approv
 	if err := s.settleOverdue(ctx, caller.Workspace.ID); err != nil {
 		return 0, err
 	}
-	return s.Store.CountApprovals(ctx, scopeOf(caller), filter, limit)
+	return s.Store.Stats.CountApprovals(ctx, scopeOf(caller), filter, limit)
 }
 
 // Backlog is the part of a report that does not wait for the counting.
@@ -29,7 +29,7 @@ func (s Stats) Backlog(ctx context.Context, caller auth.Caller) (stats.Backlog, 
 	if err := s.settleOverdue(ctx, caller.Workspace.ID); err != nil {
 		return stats.Backlog{}, err
 	}
-	return s.Store.BacklogByAge(ctx, caller.Workspace.ID)
+	return s.Store.Stats.BacklogByAge(ctx, caller.Workspace.ID)
 }
 
 // WebhookHealth is how a workspace's deliveries are going.
@@ -60,11 +60,11 @@ func (s Webhooks) Health(ctx context.Context, caller auth.Caller) (health Webhoo
 	if err := caller.Require(auth.ReadEvents); err != nil {
 		return health, err
 	}
-	endpoints, err := s.Store.Webhooks(ctx, caller.Workspace.ID)
+	endpoints, err := s.Store.Webhooks.List(ctx, caller.Workspace.ID)
 	if err != nil {
 		return health, err
 	}
-	undelivered, err := s.Store.Undelivered(ctx, caller.Workspace.ID)
+	undelivered, err := s.Store.Stats.Undelivered(ctx, caller.Workspace.ID)
 	if err != nil {
 		return health, err
 	}

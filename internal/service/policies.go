@@ -43,7 +43,7 @@ func (s Policies) Get(ctx context.Context, caller auth.Caller, version int) (res
 	if err := caller.Require(auth.ReadEvents); err != nil {
 		return result, err
 	}
-	if result.StoredPolicy, err = s.Store.Policy(ctx, caller.Workspace.ID, version); err != nil {
+	if result.StoredPolicy, err = s.Store.Policies.Get(ctx, caller.Workspace.ID, version); err != nil {
 		return result, err
 	}
 	if result.Version == 0 && version != 0 {
@@ -72,7 +72,7 @@ func (s Policies) Apply(ctx context.Context, caller auth.Caller, document []byte
 	if result.Warnings, err = s.warnings(ctx, caller, result.Rules); err != nil {
 		return result, err
 	}
-	result.StoredPolicy, err = s.Store.ApplyPolicy(ctx, caller, source, ifVersion, policyFacts(source, result.Rules))
+	result.StoredPolicy, err = s.Store.Policies.Apply(ctx, caller, source, ifVersion, policyFacts(source, result.Rules))
 	s.Bus.Unsealed.Raise()
 	return result, err
 }
@@ -96,11 +96,11 @@ func policyFacts(source string, rules *policy.Policy) map[string]any {
 
 // warnings adds, to the document's own, the rules that too few people could satisfy, and the channels that are missing.
 func (s Policies) warnings(ctx context.Context, caller auth.Caller, rules *policy.Policy) ([]string, error) {
-	channels, err := s.Store.Channels(ctx, caller.Workspace.ID)
+	channels, err := s.Store.Channels.List(ctx, caller.Workspace.ID)
 	if err != nil {
 		return nil, err
 	}
-	principals, err := s.Store.Principals(ctx, caller.Workspace.ID)
+	principals, err := s.Store.Principals.List(ctx, caller.Workspace.ID)
 	warnings := slices.Clone(rules.Warnings())
 	for _, rule := range rules.Rules {
 		_, missing := notify.Route(rule.Channels(), channels)
@@ -144,7 +144,7 @@ func (s Policies) Test(ctx context.Context, caller auth.Caller, draft []byte, cr
 	filter := approval.Filter{CreatedAfter: createdAfter, NewestFirst: true}
 	request := paging.Request{Limit: replayPage}
 	for deadline := time.Now().Add(maxReplayTime); ctx.Err() == nil; {
-		page, err := s.Store.ListApprovals(ctx, scopeOf(caller), filter, request)
+		page, err := s.Store.Approvals.List(ctx, scopeOf(caller), filter, request)
 		if err != nil {
 			return nil, err
 		}

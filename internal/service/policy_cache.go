@@ -58,7 +58,7 @@ func (c *policyCache) get(ctx context.Context, workspaceID int64, version int) (
 }
 
 func (c *policyCache) compile(ctx context.Context, workspaceID int64, version int) (*policy.Policy, error) {
-	stored, err := c.store.Policy(ctx, workspaceID, version)
+	stored, err := c.store.Policies.Get(ctx, workspaceID, version)
 	if err != nil {
 		return nil, err
 	}

@@ -43,7 +43,7 @@ func (s Recovery) RestoreFreeze(ctx context.Context, caller auth.Caller) (incide
 // EndRestoreFreeze thaws the workspace. If an admin wants it frozen too, however late they said so,
 // the freeze is left as theirs alone.
 func (s Recovery) EndRestoreFreeze(ctx context.Context, caller auth.Caller, id string) error {
-	if ended, err := s.thaw(ctx, caller, id, s.Store.ThawRestored); ended || err != nil {
+	if ended, err := s.thaw(ctx, caller, id, s.Store.Freezes.ThawRestored); ended || err != nil {
 		return err
 	}
 	freeze, err := s.freezeByID(ctx, caller, id)
@@ -87,7 +87,7 @@ func (s Recovery) InDoubt(ctx context.Context, caller auth.Caller, freeze incide
 	} {
 		filter.CreatedBefore = freeze.CreatedAt
 		for request := (paging.Request{Limit: paging.MaxLimit}); ; {
-			page, err := s.Store.ListApprovals(ctx, scopeOf(caller), filter, request)
+			page, err := s.Store.Approvals.List(ctx, scopeOf(caller), filter, request)
 			if err != nil {
 				return nil, err
 			}

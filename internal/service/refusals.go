@@ -56,14 +56,14 @@ func (s *Approvals) subjectFor(ctx context.Context, caller auth.Caller, id strin
 	if !ids.Approval.Matches(id) {
 		return "", nil
 	}
-	if exists, err := s.Store.HasApproval(ctx, caller.Workspace.ID, id); !exists {
+	if exists, err := s.Store.Events.HasApproval(ctx, caller.Workspace.ID, id); !exists {
 		return "", err
 	}
 	return id, nil
 }
 
 func (s *Approvals) recordRefusal(ctx context.Context, caller auth.Caller, eventType, subject string, details map[string]any) error {
-	isFirst, err := s.Store.RecordRefusal(ctx, caller, eventType, subject, details)
+	isFirst, err := s.Store.Events.RecordRefusal(ctx, caller, eventType, subject, details)
 	if isFirst {
 		s.Bus.Unsealed.Raise()
 	}

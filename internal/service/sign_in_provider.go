@@ -26,12 +26,12 @@ func (s SignIns) WithProvider(ctx context.Context, flow oidc.Flow, code string) 
 	if err != nil {
 		return auth.SignIn{}, err
 	}
-	workspace, err := s.Store.EnsureWorkspace(ctx, s.Provider.Workspace)
+	workspace, err := s.Store.Workspaces.Ensure(ctx, s.Provider.Workspace)
 	if err != nil {
 		return auth.SignIn{}, err
 	}
 	defer s.Bus.Unsealed.Raise()
 	defer s.Keys.Refresh()
 	signIn := s.fresh()
-	return signIn, s.Store.SignInWithProvider(ctx, *workspace, id, flow.State, signIn)
+	return signIn, s.Store.SignIns.WithProvider(ctx, *workspace, id, flow.State, signIn)
 }

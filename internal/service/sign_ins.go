@@ -27,7 +27,7 @@ func (s SignIns) fresh() auth.SignIn {
 
 // Identify returns who is signed in with a token.
 func (s SignIns) Identify(ctx context.Context, token string) (auth.Caller, error) {
-	caller, err := s.Store.CallerBySignIn(ctx, token)
+	caller, err := s.Store.SignIns.Caller(ctx, token)
 	if err != nil {
 		return auth.Caller{}, err
 	}
@@ -39,7 +39,7 @@ func (s SignIns) Identify(ctx context.Context, token string) (auth.Caller, error
 
 // KeyHolder returns the person whom a key would sign in.
 func (s SignIns) KeyHolder(ctx context.Context, key string) (auth.Caller, error) {
-	holder, err := s.Store.CallerByKey(ctx, auth.HashToken(key))
+	holder, err := s.Store.Principals.CallerByKey(ctx, auth.HashToken(key))
 	if err != nil {
 		return auth.Caller{}, err
 	}
@@ -53,12 +53,12 @@ func (s SignIns) KeyHolder(ctx context.Context, key string) (auth.Caller, error)
 func (s SignIns) WithKey(ctx context.Context, holder auth.Caller) (auth.SignIn, error) {
 	defer s.Bus.Unsealed.Raise()
 	signIn := s.fresh()
-	return signIn, s.Store.SignInWithKey(ctx, holder, signIn)
+	return signIn, s.Store.SignIns.WithKey(ctx, holder, signIn)
 }
 
 // LinkHolder returns the person whom a one-time link would sign in, and does not spend it.
 func (s SignIns) LinkHolder(ctx context.Context, token string) (*auth.Principal, error) {
-	holder, err := s.Store.PrincipalByLink(ctx, token)
+	holder, err := s.Store.SignIns.PrincipalByLink(ctx, token)
 	if err == nil && holder == nil {
 		err = errBadLink()
 	}
@@ -70,10 +70,10 @@ func (s SignIns) LinkHolder(ctx context.Context, token string) (*auth.Principal,
 func (s SignIns) WithLink(ctx context.Context, token, browserSecret string) (auth.SignIn, error) {
 	defer s.Bus.Unsealed.Raise()
 	signIn := auth.SignIn{Token: auth.TokenFromLink(token, browserSecret), Lifetime: s.Lifetime}
-	if spent, err := s.Store.SignInWithLink(ctx, token, signIn); spent || err != nil {
+	if spent, err := s.Store.SignIns.WithLink(ctx, token, signIn); spent || err != nil {
 		return signIn, err
 	}
-	earlier, err := s.Store.CallerBySignIn(ctx, signIn.Token)
+	earlier, err := s.Store.SignIns.Caller(ctx, signIn.Token)
 	if err == nil && earlier == nil {
 		err = errBadLink()
 	}
@@ -87,12 +87,12 @@ func errBadLink() error {
 
 // SignOut ends a sign-in. One that has already ended is no error.
 func (s SignIns) SignOut(ctx context.Context, token string) error {
-	caller, err := s.Store.CallerBySignIn(ctx, token)
+	caller, err := s.Store.SignIns.Caller(ctx, token)
 	if caller == nil {
 		return err
 	}
 	defer s.Bus.Unsealed.Raise()
-	return s.Store.SignOut(ctx, caller.Principal, token)
+	return s.Store.SignIns.End(ctx, caller.Principal, token)
 }
 
 // CreateLink returns the token of a new one-time link that signs a person in.
@@ -102,7 +102,7 @@ func (s Directory) CreateLink(ctx context.Context, caller auth.Caller, name stri
 	}
 	defer s.Changed()
 	token := auth.NewToken()
-	found, err := s.Store.CreateLink(ctx, caller, name, token)
+	found, err := s.Store.SignIns.CreateLink(ctx, caller, name, token)
 	if err == nil && !found {
 		err = problem.New(problem.NotFound, "this workspace has no principal named %s; `approvald keys create --workspace %s` makes one",
 			problem.Quote(name), shellquote.Word(caller.Workspace.Name))

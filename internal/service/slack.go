@@ -11,7 +11,7 @@ import (
 // CallerInSlack finds the person whom a member of Slack acts as. It is read afresh for each click,
 // so unlinking or disabling holds at once. Their role is for the use case to check, as with a key.
 func (s *Approvals) CallerInSlack(ctx context.Context, workspaceID int64, member string) (auth.Caller, error) {
-	principal, err := s.Store.PrincipalInSlack(ctx, workspaceID, member)
+	principal, err := s.Store.Principals.InSlack(ctx, workspaceID, member)
 	switch {
 	case err != nil:
 		return auth.Caller{}, err

@@ -36,17 +36,17 @@ func (s Stats) Report(ctx context.Context, caller auth.Caller, since, until stri
 		return report, err
 	}
 	// The backlog is read first, so that an approval which closes meanwhile is not missing from both.
-	backlog, err := s.Store.BacklogByAge(ctx, workspaceID)
+	backlog, err := s.Store.Stats.BacklogByAge(ctx, workspaceID)
 	if err != nil {
 		return report, err
 	}
-	if err := s.Store.AwaitSealed(ctx, workspaceID, func() error { return s.Bus.AskToSeal(ctx) }); err != nil {
+	if err := s.Store.Events.AwaitSealed(ctx, workspaceID, func() error { return s.Bus.AskToSeal(ctx) }); err != nil {
 		return report, err
 	}
 	if err := s.awaitCounted(ctx, workspaceID); err != nil {
 		return report, err
 	}
-	sums, err := s.Store.SumTallies(ctx, workspaceID, period)
+	sums, err := s.Store.Stats.SumTallies(ctx, workspaceID, period)
 	if err != nil {
 		return report, err
 	}
@@ -56,7 +56,7 @@ func (s Stats) Report(ctx context.Context, caller auth.Caller, since, until stri
 // awaitCounted returns once the events that are sealed now are in the tallies.
 func (s Stats) awaitCounted(ctx context.Context, workspaceID int64) error {
 	deadline := time.Now().Add(countPatience)
-	counted, err := s.Store.CountEvents(ctx, workspaceID)
+	counted, err := s.Store.Stats.CountEvents(ctx, workspaceID)
 	for head := counted.Head; err == nil && counted.Seq < head; {
 		if time.Now().After(deadline) || ctx.Err() != nil {
 			return problem.New(problem.Unavailable, "the figures are still being counted, with %d events to go; try again shortly", head-counted.Seq)
@@ -64,7 +64,7 @@ func (s Stats) awaitCounted(ctx context.Context, workspaceID int64) error {
 		if counted.Busy {
 			time.Sleep(countPollEvery)
 		}
-		counted, err = s.Store.CountEvents(ctx, workspaceID)
+		counted, err = s.Store.Stats.CountEvents(ctx, workspaceID)
 	}
 	return err
 }
@@ -72,13 +72,13 @@ func (s Stats) awaitCounted(ctx context.Context, workspaceID int64) error {
 // CatchUp counts new events, so that a report has few left to count. Workspaces take turns, so
 // one that is far behind, or that fails, holds up no other.
 func (s Stats) CatchUp(ctx context.Context) error {
-	behind, failures := s.Store.Uncounted(ctx)
+	behind, failures := s.Store.Stats.Uncounted(ctx)
 	for len(behind) > 0 && ctx.Err() == nil {
 		behind = slices.DeleteFunc(behind, func(workspaceID int64) bool {
 			if ctx.Err() != nil {
 				return true
 			}
-			counted, err := s.Store.CountEvents(ctx, workspaceID)
+			counted, err := s.Store.Stats.CountEvents(ctx, workspaceID)
 			failures = errors.Join(failures, err)
 			return err != nil || counted.Busy || counted.Seq >= counted.Head
 		})

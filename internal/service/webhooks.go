@@ -53,7 +53,7 @@ func (s Webhooks) create(
 		return nil, problem.At("/url", "%v", err)
 	}
 	if wanted.Agent != "" {
-		agent, err := s.Store.Principal(ctx, caller.Workspace.ID, wanted.Agent)
+		agent, err := s.Store.Principals.Get(ctx, caller.Workspace.ID, wanted.Agent)
 		if err != nil {
 			return nil, err
 		}
@@ -65,7 +65,7 @@ func (s Webhooks) create(
 	wanted.ID = ids.Webhook.New()
 	secret := webhook.NewSecret()
 	wanted.EncryptedSecrets = [][]byte{s.Secrets.Encrypt(secret, wanted.ID)}
-	if err := s.Store.CreateWebhookIf(ctx, caller, &wanted, check); err != nil {
+	if err := s.Store.Webhooks.CreateIf(ctx, caller, &wanted, check); err != nil {
 		return nil, err
 	}
 	s.Bus.Unsealed.Raise()
@@ -78,7 +78,7 @@ func (s Webhooks) List(ctx context.Context, caller auth.Caller) ([]webhook.Endpo
 	if err := caller.Require(auth.Manage); err != nil {
 		return nil, err
 	}
-	return s.Store.Webhooks(ctx, caller.Workspace.ID)
+	return s.Store.Webhooks.List(ctx, caller.Workspace.ID)
 }
 
 // Get returns one endpoint.
@@ -86,7 +86,7 @@ func (s Webhooks) Get(ctx context.Context, caller auth.Caller, id string) (*webh
 	if err := caller.Require(auth.Manage); err != nil {
 		return nil, err
 	}
-	endpoint, err := s.Store.Webhook(ctx, caller.Workspace.ID, id)
+	endpoint, err := s.Store.Webhooks.Get(ctx, caller.Workspace.ID, id)
 	if err == nil && endpoint == nil {
 		err = problem.New(problem.NotFound, "this workspace has no webhook endpoint with this id")
 	}
@@ -97,7 +97,7 @@ func (s Webhooks) Get(ctx context.Context, caller auth.Caller, id string) (*webh
 func (s Webhooks) Rotate(ctx context.Context, caller auth.Caller, id string) (*webhook.Endpoint, error) {
 	return s.change(ctx, caller, id, func(endpoint *webhook.Endpoint) error {
 		endpoint.Secret = webhook.NewSecret()
-		_, err := s.Store.RotateWebhookSecret(ctx, caller, id, s.Secrets.Encrypt(endpoint.Secret, id), nil)
+		_, err := s.Store.Webhooks.RotateSecret(ctx, caller, id, s.Secrets.Encrypt(endpoint.Secret, id), nil)
 		return err
 	})
 }
@@ -112,7 +112,7 @@ func (s Webhooks) RotateOnce(ctx context.Context, caller auth.Caller, id, seenMa
 			return rotatedSince
 		}
 		endpoint.Secret = webhook.NewSecret()
-		rotated, err := s.Store.RotateWebhookSecret(ctx, caller, id, s.Secrets.Encrypt(endpoint.Secret, id), endpoint.EncryptedSecrets[0])
+		rotated, err := s.Store.Webhooks.RotateSecret(ctx, caller, id, s.Secrets.Encrypt(endpoint.Secret, id), endpoint.EncryptedSecrets[0])
 		if err == nil && !rotated {
 			return rotatedSince
 		}
@@ -129,13 +129,13 @@ func SecretMark(endpoint *webhook.Endpoint) string {
 func (s Webhooks) Enable(ctx context.Context, caller auth.Caller, id string) (*webhook.Endpoint, error) {
 	return s.change(ctx, caller, id, func(endpoint *webhook.Endpoint) error {
 		endpoint.Disabled = false
-		return s.Store.EnableWebhook(ctx, caller, id)
+		return s.Store.Webhooks.Enable(ctx, caller, id)
 	})
 }
 
 // Delete removes an endpoint, and gives up what it has not been sent.
 func (s Webhooks) Delete(ctx context.Context, caller auth.Caller, id string) error {
-	_, err := s.change(ctx, caller, id, func(*webhook.Endpoint) error { return s.Store.DeleteWebhook(ctx, caller, id) })
+	_, err := s.change(ctx, caller, id, func(*webhook.Endpoint) error { return s.Store.Webhooks.Delete(ctx, caller, id) })
 	return err
 }
 
@@ -156,18 +156,18 @@ func (s Webhooks) Deliveries(
 	if err != nil {
 		return paging.Page[webhook.Delivery]{}, err
 	}
-	return s.Store.ListDeliveries(ctx, *endpoint, filter, request)
+	return s.Store.Webhooks.ListDeliveries(ctx, *endpoint, filter, request)
 }
 
 // Replay sends a delivery again now, whatever became of it.
 func (s Webhooks) Replay(ctx context.Context, caller auth.Caller, id, deliveryID string) (delivery *webhook.Delivery, err error) {
 	_, err = s.change(ctx, caller, id, func(endpoint *webhook.Endpoint) error {
-		delivery, err = s.Store.Delivery(ctx, caller.Workspace.ID, deliveryID)
+		delivery, err = s.Store.Webhooks.Delivery(ctx, caller.Workspace.ID, deliveryID)
 		if delivery != nil && delivery.WebhookID == id {
 			if endpoint.Refuses(*delivery) {
 				return problem.New(problem.WebhookDisabled, "the receiver disabled this endpoint with a 410; enable it first")
 			}
-			delivery, err = s.Store.ReplayDelivery(ctx, caller, deliveryID)
+			delivery, err = s.Store.Webhooks.ReplayDelivery(ctx, caller, deliveryID)
 		}
 		if err == nil && (delivery == nil || delivery.WebhookID != id) {
 			return problem.New(problem.NotFound, "this endpoint has no delivery with this id")

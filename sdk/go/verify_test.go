@@ -63,7 +63,7 @@ func TestReceiptsVerifyOfflineThroughRotations(t *testing.T) {
 
 	for rotation := 1; rotation <= 2; rotation++ {
 		before := published()
-		if err := s.Store.RotateSigningKey(ctx, must(secrets.FromKey(servertest.SecretsKey))); err != nil {
+		if err := s.Store.SigningKeys.Rotate(ctx, must(secrets.FromKey(servertest.SecretsKey))); err != nil {
 			t.Fatal(err)
 		}
 		servertest.Eventually(t, "the rotation", func() bool { return !bytes.Equal(published(), before) })

@@ -51,7 +51,7 @@ The inbox is at %s. Sign in with your key, or get a one-time link:
 func bootstrap(ctx context.Context, cmd *cobra.Command, config server.Config) error {
 	local, program := localURL(config.Listener.Addr().String()), shellquote.Word(os.Args[0])
 	origin := cmp.Or(config.PublicURL, local)
-	hasKeys, err := config.Store.HasKeys(ctx)
+	hasKeys, err := config.Store.Principals.HasKeys(ctx)
 	if err != nil {
 		return err
 	}

@@ -25,12 +25,12 @@ func demoCommand() *cobra.Command {
 		}
 		box, err := openBox(db.Store)
 		if err == nil {
-			err = db.EnsureSigningKeys(cmd.Context(), box) // The sample agents claim their answers.
+			err = db.SigningKeys.Ensure(cmd.Context(), box) // The sample agents claim their answers.
 		}
 		if err != nil {
 			return err
 		}
-		workspace, added, err := demo.Fill(cmd.Context(), db.Store, signing.NewKeyring(db.SigningKeys, box))
+		workspace, added, err := demo.Fill(cmd.Context(), db.Store, signing.NewKeyring(db.SigningKeys.List, box))
 		if err != nil {
 			return err
 		}

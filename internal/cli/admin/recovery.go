@@ -41,7 +41,7 @@ func recoveryCommand() *cobra.Command {
 }
 
 func freezeRestored(cmd *cobra.Command, store *postgres.Store, _ []string) error {
-	frozen, err := store.FreezeRestored(cmd.Context())
+	frozen, err := store.Freezes.FreezeRestored(cmd.Context())
 	if err != nil {
 		return err
 	}
@@ -73,7 +73,7 @@ type recovering struct {
 func inRecovery(cmd *cobra.Command, run func(*cobra.Command, recovering) error) *cobra.Command {
 	return inWorkspace(cmd, nil, sayingWhere(func(cmd *cobra.Command, admin workspaceAdmin, _ []string) (err error) {
 		// Running replicas notice the changes by themselves.
-		replica := service.Replica{Store: admin.Store, Bus: wake.NewBus(), Metrics: metrics.New(admin.Store.Backlogs)}
+		replica := service.Replica{Store: admin.Store, Bus: wake.NewBus(), Metrics: metrics.New(admin.Store.Stats.Backlogs)}
 		r := recovering{caller: admin.caller}
 		r.Approvals = service.NewApprovals(replica, service.Limits{})
 		if r.freeze, err = r.RestoreFreeze(cmd.Context(), r.caller); err != nil {

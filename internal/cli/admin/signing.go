@@ -21,13 +21,13 @@ func withAudit(cmd *cobra.Command, run func(cmd *cobra.Command, source export.So
 	return inWorkspace(cmd, nil, func(cmd *cobra.Command, admin workspaceAdmin, _ []string) error {
 		box, err := openBox(admin.Store)
 		if err == nil {
-			err = admin.Store.EnsureSigningKeys(cmd.Context(), box)
+			err = admin.Store.SigningKeys.Ensure(cmd.Context(), box)
 		}
 		if err != nil {
 			return err
 		}
-		log := service.NewAudit(admin.Store, signing.NewKeyring(admin.Store.SigningKeys, box), func(ctx context.Context) error {
-			_, err := admin.Store.Seal(ctx) // No server may be running.
+		log := service.NewAudit(admin.Store, signing.NewKeyring(admin.Store.SigningKeys.List, box), func(ctx context.Context) error {
+			_, err := admin.Store.Events.Seal(ctx) // No server may be running.
 			return err
 		})
 		return run(cmd, func(ctx context.Context, begin func(int64), each func(*audit.Entry) error) (audit.Checkpoint, error) {
@@ -45,7 +45,7 @@ func signingKeysCommand() *cobra.Command {
 		withStore(rotate, func(cmd *cobra.Command, store *postgres.Store, args []string) error {
 			box, err := openBox(store)
 			if err == nil {
-				err = store.RotateSigningKey(cmd.Context(), box)
+				err = store.SigningKeys.Rotate(cmd.Context(), box)
 			}
 			if err != nil {
 				return err
@@ -58,7 +58,7 @@ func signingKeysCommand() *cobra.Command {
 }
 
 func listSigningKeys(cmd *cobra.Command, store *postgres.Store, _ []string) error {
-	keys, err := store.SigningKeys(cmd.Context())
+	keys, err := store.SigningKeys.List(cmd.Context())
 	if err != nil {
 		return err
 	}
@@ -71,7 +71,7 @@ func listSigningKeys(cmd *cobra.Command, store *postgres.Store, _ []string) erro
 }
 
 func withdrawSigningKey(cmd *cobra.Command, store *postgres.Store, args []string) error {
-	found, err := store.WithdrawSigningKey(cmd.Context(), args[0])
+	found, err := store.SigningKeys.Withdraw(cmd.Context(), args[0])
 	if err != nil {
 		return err
 	}

@@ -63,9 +63,9 @@ func enterWorkspace(ctx context.Context, store *postgres.Store, name string, cre
 	if err := ids.CheckName(name); err != nil {
 		return workspaceAdmin{}, fmt.Errorf("--workspace %w", err)
 	}
-	find := store.Workspace
+	find := store.Workspaces.Get
 	if create || ids.Fold(name) == auth.DefaultWorkspace {
-		find = store.EnsureWorkspace
+		find = store.Workspaces.Ensure
 	}
 	workspace, err := find(ctx, name)
 	if err != nil {
@@ -111,7 +111,7 @@ func listCommand(short string) *cobra.Command {
 func workspacesCommand() *cobra.Command {
 	return group("workspaces", "List workspaces; `keys create --workspace` makes one",
 		withStore(listCommand("List workspaces"), func(cmd *cobra.Command, store *postgres.Store, _ []string) error {
-			workspaces, err := store.Workspaces(cmd.Context())
+			workspaces, err := store.Workspaces.List(cmd.Context())
 			if err != nil {
 				return err
 			}

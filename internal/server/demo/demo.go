@@ -45,11 +45,11 @@ type stage struct {
 // Fill adds whatever is missing, so a second run asks again only what is no longer pending. It
 // returns the workspace, and how many requests it left pending that were not before.
 func Fill(ctx context.Context, store *postgres.Store, keys *signing.Keyring) (workspace auth.Workspace, added int, err error) {
-	found, err := store.EnsureWorkspace(ctx, Workspace)
+	found, err := store.Workspaces.Ensure(ctx, Workspace)
 	if err != nil {
 		return workspace, 0, err
 	}
-	replica := service.Replica{Store: store, Signing: keys, Bus: wake.NewBus(), Metrics: metrics.New(store.Backlogs)}
+	replica := service.Replica{Store: store, Signing: keys, Bus: wake.NewBus(), Metrics: metrics.New(store.Stats.Backlogs)}
 	s := stage{
 		approvals: service.NewApprovals(replica, service.Limits{MaxPending: maxPending, ReceiptLifetime: receipt.DefaultLifetime}),
 		operator:  auth.Operator(*found),
@@ -67,7 +67,7 @@ func Fill(ctx context.Context, store *postgres.Store, keys *signing.Keyring) (wo
 	if added, err = s.playMissing(ctx, pendingJSON, approval.Pending); err != nil {
 		return workspace, added, err
 	}
-	_, err = store.Seal(ctx) // No server may be running, and timelines show only sealed events.
+	_, err = store.Events.Seal(ctx) // No server may be running, and timelines show only sealed events.
 	return *found, added, err
 }
 

@@ -40,13 +40,13 @@ func startTour(t *testing.T) tour {
 	t.Cleanup(store.Close)
 	box, err := secrets.FromKey(strings.Repeat("ab", 32))
 	check(t, err)
-	check(t, store.EnsureSigningKeys(t.Context(), box))
-	keys := signing.NewKeyring(store.SigningKeys, box)
+	check(t, store.SigningKeys.Ensure(t.Context(), box))
+	keys := signing.NewKeyring(store.SigningKeys.List, box)
 	workspace, _, err := Fill(t.Context(), store, keys)
 	check(t, err)
-	visitor, err := store.Principal(t.Context(), workspace.ID, Visitor)
+	visitor, err := store.Principals.Get(t.Context(), workspace.ID, Visitor)
 	check(t, err)
-	replica := service.Replica{Store: store, Signing: keys, Bus: wake.NewBus(), Metrics: metrics.New(store.Backlogs)}
+	replica := service.Replica{Store: store, Signing: keys, Bus: wake.NewBus(), Metrics: metrics.New(store.Stats.Backlogs)}
 	return tour{service.NewApprovals(replica, service.Limits{}), t, auth.Caller{Principal: *visitor, Entrance: "inbox"}}
 }
 

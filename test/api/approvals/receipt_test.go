@@ -97,7 +97,7 @@ func TestReceiptsOutliveARotationUntilTheirKeyIsWithdrawn(t *testing.T) {
 	}
 	before, old := awaitKeys(2), o.grant(refundAndPage, approve, approve)
 
-	if err := o.server.Store.RotateSigningKey(t.Context(), box); err != nil {
+	if err := o.server.Store.SigningKeys.Rotate(t.Context(), box); err != nil {
 		t.Fatal(err)
 	}
 	if after := awaitKeys(3); after[0] != before[1] || slices.Contains(before, after[1]) || after[2] != before[0] {
@@ -111,7 +111,7 @@ func TestReceiptsOutliveARotationUntilTheirKeyIsWithdrawn(t *testing.T) {
 	o.redeem(old, 0).Want(200)
 
 	for id, want := range map[string]bool{before[0]: true, before[1]: false} {
-		if found, err := o.server.Store.WithdrawSigningKey(t.Context(), id); found != want || err != nil {
+		if found, err := o.server.Store.SigningKeys.Withdraw(t.Context(), id); found != want || err != nil {
 			t.Errorf("withdrawing %s gave %v and %v, want %v", id, found, err, want)
 		}
 	}

@@ -75,7 +75,9 @@ func TestACheckpointByWebhookAnchorsALaterExport(t *testing.T) {
 func TestACheckpointIsSentOnlyWhenDueAndTheHeadHasMoved(t *testing.T) {
 	o := newOffice(t)
 	inbox := newReceiver(t, http.StatusOK)
-	queued := func(every time.Duration) int { return len(must(o.Store.QueueCheckpoints(t.Context(), every))(t)) }
+	queued := func(every time.Duration) int {
+		return len(must(o.Store.Events.QueueCheckpoints(t.Context(), every))(t))
+	}
 	hook := o.register(inbox.URL, onlyCheckpoints)
 	first := inbox.next()
 

@@ -69,11 +69,11 @@ func TestTheDeliveryLogKeepsTheLatestFiftyAttempts(t *testing.T) {
 	id := o.ask()
 	deliveryID := field(hook.await(id, "pending", 1), "id")
 
-	workspace := must(o.Store.Workspace(t.Context(), auth.DefaultWorkspace))(t)
-	stored := must(o.Store.Delivery(t.Context(), workspace.ID, deliveryID))(t)
+	workspace := must(o.Store.Workspaces.Get(t.Context(), auth.DefaultWorkspace))(t)
+	stored := must(o.Store.Webhooks.Delivery(t.Context(), workspace.ID, deliveryID))(t)
 	for number := int64(2); number <= 60; number++ {
 		attempt := webhook.Attempt{StartedAt: time.Now(), DurationMS: number}
-		if err := o.Store.RecordAttempt(t.Context(), *stored, webhook.Outcome{Attempt: attempt, Status: webhook.Pending}); err != nil {
+		if err := o.Store.Webhooks.RecordAttempt(t.Context(), *stored, webhook.Outcome{Attempt: attempt, Status: webhook.Pending}); err != nil {
 			t.Fatal(err)
 		}
 	}

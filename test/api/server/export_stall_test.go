@@ -27,9 +27,9 @@ func TestAStalledExportKeepsNoSnapshotAndOutlivesErasures(t *testing.T) {
 		o.approve(id)
 		approvals = append(approvals, id)
 	}
-	keys := signing.NewKeyring(o.Store.SigningKeys, must(secrets.FromKey(servertest.SecretsKey))(t))
+	keys := signing.NewKeyring(o.Store.SigningKeys.List, must(secrets.FromKey(servertest.SecretsKey))(t))
 	exporter := service.NewAudit(o.Store, keys, func(context.Context) error { return nil })
-	caller := auth.Operator(*must(o.Store.EnsureWorkspace(t.Context(), auth.DefaultWorkspace))(t))
+	caller := auth.Operator(*must(o.Store.Workspaces.Ensure(t.Context(), auth.DefaultWorkspace))(t))
 
 	stall := sync.OnceFunc(func() {
 		servertest.Eventually(t, "every transaction to end", func() bool {

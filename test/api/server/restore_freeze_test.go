@@ -12,7 +12,7 @@ import (
 // freezeAsRestored returns the path of the default workspace's freeze.
 func (o *office) freezeAsRestored() string {
 	o.t.Helper()
-	return "/v1/freezes/" + must(o.Store.FreezeRestored(o.t.Context()))(o.t)[0].FreezeID
+	return "/v1/freezes/" + must(o.Store.Freezes.FreezeRestored(o.t.Context()))(o.t)[0].FreezeID
 }
 
 func TestARestoredCopySendsNothingUntilItIsThawedAndThenAll(t *testing.T) {
@@ -45,8 +45,8 @@ func TestRetentionWaitsForTheThawOfARestore(t *testing.T) {
 	o := newOffice(t)
 	o.cancel(o.ask())
 	freeze := o.freezeAsRestored()
-	workspace := must(o.Store.EnsureWorkspace(t.Context(), auth.DefaultWorkspace))(t)
-	eraseOlder := func() int { return len(must(o.Store.EraseOlder(t.Context(), workspace.ID, -time.Minute))(t)) }
+	workspace := must(o.Store.Workspaces.Ensure(t.Context(), auth.DefaultWorkspace))(t)
+	eraseOlder := func() int { return len(must(o.Store.Erasures.EraseOlder(t.Context(), workspace.ID, -time.Minute))(t)) }
 	same(t, "erased under the freeze", eraseOlder(), 0)
 	o.admin.Do(http.MethodDelete, freeze, "").Want(http.StatusNoContent)
 	same(t, "erased after the thaw", eraseOlder(), 1)
@@ -77,8 +77,8 @@ func TestAnAdminCanThawAJoinedFreezeOnceTheOperatorTrustsItsApprovals(t *testing
 	freeze := o.freezeAsRestored()
 	o.admin.Do(http.MethodDelete, freeze, "").Want(http.StatusConflict)
 
-	operator := auth.Operator(*must(o.Store.EnsureWorkspace(t.Context(), auth.DefaultWorkspace))(t))
-	same(t, "thawed", must(o.Store.ThawRestored(t.Context(), operator, joined))(t), false)
+	operator := auth.Operator(*must(o.Store.Workspaces.Ensure(t.Context(), auth.DefaultWorkspace))(t))
+	same(t, "thawed", must(o.Store.Freezes.ThawRestored(t.Context(), operator, joined))(t), false)
 	same(t, "reason", o.admin.Get("/v1/freezes").Text("items/0/reason"), "An incident.")
 	o.admin.Do(http.MethodDelete, freeze, "").Want(http.StatusNoContent)
 	o.approve(id)

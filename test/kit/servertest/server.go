@@ -104,8 +104,8 @@ func (s *Server) As(role auth.Role, name string, groups ...string) *Client {
 // AsPrincipal returns a client with a new key for any principal.
 func (s *Server) AsPrincipal(workspace string, principal auth.Principal) *Client {
 	s.t.Helper()
-	operator := auth.Operator(*must(s.Store.EnsureWorkspace(s.t.Context(), workspace))(s.t))
-	key := must(s.Store.CreateKey(s.t.Context(), operator, principal))(s.t)
+	operator := auth.Operator(*must(s.Store.Workspaces.Ensure(s.t.Context(), workspace))(s.t))
+	key := must(s.Store.Principals.CreateKey(s.t.Context(), operator, principal))(s.t)
 	client := s.WithKey(key.Token)
 	client.KeyID = key.ID
 	return client
