@@ -1,11 +1,9 @@
 package approvald
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
-	"io"
 	"net/http"
 	"time"
 
@@ -18,13 +16,10 @@ const longPoll = 30 * time.Second
 // Create asks for approval. Sending the same content under the same ids returns the current
 // approval, whatever its status, until that has been claimed.
 func (c *Client) Create(ctx context.Context, request ApprovalRequest) (*Approval, error) {
-	body, err := encode(request)
-	if err != nil {
-		return nil, err
+	send := func(ctx context.Context, contentType string, body []byte) (*http.Response, error) {
+		return c.api.CreateApproval(ctx, oapi.CreateApprovalParams{}, contentType, body)
 	}
-	return c.callForApproval(ctx, 0, func(ctx context.Context) (*http.Response, error) {
-		return c.api.CreateApprovalWithBody(ctx, nil, "application/json", bytes.NewReader(body))
-	})
+	return sendFor(ctx, c, send, request, (*Approval).valid)
 }
 
 // Get reads an approval as it is now.
@@ -55,13 +50,13 @@ func (c *Client) Wait(ctx context.Context, id string) (*Approval, error) {
 // Decide casts one person's votes. Make the request with [Approval.Ballot] or [Approval.BallotForAll].
 // The approval stays pending while any action needs somebody else.
 func (c *Client) Decide(ctx context.Context, id string, request DecisionRequest) (*Approval, error) {
-	return c.post(ctx, c.api.DecideApprovalWithBody, id, request)
+	return c.post(ctx, c.api.DecideApproval, id, request)
 }
 
 // DecideJSON is Decide for a request that is already JSON. The service sees all of it, so a
 // misspelt key is refused where decoding into a DecisionRequest would drop it.
 func (c *Client) DecideJSON(ctx context.Context, id string, request json.RawMessage) (*Approval, error) {
-	return c.post(ctx, c.api.DecideApprovalWithBody, id, request)
+	return c.post(ctx, c.api.DecideApproval, id, request)
 }
 
 // Reply decides an approval of one action with a short reply: a word such as "yes" or "no", a bool,
@@ -77,13 +72,13 @@ func (c *Client) Reply(ctx context.Context, seen *Approval, reply any) (*Approva
 
 // Cancel closes a pending approval without a decision. The reason may be empty.
 func (c *Client) Cancel(ctx context.Context, id, reason string) (*Approval, error) {
-	return c.post(ctx, c.api.CancelApprovalWithBody, id, oapi.CancelRequest{Reason: reason})
+	return c.post(ctx, c.api.CancelApproval, id, oapi.CancelRequest{Reason: reason})
 }
 
 // Revoke withdraws a decision that has not been claimed. It only stops an agent that claims. The
 // reason may be empty.
 func (c *Client) Revoke(ctx context.Context, id, reason string) (*Approval, error) {
-	return c.post(ctx, c.api.RevokeApprovalWithBody, id, oapi.RevokeRequest{Reason: reason})
+	return c.post(ctx, c.api.RevokeApproval, id, oapi.RevokeRequest{Reason: reason})
 }
 
 func (c *Client) get(ctx context.Context, id string, wait time.Duration) (*Approval, error) {
@@ -94,39 +89,24 @@ func (c *Client) get(ctx context.Context, id string, wait time.Duration) (*Appro
 	if wait > 0 {
 		params.Wait = fmt.Sprint(int(wait.Seconds()))
 	}
-	return c.callForApproval(ctx, wait, func(ctx context.Context) (*http.Response, error) {
-		return c.api.GetApproval(ctx, id, &params)
-	})
+	send := func(ctx context.Context) (*http.Response, error) { return c.api.GetApproval(ctx, id, params) }
+	return fetch(ctx, c, operation{send: send, parkedFor: wait}, (*Approval).valid)
 }
 
 // generatedPost is the shape of the generated methods that post to one approval.
-type generatedPost func(
-	ctx context.Context, id, contentType string, body io.Reader, editors ...oapi.RequestEditorFn,
-) (*http.Response, error)
+type generatedPost func(ctx context.Context, id, contentType string, body []byte) (*http.Response, error)
 
-func (c *Client) post(ctx context.Context, send generatedPost, id string, request any) (*Approval, error) {
+func (c *Client) post(ctx context.Context, post generatedPost, id string, request any) (*Approval, error) {
 	if err := checkID(id); err != nil {
 		return nil, err
 	}
-	body, err := encode(request)
-	if err != nil {
-		return nil, err
+	send := func(ctx context.Context, contentType string, body []byte) (*http.Response, error) {
+		return post(ctx, id, contentType, body)
 	}
-	return c.callForApproval(ctx, 0, func(ctx context.Context) (*http.Response, error) {
-		return send(ctx, id, "application/json", bytes.NewReader(body))
-	})
+	return sendFor(ctx, c, send, request, (*Approval).valid)
 }
 
-func (c *Client) callForApproval(
-	ctx context.Context, parkedFor time.Duration, send func(context.Context) (*http.Response, error),
-) (*Approval, error) {
-	var approval Approval
-	valid := func() bool { return approval.ID != "" && approval.Next != "" }
-	if err := c.call(ctx, operation{send: send, reply: &approval, valid: valid, parkedFor: parkedFor}); err != nil {
-		return nil, err
-	}
-	return &approval, nil
-}
+func (a *Approval) valid() bool { return a.ID != "" && a.Next != "" }
 
 // checkID refuses the ids that would name another route once they are put in a path.
 func checkID(id string) error {

@@ -35,19 +35,8 @@ func (c *Client) ExportAudit(ctx context.Context) (*AuditExport, error) {
 }
 
 func (e *AuditExport) open() error {
-	request, err := http.NewRequestWithContext(e.ctx, http.MethodGet, e.client.url+"/v1/audit/export", nil)
-	if err != nil {
-		return err
-	}
-	for _, edit := range e.client.api.RequestEditors {
-		if err := edit(e.ctx, request); err != nil {
-			return err
-		}
-	}
-	request.Header.Set("Accept", "application/jsonl, application/problem+json")
-
 	defer e.limitSilence().Stop()
-	response, err := e.client.http.Do(request)
+	response, err := e.client.api.ExportAudit(e.ctx)
 	if err != nil {
 		return e.explain(err)
 	}

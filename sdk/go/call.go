@@ -16,44 +16,74 @@ import (
 // maxReplyBytes is far above the largest page, and stops a wrong URL from filling memory.
 const maxReplyBytes = 256 << 20
 
+const jsonMediaType = "application/json"
+
+// A sender makes one attempt at a call.
+type sender func(context.Context) (*http.Response, error)
+
 // operation is one API call, in a form that can be repeated.
 type operation struct {
-	send func(context.Context) (*http.Response, error)
-	// reply and valid are nil where success has no content.
-	reply any
-	// valid tells approvald's reply from another service's JSON.
-	valid func() bool
+	send sender
+	// read takes a reply that reports success, and is false for any other.
+	read func(status int, body []byte) bool
 	// parkedFor is how long the server may hold the request. Such a call outlasts the retry window.
 	parkedFor time.Duration
 	// once means that a repeat would act again, so only an attempt that surely did nothing is repeated.
 	once bool
 }
 
-func (op operation) takes(status int, body []byte) bool {
-	if op.reply == nil {
-		return status == http.StatusNoContent
+// fetch makes a call and returns its JSON reply. valid tells approvald's reply from another service's.
+func fetch[Reply any](ctx context.Context, c *Client, op operation, valid func(*Reply) bool) (*Reply, error) {
+	var reply *Reply
+	op.read = func(status int, body []byte) bool {
+		reply = new(Reply)
+		return status/100 == 2 && json.Unmarshal(body, reply) == nil && valid(reply)
 	}
-	return status/100 == 2 && json.Unmarshal(body, op.reply) == nil && op.valid()
-}
-
-// callFor makes a call that the server does not park, and returns its reply.
-func callFor[Reply any](
-	ctx context.Context, c *Client, send func(context.Context) (*http.Response, error), valid func(*Reply) bool,
-) (*Reply, error) {
-	reply := new(Reply)
-	if err := c.call(ctx, operation{send: send, reply: reply, valid: func() bool { return valid(reply) }}); err != nil {
+	if err := c.call(ctx, op); err != nil {
 		return nil, err
 	}
 	return reply, nil
 }
 
-// remove makes a call that deletes something.
-func (c *Client) remove(ctx context.Context, send func(context.Context) (*http.Response, error)) error {
+// callFor is fetch for a call that is safe to repeat, and that the server does not park.
+func callFor[Reply any](ctx context.Context, c *Client, send sender, valid func(*Reply) bool) (*Reply, error) {
+	return fetch(ctx, c, operation{send: send}, valid)
+}
+
+// jsonSender is the shape of the generated methods that take only a body.
+type jsonSender func(ctx context.Context, contentType string, body []byte) (*http.Response, error)
+
+// withJSON encodes the request once, so that every attempt sends the same bytes.
+func withJSON(send jsonSender, request any) (sender, error) {
+	body, err := encode(request)
+	if err != nil {
+		return nil, err
+	}
+	return func(ctx context.Context) (*http.Response, error) { return send(ctx, jsonMediaType, body) }, nil
+}
+
+// sendFor is callFor with a JSON body.
+func sendFor[Reply any](ctx context.Context, c *Client, send jsonSender, request any, valid func(*Reply) bool) (*Reply, error) {
+	attempt, err := withJSON(send, request)
+	if err != nil {
+		return nil, err
+	}
+	return callFor(ctx, c, attempt, valid)
+}
+
+// remove deletes what has this id.
+func (c *Client) remove(ctx context.Context, send func(context.Context, string) (*http.Response, error), id string) error {
+	if err := checkID(id); err != nil {
+		return err
+	}
 	attempts := 0
-	err := c.call(ctx, operation{send: func(ctx context.Context) (*http.Response, error) {
-		attempts++
-		return send(ctx)
-	}})
+	err := c.call(ctx, operation{
+		send: func(ctx context.Context) (*http.Response, error) {
+			attempts++
+			return send(ctx, id)
+		},
+		read: func(status int, _ []byte) bool { return status == http.StatusNoContent },
+	})
 	if attempts > 1 && HasCode(err, "not_found") { // An attempt whose reply was lost has deleted it.
 		return nil
 	}
@@ -72,7 +102,7 @@ func (c *Client) attempt(ctx context.Context, op operation) error {
 	if err != nil {
 		return c.connectionError(err)
 	}
-	if !op.takes(response.StatusCode, body) {
+	if !op.read(response.StatusCode, body) {
 		return c.replyError(response, body)
 	}
 	return nil

@@ -28,7 +28,11 @@ func (c *Channel) valid() bool { return c.ID != "" && c.Type != "" && c.To != ni
 // CreateChannel sets up a channel. Only this reply has a webhook's Secret. An attempt that may have
 // taken effect is not repeated: that is [ErrUnconfirmed], and [Client.Channel] then tells.
 func (c *Client) CreateChannel(ctx context.Context, request ChannelRequest) (*Channel, error) {
-	return c.callChannelOnce(ctx, func(ctx context.Context) (*http.Response, error) { return c.api.CreateChannel(ctx, request) })
+	send, err := withJSON(c.api.CreateChannel, request)
+	if err != nil {
+		return nil, err
+	}
+	return fetch(ctx, c, operation{send: send, once: true}, (*Channel).valid)
 }
 
 type channelList struct {
@@ -37,8 +41,7 @@ type channelList struct {
 
 // Channels lists them all, by name.
 func (c *Client) Channels(ctx context.Context) ([]Channel, error) {
-	list, err := callFor(ctx, c, func(ctx context.Context) (*http.Response, error) { return c.api.ListChannels(ctx) },
-		func(list *channelList) bool { return list.Items != nil })
+	list, err := callFor(ctx, c, c.api.ListChannels, func(list *channelList) bool { return list.Items != nil })
 	if err != nil {
 		return nil, err
 	}
@@ -58,9 +61,10 @@ func (c *Client) UpdateChannel(ctx context.Context, idOrName string, update Chan
 	if err := checkID(idOrName); err != nil {
 		return nil, err
 	}
-	return callFor(ctx, c, func(ctx context.Context) (*http.Response, error) {
-		return c.api.UpdateChannel(ctx, idOrName, update)
-	}, (*Channel).valid)
+	send := func(ctx context.Context, contentType string, body []byte) (*http.Response, error) {
+		return c.api.UpdateChannel(ctx, idOrName, contentType, body)
+	}
+	return sendFor(ctx, c, send, update, (*Channel).valid)
 }
 
 // TestChannel sends one test message, and fails with "channel_failed" and the cause unless everybody
@@ -69,21 +73,11 @@ func (c *Client) TestChannel(ctx context.Context, idOrName string) (*Channel, er
 	if err := checkID(idOrName); err != nil {
 		return nil, err
 	}
-	return c.callChannelOnce(ctx, func(ctx context.Context) (*http.Response, error) { return c.api.TestChannel(ctx, idOrName) })
+	send := func(ctx context.Context) (*http.Response, error) { return c.api.TestChannel(ctx, idOrName) }
+	return fetch(ctx, c, operation{send: send, once: true}, (*Channel).valid)
 }
 
 // DeleteChannel removes a channel, and gives up its unsent notices.
 func (c *Client) DeleteChannel(ctx context.Context, idOrName string) error {
-	if err := checkID(idOrName); err != nil {
-		return err
-	}
-	return c.remove(ctx, func(ctx context.Context) (*http.Response, error) { return c.api.DeleteChannel(ctx, idOrName) })
-}
-
-func (c *Client) callChannelOnce(ctx context.Context, send func(context.Context) (*http.Response, error)) (*Channel, error) {
-	channel := new(Channel)
-	if err := c.call(ctx, operation{send: send, reply: channel, valid: channel.valid, once: true}); err != nil {
-		return nil, err
-	}
-	return channel, nil
+	return c.remove(ctx, c.api.DeleteChannel, idOrName)
 }

@@ -36,7 +36,7 @@ func (c *Client) TryClaim(ctx context.Context, id string) (*Approval, error) {
 }
 
 func (c *Client) claimAs(ctx context.Context, id, holder string) (*Approval, error) {
-	claimed, err := c.post(ctx, c.api.ClaimApprovalWithBody, id, oapi.ClaimRequest{Holder: holder})
+	claimed, err := c.post(ctx, c.api.ClaimApproval, id, oapi.ClaimRequest{Holder: holder})
 	if err != nil {
 		return nil, err
 	}

@@ -71,23 +71,19 @@ func New(url, key string, options ...Option) (*Client, error) {
 	if key, err = normalizeKey(key); err != nil {
 		return nil, err
 	}
-	return newClient(url, key, options)
+	return newClient(url, key, options), nil
 }
 
 // newClient takes an empty key for the routes that need none.
-func newClient(url, key string, options []Option) (_ *Client, err error) {
+func newClient(url, key string, options []Option) *Client {
 	c := &Client{url: url, requestTimeout: 30 * time.Second, retryWindow: 30 * time.Second}
 	for _, option := range options {
 		option(c)
 	}
 	// A redirect could carry the key elsewhere, or turn a POST into a GET that looks like success.
 	c.http.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
-	c.api, err = oapi.NewClient(url, oapi.WithHTTPClient(&c.http),
-		oapi.WithRequestEditorFn(setHeaders(key)), oapi.WithRequestEditorFn(dropEmptyParameters))
-	if err != nil {
-		return nil, err
-	}
-	return c, nil
+	c.api = &oapi.Client{URL: url, Key: key, HTTP: &c.http}
+	return c
 }
 
 // FromEnv is New with APPROVALD_URL, or else DefaultURL, and APPROVALD_KEY.
@@ -101,38 +97,5 @@ func FromEnv(options ...Option) (*Client, error) {
 
 // Me returns the principal that the key belongs to.
 func (c *Client) Me(ctx context.Context) (*Principal, error) {
-	var me Principal
-	err := c.call(ctx, operation{
-		send:  func(ctx context.Context) (*http.Response, error) { return c.api.GetMe(ctx) },
-		reply: &me,
-		valid: func() bool { return me.Role != "" && me.Workspace != "" },
-	})
-	if err != nil {
-		return nil, err
-	}
-	return &me, nil
-}
-
-func setHeaders(key string) oapi.RequestEditorFn {
-	return func(_ context.Context, request *http.Request) error {
-		if key != "" {
-			request.Header.Set("Authorization", "Bearer "+key)
-		}
-		request.Header.Set("Accept", "application/json, application/problem+json")
-		request.Header.Set("User-Agent", "approvald-go")
-		return nil
-	}
-}
-
-// dropEmptyParameters undoes the generated client's habit of sending every optional string. A
-// server refuses names that it does not know, so an older one would refuse a newer client's.
-func dropEmptyParameters(_ context.Context, request *http.Request) error {
-	query := request.URL.Query()
-	for name, values := range query {
-		if len(values) == 1 && values[0] == "" {
-			delete(query, name)
-		}
-	}
-	request.URL.RawQuery = query.Encode()
-	return nil
+	return callFor(ctx, c, c.api.GetMe, func(me *Principal) bool { return me.Role != "" && me.Workspace != "" })
 }

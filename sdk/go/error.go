@@ -63,8 +63,11 @@ func (c *Client) replyError(response *http.Response, body []byte) *Error {
 		failure.Detail = c.describeStranger(response)
 		return failure
 	}
-	failure.Code, failure.Detail, failure.Fields = problem.Code, problem.Detail, problem.Errors
-	failure.ApprovalStatus, failure.RequestID = problem.ApprovalStatus, problem.RequestID
+	failure.Code = problem.Code
+	failure.Detail = problem.Detail
+	failure.Fields = problem.Errors
+	failure.ApprovalStatus = problem.ApprovalStatus
+	failure.RequestID = problem.RequestID
 	failure.NotStarted = problem.NotStarted
 	return failure
 }
@@ -72,7 +75,8 @@ func (c *Client) replyError(response *http.Response, body []byte) *Error {
 func (c *Client) describeStranger(response *http.Response) string {
 	status := strings.TrimSpace(fmt.Sprintf("%d %s", response.StatusCode, http.StatusText(response.StatusCode)))
 	if target, err := response.Location(); err == nil && response.StatusCode/100 == 3 {
-		target.User, target.RawQuery = nil, ""
+		target.User = nil
+		target.RawQuery = ""
 		return fmt.Sprintf("%s redirects to %s, and a key is never sent after a redirect: use approvald's own URL",
 			c.url, target)
 	}

@@ -1,11 +1,9 @@
 package approvald
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
-	"net/http"
 
 	"github.com/approvald/approvald/sdk/go/oapi"
 )
@@ -28,27 +26,13 @@ func (c *Client) Report(ctx context.Context, claimed *Approval, outcomes ...Outc
 	if claimed == nil || claimed.holder == "" {
 		return nil, errors.New("only the holder of a claim can report, so pass the approval that Claim returned")
 	}
-	return c.post(ctx, c.api.ReportOutcomesWithBody, claimed.ID, oapi.OutcomeRequest{Holder: claimed.holder, Outcomes: outcomes})
+	return c.post(ctx, c.api.ReportOutcomes, claimed.ID, oapi.OutcomeRequest{Holder: claimed.holder, Outcomes: outcomes})
 }
 
 // Redeem asks whether a call may run, with any agent's key of the workspace. It succeeds once for
 // each action, and only for the approved name and arguments, so run the call only after a nil error.
 // If a success is lost on its way back, the repeat gets "already_redeemed" and the call never runs.
 func (c *Client) Redeem(ctx context.Context, receipt, name string, args json.RawMessage) (*Redemption, error) {
-	body, err := encode(oapi.RedeemRequest{Receipt: receipt, Name: name, Args: args})
-	if err != nil {
-		return nil, err
-	}
-	var redemption Redemption
-	err = c.call(ctx, operation{
-		send: func(ctx context.Context) (*http.Response, error) {
-			return c.api.RedeemReceiptWithBody(ctx, "application/json", bytes.NewReader(body))
-		},
-		reply: &redemption,
-		valid: func() bool { return redemption.ApprovalID != "" },
-	})
-	if err != nil {
-		return nil, err
-	}
-	return &redemption, nil
+	request := oapi.RedeemRequest{Receipt: receipt, Name: name, Args: args}
+	return sendFor(ctx, c, c.api.RedeemReceipt, request, func(redemption *Redemption) bool { return redemption.ApprovalID != "" })
 }

@@ -110,7 +110,7 @@ func TestTimelineFollowsPages(t *testing.T) {
 	t.Parallel()
 	url := standIn(t, func(w http.ResponseWriter, r *http.Request) {
 		reply(http.StatusOK, map[string]string{
-			"0": `{"items":[{"seq":3}],"next_after":3,"has_more":true}`,
+			"":  `{"items":[{"seq":3}],"next_after":3,"has_more":true}`,
 			"3": `{"items":[{"seq":8}],"next_after":8,"has_more":false}`,
 		}[r.URL.Query().Get("after")])(w, r)
 	})

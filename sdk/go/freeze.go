@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
-	"net/http"
 
 	"github.com/approvald/approvald/sdk/go/oapi"
 )
@@ -24,13 +23,7 @@ func (f *Freeze) UnmarshalJSON(data []byte) error {
 
 // Freeze places a freeze, with an admin's key, or returns the one already in force on the same thing.
 func (c *Client) Freeze(ctx context.Context, request FreezeRequest) (*Freeze, error) {
-	body, err := encode(request)
-	if err != nil {
-		return nil, err
-	}
-	return callFor(ctx, c, func(ctx context.Context) (*http.Response, error) {
-		return c.api.FreezeWithBody(ctx, "application/json", bytes.NewReader(body))
-	}, func(freeze *Freeze) bool { return freeze.ID != "" && !freeze.CreatedAt.IsZero() })
+	return sendFor(ctx, c, c.api.Freeze, request, func(freeze *Freeze) bool { return freeze.ID != "" && !freeze.CreatedAt.IsZero() })
 }
 
 type freezeList struct {
@@ -39,8 +32,7 @@ type freezeList struct {
 
 // Freezes lists those in force, oldest first, with a person's key.
 func (c *Client) Freezes(ctx context.Context) ([]Freeze, error) {
-	list, err := callFor(ctx, c, func(ctx context.Context) (*http.Response, error) { return c.api.ListFreezes(ctx) },
-		func(list *freezeList) bool { return list.Items != nil })
+	list, err := callFor(ctx, c, c.api.ListFreezes, func(list *freezeList) bool { return list.Items != nil })
 	if err != nil {
 		return nil, err
 	}
@@ -49,8 +41,5 @@ func (c *Client) Freezes(ctx context.Context) ([]Freeze, error) {
 
 // Thaw ends a freeze, with an admin's key.
 func (c *Client) Thaw(ctx context.Context, id string) error {
-	if err := checkID(id); err != nil {
-		return err
-	}
-	return c.remove(ctx, func(ctx context.Context) (*http.Response, error) { return c.api.Thaw(ctx, id) })
+	return c.remove(ctx, c.api.Thaw, id)
 }

@@ -98,7 +98,8 @@ func (g Gate[Args]) request(call Call, action ActionRequest, config ReviewConfig
 		labels["approvald.subagent"] = call.Subagent
 	}
 	maps.Copy(labels, g.Labels)
-	action.Description, config.ActionName = g.Description, action.Name
+	action.Description = g.Description
+	config.ActionName = action.Name
 	interruptID := call.ID
 	if len(call.ID) > maxInterruptIDBytes {
 		interruptID = fmt.Sprintf("sha256:%x", sha256.Sum256([]byte(call.ID)))

@@ -67,7 +67,8 @@ func (g guard[Args, Result]) call(ctx context.Context, args Args) (Result, error
 	if err != nil {
 		return none, err
 	}
-	decision, approved := claimed.Decisions[0], claimed.ActionRequests[0].Args
+	decision := claimed.Decisions[0]
+	approved := claimed.ActionRequests[0].Args
 	switch {
 	case decision.Type == Respond && decision.Value != nil:
 		return DecodeExact[Result](decision.Value)

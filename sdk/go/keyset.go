@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"net/http"
 	"sync/atomic"
 	"time"
 
@@ -42,10 +41,7 @@ func NewKeySet(url string, options ...Option) (*KeySet, error) {
 	if err != nil {
 		return nil, err
 	}
-	client, err := newClient(url, "", append([]Option{WithRetryWindow(0)}, options...))
-	if err != nil {
-		return nil, err
-	}
+	client := newClient(url, "", append([]Option{WithRetryWindow(0)}, options...))
 	return &KeySet{client: client, fetching: make(chan struct{}, 1)}, nil
 }
 
@@ -84,8 +80,7 @@ func (k *KeySet) find(ctx context.Context, id string) ([]jose.JSONWebKey, error)
 	case current:
 		k.lastSought = time.Now()
 	}
-	held, err := callFor(ctx, k.client, func(ctx context.Context) (*http.Response, error) { return k.client.api.GetPublicKeys(ctx) },
-		func(held *heldKeys) bool { return len(held.Keys) > 0 })
+	held, err := callFor(ctx, k.client, k.client.api.GetPublicKeys, func(held *heldKeys) bool { return len(held.Keys) > 0 })
 	if err != nil {
 		return nil, fmt.Errorf("the public keys cannot be fetched: %w", err)
 	}

@@ -41,7 +41,8 @@ func (c *Client) List(ctx context.Context, options ListOptions) iter.Seq2[*Appro
 	return func(yield func(*Approval, error) bool) {
 		params := options.params()
 		for {
-			page, err := c.listPage(ctx, params)
+			page, err := callFor(ctx, c, func(ctx context.Context) (*http.Response, error) { return c.api.ListApprovals(ctx, params) },
+				func(page *approvalPage) bool { return page.Items != nil })
 			if err != nil {
 				yield(nil, err)
 				return
@@ -63,18 +64,8 @@ type approvalPage struct {
 	NextCursor string     `json:"next_cursor"`
 }
 
-func (c *Client) listPage(ctx context.Context, params *oapi.ListApprovalsParams) (approvalPage, error) {
-	var page approvalPage
-	err := c.call(ctx, operation{
-		send:  func(ctx context.Context) (*http.Response, error) { return c.api.ListApprovals(ctx, params) },
-		reply: &page,
-		valid: func() bool { return page.Items != nil },
-	})
-	return page, err
-}
-
-func (o ListOptions) params() *oapi.ListApprovalsParams {
-	params := &oapi.ListApprovalsParams{
+func (o ListOptions) params() oapi.ListApprovalsParams {
+	params := oapi.ListApprovalsParams{
 		Status: o.Statuses, ThreadID: o.ThreadID, Agent: o.Agent, Tool: o.Tool, Execution: o.Execution,
 		CreatedAfter: formatTime(o.CreatedAfter), CreatedBefore: formatTime(o.CreatedBefore), Label: labelFilters(o.Labels),
 	}

@@ -29,7 +29,7 @@ func (p *Policy) UnmarshalJSON(data []byte) error {
 // Policy reads one version, or the current one if that is 0, with a viewer's or an admin's key.
 func (c *Client) Policy(ctx context.Context, version int) (*Policy, error) {
 	params := oapi.GetPolicyParams{Version: unlessZero(version)}
-	return c.callForPolicy(ctx, func(ctx context.Context) (*http.Response, error) { return c.api.GetPolicy(ctx, &params) })
+	return c.callForPolicy(ctx, func(ctx context.Context) (*http.Response, error) { return c.api.GetPolicy(ctx, params) })
 }
 
 // ApplyOptions guards ApplyPolicy. The zero value replaces whatever is in force.
@@ -43,11 +43,11 @@ type ApplyOptions struct {
 func (c *Client) ApplyPolicy(ctx context.Context, document []byte, options ApplyOptions) (*Policy, error) {
 	params := oapi.ApplyPolicyParams{IfVersion: options.IfVersion}
 	return c.callForPolicy(ctx, func(ctx context.Context) (*http.Response, error) {
-		return c.api.ApplyPolicyWithBody(ctx, &params, policyMediaType, bytes.NewReader(document))
+		return c.api.ApplyPolicy(ctx, params, policyMediaType, document)
 	})
 }
 
-func (c *Client) callForPolicy(ctx context.Context, send func(context.Context) (*http.Response, error)) (*Policy, error) {
+func (c *Client) callForPolicy(ctx context.Context, send sender) (*Policy, error) {
 	return callFor(ctx, c, send, func(policy *Policy) bool { return policy.Document != nil && policy.Warnings != nil })
 }
 
@@ -75,7 +75,7 @@ type ReplayOptions struct {
 func (c *Client) TestPolicy(ctx context.Context, draft []byte, options ReplayOptions) (*PolicyTest, error) {
 	params := oapi.TestPolicyParams{CreatedAfter: formatTime(options.CreatedAfter), Limit: unlessZero(options.Limit)}
 	return callFor(ctx, c, func(ctx context.Context) (*http.Response, error) {
-		return c.api.TestPolicyWithBody(ctx, &params, policyMediaType, bytes.NewReader(draft))
+		return c.api.TestPolicy(ctx, params, policyMediaType, draft)
 	}, func(test *PolicyTest) bool { return test.Rules != nil })
 }
 

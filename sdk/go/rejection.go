@@ -1,9 +1,7 @@
 package approvald
 
 import (
-	"bytes"
 	"context"
-	"net/http"
 	"time"
 
 	"github.com/approvald/approvald/sdk/go/oapi"
@@ -32,7 +30,7 @@ type Rejection struct {
 // covers all the replies, and comes with an error too, since some may have been closed by then.
 func (c *Client) RejectMatching(ctx context.Context, rejection Rejection) (RejectionReport, error) {
 	total := RejectionReport{DryRun: rejection.DryRun, Items: []RejectionItem{}}
-	body, err := encode(oapi.RejectionRequest{
+	send, err := withJSON(c.api.RejectApprovals, oapi.RejectionRequest{
 		Agent: rejection.Agent, ThreadID: rejection.ThreadID, Tool: rejection.Tool, Labels: labelFilters(rejection.Labels),
 		CreatedAfter: formatTime(rejection.CreatedAfter), CreatedBefore: formatTime(rejection.CreatedBefore),
 		Everything: rejection.Everything, Message: rejection.Message, DryRun: rejection.DryRun,
@@ -42,14 +40,14 @@ func (c *Client) RejectMatching(ctx context.Context, rejection Rejection) (Rejec
 	}
 	var pauses backoff
 	for {
-		part, err := callFor(ctx, c, func(ctx context.Context) (*http.Response, error) {
-			return c.api.RejectApprovalsWithBody(ctx, "application/json", bytes.NewReader(body))
-		}, func(report *RejectionReport) bool { return report.Items != nil })
+		part, err := callFor(ctx, c, send, func(report *RejectionReport) bool { return report.Items != nil })
 		if err != nil {
 			return total, err
 		}
-		total.Matched, total.HasMore = len(total.Items)+part.Matched, part.HasMore
-		total.Rejected, total.Cancelled = total.Rejected+part.Rejected, total.Cancelled+part.Cancelled
+		total.Matched = len(total.Items) + part.Matched
+		total.HasMore = part.HasMore
+		total.Rejected += part.Rejected
+		total.Cancelled += part.Cancelled
 		total.Items = append(total.Items, part.Items...)
 		// A dry run would get the same ones for ever.
 		if !part.HasMore || rejection.DryRun {

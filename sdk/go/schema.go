@@ -86,7 +86,8 @@ type structSchema struct {
 func (s *structSchema) add(t reflect.Type, outer []reflect.Type, isOptional bool) {
 	for field := range t.Fields() {
 		tag := strings.Split(field.Tag.Get("json"), ",")
-		name, options := cmp.Or(tag[0], field.Name), tag[1:]
+		name := cmp.Or(tag[0], field.Name)
+		options := tag[1:]
 		inner := field.Type
 		if inner.Kind() == reflect.Pointer {
 			inner = inner.Elem()

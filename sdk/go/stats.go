@@ -32,7 +32,7 @@ type StatsOptions struct {
 // Stats reads the figures, with a viewer's or an admin's key.
 func (c *Client) Stats(ctx context.Context, options StatsOptions) (*Stats, error) {
 	params := oapi.GetStatsParams{Since: formatDay(options.Since), Until: formatDay(options.Until)}
-	return callFor(ctx, c, func(ctx context.Context) (*http.Response, error) { return c.api.GetStats(ctx, &params) },
+	return callFor(ctx, c, func(ctx context.Context) (*http.Response, error) { return c.api.GetStats(ctx, params) },
 		func(stats *Stats) bool { return stats.Since != "" && stats.Until != "" })
 }
 

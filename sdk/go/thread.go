@@ -37,7 +37,7 @@ func (c *Client) Thread(ctx context.Context, id string, options ThreadOptions) (
 	var thread Thread
 	params := oapi.GetThreadParams{Agent: options.Agent, Limit: unlessZero(options.PageSize)}
 	for {
-		page, err := callFor(ctx, c, func(ctx context.Context) (*http.Response, error) { return c.api.GetThread(ctx, id, &params) },
+		page, err := callFor(ctx, c, func(ctx context.Context) (*http.Response, error) { return c.api.GetThread(ctx, id, params) },
 			func(page *threadPage) bool { return page.Approvals != nil && page.Open != nil })
 		if err != nil {
 			return nil, err

@@ -16,15 +16,12 @@ func (c *Client) Timeline(ctx context.Context, id string) ([]Event, error) {
 		return nil, err
 	}
 	var events []Event
-	limit := timelinePageSize
-	params := oapi.ListApprovalEventsParams{Limit: &limit}
+	params := oapi.ListApprovalEventsParams{Limit: new(timelinePageSize)}
 	for {
-		var page oapi.EventPage
-		err := c.call(ctx, operation{
-			send:  func(ctx context.Context) (*http.Response, error) { return c.api.ListApprovalEvents(ctx, id, &params) },
-			reply: &page,
-			valid: func() bool { return page.Items != nil && (!page.HasMore || page.NextAfter > params.After) },
-		})
+		page, err := callFor(ctx, c, func(ctx context.Context) (*http.Response, error) { return c.api.ListApprovalEvents(ctx, id, params) },
+			func(page *oapi.EventPage) bool {
+				return page.Items != nil && (!page.HasMore || page.NextAfter > params.After)
+			})
 		if err != nil {
 			return nil, err
 		}

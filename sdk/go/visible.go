@@ -31,7 +31,8 @@ func encodeVisible(value any, path string) ([]byte, error) {
 	if err := decode(document, seen.Interface()); err != nil {
 		return nil, err
 	}
-	document, original := bytes.TrimSpace(document), reflect.ValueOf(value)
+	document = bytes.TrimSpace(document)
+	original := reflect.ValueOf(value)
 	if string(document) == "null" && original.Kind() == reflect.Pointer && !original.IsNil() {
 		seen.Elem().Set(reflect.New(original.Type().Elem())) // What it points at is the null.
 	}

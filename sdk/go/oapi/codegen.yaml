@@ -8,4 +8,42 @@ compatibility:
 output-options:
   name-normalizer: ToCamelCaseWithInitialisms
   prefer-skip-optional-pointer: true
-  skip-prune: true
+  # Only what package approvald calls. The schemas that these do not reach are left out too.
+  include-operation-ids:
+    - applyPolicy
+    - cancelApproval
+    - claimApproval
+    - createApproval
+    - createChannel
+    - decideApproval
+    - deleteChannel
+    - exportAudit
+    - freeze
+    - getApproval
+    - getChannel
+    - getMe
+    - getPolicy
+    - getPublicKeys
+    - getStats
+    - getThread
+    - listApprovalEvents
+    - listApprovals
+    - listChannels
+    - listFreezes
+    - redeemReceipt
+    - rejectApprovals
+    - reportOutcomes
+    - revokeApproval
+    - testChannel
+    - testPolicy
+    - thaw
+    - updateChannel
+  # Package approvald reads these into types of its own.
+  exclude-schemas: [ApprovalPage, ChannelList, FreezeList, PublicKey, PublicKeySet, Thread]
+  user-templates:
+    client.tmpl: client.tmpl
+    # These two print nothing. A blank template would leave the stock one in place.
+    client-with-responses.tmpl: |
+      {{""}}
+    request-bodies.tmpl: |
+      {{""}}
