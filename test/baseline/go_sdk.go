@@ -18,11 +18,14 @@ import (
 
 const sdkPath = "github.com/approvald/approvald/sdk/go"
 
-// listGoSDK has a line for each exported name, field and method, with its type. It is text because
-// the go command reads only recent releases' export data.
+// listGoSDK has a line, with its type, for each name that the Go guide promises. The guide makes
+// `go doc` of package approvald its reference, so that is each name which the package exports, and
+// the fields, methods, parameters and results that those lead to. The rest of package oapi is
+// promised to nobody. The list is text because the go command reads only recent releases' export data.
 func listGoSDK(t testing.TB) []string {
 	list := exec.CommandContext(t.Context(), "go", "list", "-export", "-f", "{{.Export}}", sdkPath)
-	list.Dir, list.Stderr = harness.Path(t, "."), os.Stderr
+	list.Dir = harness.Path(t, ".")
+	list.Stderr = os.Stderr
 	exportData, err := list.Output()
 	must(t, err)
 	open := func(string) (io.ReadCloser, error) { return os.Open(strings.TrimSpace(string(exportData))) }

@@ -3,6 +3,7 @@
 package baseline
 
 import (
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -59,12 +60,17 @@ func documented(t testing.TB, root string, lines []string) []string {
 	})
 }
 
-// codeInDocs returns the code of each page, with its backquotes.
+// codeInDocs returns the code of the README and of each page under docs/, with its backquotes.
 func codeInDocs(t testing.TB, root string) (pages []string) {
-	paths, err := filepath.Glob(filepath.Join(root, "docs", "*.md"))
-	must(t, err)
+	paths := []string{filepath.Join(root, "README.md")}
+	must(t, filepath.WalkDir(filepath.Join(root, "docs"), func(path string, _ fs.DirEntry, err error) error {
+		if filepath.Ext(path) == ".md" {
+			paths = append(paths, path)
+		}
+		return err
+	}))
 	code := regexp.MustCompile("(?s)```.*?```|`.*?`")
-	for _, path := range append(paths, filepath.Join(root, "README.md")) {
+	for _, path := range paths {
 		text, err := os.ReadFile(path)
 		must(t, err)
 		pages = append(pages, strings.Join(code.FindAllString(string(text), -1), " "))
