@@ -2,6 +2,7 @@ package postgres
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/approvald/approvald/internal/approval"
@@ -57,9 +58,13 @@ var changeApprovals = newBulk(`
 	)
 	SELECT n, now, frozen, closed_at, claimed_at, revoked_at, stale_at FROM changed`)
 
-// ApplyChange writes a change with its event, and sets its times. It reports false, with nothing
-// written, if somebody else changed the approval first, its deadline has passed, or a freeze forbids it.
-func (s ApprovalStore) ApplyChange(ctx context.Context, actor audit.Actor, change approval.Change) (bool, error) {
+// ErrLostRace means that nothing was written, because what the write was prepared for no longer holds.
+// The caller reads again, and decides afresh.
+var ErrLostRace = errors.New("the approval changed before this could be written")
+
+// ApplyChange writes a change with its event, and sets its times. It returns ErrLostRace if somebody
+// else changed the approval first, its deadline has passed, or a freeze forbids it.
+func (s ApprovalStore) ApplyChange(ctx context.Context, actor audit.Actor, change approval.Change) error {
 	defer s.recent.forget(change.From.ID)
 	var batch statements
 	applied, err := queueChange(&batch, actor, change, nil)
@@ -69,7 +74,10 @@ func (s ApprovalStore) ApplyChange(ctx context.Context, actor audit.Actor, chang
 	if err == nil {
 		err = s.writes.send(ctx, &batch)
 	}
-	return err == nil && *applied, err
+	if err == nil && !*applied {
+		return ErrLostRace
+	}
+	return err
 }
 
 // successorTools are those of a new approval in which rules allow something. A freeze on them forbids making way for it.

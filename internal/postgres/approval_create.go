@@ -87,10 +87,10 @@ type Creation struct {
 	Superseding, Settling *approval.Change
 }
 
-// Create stores an approval and sets its times. It reports false, with nothing written, if
+// Create stores an approval and sets its times. It returns ErrLostRace if
 // some other approval is current, the one to supersede has changed, or the conditions are not those
 // that it was prepared for. It drops Settling if that came too late.
-func (s ApprovalStore) Create(ctx context.Context, actor audit.Actor, c *Creation) (created bool, err error) {
+func (s ApprovalStore) Create(ctx context.Context, actor audit.Actor, c *Creation) error {
 	a := c.Approval
 	lifetime := a.ExpiresAt.Sub(a.CreatedAt)
 	// A batch is one round trip and one transaction.
@@ -102,27 +102,30 @@ func (s ApprovalStore) Create(ctx context.Context, actor audit.Actor, c *Creatio
 			allowedTools = append(a.Tools(), a.BareTools()...)
 		}
 		if _, err := queueChange(&batch, actor, *c.Superseding, allowedTools); err != nil {
-			return false, err
+			return err
 		}
 		batch.Queue(retireRequest, a.WorkspaceID, c.Superseding.From.ID, a.ID)
 	}
 	content, err := audit.NewContent(approval.RequestContent{Request: a.Request, PolicyResult: a.PolicyResult})
 	if err != nil {
-		return false, err
+		return err
 	}
 	inserted, err := queueInsert(&batch, actor, c, content, lifetime)
 	if err != nil {
-		return false, err
+		return err
 	}
 	settled := new(bool)
 	if c.Settling != nil {
 		if settled, err = queueChange(&batch, actor, *c.Settling, nil); err != nil {
-			return false, err
+			return err
 		}
 	}
 	queueSettledByRules(&batch, c)
-	if err := s.writes.send(ctx, &batch); err != nil || !*inserted {
-		return false, err
+	if err := s.writes.send(ctx, &batch); err != nil {
+		return err
+	}
+	if !*inserted {
+		return ErrLostRace
 	}
 
 	a.AsOf, a.ExpiresAt = a.CreatedAt, a.CreatedAt.Add(lifetime)
@@ -131,11 +134,11 @@ func (s ApprovalStore) Create(ctx context.Context, actor audit.Actor, c *Creatio
 	}
 	if !*settled {
 		c.Settling = nil
-		return true, nil
+		return nil
 	}
 	closed := c.Settling.To
 	closed.CreatedAt, closed.ExpiresAt, closed.Repeats = a.CreatedAt, a.ExpiresAt, a.Repeats
-	return true, nil
+	return nil
 }
 
 func queueInsert(batch *statements, actor audit.Actor, c *Creation, content audit.Content, lifetime time.Duration) (inserted *bool, err error) {

@@ -1,6 +1,7 @@
 package postgres
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"testing"
@@ -52,7 +53,7 @@ func (w writer) asked(thread string, tools ...string) *approval.Approval {
 
 func (w writer) create(a *approval.Approval) write {
 	return func() (bool, error) {
-		return w.Approvals.Create(w.t.Context(), audit.Actor{Name: "billing"}, &Creation{Approval: a})
+		return won(w.Approvals.Create(w.t.Context(), audit.Actor{Name: "billing"}, &Creation{Approval: a}))
 	}
 }
 
@@ -69,7 +70,9 @@ func (w writer) cancel(a *approval.Approval, by string, adjust ...func(*approval
 	for _, adjust := range adjust {
 		adjust(&change)
 	}
-	return func() (bool, error) { return w.Approvals.ApplyChange(w.t.Context(), audit.Actor{Name: by}, change) }
+	return func() (bool, error) {
+		return won(w.Approvals.ApplyChange(w.t.Context(), audit.Actor{Name: by}, change))
+	}
 }
 
 // together sends the writes as one group, and calls meanwhile once that is under way.
@@ -183,4 +186,11 @@ func TestAStatementThatMeetsALockIsMadeAgainRowByRow(t *testing.T) {
 		t.Errorf("written: %v", written)
 	}
 	w.wantRows(selectCancelled, "a ann ann ann")
+}
+
+func won(err error) (bool, error) {
+	if errors.Is(err, ErrLostRace) {
+		return false, nil
+	}
+	return err == nil, err
 }

@@ -2,8 +2,10 @@ package service
 
 import (
 	"context"
+	"errors"
 
 	"github.com/approvald/approvald/internal/approval"
+	"github.com/approvald/approvald/internal/audit"
 	"github.com/approvald/approvald/internal/auth"
 	"github.com/approvald/approvald/internal/platform/rawjson"
 	"github.com/approvald/approvald/internal/postgres"
@@ -47,15 +49,14 @@ func (s *Approvals) transition(
 		if change.Event == "" {
 			return shownTo(caller, change.To), nil
 		}
-		if changed, err := s.apply(ctx, caller, change); changed != nil || err != nil {
+		if changed, err := s.apply(ctx, caller, change); !errors.Is(err, postgres.ErrLostRace) {
 			return changed, err
 		}
 	}
 }
 
-// apply returns nil if the change lost a race.
 func (s *Approvals) apply(ctx context.Context, caller auth.Caller, change approval.Change) (*approval.Approval, error) {
-	if applied, err := s.Store.Approvals.ApplyChange(ctx, caller.Actor(), change); !applied {
+	if err := s.Store.Approvals.ApplyChange(ctx, caller.Actor(), change); err != nil {
 		return nil, err
 	}
 	s.announce(change)
@@ -72,10 +73,22 @@ func (s *Approvals) transitionCached(
 	}
 	if a, err := s.Store.Approvals.Cached(ctx, scopeOf(caller), id); a != nil && err == nil {
 		if change, err := rule(a); err == nil && change.Event != "" {
-			if changed, err := s.apply(ctx, caller, change); changed != nil || err != nil {
+			if changed, err := s.apply(ctx, caller, change); !errors.Is(err, postgres.ErrLostRace) {
 				return changed, err
 			}
 		}
 	}
 	return s.transition(ctx, caller, permission, scopeOf(caller), id, rule)
+}
+
+// applyAsSystem writes a change that time brought about. Losing the race means that somebody else did.
+func (s *Approvals) applyAsSystem(ctx context.Context, change approval.Change) error {
+	err := s.Store.Approvals.ApplyChange(ctx, audit.Actor{Entrance: audit.System}, change)
+	if errors.Is(err, postgres.ErrLostRace) {
+		return nil
+	}
+	if err == nil {
+		s.announce(change)
+	}
+	return err
 }

@@ -2,6 +2,7 @@ package service
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/approvald/approvald/internal/approval"
@@ -65,7 +66,7 @@ func (s *Approvals) Create(ctx context.Context, caller auth.Caller, ask Ask) (a 
 		case err != nil:
 			return nil, false, err
 		}
-		if a, err := s.insert(ctx, caller, creation); a != nil || err != nil {
+		if a, err := s.insert(ctx, caller, creation); !errors.Is(err, postgres.ErrLostRace) {
 			return shownTo(caller, a), err == nil, err
 		}
 	}
@@ -152,9 +153,8 @@ func (s *Approvals) currentFor(ctx context.Context, caller auth.Caller, request 
 	return s.load(ctx, scopeOf(caller), found[0])
 }
 
-// insert returns nil if it lost a race.
 func (s *Approvals) insert(ctx context.Context, caller auth.Caller, creation *postgres.Creation) (*approval.Approval, error) {
-	if created, err := s.Store.Approvals.Create(ctx, caller.Actor(), creation); !created {
+	if err := s.Store.Approvals.Create(ctx, caller.Actor(), creation); err != nil {
 		return nil, err
 	}
 	if creation.Superseding != nil {

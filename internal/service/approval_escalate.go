@@ -5,7 +5,6 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/approvald/approvald/internal/audit"
 	"github.com/approvald/approvald/internal/postgres"
 	"github.com/approvald/approvald/internal/postgres/wake"
 )
@@ -36,9 +35,5 @@ func (s *Approvals) escalate(ctx context.Context, due wake.Topic) error {
 	if change.Event == "" {
 		return nil
 	}
-	applied, err := s.Store.Approvals.ApplyChange(ctx, audit.Actor{Entrance: audit.System}, change)
-	if applied {
-		s.announce(change)
-	}
-	return err
+	return s.applyAsSystem(ctx, change)
 }

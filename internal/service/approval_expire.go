@@ -6,7 +6,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/approvald/approvald/internal/approval"
-	"github.com/approvald/approvald/internal/audit"
 	"github.com/approvald/approvald/internal/postgres"
 	"github.com/approvald/approvald/internal/postgres/wake"
 )
@@ -58,11 +57,7 @@ func (s *Approvals) expire(ctx context.Context, a *approval.Approval) error {
 		return err
 	}
 	change := a.AllowAtDeadline()
-	applied, err := s.Store.Approvals.ApplyChange(ctx, audit.Actor{Entrance: audit.System}, change)
-	if applied {
-		s.announce(change)
-	}
-	return err
+	return s.applyAsSystem(ctx, change)
 }
 
 func (s *Approvals) announceExpired(expired []postgres.Expired) {
