@@ -20,12 +20,7 @@ find_chromium() {
 
 need_chromium() {
 	if [ -n "${CHROMIUM:-}" ] || find_chromium; then return; fi
-	if has brew && [ "$(uname)" = Darwin ]; then
-		say "installing Chromium with Homebrew"
-		HOMEBREW_NO_ANALYTICS=1 brew install --cask chromium
-	elif has apt-get; then
-		apt_install chromium fonts-liberation
-	fi
+	if is_macos; then brew_install google-chrome; else apt_install chromium fonts-liberation; fi
 	find_chromium || fail "this needs Chromium or Chrome. Install one, or set CHROMIUM to its path."
 }
 

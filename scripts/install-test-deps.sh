@@ -12,7 +12,7 @@ case "$*" in
 esac
 
 scripts/install-mailpit.sh
-has pgbouncer || [ -x /usr/sbin/pgbouncer ] || system_install pgbouncer pgbouncer
+need_pgbouncer
 need_node
 framework_envs
 node_modules sdk/typescript

@@ -10,7 +10,7 @@ cd "$(dirname "$0")/.."
 
 use_pgbouncer() {
 	PATH="$PATH:/usr/sbin"
-	has pgbouncer || fail "found no PgBouncer; 'make test-deps' installs it"
+	need_pgbouncer
 	APPROVALD_TEST_PGBOUNCER=$(command -v pgbouncer)
 	export APPROVALD_TEST_PGBOUNCER
 	say "testing through $(pgbouncer --version | head -n 1), in transaction mode"
@@ -19,12 +19,8 @@ use_pgbouncer() {
 use_postgres_18() {
 	prefix="$cache/postgres-18"
 	# Under root the server runs as another account, which may be shut out of this directory.
-	if [ "$(id -u)" -eq 0 ]; then prefix=/opt/approvald-postgres-18; fi
-	if [ ! -f "$prefix/.complete" ]; then
-		has micromamba || fail "this needs micromamba on PATH. Or set APPROVALD_POSTGRES_BIN_DIR and run 'make test-go'."
-		(umask 022 && conda_env "$prefix" postgresql=18)
-		touch "$prefix/.complete"
-	fi
+	if is_root; then prefix=/opt/approvald-postgres-18; fi
+	(umask 022 && conda_install "$prefix" postgresql 18)
 	export APPROVALD_POSTGRES_BIN_DIR="$prefix/bin"
 	say "testing on $("$prefix/bin/postgres" --version)"
 }

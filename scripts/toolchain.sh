@@ -1,8 +1,11 @@
 # shellcheck shell=sh
-# Functions that install Python, Node.js and their packages. Source it from the repository's root.
+# Functions that install tools and packages. Source it from the repository's root.
 #
-# Everything goes in .cache/ or a node_modules/, except that a missing Python or Node.js comes
-# from Homebrew or apt when micromamba is not on PATH. What is up to date is left alone.
+# What is already there is left alone. What is missing has one source:
+#   Node.js, Python          conda-forge, into .cache/
+#   golangci-lint, mailpit   conda-forge on Linux x86-64, and `go install` elsewhere, into .cache/
+#   PgBouncer, Chromium      Homebrew on macOS, and apt elsewhere
+#   uv, libraries            PyPI and npm, into .cache/ or a node_modules/
 
 cache="$PWD/.cache"
 PATH="$cache/node/bin:$PATH"
@@ -18,63 +21,56 @@ fingerprint() { echo "$PWD $(cksum <"$1")"; }
 is_current() { [ "$(cat "$1/.installed-from" 2>/dev/null)" = "$(fingerprint "$2")" ]; }
 mark_current() { fingerprint "$2" >"$1/.installed-from"; }
 
-conda_env() {
-	prefix=$1
-	shift
-	say "installing $* from conda-forge into $prefix"
-	rm -rf "$prefix"
-	micromamba create --quiet --yes --prefix "$prefix" --override-channels --channel conda-forge "$@"
-}
+is_root() { [ "$(id -u)" -eq 0 ]; }
+is_macos() { [ "$(uname)" = Darwin ]; }
+as_root() { if is_root; then "$@"; else sudo "$@"; fi; }
+can_use_apt() { has apt-get && as_root true 2>/dev/null; }
 
-as_root() {
-	if [ "$(id -u)" -eq 0 ]; then
-		"$@"
-	elif has sudo; then
-		sudo "$@"
-	else
-		fail "'$*' needs root. Run it as root, or put micromamba on PATH, which needs none."
-	fi
+# Takes a directory, a package and its version. It needs no root.
+conda_install() {
+	if ls "$1/conda-meta/$2-$3"[.-]*.json >/dev/null 2>&1; then return; fi
+	has micromamba || fail "this needs $2 $3 from conda-forge. Install micromamba (https://mamba.readthedocs.io), and try again."
+	say "installing $2 $3 from conda-forge into $1"
+	rm -rf "$1"
+	micromamba create --quiet --yes --prefix "$1" --override-channels --channel conda-forge "$2=$3"
+	hash -r
 }
 
 apt_install() {
+	can_use_apt || fail "this needs $*. Install that with your system's packages, and try again."
 	say "installing $* with apt"
 	as_root apt-get update -qq
-	as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@"
+	as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends -o DPkg::Lock::Timeout=120 "$@"
 }
 
-# Takes a Homebrew formula, then the apt packages that stand for it.
-system_install() {
-	formula=$1
-	shift
-	if has brew; then
-		say "installing $formula with Homebrew"
-		HOMEBREW_NO_ANALYTICS=1 brew install "$formula"
-		PATH="$(brew --prefix "$formula")/bin:$PATH"
-	elif has apt-get; then
-		apt_install "$@"
-	else
-		fail "found no micromamba, Homebrew or apt to install $formula with. Install it and try again."
+brew_install() {
+	has brew || fail "this needs $1. Install it, or install Homebrew (https://brew.sh), and try again."
+	say "installing $1 with Homebrew"
+	HOMEBREW_NO_ANALYTICS=1 brew install "$1"
+}
+
+# Takes a Go program's name, version and package. conda-forge's build takes seconds where compiling
+# takes minutes, but only its builds for Linux on x86-64 are relied on.
+need_go_program() {
+	if [ "$(uname -sm)" = "Linux x86_64" ]; then
+		conda_install "$cache/$1" "$1" "$2"
+	elif ! go version -m "$cache/$1/bin/$1" 2>/dev/null | grep -q "^.mod.*v$2"; then
+		say "compiling $1 $2 into $cache/$1"
+		GOBIN="$cache/$1/bin" go install "$3@v$2"
 	fi
+}
+
+need_pgbouncer() {
+	if has pgbouncer || [ -x /usr/sbin/pgbouncer ]; then return; fi
+	if is_macos; then brew_install pgbouncer; else apt_install pgbouncer; fi
 }
 
 # The frameworks need 3.11 or later, and CrewAI stops at 3.13. Debian ships ensurepip apart.
-find_python() {
-	for python in "$cache/python-base/bin/python" python3.12 python3.13 python3.11 python3; do
-		if "$python" -c 'import ensurepip, sys; sys.exit(not (3, 11) <= sys.version_info < (3, 14))' 2>/dev/null; then
-			return 0
-		fi
-	done
-	return 1
-}
-
 need_python() {
-	if find_python; then return; fi
-	if has micromamba; then
-		conda_env "$cache/python-base" python=3.12
-	else
-		system_install python@3.12 python3 python3-venv
-	fi
-	find_python || fail "this needs Python 3.11 to 3.13. Install it, or put micromamba on PATH."
+	python=python3
+	if "$python" -c 'import ensurepip, sys; sys.exit(not (3, 11) <= sys.version_info < (3, 14))' 2>/dev/null; then return; fi
+	conda_install "$cache/python-base" python 3.12
+	python="$cache/python-base/bin/python"
 }
 
 # uv installs the frameworks' hundreds of packages in seconds, where pip takes minutes.
@@ -88,7 +84,8 @@ uv() {
 }
 
 python_env() {
-	dir=$1 requirements=$2
+	dir=$1
+	requirements=$2
 	if is_current "$dir" "$requirements"; then return; fi
 	say "installing $requirements into $dir"
 	need_python
@@ -104,36 +101,10 @@ framework_envs() {
 	done
 }
 
-# Mastra and Vercel AI need 22.
-has_node() {
-	has npm && node -e 'process.exit(parseInt(process.versions.node) < 22 ? 1 : 0)' 2>/dev/null
-}
-
-# The tests look for Node.js in .cache/node/bin before PATH.
-use_node() {
-	mkdir -p "$cache/node/bin"
-	ln -sf "$1" "$cache/node/bin/node"
-	hash -r
-}
-
-install_node() {
-	rm -rf "$cache/node"
-	hash -r
-	if has micromamba; then
-		conda_env "$cache/node" nodejs=22
-		hash -r
-		return
-	fi
-	system_install node nodejs npm
-	if has_node; then
-		use_node "$(command -v node)"
-		return
-	fi
-	# Debian 12 and Ubuntu 24.04 stop at Node.js 18.
-	package="node-$(node -p 'process.platform + "-" + process.arch')"
-	say "Node.js $(node --version) is too old: installing $package 22 with npm into $cache/node"
-	npm install --ignore-scripts --no-audit --no-fund --prefix "$cache/node" "$package@22"
-	use_node "$cache/node/node_modules/$package/bin/node"
+# Mastra and Vercel AI need 22. The tests, too, look in .cache/node/bin before PATH.
+need_node() {
+	if has npm && node -e 'process.exit(parseInt(process.versions.node) < 22 ? 1 : 0)' 2>/dev/null; then return; fi
+	conda_install "$cache/node" nodejs 22
 }
 
 node_modules() {
@@ -141,11 +112,6 @@ node_modules() {
 	say "installing the npm packages of $1"
 	(cd "$1" && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error)
 	mark_current "$1/node_modules" "$1/package-lock.json"
-}
-
-need_node() {
-	has_node || install_node
-	has_node || fail "this needs Node.js 22 or later, with npm. Install it, or put micromamba on PATH."
 }
 
 mkdir -p "$cache"
