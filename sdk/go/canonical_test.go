@@ -16,7 +16,7 @@ import (
 
 func TestTheDigestMatchesTheDocumentedVectors(t *testing.T) {
 	t.Parallel()
-	rows := regexp.MustCompile("(?m)^\\| `(\\{.*)` \\| `.*` \\| `(.*)` \\|\r?$").FindAllSubmatch(must(os.ReadFile("../../docs/guides/receipts.md")), -1)
+	rows := regexp.MustCompile("(?m)^\\| `(\\{.*)` \\| `.*` \\| `(.*)` \\|\r?$").FindAllSubmatch(must(os.ReadFile("../../docs/reference/receipts.md")), -1)
 	if len(rows) < 10 {
 		t.Fatalf("found only %d vectors", len(rows))
 	}

@@ -15,7 +15,7 @@ import (
 	"github.com/approvald/approvald/test/kit/harness"
 )
 
-var update = flag.Bool("update", false, "rewrite the table of results in docs/guides/frameworks.md")
+var update = flag.Bool("update", false, "rewrite the table of results in docs/reference/frameworks.md")
 
 const (
 	tableStart = "<!-- The conformance suite writes this table. -->\n"
@@ -100,7 +100,7 @@ func renderTable() string {
 }
 
 func TestTheDocsShowTheResults(t *testing.T) {
-	path := harness.Path(t, "docs/guides/frameworks.md")
+	path := harness.Path(t, "docs/reference/frameworks.md")
 	page, err := os.ReadFile(path)
 	if err != nil {
 		t.Fatal(err)

@@ -15,7 +15,7 @@ import (
 
 // Tool servers in other languages are written against the table, so the test reads it from there.
 func TestTheDocumentedVectorsHold(t *testing.T) {
-	page, err := os.ReadFile("../../../docs/guides/receipts.md")
+	page, err := os.ReadFile("../../../docs/reference/receipts.md")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -14,7 +14,7 @@ from support import HALF, PATIENCE, REFUND, ROOT, edit, tool_call
 
 VECTORS = re.findall(
     r"^\| `(.+)` \| `(.+)` \| `(sha256:\w+)` \|$",
-    (ROOT / "docs" / "guides" / "receipts.md").read_text(encoding="utf-8"),
+    (ROOT / "docs" / "reference" / "receipts.md").read_text(encoding="utf-8"),
     re.MULTILINE,
 )
 
@@ -67,7 +67,7 @@ def test_the_caller_must_say_how_a_receipt_is_spent(new_receipt):
 
 
 def test_the_documented_record_lets_a_call_pass_once_across_restarts(new_receipt, tmp_path):
-    page = (ROOT / "docs" / "guides" / "receipts.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/guides/receipts.md").read_text("utf-8").split("## Check offline")[1]
     (code,) = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
     call = {"approvald": approvald, "receipt": new_receipt(), "name": "refund_order"}
 

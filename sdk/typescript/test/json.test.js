@@ -3,8 +3,8 @@ import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { ExactNumber, UnsafeValueError, argsDigest, canonicalJson, parseJson, stringifyJson } from "approvald";
 
-test("the digest matches every vector in docs/guides/receipts.md", () => {
-  const page = readFileSync(new URL("../../../docs/guides/receipts.md", import.meta.url), "utf8");
+test("the digest matches every vector in docs/reference/receipts.md", () => {
+  const page = readFileSync(new URL("../../../docs/reference/receipts.md", import.meta.url), "utf8");
   const vectors = [...page.matchAll(/^\| `(.+)` \| `(.+)` \| `(sha256:\w+)` \|$/gm)];
   assert.ok(vectors.length >= 15);
   for (const [, sent, canonical, digest] of vectors) {
