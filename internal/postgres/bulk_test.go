@@ -21,14 +21,14 @@ import (
 // writer is a store with one agent.
 type writer struct {
 	*Store
-	t     *testing.T
+	t     testing.TB
 	agent auth.Caller
 }
 
 // write reports whether it was written.
 type write func() (bool, error)
 
-func newWriter(t *testing.T) writer {
+func newWriter(t testing.TB) writer {
 	store := openStore(t, pgtest.URL(t))
 	workspace, err := store.Workspaces.Ensure(t.Context(), "default")
 	check(t, err)

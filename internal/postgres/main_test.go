@@ -15,7 +15,7 @@ const patience = 30 * time.Second
 
 func TestMain(m *testing.M) { pgtest.Main(m, Migrate) }
 
-func openStore(t *testing.T, url string) *Store {
+func openStore(t testing.TB, url string) *Store {
 	t.Helper()
 	url, directURL := pgtest.ServiceURLs(t, url)
 	store, err := Open(t.Context(), url, directURL)
@@ -65,7 +65,7 @@ func receive[T any](t *testing.T, what string, from <-chan T) (value T) {
 	return value
 }
 
-func check(t *testing.T, err error) {
+func check(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)

@@ -16,7 +16,7 @@ import (
 // heldPipeline gathers every call until release, so that they go as one group.
 type heldPipeline struct {
 	*pipeline
-	t *testing.T
+	t testing.TB
 }
 
 func newHeldPipeline(t *testing.T) heldPipeline {
