@@ -2,7 +2,6 @@ package postgres
 
 import (
 	"context"
-	"encoding/json"
 	"sync"
 	"time"
 
@@ -77,11 +76,4 @@ func (s ApprovalStore) Cached(ctx context.Context, scope Scope, id string) (*app
 		return nil, err
 	}
 	return a, s.AddConflictedPeople(ctx, scope, a)
-}
-
-func readAsked(a *approval.Approval, body []byte) error {
-	var asked approval.RequestContent
-	err := json.Unmarshal(body, &asked)
-	a.Request, a.PolicyResult = asked.Request, asked.PolicyResult
-	return err
 }

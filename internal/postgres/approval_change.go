@@ -2,7 +2,6 @@ package postgres
 
 import (
 	"context"
-	"errors"
 	"time"
 
 	"github.com/approvald/approvald/internal/approval"
@@ -57,10 +56,6 @@ var changeApprovals = newBulk(`
 		FROM changed
 	)
 	SELECT n, now, frozen, closed_at, claimed_at, revoked_at, stale_at FROM changed`)
-
-// ErrLostRace means that nothing was written, because what the write was prepared for no longer holds.
-// The caller reads again, and decides afresh.
-var ErrLostRace = errors.New("the approval changed before this could be written")
 
 // ApplyChange writes a change with its event, and sets its times. It returns ErrLostRace if somebody
 // else changed the approval first, its deadline has passed, or a freeze forbids it.

@@ -90,3 +90,14 @@ func matching(scope Scope, filter approval.Filter) *listQuery {
 	}
 	return query
 }
+
+// CountApprovals stops counting at limit, so that its cost does not grow with the history.
+func (s StatsStore) CountApprovals(ctx context.Context, scope Scope, filter approval.Filter, limit int) (int, error) {
+	query := matching(scope, filter)
+	count, err := first(ctx, s.pool, pgx.RowTo[int], fmt.Sprintf(`SELECT count(*) FROM (SELECT %s WHERE %s LIMIT %d) found`,
+		fromRequests, strings.Join(query.conditions, " AND "), limit), append([]any{pgx.QueryExecModeCacheDescribe}, query.args...)...)
+	if err != nil {
+		return 0, err
+	}
+	return *count, nil
+}

@@ -68,37 +68,3 @@ func handOut(results pgx.Rows, rows []*bulkRow) error {
 	}
 	return results.Err()
 }
-
-// statements are those of one call, in order.
-type statements struct {
-	pgx.Batch
-	lastRow *bulkRow
-}
-
-func (s *statements) queueRow(row *bulkRow) {
-	s.lastRow = row
-	row.of.queue(&s.Batch, row)
-}
-
-// merge queues the statements of several calls, whose order among themselves is free. A call that is
-// only one row of a bulk shares a statement with its like.
-func merge(batch *pgx.Batch, calls []*call) {
-	var bulks []*bulk
-	rows := map[*bulk][]*bulkRow{}
-	for _, c := range calls {
-		if row := c.lastRow; row != nil && c.Len() == 1 {
-			if rows[row.of] == nil {
-				bulks = append(bulks, row.of)
-			}
-			rows[row.of] = append(rows[row.of], row)
-			continue
-		}
-		for _, query := range c.QueuedQueries {
-			// A copy, since pgx keeps the state of one connection in it.
-			batch.Queue(query.SQL, query.Arguments...).Fn = query.Fn
-		}
-	}
-	for _, b := range bulks {
-		b.queue(batch, rows[b]...)
-	}
-}

@@ -8,7 +8,6 @@ import (
 
 	"github.com/approvald/approvald/internal/auth"
 	"github.com/approvald/approvald/internal/notify"
-	"github.com/approvald/approvald/internal/platform/ids"
 )
 
 const (
@@ -113,63 +112,31 @@ func (t *ChannelLease) args(more ...any) []any {
 	return append([]any{pgx.QueryExecModeCacheDescribe, t.Notice.Channel.WorkspaceID, t.Notice.Channel.ID}, more...)
 }
 
-func (t *ChannelLease) pick(ctx context.Context, tx pgx.Tx) (found bool, wait time.Duration, err error) {
-	if _, err := tx.Exec(ctx, `
-		DELETE FROM notices n WHERE workspace_id = $1 AND channel_id = $2 AND changes > changes_shown AND message_ref IS NULL
-		   AND (SELECT status <> 'pending' FROM approvals WHERE workspace_id = n.workspace_id AND id = n.approval_id)`, t.args()...); err != nil {
-		return false, 0, err
-	}
-	shares, err := all(ctx, tx, pgx.RowToStructByPos[notify.Share], `
-		SELECT n.agent_id, n.count, n.min, coalesce(s.served_at, 'epoch'), coalesce(s.window_ends, 'epoch'),
-		       coalesce(s.sent, 0), coalesce(s.digested, false)
-		FROM (
-			SELECT agent_id, count(*), min(send_by) FROM notices
-			WHERE workspace_id = $1 AND channel_id = $2 AND message_ref IS NULL AND deferred_to IS NULL GROUP BY agent_id
-			UNION ALL SELECT $3, 1, now() WHERE EXISTS (SELECT FROM notices WHERE workspace_id = $1 AND channel_id = $2 AND `+isOutdated+`)
-		) n LEFT JOIN channel_shares s ON (s.workspace_id, s.channel_id, s.agent_id) = ($1, $2, n.agent_id)`, t.args(notify.Updates)...)
-	if err != nil {
-		return false, 0, err
-	}
-	switch t.share, wait = notify.NextShare(shares, t.takenAt); {
-	case t.share == nil:
-		return t.pickDeferred(ctx, tx, wait)
-	case t.share.AgentID == notify.Updates:
-		found, err = t.pickOne(ctx, tx, isOutdated)
-	case t.share.Floods():
-		found, err = true, t.pickDigest(ctx, tx, t.share.AgentID)
-	default:
-		found, err = t.pickUnsent(ctx, tx, t.share.AgentID)
-	}
-	return found, wait, err
+// AbandonLease ends a turn in which nothing was tried. With drop, its notice is no longer wanted.
+func (s ChannelStore) AbandonLease(ctx context.Context, t *ChannelLease, drop bool) error {
+	return s.inTx(ctx, func(ctx context.Context, tx pgx.Tx) error {
+		held, err := exec(ctx, tx, releaseChannel, t.args(t.takenAt.Add(channelLease))...)
+		if held && drop {
+			_, err = tx.Exec(ctx, `DELETE FROM notices WHERE `+turnsNotices, t.args(t.noticeIDs)...)
+		}
+		return err
+	})
 }
 
-func (t *ChannelLease) pickUnsent(ctx context.Context, tx pgx.Tx, agentID int64) (found bool, err error) {
-	return t.pickOne(ctx, tx, `agent_id = $3 AND message_ref IS NULL AND deferred_to IS NOT DISTINCT FROM $4`, agentID, t.DeferredTo)
-}
-
-// pickOne puts a notice that has failed behind the others, in case it is the cause.
-func (t *ChannelLease) pickOne(ctx context.Context, tx pgx.Tx, which string, args ...any) (found bool, err error) {
-	err = scanOptional(tx.QueryRow(ctx, `
-		SELECT id, kind, approval_id, coalesce(message_ref, ''), changes FROM notices
-		WHERE workspace_id = $1 AND channel_id = $2 AND `+which+` ORDER BY attempts, id LIMIT 1`, t.args(args...)...),
-		&found, &t.Notice.ID, &t.Notice.Kind, &t.ApprovalID, &t.Ref, &t.changes)
-	t.noticeIDs = []string{t.Notice.ID}
-	return found, err
-}
-
-func (t *ChannelLease) pickDigest(ctx context.Context, tx pgx.Tx, agentID int64) error {
-	n := &t.Notice
-	n.ID, n.Kind = ids.Notice.New(), notify.Digest
-	return tx.QueryRow(ctx, `
-		WITH waiting AS MATERIALIZED (
-			SELECT n.id, n.kind, n.approval_id, a.tools, a.expires_at FROM notices n, LATERAL (
-				SELECT tools, expires_at FROM approvals WHERE workspace_id = n.workspace_id AND id = n.approval_id OFFSET 0) a
-			WHERE n.workspace_id = $1 AND n.channel_id = $2 AND n.agent_id = $3 AND n.message_ref IS NULL
-			  AND n.deferred_to IS NOT DISTINCT FROM $6
-		)
-		SELECT array_agg(id), count(DISTINCT approval_id), count(DISTINCT approval_id) FILTER (WHERE kind = $4), min(expires_at),
-		       ARRAY (SELECT tool FROM waiting, unnest(tools) tool GROUP BY tool ORDER BY count(*) DESC, tool LIMIT $5),
-		       (SELECT name FROM principals WHERE workspace_id = $1 AND id = $3)
-		FROM waiting`, t.args(agentID, notify.Escalation, maxDigestTools, t.DeferredTo)...).
-		Scan(&t.noticeIDs, &n.Count, &n.Escalated, &n.Deadline, &n.Tools, &n.Agent)
+// FinishLease records an attempt: in the channel, its notices and their approvals' timelines.
+func (s ChannelStore) FinishLease(ctx context.Context, t *ChannelLease, result notify.Result) error {
+	return s.inTx(ctx, func(ctx context.Context, tx pgx.Tx) error {
+		if found, err := recordHealth(ctx, tx, t.Notice.Channel, result); !found {
+			return err
+		}
+		if _, err := tx.Exec(ctx, releaseChannel, t.args(t.takenAt.Add(channelLease))...); err != nil {
+			return err
+		}
+		for _, record := range []func(context.Context, pgx.Tx, notify.Result) error{t.recordSuccess, t.recordFailure, t.recordShare, t.settleNotices} {
+			if err := record(ctx, tx, result); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
 }

@@ -123,3 +123,16 @@ func (s WebhookStore) PruneDeliveries(ctx context.Context) (bool, error) {
 			) d LIMIT $2
 		)`, webhook.Retention.Seconds(), pruneBatch)
 }
+
+// Undelivered counts the deliveries to one endpoint that were tried and have not arrived.
+type Undelivered struct {
+	WebhookID         string
+	Retrying, GivenUp int
+}
+
+// Undelivered leaves out the endpoints that have been sent everything.
+func (s StatsStore) Undelivered(ctx context.Context, workspaceID int64) ([]Undelivered, error) {
+	return all(ctx, s.pool, pgx.RowToStructByPos[Undelivered], `
+		SELECT webhook_id, count(*) FILTER (WHERE status = 'pending' AND round_attempts > 0), count(*) FILTER (WHERE status = 'failed')
+		FROM webhook_deliveries WHERE workspace_id = $1 AND status <> 'succeeded' GROUP BY webhook_id`, workspaceID)
+}

@@ -2,57 +2,12 @@ package postgres
 
 import (
 	"context"
-	"errors"
-	"time"
 
 	"github.com/jackc/pgx/v5"
 
 	"github.com/approvald/approvald/internal/audit"
 	"github.com/approvald/approvald/internal/auth"
-	"github.com/approvald/approvald/internal/notify/webhook"
-	"github.com/approvald/approvald/internal/platform/ids"
-	"github.com/approvald/approvald/internal/platform/problem"
 )
-
-const sealPollEvery = 10 * time.Millisecond
-
-func errSealerBehind() error {
-	return problem.New(problem.Unavailable, "the latest events are not yet sealed; try again shortly")
-}
-
-// AwaitSealed returns once the workspace's events that are committed now are in its chain. It
-// calls prod for as long as they are not.
-func (s EventStore) AwaitSealed(ctx context.Context, workspaceID int64, prod func() error) error {
-	newest, err := first(ctx, s.pool, pgx.RowTo[int64], `SELECT id FROM event_outbox WHERE workspace_id = $1 ORDER BY id DESC LIMIT 1`, workspaceID)
-	left := newest
-	for deadline := time.Now().Add(callTimeout); left != nil; {
-		if time.Now().After(deadline) || ctx.Err() != nil {
-			return errSealerBehind()
-		}
-		if err := prod(); err != nil {
-			return err
-		}
-		time.Sleep(sealPollEvery)
-		left, err = first(ctx, s.pool, pgx.RowTo[int64],
-			`SELECT id FROM event_outbox WHERE workspace_id = $1 AND id <= $2 LIMIT 1`, workspaceID, *newest)
-	}
-	return err
-}
-
-// Head returns the end of a workspace's chain.
-func (s EventStore) Head(ctx context.Context, workspaceID int64) (audit.Head, error) {
-	return readHead(ctx, s.pool, workspaceID)
-}
-
-func readHead(ctx context.Context, db querier, workspaceID int64) (audit.Head, error) {
-	head, err := first(ctx, db, pgx.RowToStructByPos[audit.Head], `
-		SELECT w.name, coalesce(h.seq, 0), h.hash
-		FROM workspaces w LEFT JOIN event_heads h ON h.workspace_id = w.id WHERE w.id = $1`, workspaceID)
-	if head == nil {
-		return audit.Head{}, errors.Join(err, errors.New("the workspace's head could not be read"))
-	}
-	return *head, nil
-}
 
 // ErrUnsealedErasure means that an export would show missing content without the event that
 // accounts for it. Nothing has been exported; seal, and try again.
@@ -119,27 +74,4 @@ func readEntries(ctx context.Context, tx pgx.Tx, workspace auth.Workspace, unmas
 		}
 	}
 	return rows.Err()
-}
-
-// QueueCheckpoints queues one for each endpoint that wants them, if the head has moved and its
-// last one is at least this old. It returns those endpoints.
-func (s EventStore) QueueCheckpoints(ctx context.Context, every time.Duration) (webhookIDs []string, err error) {
-	err = s.inTx(ctx, func(ctx context.Context, tx pgx.Tx) error {
-		deliveries, err := all(ctx, tx, func(row pgx.CollectableRow) (webhook.Delivery, error) {
-			d := webhook.Delivery{ID: ids.Delivery.New(), EventType: audit.CheckpointWebhook, Round: 1}
-			err := row.Scan(&d.WorkspaceID, &d.WebhookID, &d.OccurredAt)
-			webhookIDs = append(webhookIDs, d.WebhookID)
-			return d, err
-		}, `
-			UPDATE webhooks w SET checkpoint_seq = h.seq, checkpoint_at = clock_timestamp()
-			FROM event_heads h
-			WHERE h.workspace_id = w.workspace_id AND $1 = ANY (w.events) AND w.disabled_at IS NULL
-			  AND h.seq <> w.checkpoint_seq AND w.checkpoint_at <= clock_timestamp() - $2::interval
-			RETURNING w.workspace_id, w.id, w.checkpoint_at`, audit.CheckpointWebhook, every)
-		if err != nil {
-			return err
-		}
-		return s.insertDeliveries(ctx, tx, deliveries)
-	})
-	return webhookIDs, err
 }

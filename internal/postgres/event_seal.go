@@ -4,10 +4,12 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 
 	"github.com/approvald/approvald/internal/audit"
+	"github.com/approvald/approvald/internal/platform/problem"
 )
 
 // SealBatch is the most events that one call seals.
@@ -127,4 +129,29 @@ func chain(ctx context.Context, tx pgx.Tx, events []unsealed) ([]int64, error) {
 			ON CONFLICT (workspace_id) DO UPDATE SET seq = excluded.seq, hash = excluded.hash`, id, head.Seq, head.Hash)
 	}
 	return workspaces, tx.SendBatch(ctx, &batch).Close()
+}
+
+const sealPollEvery = 10 * time.Millisecond
+
+func errSealerBehind() error {
+	return problem.New(problem.Unavailable, "the latest events are not yet sealed; try again shortly")
+}
+
+// AwaitSealed returns once the workspace's events that are committed now are in its chain. It
+// calls prod for as long as they are not.
+func (s EventStore) AwaitSealed(ctx context.Context, workspaceID int64, prod func() error) error {
+	newest, err := first(ctx, s.pool, pgx.RowTo[int64], `SELECT id FROM event_outbox WHERE workspace_id = $1 ORDER BY id DESC LIMIT 1`, workspaceID)
+	left := newest
+	for deadline := time.Now().Add(callTimeout); left != nil; {
+		if time.Now().After(deadline) || ctx.Err() != nil {
+			return errSealerBehind()
+		}
+		if err := prod(); err != nil {
+			return err
+		}
+		time.Sleep(sealPollEvery)
+		left, err = first(ctx, s.pool, pgx.RowTo[int64],
+			`SELECT id FROM event_outbox WHERE workspace_id = $1 AND id <= $2 LIMIT 1`, workspaceID, *newest)
+	}
+	return err
 }

@@ -7,7 +7,6 @@ import (
 
 	"github.com/approvald/approvald/internal/approval/incident"
 	"github.com/approvald/approvald/internal/auth"
-	"github.com/approvald/approvald/internal/notify/webhook"
 	"github.com/approvald/approvald/internal/platform/ids"
 )
 
@@ -61,32 +60,4 @@ func (s FreezeStore) Thaw(ctx context.Context, caller auth.Caller, id string) (b
 		return false, nil
 	}
 	return s.change(ctx, entryBy(caller, incident.EventThawed, id, nil), `DELETE FROM freezes WHERE workspace_id = $1 AND id = $2`)
-}
-
-// ResendWithheld queues a new delivery for each of a batch that arrived without its resume, and
-// whose freeze has ended. It has an id of its own, or receivers would take it for a duplicate.
-// It returns the endpoints.
-func (s FreezeStore) ResendWithheld(ctx context.Context) (webhookIDs []string, err error) {
-	const thawed = `
-		SELECT d.workspace_id, d.id FROM webhook_deliveries d JOIN approvals a ON (a.workspace_id, a.id) = (d.workspace_id, d.approval_id)
-		WHERE d.withheld AND NOT EXISTS (SELECT FROM freezes f WHERE ` + freezeCovers + `)`
-	if found, err := first(ctx, s.pool, pgx.RowTo[bool], `SELECT true FROM (`+thawed+` LIMIT 1) t`); found == nil {
-		return nil, err
-	}
-	err = s.inTx(ctx, func(ctx context.Context, tx pgx.Tx) error {
-		deliveries, err := all(ctx, tx, func(row pgx.CollectableRow) (webhook.Delivery, error) {
-			d, err := scanDelivery(row)
-			d.ID, d.Round = ids.Delivery.New(), 1
-			webhookIDs = append(webhookIDs, d.WebhookID)
-			return d, err
-		}, `
-			UPDATE webhook_deliveries d SET withheld = false
-			WHERE (workspace_id, id) IN (`+thawed+` LIMIT 5000 FOR NO KEY UPDATE OF d SKIP LOCKED)
-			RETURNING `+deliveryColumns)
-		if err != nil {
-			return err
-		}
-		return s.insertDeliveries(ctx, tx, deliveries)
-	})
-	return webhookIDs, err
 }

@@ -28,35 +28,6 @@ func noticeDetails(channel, key, value string) string {
 	return string(details)
 }
 
-// AbandonLease ends a turn in which nothing was tried. With drop, its notice is no longer wanted.
-func (s ChannelStore) AbandonLease(ctx context.Context, t *ChannelLease, drop bool) error {
-	return s.inTx(ctx, func(ctx context.Context, tx pgx.Tx) error {
-		held, err := exec(ctx, tx, releaseChannel, t.args(t.takenAt.Add(channelLease))...)
-		if held && drop {
-			_, err = tx.Exec(ctx, `DELETE FROM notices WHERE `+turnsNotices, t.args(t.noticeIDs)...)
-		}
-		return err
-	})
-}
-
-// FinishLease records an attempt: in the channel, its notices and their approvals' timelines.
-func (s ChannelStore) FinishLease(ctx context.Context, t *ChannelLease, result notify.Result) error {
-	return s.inTx(ctx, func(ctx context.Context, tx pgx.Tx) error {
-		if found, err := recordHealth(ctx, tx, t.Notice.Channel, result); !found {
-			return err
-		}
-		if _, err := tx.Exec(ctx, releaseChannel, t.args(t.takenAt.Add(channelLease))...); err != nil {
-			return err
-		}
-		for _, record := range []func(context.Context, pgx.Tx, notify.Result) error{t.recordSuccess, t.recordFailure, t.recordShare, t.settleNotices} {
-			if err := record(ctx, tx, result); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
-}
-
 func (t *ChannelLease) recordSuccess(ctx context.Context, tx pgx.Tx, result notify.Result) error {
 	if !result.Delivered() || t.Ref != "" {
 		return nil

@@ -117,27 +117,36 @@ func (p *pipeline) roundTrip(ctx context.Context, calls ...*call) error {
 	return p.pool.sendBatch(ctx, &batch)
 }
 
-// lookUp is first, for a hot read that takes no lock.
-func lookUp[T any](ctx context.Context, p *pipeline, scan pgx.RowToFunc[T], sql string, args ...any) (*T, error) {
-	items, err := lookUpAll(ctx, p, scan, sql, args...)
-	if len(items) == 0 {
-		return nil, err
-	}
-	return &items[0], nil
+// statements are those of one call, in order.
+type statements struct {
+	pgx.Batch
+	lastRow *bulkRow
 }
 
-// lookUpAll is all, for a hot read that takes no lock.
-func lookUpAll[T any](ctx context.Context, p *pipeline, scan pgx.RowToFunc[T], sql string, args ...any) ([]T, error) {
-	var batch statements
-	var items []T
-	var scanErr error
-	batch.Queue(sql, args...).Query(func(rows pgx.Rows) error {
-		// An error in reading this row is the caller's alone. The server's errors end the batch anyway.
-		items, scanErr = pgx.CollectRows(rows, scan)
-		return nil
-	})
-	if err := p.send(ctx, &batch); err != nil {
-		return nil, err
+func (s *statements) queueRow(row *bulkRow) {
+	s.lastRow = row
+	row.of.queue(&s.Batch, row)
+}
+
+// merge queues the statements of several calls, whose order among themselves is free. A call that is
+// only one row of a bulk shares a statement with its like.
+func merge(batch *pgx.Batch, calls []*call) {
+	var bulks []*bulk
+	rows := map[*bulk][]*bulkRow{}
+	for _, c := range calls {
+		if row := c.lastRow; row != nil && c.Len() == 1 {
+			if rows[row.of] == nil {
+				bulks = append(bulks, row.of)
+			}
+			rows[row.of] = append(rows[row.of], row)
+			continue
+		}
+		for _, query := range c.QueuedQueries {
+			// A copy, since pgx keeps the state of one connection in it.
+			batch.Queue(query.SQL, query.Arguments...).Fn = query.Fn
+		}
 	}
-	return items, classify(scanErr)
+	for _, b := range bulks {
+		b.queue(batch, rows[b]...)
+	}
 }

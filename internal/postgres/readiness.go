@@ -3,7 +3,6 @@ package postgres
 import (
 	"cmp"
 	"context"
-	"errors"
 	"sync/atomic"
 	"time"
 
@@ -18,15 +17,6 @@ const (
 	failureCountsFor = 3 * time.Second
 	// Anybody may ask for readiness, so the probe's file is written no more often than this.
 	probeDiskEvery = 2 * time.Second
-)
-
-// SQLSTATEs.
-const (
-	readOnly         = "25006"
-	diskFull         = "53100"
-	diskFailed       = "58030"
-	tempFilesOff     = "53400"
-	lockNotAvailable = "55P03"
 )
 
 // writeHealth is what a replica has lately seen of the database's ability to write.
@@ -115,9 +105,4 @@ func (s *Store) probeDisk(ctx context.Context) error {
 		return err
 	}
 	return nil
-}
-
-func hasCode(err error, code string) bool {
-	server, ok := errors.AsType[*pgconn.PgError](err)
-	return ok && server.Code == code
 }

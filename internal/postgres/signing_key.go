@@ -5,7 +5,6 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"github.com/approvald/approvald/internal/audit"
 	"github.com/approvald/approvald/internal/platform/secrets"
 	"github.com/approvald/approvald/internal/platform/signing"
 )
@@ -70,12 +69,4 @@ func fillSigningKeys(ctx context.Context, tx pgx.Tx, box *secrets.Box) error {
 		}
 	}
 	return nil
-}
-
-// recordEverywhere records a command that concerns every workspace in each one's chain.
-func recordEverywhere(ctx context.Context, tx pgx.Tx, eventType, subject string) error {
-	_, err := tx.Exec(ctx, `
-		INSERT INTO event_outbox (workspace_id, type, occurred_at, actor, entrance, subject)
-		SELECT id, $1, clock_timestamp(), '', $2, $3 FROM workspaces`, eventType, audit.Command, subject)
-	return err
 }

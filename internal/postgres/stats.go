@@ -2,7 +2,6 @@ package postgres
 
 import (
 	"context"
-	"time"
 
 	"github.com/jackc/pgx/v5"
 
@@ -30,22 +29,4 @@ func (s StatsStore) SumTallies(ctx context.Context, workspaceID int64, period st
 		return sums.Of(dimension, name).AddEncoded(encoded)
 	})
 	return sums, classify(err)
-}
-
-// BacklogByAge measures a workspace's pending approvals.
-func (s StatsStore) BacklogByAge(ctx context.Context, workspaceID int64) (stats.Backlog, error) {
-	type group struct {
-		Index, Pending int
-		Oldest         time.Duration
-	}
-	ages := stats.BacklogAges()
-	groups, err := all(ctx, s.pool, pgx.RowToStructByPos[group], `
-		SELECT width_bucket(statement_timestamp() - created_at, $2::interval[]), count(*), statement_timestamp() - min(created_at)
-		FROM approvals WHERE workspace_id = $1 AND status = 'pending' GROUP BY 1`, pgx.QueryExecModeCacheDescribe, workspaceID, ages[1:])
-	backlog := stats.Backlog{ByAge: make([]int, len(ages))}
-	for _, g := range groups {
-		backlog.ByAge[g.Index] = g.Pending
-		backlog.Pending, backlog.Oldest = backlog.Pending+g.Pending, max(backlog.Oldest, g.Oldest)
-	}
-	return backlog, err
 }

@@ -6,20 +6,12 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
-	"encoding/json"
 	"errors"
-	"strings"
-	"time"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/riverqueue/river"
 	"github.com/riverqueue/river/riverdriver/riverpgxv5"
-
-	"github.com/approvald/approvald/internal/platform/problem"
 )
-
-const callTimeout = 10 * time.Second
 
 // Advisory lock keys. The high bytes spell "aprv". Those that are held for long go through place.lock.
 // Key 1 is not used, since release 0.1.0 can leave it locked in a pooler's session.
@@ -161,91 +153,4 @@ func (s *Store) CanListen() bool { return s.canListen }
 func (s *Store) SyncsToDisk(ctx context.Context) (bool, error) {
 	on, err := first(ctx, s.pool, pgx.RowTo[bool], `SELECT current_setting('fsync')::boolean`)
 	return on != nil && *on, err
-}
-
-// bounded gives a call its time limit. It outlives a caller who hangs up, so that a commit is
-// always followed by its wake, and a cancelled query does not cost a connection.
-func bounded(ctx context.Context) (context.Context, context.CancelFunc) {
-	return context.WithTimeout(context.WithoutCancel(ctx), callTimeout)
-}
-
-// querier is the pool or a transaction.
-type querier interface {
-	Query(ctx context.Context, sql string, args ...any) (pgx.Rows, error)
-	Exec(ctx context.Context, sql string, args ...any) (pgconn.CommandTag, error)
-}
-
-func all[T any](ctx context.Context, db querier, scan pgx.RowToFunc[T], sql string, args ...any) ([]T, error) {
-	ctx, cancel := bounded(ctx)
-	defer cancel()
-	rows, _ := db.Query(ctx, sql, args...) // CollectRows reports the error.
-	items, err := pgx.CollectRows(rows, scan)
-	return items, classify(err)
-}
-
-// first returns nil if there is no row.
-func first[T any](ctx context.Context, db querier, scan pgx.RowToFunc[T], sql string, args ...any) (*T, error) {
-	items, err := all(ctx, db, scan, sql, args...)
-	if len(items) == 0 {
-		return nil, err
-	}
-	return &items[0], nil
-}
-
-func scanOptional(row pgx.Row, found *bool, into ...any) error {
-	err := row.Scan(into...)
-	if *found = err == nil; errors.Is(err, pgx.ErrNoRows) {
-		return nil
-	}
-	return err
-}
-
-// exec reports whether any row was changed.
-func exec(ctx context.Context, db querier, sql string, args ...any) (bool, error) {
-	ctx, cancel := bounded(ctx)
-	defer cancel()
-	tag, err := db.Exec(ctx, sql, args...)
-	return tag.RowsAffected() > 0, classify(err)
-}
-
-// inTx is for the sealer and for rare changes by admins. Changes to approvals take one round trip.
-func (s *connections) inTx(ctx context.Context, work func(ctx context.Context, tx pgx.Tx) error) error {
-	ctx, cancel := bounded(ctx)
-	defer cancel()
-	return classify(pgx.BeginFunc(ctx, s.pool, func(tx pgx.Tx) error {
-		return work(ctx, tx)
-	}))
-}
-
-func violates(err error, constraint string) bool {
-	server, ok := errors.AsType[*pgconn.PgError](err)
-	return ok && server.ConstraintName == constraint
-}
-
-// classify marks the failures that trying again may mend. The rest are faults of ours.
-func classify(err error) error {
-	if err == nil || !transient(err) {
-		return err
-	}
-	return &problem.Error{Code: problem.Unavailable, Detail: "the database is not available; try again shortly", Cause: err}
-}
-
-func transient(err error) bool {
-	var (
-		known   *problem.Error
-		connect *pgconn.ConnectError
-		server  *pgconn.PgError
-		scan    pgx.ScanArgError
-		syntax  *json.SyntaxError
-	)
-	switch {
-	case errors.As(err, &known), errors.As(err, &scan), errors.As(err, &syntax):
-		return false
-	case errors.As(err, &connect):
-		return true
-	case errors.As(err, &server):
-		// Connection, transaction state, rollback, resources, lock, operator and system errors.
-		return strings.Contains("08 25 40 53 55 57 58", server.Code[:2])
-	}
-	return true // What is left is the network or a timeout.
 }

@@ -46,3 +46,12 @@ func (s *connections) lockSchema(ctx context.Context, tx pgx.Tx, tryLock string)
 	}
 	return errSchemaBusy
 }
+
+// inTx is for the sealer and for rare changes by admins. Changes to approvals take one round trip.
+func (s *connections) inTx(ctx context.Context, work func(ctx context.Context, tx pgx.Tx) error) error {
+	ctx, cancel := bounded(ctx)
+	defer cancel()
+	return classify(pgx.BeginFunc(ctx, s.pool, func(tx pgx.Tx) error {
+		return work(ctx, tx)
+	}))
+}

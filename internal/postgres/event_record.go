@@ -1,0 +1,67 @@
+package postgres
+
+import (
+	"context"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/approvald/approvald/internal/audit"
+	"github.com/approvald/approvald/internal/auth"
+	"github.com/approvald/approvald/internal/platform/rawjson"
+)
+
+// entry is an event that has no content, and that no webhook carries.
+type entry struct {
+	workspaceID int64
+	actor       audit.Actor
+	eventType   string
+	subject     string
+	details     map[string]any
+}
+
+func entryBy(caller auth.Caller, eventType, subject string, details map[string]any) entry {
+	return entry{caller.Workspace.ID, caller.Actor(), eventType, subject, details}
+}
+
+// record writes the event in the transaction that makes its change.
+func (e entry) record(ctx context.Context, db querier) error {
+	if e.details == nil {
+		e.details = map[string]any{}
+	}
+	details, err := rawjson.Marshal(e.details)
+	if err != nil {
+		return err
+	}
+	_, err = exec(ctx, db, `
+		INSERT INTO event_outbox (workspace_id, type, occurred_at, actor, entrance, subject, details)
+		VALUES ($1, $2, clock_timestamp(), $3, $4, $5, $6)`,
+		e.workspaceID, e.eventType, e.actor.Name, e.actor.Entrance, e.subject, string(details))
+	return err
+}
+
+// execRecorded runs a statement about the entry's subject, which gets the workspace as $1 and
+// the subject as $2. If that changes a row, the event is recorded too.
+func (e entry) execRecorded(ctx context.Context, tx pgx.Tx, sql string, args ...any) (bool, error) {
+	changed, err := exec(ctx, tx, sql, append([]any{e.workspaceID, e.subject}, args...)...)
+	if !changed {
+		return false, err
+	}
+	return true, e.record(ctx, tx)
+}
+
+// change is execRecorded in a transaction of its own.
+func (s *connections) change(ctx context.Context, event entry, sql string, args ...any) (changed bool, err error) {
+	err = s.inTx(ctx, func(ctx context.Context, tx pgx.Tx) error {
+		changed, err = event.execRecorded(ctx, tx, sql, args...)
+		return err
+	})
+	return changed, err
+}
+
+// recordEverywhere records a command that concerns every workspace in each one's chain.
+func recordEverywhere(ctx context.Context, tx pgx.Tx, eventType, subject string) error {
+	_, err := tx.Exec(ctx, `
+		INSERT INTO event_outbox (workspace_id, type, occurred_at, actor, entrance, subject)
+		SELECT id, $1, clock_timestamp(), '', $2, $3 FROM workspaces`, eventType, audit.Command, subject)
+	return err
+}

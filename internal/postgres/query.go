@@ -1,0 +1,82 @@
+package postgres
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+)
+
+const callTimeout = 10 * time.Second
+
+// bounded gives a call its time limit. It outlives a caller who hangs up, so that a commit is
+// always followed by its wake, and a cancelled query does not cost a connection.
+func bounded(ctx context.Context) (context.Context, context.CancelFunc) {
+	return context.WithTimeout(context.WithoutCancel(ctx), callTimeout)
+}
+
+// querier is the pool or a transaction.
+type querier interface {
+	Query(ctx context.Context, sql string, args ...any) (pgx.Rows, error)
+	Exec(ctx context.Context, sql string, args ...any) (pgconn.CommandTag, error)
+}
+
+func all[T any](ctx context.Context, db querier, scan pgx.RowToFunc[T], sql string, args ...any) ([]T, error) {
+	ctx, cancel := bounded(ctx)
+	defer cancel()
+	rows, _ := db.Query(ctx, sql, args...) // CollectRows reports the error.
+	items, err := pgx.CollectRows(rows, scan)
+	return items, classify(err)
+}
+
+// first returns nil if there is no row.
+func first[T any](ctx context.Context, db querier, scan pgx.RowToFunc[T], sql string, args ...any) (*T, error) {
+	items, err := all(ctx, db, scan, sql, args...)
+	if len(items) == 0 {
+		return nil, err
+	}
+	return &items[0], nil
+}
+
+func scanOptional(row pgx.Row, found *bool, into ...any) error {
+	err := row.Scan(into...)
+	if *found = err == nil; errors.Is(err, pgx.ErrNoRows) {
+		return nil
+	}
+	return err
+}
+
+// exec reports whether any row was changed.
+func exec(ctx context.Context, db querier, sql string, args ...any) (bool, error) {
+	ctx, cancel := bounded(ctx)
+	defer cancel()
+	tag, err := db.Exec(ctx, sql, args...)
+	return tag.RowsAffected() > 0, classify(err)
+}
+
+// lookUp is first, for a hot read that takes no lock.
+func lookUp[T any](ctx context.Context, p *pipeline, scan pgx.RowToFunc[T], sql string, args ...any) (*T, error) {
+	items, err := lookUpAll(ctx, p, scan, sql, args...)
+	if len(items) == 0 {
+		return nil, err
+	}
+	return &items[0], nil
+}
+
+// lookUpAll is all, for a hot read that takes no lock.
+func lookUpAll[T any](ctx context.Context, p *pipeline, scan pgx.RowToFunc[T], sql string, args ...any) ([]T, error) {
+	var batch statements
+	var items []T
+	var scanErr error
+	batch.Queue(sql, args...).Query(func(rows pgx.Rows) error {
+		// An error in reading this row is the caller's alone. The server's errors end the batch anyway.
+		items, scanErr = pgx.CollectRows(rows, scan)
+		return nil
+	})
+	if err := p.send(ctx, &batch); err != nil {
+		return nil, err
+	}
+	return items, classify(scanErr)
+}
