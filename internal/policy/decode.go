@@ -2,69 +2,28 @@ package policy
 
 import (
 	"bytes"
-	"encoding/binary"
 	"errors"
 	"strings"
-	"unicode/utf16"
-	"unicode/utf8"
 
+	"github.com/approvald/approvald/internal/platform/charset"
 	"github.com/approvald/approvald/internal/platform/problem"
-	"github.com/approvald/approvald/internal/platform/rawjson"
 )
-
-const byteOrderMark = "\uFEFF"
 
 // Decode returns a document as UTF-8 text without a byte-order mark, which is how it is stored.
 func Decode(document []byte) (string, error) {
 	// UTF-16 takes up to twice the room.
-	if len(document) > 2*MaxDocumentBytes+len(byteOrderMark) {
+	if len(document) > 2*MaxDocumentBytes+len(charset.Mark) {
 		return "", tooLarge()
 	}
-	text, isUTF16 := fromUTF16(document)
-	// rawjson judges the encoding before the syntax, so it serves for YAML too.
-	_, err := rawjson.Parse(document)
-	if cause, ok := errors.AsType[rawjson.EncodingError](err); ok {
-		line := 1
-		if !isUTF16 && !utf8.ValidString(text) {
-			line = lineAt(text, firstInvalidByte(text))
-		}
-		return "", documentFault(line, "the document must be saved as UTF-8, but %s", cause)
+	text, err := charset.Decode(document)
+	if bad, ok := errors.AsType[*charset.Error](err); ok {
+		return "", documentFault(bad.Line, "column %d is not UTF-8 text, or is a NUL; save the document as UTF-8", bad.Column)
 	}
-	text = strings.TrimLeft(text, byteOrderMark)
+	text = bytes.TrimLeft(text, charset.Mark) // Some tools add a mark to a file that has one.
 	if len(text) > MaxDocumentBytes {
 		return "", tooLarge()
 	}
-	if at := strings.IndexByte(text, 0); at >= 0 {
-		return "", documentFault(lineAt(text, at), "the document holds a NUL character; remove it")
-	}
-	return text, nil
-}
-
-// fromUTF16 converts a document that has the mark of UTF-16, and leaves any other as it is.
-func fromUTF16(document []byte) (text string, converted bool) {
-	var order binary.ByteOrder
-	switch {
-	case bytes.HasPrefix(document, []byte("\xFF\xFE")):
-		order = binary.LittleEndian
-	case bytes.HasPrefix(document, []byte("\xFE\xFF")):
-		order = binary.BigEndian
-	default:
-		return string(document), false
-	}
-	units := make([]uint16, len(document)/2)
-	for i := range units {
-		units[i] = order.Uint16(document[2*i:])
-	}
-	return string(utf16.Decode(units)), true
-}
-
-func firstInvalidByte(text string) int {
-	for at, r := range text {
-		if r == utf8.RuneError && firstRuneSize(text[at:]) == 1 {
-			return at
-		}
-	}
-	return len(text)
+	return string(text), nil
 }
 
 func lineAt(text string, offset int) int { return len(splitLines(text[:offset])) }

@@ -8,6 +8,7 @@ import (
 	"time"
 	"unicode/utf16"
 
+	"github.com/approvald/approvald/internal/platform/charset"
 	"github.com/approvald/approvald/internal/platform/rawjson"
 )
 
@@ -37,7 +38,7 @@ func mustParse(t testing.TB, document string) *Policy {
 
 func inUTF16(text string, order binary.AppendByteOrder) string {
 	var out []byte
-	for _, unit := range utf16.Encode([]rune(byteOrderMark + text)) {
+	for _, unit := range utf16.Encode([]rune(charset.Mark + text)) {
 		out = order.AppendUint16(out, unit)
 	}
 	return string(out)
@@ -68,8 +69,8 @@ func TestWaysOfSavingADocument(t *testing.T) {
 	plain := mustParse(t, refunds)
 	crlf := strings.ReplaceAll(refunds, "\n", "\r\n")
 	for name, c := range map[string]struct{ document, text string }{
-		"mark":      {byteOrderMark + refunds, refunds},
-		"two marks": {byteOrderMark + byteOrderMark + refunds, refunds},
+		"mark":      {charset.Mark + refunds, refunds},
+		"two marks": {charset.Mark + charset.Mark + refunds, refunds},
 		"CRLF":      {crlf, crlf},
 		"UTF-16LE":  {inUTF16(crlf+"# 😀", binary.LittleEndian), crlf + "# 😀"},
 		"UTF-16BE":  {inUTF16(refunds, binary.BigEndian), refunds},

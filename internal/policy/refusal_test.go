@@ -103,7 +103,7 @@ func TestRefusedLineOfARule(t *testing.T) {
 		{"allow", "tools: [a", "", "not valid YAML"},
 		{"allow", "tools: a\x1b", "", "U+001B"},
 		{"allow", "tools: a\x00", "", "NUL"},
-		{"allow", "tools: caf\xe9", "", "Latin-1"},
+		{"allow", "tools: caf\xe9", "", "save the document as UTF-8"},
 	} {
 		document := "rules:\n- {name: a, effect: deny}\n- name: b\n  effect: " + c.effect + "\n  " + c.line + "\n- name: c\n  effect: deny\n"
 		expectFault(t, document, c.pointer, 5, c.words)
@@ -150,8 +150,8 @@ func TestRefusedDocuments(t *testing.T) {
 		{`{"rules":[{"name":"a","effect":"allow","when":null}]}`, "/rules/0/when", 1, "has no value"},
 		{"rules: [" + strings.Repeat("{},", MaxRules+1) + "]", "/rules", 1, "limit is 1000"},
 		{"rules: []\n" + strings.Repeat("#", MaxDocumentBytes), "", 1, "1 MiB"},
-		{"r\x00u\x00", "", 1, "without a byte-order mark"},
-		{"\xFF\xFEr\x00\x00\xD8", "", 1, "unpaired surrogate"},
+		{"r\x00u\x00", "", 1, "save the document as UTF-8"},
+		{"\xFF\xFEr\x00\x00\xD8", "", 1, "save the document as UTF-8"},
 		{bomb, "", 18, "aliases"},
 		{"rules: &a [*a]", "", 1, "aliases"},
 		{"rules:\n- &a {<<: *a}", "", 2, "aliases"},

@@ -7,12 +7,13 @@ import (
 	"time"
 
 	"github.com/approvald/approvald/internal/audit"
+	"github.com/approvald/approvald/internal/platform/charset"
 	"github.com/approvald/approvald/internal/platform/display"
 	"github.com/approvald/approvald/internal/platform/rawjson"
 )
 
 // Excel reads UTF-8 only after a byte-order mark.
-const csvHeader = byteOrderMark + "seq,timestamp,type,workspace,actor,entrance,subject,details,content,content_hash,prev_hash,hash,withheld\r\n"
+const csvHeader = charset.Mark + "seq,timestamp,type,workspace,actor,entrance,subject,details,content,content_hash,prev_hash,hash,withheld\r\n"
 
 type csvWriter struct {
 	out    *bufio.Writer

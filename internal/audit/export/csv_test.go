@@ -9,6 +9,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/approvald/approvald/internal/platform/charset"
 	"github.com/approvald/approvald/internal/platform/rawjson"
 )
 
@@ -19,7 +20,7 @@ func asCSV(file string) string {
 }
 
 func rowsOf(log *testLog) (rows []map[string]string) {
-	records := must(csv.NewReader(strings.NewReader(strings.TrimPrefix(asCSV(log.export()), byteOrderMark))).ReadAll())
+	records := must(csv.NewReader(strings.NewReader(strings.TrimPrefix(asCSV(log.export()), charset.Mark))).ReadAll())
 	for _, record := range records[1:] {
 		row := map[string]string{}
 		for i, name := range records[0] {
@@ -38,7 +39,7 @@ func logSaying(text string) *testLog {
 
 func TestCSVHasARowForEachEventAndTheCheckpoint(t *testing.T) {
 	log := sampleLog()
-	if file := asCSV(log.export()); !strings.HasPrefix(file, byteOrderMark+"seq,") || strings.Count(file, "\r\n") != 9 {
+	if file := asCSV(log.export()); !strings.HasPrefix(file, charset.Mark+"seq,") || strings.Count(file, "\r\n") != 9 {
 		t.Errorf("got %q, want a byte-order mark and nine lines that end in CRLF", file)
 	}
 	rows := rowsOf(log)

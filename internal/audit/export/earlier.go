@@ -1,6 +1,7 @@
 package export
 
 import (
+	"bufio"
 	"bytes"
 	"cmp"
 	"errors"
@@ -11,6 +12,7 @@ import (
 	"github.com/go-jose/go-jose/v4"
 
 	"github.com/approvald/approvald/internal/audit"
+	"github.com/approvald/approvald/internal/platform/charset"
 	"github.com/approvald/approvald/internal/platform/rawjson"
 )
 
@@ -20,17 +22,14 @@ type Earlier struct{ audit.Checkpoint }
 // ReadEarlier reads a checkpoint object, a webhook's body, a bare JWS, or an export. It also reads
 // any number of those, one to a line, as a receiver might collect them.
 func ReadEarlier(r io.Reader) ([]Earlier, error) {
-	in, err := asUTF8(r)
-	if err != nil {
-		return nil, err
-	}
+	in := bufio.NewReaderSize(charset.NewReader(r), bufferSize)
 	start, _ := in.Peek(bufferSize) // A failure comes back when the lines are read.
 	if document, err := rawjson.Parse(start); err == nil && len(start) < bufferSize {
 		earlier, err := decodeEarlier(document) // It may be indented.
 		return []Earlier{earlier}, err
 	}
 	var all []Earlier
-	err = eachLine(in, func(number int64, line []byte) error {
+	err := eachLine(in, func(number int64, line []byte) error {
 		if isBlank(line) || bytes.Contains(line, []byte(`,"prev_hash":`)) {
 			return nil
 		}
@@ -48,6 +47,10 @@ func ReadEarlier(r io.Reader) ([]Earlier, error) {
 }
 
 func decodeEarlier(text []byte) (Earlier, error) {
+	text, err := charset.Decode(text)
+	if err != nil {
+		return Earlier{}, errNotUTF8
+	}
 	document, err := rawjson.Parse(text)
 	if err != nil || document.Kind() != rawjson.Object {
 		checkpoint, err := decodeJWS(string(bytes.Trim(text, "\" \t")))

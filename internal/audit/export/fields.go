@@ -21,7 +21,7 @@ type fields struct {
 func (f *fields) split(line []byte) error {
 	*f = fields{}
 	if !utf8.Valid(line) {
-		return errors.New("it is not UTF-8")
+		return errNotUTF8
 	}
 	if byteAt(line, 0) != '{' {
 		return errNotJSON

@@ -11,6 +11,7 @@ import (
 
 	"github.com/go-jose/go-jose/v4"
 
+	"github.com/approvald/approvald/internal/platform/charset"
 	"github.com/approvald/approvald/internal/platform/rawjson"
 	"github.com/approvald/approvald/internal/platform/signing"
 )
@@ -22,11 +23,11 @@ var errNotEd25519 = errors.New("it has no Ed25519 public key")
 // ReadKeys reads public keys: a JWKS, one JWK, PEM, or a JWK's bare x. It returns at least one,
 // since an empty list would mean that any key will do.
 func ReadKeys(r io.Reader) ([]jose.JSONWebKey, error) {
-	in, err := asUTF8(r)
+	data, err := io.ReadAll(io.LimitReader(r, maxKeyFileBytes))
 	if err != nil {
 		return nil, err
 	}
-	text, err := io.ReadAll(io.LimitReader(in, maxKeyFileBytes))
+	text, err := charset.Decode(data)
 	if err != nil {
 		return nil, err
 	}

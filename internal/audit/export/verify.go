@@ -12,6 +12,7 @@ import (
 	"github.com/go-jose/go-jose/v4"
 
 	"github.com/approvald/approvald/internal/audit"
+	"github.com/approvald/approvald/internal/platform/charset"
 )
 
 // Trust is what the verifier has from outside the file.
@@ -104,7 +105,9 @@ func (v *verifier) line(number int64, line []byte) error {
 	case isCheckpointLine(line):
 		v.ended = true
 		return v.end(number, line)
-	case number == 1 && bytes.HasPrefix(bytes.TrimLeft(line, `"`+byteOrderMark), []byte("seq")):
+	case number == 1 && bytes.IndexByte(line, 0) >= 0: // The wrong kind of file, and not a chain that was changed.
+		return errNotUTF8
+	case number == 1 && bytes.HasPrefix(bytes.TrimLeft(line, `"`+charset.Mark), []byte("seq")):
 		return errors.New("it is CSV, which is for reading and cannot be verified; export with --format jsonl")
 	default:
 		if err := v.entry(line); err != nil {

@@ -10,6 +10,7 @@ import (
 	"github.com/go-jose/go-jose/v4"
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/approvald/approvald/internal/platform/charset"
 	"github.com/approvald/approvald/internal/platform/rawjson"
 )
 
@@ -21,7 +22,7 @@ func TestOrdinaryVariationsVerify(t *testing.T) {
 	file := sampleLog().export()
 	crlf := strings.ReplaceAll(file, "\n", "\r\n")
 	for name, variant := range map[string]string{
-		"as written": file, "byte-order mark": byteOrderMark + file, "CRLF": crlf,
+		"as written": file, "byte-order mark": charset.Mark + file, "CRLF": crlf,
 		"blank last lines": file + "\r\n \n", "no last line break": strings.TrimSpace(file),
 		"UTF-16LE": utf16With(unicode.LittleEndian, unicode.UseBOM, crlf), "UTF-16BE": utf16With(unicode.BigEndian, unicode.UseBOM, file),
 	} {
@@ -37,8 +38,8 @@ func TestOrdinaryVariationsVerify(t *testing.T) {
 func TestTheWrongKindOfFileIsNamed(t *testing.T) {
 	file := sampleLog().export()
 	for wrong, want := range map[string]string{
-		"": "empty", byteOrderMark + "\r\n": "empty", asCSV(file): "CSV", "\x1F\x8B\x08": "gzip", "<html>": "not JSON",
-		utf16With(unicode.LittleEndian, unicode.IgnoreBOM, file): "without a byte-order mark",
+		"": "empty", charset.Mark + "\r\n": "empty", asCSV(file): "CSV", "\x1F\x8B\x08": "save it as UTF-8", "<html>": "not JSON",
+		utf16With(unicode.LittleEndian, unicode.IgnoreBOM, file): "save it as UTF-8",
 	} {
 		_, err := verify(wrong, Trust{})
 		expectError(t, err, want)

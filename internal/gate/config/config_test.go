@@ -129,6 +129,7 @@ func TestAFaultIsRefusedWithItsLineAndCause(t *testing.T) {
 		start + "---\nwait: 5":                                         "line 4: a second document",
 		"```yaml\n" + start:                                            "Markdown code fences",
 		"wait:\u00a05\n" + start:                                       "no-break space",
+		start + "wait: \xe9":                                           "line 4, column 7 is not UTF-8 text; save it as UTF-8",
 		"upstreams:\n\ta: {}":                                          "not tabs",
 		start + "\twait: 5":                                            "line 4: this is not valid YAML",
 	} {

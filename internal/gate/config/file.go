@@ -14,6 +14,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/approvald/approvald/internal/platform/charset"
 	"github.com/approvald/approvald/internal/platform/problem"
 )
 
@@ -31,7 +32,11 @@ func Load(path string) (*Config, error) {
 }
 
 func parseFile(path, dir string, content []byte) (*Config, error) {
-	root, err := onlyDocument(content)
+	text, err := charset.Decode(content)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	root, err := onlyDocument(text)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}

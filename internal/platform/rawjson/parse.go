@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/approvald/approvald/internal/platform/charset"
 )
 
 // MaxDepth is how deeply arrays and objects may nest.
@@ -26,9 +28,9 @@ func (e *DuplicateKeyError) Error() string {
 	return fmt.Sprintf("the key at %q appears twice", e.Pointer)
 }
 
-// Parse checks one JSON document, in any encoding that toUTF8 reads, and drops its white space.
+// Parse checks one JSON document, in any encoding that charset.Decode reads, and drops its white space.
 func Parse(document []byte) (Value, error) {
-	document, err := toUTF8(document)
+	document, err := charset.Decode(document)
 	if err != nil {
 		return nil, err
 	}
@@ -121,3 +123,6 @@ func under(key string, err error) error {
 	}
 	return err
 }
+
+// EncodingError is what Parse returns for bytes that are not text.
+type EncodingError = *charset.Error

@@ -11,6 +11,8 @@ import (
 	"encoding/hex"
 	"errors"
 	"strings"
+
+	"github.com/approvald/approvald/internal/platform/charset"
 )
 
 const keySize = 32
@@ -29,7 +31,11 @@ type Box struct {
 
 // FromKey makes a Box from 32 bytes written as hex or base64.
 func FromKey(text string) (*Box, error) {
-	master, err := decodeKey(strings.TrimSpace(strings.TrimPrefix(text, "\uFEFF")))
+	decoded, err := charset.Decode([]byte(text))
+	if err != nil {
+		return nil, err
+	}
+	master, err := decodeKey(strings.TrimSpace(string(decoded)))
 	if err != nil {
 		return nil, err
 	}
