@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/approvald/approvald/internal/platform/duration"
 	"github.com/approvald/approvald/internal/platform/ids"
 )
 
@@ -104,7 +105,7 @@ func doubtsOfSchedule(rule *Rule) (doubts []string) {
 	for _, step := range rule.EscalationSchedule {
 		if rule.ExpiresIn != 0 && step.After >= rule.ExpiresIn {
 			doubts = append(doubts, fmt.Sprintf("expires after %s, so it never reminds or escalates after %s",
-				formatDuration(rule.ExpiresIn), formatDuration(step.After)))
+				duration.Format(rule.ExpiresIn), duration.Format(step.After)))
 			break
 		}
 	}

@@ -7,7 +7,6 @@ import (
 	"regexp"
 	"strings"
 	"testing"
-	"time"
 	"unicode/utf8"
 
 	"cel.dev/cel-go/cel"
@@ -80,24 +79,6 @@ func FuzzGlobsAgreeWithRegularExpressions(f *testing.F) {
 		reference, err := regexp.Compile(`(?s)^` + strings.NewReplacer(`\\`, `\\`, `\*`, `.*`, `\?`, `.`).Replace(regexp.QuoteMeta(pattern)) + `$`)
 		if got := compileGlobs([]string{pattern}).match(name); err == nil && utf8.ValidString(name) && got != reference.MatchString(name) {
 			t.Fatalf("got %v", got)
-		}
-	})
-}
-
-func FuzzDurationsAgreeWithGoAndRoundTrip(f *testing.F) {
-	for _, seed := range []string{"90", "1h 30m", "2d", "90d1s", "1m1h", "010"} {
-		f.Add(seed)
-	}
-	f.Fuzz(func(t *testing.T, text string) {
-		got, ok := parseDuration(text)
-		if !ok {
-			return
-		}
-		if again, _ := parseDuration(formatDuration(got)); again != got || got < time.Second || got > maxDuration {
-			t.Fatalf("%s became %s", got, again)
-		}
-		if want, err := time.ParseDuration(strings.ReplaceAll(text, " ", "")); err == nil && got != want {
-			t.Fatalf("got %s, want %s", got, want)
 		}
 	})
 }

@@ -1,6 +1,9 @@
 package policy
 
-import "github.com/approvald/approvald/internal/platform/rawjson"
+import (
+	"github.com/approvald/approvald/internal/platform/duration"
+	"github.com/approvald/approvald/internal/platform/rawjson"
+)
 
 type documentJSON struct {
 	Rules   []ruleJSON  `json:"rules"`
@@ -43,7 +46,9 @@ type repeatsJSON struct {
 func (p *Policy) JSON() rawjson.Value {
 	document := documentJSON{Rules: []ruleJSON{}}
 	if p != nil {
-		document.Repeats = repeatsJSON{p.Repeats.MaxRejections, formatDuration(p.Repeats.Within)}
+		if p.Repeats != (Repeats{}) {
+			document.Repeats = repeatsJSON{p.Repeats.MaxRejections, duration.Format(p.Repeats.Within)}
+		}
 		for _, rule := range p.Rules {
 			document.Rules = append(document.Rules, newRuleJSON(rule))
 		}
@@ -56,15 +61,18 @@ func newRuleJSON(rule Rule) ruleJSON {
 	out := ruleJSON{
 		Name: rule.Name, Tools: rule.Tools, Agents: rule.Agents, When: rule.When,
 		Effect: rule.Effect, Reason: rule.Reason, Reviewers: rule.Reviewers,
-		AllowedDecisions: rule.AllowedDecisions, ExpiresIn: formatDuration(rule.ExpiresIn),
-		Redact: rule.Redact, SelfReview: rule.SelfReview, Notify: rule.Notify, DecideInSlack: rule.DecideInSlack,
+		AllowedDecisions: rule.AllowedDecisions,
+		Redact:           rule.Redact, SelfReview: rule.SelfReview, Notify: rule.Notify, DecideInSlack: rule.DecideInSlack,
 	}
 	for _, step := range rule.EscalationSchedule {
 		if step.Escalates {
-			out.Escalate = append(out.Escalate, escalationJSON{formatDuration(step.After), step.Reviewers, step.Notify})
+			out.Escalate = append(out.Escalate, escalationJSON{duration.Format(step.After), step.Reviewers, step.Notify})
 		} else {
-			out.Remind = append(out.Remind, formatDuration(step.After))
+			out.Remind = append(out.Remind, duration.Format(step.After))
 		}
+	}
+	if rule.ExpiresIn > 0 {
+		out.ExpiresIn = duration.Format(rule.ExpiresIn)
 	}
 	if rule.Quorum > 1 {
 		out.Quorum = rule.Quorum

@@ -9,6 +9,7 @@ import (
 	"unicode/utf16"
 
 	"github.com/approvald/approvald/internal/platform/charset"
+	"github.com/approvald/approvald/internal/platform/duration"
 	"github.com/approvald/approvald/internal/platform/rawjson"
 )
 
@@ -123,21 +124,27 @@ func TestAcceptedDocumentsAndTheirJSON(t *testing.T) {
 	}
 }
 
-func TestDurations(t *testing.T) {
+func TestEveryKeyReadsDurationsAlike(t *testing.T) {
 	for text, want := range map[string]time.Duration{
-		"1": time.Second, "90s": 90 * time.Second, "1h30m": 90 * time.Minute, "1h 30m": 90 * time.Minute,
-		"2d": 2 * day, "90d": 90 * day, "7776000": 90 * day, "1h0m0s": time.Hour,
+		"1": time.Second, "007s": 7 * time.Second, "1h30m": 90 * time.Minute, "1h 30m": 90 * time.Minute, "1.5h": 90 * time.Minute,
+		"1d12h": 36 * time.Hour, "90d": 90 * duration.Day, "7776000": 90 * duration.Day, "0d1h0m0s": time.Hour,
 	} {
-		if got, ok := parseDuration(text); !ok || got != want {
-			t.Errorf("%q is %v, %v", text, got, ok)
+		policy := mustParse(t, strings.ReplaceAll(`rules:
+- {name: a, effect: review, expires_in: X}
+- {name: b, effect: review, remind: X}
+- {name: c, effect: review, escalate: {after: X, notify: ops}}
+repeats: {max_rejections: 1, within: X}`, "X", text))
+		rules := policy.Rules
+		for key, got := range map[string]time.Duration{
+			"expires_in": rules[0].ExpiresIn, "remind": rules[1].EscalationSchedule[0].After,
+			"after": rules[2].EscalationSchedule[0].After, "within": policy.Repeats.Within,
+		} {
+			if got != want {
+				t.Errorf("%s: %s is %v, want %v", key, text, got, want)
+			}
 		}
 	}
-	for _, text := range []string{
-		"", "0", "0s", "010", "-1s", "+1s", "1.5h", "500ms", "90d1s", "7776001", "1h30", "30m1h", "h", "1M",
-		"1w", "4 hours", "18446744073709551617s", "213504d",
-	} {
-		if got, ok := parseDuration(text); ok {
-			t.Errorf("%q is %v", text, got)
-		}
+	for _, text := range []string{"0", "-1s", "500ms", "90d1s", "7776001", "1h30", "1M", "1w", "4 hours", "213504d"} {
+		expectFault(t, "rules: [{name: a, effect: review, expires_in: "+text+"}]", "/rules/0/expires_in", 1, "1s to 90d")
 	}
 }

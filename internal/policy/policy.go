@@ -27,7 +27,6 @@ const (
 	maxReasonBytes = 2000
 	maxWhenBytes   = 16 << 10
 	maxRejections  = 1000
-	maxDuration    = 90 * day
 )
 
 // Rule is one entry of a policy.

@@ -5,10 +5,12 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/approvald/approvald/internal/platform/duration"
 	"github.com/approvald/approvald/internal/platform/problem"
 	"github.com/approvald/approvald/internal/platform/rawjson"
 )
@@ -186,4 +188,15 @@ func (r *reader) count(f field, most int) int {
 		r.refuse(f, "must be %s, not %s", wanted, describe(f.node))
 	}
 	return count
+}
+
+func (r *reader) duration(f field) time.Duration {
+	if !r.is(f, yaml.ScalarNode, "a duration such as 90s, 4h or 1d12h") {
+		return 0
+	}
+	length, err := duration.ParseDeadline(f.node.Value)
+	if err != nil {
+		r.refuse(f, "%v, not %s", err, describe(f.node))
+	}
+	return length
 }

@@ -11,6 +11,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/approvald/approvald/internal/platform/duration"
 )
 
 // Config is all that one gate does.
@@ -138,16 +140,9 @@ func ParseListen(text string) (string, error) {
 
 // ParseDuration reads whole seconds, within what the service takes for a deadline.
 func ParseDuration(text string) (time.Duration, error) {
-	const longest = 90 * 24 * time.Hour
-	duration, err := time.ParseDuration(text)
-	if seconds, notBare := strconv.ParseUint(text, 10, 32); notBare == nil {
-		duration, err = time.Duration(seconds)*time.Second, nil
+	length, err := duration.ParseDeadline(text)
+	if err != nil {
+		return 0, fmt.Errorf("%w, not %q", err, text)
 	}
-	if days, notDays := strconv.ParseUint(strings.TrimSuffix(text, "d"), 10, 16); err != nil && notDays == nil {
-		duration, err = time.Duration(days)*24*time.Hour, nil
-	}
-	if err != nil || duration < time.Second || duration > longest || duration%time.Second != 0 {
-		return 0, fmt.Errorf("must be whole seconds from 1s to 90d, written like 90s, 5m, 1h30m or 2d, not %q", text)
-	}
-	return duration, nil
+	return length, nil
 }

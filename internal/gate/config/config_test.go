@@ -78,6 +78,16 @@ state_dir: state
 	}
 }
 
+func TestEveryKeyReadsDurationsAlike(t *testing.T) {
+	const file = "{timeout: X, wait: X, valid_for: X, upstreams: {a: {command: [a], tools: {b: {timeout: X}}}}}"
+	for text, want := range map[string]time.Duration{"90": 90 * time.Second, "1.5h": 90 * time.Minute, "1d12h": 36 * time.Hour} {
+		got, err := load(t, t.TempDir(), strings.ReplaceAll(file, "X", text))
+		if err != nil || got.Timeout != want || got.Wait != want || got.ValidFor != want || got.Upstreams[0].Tools["b"].Timeout != want {
+			t.Errorf("%s: got %+v, %v", text, got, err)
+		}
+	}
+}
+
 func TestAFaultIsRefusedWithItsLineAndCause(t *testing.T) {
 	t.Setenv("APPROVALD_KEY", "the-key")
 	t.Setenv("COPY", "Bearer the-key")

@@ -4,7 +4,6 @@ import (
 	"net"
 	"strings"
 	"testing"
-	"time"
 )
 
 func FuzzAFileIsRefusedByLineOrIsWhole(f *testing.F) {
@@ -34,18 +33,6 @@ func FuzzAFileIsRefusedByLineOrIsWhole(f *testing.F) {
 					t.Fatalf("%s is not gated", name)
 				}
 			}
-		}
-	})
-}
-
-func FuzzDurationsAreWholeSecondsInRange(f *testing.F) {
-	for _, seed := range []string{"90", "1h30m", "2d", "65535d", "1.5s"} {
-		f.Add(seed)
-	}
-	f.Fuzz(func(t *testing.T, text string) {
-		got, err := ParseDuration(text)
-		if again, _ := ParseDuration(got.String()); err == nil && (again != got || got%time.Second != 0 || got <= 0 || got > 90*24*time.Hour) {
-			t.Fatalf("got %s, and then %s", got, again)
 		}
 	})
 }
