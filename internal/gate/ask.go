@@ -7,6 +7,7 @@ import (
 	"github.com/approvald/approvald/internal/gate/protocol"
 	"github.com/approvald/approvald/internal/platform/problem"
 	"github.com/approvald/approvald/internal/platform/rawjson"
+	"github.com/approvald/approvald/internal/platform/shorten"
 	approvald "github.com/approvald/approvald/sdk/go"
 )
 
@@ -21,11 +22,9 @@ func (c *call) approvalRequest(s stage, action approvald.ActionRequest, about re
 	if s == callStage {
 		review.ArgsSchema = []byte(c.tool.schema)
 	}
-	description := protocol.Text(c.tool.definition, "description")
-	if len(description) > maxDescription {
-		description = description[:maxDescription] + "…"
-	}
-	action.Name, action.Description = c.tool.name, strings.ToValidUTF8(description, "")
+	description := shorten.Text(protocol.Text(c.tool.definition, "description"), maxDescription)
+	action.Name = c.tool.name
+	action.Description = strings.ToValidUTF8(description, "") // It may hold a lone surrogate.
 	about.ExpiresIn = int(c.timeout().Seconds())
 	origin := fmt.Sprintf("A call through the MCP gate to %q", c.tool.link.Name)
 	if info := greetingOf(c.tool.link).Info; info != nil {

@@ -25,7 +25,7 @@ func asCell(text string) string {
 			parts[i] = "'" + part
 		}
 	}
-	return shorten(strings.Join(parts, ";"))
+	return fitInCell(strings.Join(parts, ";"))
 }
 
 // isFormula looks past what an import strips, and reads full-width and small forms as plain ones.
@@ -50,7 +50,8 @@ func isValue(text string) bool {
 	return (word == "" || word == "e" || word == "am" || word == "pm" || isMonth) && strings.ContainsFunc(text, unicode.IsDigit)
 }
 
-func shorten(text string) string {
+// fitInCell counts as Excel does, in UTF-16 units.
+func fitInCell(text string) string {
 	if len(text) <= maxCellUnits {
 		return text
 	}

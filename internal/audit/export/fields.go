@@ -3,11 +3,11 @@ package export
 import (
 	"errors"
 	"fmt"
-	"strings"
 	"unicode/utf8"
 
 	"github.com/approvald/approvald/internal/platform/display"
 	"github.com/approvald/approvald/internal/platform/rawjson"
+	"github.com/approvald/approvald/internal/platform/shorten"
 )
 
 var errNotJSON = errors.New("it is not JSON as an export spells it: it was changed, reformatted or cut off")
@@ -91,8 +91,5 @@ func (f *fields) named(key []byte) *rawjson.Value {
 // quote makes text from a file short, and safe to print.
 func quote(text string) string {
 	const maxBytes = 100
-	if len(text) > maxBytes {
-		text = strings.ToValidUTF8(text[:maxBytes], "") + "…"
-	}
-	return `"` + display.Line(text).String() + `"`
+	return `"` + display.Line(shorten.Text(text, maxBytes)).String() + `"`
 }

@@ -6,12 +6,14 @@ import (
 	"strings"
 
 	"github.com/agnivade/levenshtein"
+
+	"github.com/approvald/approvald/internal/platform/shorten"
 )
 
 // These keep a reply small, whatever the size of the request.
 const (
 	MaxFaults      = 20
-	maxQuoteRunes  = 80
+	maxQuoteBytes  = 80
 	maxPointerSize = 2048
 )
 
@@ -58,11 +60,8 @@ func (f *Faults) As(code Code) error {
 
 // Quote shows the start of a caller's text in a detail, with unprintable characters escaped.
 func Quote[S ~string](text S) string {
-	count := 0
-	for at := range string(text) {
-		if count++; count > maxQuoteRunes {
-			return strconv.Quote(string(text[:at])) + "…"
-		}
+	if len(text) > maxQuoteBytes {
+		return strconv.Quote(shorten.Head(string(text), maxQuoteBytes)) + "…"
 	}
 	return strconv.Quote(string(text))
 }
@@ -72,8 +71,8 @@ func Suggest[S ~string](unknown S, known []S) string {
 	if len(known) == 0 {
 		return "none is expected here"
 	}
-	word := strings.ToLower(string(unknown[:min(len(unknown), maxQuoteRunes)]))
-	nearest, least := known[0], len(word)+maxQuoteRunes
+	word := strings.ToLower(shorten.Head(string(unknown), maxQuoteBytes))
+	nearest, least := known[0], len(word)+maxQuoteBytes
 	for _, candidate := range known {
 		if distance := levenshtein.ComputeDistance(word, string(candidate)); distance < least {
 			nearest, least = candidate, distance
