@@ -1,11 +1,12 @@
 package client
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
+
+	"github.com/aymanbagabas/go-udiff/lcs"
 
 	"github.com/approvald/approvald/internal/platform/display"
 	"github.com/approvald/approvald/internal/platform/rawjson"
@@ -13,31 +14,42 @@ import (
 
 // policyDocument is a policy as the service writes it, so comments, layout and defaults make no difference.
 type policyDocument struct {
-	Rules   []settings
-	Repeats settings
+	Rules   []policyKeys
+	Repeats policyKeys
 }
 
-type settings map[string]json.RawMessage
+// policyKeys is one rule, or the policy's limit on repeats.
+type policyKeys map[string]json.RawMessage
 
-func (s settings) name() string { return string(rawjson.Value(s["name"]).Text()) }
+func (k policyKeys) name() string { return string(rawjson.Value(k["name"]).Text()) }
 
-// policyChanges lists the rules that were removed, added, changed or moved, with their settings.
+func (k policyKeys) lines() (lines []string) {
+	for _, key := range slices.Sorted(maps.Keys(k)) {
+		if key != "name" {
+			lines = append(lines, fmt.Sprintf("%s: %s", key, display.JSONLine(k[key])))
+		}
+	}
+	return lines
+}
+
+// policyChanges lists the rules that were removed, added, changed or moved. It pairs rules by name
+// before it compares them: a diff of the whole text would bury a change in a rule that also moved.
 func policyChanges(old, updated policyDocument) (lines []string) {
 	oldRules, newRules := rulesByName(old), rulesByName(updated)
-	var oldOrder []string
+	var oldOrder, newOrder []string
 	for _, rule := range old.Rules {
 		if newRules[rule.name()] != nil {
 			oldOrder = append(oldOrder, rule.name())
 			continue
 		}
-		lines = append(append(lines, "Removed rule "+rule.name()), settingChanges(rule, nil)...)
+		lines = append(lines, "Removed rule "+rule.name())
+		lines = append(lines, keyChanges(rule, nil)...)
 	}
-	var keptOrder []string
 	for position, rule := range updated.Rules {
 		before, kept := oldRules[rule.name()]
-		changes := settingChanges(before, rule)
+		changes := keyChanges(before, rule)
 		if kept {
-			keptOrder = append(keptOrder, rule.name())
+			newOrder = append(newOrder, rule.name())
 		}
 		switch {
 		case !kept:
@@ -47,47 +59,39 @@ func policyChanges(old, updated policyDocument) (lines []string) {
 		}
 		lines = append(lines, changes...)
 	}
-	if changes := settingChanges(old.Repeats, updated.Repeats); len(changes) > 0 {
-		lines = append(append(lines, "Changed repeats"), changes...)
+	if changes := keyChanges(old.Repeats, updated.Repeats); len(changes) > 0 {
+		lines = slices.Concat(lines, []string{"Changed repeats"}, changes)
 	}
-	return append(lines, orderChanges(oldOrder, keptOrder)...)
+	return append(lines, orderChanges(oldOrder, newOrder)...)
 }
 
-func rulesByName(document policyDocument) map[string]settings {
-	rules := map[string]settings{}
+func rulesByName(document policyDocument) map[string]policyKeys {
+	rules := map[string]policyKeys{}
 	for _, rule := range document.Rules {
 		rules[rule.name()] = rule
 	}
 	return rules
 }
 
-func settingChanges(old, updated settings) (lines []string) {
-	keys := slices.AppendSeq(slices.Collect(maps.Keys(old)), maps.Keys(updated))
-	slices.Sort(keys)
-	for _, key := range slices.Compact(keys) {
-		if key == "name" || bytes.Equal(old[key], updated[key]) {
-			continue
+func keyChanges(old, updated policyKeys) (lines []string) {
+	before, after := old.lines(), updated.lines()
+	for _, change := range lcs.DiffLines(before, after) {
+		for _, line := range before[change.Start:change.End] {
+			lines = append(lines, "  - "+line)
 		}
-		if old[key] != nil {
-			lines = append(lines, fmt.Sprintf("  - %s: %s", key, display.JSONLine(old[key])))
-		}
-		if updated[key] != nil {
-			lines = append(lines, fmt.Sprintf("  + %s: %s", key, display.JSONLine(updated[key])))
+		for _, line := range after[change.ReplStart:change.ReplEnd] {
+			lines = append(lines, "  + "+line)
 		}
 	}
 	return lines
 }
 
-// orderChanges takes the same names in two orders, which matter since the first match wins.
+// orderChanges shows the stretch in which two orders differ. Order matters, since the first match wins.
 func orderChanges(old, updated []string) []string {
-	for len(old) > 0 && old[0] == updated[0] {
-		old, updated = old[1:], updated[1:]
-	}
-	for last := len(old) - 1; last >= 0 && old[last] == updated[last]; last-- {
-		old, updated = old[:last], updated[:last]
-	}
-	if len(old) == 0 {
+	moves := lcs.DiffLines(old, updated)
+	if len(moves) == 0 {
 		return nil
 	}
-	return []string{"Changed the order", "  - " + join(old), "  + " + join(updated)}
+	first, last := moves[0], moves[len(moves)-1]
+	return []string{"Changed the order", "  - " + join(old[first.Start:last.End]), "  + " + join(updated[first.ReplStart:last.ReplEnd])}
 }

@@ -64,7 +64,7 @@ func (s *sheet) value(label string, shown display.Stream) {
 		return
 	}
 	label += strings.Repeat(" ", max(labelWidth-len(label), 1))
-	if more || output.Width(label+start.String()) > s.columns {
+	if more || !output.Fits(label+start.String(), s.columns) {
 		s.block(strings.TrimSpace(label), shown)
 		return
 	}

@@ -57,3 +57,28 @@ func TestTruncateAndWrap(t *testing.T) {
 		t.Errorf("Wrap with no room: got %q", got)
 	}
 }
+
+func TestACutKeepsACharacterWhole(t *testing.T) {
+	for _, character := range []string{"e\u0301", "🇩🇪", "👩🏽\u200d💻", "👨🏻\u200d❤\ufe0f\u200d💋\u200d👨🏿"} {
+		if got := output.Wrap(character+character, 1); !slices.Equal(got, []string{character, character}) {
+			t.Errorf("got %+q", got)
+		}
+	}
+}
+
+// Unicode joins each of these runs into one character, and terminals draw every part two columns wide.
+func TestJoinedCharactersCannotOverrunARow(t *testing.T) {
+	const columns = 40
+	for _, part := range []string{"\u1100", "🏽", "👩\u200d"} {
+		line := strings.Repeat(part, 500) + "Status  approved"
+		rows := output.Wrap(line, columns)
+		if strings.Join(rows, "") != line || output.Fits(line, columns) {
+			t.Errorf("%+q: got %+q", part, rows)
+		}
+		for _, row := range append(rows, output.Truncate(line, columns)) {
+			if parts := strings.Count(row, part); 2*parts > columns+2 {
+				t.Errorf("%+q: a row has %d of them", part, parts)
+			}
+		}
+	}
+}

@@ -1,29 +1,28 @@
 package output
 
 import (
-	"iter"
 	"unicode"
 
-	"golang.org/x/text/width"
+	"github.com/rivo/uniseg"
+
+	"github.com/approvald/approvald/internal/platform/shorten"
 )
 
-const (
-	zeroWidthJoiner = 0x200D
-	emojiStyle      = 0xFE0F
-)
+// maxCharacterBytes holds the longest emoji. Unicode sets no limit, so one "character" could fill many rows.
+const maxCharacterBytes = 40
 
 // Width returns how many terminal columns a line takes, once package display has prepared it.
-func Width(line string) int {
-	total := 0
-	for _, columns := range advances(line) {
-		total += columns
-	}
-	return total
+func Width(line string) int { return uniseg.StringWidth(line) }
+
+// Fits reports whether a line stays within so many columns on any terminal.
+func Fits(line string, columns int) bool {
+	_, rest := cut(line, columns)
+	return rest == ""
 }
 
 // Truncate shortens a line to so many columns, ending it with "…" if anything was left out.
 func Truncate(line string, columns int) string {
-	if _, rest := cut(line, columns); rest == "" {
+	if Fits(line, columns) {
 		return line
 	}
 	head, _ := cut(line, columns-1)
@@ -43,48 +42,24 @@ func Wrap(line string, columns int) []string {
 }
 
 // cut always takes a character, so that a caller's loop ends however narrow the terminal is.
-func cut(line string, limit int) (head, rest string) {
-	used := 0
-	for offset, columns := range advances(line) {
-		if used += columns; used > limit && offset > 0 {
-			return line[:offset], line[offset:]
+func cut(line string, columns int) (head, rest string) {
+	for end := 0; end < len(line); {
+		character, _, width, _ := uniseg.FirstGraphemeClusterInString(shorten.Head(line[end:], maxCharacterBytes), -1)
+		if columns -= width + widthIfUnjoined(character); columns < 0 && end > 0 {
+			return line[:end], line[end:]
 		}
+		end += max(len(character), 1)
 	}
 	return line, ""
 }
 
-// advances yields each character's offset, and how far it moves the cursor.
-func advances(line string) iter.Seq2[int, int] {
-	return func(yield func(int, int) bool) {
-		var previous rune
-		columns := 0
-		for offset, code := range line {
-			if columns = advance(previous, columns, code); !yield(offset, columns) {
-				return
-			}
-			previous = code
+// widthIfUnjoined is the most that a terminal adds by drawing a character's parts side by side, as
+// many do. Without it, an agent could push its text past the edge, into a row that looks like ours.
+func widthIfUnjoined(character string) (extra int) {
+	for offset, part := range character {
+		if offset > 0 && !unicode.In(part, unicode.Mn, unicode.Me, unicode.Cf) {
+			extra += 2
 		}
 	}
-}
-
-func advance(previous rune, previousColumns int, code rune) int {
-	isSkinTone := code >= 0x1F3FB && code <= 0x1F3FF
-	switch {
-	case code <= unicode.MaxASCII:
-		return 1
-	case code == emojiStyle && previousColumns == 1:
-		return 1
-	case unicode.In(code, unicode.Mn, unicode.Me, unicode.Cf), isSkinTone && previousColumns == 2:
-		return 0
-	case previous == zeroWidthJoiner && !unicode.IsLetter(code):
-		return 0
-	case isWide(code):
-		return 2
-	}
-	return 1
-}
-
-func isWide(code rune) bool {
-	kind := width.LookupRune(code).Kind()
-	return kind == width.EastAsianWide || kind == width.EastAsianFullwidth
+	return extra
 }
