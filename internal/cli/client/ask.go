@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/approvald/approvald/internal/cli/output"
+	"github.com/approvald/approvald/internal/platform/duration"
 	approvald "github.com/approvald/approvald/sdk/go"
 )
 
@@ -101,7 +102,7 @@ func (a *asker) awaitAnswer() (final *approvald.Approval, claimed bool, err erro
 	waiting := a.cmd.Context()
 	if a.flags.timeout > 0 {
 		var cancel context.CancelFunc
-		waiting, cancel = context.WithTimeout(waiting, time.Duration(a.flags.timeout))
+		waiting, cancel = context.WithTimeout(waiting, a.flags.timeout)
 		defer cancel()
 	}
 	closed, err := a.createAndWait(waiting)
@@ -114,8 +115,8 @@ func (a *asker) awaitAnswer() (final *approvald.Approval, claimed bool, err erro
 		a.withdraw("The command that asked was interrupted.")
 		return nil, false, exitWith(exitInterrupted, "interrupted")
 	}
-	a.withdraw("The command that asked stopped waiting after " + a.flags.timeout.String() + ".")
-	return nil, false, exitWith(exitTimedOut, "no answer within %s", &a.flags.timeout)
+	a.withdraw("The command that asked stopped waiting after " + duration.Format(a.flags.timeout) + ".")
+	return nil, false, exitWith(exitTimedOut, "no answer within %s", duration.Format(a.flags.timeout))
 }
 
 func (a *asker) createAndWait(ctx context.Context) (*approvald.Approval, error) {

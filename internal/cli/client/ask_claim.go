@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/approvald/approvald/internal/platform/duration"
 	approvald "github.com/approvald/approvald/sdk/go"
 )
 
@@ -25,7 +26,7 @@ func (a *asker) claim(waiting context.Context, closed *approvald.Approval) (fina
 	case a.cmd.Context().Err() != nil:
 		return nil, false, exitWith(exitInterrupted, "interrupted while claiming the answer to %s", closed.ID)
 	case frozen && waiting.Err() != nil:
-		return nil, false, exitWith(exitTimedOut, "%s was not thawed within %s", closed.ID, &a.flags.timeout)
+		return nil, false, exitWith(exitTimedOut, "%s was not thawed within %s", closed.ID, duration.Format(a.flags.timeout))
 	case approvald.HasCode(err, "already_claimed"):
 		return nil, false, claimLost(closed)
 	case approvald.HasCode(err, "superseded"):

@@ -14,6 +14,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/approvald/approvald/internal/cli/durationflag"
+	"github.com/approvald/approvald/internal/platform/duration"
 	"github.com/approvald/approvald/internal/platform/rawjson"
 	approvald "github.com/approvald/approvald/sdk/go"
 )
@@ -22,7 +24,6 @@ const (
 	// questionAction carries a question as an argument, which unlike a description is in the digest.
 	questionAction  = "confirm"
 	commandArgument = "command"
-	longestExpiry   = 90 * day
 )
 
 type askFlags struct {
@@ -30,7 +31,7 @@ type askFlags struct {
 	args, description, context, requestedFor string
 	threadID, interruptID                    string
 	pairs, labels, allow                     []string
-	expiresIn, validFor, timeout             duration
+	expiresIn, validFor, timeout             time.Duration
 }
 
 func (f *askFlags) register(cmd *cobra.Command) {
@@ -43,9 +44,9 @@ func (f *askFlags) register(cmd *cobra.Command) {
 	flags.StringArrayVar(&f.labels, "label", nil, "a `key=value` label; may be repeated")
 	flags.StringVar(&f.requestedFor, "requested-for", "", "the `person` this is done for, who then cannot decide it")
 	flags.StringSliceVar(&f.allow, "allow", []string{"approve", "reject"}, "the `decisions` to offer: approve, edit, reject, respond")
-	flags.Var(&f.expiresIn, "expires-in", "how long it stays open (default 7d, or a minute past --timeout)")
-	flags.Var(&f.validFor, "valid-for", "how long a decision may stay unclaimed before it goes stale (default: no limit)")
-	flags.Var(&f.timeout, "timeout", "give up after this long (default: wait until it expires)")
+	flags.Var(durationflag.New(&f.expiresIn, 0, duration.ParseOrSeconds), "expires-in", "how long it stays open (default 7d, or a minute past --timeout)")
+	flags.Var(durationflag.New(&f.validFor, 0, duration.ParseOrSeconds), "valid-for", "how long a decision may stay unclaimed before it goes stale (default: no limit)")
+	flags.Var(durationflag.New(&f.timeout, 0, duration.ParseOrSeconds), "timeout", "give up after this long (default: wait until it expires)")
 	flags.StringVar(&f.threadID, "thread-id", "", "an `id` that groups related requests (default: the interrupt id)")
 	flags.StringVar(&f.interruptID, "interrupt-id", "", "an `id` under which a rerun picks up the same request (default: fresh)")
 }
@@ -64,16 +65,16 @@ func (f *askFlags) request(cmd *cobra.Command, subject string, command []string)
 		Labels:         labels,
 		RequestedFor:   f.requestedFor,
 		ExpiresIn:      int(math.Ceil(f.expiry().Seconds())),
-		ValidFor:       int(math.Ceil(time.Duration(f.validFor).Seconds())),
+		ValidFor:       int(math.Ceil(f.validFor.Seconds())),
 	}, cmp.Or(actionErr, allowedErr, labelsErr)
 }
 
 // expiry closes a request soon after its timeout, even if the job was killed before it could cancel.
 func (f *askFlags) expiry() time.Duration {
 	if f.expiresIn == 0 && f.timeout > 0 && f.interruptID == "" {
-		return min(time.Duration(f.timeout), longestExpiry-time.Minute) + time.Minute
+		return min(f.timeout, duration.MaxDeadline-time.Minute) + time.Minute
 	}
-	return time.Duration(f.expiresIn)
+	return f.expiresIn
 }
 
 func (f *askFlags) allowedDecisions() ([]approvald.DecisionType, error) {

@@ -10,6 +10,7 @@ import (
 	"path"
 	"strings"
 	"testing"
+	"time"
 
 	approvald "github.com/approvald/approvald/sdk/go"
 )
@@ -48,7 +49,7 @@ func TestAskSendsWhatItWasGiven(t *testing.T) {
 	if action := got.ActionRequests[0]; action.Name != "confirm" || action.Description != "d" ||
 		string(action.Args) != `{"z":1.0,"question":"Deploy build 412?","tag":"1e3,a=b"}` ||
 		got.Labels["team"] != "ops" || got.Context != "c" || got.RequestedFor != "sam" ||
-		got.ExpiresAt.Sub(got.CreatedAt).Round(day/24) != 2*day || join(allowedDecisions(got, 0)) != "approve, reject" {
+		got.ExpiresAt.Sub(got.CreatedAt).Round(time.Hour) != 48*time.Hour || join(allowedDecisions(got, 0)) != "approve, reject" {
 		t.Errorf("got %s", got.Raw)
 	}
 	d.review("", "approve", id).want(0)

@@ -42,10 +42,6 @@ func FuzzFlagValuesRoundTrip(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		var first, second duration
-		if first.Set(text) == nil && (first < 0 || second.Set(first.String()) != nil || second != first) {
-			t.Fatalf("the duration %v became %v", first, second)
-		}
 		if moment, err := parseMoment(text); err == nil && moment.IsZero() {
 			t.Fatal("it would be no filter")
 		}

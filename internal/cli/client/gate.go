@@ -8,22 +8,26 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/approvald/approvald/internal/approval/argschema"
+	"github.com/approvald/approvald/internal/cli/durationflag"
 	"github.com/approvald/approvald/internal/gate"
 	"github.com/approvald/approvald/internal/gate/conceal"
 	"github.com/approvald/approvald/internal/gate/config"
+	"github.com/approvald/approvald/internal/platform/duration"
 	"github.com/approvald/approvald/internal/platform/rawjson"
 	approvald "github.com/approvald/approvald/sdk/go"
 )
 
 // gateFlags has no --key, which a child process could read in the process list.
 type gateFlags struct {
-	url, file, listen, timeout, wait, stateDir string
-	env, ungated, dropArguments                []string
-	check                                      bool
+	url, file, listen, stateDir string
+	timeout, wait               time.Duration
+	env, ungated, dropArguments []string
+	check                       bool
 }
 
 func gateCommand() *cobra.Command {
@@ -44,8 +48,10 @@ Every tool is gated unless you say that it is not. APPROVALD_KEY must be an agen
 	flags.StringVar(&f.file, "config", "", "read the upstreams from this YAML `file`")
 	flags.BoolVar(&f.check, "check", false, "check the service, the key and the tools, print the tools, and exit")
 	flags.StringVar(&f.listen, "listen", "", "serve HTTP and SSE at this port or `address`, in place of stdio")
-	flags.StringVar(&f.timeout, "timeout", "", "deny a call that nobody decides within this `duration` (default 5m)")
-	flags.StringVar(&f.wait, "wait", "", "say that a call is still pending after this `duration` (default 4s, or 45s for clients known to wait a minute)")
+	flags.Var(durationflag.New(&f.timeout, 0, duration.ParseDeadline), "timeout",
+		"deny a call that nobody decides within this `duration` (default 5m)")
+	flags.Var(durationflag.New(&f.wait, 0, duration.ParseDeadline), "wait",
+		"say that a call is still pending after this `duration` (default 4s, or 45s for clients known to wait a minute)")
 	flags.StringVar(&f.stateDir, "state-dir", "", "keep logins and unsent results in this `folder` (default: gate, in the data directory)")
 	flags.StringSliceVar(&f.dropArguments, "drop-arguments", nil, "remove the top-level arguments of these `names` from each call")
 	flags.StringSliceVar(&f.ungated, "ungated", nil, "with a COMMAND, let these `tools` through unasked")
@@ -119,14 +125,14 @@ func (f *gateFlags) settings(command []string) (settings *config.Config, err err
 		}
 	}
 	settings.DropEverywhere(f.dropArguments)
+	settings.Timeout = cmp.Or(f.timeout, settings.Timeout)
+	settings.Wait = cmp.Or(f.wait, settings.Wait)
 	return settings, cmp.Or(
 		override(&settings.StateDir, "--state-dir", f.stateDir, config.ParseStateDir),
-		override(&settings.Listen, "--listen", f.listen, config.ParseListen),
-		override(&settings.Timeout, "--timeout", f.timeout, config.ParseDuration),
-		override(&settings.Wait, "--wait", f.wait, config.ParseDuration))
+		override(&settings.Listen, "--listen", f.listen, config.ParseListen))
 }
 
-func override[T any](setting *T, flag, text string, parse func(string) (T, error)) (err error) {
+func override(setting *string, flag, text string, parse func(string) (string, error)) (err error) {
 	if text == "" {
 		return nil
 	}

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -47,19 +46,12 @@ func listCommand() *cobra.Command {
 	flags.StringArrayVar(&f.labels, "label", nil, "with this `key=value` label; repeat it to require several")
 	flags.StringVar(&f.filter.Execution, "execution", "", "approved and at this `stage`: unclaimed, unknown (claimed, with no outcome) or reported")
 	flags.BoolVar(&f.filter.Flagged, "flagged", false, "with an action that is reported to have run without approval")
-	flags.Func("created-after", "after this `time`: RFC 3339, a date or an age such as 2h", setMoment(&f.filter.CreatedAfter))
-	flags.Func("created-before", "before this `time`", setMoment(&f.filter.CreatedBefore))
+	flags.Var(timeFlag{&f.filter.CreatedAfter}, "created-after", "after this `time`: RFC 3339, a date or an age such as 2h")
+	flags.Var(timeFlag{&f.filter.CreatedBefore}, "created-before", "before this `time`")
 	flags.Func("order", "`asc` (oldest first, the default) or desc", f.setOrder)
 	flags.IntVar(&f.limit, "limit", 0, "at most `n`, or 0 for no limit (default 50, and no limit with --json)")
 	cmd.MarkFlagsMutuallyExclusive("status", "all")
 	return cmd
-}
-
-func setMoment(target *time.Time) func(string) error {
-	return func(text string) (err error) {
-		*target, err = parseMoment(text)
-		return err
-	}
 }
 
 func (f *listFlags) setOrder(order string) error {

@@ -43,7 +43,7 @@ have allowed that a person stopped or changed.`,
 		},
 	}
 	flags.register(cmd)
-	cmd.Flags().Func("created-after", "only approvals after this `time`: RFC 3339, a date or an age such as 30d", setMoment(&options.CreatedAfter))
+	cmd.Flags().Var(timeFlag{&options.CreatedAfter}, "created-after", "only approvals after this `time`: RFC 3339, a date or an age such as 30d")
 	cmd.Flags().Func("limit", "only the newest `n` approvals (default 100000)", setPositive(&options.Limit))
 	return cmd
 }

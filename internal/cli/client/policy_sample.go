@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/approvald/approvald/internal/approval"
+	"github.com/approvald/approvald/internal/platform/duration"
 	"github.com/approvald/approvald/internal/policy"
 	approvald "github.com/approvald/approvald/sdk/go"
 )
@@ -63,13 +64,13 @@ func describeRequirement(page *sheet, r approval.Requirement) {
 		if step.Escalates {
 			label = "Escalates"
 		}
-		page.field(label, "after "+exactly(time.Duration(step.After)*time.Second)+describeAudience(step.Reviewers, step.Notify))
+		page.field(label, "after "+duration.Format(time.Duration(step.After)*time.Second)+describeAudience(step.Reviewers, step.Notify))
 	}
 	if r.DecideInSlack {
 		page.field("In Slack", "may be shown and decided")
 	}
 	if r.ExpiresIn > 0 {
-		page.field("Expires in", exactly(time.Duration(r.ExpiresIn)*time.Second))
+		page.field("Expires in", duration.Format(time.Duration(r.ExpiresIn)*time.Second))
 	}
 	if r.SelfReview {
 		page.field("Self-review", "allowed")

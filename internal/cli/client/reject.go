@@ -39,8 +39,8 @@ that you cannot reject in full is cancelled. Look first with --dry-run.`,
 	flags.Func("tool", "all with an action of this `name`", setOnce(&f.rejection.Tool))
 	flags.Func("thread-id", "all in the thread with this `id`", setOnce(&f.rejection.ThreadID))
 	flags.StringArrayVar(&f.labels, "label", nil, "all with this `key=value` label; repeat it to require several")
-	flags.Func("created-after", "all after this `time`: RFC 3339, a date or an age such as 2h", setMoment(&f.rejection.CreatedAfter))
-	flags.Func("created-before", "all before this `time`", setMoment(&f.rejection.CreatedBefore))
+	flags.Var(timeFlag{&f.rejection.CreatedAfter}, "created-after", "all after this `time`: RFC 3339, a date or an age such as 2h")
+	flags.Var(timeFlag{&f.rejection.CreatedBefore}, "created-before", "all before this `time`")
 	flags.BoolVar(&f.rejection.Everything, "everything", false, "all that are pending in the workspace")
 	flags.BoolVar(&f.rejection.DryRun, "dry-run", false, "list what the filters would close, and close nothing")
 	return cmd

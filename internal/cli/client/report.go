@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/approvald/approvald/internal/cli/output"
+	"github.com/approvald/approvald/internal/platform/duration"
 	approvald "github.com/approvald/approvald/sdk/go"
 )
 
@@ -37,8 +38,8 @@ func reportCommand() *cobra.Command {
 		},
 	}
 	flags.register(cmd)
-	cmd.Flags().Func("since", "the first UTC `day`: a date, or an age such as 7d (default: 29 days before --until)", setMoment(&period.Since))
-	cmd.Flags().Func("until", "the last UTC `day` (default: today)", setMoment(&period.Until))
+	cmd.Flags().Var(timeFlag{&period.Since}, "since", "the first UTC `day`: a date, or an age such as 7d (default: 29 days before --until)")
+	cmd.Flags().Var(timeFlag{&period.Until}, "until", "the last UTC `day` (default: today)")
 	cmd.Flags().BoolVar(&daily, "daily", false, "add a table with a row for each day")
 	return cmd
 }
@@ -93,10 +94,10 @@ func describeBacklog(page *sheet, backlog approvald.Backlog) {
 	page.sentence("Backlog: %d pending, the oldest for %s", backlog.Pending, roughly(seconds(backlog.OldestSeconds)))
 	var rows [][]string
 	for i, band := range backlog.ByAge {
-		from := exactly(time.Duration(band.FromSeconds) * time.Second)
+		from := duration.Format(time.Duration(band.FromSeconds) * time.Second)
 		age := from + " or more"
 		if i+1 < len(backlog.ByAge) {
-			age = from + " to " + exactly(time.Duration(backlog.ByAge[i+1].FromSeconds)*time.Second)
+			age = from + " to " + duration.Format(time.Duration(backlog.ByAge[i+1].FromSeconds)*time.Second)
 		}
 		if band.Pending > 0 {
 			rows = append(rows, []string{age, fmt.Sprint(band.Pending)})

@@ -1,10 +1,8 @@
 package client
 
 import (
-	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 
 	"github.com/spf13/cobra"
 
@@ -21,15 +19,6 @@ type voteFlags struct {
 func (f *voteFlags) register(cmd *cobra.Command) {
 	f.clientFlags.register(cmd)
 	cmd.Flags().Func("version", "the `number` of the version that you read; any other is refused", setPositive(&f.version))
-}
-
-func setPositive(target *int) func(string) error {
-	return func(text string) (err error) {
-		if *target, err = strconv.Atoi(text); err != nil || *target < 1 {
-			return errors.New("use a whole number, from 1")
-		}
-		return nil
-	}
 }
 
 func (f *voteFlags) decideAll(cmd *cobra.Command, id string, decision approvald.Decision) error {
