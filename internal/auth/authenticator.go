@@ -7,6 +7,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/hashicorp/golang-lru/v2/simplelru"
+
 	"github.com/approvald/approvald/internal/platform/problem"
 )
 
@@ -18,6 +20,9 @@ const (
 	SweepEvery = 500 * time.Millisecond
 )
 
+// maxCachedKeys bounds the memory. A key that is pushed out costs one more read.
+const maxCachedKeys = 10_000
+
 // KeyStore is where keys are kept.
 type KeyStore interface {
 	// CallerByKey returns nil for a key that is unknown or revoked.
@@ -25,18 +30,22 @@ type KeyStore interface {
 	RevokedKeys(ctx context.Context, among []KeyRef) ([]KeyRef, error)
 }
 
-// Authenticator turns tokens into callers, and ends the long calls of keys that get revoked.
+// Authenticator turns API keys into callers. It caches each good key for a second, so that most
+// requests need no read. A long-poll or a stream outlasts that second, so it also Watches its key,
+// and Sweep ends it if the key is revoked on any replica.
 type Authenticator struct {
 	store KeyStore
 
 	mu      sync.Mutex
-	trusted map[TokenHash]trust
+	cache   *simplelru.LRU[TokenHash, cachedCaller]
 	watched map[KeyRef]*watch
 	// refreshes keeps a read that began before a Refresh out of the cache.
 	refreshes int
 }
 
-type trust struct {
+// cachedCaller has its own deadline. The library's expiring cache would count from the end of a
+// slow read, and runs a goroutine that cannot be stopped.
+type cachedCaller struct {
 	caller Caller
 	until  time.Time
 }
@@ -48,7 +57,8 @@ type watch struct {
 
 // NewAuthenticator makes an Authenticator. Its owner must call Sweep.
 func NewAuthenticator(store KeyStore) *Authenticator {
-	return &Authenticator{store: store, trusted: map[TokenHash]trust{}, watched: map[KeyRef]*watch{}}
+	cache, _ := simplelru.NewLRU[TokenHash, cachedCaller](maxCachedKeys, nil) // It fails only for a size below 1.
+	return &Authenticator{store: store, cache: cache, watched: map[KeyRef]*watch{}}
 }
 
 // ErrBadKey does not say whether the key ever existed.
@@ -65,7 +75,7 @@ func (a *Authenticator) Trusted(token string) (Caller, bool) {
 func (a *Authenticator) cached(hash TokenHash, now time.Time) (_ Caller, trusted bool, refreshes int) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	if known := a.trusted[hash]; now.Before(known.until) {
+	if known, _ := a.cache.Get(hash); now.Before(known.until) {
 		return known.caller, true, a.refreshes
 	}
 	return Caller{}, false, a.refreshes
@@ -73,7 +83,8 @@ func (a *Authenticator) cached(hash TokenHash, now time.Time) (_ Caller, trusted
 
 // Authenticate returns the caller that a token stands for.
 func (a *Authenticator) Authenticate(ctx context.Context, token string) (Caller, error) {
-	hash, now := HashToken(token), time.Now()
+	hash := HashToken(token)
+	now := time.Now()
 	known, trusted, refreshes := a.cached(hash, now)
 	if trusted {
 		return known, nil
@@ -89,7 +100,7 @@ func (a *Authenticator) Authenticate(ctx context.Context, token string) (Caller,
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if a.refreshes == refreshes {
-		a.trusted[hash] = trust{*caller, now.Add(trustFor)} // From before the read, which may have been slow.
+		a.cache.Add(hash, cachedCaller{*caller, now.Add(trustFor)}) // From before the read, which may have been slow.
 	}
 	return *caller, nil
 }
@@ -116,9 +127,7 @@ func (a *Authenticator) Watch(caller Caller) (revoked <-chan struct{}, stop func
 
 // Sweep ends the watches of keys that were revoked elsewhere, with one query for them all.
 func (a *Authenticator) Sweep(ctx context.Context) error {
-	now := time.Now()
 	a.mu.Lock()
-	maps.DeleteFunc(a.trusted, func(_ TokenHash, t trust) bool { return now.After(t.until) })
 	keys := slices.Collect(maps.Keys(a.watched))
 	a.mu.Unlock()
 	if len(keys) == 0 {
@@ -135,7 +144,7 @@ func (a *Authenticator) Sweep(ctx context.Context) error {
 func (a *Authenticator) Refresh(revoked ...KeyRef) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	clear(a.trusted)
+	a.cache.Purge()
 	a.refreshes++
 	for _, key := range revoked {
 		if shared := a.watched[key]; shared != nil {

@@ -7,6 +7,8 @@ import (
 	"context"
 	"time"
 
+	lru "github.com/hashicorp/golang-lru/v2"
+
 	"github.com/approvald/approvald/internal/auth"
 	"github.com/approvald/approvald/internal/platform/problem"
 )
@@ -21,9 +23,10 @@ func KeyOf(caller auth.Caller) PrincipalKey { return PrincipalKey{caller.Workspa
 type Admission struct {
 	calls, bodies, pages, waits, streams, lookups budget
 
-	patience  time.Duration
-	onShed    func(limit string)
-	knownKeys knownKeys
+	patience time.Duration
+	onShed   func(limit string)
+	// knownKeys remembers whose each credential was. That chooses a line, and never grants access.
+	knownKeys *lru.Cache[auth.TokenHash, PrincipalKey]
 }
 
 // Slot is a call's leave to work. The zero Turn holds nothing.

@@ -3,6 +3,10 @@ package limit
 import (
 	"cmp"
 	"time"
+
+	lru "github.com/hashicorp/golang-lru/v2"
+
+	"github.com/approvald/approvald/internal/auth"
 )
 
 // The defaults.
@@ -51,14 +55,16 @@ func NewAdmission(limits Limits, onShed func(limit string)) *Admission {
 	sized := func(given, otherwise int, reserve int64) *pool {
 		return newPool(int64(cmp.Or(given, otherwise)), reserve)
 	}
+	knownKeys, _ := lru.New[auth.TokenHash, PrincipalKey](maxKnownKeys) // It fails only for a size below 1.
 	return &Admission{
-		calls:    budget{sized(limits.Calls, DefaultCalls, workReserve), "calls", "calls in progress", "APPROVALD_MAX_CALLS"},
-		bodies:   budget{sized(limits.BodyBytes, defaultBodyBytes, workReserve), "bodies", "large bodies and lists in progress", ""},
-		pages:    budget{newPool(maxPages, pageReserve), "pages", "pages of approvals in progress", ""},
-		waits:    budget{sized(limits.Waits, DefaultWaits, waitReserve), "waits", "calls waiting", "APPROVALD_MAX_WAITS"},
-		streams:  budget{sized(limits.Streams, defaultStreams, waitReserve), "streams", "event streams open", ""},
-		lookups:  budget{newPool(maxLookups, lookupReserve), "lookups", "keys and sign-ins to check", ""},
-		patience: cmp.Or(limits.Patience, defaultPatience),
-		onShed:   onShed,
+		calls:     budget{sized(limits.Calls, DefaultCalls, workReserve), "calls", "calls in progress", "APPROVALD_MAX_CALLS"},
+		bodies:    budget{sized(limits.BodyBytes, defaultBodyBytes, workReserve), "bodies", "large bodies and lists in progress", ""},
+		pages:     budget{newPool(maxPages, pageReserve), "pages", "pages of approvals in progress", ""},
+		waits:     budget{sized(limits.Waits, DefaultWaits, waitReserve), "waits", "calls waiting", "APPROVALD_MAX_WAITS"},
+		streams:   budget{sized(limits.Streams, defaultStreams, waitReserve), "streams", "event streams open", ""},
+		lookups:   budget{newPool(maxLookups, lookupReserve), "lookups", "keys and sign-ins to check", ""},
+		patience:  cmp.Or(limits.Patience, defaultPatience),
+		onShed:    onShed,
+		knownKeys: knownKeys,
 	}
 }

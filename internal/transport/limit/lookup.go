@@ -2,7 +2,6 @@ package limit
 
 import (
 	"context"
-	"sync"
 
 	"github.com/approvald/approvald/internal/auth"
 	"github.com/approvald/approvald/internal/platform/problem"
@@ -17,12 +16,14 @@ func (c *Admission) Identify(
 	ctx context.Context, credential string, find func(context.Context, string) (auth.Caller, error),
 ) (caller auth.Caller, err error) {
 	hash := auth.HashToken(credential)
-	err = c.lookUp(ctx, c.knownKeys.ownerOf(hash), func() (err error) {
+	err = c.lookUp(ctx, c.ownerOf(hash), func() (err error) {
 		caller, err = find(ctx, credential)
 		return err
 	})
-	if err == nil || problem.Is(err, problem.Unauthenticated) {
-		c.knownKeys.note(hash, KeyOf(caller))
+	if err == nil {
+		c.knownKeys.Add(hash, KeyOf(caller))
+	} else if problem.Is(err, problem.Unauthenticated) {
+		c.knownKeys.Remove(hash)
 	}
 	return caller, err
 }
@@ -34,7 +35,7 @@ func (c *Admission) ForStranger(ctx context.Context, work func() error) error {
 
 // ForHolder is ForStranger, but in the line of the principal whose credential this was last time.
 func (c *Admission) ForHolder(ctx context.Context, credential string, work func() error) error {
-	return c.lookUp(ctx, c.knownKeys.ownerOf(auth.HashToken(credential)), work)
+	return c.lookUp(ctx, c.ownerOf(auth.HashToken(credential)), work)
 }
 
 func (c *Admission) lookUp(ctx context.Context, who PrincipalKey, work func() error) error {
@@ -47,27 +48,8 @@ func (c *Admission) lookUp(ctx context.Context, who PrincipalKey, work func() er
 	return work()
 }
 
-// knownKeys remembers whose each credential was. That chooses a line, and never grants access.
-type knownKeys struct {
-	mu     sync.Mutex
-	owners map[auth.TokenHash]PrincipalKey
-}
-
-func (f *knownKeys) ownerOf(hash auth.TokenHash) PrincipalKey {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	return f.owners[hash]
-}
-
-func (f *knownKeys) note(hash auth.TokenHash, who PrincipalKey) {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	if who == (PrincipalKey{}) {
-		delete(f.owners, hash)
-		return
-	}
-	if f.owners == nil || len(f.owners) == maxKnownKeys {
-		f.owners = map[auth.TokenHash]PrincipalKey{}
-	}
-	f.owners[hash] = who
+// ownerOf returns the zero PrincipalKey, which is the strangers', for a credential that is not known.
+func (c *Admission) ownerOf(hash auth.TokenHash) PrincipalKey {
+	owner, _ := c.knownKeys.Get(hash)
+	return owner
 }
