@@ -80,9 +80,11 @@ func authorize(ctx context.Context, upstream config.Upstream, address *url.URL, 
 	}
 
 	granted := &grant{}
+	reachedConsent := false
 	flow := clientOf(upstream.OAuth, redirect.url())
 	flow.Client = discovery
 	flow.AuthorizationCodeFetcher = func(ctx context.Context, args *auth.AuthorizationArgs) (*auth.AuthorizationResult, error) {
+		reachedConsent = true
 		page, err := consentPage(args.URL)
 		if err != nil {
 			return nil, err
@@ -92,26 +94,70 @@ func authorize(ctx context.Context, upstream config.Upstream, address *url.URL, 
 		return redirect.await(ctx, page.Query().Get("state"))
 	}
 	flow.NewTokenSource = func(_ context.Context, client *oauth2.Config, token *oauth2.Token) (oauth2.TokenSource, error) {
-		granted.TokenURL, granted.AuthStyle, granted.ClientID = client.Endpoint.TokenURL, client.Endpoint.AuthStyle, client.ClientID
+		granted.TokenURL = client.Endpoint.TokenURL
+		granted.AuthStyle = client.Endpoint.AuthStyle
+		granted.ClientID = client.ClientID
 		if upstream.OAuth.ClientID == "" {
 			granted.ClientSecret = client.ClientSecret
 		}
 		granted = granted.with(token)
 		return oauth2.StaticTokenSource(token), nil
 	}
+	if metadataURL != "" {
+		refused.Header.Add("WWW-Authenticate", fmt.Sprintf("Bearer resource_metadata=%q", metadataURL))
+	}
+	switch err := runFlow(ctx, flow, resource, refused.Header); {
+	case err == nil:
+		return granted, nil
+	case reachedConsent:
+		return nil, withoutAnswer(err)
+	case refused.StatusCode != http.StatusUnauthorized:
+		return nil, fmt.Errorf(
+			"it may need none, or its url may be wrong: it answered with status %d, and no way to log in was found", refused.StatusCode)
+	default:
+		// Discovery and registration come before consent, and the SDK's error does not say which failed.
+		if err := discoverOnly(ctx, discovery, resource, refused.Header); err != nil {
+			return nil, err
+		}
+		return nil, registrationFailure(err)
+	}
+}
+
+// runFlow has the SDK discover the authorization server, register, ask for consent and fetch the tokens.
+func runFlow(ctx context.Context, flow *auth.AuthorizationCodeHandlerConfig, resource *url.URL, challenges http.Header) error {
 	handler, err := auth.NewAuthorizationCodeHandler(flow)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	// A server may ask for a login only when a tool is called, so discovery goes ahead whatever it answered.
-	unauthorized := &http.Response{StatusCode: http.StatusUnauthorized, Header: refused.Header, Body: http.NoBody}
-	if metadataURL != "" {
-		unauthorized.Header.Add("WWW-Authenticate", fmt.Sprintf("Bearer resource_metadata=%q", metadataURL))
+	unauthorized := &http.Response{StatusCode: http.StatusUnauthorized, Header: challenges, Body: http.NoBody}
+	return handler.Authorize(ctx, &http.Request{URL: resource}, unauthorized)
+}
+
+// discoverOnly runs the flow as a client that needs no registration, and stops it before consent.
+func discoverOnly(ctx context.Context, client *http.Client, resource *url.URL, challenges http.Header) error {
+	discovered := errors.New("discovery is done")
+	flow := clientOf(config.OAuth{ClientID: "unused"}, "http://127.0.0.1/unused")
+	flow.Client = client
+	flow.AuthorizationCodeFetcher = func(context.Context, *auth.AuthorizationArgs) (*auth.AuthorizationResult, error) {
+		return nil, discovered
 	}
-	if err := handler.Authorize(ctx, &http.Request{URL: resource}, unauthorized); err != nil {
-		return nil, explain(err, refused.StatusCode, granted.Resource != "")
+	if err := runFlow(ctx, flow, resource, challenges); !errors.Is(err, discovered) {
+		return err
 	}
-	return granted, nil
+	return nil
+}
+
+// registrationFailure shows only the kinds of error that cannot quote the client's secret.
+func registrationFailure(err error) error {
+	const advice = "the gate could not register itself, so register it by hand and set oauth.client_id"
+	if refusal, ok := errors.AsType[*oauthex.ClientRegistrationError](err); ok {
+		return fmt.Errorf("%s: %w", advice, refusal)
+	}
+	if unreachable, ok := errors.AsType[*url.Error](err); ok {
+		return fmt.Errorf("%s: %w", advice, unreachable)
+	}
+	return errors.New(advice + ": the authorization server offers no registration, or its answer cannot be used")
 }
 
 func clientOf(settings config.OAuth, redirectURL string) *auth.AuthorizationCodeHandlerConfig {
@@ -143,19 +189,4 @@ func consentPage(address string) (*url.URL, error) {
 		page.RawQuery += "&prompt=consent"
 	}
 	return page, nil
-}
-
-// explain goes by the SDK's wording where its errors have no type.
-func explain(err error, status int, shown bool) error {
-	switch {
-	case shown:
-		return withoutAnswer(err)
-	case status != http.StatusUnauthorized:
-		return fmt.Errorf("it may need none, or its url may be wrong: it answered with status %d, and no way to log in was found", status)
-	case strings.Contains(err.Error(), "successful registration"): // This one quotes the client's secret.
-		return errors.New("the authorization server's answer to the gate's registration cannot be read")
-	case strings.Contains(err.Error(), "register client"), strings.Contains(err.Error(), "client registration"):
-		return fmt.Errorf("the gate could not register itself, so register it by hand and set oauth.client_id: %w", err)
-	}
-	return err
 }

@@ -12,13 +12,16 @@ import (
 
 func TestAFailedLoginSaysWhyAndLeavesTheLastOne(t *testing.T) {
 	for want, test := range map[string]struct {
-		status                                  int
+		status, registrationStatus              int
 		resource, page, registration, comesBack string
 	}{
 		"answered with status 404":          {status: http.StatusNotFound},
 		"metadata cannot be used":           {resource: "https://other.test/mcp"},
 		"set oauth.client_id":               {registration: `{}`},
-		"registration cannot be read":       {registration: `{"client_id": [], "client_secret": "hush"}`},
+		"its answer cannot be used":         {registration: `{"client_id": [], "client_secret": "hush"}`},
+		"failed: invalid_redirect_uri":      {registrationStatus: http.StatusBadRequest, registration: `{"error": "invalid_redirect_uri"}`},
+		"offers no registration":            {registrationStatus: http.StatusAccepted, registration: `{"client_id": "c", "client_secret": "hush"}`},
+		"authorization server metadata":     {page: "javascript:alert(1)"},
 		"not an https:// address":           {page: "file://localhost/bin/sh"},
 		`no code: "access_denied Not you."`: {comesBack: "error=access_denied&error_description=Not+you."},
 		"does not match expected issuer":    {comesBack: "code=c&iss=https://other.test"},
@@ -39,7 +42,7 @@ func TestAFailedLoginSaysWhyAndLeavesTheLastOne(t *testing.T) {
 			routes.Handle("/.well-known/oauth-authorization-server", replying(http.StatusOK, fmt.Sprintf(
 				`{"issuer": "%s", "token_endpoint": "%[1]s/token", "registration_endpoint": "%[1]s/register",
 				"authorization_endpoint": %q, "code_challenge_methods_supported": ["S256"]}`, origin, cmp.Or(test.page, origin))))
-			routes.Handle("/register", replying(http.StatusCreated, cmp.Or(test.registration, `{"client_id": "c"}`)))
+			routes.Handle("/register", replying(cmp.Or(test.registrationStatus, http.StatusCreated), cmp.Or(test.registration, `{"client_id": "c"}`)))
 			if r.answer = routes.ServeHTTP; test.status != 0 {
 				r.answer = replying(test.status, "")
 			}
