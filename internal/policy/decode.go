@@ -26,14 +26,6 @@ func Decode(document []byte) (string, error) {
 	return string(text), nil
 }
 
-func lineAt(text string, offset int) int { return len(splitLines(text[:offset])) }
-
-// splitLines breaks where YAML does, so that the numbers agree with those of its nodes.
-func splitLines(text string) []string {
-	breaks := strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u0085", "\n", "\u2028", "\n", "\u2029", "\n")
-	return strings.Split(breaks.Replace(text), "\n")
-}
-
 func tooLarge() error { return documentFault(1, "the document is larger than the limit of 1 MiB") }
 
 // documentFault is a fault that keeps the document from being read at all.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/approvald/approvald/internal/platform/ids"
 	"github.com/approvald/approvald/internal/platform/problem"
+	"github.com/approvald/approvald/internal/platform/yamldoc"
 )
 
 const noRulesHint = "write `rules: []` for a policy with no rules"
@@ -26,7 +27,7 @@ func Parse(document []byte) (*Policy, error) {
 		}
 		r.source = newSource(text)
 	}
-	if root == nil || isNull(root) {
+	if root == nil || yamldoc.IsNull(root) {
 		return nil, documentFault(1, "the document is empty; %s", noRulesHint)
 	}
 	if root.Kind != yaml.MappingNode {
@@ -54,7 +55,7 @@ func (r *reader) policy(document field) *Policy {
 	case !given && r.faults.Any(): // It is most likely the unknown key.
 	case !given:
 		r.fault(document.line, "/rules", "rules is missing; %s", noRulesHint)
-	case isNull(rules.node):
+	case yamldoc.IsNull(rules.node):
 		r.refuse(rules, "has no value; %s", noRulesHint)
 	case !r.is(rules, yaml.SequenceNode, "a list, with a dash before each rule"):
 	case len(rules.node.Content) > MaxRules:

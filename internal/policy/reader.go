@@ -13,6 +13,7 @@ import (
 	"github.com/approvald/approvald/internal/platform/duration"
 	"github.com/approvald/approvald/internal/platform/problem"
 	"github.com/approvald/approvald/internal/platform/rawjson"
+	"github.com/approvald/approvald/internal/platform/yamldoc"
 )
 
 // reader takes typed values from a document's nodes, and gathers the faults.
@@ -52,7 +53,7 @@ func (r *reader) is(f field, kind yaml.Kind, wanted string) bool {
 	switch {
 	case r.source.tagged(f.node):
 		r.refuse(f, "begins with !, which YAML takes for a tag and drops; put the whole value in quotes")
-	case isNull(f.node):
+	case yamldoc.IsNull(f.node):
 		r.refuse(f, "has no value; give it %s, or leave it out if it is optional", wanted)
 	case f.node.Kind != kind && f.name == "when":
 		r.refuse(f, "must be text, but YAML reads it as %s; %s", describe(f.node), quoteHint)

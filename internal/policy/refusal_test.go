@@ -99,6 +99,7 @@ func TestRefusedLineOfARule(t *testing.T) {
 		{"allow", "tools: *", "", "glob in quotes"},
 		{"allow", "tools: [a, *_order]", "", "glob in quotes"},
 		{"allow", "tools: [*.read]", "", "glob in quotes"},
+		{"allow", "tools: [a, *_order,\n    b]", "", "glob in quotes"},
 		{"allow", "\ttools: a", "", "indented with a tab"},
 		{"allow", "tools: [a", "", "not valid YAML"},
 		{"allow", "tools: a\x1b", "", "U+001B"},

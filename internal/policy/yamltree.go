@@ -2,10 +2,10 @@ package policy
 
 import (
 	"errors"
-	"io"
-	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/approvald/approvald/internal/platform/yamldoc"
 )
 
 const (
@@ -16,37 +16,18 @@ const (
 
 // readYAML returns the one document in a text, or nil if there is none.
 func readYAML(text string) (*yaml.Node, error) {
-	documents, err := yamlDocuments(text)
-	if err != nil {
-		return nil, explainSyntax(text, err)
+	root, err := yamldoc.Parse(text)
+	if fault, ok := errors.AsType[*yamldoc.Error](err); ok {
+		return nil, explainSyntax(text, fault)
 	}
-	if len(documents) == 0 {
-		return nil, nil
+	if root == nil {
+		return nil, err
 	}
-	if len(documents) > 1 {
-		return nil, documentFault(documents[1].Line, "a second document begins here; keep all the rules in one")
-	}
-	root, room := documents[0].Content[0], maxExpandedSize
+	room := maxExpandedSize
 	if at := overflowingNode(root, &room, 0); at != nil {
 		return nil, documentFault(at.Line, "the document is too large or too deep here, once its aliases are written out")
 	}
 	return root, nil
-}
-
-// yamlDocuments leaves out empty documents, such as a closing --- makes.
-func yamlDocuments(text string) (documents []*yaml.Node, err error) {
-	for decoder := yaml.NewDecoder(strings.NewReader(text)); len(documents) < 2; {
-		document := new(yaml.Node)
-		if err := decoder.Decode(document); errors.Is(err, io.EOF) {
-			break
-		} else if err != nil {
-			return nil, err
-		}
-		if len(document.Content) > 0 && !isNull(document.Content[0]) {
-			documents = append(documents, document)
-		}
-	}
-	return documents, nil
 }
 
 // overflowingNode finds where aliases multiply beyond the room, or lead back into themselves.
@@ -69,7 +50,7 @@ func overflowingNode(node *yaml.Node, room *int, depth int) *yaml.Node {
 type source [][]rune
 
 func newSource(text string) (lines source) {
-	for _, line := range splitLines(text) {
+	for _, line := range yamldoc.Lines(text) {
 		lines = append(lines, []rune(line))
 	}
 	return lines
@@ -98,5 +79,3 @@ func (s source) tagged(node *yaml.Node) bool {
 	}
 	return false
 }
-
-func isNull(node *yaml.Node) bool { return node.Kind == yaml.ScalarNode && node.ShortTag() == "!!null" }

@@ -137,11 +137,11 @@ func TestAFaultIsRefusedWithItsLineAndCause(t *testing.T) {
 		start + "allowed_origins: ['*']":                               "must be an exact origin",
 		start + "allowed_hosts: ['a.test:80']":                         "must be an exact host name",
 		start + "---\nwait: 5":                                         "line 4: a second document",
-		"```yaml\n" + start:                                            "Markdown code fences",
+		"```yaml\n" + start:                                            "Markdown code fence",
 		"wait:\u00a05\n" + start:                                       "no-break space",
 		start + "wait: \xe9":                                           "line 4, column 7 is not UTF-8 text; save it as UTF-8",
-		"upstreams:\n\ta: {}":                                          "not tabs",
-		start + "\twait: 5":                                            "line 4: this is not valid YAML",
+		"upstreams:\n\ta: {}":                                          "indented with a tab",
+		start + "\twait: 5":                                            "line 4: this line is indented with a tab",
 	} {
 		if _, err := load(t, t.TempDir(), content); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "the-key") {
 			t.Errorf("%q: got %v, want %q", content, err, want)

@@ -1,21 +1,18 @@
 package config
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"net/url"
 	"os"
 	"path/filepath"
-	"regexp"
-	"sort"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
 
 	"github.com/approvald/approvald/internal/platform/charset"
 	"github.com/approvald/approvald/internal/platform/problem"
+	"github.com/approvald/approvald/internal/platform/yamldoc"
 )
 
 // Load reads a YAML file. Its error has the line and cause of each fault.
@@ -32,11 +29,7 @@ func Load(path string) (*Config, error) {
 }
 
 func parseFile(path, dir string, content []byte) (*Config, error) {
-	text, err := charset.Decode(content)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	root, err := onlyDocument(text)
+	root, err := rootOf(content)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
@@ -48,45 +41,16 @@ func parseFile(path, dir string, content []byte) (*Config, error) {
 	return config, nil
 }
 
-func onlyDocument(content []byte) (*yaml.Node, error) {
-	var root *yaml.Node
-	for decoder := yaml.NewDecoder(bytes.NewReader(content)); ; {
-		var document yaml.Node
-		switch err := decoder.Decode(&document); {
-		case errors.Is(err, io.EOF) && root == nil:
-			return nil, errors.New("it is empty, and needs upstreams")
-		case errors.Is(err, io.EOF):
-			return root, nil
-		case err != nil:
-			return nil, explainSyntax(content, err)
-		case document.Content[0].Tag == "!!null":
-		case root != nil:
-			return nil, fmt.Errorf("line %d: a second document begins, and would not be read", document.Line)
-		default:
-			root = document.Content[0]
-		}
+func rootOf(content []byte) (*yaml.Node, error) {
+	text, err := charset.Decode(content)
+	if err != nil {
+		return nil, err
 	}
-}
-
-// explainSyntax blames the last of the fewest lines that give the same error. The parser's own
-// number is sometimes missing, and often that of the block around the fault.
-func explainSyntax(content []byte, failure error) error {
-	lines := bytes.SplitAfter(content, []byte("\n"))
-	number := 1 + sort.Search(len(lines)-1, func(last int) bool {
-		sooner := yaml.Unmarshal(bytes.Join(lines[:last+1], nil), new(yaml.Node))
-		return sooner != nil && sooner.Error() == failure.Error()
-	})
-	cause := regexp.MustCompile(`^yaml: (line \d+: )?`).ReplaceAllString(failure.Error(), "")
-	advice := "check the indentation, and quote a value that begins with a sign such as @"
-	switch line := string(lines[number-1]); {
-	case strings.HasPrefix(strings.TrimLeft(line, " "), "\t"):
-		advice = "indent with spaces, not tabs"
-	case strings.HasPrefix(line, "```"):
-		advice = "remove the Markdown code fences"
-	case bytes.ContainsRune(bytes.Join(lines[max(number-2, 0):number], nil), '\u00a0'): // YAML often stumbles a line late.
-		advice = "replace the no-break space on this line or the one before"
+	root, err := yamldoc.Parse(string(text))
+	if err == nil && root == nil {
+		return nil, errors.New("it is empty, and needs upstreams")
 	}
-	return fmt.Errorf("line %d: this is not valid YAML (%s); %s", number, cause, advice)
+	return root, err
 }
 
 func (r *reader) config(root field) *Config {
