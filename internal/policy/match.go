@@ -5,6 +5,7 @@ import (
 
 	"github.com/approvald/approvald/internal/platform/ids"
 	"github.com/approvald/approvald/internal/platform/rawjson"
+	"github.com/approvald/approvald/internal/policy/expr"
 )
 
 // Call is one action that an agent wants to take.
@@ -17,10 +18,14 @@ type Call struct {
 	BareTool string
 }
 
+func (c Call) variables() expr.Variables {
+	return expr.Variables{Tool: c.Tool, Agent: c.Agent, RequestedFor: c.RequestedFor, Kind: c.Kind, Stage: c.Stage, Labels: c.Labels, Args: c.Args}
+}
+
 // Failure is an expression that gave no answer.
 type Failure struct {
 	Rule string
-	// Cause is one of the Cause constants. It never holds any of the call, as it is logged for good.
+	// Cause is one of expr's Cause constants. It never holds any of the call, as it is logged for good.
 	Cause string
 }
 
@@ -39,24 +44,24 @@ type Match struct {
 
 // Match finds the first rule that matches a call. A nil policy matches nothing.
 func (p *Policy) Match(call Call) Match {
-	return p.match(call, newBudget())
+	return p.match(call, expr.NewBudget())
 }
 
 // MatchAll matches each call of a batch. They share one budget, and once that is spent every
 // expression fails.
 func (p *Policy) MatchAll(calls []Call) []Match {
-	matches, shared := make([]Match, len(calls)), newBudget()
+	matches, shared := make([]Match, len(calls)), expr.NewBudget()
 	for i, call := range calls {
 		matches[i] = p.match(call, shared)
 	}
 	return matches
 }
 
-func (p *Policy) match(call Call, budget *budget) (match Match) {
+func (p *Policy) match(call Call, budget *expr.Budget) (match Match) {
 	if p == nil {
 		return match
 	}
-	who, scope := caller{tool: call.Tool, bareTool: call.BareTool, agent: call.Agent}, newScope(call, budget)
+	who, scope := caller{tool: call.Tool, bareTool: call.BareTool, agent: call.Agent}, expr.NewScope(call.variables(), budget)
 	match.Redact = p.masksFor(&who)
 	// A call that only allow rules could have matched cannot be denied. After a failure it still
 	// needs people, and the review rules that follow say which.
@@ -68,7 +73,7 @@ func (p *Policy) match(call Call, budget *budget) (match Match) {
 		}
 		holds, cause := true, ""
 		if selector.when != nil {
-			holds, cause = selector.holds(scope, call, rule.Effect)
+			holds, cause = selector.holds(scope, budget, call, rule.Effect)
 		}
 		if cause != "" {
 			match.Failures = append(match.Failures, Failure{rule.Name, cause})
@@ -87,13 +92,13 @@ func (p *Policy) match(call Call, budget *budget) (match Match) {
 
 // holds evaluates when. A tool in a namespace has two names: either is enough to restrict it, and
 // allowing it takes both, so that no namespace slips past tool != "delete".
-func (s *selector) holds(scope *scope, call Call, effect Effect) (holds bool, cause string) {
-	holds, cause = s.when.evaluate(scope)
-	if call.BareTool == "" || !s.names(varTool) || cause != "" || holds != (effect == Allow) {
+func (s *selector) holds(scope *expr.Scope, budget *expr.Budget, call Call, effect Effect) (holds bool, cause string) {
+	holds, cause = s.when.Evaluate(scope)
+	if call.BareTool == "" || !s.names(expr.VarTool) || cause != "" || holds != (effect == Allow) {
 		return holds, cause
 	}
 	call.Tool = call.BareTool
-	return s.when.evaluate(newScope(call, scope.budget))
+	return s.when.Evaluate(expr.NewScope(call.variables(), budget))
 }
 
 // require adds a rule that matched, or that might have.
@@ -112,14 +117,14 @@ func (m *Match) require(rule *Rule) {
 func (s *selector) mayAllow(call Call) bool {
 	switch {
 	case call.Kind == "node" || call.Kind == "question":
-		return s.names(varKind)
+		return s.names(expr.VarKind)
 	case call.Stage == "after":
-		return s.names(varStage)
+		return s.names(expr.VarStage)
 	}
 	return true
 }
 
-func (s *selector) names(variable string) bool { return s.when != nil && s.when.reads[variable] }
+func (s *selector) names(variable string) bool { return s.when != nil && s.when.Reads(variable) }
 
 func (p *Policy) masksFor(who *caller) (pointers []string) {
 	for i := range p.Rules {

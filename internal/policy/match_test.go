@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -12,6 +13,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/approvald/approvald/internal/platform/rawjson"
+	"github.com/approvald/approvald/internal/policy/expr"
 )
 
 const layered = `rules:
@@ -22,6 +24,31 @@ const layered = `rules:
 - {name: trusted, tools: pay, agents: bot, effect: allow, redact: [/a, /b]}
 - {name: risky, tools: pay, when: args.risky, effect: review, redact: /c}
 `
+
+func denyWhen(t testing.TB, when string) *Policy {
+	t.Helper()
+	return mustParse(t, fmt.Sprintf("rules: [{name: r, effect: deny, when: %q}]", when))
+}
+
+// outcome is "true", "false" or the cause of the failure.
+func outcome(policy *Policy, args string) string {
+	match := policy.Match(Call{Args: rawjson.Value(args)})
+	if len(match.Failures) > 0 {
+		return match.Failures[0].Cause
+	}
+	return strconv.FormatBool(match.Rule != nil)
+}
+
+func TestAnExpressionSeesTheWholeCall(t *testing.T) {
+	policy := denyWhen(t, `[tool, agent, requested_for, kind, stage, labels.env, args.to] == ["pay", "Bot", "ann", "node", "after", "prod", "x"]`)
+	match := policy.Match(Call{
+		Tool: "pay", Agent: "Bot", RequestedFor: "ann", Kind: "node", Stage: "after",
+		Labels: map[string]string{"env": "prod"}, Args: rawjson.Value(`{"to":"x"}`),
+	})
+	if match.Rule == nil || match.Failures != nil {
+		t.Errorf("got %+v", match)
+	}
+}
 
 func TestMatch(t *testing.T) {
 	policy := mustParse(t, layered)
@@ -133,9 +160,9 @@ func TestGlobsAgreeWithRegularExpressions(t *testing.T) {
 
 func TestABatchSharesOneBudget(t *testing.T) {
 	policy := denyWhen(t, `args.huge.contains("b")`)
-	calls := slices.Repeat([]Call{{Args: rawjson.Value(largeArgs())}}, 21)
+	calls := slices.Repeat([]Call{{Args: rawjson.Value(`{"huge":"` + strings.Repeat("a", 4<<20) + `"}`)}}, 21)
 	matches := policy.MatchAll(calls)
-	if matches[0].Rule != nil || !slices.Equal(matches[20].Failures, []Failure{{"r", CauseCostLimit}}) {
+	if matches[0].Rule != nil || !slices.Equal(matches[20].Failures, []Failure{{"r", expr.CauseCostLimit}}) {
 		t.Errorf("got %+v", matches)
 	}
 }
@@ -151,7 +178,7 @@ func TestTheLargestPlainBatchFitsTheBudget(t *testing.T) {
 func TestConcurrentMatches(t *testing.T) {
 	policy := denyWhen(t, `args.l.all(x, x.matches("^a") && x in ["a", "ab"]) && args.n > 1`)
 	var group sync.WaitGroup
-	for n, want := range map[string]string{"1": "false", "2": "true", `"2"`: CauseWrongType, "1e999": CauseOutOfRange} {
+	for n, want := range map[string]string{"1": "false", "2": "true", `"2"`: expr.CauseWrongType, "1e999": expr.CauseOutOfRange} {
 		group.Go(func() {
 			for range 200 {
 				if got := outcome(policy, `{"l":["a","ab"],"n":`+n+`}`); got != want {

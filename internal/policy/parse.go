@@ -8,6 +8,7 @@ import (
 	"github.com/approvald/approvald/internal/platform/ids"
 	"github.com/approvald/approvald/internal/platform/problem"
 	"github.com/approvald/approvald/internal/platform/yamldoc"
+	"github.com/approvald/approvald/internal/policy/expr"
 )
 
 const noRulesHint = "write `rules: []` for a policy with no rules"
@@ -33,7 +34,7 @@ func Parse(document []byte) (*Policy, error) {
 	if root.Kind != yaml.MappingNode {
 		return nil, documentFault(root.Line, "the document must have the key `rules` at its top, but is %s", describe(root))
 	}
-	if r.compiler, err = newCompiler(); err != nil {
+	if r.compiler, err = expr.NewCompiler(); err != nil {
 		return nil, err
 	}
 	policy := r.policy(newField(root, "the document", "", root.Line))

@@ -5,6 +5,8 @@ package policy
 import (
 	"slices"
 	"time"
+
+	"github.com/approvald/approvald/internal/policy/expr"
 )
 
 // Effect is what a rule does with the calls that it matches.
@@ -76,7 +78,7 @@ type Policy struct {
 // selector is the compiled part of a rule, which says what calls it is for.
 type selector struct {
 	tools, agents globs
-	when          *expression
+	when          *expr.Expression
 }
 
 // Warnings names what is valid but probably not meant. Each begins with its line.

@@ -14,13 +14,14 @@ import (
 	"github.com/approvald/approvald/internal/platform/problem"
 	"github.com/approvald/approvald/internal/platform/rawjson"
 	"github.com/approvald/approvald/internal/platform/yamldoc"
+	"github.com/approvald/approvald/internal/policy/expr"
 )
 
 // reader takes typed values from a document's nodes, and gathers the faults.
 type reader struct {
 	faults   problem.Faults
 	source   source // nil for JSON, which has no tags
-	compiler *compiler
+	compiler *expr.Compiler
 }
 
 // field is a value, and where it is.

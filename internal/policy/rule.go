@@ -108,7 +108,7 @@ func (r *reader) selector(rule *Rule, when field) selector {
 		return compiled
 	}
 	var err error
-	compiled.when, err = r.compiler.compile(rule.When)
+	compiled.when, err = r.compiler.Compile(rule.When)
 	switch {
 	case err == nil:
 	case when.node.Style == 0 && when.node.LineComment != "":

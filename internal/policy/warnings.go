@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"github.com/approvald/approvald/internal/platform/problem"
+	"github.com/approvald/approvald/internal/policy/expr"
 )
 
 const (
@@ -40,7 +41,7 @@ func findWarnings(p *Policy) (warnings []string) {
 }
 
 func doubtsOfEffect(rule *Rule, s *selector) (doubts []string) {
-	for _, variable := range []string{varLabels, varRequestedFor} {
+	for _, variable := range []string{expr.VarLabels, expr.VarRequestedFor} {
 		if s.names(variable) && (rule.Effect == Allow || rule.AllowOnTimeout || rule.SelfReview) {
 			doubts = append(doubts, "relaxes review on the strength of "+variable+", which is the agent's own word")
 		}
@@ -100,7 +101,7 @@ func (p *Policy) shadowing(index int, checksLeft *int) *Rule {
 		if earlier.when != nil && p.Rules[i].When != p.Rules[index].When {
 			continue
 		}
-		if p.Rules[i].Effect == Allow && earlier.when == nil && (later.names(varKind) || later.names(varStage)) {
+		if p.Rules[i].Effect == Allow && earlier.when == nil && (later.names(expr.VarKind) || later.names(expr.VarStage)) {
 			continue // The later one is for the results and pauses that the earlier one leaves.
 		}
 		if *checksLeft -= len(earlier.tools)*len(later.tools) + len(earlier.agents)*len(later.agents); *checksLeft < 0 {

@@ -1,4 +1,4 @@
-package policy
+package expr
 
 import (
 	"flag"
@@ -42,33 +42,33 @@ func TestNumbersCompareExactly(t *testing.T) {
 		"%s < %s": "<", "%s <= %s": "<=", "%s > %s": ">", "%s >= %s": ">=", "%s == %s": "=", "%s != %s": "<>",
 		"%s in [%s]": "=", `{"k": [%s]} == {"k": [%s]}`: "=",
 	}
-	betweenArgs := map[string]*Policy{}
+	betweenArgs := map[string]*Expression{}
 	for form := range holdsFor {
-		betweenArgs[form] = denyWhen(t, fmt.Sprintf(form, "args.a", "args.b"))
+		betweenArgs[form] = mustCompile(t, fmt.Sprintf(form, "args.a", "args.b"))
 	}
 	rapid.Check(t, func(r *rapid.T) {
 		centre := big.NewInt(rapid.OneOf(rapid.Int64Range(-1, 1), rapid.Int64()).Draw(r, "factor"))
 		centre.Lsh(centre, rapid.SampledFrom([]uint{0, 1, 53, 63, 64}).Draw(r, "shift"))
 		a, exactA := numberNear(r, centre)
 		b, exactB := numberNear(r, centre)
-		check := func(form string, policy *Policy) {
+		check := func(form string, expression *Expression) {
 			want := CauseOutOfRange
 			if exactA != nil && exactB != nil {
 				want = strconv.FormatBool(strings.ContainsRune(holdsFor[form], rune("<=>"[exactA.Cmp(exactB)+1])))
 			}
-			if got := outcome(policy, `{"a":`+a+`,"b":`+b+`}`); got != want {
-				r.Fatalf("%s with %s and %s gave %s, want %s", policy.Rules[0].When, a, b, got, want)
+			if got := outcome(expression, `{"a":`+a+`,"b":`+b+`}`); got != want {
+				r.Fatalf("%s with %s and %s gave %s, want %s", form, a, b, got, want)
 			}
 		}
-		for form, policy := range betweenArgs {
-			check(form, policy)
+		for form, expression := range betweenArgs {
+			check(form, expression)
 		}
 		if literal := b; exactB != nil {
 			if !strings.Contains(b, "e") && !exactB.Num().IsInt64() {
 				literal += "u"
 			}
 			form := rapid.SampledFrom([]string{"%s < %s", "%s >= %s", "%s == %s", "%s in [%s]"}).Draw(r, "form")
-			check(form, denyWhen(t, fmt.Sprintf(form, "args.a", literal)))
+			check(form, mustCompile(t, fmt.Sprintf(form, "args.a", literal)))
 		}
 	})
 }

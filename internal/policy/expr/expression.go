@@ -1,4 +1,5 @@
-package policy
+// Package expr compiles and runs the CEL expressions of policy rules.
+package expr
 
 import (
 	"errors"
@@ -14,22 +15,25 @@ import (
 	"github.com/approvald/approvald/internal/platform/problem"
 )
 
-// expression is a rule's compiled `when`.
-type expression struct {
+// Expression is a rule's compiled `when`.
+type Expression struct {
 	program cel.Program
 	// cost covers each node once. Loops and long values pay for the rest as they run.
 	cost  int64
 	reads map[string]bool
 }
 
-// evaluate returns the answer, or else the cause of there being none.
-func (e *expression) evaluate(s *scope) (holds bool, cause string) {
-	if s.beginExpression(); !s.spend(e.cost) {
+// Reads reports whether the expression names a variable.
+func (e *Expression) Reads(variable string) bool { return e.reads[variable] }
+
+// Evaluate returns the answer, or else the cause of there being none.
+func (e *Expression) Evaluate(s *Scope) (holds bool, cause string) {
+	if s.budget.beginExpression(); !s.budget.spend(e.cost) {
 		return false, CauseCostLimit
 	}
 	result, _, err := e.program.Eval(&s.frame)
 	switch answer, boolean := result.(types.Bool); {
-	case s.exceeded(): // A loop that was cut short still gives a result.
+	case s.budget.exceeded(): // A loop that was cut short still gives a result.
 		return false, CauseCostLimit
 	case err != nil:
 		return false, causeOf(err)
@@ -40,22 +44,22 @@ func (e *expression) evaluate(s *scope) (holds bool, cause string) {
 	}
 }
 
-// compiler compiles the expressions of one document.
-type compiler struct {
+// Compiler compiles the expressions of one document.
+type Compiler struct {
 	env          *cel.Env
 	bindings     map[string]*functions.Overload
 	patternSteps int
 }
 
-func newCompiler() (*compiler, error) {
+func NewCompiler() (*Compiler, error) {
 	env, err := cel.NewEnv(
-		cel.Variable(varArgs, cel.MapType(cel.StringType, cel.DynType)),
-		cel.Variable(varTool, cel.StringType),
-		cel.Variable(varAgent, cel.StringType),
-		cel.Variable(varLabels, cel.MapType(cel.StringType, cel.StringType)),
-		cel.Variable(varRequestedFor, cel.StringType),
-		cel.Variable(varKind, cel.StringType),
-		cel.Variable(varStage, cel.StringType),
+		cel.Variable(VarArgs, cel.MapType(cel.StringType, cel.DynType)),
+		cel.Variable(VarTool, cel.StringType),
+		cel.Variable(VarAgent, cel.StringType),
+		cel.Variable(VarLabels, cel.MapType(cel.StringType, cel.StringType)),
+		cel.Variable(VarRequestedFor, cel.StringType),
+		cel.Variable(VarKind, cel.StringType),
+		cel.Variable(VarStage, cel.StringType),
 		cel.CrossTypeNumericComparisons(true),
 		cel.OptionalTypes(),
 		// Otherwise has(args.user.admin) is false where user is a list or a string.
@@ -66,7 +70,7 @@ func newCompiler() (*compiler, error) {
 	if err != nil {
 		return nil, fmt.Errorf("set up CEL: %w", err)
 	}
-	c := &compiler{env: env, bindings: map[string]*functions.Overload{}}
+	c := &Compiler{env: env, bindings: map[string]*functions.Overload{}}
 	for name, function := range env.Functions() {
 		bindings, err := function.Bindings()
 		if err != nil {
@@ -79,8 +83,8 @@ func newCompiler() (*compiler, error) {
 	return c, nil
 }
 
-// compile returns an error that is worded for the document's author.
-func (c *compiler) compile(source string) (*expression, error) {
+// Compile returns an error that is worded for the document's author.
+func (c *Compiler) Compile(source string) (*Expression, error) {
 	parsed, issues := c.env.Parse(source)
 	if issues.Err() != nil {
 		return nil, explainIssue(issues.Errors()[0], source)
@@ -98,7 +102,7 @@ func (c *compiler) compile(source string) (*expression, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &expression{program: program, cost: countNodes(root), reads: variablesOf(checked.NativeRep())}, nil
+	return &Expression{program: program, cost: countNodes(root), reads: variablesOf(checked.NativeRep())}, nil
 }
 
 // variablesOf leaves out a loop's own variable, which may have the name of one of the call's.
@@ -138,7 +142,7 @@ func explainIssue(issue *cel.Error, source string) error {
 		if !strings.Contains(source, name+"(") {
 			message = fmt.Sprintf("there is no variable %s (an argument is args.%s, and text needs quotes); %s",
 				problem.Quote(name), name,
-				problem.Suggest(name, []string{varArgs, varTool, varAgent, varLabels, varRequestedFor, varKind, varStage}))
+				problem.Suggest(name, []string{VarArgs, VarTool, VarAgent, VarLabels, VarRequestedFor, VarKind, VarStage}))
 		}
 	}
 	switch line, column := issue.Location.Line(), issue.Location.Column()+1; {

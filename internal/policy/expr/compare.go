@@ -1,4 +1,4 @@
-package policy
+package expr
 
 import (
 	"cel.dev/cel-go/common/operators"
@@ -8,7 +8,7 @@ import (
 )
 
 // operation stands in for one of CEL's binary operators. Neither operand is a failure.
-type operation func(b *budget, left, right ref.Val) ref.Val
+type operation func(b *Budget, left, right ref.Val) ref.Val
 
 // comparison returns the exact and strict form of an operator, or nil for any other function.
 func comparison(function string, namesNull bool) operation {
@@ -34,7 +34,7 @@ func comparison(function string, namesNull bool) operation {
 
 // ordering holds where the operands' order (-1, 0 or 1) is from least to most.
 func ordering(least, most int) operation {
-	return func(b *budget, left, right ref.Val) ref.Val {
+	return func(b *Budget, left, right ref.Val) ref.Val {
 		order, numbers := compareNumbers(left, right)
 		if !numbers {
 			comparer, ok := left.(traits.Comparer)
@@ -60,7 +60,7 @@ type equality struct {
 	namesNull bool
 }
 
-func (e equality) equal(b *budget, left, right ref.Val) ref.Val {
+func (e equality) equal(b *Budget, left, right ref.Val) ref.Val {
 	// A number out of range fails wherever it lies, even if the two differ before it.
 	if _, nested := left.(traits.Iterable); nested && right != types.NullValue {
 		if failure := inspectBoth(b, left, right); failure != nil {
@@ -70,7 +70,7 @@ func (e equality) equal(b *budget, left, right ref.Val) ref.Val {
 	return e.same(b, left, right)
 }
 
-func (e equality) unequal(b *budget, left, right ref.Val) ref.Val {
+func (e equality) unequal(b *Budget, left, right ref.Val) ref.Val {
 	result := e.equal(b, left, right)
 	if same, ok := result.(types.Bool); ok {
 		return !same
@@ -78,7 +78,7 @@ func (e equality) unequal(b *budget, left, right ref.Val) ref.Val {
 	return result
 }
 
-func (e equality) within(b *budget, item, collection ref.Val) ref.Val {
+func (e equality) within(b *Budget, item, collection ref.Val) ref.Val {
 	if members, ok := collection.(*object); ok {
 		key, ok := item.(types.String)
 		if !ok {
@@ -110,14 +110,14 @@ func (e equality) within(b *budget, item, collection ref.Val) ref.Val {
 	return result
 }
 
-func inspectBoth(b *budget, left, right ref.Val) ref.Val {
+func inspectBoth(b *Budget, left, right ref.Val) ref.Val {
 	if failure := b.inspect(left); failure != nil {
 		return failure
 	}
 	return b.inspect(right)
 }
 
-func (e equality) same(b *budget, left, right ref.Val) ref.Val {
+func (e equality) same(b *Budget, left, right ref.Val) ref.Val {
 	if order, numbers := compareNumbers(left, right); numbers {
 		return types.Bool(order == 0)
 	}
@@ -148,7 +148,7 @@ func (e equality) same(b *budget, left, right ref.Val) ref.Val {
 	return left.Equal(right)
 }
 
-func (e equality) sameLists(b *budget, left, right traits.Lister) ref.Val {
+func (e equality) sameLists(b *Budget, left, right traits.Lister) ref.Val {
 	if left.Size() != right.Size() {
 		return types.False
 	}
@@ -163,7 +163,7 @@ func (e equality) sameLists(b *budget, left, right traits.Lister) ref.Val {
 	return result
 }
 
-func (e equality) sameMaps(b *budget, left, right traits.Mapper) ref.Val {
+func (e equality) sameMaps(b *Budget, left, right traits.Mapper) ref.Val {
 	if left.Size() != right.Size() {
 		return types.False
 	}

@@ -1,4 +1,4 @@
-package policy
+package expr
 
 import (
 	"fmt"
@@ -14,12 +14,12 @@ import (
 
 // planner swaps the steps of one expression for ones that are exact, strict and paid for.
 type planner struct {
-	*compiler
+	*Compiler
 	nodes     map[int64]ast.Expr
 	turnCosts map[int64]int64 // by the id of a loop's condition
 }
 
-func newPlanner(c *compiler, root ast.Expr) *planner {
+func newPlanner(c *Compiler, root ast.Expr) *planner {
 	p := &planner{c, map[int64]ast.Expr{}, map[int64]int64{}}
 	walk(root, func(node ast.Expr) {
 		p.nodes[node.ID()] = node
@@ -113,7 +113,7 @@ func argsPath(node ast.Expr) []string {
 	for ; node != nil && node.Kind() == ast.SelectKind && !node.AsSelect().IsTestOnly(); node = node.AsSelect().Operand() {
 		keys = append([]string{node.AsSelect().FieldName()}, keys...)
 	}
-	if node == nil || node.AsIdent() != varArgs {
+	if node == nil || node.AsIdent() != VarArgs {
 		return nil
 	}
 	return keys

@@ -1,4 +1,4 @@
-package policy
+package expr
 
 import (
 	"cmp"
@@ -12,21 +12,29 @@ import (
 
 // The variables of an expression.
 const (
-	varArgs         = "args"
-	varTool         = "tool"
-	varAgent        = "agent"
-	varLabels       = "labels"
-	varRequestedFor = "requested_for"
-	varKind         = "kind"
-	varStage        = "stage"
+	VarArgs         = "args"
+	VarTool         = "tool"
+	VarAgent        = "agent"
+	VarLabels       = "labels"
+	VarRequestedFor = "requested_for"
+	VarKind         = "kind"
+	VarStage        = "stage"
 
 	// varScope is no identifier, so only this package can ask for it.
 	varScope = "#scope"
 )
 
-// scope is what all the expressions see of one call. Each part is converted at most once.
-type scope struct {
-	*budget
+// Variables are what an expression can read of one call.
+type Variables struct {
+	Tool, Agent, RequestedFor string
+	Kind, Stage               string
+	Labels                    map[string]string
+	Args                      rawjson.Value
+}
+
+// Scope is what all the expressions see of one call. Each part is converted at most once.
+type Scope struct {
+	budget                    *Budget
 	frame                     interpreter.ExecutionFrame
 	rawArgs                   rawjson.Value
 	convertedArgs             ref.Val
@@ -36,8 +44,8 @@ type scope struct {
 	labels                    *object
 }
 
-func newScope(call Call, budget *budget) *scope {
-	s := &scope{
+func NewScope(call Variables, budget *Budget) *Scope {
+	s := &Scope{
 		budget:       budget,
 		rawArgs:      call.Args,
 		tool:         types.String(call.Tool),
@@ -54,7 +62,7 @@ func newScope(call Call, budget *budget) *scope {
 	return s
 }
 
-func (s *scope) args() ref.Val {
+func (s *Scope) args() ref.Val {
 	if s.convertedArgs == nil {
 		s.convertedArgs = convert(s.rawArgs)
 	}
@@ -62,30 +70,30 @@ func (s *scope) args() ref.Val {
 }
 
 // scopeOf finds the scope from anywhere in an expression, the inside of a loop included.
-func scopeOf(frame *interpreter.ExecutionFrame) *scope {
-	if s, ok := frame.Scope().(*scope); ok {
+func scopeOf(frame *interpreter.ExecutionFrame) *Scope {
+	if s, ok := frame.Scope().(*Scope); ok {
 		return s
 	}
 	found, _ := frame.ResolveName(varScope)
-	return found.(*scope)
+	return found.(*Scope)
 }
 
 // ResolveName gives CEL a variable.
-func (s *scope) ResolveName(name string) (any, bool) {
+func (s *Scope) ResolveName(name string) (any, bool) {
 	switch name {
-	case varArgs:
+	case VarArgs:
 		return s.args(), true
-	case varTool:
+	case VarTool:
 		return s.tool, true
-	case varAgent:
+	case VarAgent:
 		return s.agent, true
-	case varRequestedFor:
+	case VarRequestedFor:
 		return s.requestedFor, true
-	case varKind:
+	case VarKind:
 		return s.kind, true
-	case varStage:
+	case VarStage:
 		return s.stage, true
-	case varLabels:
+	case VarLabels:
 		if s.labels == nil {
 			members := make(map[string]any, len(s.rawLabels))
 			for key, text := range s.rawLabels {
@@ -101,4 +109,4 @@ func (s *scope) ResolveName(name string) (any, bool) {
 }
 
 // Parent tells CEL that there is no outer scope.
-func (*scope) Parent() interpreter.Activation { return nil }
+func (*Scope) Parent() interpreter.Activation { return nil }

@@ -1,4 +1,4 @@
-package policy
+package expr
 
 import (
 	"runtime"
@@ -18,7 +18,7 @@ func TestValuesAreTheSameOnceNoMoreAreRemembered(t *testing.T) {
 		`args.rows.filter(r, has(r.l)).all(r, r.map(k, k) == ["l", "n", "é"] && r["é"].all(k, r["é"][k] == k))`: "true",
 		`args.rows.exists(r, size(r) == 2)`: "false",
 	} {
-		if got := outcome(denyWhen(t, when), args); got != want {
+		if got := outcome(mustCompile(t, when), args); got != want {
 			t.Errorf("%s: got %s, want %s", when, got, want)
 		}
 	}
@@ -30,7 +30,7 @@ func TestReadingAllOfADocumentKeepsLittle(t *testing.T) {
 		var before, after runtime.MemStats
 		runtime.GC()
 		runtime.ReadMemStats(&before)
-		value, b := convert(raw), newBudget()
+		value, b := convert(raw), NewBudget()
 		b.beginExpression()
 		failure := b.inspect(value)
 		runtime.GC()

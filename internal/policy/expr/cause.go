@@ -1,4 +1,4 @@
-package policy
+package expr
 
 import (
 	"errors"

@@ -1,4 +1,4 @@
-package policy
+package expr
 
 import (
 	"strings"
@@ -19,21 +19,21 @@ const (
 	timeZoneCost = 1000
 )
 
-// budget is what may still be spent. Work is paid for before it is done.
-type budget struct {
+// Budget is what may still be spent. Work is paid for before it is done.
+type Budget struct {
 	batchLeft      int64
 	expressionLeft int64
 }
 
-func newBudget() *budget { return &budget{batchLeft: maxBatchCost} }
+func NewBudget() *Budget { return &Budget{batchLeft: maxBatchCost} }
 
-func (b *budget) beginExpression() { b.expressionLeft = min(maxExpressionCost, b.batchLeft) }
+func (b *Budget) beginExpression() { b.expressionLeft = min(maxExpressionCost, b.batchLeft) }
 
-func (b *budget) exceeded() bool { return b.expressionLeft < 0 }
+func (b *Budget) exceeded() bool { return b.expressionLeft < 0 }
 
 // spend reports whether the work may go ahead. A refusal holds for the rest of the expression,
 // but costs the batch nothing, as the work is not done.
-func (b *budget) spend(units int64) bool {
+func (b *Budget) spend(units int64) bool {
 	if units > b.expressionLeft {
 		b.expressionLeft = -1
 		return false
@@ -44,7 +44,7 @@ func (b *budget) spend(units int64) bool {
 }
 
 // inspect pays for reading all of a value. It returns the first failure in it, or else nil.
-func (b *budget) inspect(value ref.Val) ref.Val {
+func (b *Budget) inspect(value ref.Val) ref.Val {
 	if !b.spend(1 + textSize(value)/bytesPerUnit) {
 		return fail(CauseCostLimit)
 	}
@@ -72,7 +72,7 @@ func (b *budget) inspect(value ref.Val) ref.Val {
 }
 
 // payForCall pays for what a function will read and write. It returns a failure, or else nil.
-func (b *budget) payForCall(function string, args []ref.Val) ref.Val {
+func (b *Budget) payForCall(function string, args []ref.Val) ref.Val {
 	var bytes, units int64
 	for _, arg := range args {
 		bytes += textSize(arg)
@@ -107,7 +107,7 @@ func (b *budget) payForCall(function string, args []ref.Val) ref.Val {
 }
 
 // occurrences counts a part in a text, if the budget can pay for looking.
-func occurrences(text, part ref.Val, b *budget) int64 {
+func occurrences(text, part ref.Val, b *Budget) int64 {
 	whole, _ := text.(types.String)
 	sought, _ := part.(types.String)
 	if !b.spend(int64(len(whole)) / bytesPerUnit) {

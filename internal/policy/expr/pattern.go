@@ -1,4 +1,4 @@
-package policy
+package expr
 
 import (
 	"regexp"
@@ -38,7 +38,7 @@ func compilePattern(source string) (pattern, error) {
 	return pattern{compiled, int64(len(program.Inst))}, err
 }
 
-func (p pattern) matches(b *budget, subject, _ ref.Val) ref.Val {
+func (p pattern) matches(b *Budget, subject, _ ref.Val) ref.Val {
 	text, ok := subject.(types.String)
 	if !ok {
 		return fail(CauseWrongType)
@@ -50,7 +50,7 @@ func (p pattern) matches(b *budget, subject, _ ref.Val) ref.Val {
 }
 
 // matchesComputed is for a pattern that is known only once there is a call.
-func matchesComputed(b *budget, subject, source ref.Val) ref.Val {
+func matchesComputed(b *Budget, subject, source ref.Val) ref.Val {
 	text, ok := source.(types.String)
 	if !ok {
 		return fail(CauseWrongType)

@@ -1,6 +1,7 @@
-package policy
+package expr
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -9,20 +10,25 @@ import (
 	"github.com/approvald/approvald/internal/platform/rawjson"
 )
 
-func denyWhen(t testing.TB, when string) *Policy {
+func mustCompile(t testing.TB, source string) *Expression {
 	t.Helper()
-	return mustParse(t, fmt.Sprintf("rules: [{name: r, effect: deny, when: %q}]", when))
+	compiler, err := NewCompiler()
+	if err != nil {
+		t.Fatal(err)
+	}
+	expression, err := compiler.Compile(source)
+	if err != nil {
+		t.Fatalf("%s: %v", source, err)
+	}
+	return expression
 }
 
 // outcome is "true", "false" or the cause of the failure.
-func outcome(policy *Policy, args string) string {
-	match := policy.Match(Call{
+func outcome(expression *Expression, args string) string {
+	holds, cause := expression.Evaluate(NewScope(Variables{
 		Tool: "pay", Agent: "Bot", RequestedFor: "ann", Labels: map[string]string{"env": "prod"}, Args: rawjson.Value(args),
-	})
-	if len(match.Failures) > 0 {
-		return match.Failures[0].Cause
-	}
-	return strconv.FormatBool(match.Rule != nil)
+	}, NewBudget()))
+	return cmp.Or(cause, strconv.FormatBool(holds))
 }
 
 func TestExpressions(t *testing.T) {
@@ -70,7 +76,7 @@ func TestExpressions(t *testing.T) {
 		CauseInvalidValue: {`int(args.s) > 1`, `args.n / 0 > 1`, `tool.matches(args.s + "(")`},
 	} {
 		for _, when := range expressions {
-			if got := outcome(denyWhen(t, when), args); got != want {
+			if got := outcome(mustCompile(t, when), args); got != want {
 				t.Errorf("%s gave %s, want %s", when, got, want)
 			}
 		}
@@ -104,7 +110,7 @@ func TestCostLimit(t *testing.T) {
 		},
 	} {
 		for _, when := range expressions {
-			if got := outcome(denyWhen(t, when), args); got != want {
+			if got := outcome(mustCompile(t, when), args); got != want {
 				t.Errorf("%s gave %s, want %s", when, got, want)
 			}
 		}
@@ -112,7 +118,7 @@ func TestCostLimit(t *testing.T) {
 }
 
 func TestSyntaxErrorsListNoTokens(t *testing.T) {
-	c, err := newCompiler()
+	c, err := NewCompiler()
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -125,7 +131,7 @@ func TestSyntaxErrorsListNoTokens(t *testing.T) {
 		`args.a ? true`:            `at its column 14, it ends too soon; ':' must come next`,
 		`tool in ["a" "b"]`:        `at its column 14, '"b"' is not expected`,
 	} {
-		if _, err := c.compile(source); err == nil || err.Error() != want {
+		if _, err := c.Compile(source); err == nil || err.Error() != want {
 			t.Errorf("%s gave %v, want %s", source, err, want)
 		}
 	}

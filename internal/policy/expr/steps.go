@@ -1,4 +1,4 @@
-package policy
+package expr
 
 import (
 	"cel.dev/cel-go/common/functions"
@@ -55,7 +55,7 @@ func (s *callStep) Exec(frame *interpreter.ExecutionFrame) ref.Val {
 	if trait := s.binding.OperandTrait; trait != 0 && !args[0].Type().HasTrait(trait) {
 		return fail(CauseWrongType)
 	}
-	if failure := scopeOf(frame).payForCall(s.function, args); failure != nil {
+	if failure := scopeOf(frame).budget.payForCall(s.function, args); failure != nil {
 		return failure
 	}
 	switch {
@@ -78,7 +78,7 @@ func (s *loopGuard) Eval(vars interpreter.Activation) ref.Val {
 }
 
 func (s *loopGuard) Exec(frame *interpreter.ExecutionFrame) ref.Val {
-	if !scopeOf(frame).spend(s.turnCost) {
+	if !scopeOf(frame).budget.spend(s.turnCost) {
 		return types.False
 	}
 	return s.step.Exec(frame)
@@ -97,7 +97,7 @@ func (s *pathStep) Eval(vars interpreter.Activation) ref.Val {
 
 func (s *pathStep) Exec(frame *interpreter.ExecutionFrame) ref.Val {
 	// Inside a loop, args may be the loop's own variable.
-	outermost, ok := frame.Scope().(*scope)
+	outermost, ok := frame.Scope().(*Scope)
 	if !ok {
 		return s.step.Exec(frame)
 	}
