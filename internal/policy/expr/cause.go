@@ -8,7 +8,7 @@ import (
 	"cel.dev/cel-go/common/types/ref"
 )
 
-// The causes of a Failure.
+// The causes of an expression giving no answer. They are stored in the audit log, so none quotes the call.
 const (
 	CauseMissingKey   = "missing key"
 	CauseWrongType    = "wrong type"
@@ -31,7 +31,9 @@ func failed(value ref.Val) bool {
 	return is
 }
 
-// causeOf reads only how a message of CEL's begins, since the rest may quote the arguments.
+// causeOf has to sort CEL's own errors by their words, since CEL exports no type or value for them.
+// That only picks the label: every cause fails closed alike. It reads only how a message begins, as
+// the rest may quote the arguments.
 func causeOf(err error) string {
 	if own, ok := errors.AsType[causeError](err); ok {
 		return string(own)

@@ -19,12 +19,14 @@ const (
 	timeZoneCost = 1000
 )
 
-// Budget is what may still be spent. Work is paid for before it is done.
+// Budget is the work that may still be done for one batch of calls. Each expression has a limit of
+// its own within that. Work is paid for before it is done.
 type Budget struct {
 	batchLeft      int64
 	expressionLeft int64
 }
 
+// NewBudget makes the Budget of one batch.
 func NewBudget() *Budget { return &Budget{batchLeft: maxBatchCost} }
 
 func (b *Budget) beginExpression() { b.expressionLeft = min(maxExpressionCost, b.batchLeft) }

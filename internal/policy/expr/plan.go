@@ -15,8 +15,8 @@ import (
 // planner swaps the steps of one expression for ones that are exact, strict and paid for.
 type planner struct {
 	*Compiler
-	nodes     map[int64]ast.Expr
-	turnCosts map[int64]int64 // by the id of a loop's condition
+	nodes          map[int64]ast.Expr
+	iterationCosts map[int64]int64 // by the id of a loop's condition
 }
 
 func newPlanner(c *Compiler, root ast.Expr) *planner {
@@ -25,14 +25,14 @@ func newPlanner(c *Compiler, root ast.Expr) *planner {
 		p.nodes[node.ID()] = node
 		if node.Kind() == ast.ComprehensionKind {
 			loop := node.AsComprehension()
-			p.turnCosts[loop.LoopCondition().ID()] = countNodes(loop.LoopCondition()) + countNodes(loop.LoopStep())
+			p.iterationCosts[loop.LoopCondition().ID()] = countNodes(loop.LoopCondition()) + countNodes(loop.LoopStep())
 		}
 	})
 	return p
 }
 
 func (p *planner) replace(planned step) (step, error) {
-	if cost, ok := p.turnCosts[planned.ID()]; ok {
+	if cost, ok := p.iterationCosts[planned.ID()]; ok {
 		return &loopGuard{planned, cost}, nil
 	}
 	call, ok := planned.(interpreter.InterpretableCall)

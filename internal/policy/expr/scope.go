@@ -10,7 +10,7 @@ import (
 	"github.com/approvald/approvald/internal/platform/rawjson"
 )
 
-// The variables of an expression.
+// The names of the variables.
 const (
 	VarArgs         = "args"
 	VarTool         = "tool"
@@ -44,6 +44,7 @@ type Scope struct {
 	labels                    *object
 }
 
+// NewScope makes the Scope of one call, whose expressions are paid for from the budget.
 func NewScope(call Variables, budget *Budget) *Scope {
 	s := &Scope{
 		budget:       budget,

@@ -67,10 +67,10 @@ func (s *callStep) Exec(frame *interpreter.ExecutionFrame) ref.Val {
 	return finite(s.binding.Function(args...))
 }
 
-// loopGuard is a loop's condition. It pays for each turn, and ends the loop when it cannot.
+// loopGuard is a loop's condition. It pays for each iteration, and ends the loop when it cannot.
 type loopGuard struct {
 	step
-	turnCost int64
+	iterationCost int64
 }
 
 func (s *loopGuard) Eval(vars interpreter.Activation) ref.Val {
@@ -78,7 +78,7 @@ func (s *loopGuard) Eval(vars interpreter.Activation) ref.Val {
 }
 
 func (s *loopGuard) Exec(frame *interpreter.ExecutionFrame) ref.Val {
-	if !scopeOf(frame).budget.spend(s.turnCost) {
+	if !scopeOf(frame).budget.spend(s.iterationCost) {
 		return types.False
 	}
 	return s.step.Exec(frame)

@@ -1,0 +1,101 @@
+package expr
+
+import (
+	"fmt"
+
+	"cel.dev/cel-go/cel"
+	"cel.dev/cel-go/common/ast"
+	"cel.dev/cel-go/common/functions"
+	"cel.dev/cel-go/common/types"
+	"cel.dev/cel-go/ext"
+)
+
+// Compiler compiles the expressions of one policy, whose regular expressions share a limit on size.
+type Compiler struct {
+	env          *cel.Env
+	bindings     map[string]*functions.Overload
+	patternSteps int
+}
+
+// NewCompiler makes a Compiler for one policy.
+func NewCompiler() (*Compiler, error) {
+	env, err := cel.NewEnv(
+		cel.Variable(VarArgs, cel.MapType(cel.StringType, cel.DynType)),
+		cel.Variable(VarTool, cel.StringType),
+		cel.Variable(VarAgent, cel.StringType),
+		cel.Variable(VarLabels, cel.MapType(cel.StringType, cel.StringType)),
+		cel.Variable(VarRequestedFor, cel.StringType),
+		cel.Variable(VarKind, cel.StringType),
+		cel.Variable(VarStage, cel.StringType),
+		cel.CrossTypeNumericComparisons(true),
+		cel.OptionalTypes(),
+		// Otherwise has(args.user.admin) is false where user is a list or a string.
+		cel.EnableErrorOnBadPresenceTest(true),
+		cel.ASTValidators(cel.ValidateDurationLiterals(), cel.ValidateTimestampLiterals()),
+		ext.Strings(),
+	)
+	if err != nil {
+		return nil, fmt.Errorf("set up CEL: %w", err)
+	}
+	c := &Compiler{env: env, bindings: map[string]*functions.Overload{}}
+	for name, function := range env.Functions() {
+		bindings, err := function.Bindings()
+		if err != nil {
+			return nil, fmt.Errorf("bind CEL's %s: %w", name, err)
+		}
+		for _, binding := range bindings {
+			c.bindings[binding.Operator] = binding
+		}
+	}
+	return c, nil
+}
+
+// Compile returns an error that is worded for the document's author.
+func (c *Compiler) Compile(source string) (*Expression, error) {
+	parsed, issues := c.env.Parse(source)
+	if issues.Err() != nil {
+		return nil, explainIssue(issues.Errors()[0], source)
+	}
+	chargeForKeys(parsed.NativeRep())
+	checked, issues := c.env.Check(parsed)
+	if issues.Err() != nil {
+		return nil, explainIssue(issues.Errors()[0], source)
+	}
+	if result := checked.OutputType(); result.Kind() != types.BoolKind && result.Kind() != types.DynKind {
+		return nil, fmt.Errorf("it must give true or false, but its type is %s", result)
+	}
+	root := checked.NativeRep().Expr()
+	program, err := c.env.Program(checked, cel.CustomDecoratorV2(newPlanner(c, root).replace))
+	if err != nil {
+		return nil, err
+	}
+	return &Expression{program: program, cost: countNodes(root), reads: variablesOf(checked.NativeRep())}, nil
+}
+
+// variablesOf leaves out a loop's own variable, which may have the name of one of the call's.
+func variablesOf(tree *ast.AST) map[string]bool {
+	variables := map[string]bool{}
+	for _, node := range ast.MatchDescendants(ast.NavigateAST(tree), ast.KindMatcher(ast.IdentKind)) {
+		if !isLoopVariable(node) {
+			variables[node.AsIdent()] = true
+		}
+	}
+	return variables
+}
+
+func isLoopVariable(ident ast.NavigableExpr) bool {
+	for inner := ident; ; {
+		outer, found := inner.Parent()
+		if !found {
+			return false
+		}
+		if outer.Kind() == ast.ComprehensionKind {
+			loop := outer.AsComprehension()
+			inBody := inner.ID() != loop.IterRange().ID() && inner.ID() != loop.AccuInit().ID()
+			if inBody && (ident.AsIdent() == loop.IterVar() || ident.AsIdent() == loop.AccuVar()) {
+				return true
+			}
+		}
+		inner = outer
+	}
+}
