@@ -2,7 +2,6 @@ package postgres
 
 import (
 	"context"
-	"slices"
 
 	"github.com/jackc/pgx/v5"
 
@@ -27,7 +26,7 @@ func (s ApprovalStore) Get(ctx context.Context, scope Scope, id string) (*approv
 		return nil, nil
 	}
 	// The agent is checked here and not in SQL, where it would tempt the planner to another index.
-	a, err := lookUp(ctx, s.reads, scanApproval, selectApprovals+` WHERE a.workspace_id = $1 AND a.id = $2`, scope.WorkspaceID, id)
+	a, err := lookUp(ctx, s.reads, scanApproval, selectApprovalByID, scope.WorkspaceID, id)
 	if a == nil || !scope.has(a) {
 		return nil, err
 	}
@@ -71,7 +70,7 @@ func (s ApprovalStore) ContentBytes(ctx context.Context, workspaceID int64, id s
 // CurrentIDs returns the current approval of each agent that uses these names, two at
 // most. A non-empty agent narrows it to that one.
 func (s ApprovalStore) CurrentIDs(ctx context.Context, scope Scope, agent, threadID, interruptID string) ([]string, error) {
-	if slices.ContainsFunc([]string{threadID, interruptID}, func(name string) bool { return ids.CheckName(name) != nil }) {
+	if ids.CheckName(threadID) != nil || ids.CheckName(interruptID) != nil {
 		return nil, nil
 	}
 	if err := s.completeMaskedNames(ctx, scope, approval.Filter{ThreadID: threadID}); err != nil {
@@ -79,11 +78,19 @@ func (s ApprovalStore) CurrentIDs(ctx context.Context, scope Scope, agent, threa
 	}
 	return all(ctx, s.pool, pgx.RowTo[string], `
 		SELECT approval_id FROM approval_requests
-		WHERE workspace_id = $1 AND thread_id = $2 AND interrupt_id = $3 AND is_current
-		  AND (agent_id = $4 OR $4::bigint = 0 AND NOT masked_names && ARRAY[$2::text, $3::text])
-		  AND ($5::text = '' OR agent_id = (SELECT id FROM principals WHERE workspace_id = $1 AND name_key = $5))
+		WHERE workspace_id = @workspace_id AND thread_id = @thread_id AND interrupt_id = @interrupt_id AND is_current
+		  AND (agent_id = @agent_id
+		       OR @agent_id::bigint = 0 AND NOT masked_names && ARRAY[@thread_id::text, @interrupt_id::text])
+		  AND (@agent_key::text = ''
+		       OR agent_id = (SELECT id FROM principals WHERE workspace_id = @workspace_id AND name_key = @agent_key))
 		LIMIT 2`,
-		scope.WorkspaceID, threadID, interruptID, scope.AgentID, ids.Fold(agent))
+		named{
+			"workspace_id": scope.WorkspaceID,
+			"thread_id":    threadID,
+			"interrupt_id": interruptID,
+			"agent_id":     scope.AgentID,
+			"agent_key":    ids.Fold(agent),
+		})
 }
 
 // PendingCount counts one agent's pending approvals.

@@ -72,7 +72,7 @@ func (s ApprovalStore) Cached(ctx context.Context, scope Scope, id string) (*app
 		return nil, nil
 	}
 	a := &entry.facts
-	if err := readAsked(a, entry.body); err != nil {
+	if err := decodeRequest(a, entry.body); err != nil {
 		return nil, err
 	}
 	return a, s.AddConflictedPeople(ctx, scope, a)

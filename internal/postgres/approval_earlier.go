@@ -24,13 +24,15 @@ const selectEarlier = `
 	       coalesce(a.decision_types[c.action + 1], CASE c.result WHEN 'reject' THEN c.result END, ''),
 	       CASE WHEN c.result = 'reject' OR a.decided_by IS NOT NULL THEN coalesce(c.decided_by, a.decided_by)
 	            ELSE array_remove(ARRAY[a.cancelled_by], NULL) END,
-	       CASE WHEN a.claimed_at IS NULL THEN '' ELSE coalesce(a.outcome_statuses[c.action + 1], 'unknown') END, a.masked
-	FROM unnest($2::uuid[], $3::timestamptz[]) WITH ORDINALITY k (call_hash, before, n),
+	       CASE WHEN a.claimed_at IS NULL THEN '' ELSE coalesce(a.outcome_statuses[c.action + 1], 'unknown') END,
+	       a.masked
+	FROM unnest(@call_hashes::uuid[], @befores::timestamptz[]) WITH ORDINALITY k (call_hash, before, n),
 	LATERAL (
 		SELECT approval_id, action, result, decided_by FROM approval_calls
-		WHERE workspace_id = $1 AND call_hash = k.call_hash AND created_at < k.before ORDER BY created_at DESC LIMIT $4
+		WHERE workspace_id = @workspace_id AND call_hash = k.call_hash AND created_at < k.before
+		ORDER BY created_at DESC LIMIT @limit
 	) c,
-	LATERAL (SELECT * FROM approvals WHERE workspace_id = $1 AND id = c.approval_id OFFSET 0) a
+	LATERAL (SELECT * FROM approvals WHERE workspace_id = @workspace_id AND id = c.approval_id OFFSET 0) a
 	ORDER BY k.n, a.created_at DESC`
 
 // earlierCall is an earlier ask, with the approval that repeats it and its own action's position.
@@ -68,7 +70,12 @@ func (s ApprovalStore) AddEarlier(ctx context.Context, approvals ...*approval.Ap
 		err = row.Scan(&n, &c.position, &c.ApprovalID, &c.CreatedAt, &c.Status, &c.Type, &c.By, &c.Reported, &c.HasSecrets)
 		c.of, c.Action = wanted[n].of, wanted[n].Action
 		return c, err
-	}, selectEarlier, workspaceID, hashes, befores, approval.MaxEarlier)
+	}, selectEarlier, named{
+		"workspace_id": workspaceID,
+		"call_hashes":  hashes,
+		"befores":      befores,
+		"limit":        approval.MaxEarlier,
+	})
 	if err != nil {
 		return err
 	}
@@ -125,9 +132,10 @@ func (s ApprovalStore) earlierDecisions(ctx context.Context, workspaceID int64, 
 		}
 		return id, err
 	}, `
-		SELECT approval_id, body FROM unnest($2::text[]) k (id), LATERAL (
-			SELECT * FROM approval_answers WHERE workspace_id = $1 AND approval_id = k.id AND octet_length(body) <= $3 OFFSET 0
-		) said`, workspaceID, wanted, maxEarlierDecisionBytes)
+		SELECT approval_id, body FROM unnest(@ids::text[]) k (id), LATERAL (
+			SELECT * FROM approval_answers
+			WHERE workspace_id = @workspace_id AND approval_id = k.id AND octet_length(body) <= @max_bytes OFFSET 0
+		) answers`, named{"workspace_id": workspaceID, "ids": wanted, "max_bytes": maxEarlierDecisionBytes})
 	return decisions, err
 }
 
@@ -138,11 +146,11 @@ func (s ApprovalStore) maskedDecisions(ctx context.Context, workspaceID int64, c
 		return nil, nil
 	}
 	found, err := all(ctx, s.pool, scanApproval, `
-		SELECT whole.* FROM unnest($2::text[]) k (id), LATERAL (`+selectApprovals+`
-			WHERE a.workspace_id = $1 AND a.id = k.id AND $3 >= octet_length(r.body) + (
-				SELECT sum(octet_length(body)) FROM approval_answers WHERE workspace_id = $1 AND approval_id = k.id)
+		SELECT whole.* FROM unnest(@ids::text[]) k (id), LATERAL (`+selectApprovals+`
+			WHERE a.workspace_id = @workspace_id AND a.id = k.id AND @max_bytes >= octet_length(r.body) + (
+				SELECT sum(octet_length(body)) FROM approval_answers WHERE workspace_id = @workspace_id AND approval_id = k.id)
 			OFFSET 0
-		) whole`, workspaceID, wanted, maxEarlierDecisionBytes)
+		) whole`, named{"workspace_id": workspaceID, "ids": wanted, "max_bytes": maxEarlierDecisionBytes})
 	decisions := map[actionOf]approval.Decision{}
 	for i := range found {
 		for position, review := range found[i].Masked().Reviews() {

@@ -3,7 +3,6 @@ package postgres
 import (
 	"context"
 	"fmt"
-	"strings"
 
 	"github.com/jackc/pgx/v5"
 
@@ -38,8 +37,8 @@ func (s ApprovalStore) MatchingIDs(ctx context.Context, scope Scope, filter appr
 	oldest, err = all(ctx, s.pool, func(row pgx.CollectableRow) (id string, err error) {
 		err = row.Scan(&id, &count)
 		return id, err
-	}, fmt.Sprintf(`SELECT a.id, count(*) OVER () %s WHERE %s ORDER BY a.created_at, a.id LIMIT %d`,
-		fromRequests, strings.Join(query.conditions, " AND "), limit), append([]any{pgx.QueryExecModeCacheDescribe}, query.args...)...)
+	}, fmt.Sprintf(`SELECT a.id, count(*) OVER () %s %s ORDER BY a.created_at, a.id LIMIT %d`,
+		fromRequests, query.whereClause(), limit), query.args()...)
 	return oldest, count, err
 }
 
@@ -74,7 +73,7 @@ func matching(scope Scope, filter approval.Filter) *listQuery {
 		query.where("a.closed_at IS NOT NULL")
 	}
 	if filter.QueueViewer != nil {
-		whereSought(query, *filter.QueueViewer)
+		whereOpenTo(query, *filter.QueueViewer)
 	}
 	if filter.Search != "" {
 		whereFound(query, scope, filter)
@@ -94,8 +93,8 @@ func matching(scope Scope, filter approval.Filter) *listQuery {
 // CountApprovals stops counting at limit, so that its cost does not grow with the history.
 func (s StatsStore) CountApprovals(ctx context.Context, scope Scope, filter approval.Filter, limit int) (int, error) {
 	query := matching(scope, filter)
-	count, err := first(ctx, s.pool, pgx.RowTo[int], fmt.Sprintf(`SELECT count(*) FROM (SELECT %s WHERE %s LIMIT %d) found`,
-		fromRequests, strings.Join(query.conditions, " AND "), limit), append([]any{pgx.QueryExecModeCacheDescribe}, query.args...)...)
+	count, err := first(ctx, s.pool, pgx.RowTo[int], fmt.Sprintf(`SELECT count(*) FROM (SELECT %s %s LIMIT %d) found`,
+		fromRequests, query.whereClause(), limit), query.args()...)
 	if err != nil {
 		return 0, err
 	}

@@ -9,57 +9,101 @@ import (
 	"github.com/approvald/approvald/internal/approval"
 )
 
-func readAsked(a *approval.Approval, body []byte) error {
-	var asked approval.RequestContent
-	err := json.Unmarshal(body, &asked)
-	a.Request, a.PolicyResult = asked.Request, asked.PolicyResult
+func decodeRequest(a *approval.Approval, body []byte) error {
+	var content approval.RequestContent
+	err := json.Unmarshal(body, &content)
+	a.Request = content.Request
+	a.PolicyResult = content.PolicyResult
 	return err
 }
 
-const selectApprovals = `
-	SELECT a.workspace_id, a.id, a.agent_id, p.name, p.owner, a.status, a.revision, a.version,
-	       a.decision_types, a.decided_by, coalesce(a.cancelled_by, ''), coalesce(a.revoked_by, ''),
-	       coalesce(a.superseded_by, ''), a.holder_hash, a.redeemed, a.outcome_statuses,
-	       coalesce(a.valid_for, '0'), coalesce(a.callback_webhook_id, ''),
-	       a.created_at, a.expires_at, a.closed_at, a.claimed_at, a.revoked_at, a.stale_at, a.erased_at,
-	       a.passive, a.policy_version, a.repeats, EXISTS (SELECT FROM freezes f WHERE ` + freezeCovers + `), clock_timestamp(), coalesce(r.digest, ''), r.body,
-	       CASE WHEN a.revision > 1 THEN ARRAY (
-	           SELECT body FROM approval_answers WHERE workspace_id = a.workspace_id AND approval_id = a.id ORDER BY revision
-	       ) END
-	FROM approvals a
-	JOIN principals p             ON (p.workspace_id, p.id) = (a.workspace_id, a.agent_id)
-	LEFT JOIN approval_requests r ON (r.workspace_id, r.approval_id) = (a.workspace_id, a.id)`
-
-func scanApproval(row pgx.CollectableRow) (a approval.Approval, err error) {
-	var decisionTypes []string
+// approvalRow is an approval as it is stored, before its content is decoded.
+type approvalRow struct {
+	approval.Approval
+	decisionTypes []string
 	// These are the driver's own bytes. Decoding copies all that it keeps, before the next row is read.
-	var request pgtype.DriverBytes
-	var answers []pgtype.DriverBytes
-	defer letGoOf(row)
-	if err := row.Scan(&a.WorkspaceID, &a.ID, &a.AgentID, &a.Agent, &a.AgentOwner, &a.Status, &a.Revision, &a.Version,
-		&decisionTypes, &a.DecidedBy, &a.CancelledBy, &a.RevokedBy,
-		&a.SupersededBy, &a.HolderHash, &a.Redeemed, &a.OutcomeStatuses,
-		&a.ValidFor, &a.CallbackWebhookID,
-		&a.CreatedAt, &a.ExpiresAt, &a.ClosedAt, &a.ClaimedAt, &a.RevokedAt, &a.StaleAt, &a.ErasedAt,
-		&a.NonExecutable, &a.PolicyVersion, &a.Repeats, &a.Frozen, &a.AsOf, &a.Digest, &request, &answers); err != nil {
-		return a, err
-	}
-	if a.ErasedAt != nil {
-		for _, decisionType := range decisionTypes {
-			a.Decisions = append(a.Decisions, approval.Decision{Type: approval.DecisionType(decisionType)})
-		}
-		return a, nil
-	}
-	for _, body := range answers {
-		var part approval.ResponseContent
-		if err := json.Unmarshal(body, &part); err != nil {
-			return a, err
-		}
-		a.ResponseContent = a.With(part)
-	}
-	err = readAsked(&a, request)
-	return a, err
+	request pgtype.DriverBytes
+	answers []pgtype.DriverBytes
 }
 
-// letGoOf frees a large row's buffer. Its connection would otherwise refer to it until it next reads a row as wide.
-func letGoOf(row pgx.CollectableRow) { clear(row.RawValues()) }
+// approvalFields are read from an approval a, its agent p and its request r, which erasure removes.
+var approvalFields = fields[approvalRow]{
+	{"a.workspace_id", func(r *approvalRow) any { return &r.WorkspaceID }},
+	{"a.id", func(r *approvalRow) any { return &r.ID }},
+	{"a.agent_id", func(r *approvalRow) any { return &r.AgentID }},
+	{"p.name", func(r *approvalRow) any { return &r.Agent }},
+	{"p.owner", func(r *approvalRow) any { return &r.AgentOwner }},
+
+	{"a.status", func(r *approvalRow) any { return &r.Status }},
+	{"a.revision", func(r *approvalRow) any { return &r.Revision }},
+	{"a.version", func(r *approvalRow) any { return &r.Version }},
+	{"a.decision_types", func(r *approvalRow) any { return &r.decisionTypes }},
+	{"a.decided_by", func(r *approvalRow) any { return &r.DecidedBy }},
+	{"coalesce(a.cancelled_by, '')", func(r *approvalRow) any { return &r.CancelledBy }},
+	{"coalesce(a.revoked_by, '')", func(r *approvalRow) any { return &r.RevokedBy }},
+	{"coalesce(a.superseded_by, '')", func(r *approvalRow) any { return &r.SupersededBy }},
+	{"a.holder_hash", func(r *approvalRow) any { return &r.HolderHash }},
+	{"a.redeemed", func(r *approvalRow) any { return &r.Redeemed }},
+	{"a.outcome_statuses", func(r *approvalRow) any { return &r.OutcomeStatuses }},
+	{"coalesce(a.callback_webhook_id, '')", func(r *approvalRow) any { return &r.CallbackWebhookID }},
+	{"a.passive", func(r *approvalRow) any { return &r.NonExecutable }},
+	{"a.policy_version", func(r *approvalRow) any { return &r.PolicyVersion }},
+	{"a.repeats", func(r *approvalRow) any { return &r.Repeats }},
+	{underFreeze, func(r *approvalRow) any { return &r.Frozen }},
+
+	{"coalesce(a.valid_for, '0')", func(r *approvalRow) any { return &r.ValidFor }},
+	{"a.created_at", func(r *approvalRow) any { return &r.CreatedAt }},
+	{"a.expires_at", func(r *approvalRow) any { return &r.ExpiresAt }},
+	{"a.closed_at", func(r *approvalRow) any { return &r.ClosedAt }},
+	{"a.claimed_at", func(r *approvalRow) any { return &r.ClaimedAt }},
+	{"a.revoked_at", func(r *approvalRow) any { return &r.RevokedAt }},
+	{"a.stale_at", func(r *approvalRow) any { return &r.StaleAt }},
+	{"a.erased_at", func(r *approvalRow) any { return &r.ErasedAt }},
+	{"clock_timestamp()", func(r *approvalRow) any { return &r.AsOf }},
+
+	{"coalesce(r.digest, '')", func(r *approvalRow) any { return &r.Digest }},
+	{"r.body", func(r *approvalRow) any { return &r.request }},
+	{selectAnswers, func(r *approvalRow) any { return &r.answers }},
+}
+
+const selectAnswers = `
+	CASE WHEN a.revision > 1 THEN ARRAY (
+		SELECT body FROM approval_answers WHERE workspace_id = a.workspace_id AND approval_id = a.id ORDER BY revision
+	) END`
+
+var (
+	selectApprovals = `
+		SELECT ` + approvalFields.selectList() + `
+		FROM approvals a
+		JOIN principals p             ON (p.workspace_id, p.id) = (a.workspace_id, a.agent_id)
+		LEFT JOIN approval_requests r ON (r.workspace_id, r.approval_id) = (a.workspace_id, a.id)`
+	selectApprovalByID = selectApprovals + ` WHERE a.workspace_id = $1 AND a.id = $2`
+)
+
+func scanApproval(row pgx.CollectableRow) (approval.Approval, error) {
+	defer releaseRow(row)
+	var stored approvalRow
+	err := row.Scan(approvalFields.targets(&stored)...)
+	if err == nil {
+		err = stored.decode()
+	}
+	return stored.Approval, err
+}
+
+// decode fills in the content. Of an erased approval's, only the types of its decisions are left.
+func (r *approvalRow) decode() error {
+	if r.ErasedAt != nil {
+		for _, decisionType := range r.decisionTypes {
+			r.Decisions = append(r.Decisions, approval.Decision{Type: approval.DecisionType(decisionType)})
+		}
+		return nil
+	}
+	for _, body := range r.answers {
+		var part approval.ResponseContent
+		if err := json.Unmarshal(body, &part); err != nil {
+			return err
+		}
+		r.ResponseContent = r.With(part)
+	}
+	return decodeRequest(&r.Approval, r.request)
+}

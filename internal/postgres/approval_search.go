@@ -16,11 +16,19 @@ import (
 // No index helps a search, so one that is not only of pending approvals goes back this many.
 const maxSearched = 50_000
 
-// A CASE has no estimate to speak of, so the planner keeps to the index that gives the order.
-func whereSought(query *listQuery, viewer approval.QueueViewer) {
-	query.where(`CASE WHEN (a.open_to IS NULL OR a.open_to && ?::text[]) AND (a.closed_to && ?::text[]) IS NOT TRUE
-		AND (a.open_to_owner OR a.agent_id <> ALL (?::bigint[])) THEN NOT ?::boolean ELSE ?::boolean END`,
-		append([]string{}, viewer.Groups...), []string{ids.Fold(viewer.Name), ids.Fold(viewer.Email)}, viewer.OwnedAgents, viewer.Others, viewer.Others)
+// whereOpenTo keeps the approvals that the viewer could decide or, with Others, the rest. A CASE has no
+// estimate to speak of, so the planner keeps to the index that gives the order.
+func whereOpenTo(query *listQuery, viewer approval.QueueViewer) {
+	groups := query.param(append([]string{}, viewer.Groups...))
+	names := query.param([]string{ids.Fold(viewer.Name), ids.Fold(viewer.Email)})
+	ownedAgents := query.param(viewer.OwnedAgents)
+	others := query.param(viewer.Others)
+	query.where(`
+		CASE WHEN (a.open_to IS NULL OR a.open_to && ` + groups + `::text[])
+		      AND (a.closed_to && ` + names + `::text[]) IS NOT TRUE
+		      AND (a.open_to_owner OR a.agent_id <> ALL (` + ownedAgents + `::bigint[]))
+		     THEN NOT ` + others + `::boolean
+		     ELSE ` + others + `::boolean END`)
 }
 
 // whereFound never looks into a request with masked values, which a search would give away.

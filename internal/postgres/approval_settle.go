@@ -7,20 +7,33 @@ import (
 	"github.com/approvald/approvald/internal/platform/rawjson"
 )
 
+// recordSettlements notes what became of each action, for later asks of the same call to find.
+//
 // It follows a statement that may have lost a race, so it looks for what that was to store. A winner
 // that stored the same answer settled the same. The hash of an edit joins the request's, for erasure to find.
 const recordSettlements = `
 	WITH stored AS MATERIALIZED (
-		SELECT created_at FROM approvals WHERE workspace_id = $1 AND id = $2 AND ($4::bytea IS NULL OR $4 = (
-			SELECT sha256(body) FROM approval_answers WHERE workspace_id = $1 AND approval_id = $2 AND revision = $3))
+		SELECT created_at FROM approvals
+		WHERE workspace_id = @workspace_id AND id = @id
+		  AND (@answer_hash::bytea IS NULL OR @answer_hash = (
+			SELECT sha256(body) FROM approval_answers
+			WHERE workspace_id = @workspace_id AND approval_id = @id AND revision = @revision))
 	), settled AS MATERIALIZED (
-		SELECT * FROM stored, unnest($5::integer[], $6::uuid[], $7::boolean[], $8::text[], $9::jsonb[]) s (action, hash, is_edit, result, deciders)
+		SELECT * FROM stored,
+		unnest(@actions::integer[], @call_hashes::uuid[], @are_edits::boolean[], @results::text[], @deciders::jsonb[])
+		       s (action, hash, is_edit, result, deciders)
 	), keys AS (
 		UPDATE approval_requests SET call_hashes = call_hashes || ARRAY (SELECT hash FROM settled WHERE is_edit)
-		WHERE workspace_id = $1 AND approval_id = $2 AND EXISTS (SELECT FROM settled WHERE is_edit)
+		WHERE workspace_id = @workspace_id AND approval_id = @id AND EXISTS (SELECT FROM settled WHERE is_edit)
 	)
-	INSERT INTO approval_calls (workspace_id, call_hash, created_at, approval_id, action, by_rule, is_edit, result, decided_by, settled_at)
-	SELECT $1, hash, created_at, $2, action, false, is_edit, result, ARRAY (SELECT jsonb_array_elements_text(deciders)), clock_timestamp()
+	INSERT INTO approval_calls (
+		workspace_id, call_hash, created_at, approval_id,
+		action, by_rule, is_edit, result,
+		decided_by, settled_at)
+	SELECT
+		@workspace_id, hash, created_at, @id,
+		action, false, is_edit, result,
+		ARRAY (SELECT jsonb_array_elements_text(deciders)), clock_timestamp()
 	FROM settled
 	ON CONFLICT ON CONSTRAINT approval_calls_pkey
 	DO UPDATE SET result = excluded.result, decided_by = excluded.decided_by, settled_at = excluded.settled_at`
@@ -63,5 +76,15 @@ func queueSettlements(batch *statements, a *approval.Approval, answerHash []byte
 		actions, calls, areEdits = append(actions, s.Action), append(calls, s.Call), append(areEdits, s.IsEdit)
 		results, deciders = append(results, string(s.Type)), append(deciders, string(by))
 	}
-	batch.Queue(recordSettlements, a.WorkspaceID, a.ID, a.Revision, answerHash, actions, calls, areEdits, results, deciders)
+	batch.Queue(recordSettlements, named{
+		"workspace_id": a.WorkspaceID,
+		"id":           a.ID,
+		"revision":     a.Revision,
+		"answer_hash":  answerHash,
+		"actions":      actions,
+		"call_hashes":  calls,
+		"are_edits":    areEdits,
+		"results":      results,
+		"deciders":     deciders,
+	})
 }

@@ -13,17 +13,24 @@ import (
 // A cancellation counts, since that is how a reviewer says no where a rejection is not allowed. A
 // rejection counts from when it was given, whatever becomes of its batch.
 const selectThrottled = `
-	SELECT k.n - 1, nth.refused_at + $3::interval - clock_timestamp()
-	FROM unnest($2::uuid[]) WITH ORDINALITY k (call_hash, n), LATERAL (
-		SELECT max(r.at) AS refused_at FROM (
-			SELECT * FROM approval_calls WHERE workspace_id = $1 AND call_hash = k.call_hash ORDER BY created_at DESC LIMIT 1000
-		) c, LATERAL (SELECT * FROM approvals WHERE workspace_id = $1 AND id = c.approval_id OFFSET 0) a, LATERAL (
+	SELECT k.n - 1, nth.refused_at + @within::interval - clock_timestamp()
+	FROM unnest(@call_hashes::uuid[]) WITH ORDINALITY k (call_hash, n), LATERAL (
+		SELECT max(r.at) AS refused_at
+		FROM (
+			SELECT * FROM approval_calls
+			WHERE workspace_id = @workspace_id AND call_hash = k.call_hash
+			ORDER BY created_at DESC LIMIT 1000
+		) c, LATERAL (
+			SELECT * FROM approvals WHERE workspace_id = @workspace_id AND id = c.approval_id OFFSET 0
+		) a, LATERAL (
 			SELECT CASE WHEN c.result = 'reject' THEN c.settled_at
-			            WHEN a.decision_types[c.action + 1] = 'reject' OR a.cancelled_by <> $5 AND NOT starts_with(a.cancelled_by, $6)
+			            WHEN a.decision_types[c.action + 1] = 'reject'
+			              OR a.cancelled_by <> @agent AND NOT starts_with(a.cancelled_by, @rule_prefix)
 			            THEN a.closed_at END
 		) r (at)
-		WHERE NOT c.by_rule AND NOT c.is_edit AND r.at > clock_timestamp() - $3::interval
-		GROUP BY a.id ORDER BY 1 DESC OFFSET $4::integer - 1 LIMIT 1
+		WHERE NOT c.by_rule AND NOT c.is_edit AND r.at > clock_timestamp() - @within::interval
+		GROUP BY a.id
+		ORDER BY 1 DESC OFFSET @rejections::integer - 1 LIMIT 1
 	) nth
 	ORDER BY 2 DESC`
 
@@ -36,6 +43,12 @@ type Throttled struct {
 // Throttled finds the actions of a new approval that people have rejected this many times within
 // the period. The one that stays so longest is first.
 func (s ApprovalStore) Throttled(ctx context.Context, a *approval.Approval, rejections int, within time.Duration) ([]Throttled, error) {
-	return lookUpAll(ctx, s.reads, pgx.RowToStructByPos[Throttled], selectThrottled,
-		a.WorkspaceID, a.CallHashes(), within, rejections, a.Agent, ids.RulePrefix)
+	return lookUpAll(ctx, s.reads, pgx.RowToStructByPos[Throttled], selectThrottled, named{
+		"workspace_id": a.WorkspaceID,
+		"call_hashes":  a.CallHashes(),
+		"within":       within,
+		"rejections":   rejections,
+		"agent":        a.Agent,
+		"rule_prefix":  ids.RulePrefix,
+	})
 }

@@ -64,8 +64,18 @@ func channelDetails(c *notify.Channel) map[string]any {
 func (s ChannelStore) Create(ctx context.Context, caller auth.Caller, c *notify.Channel) error {
 	created, err := s.change(ctx, entryBy(caller, notify.EventChannelCreated, c.ID, channelDetails(c)), `
 		INSERT INTO channels (workspace_id, id, name, name_key, type, destinations, is_default, secret)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8) ON CONFLICT ON CONSTRAINT channels_name_is_unique DO NOTHING`,
-		c.Name, ids.Fold(c.Name), c.Type, c.To, c.Default, c.EncryptedSecret)
+		VALUES (@workspace_id, @id, @name, @name_key, @type, @destinations, @is_default, @secret)
+		ON CONFLICT ON CONSTRAINT channels_name_is_unique DO NOTHING`,
+		named{
+			"workspace_id": caller.Workspace.ID,
+			"id":           c.ID,
+			"name":         c.Name,
+			"name_key":     ids.Fold(c.Name),
+			"type":         c.Type,
+			"destinations": c.To,
+			"is_default":   c.Default,
+			"secret":       c.EncryptedSecret,
+		})
 	if err == nil && !created {
 		return problem.New(problem.ChannelConflict, "there is already a channel named %s; change that one, or choose another name", problem.Quote(c.Name))
 	}
@@ -87,8 +97,14 @@ func (s ChannelStore) Update(ctx context.Context, caller auth.Caller, id string,
 		details := channelDetails(c)
 		details["destinations_set"] = !slices.Equal(c.To, before)
 		updated, err := entryBy(caller, notify.EventChannelUpdated, id, details).execRecorded(ctx, tx, `
-			UPDATE channels SET destinations = $3, is_default = $4, not_before = 'epoch'
-			WHERE workspace_id = $1 AND id = $2 AND (destinations <> $3 OR is_default <> $4)`, c.To, c.Default)
+			UPDATE channels SET destinations = @destinations, is_default = @is_default, not_before = 'epoch'
+			WHERE workspace_id = @workspace_id AND id = @id AND (destinations <> @destinations OR is_default <> @is_default)`,
+			named{
+				"workspace_id": caller.Workspace.ID,
+				"id":           id,
+				"destinations": c.To,
+				"is_default":   c.Default,
+			})
 		if !updated {
 			return err
 		}
@@ -99,7 +115,7 @@ func (s ChannelStore) Update(ctx context.Context, caller auth.Caller, id string,
 // Delete removes a channel with its notices. Its job finds it gone.
 func (s ChannelStore) Delete(ctx context.Context, caller auth.Caller, c *notify.Channel) error {
 	_, err := s.change(ctx, entryBy(caller, notify.EventChannelDeleted, c.ID, map[string]any{"name": c.Name}),
-		`DELETE FROM channels WHERE workspace_id = $1 AND id = $2`)
+		`DELETE FROM channels WHERE workspace_id = $1 AND id = $2`, caller.Workspace.ID, c.ID)
 	return err
 }
 
@@ -121,11 +137,21 @@ func recordHealth(ctx context.Context, tx pgx.Tx, c notify.Channel, result notif
 	}
 	return exec(ctx, tx, `
 		UPDATE channels
-		SET not_before    = CASE WHEN destinations = $6 THEN clock_timestamp() + $3::interval ELSE not_before END,
-		    last_sent_at  = CASE WHEN $4 THEN clock_timestamp() ELSE last_sent_at END,
-		    failing_since = CASE WHEN $5::text IS NOT NULL THEN coalesce(failing_since, clock_timestamp()) WHEN NOT $4 THEN failing_since END,
-		    last_error    = coalesce($5, CASE WHEN $4 THEN '' ELSE last_error END),
-		    failures      = CASE WHEN $4 THEN 0 WHEN $7 THEN failures + 1 ELSE failures END
-		WHERE workspace_id = $1 AND id = $2`,
-		c.WorkspaceID, c.ID, result.Rest(c.Failures), result.Delivered() && !result.Idle, failure, c.To, result.Failure != nil)
+		SET not_before    = CASE WHEN destinations = @destinations
+		                         THEN clock_timestamp() + @rest::interval ELSE not_before END,
+		    last_sent_at  = CASE WHEN @sent THEN clock_timestamp() ELSE last_sent_at END,
+		    failing_since = CASE WHEN @fault::text IS NOT NULL THEN coalesce(failing_since, clock_timestamp())
+		                         WHEN NOT @sent THEN failing_since END,
+		    last_error    = coalesce(@fault, CASE WHEN @sent THEN '' ELSE last_error END),
+		    failures      = CASE WHEN @sent THEN 0 WHEN @failed THEN failures + 1 ELSE failures END
+		WHERE workspace_id = @workspace_id AND id = @id`,
+		named{
+			"workspace_id": c.WorkspaceID,
+			"id":           c.ID,
+			"destinations": c.To,
+			"rest":         result.Rest(c.Failures),
+			"sent":         result.Delivered() && !result.Idle,
+			"failed":       result.Failure != nil,
+			"fault":        failure,
+		})
 }

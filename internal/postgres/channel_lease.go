@@ -2,6 +2,7 @@ package postgres
 
 import (
 	"context"
+	"maps"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -107,17 +108,20 @@ func lockChannel(ctx context.Context, tx pgx.Tx, job ChannelJob) (*channelState,
 		FROM locked`, job.WorkspaceID, job.ChannelID)
 }
 
-// The table's size swings widely, so plans are made afresh each time.
-func (t *ChannelLease) args(more ...any) []any {
-	return append([]any{pgx.QueryExecModeCacheDescribe, t.Notice.Channel.WorkspaceID, t.Notice.Channel.ID}, more...)
+// args adds the channel, as @workspace_id and @channel_id, to a statement's other arguments. The size of
+// the notices table swings widely, so plans are made afresh each time.
+func (t *ChannelLease) args(others named) []any {
+	values := named{"workspace_id": t.Notice.Channel.WorkspaceID, "channel_id": t.Notice.Channel.ID}
+	maps.Copy(values, others)
+	return []any{planAfresh, values}
 }
 
 // AbandonLease ends a turn in which nothing was tried. With drop, its notice is no longer wanted.
 func (s ChannelStore) AbandonLease(ctx context.Context, t *ChannelLease, drop bool) error {
 	return s.inTx(ctx, func(ctx context.Context, tx pgx.Tx) error {
-		held, err := exec(ctx, tx, releaseChannel, t.args(t.takenAt.Add(channelLease))...)
+		held, err := exec(ctx, tx, releaseChannel, t.args(named{"leased_until": t.takenAt.Add(channelLease)})...)
 		if held && drop {
-			_, err = tx.Exec(ctx, `DELETE FROM notices WHERE `+turnsNotices, t.args(t.noticeIDs)...)
+			_, err = tx.Exec(ctx, `DELETE FROM notices WHERE `+leasedNotices, t.args(named{"ids": t.noticeIDs})...)
 		}
 		return err
 	})
@@ -129,7 +133,7 @@ func (s ChannelStore) FinishLease(ctx context.Context, t *ChannelLease, result n
 		if found, err := recordHealth(ctx, tx, t.Notice.Channel, result); !found {
 			return err
 		}
-		if _, err := tx.Exec(ctx, releaseChannel, t.args(t.takenAt.Add(channelLease))...); err != nil {
+		if _, err := tx.Exec(ctx, releaseChannel, t.args(named{"leased_until": t.takenAt.Add(channelLease)})...); err != nil {
 			return err
 		}
 		for _, record := range []func(context.Context, pgx.Tx, notify.Result) error{t.recordSuccess, t.recordFailure, t.recordShare, t.settleNotices} {

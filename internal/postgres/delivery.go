@@ -88,26 +88,35 @@ func (s WebhookStore) ReplayDelivery(ctx context.Context, caller auth.Caller, id
 const recordAttempt = `
 	UPDATE webhook_deliveries
 	SET attempt_count   = attempt_count + 1,
-	    withheld        = $8,
-	    attempts        = CASE WHEN jsonb_array_length(attempts) < $7 THEN attempts ELSE attempts - 0 END || $4::jsonb,
-	    round_attempts  = CASE WHEN round = $3 THEN round_attempts + 1 ELSE round_attempts END,
-	    status          = CASE WHEN round = $3 THEN $5 ELSE status END,
-	    next_attempt_at = CASE WHEN round <> $3 THEN next_attempt_at
-	                           WHEN $5 = 'pending' THEN clock_timestamp() + make_interval(secs => $6) END
-	WHERE workspace_id = $1 AND id = $2`
+	    withheld        = @withheld,
+	    attempts        = CASE WHEN jsonb_array_length(attempts) < @kept_attempts THEN attempts
+	                           ELSE attempts - 0 END || @attempt::jsonb,
+	    round_attempts  = CASE WHEN round = @round THEN round_attempts + 1 ELSE round_attempts END,
+	    status          = CASE WHEN round = @round THEN @status ELSE status END,
+	    next_attempt_at = CASE WHEN round <> @round THEN next_attempt_at
+	                           WHEN @status = 'pending' THEN clock_timestamp() + make_interval(secs => @retry_seconds) END
+	WHERE workspace_id = @workspace_id AND id = @id`
 
 // RecordAttempt logs an attempt with what follows from it.
 func (s WebhookStore) RecordAttempt(ctx context.Context, d webhook.Delivery, outcome webhook.Outcome) error {
 	if outcome.DisableEndpoint {
 		disabled := entry{d.WorkspaceID, audit.Actor{Entrance: audit.System}, webhook.EventDisabled, d.WebhookID, nil}
 		if _, err := s.change(ctx, disabled, `
-			UPDATE webhooks SET disabled_at = clock_timestamp() WHERE workspace_id = $1 AND id = $2 AND disabled_at IS NULL`); err != nil {
+			UPDATE webhooks SET disabled_at = clock_timestamp() WHERE workspace_id = $1 AND id = $2 AND disabled_at IS NULL`,
+			d.WorkspaceID, d.WebhookID); err != nil {
 			return err
 		}
 	}
-	_, err := exec(ctx, s.pool, recordAttempt,
-		d.WorkspaceID, d.ID, d.Round, []webhook.Attempt{outcome.Attempt}, outcome.Status, outcome.RetryIn.Seconds(), webhook.KeptAttempts,
-		outcome.Withheld)
+	_, err := exec(ctx, s.pool, recordAttempt, named{
+		"workspace_id":  d.WorkspaceID,
+		"id":            d.ID,
+		"round":         d.Round,
+		"attempt":       []webhook.Attempt{outcome.Attempt},
+		"kept_attempts": webhook.KeptAttempts,
+		"status":        outcome.Status,
+		"retry_seconds": outcome.RetryIn.Seconds(),
+		"withheld":      outcome.Withheld,
+	})
 	return err
 }
 

@@ -167,18 +167,23 @@ func (q *DeliveryQueue) Reconcile(ctx context.Context) error {
 	busy, err := all(ctx, q.pool, pgx.RowToStructByPos[busyQueue], `
 		WITH retaken AS (
 			UPDATE river_job SET state = 'available', scheduled_at = now()
-			WHERE state = 'running' AND `+isOurJob+` AND attempted_at < now() - make_interval(secs => $2)
+			WHERE state = 'running' AND `+isOurJob+` AND attempted_at < now() - make_interval(secs => @abandoned_seconds)
 		)
 		SELECT id, (
 			SELECT min(priority) IS NULL FROM river_job WHERE state = 'running' AND queue = w.id COLLATE "default"
 		) AND (
-			SELECT coalesce(min(scheduled_at) < now() - make_interval(secs => $4), false) FROM river_job
-			WHERE state = 'available' AND queue = w.id COLLATE "default" AND priority = $3 AND kind = $1
+			SELECT coalesce(min(scheduled_at) < now() - make_interval(secs => @stalled_seconds), false) FROM river_job
+			WHERE state = 'available' AND queue = w.id COLLATE "default" AND priority = @priority AND kind = @kind
 		)
 		FROM webhooks w WHERE 'pending' = (
 			SELECT max(status) FROM webhook_deliveries -- 'failed' sorts first.
 			WHERE workspace_id = w.workspace_id AND webhook_id = w.id AND status <> 'succeeded'
-		)`, deliveryKind, abandonedAfter.Seconds(), river.PriorityDefault, stalledAfter.Seconds())
+		)`, named{
+		"kind":              deliveryKind,
+		"priority":          river.PriorityDefault,
+		"abandoned_seconds": abandonedAfter.Seconds(),
+		"stalled_seconds":   stalledAfter.Seconds(),
+	})
 	if err != nil {
 		return err
 	}

@@ -3,7 +3,6 @@ package postgres
 import (
 	"context"
 	"fmt"
-	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -42,7 +41,7 @@ func selected(workspaceID int64, selector erasure.Selector) *listQuery {
 func (s ErasureStore) LabelKeys(ctx context.Context, workspaceID int64, pair string) ([]string, error) {
 	return all(ctx, s.pool, pgx.RowTo[string], `
 		SELECT DISTINCT unnest(label_keys(body, $2)) FROM approval_requests WHERE workspace_id = $1 AND labels @> $3 ORDER BY 1 LIMIT 2`,
-		pgx.QueryExecModeCacheDescribe, workspaceID, pair, []string{pair})
+		planAfresh, workspaceID, pair, []string{pair})
 }
 
 // Survey says what erasing the selected approvals would do now.
@@ -61,14 +60,14 @@ func (s ErasureStore) Survey(ctx context.Context, workspaceID int64, selector er
 			SELECT a.id, a.agent_id, a.workspace_id,
 			       CASE WHEN a.erased_at IS NOT NULL THEN 'already_erased' WHEN %s THEN 'held'
 			            WHEN a.status = 'pending' THEN 'pending' ELSE 'erased' END AS result
-			%s WHERE %s
+			%s %s
 		)
 		SELECT s.id, p.name, s.result,
 		       (SELECT json_object_agg(result, count) FROM (SELECT result, count(*) FROM surveyed GROUP BY result) c)
 		FROM surveyed s JOIN principals p ON (p.workspace_id, p.id) = (s.workspace_id, s.agent_id)
 		ORDER BY s.result NOT IN ('held', 'pending'), s.id LIMIT %d`,
-		isHeld, fromRequests, strings.Join(query.conditions, " AND "), erasure.MaxListed),
-		append([]any{pgx.QueryExecModeCacheDescribe}, query.args...)...)
+		isHeld, fromRequests, query.whereClause(), erasure.MaxListed),
+		query.args()...)
 	return report, err
 }
 
@@ -92,25 +91,37 @@ func (s ErasureStore) EraseOlder(ctx context.Context, workspaceID int64, age tim
 // Raising the revision makes a claim or a report that read the content lose its race.
 const eraseContent = `
 	WITH requests AS (
-		DELETE FROM approval_requests WHERE workspace_id = $1 AND approval_id = ANY ($2) RETURNING *
+		DELETE FROM approval_requests
+		WHERE workspace_id = @workspace_id AND approval_id = ANY (@ids)
+		RETURNING *
 	), calls AS (
-		DELETE FROM approval_calls c USING requests r JOIN approvals a ON (a.workspace_id, a.id) = ($1, r.approval_id)
-		WHERE c.workspace_id = $1 AND c.call_hash = ANY (r.call_hashes) AND c.created_at = a.created_at AND c.approval_id = r.approval_id
+		DELETE FROM approval_calls c
+		USING requests r JOIN approvals a ON (a.workspace_id, a.id) = (@workspace_id, r.approval_id)
+		WHERE c.workspace_id = @workspace_id AND c.call_hash = ANY (r.call_hashes)
+		  AND c.created_at = a.created_at AND c.approval_id = r.approval_id
 	), answers AS (
-		DELETE FROM approval_answers WHERE workspace_id = $1 AND approval_id = ANY ($2) RETURNING approval_id, revision, salt, body
+		DELETE FROM approval_answers
+		WHERE workspace_id = @workspace_id AND approval_id = ANY (@ids)
+		RETURNING approval_id, revision, salt, body
 	), hashes AS (
 		SELECT approval_id, array_agg(encode(sha256(salt || body), 'hex') ORDER BY revision) AS list
-		FROM (SELECT approval_id, 1 AS revision, salt, body FROM requests UNION ALL TABLE answers) gone GROUP BY approval_id
+		FROM (SELECT approval_id, 1 AS revision, salt, body FROM requests UNION ALL TABLE answers) gone
+		GROUP BY approval_id
 	), erased AS (
 		UPDATE approvals
-		SET erased_at = clock_timestamp(), revision = revision + 1, repeats = false, masked = false,
-		    stale_at = CASE status WHEN 'stale' THEN stale_at END
-		WHERE workspace_id = $1 AND id = ANY ($2) RETURNING id, erased_at
+		SET erased_at = clock_timestamp(),
+		    revision  = revision + 1,
+		    repeats   = false,
+		    masked    = false,
+		    stale_at  = CASE status WHEN 'stale' THEN stale_at END
+		WHERE workspace_id = @workspace_id AND id = ANY (@ids)
+		RETURNING id, erased_at
 	)
 	INSERT INTO event_outbox (workspace_id, type, occurred_at, actor, entrance, subject, details)
-	SELECT $1, $3, erased_at, $4, $5, id,
-	       format('{"by":"%s","content_hashes":%s}', $6::text, array_to_json(coalesce(list, '{}')))
-	FROM erased LEFT JOIN hashes ON approval_id = id ORDER BY id`
+	SELECT @workspace_id, @type, erased_at, @actor, @entrance, id,
+	       format('{"by":"%s","content_hashes":%s}', @by::text, array_to_json(coalesce(list, '{}')))
+	FROM erased LEFT JOIN hashes ON approval_id = id
+	ORDER BY id`
 
 // erase takes its locks in one statement and deletes in the next, which so sees content that was
 // committed while it waited.
@@ -128,10 +139,17 @@ func (s ErasureStore) erase(ctx context.Context, workspaceID int64, actor audit.
 			return item, err
 		}, fmt.Sprintf(`
 			SELECT a.id, (SELECT name FROM principals WHERE workspace_id = a.workspace_id AND id = a.agent_id)
-			%s WHERE %s LIMIT %d FOR NO KEY UPDATE OF a`, fromRequests, strings.Join(query.conditions, " AND "), eraseBatch),
-			append([]any{pgx.QueryExecModeCacheDescribe}, query.args...)...)
+			%s %s LIMIT %d FOR NO KEY UPDATE OF a`, fromRequests, query.whereClause(), eraseBatch),
+			query.args()...)
 		if len(erased) > 0 {
-			_, err = tx.Exec(ctx, eraseContent, workspaceID, chosen, audit.EventErased, actor.Name, actor.Entrance, by)
+			_, err = tx.Exec(ctx, eraseContent, named{
+				"workspace_id": workspaceID,
+				"ids":          chosen,
+				"type":         audit.EventErased,
+				"actor":        actor.Name,
+				"entrance":     actor.Entrance,
+				"by":           by,
+			})
 		}
 		return err
 	})

@@ -34,16 +34,21 @@ func (e entry) record(ctx context.Context, db querier) error {
 	}
 	_, err = exec(ctx, db, `
 		INSERT INTO event_outbox (workspace_id, type, occurred_at, actor, entrance, subject, details)
-		VALUES ($1, $2, clock_timestamp(), $3, $4, $5, $6)`,
-		e.workspaceID, e.eventType, e.actor.Name, e.actor.Entrance, e.subject, string(details))
+		VALUES (@workspace_id, @type, clock_timestamp(), @actor, @entrance, @subject, @details)`,
+		named{
+			"workspace_id": e.workspaceID,
+			"type":         e.eventType,
+			"actor":        e.actor.Name,
+			"entrance":     e.actor.Entrance,
+			"subject":      e.subject,
+			"details":      string(details),
+		})
 	return err
 }
 
-// execRecorded runs a statement about the entry's subject, which gets the workspace as $1 and
-// the subject as $2. If that changes a row, the event is recorded too.
-func (e entry) execRecorded(ctx context.Context, tx pgx.Tx, sql string, args ...any) (bool, error) {
-	changed, err := exec(ctx, tx, sql, append([]any{e.workspaceID, e.subject}, args...)...)
-	if !changed {
+// execRecorded runs a statement, and records the event if that changed a row.
+func (e entry) execRecorded(ctx context.Context, tx pgx.Tx, sql string, args ...any) (changed bool, err error) {
+	if changed, err = exec(ctx, tx, sql, args...); !changed {
 		return false, err
 	}
 	return true, e.record(ctx, tx)

@@ -87,7 +87,7 @@ func takeUnsealed(ctx context.Context, tx pgx.Tx) ([]unsealed, error) {
 		)
 		SELECT workspace_id, type, occurred_at, actor, entrance, subject, details, content_hash, content_revision,
 		       coalesce(agent_id, 0), coalesce(callback_webhook_id, '')
-		FROM taken ORDER BY id`, pgx.QueryExecModeCacheDescribe, SealBatch)
+		FROM taken ORDER BY id`, planAfresh, SealBatch)
 }
 
 // chain appends the events to their workspaces' logs, and returns those workspaces.

@@ -18,17 +18,22 @@ import (
 const selectTimeline = `
 	WITH folded AS (
 		SELECT min(seq) AS seq, count(*) AS events
-		FROM (SELECT *, type = ANY ($5) AS refused FROM events WHERE subject = $2 AND type LIKE 'approval.%' OFFSET 0) own
-		WHERE workspace_id = $1 AND NOT (refused AND details LIKE '%"repeats":%')
+		FROM (
+			SELECT *, type = ANY (@refusal_types) AS refused FROM events
+			WHERE subject = @approval_id AND type LIKE 'approval.%' OFFSET 0
+		) own
+		WHERE workspace_id = @workspace_id AND NOT (refused AND details LIKE '%"repeats":%')
 		GROUP BY CASE WHEN NOT refused THEN seq END, actor, entrance, type, details
-		HAVING min(seq) > $3
-		ORDER BY seq LIMIT $4
+		HAVING min(seq) > @after
+		ORDER BY seq LIMIT @limit
 	)
-	SELECT ` + eventColumns + `, CASE WHEN e.type = ANY ($5) THEN f.events + coalesce((
-		SELECT repeats FROM refusals r
-		WHERE (r.workspace_id, r.subject, r.actor, r.entrance, r.type, r.details) = ($1, e.subject, e.actor, e.entrance, e.type, e.details)
-	), 0) ELSE 0 END
-	FROM folded f, LATERAL (SELECT * FROM events WHERE workspace_id = $1 AND seq = f.seq OFFSET 0) e
+	SELECT ` + eventColumns + `,
+	       CASE WHEN e.type = ANY (@refusal_types) THEN f.events + coalesce((
+	           SELECT repeats FROM refusals r
+	           WHERE (r.workspace_id, r.subject, r.actor, r.entrance, r.type, r.details)
+	               = (@workspace_id, e.subject, e.actor, e.entrance, e.type, e.details)
+	       ), 0) ELSE 0 END
+	FROM folded f, LATERAL (SELECT * FROM events WHERE workspace_id = @workspace_id AND seq = f.seq OFFSET 0) e
 	ORDER BY f.seq`
 
 // Timeline returns an approval's sealed events that follow a number, with each distinct refusal once.
@@ -38,5 +43,11 @@ func (s EventStore) Timeline(ctx context.Context, workspace auth.Workspace, appr
 		e := audit.Event{Workspace: workspace.Name}
 		err := row.Scan(append(eventFields(&e), &e.Count)...)
 		return e, err
-	}, selectTimeline, workspace.ID, approvalID, after, limit, refusalTypes)
+	}, selectTimeline, named{
+		"workspace_id":  workspace.ID,
+		"approval_id":   approvalID,
+		"after":         after,
+		"limit":         limit,
+		"refusal_types": refusalTypes,
+	})
 }

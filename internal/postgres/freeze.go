@@ -30,8 +30,17 @@ const selectFreezes = `
 // that is in force on the same thing, which has another id if there was one already.
 func (s FreezeStore) Place(ctx context.Context, caller auth.Caller, wanted incident.Freeze, agentID int64) (*incident.Freeze, error) {
 	if _, err := s.change(ctx, entryBy(caller, incident.EventFrozen, wanted.ID, freezeDetails(wanted)), `
-		INSERT INTO freezes (workspace_id, id, agent_id, tool, reason, created_by) VALUES ($1, $2, nullif($3::bigint, 0), nullif($4, ''), $5, $6)
-		ON CONFLICT ON CONSTRAINT freezes_one_for_each_target DO NOTHING`, agentID, wanted.Tool, wanted.Reason, caller.Name); err != nil {
+		INSERT INTO freezes (workspace_id, id, agent_id, tool, reason, created_by)
+		VALUES (@workspace_id, @id, nullif(@agent_id::bigint, 0), nullif(@tool, ''), @reason, @created_by)
+		ON CONFLICT ON CONSTRAINT freezes_one_for_each_target DO NOTHING`,
+		named{
+			"workspace_id": caller.Workspace.ID,
+			"id":           wanted.ID,
+			"agent_id":     agentID,
+			"tool":         wanted.Tool,
+			"reason":       wanted.Reason,
+			"created_by":   caller.Name,
+		}); err != nil {
 		return nil, err
 	}
 	return first(ctx, s.pool, pgx.RowToStructByPos[incident.Freeze],
@@ -41,7 +50,7 @@ func (s FreezeStore) Place(ctx context.Context, caller auth.Caller, wanted incid
 // Join records that the caller too wants the freeze of a restore. It reports false if that has ended.
 func (s FreezeStore) Join(ctx context.Context, caller auth.Caller, freeze incident.Freeze) (bool, error) {
 	return s.change(ctx, entryBy(caller, incident.EventFrozen, freeze.ID, freezeDetails(freeze)),
-		`UPDATE freezes SET reason = $3 WHERE workspace_id = $1 AND id = $2`, freeze.Reason)
+		`UPDATE freezes SET reason = $3 WHERE workspace_id = $1 AND id = $2`, caller.Workspace.ID, freeze.ID, freeze.Reason)
 }
 
 // The reason is left out, since the chain can never be erased.
@@ -59,5 +68,6 @@ func (s FreezeStore) Thaw(ctx context.Context, caller auth.Caller, id string) (b
 	if !ids.Freeze.Matches(id) {
 		return false, nil
 	}
-	return s.change(ctx, entryBy(caller, incident.EventThawed, id, nil), `DELETE FROM freezes WHERE workspace_id = $1 AND id = $2`)
+	return s.change(ctx, entryBy(caller, incident.EventThawed, id, nil),
+		`DELETE FROM freezes WHERE workspace_id = $1 AND id = $2`, caller.Workspace.ID, id)
 }

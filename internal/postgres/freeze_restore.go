@@ -25,12 +25,13 @@ func (s FreezeStore) UnderRestoreFreeze(ctx context.Context, workspaceID int64) 
 func (s FreezeStore) ThawRestored(ctx context.Context, caller auth.Caller, id string) (thawed bool, err error) {
 	err = s.inTx(ctx, func(ctx context.Context, tx pgx.Tx) error {
 		thawed, err = entryBy(caller, incident.EventThawed, id, nil).execRecorded(ctx, tx, `
-			DELETE FROM freezes WHERE workspace_id = $1 AND id = $2 AND reason IS NULL`)
+			DELETE FROM freezes WHERE workspace_id = $1 AND id = $2 AND reason IS NULL`, caller.Workspace.ID, id)
 		if thawed || err != nil {
 			return err
 		}
 		_, err = entryBy(caller, EventRestoreEnded, id, nil).execRecorded(ctx, tx, `
-			UPDATE freezes SET restore_reason = NULL WHERE workspace_id = $1 AND id = $2 AND restore_reason IS NOT NULL`)
+			UPDATE freezes SET restore_reason = NULL WHERE workspace_id = $1 AND id = $2 AND restore_reason IS NOT NULL`,
+			caller.Workspace.ID, id)
 		return err
 	})
 	return thawed, err
@@ -73,12 +74,17 @@ func freezeWorkspace(ctx context.Context, tx pgx.Tx, workspace auth.Workspace, t
 	if err := tx.QueryRow(ctx, `
 		INSERT INTO freezes (workspace_id, id, restore_reason, created_by, created_at)
 		-- What is older than the freeze is in doubt, so it must follow every approval even if this server's clock is behind.
-		SELECT $1, $2, $3, $4, greatest(clock_timestamp(), max(created_at) + interval '1 microsecond')
-		FROM approvals WHERE workspace_id = $1 AND created_at > '-infinity'
+		SELECT @workspace_id, @id, @reason, @created_by, greatest(clock_timestamp(), max(created_at) + interval '1 microsecond')
+		FROM approvals WHERE workspace_id = @workspace_id AND created_at > '-infinity'
 		ON CONFLICT ON CONSTRAINT freezes_one_for_each_target
 		DO UPDATE SET created_at = excluded.created_at, restore_reason = excluded.restore_reason
-		RETURNING id, coalesce((SELECT seq FROM event_heads WHERE workspace_id = $1), 0)`,
-		workspace.ID, ids.Freeze.New(), incident.RestoreReason(takenAt), incident.ByRecovery,
+		RETURNING id, coalesce((SELECT seq FROM event_heads WHERE workspace_id = @workspace_id), 0)`,
+		named{
+			"workspace_id": workspace.ID,
+			"id":           ids.Freeze.New(),
+			"reason":       incident.RestoreReason(takenAt),
+			"created_by":   incident.ByRecovery,
+		},
 	).Scan(&restored.FreezeID, &restored.LastEvent); err != nil {
 		return restored, err
 	}

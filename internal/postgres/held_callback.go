@@ -53,8 +53,15 @@ func holdCallbacks(ctx context.Context, tx pgx.Tx, events []unsealed, endpoints 
 		isOwn := func(e webhook.Endpoint) bool { return e.ID == event.callbackWebhookID }
 		if event.callbackWebhookID != "" && !slices.ContainsFunc(endpoints, isOwn) {
 			batch.Queue(`
-				INSERT INTO held_callbacks (workspace_id, approval_id, event_type, occurred_at) VALUES ($1, $2, $3, $4)
-				ON CONFLICT DO NOTHING`, event.workspaceID, event.Subject, event.Type, event.OccurredAt)
+				INSERT INTO held_callbacks (workspace_id, approval_id, event_type, occurred_at)
+				VALUES (@workspace_id, @approval_id, @event_type, @occurred_at)
+				ON CONFLICT DO NOTHING`,
+				named{
+					"workspace_id": event.workspaceID,
+					"approval_id":  event.Subject,
+					"event_type":   event.Type,
+					"occurred_at":  event.OccurredAt,
+				})
 		}
 	}
 	if batch.Len() == 0 {
@@ -115,7 +122,7 @@ func (c heldCallback) release(ctx context.Context, tx pgx.Tx) (webhookID string,
 	}
 	target, err := webhook.ParseURL(address)
 	if err != nil || c.IsOverdue {
-		_, err = c.event(approval.EventCallbackDropped).execRecorded(ctx, tx, remove)
+		_, err = c.event(approval.EventCallbackDropped).execRecorded(ctx, tx, remove, c.WorkspaceID, c.ApprovalID)
 		return "", err
 	}
 	if successor, found := webhook.ForCallback(endpoints, c.AgentID, target); found {

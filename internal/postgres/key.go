@@ -48,8 +48,17 @@ func (s PrincipalStore) CreateKeyIf(ctx context.Context, caller auth.Caller, wan
 		}
 		key.Principal, key.Role = principal.Name, principal.Role
 		if err := tx.QueryRow(ctx, `
-			INSERT INTO keys (workspace_id, id, principal_id, hash, hint) VALUES ($1, $2, $3, $4, $5) RETURNING created_at`,
-			caller.Workspace.ID, key.ID, principal.ID, hash[:], key.Hint).Scan(&key.CreatedAt); err != nil {
+			INSERT INTO keys (workspace_id, id, principal_id, hash, hint)
+			VALUES (@workspace_id, @id, @principal_id, @hash, @hint)
+			RETURNING created_at`,
+			named{
+				"workspace_id": caller.Workspace.ID,
+				"id":           key.ID,
+				"principal_id": principal.ID,
+				"hash":         hash[:],
+				"hint":         key.Hint,
+			},
+		).Scan(&key.CreatedAt); err != nil {
 			return err
 		}
 		return entryBy(caller, auth.EventKeyCreated, key.ID, map[string]any{"principal": principal.Name}).record(ctx, tx)
@@ -83,7 +92,8 @@ func (s PrincipalStore) RevokeKey(ctx context.Context, caller auth.Caller, id st
 		return false, err
 	}
 	_, err = s.change(ctx, entryBy(caller, auth.EventKeyRevoked, id, map[string]any{"principal": key.Principal}), `
-		UPDATE keys SET revoked_at = clock_timestamp() WHERE workspace_id = $1 AND id = $2 AND revoked_at IS NULL`)
+		UPDATE keys SET revoked_at = clock_timestamp() WHERE workspace_id = $1 AND id = $2 AND revoked_at IS NULL`,
+		caller.Workspace.ID, id)
 	return true, err
 }
 

@@ -26,9 +26,24 @@ func (s ErasureStore) PlaceHold(ctx context.Context, caller auth.Caller, hold *e
 			return err
 		}
 		if err := tx.QueryRow(ctx, `
-			INSERT INTO legal_holds (workspace_id, id, approval_ids, thread_id, label, label_key, everything, reason, created_by)
-			VALUES ($1, $2, nullif($3::text[], '{}'), nullif($4, ''), nullif($5, ''), nullif($6, ''), $7, $8, $9) RETURNING created_at`,
-			caller.Workspace.ID, hold.ID, hold.ApprovalIDs, hold.ThreadID, hold.Label.Pair, hold.Label.Key, hold.Everything, hold.Reason, hold.CreatedBy,
+			INSERT INTO legal_holds (
+				workspace_id, id, approval_ids, thread_id,
+				label, label_key, everything, reason, created_by)
+			VALUES (
+				@workspace_id, @id, nullif(@approval_ids::text[], '{}'), nullif(@thread_id, ''),
+				nullif(@label, ''), nullif(@label_key, ''), @everything, @reason, @created_by)
+			RETURNING created_at`,
+			named{
+				"workspace_id": caller.Workspace.ID,
+				"id":           hold.ID,
+				"approval_ids": hold.ApprovalIDs,
+				"thread_id":    hold.ThreadID,
+				"label":        hold.Label.Pair,
+				"label_key":    hold.Label.Key,
+				"everything":   hold.Everything,
+				"reason":       hold.Reason,
+				"created_by":   hold.CreatedBy,
+			},
 		).Scan(&hold.CreatedAt); err != nil {
 			return err
 		}
@@ -62,5 +77,6 @@ func (s ErasureStore) ReleaseHold(ctx context.Context, caller auth.Caller, id st
 	if !ids.Hold.Matches(id) {
 		return false, nil
 	}
-	return s.change(ctx, entryBy(caller, erasure.EventHoldReleased, id, nil), `DELETE FROM legal_holds WHERE workspace_id = $1 AND id = $2`)
+	return s.change(ctx, entryBy(caller, erasure.EventHoldReleased, id, nil),
+		`DELETE FROM legal_holds WHERE workspace_id = $1 AND id = $2`, caller.Workspace.ID, id)
 }

@@ -3,6 +3,7 @@ package postgres
 import (
 	"context"
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/jackc/pgx/v5"
@@ -21,17 +22,27 @@ type listQuery struct {
 	alias       string
 	newestFirst bool
 	conditions  []string
-	args        []any
+	values      []any
 }
 
-// where adds a condition with a ? for each value.
+// where adds a condition with a ? for each value. One with more values than can be matched by eye uses param.
 func (q *listQuery) where(condition string, values ...any) {
 	for _, value := range values {
-		q.args = append(q.args, value)
-		condition = strings.Replace(condition, "?", fmt.Sprintf("$%d", len(q.args)), 1)
+		condition = strings.Replace(condition, "?", q.param(value), 1)
 	}
 	q.conditions = append(q.conditions, condition)
 }
+
+// param returns the placeholder that stands for a value.
+func (q *listQuery) param(value any) string {
+	q.values = append(q.values, value)
+	return "$" + strconv.Itoa(len(q.values))
+}
+
+func (q *listQuery) whereClause() string { return " WHERE " + strings.Join(q.conditions, " AND ") }
+
+// args has the statement planned for its own values, which the partial indexes need.
+func (q *listQuery) args() []any { return append([]any{planAfresh}, q.values...) }
 
 func (q *listQuery) sql(request paging.Request) string {
 	beyond, direction := ">", "ASC"
@@ -41,8 +52,8 @@ func (q *listQuery) sql(request paging.Request) string {
 	if after := request.After; after != nil {
 		q.where(fmt.Sprintf("(%[1]s.created_at, %[1]s.id) %[2]s (?, ?)", q.alias, beyond), after.CreatedAt, after.ID)
 	}
-	return fmt.Sprintf("%s WHERE %s ORDER BY %[3]s.created_at %[4]s, %[3]s.id %[4]s LIMIT %[5]d",
-		q.selectFrom, strings.Join(q.conditions, " AND "), q.alias, direction, request.Limit+1)
+	return fmt.Sprintf("%s%s ORDER BY %[3]s.created_at %[4]s, %[3]s.id %[4]s LIMIT %[5]d",
+		q.selectFrom, q.whereClause(), q.alias, direction, request.Limit+1)
 }
 
 func listPage[T any](
@@ -51,15 +62,14 @@ func listPage[T any](
 	ctx, cancel := bounded(ctx)
 	defer cancel()
 	sql := query.sql(request)
-	// An unnamed statement is planned for its own values, which the partial indexes need.
-	rows, _ := db.Query(ctx, sql, append([]any{pgx.QueryExecModeCacheDescribe}, query.args...)...)
+	rows, _ := db.Query(ctx, sql, query.args()...)
 	defer rows.Close()
 
 	var page paging.Page[T]
 	for size := 0; rows.Next(); {
 		if len(page.Items) == request.Limit || size > maxPageBytes {
 			page.Next = new(place(page.Items[len(page.Items)-1]))
-			letGoOf(rows) // The rest have been sent, so they must be read.
+			releaseRow(rows) // The rest have been sent, so they must be read.
 			continue
 		}
 		for _, column := range rows.RawValues() {

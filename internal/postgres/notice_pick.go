@@ -12,8 +12,10 @@ import (
 
 func (t *ChannelLease) pick(ctx context.Context, tx pgx.Tx) (found bool, wait time.Duration, err error) {
 	if _, err := tx.Exec(ctx, `
-		DELETE FROM notices n WHERE workspace_id = $1 AND channel_id = $2 AND changes > changes_shown AND message_ref IS NULL
-		   AND (SELECT status <> 'pending' FROM approvals WHERE workspace_id = n.workspace_id AND id = n.approval_id)`, t.args()...); err != nil {
+		DELETE FROM notices n
+		WHERE workspace_id = @workspace_id AND channel_id = @channel_id AND changes > changes_shown AND message_ref IS NULL
+		  AND (SELECT status <> 'pending' FROM approvals WHERE workspace_id = n.workspace_id AND id = n.approval_id)`,
+		t.args(nil)...); err != nil {
 		return false, 0, err
 	}
 	shares, err := all(ctx, tx, pgx.RowToStructByPos[notify.Share], `
@@ -21,9 +23,14 @@ func (t *ChannelLease) pick(ctx context.Context, tx pgx.Tx) (found bool, wait ti
 		       coalesce(s.sent, 0), coalesce(s.digested, false)
 		FROM (
 			SELECT agent_id, count(*), min(send_by) FROM notices
-			WHERE workspace_id = $1 AND channel_id = $2 AND message_ref IS NULL AND deferred_to IS NULL GROUP BY agent_id
-			UNION ALL SELECT $3, 1, now() WHERE EXISTS (SELECT FROM notices WHERE workspace_id = $1 AND channel_id = $2 AND `+isOutdated+`)
-		) n LEFT JOIN channel_shares s ON (s.workspace_id, s.channel_id, s.agent_id) = ($1, $2, n.agent_id)`, t.args(notify.Updates)...)
+			WHERE workspace_id = @workspace_id AND channel_id = @channel_id AND message_ref IS NULL AND deferred_to IS NULL
+			GROUP BY agent_id
+			UNION ALL
+			SELECT @updates, 1, now()
+			WHERE EXISTS (SELECT FROM notices WHERE workspace_id = @workspace_id AND channel_id = @channel_id AND `+isOutdated+`)
+		) n
+		LEFT JOIN channel_shares s ON (s.workspace_id, s.channel_id, s.agent_id) = (@workspace_id, @channel_id, n.agent_id)`,
+		t.args(named{"updates": notify.Updates})...)
 	if err != nil {
 		return false, 0, err
 	}
@@ -31,7 +38,7 @@ func (t *ChannelLease) pick(ctx context.Context, tx pgx.Tx) (found bool, wait ti
 	case t.share == nil:
 		return t.pickDeferred(ctx, tx, wait)
 	case t.share.AgentID == notify.Updates:
-		found, err = t.pickOne(ctx, tx, isOutdated)
+		found, err = t.pickOne(ctx, tx, isOutdated, nil)
 	case t.share.Floods():
 		found, err = true, t.pickDigest(ctx, tx, t.share.AgentID)
 	default:
@@ -41,14 +48,16 @@ func (t *ChannelLease) pick(ctx context.Context, tx pgx.Tx) (found bool, wait ti
 }
 
 func (t *ChannelLease) pickUnsent(ctx context.Context, tx pgx.Tx, agentID int64) (found bool, err error) {
-	return t.pickOne(ctx, tx, `agent_id = $3 AND message_ref IS NULL AND deferred_to IS NOT DISTINCT FROM $4`, agentID, t.DeferredTo)
+	return t.pickOne(ctx, tx, `agent_id = @agent_id AND message_ref IS NULL AND deferred_to IS NOT DISTINCT FROM @deferred_to`,
+		named{"agent_id": agentID, "deferred_to": t.DeferredTo})
 }
 
 // pickOne puts a notice that has failed behind the others, in case it is the cause.
-func (t *ChannelLease) pickOne(ctx context.Context, tx pgx.Tx, which string, args ...any) (found bool, err error) {
+func (t *ChannelLease) pickOne(ctx context.Context, tx pgx.Tx, which string, args named) (found bool, err error) {
 	err = scanOptional(tx.QueryRow(ctx, `
 		SELECT id, kind, approval_id, coalesce(message_ref, ''), changes FROM notices
-		WHERE workspace_id = $1 AND channel_id = $2 AND `+which+` ORDER BY attempts, id LIMIT 1`, t.args(args...)...),
+		WHERE workspace_id = @workspace_id AND channel_id = @channel_id AND `+which+`
+		ORDER BY attempts, id LIMIT 1`, t.args(args)...),
 		&found, &t.Notice.ID, &t.Notice.Kind, &t.ApprovalID, &t.Ref, &t.changes)
 	t.noticeIDs = []string{t.Notice.ID}
 	return found, err
@@ -59,16 +68,27 @@ func (t *ChannelLease) pickDigest(ctx context.Context, tx pgx.Tx, agentID int64)
 	n.ID, n.Kind = ids.Notice.New(), notify.Digest
 	return tx.QueryRow(ctx, `
 		WITH waiting AS MATERIALIZED (
-			SELECT n.id, n.kind, n.approval_id, a.tools, a.expires_at FROM notices n, LATERAL (
-				SELECT tools, expires_at FROM approvals WHERE workspace_id = n.workspace_id AND id = n.approval_id OFFSET 0) a
-			WHERE n.workspace_id = $1 AND n.channel_id = $2 AND n.agent_id = $3 AND n.message_ref IS NULL
-			  AND n.deferred_to IS NOT DISTINCT FROM $6
+			SELECT n.id, n.kind, n.approval_id, a.tools, a.expires_at
+			FROM notices n, LATERAL (
+				SELECT tools, expires_at FROM approvals WHERE workspace_id = n.workspace_id AND id = n.approval_id OFFSET 0
+			) a
+			WHERE n.workspace_id = @workspace_id AND n.channel_id = @channel_id AND n.agent_id = @agent_id
+			  AND n.message_ref IS NULL AND n.deferred_to IS NOT DISTINCT FROM @deferred_to
 		)
-		SELECT array_agg(id), count(DISTINCT approval_id), count(DISTINCT approval_id) FILTER (WHERE kind = $4), min(expires_at),
-		       ARRAY (SELECT tool FROM waiting, unnest(tools) tool GROUP BY tool ORDER BY count(*) DESC, tool LIMIT $5),
-		       (SELECT name FROM principals WHERE workspace_id = $1 AND id = $3)
-		FROM waiting`, t.args(agentID, notify.Escalation, maxDigestTools, t.DeferredTo)...).
-		Scan(&t.noticeIDs, &n.Count, &n.Escalated, &n.Deadline, &n.Tools, &n.Agent)
+		SELECT array_agg(id),
+		       count(DISTINCT approval_id),
+		       count(DISTINCT approval_id) FILTER (WHERE kind = @escalation),
+		       min(expires_at),
+		       ARRAY (SELECT tool FROM waiting, unnest(tools) tool GROUP BY tool ORDER BY count(*) DESC, tool LIMIT @max_tools),
+		       (SELECT name FROM principals WHERE workspace_id = @workspace_id AND id = @agent_id)
+		FROM waiting`,
+		t.args(named{
+			"agent_id":    agentID,
+			"deferred_to": t.DeferredTo,
+			"escalation":  notify.Escalation,
+			"max_tools":   maxDigestTools,
+		})...,
+	).Scan(&t.noticeIDs, &n.Count, &n.Escalated, &n.Deadline, &n.Tools, &n.Agent)
 }
 
 const offerAgainAfter = time.Minute
@@ -85,8 +105,8 @@ type deferredNotices struct {
 func (t *ChannelLease) pickDeferred(ctx context.Context, tx pgx.Tx, wait time.Duration) (found bool, _ time.Duration, err error) {
 	next, err := first(ctx, tx, pgx.RowToStructByPos[deferredNotices], `
 		SELECT agent_id, deferred_to, count(*), min(deferred_until) FROM notices
-		WHERE workspace_id = $1 AND channel_id = $2 AND message_ref IS NULL AND deferred_to IS NOT NULL
-		GROUP BY agent_id, deferred_to ORDER BY min(deferred_until) LIMIT 1`, t.args()...)
+		WHERE workspace_id = @workspace_id AND channel_id = @channel_id AND message_ref IS NULL AND deferred_to IS NOT NULL
+		GROUP BY agent_id, deferred_to ORDER BY min(deferred_until) LIMIT 1`, t.args(nil)...)
 	if next == nil {
 		return false, wait, err
 	}

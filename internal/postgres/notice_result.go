@@ -15,13 +15,28 @@ import (
 const maxUpdateAttempts = 60
 
 const (
-	recordNoticeEvents = `
-		INSERT INTO event_outbox (workspace_id, type, occurred_at, actor, entrance, subject, details)
-		SELECT $1, $3, clock_timestamp(), '', $4, subject, $5 FROM (SELECT DISTINCT unnest($2::text[])) s (subject)`
 	// The lease may have run out, and be somebody else's by now.
-	releaseChannel = `UPDATE channels SET leased_until = 'epoch' WHERE workspace_id = $1 AND id = $2 AND leased_until = $3`
-	turnsNotices   = `workspace_id = $1 AND channel_id = $2 AND id = ANY ($3)`
+	releaseChannel = `
+		UPDATE channels SET leased_until = 'epoch'
+		WHERE workspace_id = @workspace_id AND id = @channel_id AND leased_until = @leased_until`
+	// leasedNotices are those that one message stands for.
+	leasedNotices = `workspace_id = @workspace_id AND channel_id = @channel_id AND id = ANY (@ids)`
 )
+
+// queueNoticeEvents puts an event about a channel in the timeline of each of these approvals.
+func queueNoticeEvents(batch *pgx.Batch, workspaceID int64, approvalIDs []string, eventType, details string) {
+	batch.Queue(`
+		INSERT INTO event_outbox (workspace_id, type, occurred_at, actor, entrance, subject, details)
+		SELECT @workspace_id, @type, clock_timestamp(), '', @entrance, subject, @details
+		FROM (SELECT DISTINCT unnest(@approval_ids::text[])) s (subject)`,
+		named{
+			"workspace_id": workspaceID,
+			"approval_ids": approvalIDs,
+			"type":         eventType,
+			"entrance":     audit.System,
+			"details":      details,
+		})
+}
 
 func noticeDetails(channel, key, value string) string {
 	details, _ := rawjson.Marshal(map[string]string{"channel": channel, key: value}) // Strings never fail.
@@ -33,7 +48,7 @@ func (t *ChannelLease) recordSuccess(ctx context.Context, tx pgx.Tx, result noti
 		return nil
 	}
 	return t.recordEvents(ctx, tx, approval.EventNotified, noticeDetails(t.Notice.Channel.Name, "kind", string(t.Notice.Kind)),
-		`SELECT approval_id FROM notices WHERE `+turnsNotices, t.noticeIDs)
+		`SELECT approval_id FROM notices WHERE `+leasedNotices, named{"ids": t.noticeIDs})
 }
 
 // recordFailure says so once for each notice. A failure of the channel holds up all that are waiting in it.
@@ -43,16 +58,19 @@ func (t *ChannelLease) recordFailure(ctx context.Context, tx pgx.Tx, result noti
 	}
 	return t.recordEvents(ctx, tx, approval.EventNoticeFailed, noticeDetails(t.Notice.Channel.Name, "cause", result.Failure.Cause), `
 		UPDATE notices SET reported = true
-		WHERE workspace_id = $1 AND channel_id = $2 AND message_ref IS NULL AND (id = ANY ($3) AND $4 OR NOT $4 AND NOT reported)
-		RETURNING approval_id`, t.noticeIDs, result.Finished())
+		WHERE workspace_id = @workspace_id AND channel_id = @channel_id AND message_ref IS NULL
+		  AND (id = ANY (@ids) AND @finished OR NOT @finished AND NOT reported)
+		RETURNING approval_id`, named{"ids": t.noticeIDs, "finished": result.Finished()})
 }
 
-func (t *ChannelLease) recordEvents(ctx context.Context, tx pgx.Tx, eventType, details, findApprovals string, args ...any) error {
-	approvalIDs, err := all(ctx, tx, pgx.RowTo[string], findApprovals, t.args(args...)...)
-	if len(approvalIDs) > 0 {
-		_, err = tx.Exec(ctx, recordNoticeEvents, t.Notice.Workspace.ID, approvalIDs, eventType, audit.System, details)
+func (t *ChannelLease) recordEvents(ctx context.Context, tx pgx.Tx, eventType, details, findApprovals string, args named) error {
+	approvalIDs, err := all(ctx, tx, pgx.RowTo[string], findApprovals, t.args(args)...)
+	if len(approvalIDs) == 0 {
+		return err
 	}
-	return err
+	var batch pgx.Batch
+	queueNoticeEvents(&batch, t.Notice.Workspace.ID, approvalIDs, eventType, details)
+	return tx.SendBatch(ctx, &batch).Close()
 }
 
 func (t *ChannelLease) recordShare(ctx context.Context, tx pgx.Tx, result notify.Result) error {
@@ -61,9 +79,17 @@ func (t *ChannelLease) recordShare(ctx context.Context, tx pgx.Tx, result notify
 	}
 	share := t.share.After(result, t.takenAt)
 	_, err := tx.Exec(ctx, `
-		INSERT INTO channel_shares (workspace_id, channel_id, agent_id, served_at, window_ends, sent, digested) VALUES ($1, $2, $3, $4, $5, $6, $7)
-		ON CONFLICT (workspace_id, channel_id, agent_id) DO UPDATE SET served_at = $4, window_ends = $5, sent = $6, digested = $7`,
-		t.args(share.AgentID, share.ServedAt, share.WindowEnds, share.Sent, share.Digested)...)
+		INSERT INTO channel_shares (workspace_id, channel_id, agent_id, served_at, window_ends, sent, digested)
+		VALUES (@workspace_id, @channel_id, @agent_id, @served_at, @window_ends, @sent, @digested)
+		ON CONFLICT (workspace_id, channel_id, agent_id)
+		DO UPDATE SET served_at = @served_at, window_ends = @window_ends, sent = @sent, digested = @digested`,
+		t.args(named{
+			"agent_id":    share.AgentID,
+			"served_at":   share.ServedAt,
+			"window_ends": share.WindowEnds,
+			"sent":        share.Sent,
+			"digested":    share.Digested,
+		})...)
 	return err
 }
 
@@ -71,16 +97,20 @@ func (t *ChannelLease) recordShare(ctx context.Context, tx pgx.Tx, result notify
 func (t *ChannelLease) settleNotices(ctx context.Context, tx pgx.Tx, result notify.Result) (err error) {
 	switch {
 	case result.Delivered() && result.Ref != "" && t.ApprovalID != "" && !t.Notice.Closed():
-		_, err = tx.Exec(ctx, `UPDATE notices SET message_ref = $4, changes_shown = $5, attempts = 0 WHERE `+turnsNotices,
-			t.args(t.noticeIDs, result.Ref, t.changes)...)
+		_, err = tx.Exec(ctx, `UPDATE notices SET message_ref = @ref, changes_shown = @changes, attempts = 0 WHERE `+leasedNotices,
+			t.args(named{"ids": t.noticeIDs, "ref": result.Ref, "changes": t.changes})...)
 	case result.StillOwed() != nil:
-		_, err = tx.Exec(ctx, `UPDATE notices SET deferred_to = $4, deferred_until = clock_timestamp() + $5::interval, reported = true WHERE `+turnsNotices,
-			t.args(t.noticeIDs, result.StillOwed(), offerAgainAfter)...)
+		_, err = tx.Exec(ctx, `
+			UPDATE notices SET deferred_to = @owed, deferred_until = clock_timestamp() + @wait::interval, reported = true
+			WHERE `+leasedNotices,
+			t.args(named{"ids": t.noticeIDs, "owed": result.StillOwed(), "wait": offerAgainAfter})...)
 	case result.Finished():
-		_, err = tx.Exec(ctx, `DELETE FROM notices WHERE `+turnsNotices, t.args(t.noticeIDs)...)
+		_, err = tx.Exec(ctx, `DELETE FROM notices WHERE `+leasedNotices, t.args(named{"ids": t.noticeIDs})...)
 	case result.Faulty() && t.ApprovalID != "":
-		if _, err = tx.Exec(ctx, `UPDATE notices SET attempts = attempts + 1 WHERE `+turnsNotices, t.args(t.noticeIDs)...); err == nil && t.Ref != "" {
-			_, err = tx.Exec(ctx, `DELETE FROM notices WHERE `+turnsNotices+` AND attempts >= $4`, t.args(t.noticeIDs, maxUpdateAttempts)...)
+		_, err = tx.Exec(ctx, `UPDATE notices SET attempts = attempts + 1 WHERE `+leasedNotices, t.args(named{"ids": t.noticeIDs})...)
+		if err == nil && t.Ref != "" {
+			_, err = tx.Exec(ctx, `DELETE FROM notices WHERE `+leasedNotices+` AND attempts >= @max_attempts`,
+				t.args(named{"ids": t.noticeIDs, "max_attempts": maxUpdateAttempts})...)
 		}
 	}
 	return err

@@ -7,7 +7,6 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/approvald/approvald/internal/approval"
-	"github.com/approvald/approvald/internal/audit"
 	"github.com/approvald/approvald/internal/notify"
 	"github.com/approvald/approvald/internal/platform/ids"
 )
@@ -40,7 +39,7 @@ func (s *connections) routeNotices(ctx context.Context, tx pgx.Tx, events []unse
 			notices.add(channel, event.Subject, kind)
 		}
 		for _, name := range missing {
-			unroutable.Queue(recordNoticeEvents, event.workspaceID, []string{event.Subject}, approval.EventNoticeFailed, audit.System,
+			queueNoticeEvents(&unroutable, event.workspaceID, []string{event.Subject}, approval.EventNoticeFailed,
 				noticeDetails(name, "cause", "there is no channel of this name"))
 		}
 	}
@@ -51,7 +50,7 @@ func (s *connections) routeNotices(ctx context.Context, tx pgx.Tx, events []unse
 	busy := notices.channelIDs
 	if changed != nil {
 		outdated, err := all(ctx, tx, pgx.RowTo[string], `UPDATE notices SET changes = changes + 1 WHERE approval_id = ANY ($1) RETURNING channel_id`,
-			pgx.QueryExecModeCacheDescribe, changed)
+			planAfresh, changed)
 		if err != nil {
 			return err
 		}
@@ -82,8 +81,15 @@ func (n *newNotices) insert(ctx context.Context, tx pgx.Tx) error {
 	_, err := tx.Exec(ctx, `
 		INSERT INTO notices (workspace_id, channel_id, id, approval_id, kind, agent_id, send_by)
 		SELECT n.*, a.agent_id, now() + (a.expires_at - now()) / 2
-		FROM unnest($1::bigint[], $2::text[], $3::text[], $4::text[], $5::text[]) n (workspace_id, channel_id, id, approval_id, kind),
-		     LATERAL (SELECT agent_id, expires_at FROM approvals WHERE workspace_id = n.workspace_id AND id = n.approval_id OFFSET 0) a`,
-		n.workspaceIDs, n.channelIDs, n.ids, n.approvalIDs, n.kinds)
+		FROM unnest(@workspace_ids::bigint[], @channel_ids::text[], @ids::text[], @approval_ids::text[], @kinds::text[])
+		     n (workspace_id, channel_id, id, approval_id, kind),
+		LATERAL (SELECT agent_id, expires_at FROM approvals WHERE workspace_id = n.workspace_id AND id = n.approval_id OFFSET 0) a`,
+		named{
+			"workspace_ids": n.workspaceIDs,
+			"channel_ids":   n.channelIDs,
+			"ids":           n.ids,
+			"approval_ids":  n.approvalIDs,
+			"kinds":         n.kinds,
+		})
 	return err
 }

@@ -29,6 +29,7 @@ type pipeline struct {
 	pool *pool
 	// onlyReads means that no call waits for a row.
 	onlyReads bool
+	named     namedStatements
 
 	mu       sync.Mutex
 	waiting  []*call
@@ -48,6 +49,11 @@ var errTryAlone = errors.New("the group was rolled back")
 func (p *pipeline) send(ctx context.Context, batch *statements) error {
 	if err := p.pool.checkStandby(); err != nil && !p.onlyReads {
 		return err
+	}
+	for _, query := range batch.QueuedQueries {
+		if err := p.named.number(ctx, query); err != nil {
+			return err
+		}
 	}
 	c := &call{batch, make(chan error, 1), make(chan []*call, 1)}
 	p.mu.Lock()
@@ -123,16 +129,18 @@ type statements struct {
 	lastRow *bulkRow
 }
 
-func (s *statements) queueRow(row *bulkRow) {
+// queueRow returns where the row will say whether it was written.
+func (s *statements) queueRow(row *bulkRow) (written *bool) {
 	s.lastRow = row
 	row.of.queue(&s.Batch, row)
+	return &row.written
 }
 
 // merge queues the statements of several calls, whose order among themselves is free. A call that is
 // only one row of a bulk shares a statement with its like.
 func merge(batch *pgx.Batch, calls []*call) {
-	var bulks []*bulk
-	rows := map[*bulk][]*bulkRow{}
+	var bulks []*bulkSQL
+	rows := map[*bulkSQL][]*bulkRow{}
 	for _, c := range calls {
 		if row := c.lastRow; row != nil && c.Len() == 1 {
 			if rows[row.of] == nil {

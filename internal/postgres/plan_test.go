@@ -19,13 +19,13 @@ func TestLookupsByIDUseThePrimaryKeyOnANewDatabase(t *testing.T) {
 	defer func() { _ = conn.Close(t.Context()) }()
 
 	for name, sql := range map[string]string{
-		"read":    selectApprovals + ` WHERE a.workspace_id = $1 AND a.id = $2`,
-		"change":  changeApprovals.forRows[0],
-		"changes": changeApprovals.forRows[maxGroupSize-1],
-		"insert":  insertApprovals.forRows[0],
-		"inserts": insertApprovals.forRows[maxGroupSize-1],
-		"settle":  recordSettlements,
-		"retire":  retireRequest,
+		"read":    selectApprovalByID,
+		"change":  changeApprovals.sql[0],
+		"changes": changeApprovals.sql[maxGroupSize-1],
+		"insert":  insertApprovals.sql[0],
+		"inserts": insertApprovals.sql[maxGroupSize-1],
+		"settle":  numbered(t, recordSettlements),
+		"retire":  numbered(t, retireRequest),
 	} {
 		if _, err := conn.PgConn().Exec(t.Context(),
 			`SET plan_cache_mode = force_generic_plan; PREPARE `+name+`_it AS `+sql).ReadAll(); err != nil {
@@ -50,4 +50,10 @@ func TestLookupsByIDUseThePrimaryKeyOnANewDatabase(t *testing.T) {
 			t.Errorf("%s reads no approvals: %v", name, lines)
 		}
 	}
+}
+
+func numbered(t *testing.T, sql string) string {
+	sql, _, err := pgx.NamedArgs{}.RewriteQuery(t.Context(), nil, sql, nil)
+	check(t, err)
+	return sql
 }

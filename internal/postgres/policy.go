@@ -53,8 +53,16 @@ func (s PolicyStore) Apply(
 		}
 		stored = StoredPolicy{Version: stored.Version + 1, Source: source, AppliedBy: caller.Name}
 		if err := tx.QueryRow(ctx, `
-			INSERT INTO policies (workspace_id, version, source, applied_by) VALUES ($1, $2, $3, $4) RETURNING applied_at`,
-			caller.Workspace.ID, stored.Version, source, caller.Name).Scan(&stored.AppliedAt); err != nil {
+			INSERT INTO policies (workspace_id, version, source, applied_by)
+			VALUES (@workspace_id, @version, @source, @applied_by)
+			RETURNING applied_at`,
+			named{
+				"workspace_id": caller.Workspace.ID,
+				"version":      stored.Version,
+				"source":       source,
+				"applied_by":   caller.Name,
+			},
+		).Scan(&stored.AppliedAt); err != nil {
 			return err
 		}
 		details["version"] = stored.Version

@@ -93,9 +93,20 @@ func changePrincipal(ctx context.Context, tx pgx.Tx, caller auth.Caller, p *auth
 		}
 	}
 	_, err := entryBy(caller, auth.EventPrincipalUpdated, p.Name, principalDetails(before, *p)).execRecorded(ctx, tx, `
-		UPDATE principals SET email = $3, owner = $4, groups = $5, disabled = $6, role = $7, slack_user = $8
-		WHERE workspace_id = $1 AND name = $2 AND (email, owner, groups, disabled, role, slack_user) <> ($3, $4, $5, $6, $7, $8)`,
-		p.Email, p.Owner, p.Groups, p.Disabled, p.Role, p.SlackUser)
+		UPDATE principals
+		SET email = @email, owner = @owner, groups = @groups, disabled = @disabled, role = @role, slack_user = @slack_user
+		WHERE workspace_id = @workspace_id AND name = @name
+		  AND (email, owner, groups, disabled, role, slack_user) <> (@email, @owner, @groups, @disabled, @role, @slack_user)`,
+		named{
+			"workspace_id": caller.Workspace.ID,
+			"name":         p.Name,
+			"email":        p.Email,
+			"owner":        p.Owner,
+			"groups":       p.Groups,
+			"disabled":     p.Disabled,
+			"role":         p.Role,
+			"slack_user":   p.SlackUser,
+		})
 	if violates(err, "principals_slack_user_is_unique") {
 		return problem.New(problem.PrincipalConflict, "the Slack member %s is linked to somebody else; unlink them first", p.SlackUser)
 	}
@@ -106,9 +117,18 @@ func changePrincipal(ctx context.Context, tx pgx.Tx, caller auth.Caller, p *auth
 func insertPrincipal(ctx context.Context, tx pgx.Tx, caller auth.Caller, wanted auth.Principal) (bool, error) {
 	wanted.Groups = auth.FoldGroups(wanted.Groups)
 	return entryBy(caller, auth.EventPrincipalCreated, wanted.Name, principalDetails(auth.Principal{}, wanted)).execRecorded(ctx, tx, `
-		INSERT INTO principals (workspace_id, name, name_key, role, email, owner, groups) VALUES ($1, $2, $3, $4, $5, $6, $7)
+		INSERT INTO principals (workspace_id, name, name_key, role, email, owner, groups)
+		VALUES (@workspace_id, @name, @name_key, @role, @email, @owner, @groups)
 		ON CONFLICT ON CONSTRAINT principals_name_is_unique DO NOTHING`,
-		ids.Fold(wanted.Name), wanted.Role, wanted.Email, wanted.Owner, wanted.Groups)
+		named{
+			"workspace_id": caller.Workspace.ID,
+			"name":         wanted.Name,
+			"name_key":     ids.Fold(wanted.Name),
+			"role":         wanted.Role,
+			"email":        wanted.Email,
+			"owner":        wanted.Owner,
+			"groups":       wanted.Groups,
+		})
 }
 
 // principalDetails leaves out the email, since the chain can never be erased.

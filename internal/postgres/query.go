@@ -11,6 +11,10 @@ import (
 
 const callTimeout = 10 * time.Second
 
+// planAfresh, as a query's first argument, has it planned for its own values and for the tables as they
+// are now. Otherwise it is prepared once on each connection, and the plan may be kept.
+const planAfresh = pgx.QueryExecModeCacheDescribe
+
 // bounded gives a call its time limit. It outlives a caller who hangs up, so that a commit is
 // always followed by its wake, and a cancelled query does not cost a connection.
 func bounded(ctx context.Context) (context.Context, context.CancelFunc) {
@@ -80,3 +84,6 @@ func lookUpAll[T any](ctx context.Context, p *pipeline, scan pgx.RowToFunc[T], s
 	}
 	return items, classify(scanErr)
 }
+
+// releaseRow frees a large row's buffer. Its connection would otherwise refer to it until it next reads a row as wide.
+func releaseRow(row pgx.CollectableRow) { clear(row.RawValues()) }

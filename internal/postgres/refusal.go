@@ -20,11 +20,12 @@ const (
 const recordRefusal = `
 	WITH counted AS (
 		INSERT INTO refusals AS r (workspace_id, subject, actor, entrance, type, details)
-		VALUES ($1, $2, $3, $4, $5, $6)
+		VALUES (@workspace_id, @subject, @actor, @entrance, @type, @details)
 		ON CONFLICT (workspace_id, subject, actor, entrance, type, details) DO UPDATE
 		SET repeats   = r.repeats + 1,
 		    last_at   = clock_timestamp(),
-		    report_at = coalesce(r.report_at, clock_timestamp() + least($7::interval * 2 ^ least(r.reports, 20), $8::interval))
+		    report_at = coalesce(r.report_at,
+		                         clock_timestamp() + least(@first_wait::interval * 2 ^ least(r.reports, 20), @longest_wait::interval))
 		RETURNING *
 	)
 	INSERT INTO event_outbox (workspace_id, type, occurred_at, actor, entrance, subject, details)
@@ -40,9 +41,16 @@ func (s EventStore) RecordRefusal(ctx context.Context, caller auth.Caller, event
 	actor := caller.Actor()
 	// Repeats all wait for one row. Sharing a commit keeps them from taking every connection meanwhile.
 	var batch statements
-	batch.Queue(recordRefusal, caller.Workspace.ID, approvalID, actor.Name, actor.Entrance, eventType, string(encoded),
-		firstReportAfter, longestReportAfter,
-	).Query(func(rows pgx.Rows) error {
+	batch.Queue(recordRefusal, named{
+		"workspace_id": caller.Workspace.ID,
+		"subject":      approvalID,
+		"actor":        actor.Name,
+		"entrance":     actor.Entrance,
+		"type":         eventType,
+		"details":      string(encoded),
+		"first_wait":   firstReportAfter,
+		"longest_wait": longestReportAfter,
+	}).Query(func(rows pgx.Rows) error {
 		rows.Close()
 		isFirst = rows.CommandTag().RowsAffected() > 0
 		return rows.Err()
@@ -60,7 +68,8 @@ const reportRepeats = `
 	), marked AS (
 		UPDATE refusals r SET reported = r.repeats, reports = r.reports + 1, report_at = NULL
 		FROM due d
-		WHERE (r.workspace_id, r.subject, r.actor, r.entrance, r.type, r.details) = (d.workspace_id, d.subject, d.actor, d.entrance, d.type, d.details)
+		WHERE (r.workspace_id, r.subject, r.actor, r.entrance, r.type, r.details)
+		    = (d.workspace_id, d.subject, d.actor, d.entrance, d.type, d.details)
 	)
 	INSERT INTO event_outbox (workspace_id, type, occurred_at, actor, entrance, subject, details)
 	SELECT workspace_id, type, last_at, actor, entrance, subject, format('%s,"repeats":%s}', left(details, -1), repeats - reported)
@@ -68,6 +77,6 @@ const reportRepeats = `
 
 // ReportRepeats writes an event for each of a batch of refusals whose repeats are due in the chain.
 func (s EventStore) ReportRepeats(ctx context.Context) error {
-	_, err := exec(ctx, s.pool, reportRepeats, pgx.QueryExecModeCacheDescribe, reportBatch)
+	_, err := exec(ctx, s.pool, reportRepeats, planAfresh, reportBatch)
 	return err
 }

@@ -37,8 +37,14 @@ func startSignIn(ctx context.Context, tx pgx.Tx, p auth.Principal, signIn auth.S
 	}
 	if _, err := exec(ctx, tx, `
 		INSERT INTO sign_ins (workspace_id, hash, principal_id, key_id, expires_at)
-		VALUES ($1, $2, $3, nullif($4, ''), clock_timestamp() + $5::interval)`,
-		p.Workspace.ID, tokenHash(signIn.Token), p.ID, keyID, signIn.Lifetime); err != nil {
+		VALUES (@workspace_id, @hash, @principal_id, nullif(@key_id, ''), clock_timestamp() + @lifetime::interval)`,
+		named{
+			"workspace_id": p.Workspace.ID,
+			"hash":         tokenHash(signIn.Token),
+			"principal_id": p.ID,
+			"key_id":       keyID,
+			"lifetime":     signIn.Lifetime,
+		}); err != nil {
 		return err
 	}
 	details := map[string]any{"method": method}

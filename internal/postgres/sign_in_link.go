@@ -27,8 +27,14 @@ func (s SignInStore) CreateLink(ctx context.Context, caller auth.Caller, name, t
 			return err
 		}
 		if _, err := exec(ctx, tx, `
-			INSERT INTO sign_in_links (workspace_id, hash, principal_id, expires_at) VALUES ($1, $2, $3, clock_timestamp() + $4::interval)`,
-			p.Workspace.ID, tokenHash(token), p.ID, auth.LinkLifetime); err != nil {
+			INSERT INTO sign_in_links (workspace_id, hash, principal_id, expires_at)
+			VALUES (@workspace_id, @hash, @principal_id, clock_timestamp() + @lifetime::interval)`,
+			named{
+				"workspace_id": p.Workspace.ID,
+				"hash":         tokenHash(token),
+				"principal_id": p.ID,
+				"lifetime":     auth.LinkLifetime,
+			}); err != nil {
 			return err
 		}
 		return entryBy(caller, auth.EventLinkCreated, p.Name, nil).record(ctx, tx)

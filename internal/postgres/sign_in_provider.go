@@ -129,9 +129,18 @@ func readAccount(ctx context.Context, tx pgx.Tx, p auth.Principal) (auth.Account
 func saveAccount(ctx context.Context, tx pgx.Tx, p auth.Principal, a auth.Account) error {
 	_, err := exec(ctx, tx, `
 		INSERT INTO provider_accounts (workspace_id, principal_id, issuer, subject, made_principal, groups, lapsed)
-		VALUES ($1, $2, $3, $4, $5, $6, $7)
-		ON CONFLICT (workspace_id, principal_id) DO UPDATE SET issuer = $3, subject = $4, groups = $6, lapsed = $7`,
-		p.Workspace.ID, p.ID, a.Issuer, a.Subject, a.MadePrincipal, a.Groups, a.Lapsed)
+		VALUES (@workspace_id, @principal_id, @issuer, @subject, @made_principal, @groups, @lapsed)
+		ON CONFLICT (workspace_id, principal_id)
+		DO UPDATE SET issuer = @issuer, subject = @subject, groups = @groups, lapsed = @lapsed`,
+		named{
+			"workspace_id":   p.Workspace.ID,
+			"principal_id":   p.ID,
+			"issuer":         a.Issuer,
+			"subject":        a.Subject,
+			"made_principal": a.MadePrincipal,
+			"groups":         a.Groups,
+			"lapsed":         a.Lapsed,
+		})
 	return err
 }
 

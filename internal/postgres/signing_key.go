@@ -63,8 +63,11 @@ func (s SigningKeyStore) withSigningKeys(ctx context.Context, work func(context.
 func fillSigningKeys(ctx context.Context, tx pgx.Tx, box *secrets.Box) error {
 	for _, state := range []signing.State{signing.Current, signing.Next} {
 		key := signing.Generate(box)
-		if _, err := tx.Exec(ctx, `INSERT INTO signing_keys (id, state, public_key, seed) VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING`,
-			key.ID, state, key.Public, key.EncryptedSeed); err != nil {
+		if _, err := tx.Exec(ctx, `
+			INSERT INTO signing_keys (id, state, public_key, seed)
+			VALUES (@id, @state, @public_key, @seed)
+			ON CONFLICT DO NOTHING`,
+			named{"id": key.ID, "state": state, "public_key": key.Public, "seed": key.EncryptedSeed}); err != nil {
 			return err
 		}
 	}

@@ -11,7 +11,7 @@ import (
 // SumTallies adds up a period's tallies. Of the tools, it keeps the stats.MaxTools with the most
 // actions. Periods differ widely, so the plans are made afresh each time.
 func (s StatsStore) SumTallies(ctx context.Context, workspaceID int64, period stats.Period) (stats.Sums, error) {
-	const inPeriod = ` FROM stats_days WHERE workspace_id = $1 AND day BETWEEN $2 AND $3`
+	const inPeriod = ` FROM stats_days WHERE workspace_id = @workspace_id AND day BETWEEN @since AND @until`
 	ctx, cancel := bounded(ctx)
 	defer cancel()
 	var (
@@ -22,9 +22,15 @@ func (s StatsStore) SumTallies(ctx context.Context, workspaceID int64, period st
 	sums := stats.Sums{}
 	// Under an OR, the busiest names are found once and hashed, and cannot become the inside of a loop.
 	rows, _ := s.pool.Query(ctx, `
-		SELECT dimension, name, tally`+inPeriod+` AND (dimension <> $4 OR name IN (
-			SELECT name`+inPeriod+` AND dimension = $4 GROUP BY name ORDER BY sum(actions) DESC, name LIMIT $5))`,
-		pgx.QueryExecModeCacheDescribe, workspaceID, period.Since, period.Until, stats.ByTool, stats.MaxTools)
+		SELECT dimension, name, tally`+inPeriod+` AND (dimension <> @by_tool OR name IN (
+			SELECT name`+inPeriod+` AND dimension = @by_tool GROUP BY name ORDER BY sum(actions) DESC, name LIMIT @max_tools))`,
+		planAfresh, named{
+			"workspace_id": workspaceID,
+			"since":        period.Since,
+			"until":        period.Until,
+			"by_tool":      stats.ByTool,
+			"max_tools":    stats.MaxTools,
+		})
 	_, err := pgx.ForEachRow(rows, []any{&dimension, &name, &encoded}, func() error {
 		return sums.Of(dimension, name).AddEncoded(encoded)
 	})

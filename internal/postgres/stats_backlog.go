@@ -57,7 +57,7 @@ func (s StatsStore) BacklogByAge(ctx context.Context, workspaceID int64) (stats.
 	ages := stats.BacklogAges()
 	groups, err := all(ctx, s.pool, pgx.RowToStructByPos[group], `
 		SELECT width_bucket(statement_timestamp() - created_at, $2::interval[]), count(*), statement_timestamp() - min(created_at)
-		FROM approvals WHERE workspace_id = $1 AND status = 'pending' GROUP BY 1`, pgx.QueryExecModeCacheDescribe, workspaceID, ages[1:])
+		FROM approvals WHERE workspace_id = $1 AND status = 'pending' GROUP BY 1`, planAfresh, workspaceID, ages[1:])
 	backlog := stats.Backlog{ByAge: make([]int, len(ages))}
 	for _, g := range groups {
 		backlog.ByAge[g.Index] = g.Pending

@@ -28,19 +28,28 @@ const selectCountable = `
 		SELECT e.seq, e.type, e.occurred_at, e.actor, e.entrance, e.subject, e.details, a.*,
 		       sum(pg_column_size(a.tools)) OVER (ORDER BY e.seq ROWS UNBOUNDED PRECEDING) AS tool_bytes
 		FROM events e, LATERAL (
-			SELECT agent_id, tools, created_at, version, policy_version FROM approvals WHERE workspace_id = $1 AND id = e.subject OFFSET 0
+			SELECT agent_id, tools, created_at, version, policy_version FROM approvals
+			WHERE workspace_id = @workspace_id AND id = e.subject OFFSET 0
 		) a
-		WHERE e.workspace_id = $1 AND e.seq > $2 AND e.seq <= $3 AND e.type = ANY ($4)
+		WHERE e.workspace_id = @workspace_id AND e.seq > @after AND e.seq <= @through AND e.type = ANY (@types)
 	)
-	SELECT seq, tool_bytes >= $5, type, occurred_at, actor, entrance, details,
-	       (SELECT name FROM principals WHERE workspace_id = $1 AND id = agent_id), tools, created_at,
+	SELECT seq, tool_bytes >= @max_tool_bytes, type, occurred_at, actor, entrance, details,
+	       (SELECT name FROM principals WHERE workspace_id = @workspace_id AND id = agent_id),
+	       tools, created_at,
 	       coalesce(CASE WHEN version > 1 THEN (
-	           SELECT v.occurred_at FROM events v WHERE v.subject = t.subject AND v.seq < t.seq AND v.type = 'approval.voted'
-	              AND substring(v.details FROM '"version":(\d+)')::int < substring(t.details FROM '"version":(\d+)')::int
-	           ORDER BY v.seq DESC LIMIT 1) END, created_at),
+	           SELECT v.occurred_at FROM events v
+	           WHERE v.subject = t.subject AND v.seq < t.seq AND v.type = 'approval.voted'
+	             AND substring(v.details FROM '"version":(\d+)')::int < substring(t.details FROM '"version":(\d+)')::int
+	           ORDER BY v.seq DESC LIMIT 1
+	       ) END, created_at),
 	       CASE WHEN policy_version > 0 AND (type NOT IN ('approval.voted', 'approval.decided') OR details LIKE '%"on_timeout":%') THEN (
-	           SELECT c.details FROM events c WHERE c.subject = t.subject AND c.type = 'approval.created' ORDER BY c.seq LIMIT 1) END
-	FROM taken t WHERE tool_bytes - pg_column_size(tools) < $5 ORDER BY seq`
+	           SELECT c.details FROM events c
+	           WHERE c.subject = t.subject AND c.type = 'approval.created'
+	           ORDER BY c.seq LIMIT 1
+	       ) END
+	FROM taken t
+	WHERE tool_bytes - pg_column_size(tools) < @max_tool_bytes
+	ORDER BY seq`
 
 // Counted is where a workspace's tallies stand after one run.
 type Counted struct {
@@ -97,7 +106,13 @@ func readCountable(ctx context.Context, tx pgx.Tx, workspaceID int64, from Count
 		details, creation []byte
 	)
 	through := min(from.Seq+countBatch, from.Head)
-	rows, _ := tx.Query(ctx, selectCountable, pgx.QueryExecModeCacheDescribe, workspaceID, from.Seq, through, stats.EventTypes(), countToolBytes)
+	rows, _ := tx.Query(ctx, selectCountable, planAfresh, named{
+		"workspace_id":   workspaceID,
+		"after":          from.Seq,
+		"through":        through,
+		"types":          stats.EventTypes(),
+		"max_tool_bytes": countToolBytes,
+	})
 	_, err := pgx.ForEachRow(rows, []any{
 		&seq, &full, &e.Type, &e.At, &e.Actor.Name, &e.Actor.Entrance, &details, &e.Agent, &e.Tools, &e.AskedAt, &e.ShownAt, &creation,
 	}, func() error {
@@ -127,9 +142,16 @@ func addToTallies(ctx context.Context, tx pgx.Tx, workspaceID int64, batch *stat
 	var encoded []byte
 	tallies := map[stats.Key]stats.Tally{}
 	rows, _ := tx.Query(ctx, `
-		SELECT k.*, d.tally FROM unnest($2::date[], $3::text[], $4::text[]) k (day, dimension, name), LATERAL (
-			SELECT tally FROM stats_days WHERE (workspace_id, day, dimension, name) = ($1, k.day, k.dimension, k.name) OFFSET 0
-		) d`, pgx.QueryExecModeCacheDescribe, workspaceID, wanted.days, wanted.dimensions, wanted.names)
+		SELECT k.*, d.tally
+		FROM unnest(@days::date[], @dimensions::text[], @names::text[]) k (day, dimension, name), LATERAL (
+			SELECT tally FROM stats_days
+			WHERE (workspace_id, day, dimension, name) = (@workspace_id, k.day, k.dimension, k.name) OFFSET 0
+		) d`, planAfresh, named{
+		"workspace_id": workspaceID,
+		"days":         wanted.days,
+		"dimensions":   wanted.dimensions,
+		"names":        wanted.names,
+	})
 	if _, err := pgx.ForEachRow(rows, []any{&key.Day, &key.Dimension, &key.Name, &encoded}, func() error {
 		tallies[key] = stats.Tally{}
 		return tallies[key].AddEncoded(encoded)
@@ -145,9 +167,17 @@ func addToTallies(ctx context.Context, tx pgx.Tx, workspaceID int64, batch *stat
 	}
 	_, err := tx.Exec(ctx, `
 		INSERT INTO stats_days (workspace_id, day, dimension, name, actions, tally)
-		SELECT $1, * FROM unnest($2::date[], $3::text[], $4::text[], $5::bigint[], $6::bytea[])
+		SELECT @workspace_id, *
+		FROM unnest(@days::date[], @dimensions::text[], @names::text[], @actions::bigint[], @tallies::bytea[])
 		ON CONFLICT (workspace_id, day, dimension, name) DO UPDATE SET actions = excluded.actions, tally = excluded.tally`,
-		workspaceID, changed.days, changed.dimensions, changed.names, changed.actions, changed.tallies)
+		named{
+			"workspace_id": workspaceID,
+			"days":         changed.days,
+			"dimensions":   changed.dimensions,
+			"names":        changed.names,
+			"actions":      changed.actions,
+			"tallies":      changed.tallies,
+		})
 	return err
 }
 

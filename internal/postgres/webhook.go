@@ -62,8 +62,17 @@ func (s WebhookStore) CreateIf(ctx context.Context, caller auth.Caller, e *webho
 		}
 		if err := tx.QueryRow(ctx, `
 			INSERT INTO webhooks (workspace_id, id, url, events, agent_id, secret)
-			VALUES ($1, $2, $3, $4, nullif($5::bigint, 0), $6) RETURNING created_at`,
-			caller.Workspace.ID, e.ID, e.URL, e.Events, e.AgentID, e.EncryptedSecrets[0]).Scan(&e.CreatedAt); err != nil {
+			VALUES (@workspace_id, @id, @url, @events, nullif(@agent_id::bigint, 0), @secret)
+			RETURNING created_at`,
+			named{
+				"workspace_id": caller.Workspace.ID,
+				"id":           e.ID,
+				"url":          e.URL,
+				"events":       e.Events,
+				"agent_id":     e.AgentID,
+				"secret":       e.EncryptedSecrets[0],
+			},
+		).Scan(&e.CreatedAt); err != nil {
 			return err
 		}
 		return entryBy(caller, webhook.EventCreated, e.ID, details).record(ctx, tx)
@@ -75,14 +84,24 @@ func (s WebhookStore) CreateIf(ctx context.Context, caller auth.Caller, e *webho
 func (s WebhookStore) RotateSecret(ctx context.Context, caller auth.Caller, id string, encrypted, seen []byte) (bool, error) {
 	return s.change(ctx, entryBy(caller, webhook.EventRotated, id, nil), `
 		UPDATE webhooks
-		SET secret = $3, previous_secret = secret, previous_secret_until = clock_timestamp() + make_interval(secs => $4)
-		WHERE workspace_id = $1 AND id = $2 AND secret = coalesce($5, secret)`, encrypted, webhook.RotationOverlap.Seconds(), seen)
+		SET secret                = @secret,
+		    previous_secret       = secret,
+		    previous_secret_until = clock_timestamp() + make_interval(secs => @overlap_seconds)
+		WHERE workspace_id = @workspace_id AND id = @id AND secret = coalesce(@seen, secret)`,
+		named{
+			"workspace_id":    caller.Workspace.ID,
+			"id":              id,
+			"secret":          encrypted,
+			"overlap_seconds": webhook.RotationOverlap.Seconds(),
+			"seen":            seen,
+		})
 }
 
 // Enable undoes a receiver's 410.
 func (s WebhookStore) Enable(ctx context.Context, caller auth.Caller, id string) error {
 	_, err := s.change(ctx, entryBy(caller, webhook.EventEnabled, id, nil), `
-		UPDATE webhooks SET disabled_at = NULL WHERE workspace_id = $1 AND id = $2 AND disabled_at IS NOT NULL`)
+		UPDATE webhooks SET disabled_at = NULL WHERE workspace_id = $1 AND id = $2 AND disabled_at IS NOT NULL`,
+		caller.Workspace.ID, id)
 	return err
 }
 
@@ -90,7 +109,7 @@ func (s WebhookStore) Enable(ctx context.Context, caller auth.Caller, id string)
 func (s WebhookStore) Delete(ctx context.Context, caller auth.Caller, id string) error {
 	return s.inTx(ctx, func(ctx context.Context, tx pgx.Tx) error {
 		deleted, err := entryBy(caller, webhook.EventDeleted, id, nil).execRecorded(ctx, tx, `
-			DELETE FROM webhooks WHERE workspace_id = $1 AND id = $2`)
+			DELETE FROM webhooks WHERE workspace_id = $1 AND id = $2`, caller.Workspace.ID, id)
 		if deleted && err == nil {
 			_, err = exec(ctx, tx, `DELETE FROM river_job WHERE queue = $1 AND finalized_at IS NULL`, id)
 		}
