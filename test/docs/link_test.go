@@ -31,9 +31,11 @@ func TestEveryPageNamedInSourceExists(t *testing.T) {
 	pages := readPages(t)
 	mention := regexp.MustCompile(`(?:^|[^\w/.-]|\.\./)(docs/[\w/-]+\.md)(?:#([\w-]+))?`)
 	for _, name := range sourceFiles(t) {
-		content := readFile(t, name)
-		// Searching for the pattern alone would take seconds.
-		for line := range strings.Lines(content) {
+		if _, isPage := pages[name]; isPage {
+			continue
+		}
+		for line := range strings.Lines(readFile(t, name)) {
+			// The pattern alone would take seconds.
 			if !strings.Contains(line, "docs/") {
 				continue
 			}

@@ -20,7 +20,6 @@ const root = "../.."
 
 // A page is what the tests need of one Markdown file.
 type page struct {
-	path    string
 	links   []string // The destinations of its links and images, as written.
 	anchors map[string]bool
 	blocks  []block
@@ -28,9 +27,21 @@ type page struct {
 
 // A block is a fenced block of code.
 type block struct {
-	info string // What follows the opening fence, such as "sh".
-	text string
-	line int
+	language string
+	// options are the words after the language, such as terminal=agent. GitHub does not show them.
+	options map[string]string
+	text    string
+	place   string // PAGE:LINE
+}
+
+func newBlock(info, text, place string) block {
+	words := strings.Fields(info)
+	b := block{language: words[0], options: map[string]string{}, text: text, place: place}
+	for _, word := range words[1:] {
+		name, value, _ := strings.Cut(word, "=")
+		b.options[name] = value
+	}
+	return b
 }
 
 func readPage(t *testing.T, name string) page {
@@ -40,7 +51,7 @@ func readPage(t *testing.T, name string) page {
 
 func parsePage(name, markdown string) page {
 	source := []byte(markdown)
-	p := page{path: name, anchors: map[string]bool{}}
+	p := page{anchors: map[string]bool{}}
 	document := goldmark.New(goldmark.WithExtensions(extension.Table)).Parser().Parse(text.NewReader(source))
 	visit(document, func(node ast.Node) {
 		switch node := node.(type) {
@@ -52,11 +63,9 @@ func parsePage(name, markdown string) page {
 			p.addAnchor(plainText(node, source))
 		case *ast.FencedCodeBlock:
 			if node.Info != nil {
-				p.blocks = append(p.blocks, block{
-					info: string(node.Info.Value(source)),
-					text: string(node.Lines().Value(source)),
-					line: 1 + strings.Count(markdown[:node.Info.Segment.Start], "\n"),
-				})
+				line := 1 + strings.Count(markdown[:node.Info.Segment.Start], "\n")
+				place := fmt.Sprintf("%s:%d", name, line)
+				p.blocks = append(p.blocks, newBlock(string(node.Info.Value(source)), string(node.Lines().Value(source)), place))
 			}
 		}
 	})
@@ -121,19 +130,22 @@ func sourceFiles(t *testing.T) []string {
 		}
 		return nil
 	})
-	if err != nil {
-		t.Fatal(err)
-	}
+	must(t, err)
 	return names
 }
 
 func readFile(t *testing.T, name string) string {
 	t.Helper()
 	content, err := os.ReadFile(path.Join(root, name))
+	must(t, err)
+	return string(content)
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
 	if err != nil {
 		t.Fatal(err)
 	}
-	return string(content)
 }
 
 func TestHeadingsGetTheAnchorsThatGitHubGives(t *testing.T) {
