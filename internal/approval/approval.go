@@ -74,12 +74,6 @@ type Approval struct {
 	// Repeats means that Earlier may have something.
 	Repeats bool
 	Earlier []EarlierAsk
-	// Redacted marks a copy in which values are masked. It has no resume.
-	Redacted bool
-	// MaskedKinds has, by action and JSON pointer, the kind of each masked argument that is not a string.
-	MaskedKinds map[int]map[string]rawjson.Kind
-	// OpenToCaller says, in a copy for one person, which actions they may vote on.
-	OpenToCaller []bool
 
 	CreatedAt time.Time
 	ExpiresAt time.Time
@@ -94,6 +88,8 @@ type Approval struct {
 
 	// granted marks the copy that goes to the holder of the claim, who alone still sees a resume.
 	granted bool
+	// redacted marks a copy in which values are masked.
+	redacted bool
 }
 
 // RequestContent is the content that an approval is created with, in the JSON form that is stored.

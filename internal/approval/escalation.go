@@ -190,3 +190,25 @@ func ToNotify(eventType string, details rawjson.Value) (channels []string) {
 	}
 	return nil
 }
+
+// Escalation is one that is still to come. It has no Groups if it only tells more people.
+type Escalation struct {
+	At     time.Time
+	Groups []string
+}
+
+// NextEscalation plays the schedules forward on a copy, so that it cannot disagree with them. It is
+// nil if the deadline comes first.
+func (a *Approval) NextEscalation() *Escalation {
+	later := *a
+	for at := later.NextStepAt(); at != nil && at.Before(a.ExpiresAt); at = later.NextStepAt() {
+		later.AsOf = *at
+		change := later.TakeDueSteps()
+		if change.Event == EventEscalated {
+			groups, _ := change.Details["reviewers"].([]string)
+			return &Escalation{*at, groups}
+		}
+		later = *change.To
+	}
+	return nil
+}

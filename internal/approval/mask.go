@@ -73,20 +73,8 @@ func (a *Approval) MaskedNames() (names []string) {
 	return names
 }
 
-// For returns the approval as a person who decides sees it.
-func (a *Approval) For(person Person) *Approval {
-	if a.Status != Pending || a.PolicyVersion == 0 {
-		return a.Masked()
-	}
-	theirs := *a.Masked()
-	for _, review := range a.Reviews() {
-		theirs.OpenToCaller = append(slices.Clip(theirs.OpenToCaller), a.CanDecide(person, review))
-	}
-	return &theirs
-}
-
-// Masked returns the approval as anybody but its own agent may see it.
-func (a *Approval) Masked() *Approval {
+// masked returns the approval with its secrets hidden, or itself if it has none.
+func (a *Approval) masked() *Approval {
 	return a.maskedBy(a.newMasker())
 }
 
@@ -107,8 +95,8 @@ func (a *Approval) maskedBy(m *masker) *Approval {
 	}
 	if m != nil {
 		masked.Request, masked.ResponseContent = m.request(a.Request), m.answer(a)
-		masked.Digest, masked.Redacted = "", true
-		masked.MaskedKinds = maskedKinds(a, &masked)
+		masked.Digest = ""
+		masked.redacted = true
 	}
 	return &masked
 }

@@ -16,7 +16,7 @@ func (a *Approval) CheckMaskedSize() error {
 		return nil
 	}
 	// Its actions' copies of a schema may have taken it that far already.
-	if masked := a.Masked().ContentBytes(); masked > max(maxMaskedBytes, size+largeContent) {
+	if masked := a.masked().ContentBytes(); masked > max(maxMaskedBytes, size+largeContent) {
 		return problem.New(problem.BodyTooLarge, "with the policy's masks this would have %d bytes, and may have %d; "+
 			"send less at once, or have an admin mask a whole list in place of each of its elements", masked, maxMaskedBytes)
 	}

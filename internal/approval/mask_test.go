@@ -36,7 +36,7 @@ func TestEveryFieldOfARequestIsMasked(t *testing.T) {
 	a.Actions[0].Args = rawjson.Value(`{"card":"` + secret + `"}`)
 
 	before, _ := rawjson.Marshal(a.Request)
-	masked, _ := rawjson.Marshal(a.Masked().Request)
+	masked, _ := rawjson.Marshal(a.ForOthers().Request)
 	if strings.Contains(string(masked), secret) {
 		t.Errorf("got %s", masked)
 	}

@@ -45,7 +45,7 @@ func (a *Approval) nextIfThawed() Next {
 // ResumeDecisions returns what the framework is to be told, one for each action, or nil unless
 // Next is Resume. Every rejection has a message.
 func (a *Approval) ResumeDecisions() []Decision {
-	if a.Next() != Resume || a.Redacted {
+	if a.Next() != Resume || a.redacted {
 		return nil
 	}
 	decisions := make([]Decision, len(a.Actions))

@@ -2,9 +2,9 @@ package approval
 
 import "slices"
 
-// ForAgent returns the approval as an agent may see it, which is without any result or replacement
-// that has not been released. The agent that asks may be a gate, whose caller holds the same key.
-func (a *Approval) ForAgent() *Approval {
+// withoutUnreleasedResults leaves out any result or replacement that people have not released. The
+// agent that asks may be a gate, whose caller holds the same key.
+func (a *Approval) withoutUnreleasedResults() *Approval {
 	if !slices.ContainsFunc(a.Actions, Action.ReviewsResult) {
 		return a
 	}

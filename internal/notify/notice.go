@@ -46,7 +46,7 @@ type Notice struct {
 	Tools    []string
 	Deadline time.Time
 	// Approval is masked, and as it is now. It has content only for a type that ShowsContent, and is nil for a digest and a test.
-	Approval *approval.Approval
+	Approval *approval.View
 	// Count is how many approvals a digest stands for, and Escalated how many of them have escalated.
 	Count, Escalated int
 }

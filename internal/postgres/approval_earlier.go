@@ -153,7 +153,7 @@ func (s ApprovalStore) maskedDecisions(ctx context.Context, workspaceID int64, c
 		) whole`, named{"workspace_id": workspaceID, "ids": wanted, "max_bytes": maxEarlierDecisionBytes})
 	decisions := map[actionOf]approval.Decision{}
 	for i := range found {
-		for position, review := range found[i].Masked().Reviews() {
+		for position, review := range found[i].ForOthers().Reviews() {
 			if !review.Open() {
 				decisions[actionOf{found[i].ID, position}] = *review.Decision
 			}

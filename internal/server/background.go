@@ -3,6 +3,7 @@ package server
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"sync"
 	"time"
 
@@ -30,52 +31,55 @@ const notifyPausePerTopic = 3 * time.Millisecond
 // background is the work that no request asks for. It outlives the requests during a stop, so
 // that their last changes are announced and sealed.
 type background struct {
-	service.Replica
+	store  *postgres.Store
+	bus    *wake.Bus
 	queue  *postgres.DeliveryQueue
 	cancel context.CancelFunc
 	loops  sync.WaitGroup
 }
 
-func startBackground(
-	ctx context.Context, config Config, approvals *service.Approvals, erasures service.Erasures, queue *postgres.DeliveryQueue,
-) *background {
+func startBackground(ctx context.Context, config Config, svc *service.Service) (*background, error) {
+	queue, err := config.Store.StartDeliveryQueue(ctx, svc.Deliverer.Deliver, svc.Notifier.Send, config.Logger)
+	if err != nil {
+		return nil, fmt.Errorf("starting deliveries: %w", err)
+	}
 	ctx, cancel := context.WithCancel(context.WithoutCancel(ctx))
-	b := &background{Replica: approvals.Replica, queue: queue, cancel: cancel}
+	b := &background{store: config.Store, bus: svc.Bus, queue: queue, cancel: cancel}
 	listen := func(ctx context.Context) error {
-		return b.Store.Listen(ctx, b.Bus.Missed.Raise, func(topic wake.Topic) { b.Bus.Local.Wake(topic, nil) })
+		return b.store.Listen(ctx, b.bus.Missed.Raise, func(topic wake.Topic) { b.bus.Local.Wake(topic, nil) })
 	}
 	checkpoints := func(ctx context.Context) ([]string, error) {
-		return b.Store.Events.QueueCheckpoints(ctx, cmp.Or(config.CheckpointEvery, DefaultCheckpointEvery))
+		return b.store.Events.QueueCheckpoints(ctx, cmp.Or(config.CheckpointEvery, DefaultCheckpointEvery))
 	}
 	loops := []loop{
-		{name: "held callbacks", work: b.thenOpen(b.Store.Webhooks.ReleaseCallbacks), every: time.Second},
-		{name: "repeated refusals", work: b.Store.Events.ReportRepeats, every: time.Second},
-		{name: "withheld answers", work: b.thenOpen(b.Store.Freezes.ResendWithheld), every: time.Second},
+		{name: "held callbacks", work: b.thenOpen(b.store.Webhooks.ReleaseCallbacks), every: time.Second},
+		{name: "repeated refusals", work: b.store.Events.ReportRepeats, every: time.Second},
+		{name: "withheld answers", work: b.thenOpen(b.store.Freezes.ResendWithheld), every: time.Second},
 		{name: "checkpoints", work: b.thenOpen(checkpoints), every: time.Second},
-		{name: "sealer", work: b.seal, every: time.Second, sooner: b.Bus.Unsealed, settle: time.Millisecond},
-		{name: "notifier", work: b.notify, every: 100 * time.Millisecond, sooner: b.Bus.Remote.Urgent},
-		{name: "waiter sweep", work: approvals.SweepWaiters, every: time.Second, sooner: b.Bus.Missed},
-		{name: "expiry sweep", work: approvals.SweepOverdue, every: time.Second},
-		{name: "reminders and escalations", work: approvals.SweepEscalations, every: time.Second},
-		{name: "statistics", work: service.Stats{Approvals: approvals}.CatchUp, every: 3 * time.Second},
-		{name: "standby watch", work: b.Store.WatchStandby, every: time.Second},
-		{name: "key sweep", work: b.Keys.Sweep, every: auth.SweepEvery},
+		{name: "sealer", work: b.seal, every: time.Second, sooner: b.bus.Unsealed, settle: time.Millisecond},
+		{name: "notifier", work: b.notify, every: 100 * time.Millisecond, sooner: b.bus.Remote.Urgent},
+		{name: "waiter sweep", work: svc.Approvals.SweepWaiters, every: time.Second, sooner: b.bus.Missed},
+		{name: "expiry sweep", work: svc.Approvals.SweepOverdue, every: time.Second},
+		{name: "reminders and escalations", work: svc.Approvals.SweepEscalations, every: time.Second},
+		{name: "statistics", work: svc.Stats.CatchUp, every: 3 * time.Second},
+		{name: "standby watch", work: b.store.WatchStandby, every: time.Second},
+		{name: "key sweep", work: svc.Keys.Sweep, every: auth.SweepEvery},
 		{name: "delivery queues", work: queue.Reconcile, every: time.Second},
 		{name: "job upkeep", work: queue.KeepUp, every: postgres.UpkeepEvery},
-		{name: "label samples", work: (&postgres.LabelSamples{Store: b.Store}).Refresh, every: time.Minute},
+		{name: "label samples", work: (&postgres.LabelSamples{Store: b.store}).Refresh, every: time.Minute},
 		{name: "delivery log pruning", work: b.prune, every: time.Hour},
-		{name: "sign-in pruning", work: b.Store.SignIns.Prune, every: time.Hour},
+		{name: "sign-in pruning", work: b.store.SignIns.Prune, every: time.Hour},
 	}
-	if b.Store.CanListen() {
+	if b.store.CanListen() {
 		loops = append(loops, loop{name: "listener", work: listen, every: time.Second})
 	}
 	if config.Retention > 0 {
-		loops = append(loops, retentionLoop(erasures, config.Retention, config.Logger))
+		loops = append(loops, retentionLoop(svc.Erasures, config.Retention, config.Logger))
 	}
 	for _, l := range loops {
 		b.loops.Go(func() { l.run(ctx, config.Logger) })
 	}
-	return b
+	return b, nil
 }
 
 // thenOpen follows work that queues deliveries by opening their endpoints' queues.
@@ -101,16 +105,16 @@ func (b *background) stop(ctx context.Context) error {
 }
 
 func (b *background) seal(ctx context.Context) error {
-	sealed, err := b.Store.Events.Seal(ctx)
+	sealed, err := b.store.Events.Seal(ctx)
 	if err != nil {
 		return err
 	}
 	for _, workspaceID := range sealed.Workspaces {
-		b.Bus.Publish(wake.Topic{WorkspaceID: workspaceID}, nil)
+		b.bus.Publish(wake.Topic{WorkspaceID: workspaceID}, nil)
 	}
 	err = b.queue.Open(sealed.Webhooks...)
 	if sealed.More {
-		b.Bus.Unsealed.Raise()
+		b.bus.Unsealed.Raise()
 	}
 	if sealed.Events < postgres.SealBatch {
 		gather(ctx, min(shortestSealPause+time.Duration(sealed.Events)*sealPausePerEvent, longestSealPause))
@@ -119,14 +123,14 @@ func (b *background) seal(ctx context.Context) error {
 }
 
 func (b *background) notify(ctx context.Context) error {
-	topics := b.Bus.Remote.Take()
+	topics := b.bus.Remote.Take()
 	defer gather(ctx, min(time.Duration(len(topics)-1)*notifyPausePerTopic, longestNotifyPause))
-	return b.Store.Notify(ctx, topics)
+	return b.store.Notify(ctx, topics)
 }
 
 func (b *background) prune(ctx context.Context) error {
 	for ctx.Err() == nil {
-		if found, err := b.Store.Webhooks.PruneDeliveries(ctx); !found {
+		if found, err := b.store.Webhooks.PruneDeliveries(ctx); !found {
 			return err
 		}
 	}

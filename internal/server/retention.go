@@ -2,16 +2,16 @@ package server
 
 import (
 	"context"
-	"fmt"
 	"log/slog"
 	"time"
 
+	"github.com/approvald/approvald/internal/platform/duration"
 	"github.com/approvald/approvald/internal/service"
 )
 
 // retentionLoop logs its period and what it erases, since nobody asks for that and nothing undoes it.
-func retentionLoop(erasures service.Erasures, period time.Duration, logger *slog.Logger) loop {
-	logger = logger.With("period", inDaysIfWhole(period))
+func retentionLoop(erasures *service.Erasures, period time.Duration, logger *slog.Logger) loop {
+	logger = logger.With("period", duration.Format(period))
 	logger.Info("retention is on, and erases the content of approvals this long after they close")
 	return loop{name: "retention", every: min(period, time.Minute), work: func(ctx context.Context) error {
 		erased, err := erasures.ApplyRetention(ctx, period)
@@ -20,12 +20,4 @@ func retentionLoop(erasures service.Erasures, period time.Duration, logger *slog
 		}
 		return err
 	}}
-}
-
-func inDaysIfWhole(period time.Duration) string {
-	const day = 24 * time.Hour
-	if period%day == 0 {
-		return fmt.Sprintf("%dd", period/day)
-	}
-	return period.String()
 }

@@ -13,26 +13,19 @@ import (
 	"net/http"
 	"time"
 
-	"golang.org/x/sync/semaphore"
-
-	"github.com/approvald/approvald/internal/approval/receipt"
-	"github.com/approvald/approvald/internal/auth"
 	"github.com/approvald/approvald/internal/auth/oidc"
 	"github.com/approvald/approvald/internal/notify"
 	"github.com/approvald/approvald/internal/notify/webhook"
 	"github.com/approvald/approvald/internal/platform/httplimit"
-	"github.com/approvald/approvald/internal/platform/metrics"
 	"github.com/approvald/approvald/internal/platform/secrets"
-	"github.com/approvald/approvald/internal/platform/signing"
 	"github.com/approvald/approvald/internal/platform/tracing"
 	"github.com/approvald/approvald/internal/postgres"
-	"github.com/approvald/approvald/internal/postgres/wake"
 	"github.com/approvald/approvald/internal/service"
 	"github.com/approvald/approvald/internal/transport/limit"
 	"github.com/approvald/approvald/internal/transport/longpoll"
+	"github.com/approvald/approvald/internal/transport/middleware"
 	"github.com/approvald/approvald/internal/transport/rest"
 	"github.com/approvald/approvald/internal/transport/slack"
-	"github.com/approvald/approvald/internal/transport/web"
 )
 
 // DefaultMaxPending is how many approvals one agent may have pending.
@@ -91,48 +84,38 @@ func Run(ctx context.Context, config Config) error {
 	if err := config.Store.SigningKeys.Ensure(context.WithoutCancel(ctx), config.Secrets); err != nil {
 		return fmt.Errorf("making signing keys: %w", err)
 	}
-	replica := service.Replica{
-		Signing:  signing.NewKeyring(config.Store.SigningKeys.List, config.Secrets),
-		Store:    config.Store,
-		Keys:     auth.NewAuthenticator(config.Store.Principals),
-		Bus:      wake.NewBus(),
-		Metrics:  metrics.New(config.Store.BacklogsAndReadiness),
-		Stopping: ctx.Done(),
-	}
-	approvals := service.NewApprovals(replica, service.Limits{
-		MaxPending: config.MaxPending, ReceiptLifetime: cmp.Or(config.ReceiptLifetime, receipt.DefaultLifetime),
-	})
 	config.Timeouts = config.Timeouts.OrDefaults()
-	lot := longpoll.NewLot(config.Listener.Addr(), longpoll.Timeouts{Write: config.Timeouts.Reply, Idle: httplimit.IdleTimeout}, config.WaitsInHandlers)
 	sender := webhook.NewSender(config.Guard)
 	defer sender.Close()
-	notifier := newNotifier(config, approvals, sender)
-	api := newAPI(config, notifier, lot)
-	handler, err := newHandler(config, api)
+	svc := newService(config, sender, ctx.Done())
+	lot := longpoll.NewLot(config.Listener.Addr(), longpoll.Timeouts{Write: config.Timeouts.Reply, Idle: httplimit.IdleTimeout}, config.WaitsInHandlers)
+	shared := &middleware.Middleware{
+		Keys:      svc.Keys,
+		Limiter:   limit.NewRateLimiter(config.RateLimit),
+		Admission: limit.NewAdmission(config.Admission, func(name string) { svc.Metrics.Shed.WithLabelValues(name).Inc() }),
+		Parking:   lot,
+		Metrics:   svc.Metrics,
+		Logger:    config.Logger,
+		Tracer:    config.Tracer,
+	}
+	var clicks *slack.Entrance
+	if config.Slack != nil {
+		clicks = config.Slack.Open(ctx, svc, shared.Limiter, config.Logger)
+	}
+	handler, err := newRouter(config, svc, shared, clicks)
 	if err != nil {
 		return err
 	}
-
-	deliverer := service.Deliverer{
-		Approvals: approvals, Audit: api.Audit, Sender: sender, Secrets: config.Secrets,
-		Encode: rest.EncodeWebhookPayload, Logger: config.Logger,
-	}
-	queue, err := config.Store.StartDeliveryQueue(ctx, deliverer.Deliver, notifier.Send, config.Logger)
+	work, err := startBackground(ctx, config, svc)
 	if err != nil {
-		return fmt.Errorf("starting deliveries: %w", err)
-	}
-	work := startBackground(ctx, config, approvals, api.Erasures, queue)
-	finishClicks := func() {}
-	if config.Slack != nil {
-		clicks := config.Slack.Open(ctx, approvals, api.Limiter, config.Logger)
-		handler, finishClicks = clicks.Handler(handler), clicks.Close
+		return err
 	}
 
 	failed := make(chan error, 3)
 	servers := []*http.Server{serve(handler, config, failed, config.Listener, lot)}
 	if config.MetricsListener != nil {
 		mux := http.NewServeMux()
-		mux.Handle("GET /metrics", replica.Metrics.Handler())
+		mux.Handle("GET /metrics", svc.Metrics.Handler())
 		servers = append(servers, serve(mux, config, failed, config.MetricsListener))
 		config.Logger.Info("serving metrics", "address", config.MetricsListener.Addr().String())
 	}
@@ -145,69 +128,33 @@ func Run(ctx context.Context, config Config) error {
 	}
 	config.Logger.Info("stopping")
 	drain(ctx, servers, lot)
-	finishClicks()
+	if clicks != nil {
+		clicks.Close()
+	}
 	return errors.Join(err, work.stop(ctx))
 }
 
-// A call to Slack that hangs holds one, which leaves another.
-const largeNoticesAtOnce = 2
-
-func newNotifier(config Config, approvals *service.Approvals, webhooks *webhook.Sender) *service.Notifier {
+func newService(config Config, webhooks *webhook.Sender, stopping <-chan struct{}) *service.Service {
 	senders := map[notify.Type]notify.Sender{notify.Webhook: webhook.Pager{Sender: webhooks}}
 	if config.Slack != nil {
 		senders[notify.Slack] = config.Slack
 	}
 	maps.Copy(senders, config.Senders)
-	return &service.Notifier{
-		Approvals: approvals, Senders: senders, Secrets: config.Secrets, Logger: config.Logger, Large: semaphore.NewWeighted(largeNoticesAtOnce),
-		InboxURL: cmp.Or(config.PublicURL, config.LocalURL, "http://"+config.Listener.Addr().String()),
-	}
-}
-
-func newAPI(config Config, notifier *service.Notifier, lot *longpoll.Lot) *rest.API {
-	approvals, replica := notifier.Approvals, notifier.Replica
-	return &rest.API{
-		Replica:   replica,
-		Approvals: approvals,
-		Events:    service.Events{Approvals: approvals},
-		Audit:     service.NewAudit(replica.Store, replica.Signing, replica.Bus.AskToSeal),
-		Erasures:  service.NewErasures(approvals),
-		Policies:  service.Policies{Approvals: approvals},
-		Incidents: service.Incidents{Approvals: approvals},
-		Stats:     service.Stats{Approvals: approvals},
-		Webhooks:  service.Webhooks{Replica: replica, Guard: config.Guard, Secrets: config.Secrets},
-		Channels:  service.Channels{Notifier: notifier, Guard: config.Guard},
-		Directory: service.Directory{Store: replica.Store, Changed: func(revoked ...auth.KeyRef) {
-			replica.Keys.Refresh(revoked...)
-			replica.Bus.Unsealed.Raise()
-		}},
-		Limiter: limit.NewRateLimiter(config.RateLimit),
-		Parking: lot,
-		Logger:  config.Logger,
-		Tracer:  config.Tracer,
-
-		MCPReviewers:       config.MCPReviewers,
-		Admission:          limit.NewAdmission(config.Admission, func(limit string) { replica.Metrics.Shed.WithLabelValues(limit).Inc() }),
-		StreamWriteTimeout: config.Timeouts.StreamWrite,
-	}
-}
-
-// newHandler joins the two entrances, which share the use cases.
-func newHandler(config Config, api *rest.API) (http.Handler, error) {
-	handler, err := api.Handler(config.CORSOrigins)
-	if err != nil {
-		return nil, err
-	}
-	pages := &web.Inbox{
-		Approvals: api.Approvals, Events: api.Events, Directory: api.Directory, Webhooks: api.Webhooks, Policies: api.Policies,
-		Channels: api.Channels, Incidents: api.Incidents, Stats: api.Stats, Limiter: api.Limiter, Logger: config.Logger,
-		SignIns: service.SignIns{
-			Replica: api.Replica, Lifetime: cmp.Or(config.SignInLifetime, auth.DefaultSignInLifetime),
-			Provider: config.Provider, Secrets: config.Secrets,
-		},
-		PublicURL: config.PublicURL, Tracer: config.Tracer, Admission: api.Admission,
-	}
-	return pages.Handler(handler)
+	return service.New(service.Config{
+		Store:           config.Store,
+		Secrets:         config.Secrets,
+		Logger:          config.Logger,
+		Stopping:        stopping,
+		MaxPending:      config.MaxPending,
+		ReceiptLifetime: config.ReceiptLifetime,
+		SignInLifetime:  config.SignInLifetime,
+		Provider:        config.Provider,
+		Guard:           config.Guard,
+		WebhookSender:   webhooks,
+		EncodeWebhook:   rest.EncodeWebhookPayload,
+		Senders:         senders,
+		InboxURL:        cmp.Or(config.PublicURL, config.LocalURL, "http://"+config.Listener.Addr().String()),
+	})
 }
 
 func serve(handler http.Handler, config Config, failed chan<- error, listeners ...net.Listener) *http.Server {

@@ -12,14 +12,14 @@ import (
 )
 
 // Cancel closes a pending approval without a decision.
-func (s *Approvals) Cancel(ctx context.Context, caller auth.Caller, id string, reason rawjson.Text) (*approval.Approval, error) {
+func (s *Approvals) Cancel(ctx context.Context, caller auth.Caller, id string, reason rawjson.Text) (*approval.View, error) {
 	return s.transition(ctx, caller, auth.Cancel, scopeOf(caller), id, func(a *approval.Approval) (approval.Change, error) {
 		return a.Cancel(caller.Name, reason)
 	})
 }
 
 // Revoke withdraws a decision before it is claimed.
-func (s *Approvals) Revoke(ctx context.Context, caller auth.Caller, id string, reason rawjson.Text) (*approval.Approval, error) {
+func (s *Approvals) Revoke(ctx context.Context, caller auth.Caller, id string, reason rawjson.Text) (*approval.View, error) {
 	return s.transition(ctx, caller, auth.Revoke, scopeOf(caller), id, func(a *approval.Approval) (approval.Change, error) {
 		return a.Revoke(caller.Name, reason)
 	})
@@ -30,7 +30,7 @@ func (s *Approvals) Revoke(ctx context.Context, caller auth.Caller, id string, r
 func (s *Approvals) transition(
 	ctx context.Context, caller auth.Caller, permission auth.Permission, scope postgres.Scope, id string,
 	rule func(*approval.Approval) (approval.Change, error),
-) (*approval.Approval, error) {
+) (*approval.View, error) {
 	if err := caller.Require(permission); err != nil {
 		return nil, err
 	}
@@ -47,7 +47,7 @@ func (s *Approvals) transition(
 			return nil, err
 		}
 		if change.Event == "" {
-			return shownTo(caller, change.To), nil
+			return viewFor(caller, change.To), nil
 		}
 		if changed, err := s.apply(ctx, caller, change); !errors.Is(err, postgres.ErrLostRace) {
 			return changed, err
@@ -55,23 +55,23 @@ func (s *Approvals) transition(
 	}
 }
 
-func (s *Approvals) apply(ctx context.Context, caller auth.Caller, change approval.Change) (*approval.Approval, error) {
-	if err := s.Store.Approvals.ApplyChange(ctx, caller.Actor(), change); err != nil {
+func (s *Approvals) apply(ctx context.Context, caller auth.Caller, change approval.Change) (*approval.View, error) {
+	if err := s.store.Approvals.ApplyChange(ctx, caller.Actor(), change); err != nil {
 		return nil, err
 	}
 	s.announce(change)
-	return shownTo(caller, change.To), nil
+	return viewFor(caller, change.To), nil
 }
 
 // transitionCached is transition for a change that often follows the approval's creation closely. It
 // first tries the rule on what this replica remembers. Any refusal comes from a fresh read.
 func (s *Approvals) transitionCached(
 	ctx context.Context, caller auth.Caller, permission auth.Permission, id string, rule func(*approval.Approval) (approval.Change, error),
-) (*approval.Approval, error) {
+) (*approval.View, error) {
 	if err := caller.Require(permission); err != nil {
 		return nil, err
 	}
-	if a, err := s.Store.Approvals.Cached(ctx, scopeOf(caller), id); a != nil && err == nil {
+	if a, err := s.store.Approvals.Cached(ctx, scopeOf(caller), id); a != nil && err == nil {
 		if change, err := rule(a); err == nil && change.Event != "" {
 			if changed, err := s.apply(ctx, caller, change); !errors.Is(err, postgres.ErrLostRace) {
 				return changed, err
@@ -83,7 +83,7 @@ func (s *Approvals) transitionCached(
 
 // applyAsSystem writes a change that time brought about. Losing the race means that somebody else did.
 func (s *Approvals) applyAsSystem(ctx context.Context, change approval.Change) error {
-	err := s.Store.Approvals.ApplyChange(ctx, audit.Actor{Entrance: audit.System}, change)
+	err := s.store.Approvals.ApplyChange(ctx, audit.Actor{Entrance: audit.System}, change)
 	if errors.Is(err, postgres.ErrLostRace) {
 		return nil
 	}

@@ -22,7 +22,7 @@ type Ask struct {
 
 // Create asks for approval. A repeat of the current approval returns that, with created false.
 // Anything else makes a new one, which supersedes it, and which the policy may settle at once.
-func (s *Approvals) Create(ctx context.Context, caller auth.Caller, ask Ask) (a *approval.Approval, created bool, err error) {
+func (s *Approvals) Create(ctx context.Context, caller auth.Caller, ask Ask) (a *approval.View, created bool, err error) {
 	if err := caller.Require(auth.Ask); err != nil {
 		return nil, false, err
 	}
@@ -55,7 +55,7 @@ func (s *Approvals) Create(ctx context.Context, caller auth.Caller, ask Ask) (a 
 		case current != nil && (current.SupersededBy != "" || current.ErasedAt != nil):
 			continue // It lost its place between being found and being read.
 		case current != nil && current.Answers(digest) && (badCallback == nil || current.CallbackURL == ask.CallbackURL):
-			return shownTo(caller, current), false, nil
+			return viewFor(caller, current), false, nil
 		case badCallback != nil:
 			return nil, false, badCallback
 		}
@@ -66,9 +66,14 @@ func (s *Approvals) Create(ctx context.Context, caller auth.Caller, ask Ask) (a 
 		case err != nil:
 			return nil, false, err
 		}
-		if a, err := s.insert(ctx, caller, creation); !errors.Is(err, postgres.ErrLostRace) {
-			return shownTo(caller, a), err == nil, err
+		stored, err := s.insert(ctx, caller, creation)
+		switch {
+		case errors.Is(err, postgres.ErrLostRace):
+			continue
+		case err != nil:
+			return nil, false, err
 		}
+		return viewFor(caller, stored), true, nil
 	}
 }
 
@@ -79,7 +84,7 @@ func (s *Approvals) prepare(
 	conditions := postgres.Conditions{PolicyVersion: s.policies.latestKnown(fresh.WorkspaceID)}
 	if !assume {
 		var err error
-		if conditions, err = s.Store.Approvals.Conditions(ctx, &fresh); err != nil {
+		if conditions, err = s.store.Approvals.Conditions(ctx, &fresh); err != nil {
 			return nil, err
 		}
 	}
@@ -112,7 +117,7 @@ func (s *Approvals) checkRepeats(ctx context.Context, fresh *approval.Approval, 
 	if limit.MaxRejections == 0 {
 		return nil
 	}
-	throttled, err := s.Store.Approvals.Throttled(ctx, fresh, limit.MaxRejections, limit.Within)
+	throttled, err := s.store.Approvals.Throttled(ctx, fresh, limit.MaxRejections, limit.Within)
 	for _, call := range throttled {
 		if fresh.Requirements[call.Action].Effect == approval.Reviewed {
 			refusal := problem.New(problem.TooManyRepeats, "people have rejected this exact call of %s %s, "+
@@ -132,7 +137,7 @@ func (s *Approvals) callbackWebhookID(ctx context.Context, caller auth.Caller, c
 	if err != nil {
 		return "", problem.At("/callback_url", "%v", err)
 	}
-	endpoints, err := s.Store.Webhooks.List(ctx, caller.Workspace.ID)
+	endpoints, err := s.store.Webhooks.List(ctx, caller.Workspace.ID)
 	if err != nil {
 		return "", err
 	}
@@ -146,7 +151,7 @@ func (s *Approvals) callbackWebhookID(ctx context.Context, caller auth.Caller, c
 
 // currentFor returns nil if the agent has no approval under the request's names.
 func (s *Approvals) currentFor(ctx context.Context, caller auth.Caller, request approval.Request) (*approval.Approval, error) {
-	found, err := s.Store.Approvals.CurrentIDs(ctx, scopeOf(caller), "", request.ThreadID, request.InterruptID)
+	found, err := s.store.Approvals.CurrentIDs(ctx, scopeOf(caller), "", request.ThreadID, request.InterruptID)
 	if len(found) == 0 {
 		return nil, err
 	}
@@ -154,20 +159,20 @@ func (s *Approvals) currentFor(ctx context.Context, caller auth.Caller, request 
 }
 
 func (s *Approvals) insert(ctx context.Context, caller auth.Caller, creation *postgres.Creation) (*approval.Approval, error) {
-	if err := s.Store.Approvals.Create(ctx, caller.Actor(), creation); err != nil {
+	if err := s.store.Approvals.Create(ctx, caller.Actor(), creation); err != nil {
 		return nil, err
 	}
 	if creation.Superseding != nil {
 		s.announce(*creation.Superseding)
 	}
-	s.Bus.Unsealed.Raise()
-	s.Metrics.Created.Inc()
+	s.bus.Unsealed.Raise()
+	s.metrics.Created.Inc()
 	a := creation.Approval
 	if creation.Settling != nil {
 		a = creation.Settling.To
-		s.Metrics.Closed.WithLabelValues(string(a.Status)).Inc()
+		s.metrics.Closed.WithLabelValues(string(a.Status)).Inc()
 	} else {
 		s.quota.add(agentOf(a), 1)
 	}
-	return a, s.Store.Approvals.AddEarlier(ctx, a)
+	return a, s.store.Approvals.AddEarlier(ctx, a)
 }

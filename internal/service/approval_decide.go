@@ -8,19 +8,46 @@ import (
 	"github.com/approvald/approvald/internal/policy"
 )
 
-// Decide casts the caller's votes. Without a quorum, the first valid batch closes the approval.
-func (s *Approvals) Decide(ctx context.Context, caller auth.Caller, id string, ballot approval.Ballot) (*approval.Approval, error) {
-	a, err := s.transitionCached(ctx, caller, auth.Decide, id, func(a *approval.Approval) (approval.Change, error) {
-		person, decisionContext, err := s.decisionContext(ctx, caller, a, ballot)
-		if err != nil {
-			return approval.Change{}, err
-		}
-		return a.Decide(person, ballot, decisionContext)
-	})
-	return a, s.RefuseDecision(ctx, caller, id, err)
+// Submission is what a transport made of somebody's attempt to decide: their ballot, or why it has none.
+// Both go to Decide, so that an attempt which could not even be read is refused on the record too.
+type Submission struct {
+	ballot approval.Ballot
+	fault  error
 }
 
-// panel reads people afresh wherever groups or earlier votes matter, since a credential is cached.
+// Submit takes the two results of reading a ballot.
+func Submit(ballot approval.Ballot, fault error) Submission { return Submission{ballot, fault} }
+
+// Decide casts the caller's votes. Without a quorum, the first valid batch closes the approval.
+func (s *Approvals) Decide(ctx context.Context, caller auth.Caller, id string, submitted Submission) (*approval.View, error) {
+	var decided *approval.View
+	err := submitted.fault
+	if err == nil {
+		decided, err = s.transitionCached(ctx, caller, auth.Decide, id, func(a *approval.Approval) (approval.Change, error) {
+			return s.vote(ctx, caller, a, submitted.ballot)
+		})
+	}
+	return decided, s.recordIfRefused(ctx, caller, attempt{eventType: approval.EventDecisionRefused, approvalID: id}, err)
+}
+
+// CheckBallot says why Decide would refuse a ballot now. It records a refusal, and nothing else.
+func (s *Approvals) CheckBallot(ctx context.Context, caller auth.Caller, id string, ballot approval.Ballot) error {
+	_, err := s.transition(ctx, caller, auth.Decide, scopeOf(caller), id, func(a *approval.Approval) (approval.Change, error) {
+		_, err := s.vote(ctx, caller, a, ballot)
+		return approval.Change{From: a, To: a}, err
+	})
+	return s.recordIfRefused(ctx, caller, attempt{eventType: approval.EventDecisionRefused, approvalID: id}, err)
+}
+
+func (s *Approvals) vote(ctx context.Context, caller auth.Caller, a *approval.Approval, ballot approval.Ballot) (approval.Change, error) {
+	person, decisionContext, err := s.decisionContext(ctx, caller, a, ballot)
+	if err != nil {
+		return approval.Change{}, err
+	}
+	return a.Decide(person, ballot, decisionContext)
+}
+
+// decisionContext reads people afresh wherever groups or earlier votes matter, since a credential is cached.
 // An edit can make groups matter, by the rule that it matches.
 func (s *Approvals) decisionContext(
 	ctx context.Context, caller auth.Caller, a *approval.Approval, ballot approval.Ballot,
@@ -34,7 +61,7 @@ func (s *Approvals) decisionContext(
 	if err != nil || !a.DependsOnPeople() && !mayChangeRules {
 		return person, decisionContext, err
 	}
-	principals, err := s.Store.Principals.Named(ctx, a.WorkspaceID, append(a.Voters(), caller.Name))
+	principals, err := s.store.Principals.Named(ctx, a.WorkspaceID, append(a.Voters(), caller.Name))
 	if err != nil {
 		return person, decisionContext, err
 	}

@@ -12,7 +12,7 @@ import (
 // SweepEscalations takes a batch of the reminders and escalations that are due. Each is a change like
 // any other, so of the replicas that try it one wins, and none can follow the approval's closing.
 func (s *Approvals) SweepEscalations(ctx context.Context) error {
-	due, err := s.Store.Approvals.DueToEscalate(ctx)
+	due, err := s.store.Approvals.DueToEscalate(ctx)
 	if err != nil {
 		return err
 	}

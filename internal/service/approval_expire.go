@@ -17,14 +17,18 @@ func (s *Approvals) SweepOverdue(ctx context.Context) error {
 }
 
 func (s *Approvals) expireOverdue(ctx context.Context, workspaceID int64) error {
+	if err := s.expireInBatches(ctx, workspaceID); err != nil {
+		return err
+	}
+	return s.allowOverdue(ctx, workspaceID)
+}
+
+func (s *Approvals) expireInBatches(ctx context.Context, workspaceID int64) error {
 	for ctx.Err() == nil {
-		expired, err := s.Store.Approvals.ExpireOverdue(ctx, workspaceID)
+		expired, err := s.store.Approvals.ExpireOverdue(ctx, workspaceID)
 		s.announceExpired(expired)
-		if err != nil {
+		if err != nil || len(expired) < postgres.ExpiryBatch {
 			return err
-		}
-		if len(expired) < postgres.ExpiryBatch {
-			return s.allowOverdue(ctx, workspaceID)
 		}
 	}
 	return ctx.Err()
@@ -32,7 +36,7 @@ func (s *Approvals) expireOverdue(ctx context.Context, workspaceID int64) error 
 
 // allowOverdue has rules approve a batch of what they allow at the deadline. Reading one does that.
 func (s *Approvals) allowOverdue(ctx context.Context, workspaceID int64) error {
-	due, err := s.Store.Approvals.DueToBeAllowed(ctx, workspaceID)
+	due, err := s.store.Approvals.DueToBeAllowed(ctx, workspaceID)
 	if err != nil {
 		return err
 	}
@@ -51,7 +55,7 @@ func (s *Approvals) allowOverdue(ctx context.Context, workspaceID int64) error {
 
 // expire writes what its deadline makes of an overdue approval, unless somebody else does so first.
 func (s *Approvals) expire(ctx context.Context, a *approval.Approval) error {
-	expired, err := s.Store.Approvals.Expire(ctx, a.WorkspaceID, a.ID)
+	expired, err := s.store.Approvals.Expire(ctx, a.WorkspaceID, a.ID)
 	s.announceExpired(expired)
 	if err != nil || len(expired) > 0 || !a.AllowsAtDeadline() {
 		return err
@@ -62,11 +66,11 @@ func (s *Approvals) expire(ctx context.Context, a *approval.Approval) error {
 
 func (s *Approvals) announceExpired(expired []postgres.Expired) {
 	for _, a := range expired {
-		s.Bus.Unsealed.Raise()
+		s.bus.Unsealed.Raise()
 		// One that went stale has waiters if it is under a freeze.
-		s.Bus.Publish(wake.Topic{WorkspaceID: a.WorkspaceID, ApprovalID: a.ID}, nil)
+		s.bus.Publish(wake.Topic{WorkspaceID: a.WorkspaceID, ApprovalID: a.ID}, nil)
 		if a.Status == approval.Expired {
-			s.Metrics.Closed.WithLabelValues(string(a.Status)).Inc()
+			s.metrics.Closed.WithLabelValues(string(a.Status)).Inc()
 		}
 	}
 }

@@ -18,54 +18,54 @@ const (
 // List returns one page of the approvals that the caller may see.
 func (s *Approvals) List(
 	ctx context.Context, caller auth.Caller, filter approval.Filter, request paging.Request,
-) (page paging.Page[approval.Approval], err error) {
+) (views paging.Page[approval.View], err error) {
 	if err := caller.Require(auth.Read); err != nil {
-		return page, err
+		return views, err
 	}
 	if err := s.settleOverdue(ctx, caller.Workspace.ID); err != nil {
-		return page, err
+		return views, err
 	}
-	if page, err = s.Store.Approvals.List(ctx, scopeOf(caller), filter, request); err != nil {
-		return page, err
+	page, err := s.store.Approvals.List(ctx, scopeOf(caller), filter, request)
+	if err != nil {
+		return views, err
 	}
-	page = withFewRepeats(page)
-	listed := make([]*approval.Approval, len(page.Items))
-	for i := range page.Items {
-		listed[i] = &page.Items[i]
+	listed := withFewRepeats(page.Items)
+	if err := s.store.Approvals.AddConflictedPeople(ctx, scopeOf(caller), listed...); err != nil {
+		return views, err
 	}
-	if err := s.Store.Approvals.AddConflictedPeople(ctx, scopeOf(caller), listed...); err != nil {
-		return page, err
+	if err := s.store.Approvals.AddEarlier(ctx, listed...); err != nil {
+		return views, err
 	}
-	err = s.Store.Approvals.AddEarlier(ctx, listed...)
+	views.Next = page.Next
 	size := 0
-	for i, a := range listed {
+	for _, a := range listed {
 		if size > maxMaskedListed {
-			return endBefore(page, i), err
+			break
 		}
-		*a = *shownTo(caller, a)
-		size += a.ContentBytes()
+		view := viewFor(caller, a)
+		views.Items = append(views.Items, *view)
+		size += view.ContentBytes()
 	}
-	return page, err
+	if count := len(views.Items); count < len(page.Items) {
+		last := views.Items[count-1]
+		views.Next = &paging.Cursor{CreatedAt: last.CreatedAt, ID: last.ID}
+	}
+	return views, nil
 }
 
-func withFewRepeats(page paging.Page[approval.Approval]) paging.Page[approval.Approval] {
+// withFewRepeats returns copies of the first approvals, so that a masked view does not keep the whole page in memory.
+func withFewRepeats(approvals []approval.Approval) (listed []*approval.Approval) {
 	repeats := 0
-	for i, a := range page.Items {
+	for _, a := range approvals {
 		if a.Repeats {
 			repeats += len(a.Actions)
 		}
 		if repeats > maxRepeatsListed {
-			return endBefore(page, i)
+			break
 		}
+		listed = append(listed, &a)
 	}
-	return page
-}
-
-// endBefore clears the rest, which is not masked.
-func endBefore(page paging.Page[approval.Approval], end int) paging.Page[approval.Approval] {
-	last := page.Items[end-1]
-	clear(page.Items[end:])
-	return paging.Page[approval.Approval]{Items: page.Items[:end], Next: &paging.Cursor{CreatedAt: last.CreatedAt, ID: last.ID}}
+	return listed
 }
 
 // settleOverdue writes what is overdue, since a filter goes by the stored status. A row that
@@ -73,7 +73,7 @@ func endBefore(page paging.Page[approval.Approval], end int) paging.Page[approva
 func (s *Approvals) settleOverdue(ctx context.Context, workspaceID int64) error {
 	const patience, pause = time.Second, 10 * time.Millisecond
 	for waited := time.Duration(0); waited < patience; waited += pause {
-		if overdue, err := s.Store.Approvals.HasOverdue(ctx, workspaceID); !overdue {
+		if overdue, err := s.store.Approvals.HasOverdue(ctx, workspaceID); !overdue {
 			return err
 		}
 		if waited > 0 {
@@ -84,4 +84,15 @@ func (s *Approvals) settleOverdue(ctx context.Context, workspaceID int64) error 
 		}
 	}
 	return nil
+}
+
+// Count returns how many approvals List would find, or limit if there are more.
+func (s *Approvals) Count(ctx context.Context, caller auth.Caller, filter approval.Filter, limit int) (int, error) {
+	if err := caller.Require(auth.Read); err != nil {
+		return 0, err
+	}
+	if err := s.settleOverdue(ctx, caller.Workspace.ID); err != nil {
+		return 0, err
+	}
+	return s.store.Stats.CountApprovals(ctx, scopeOf(caller), filter, limit)
 }

@@ -10,9 +10,9 @@ import (
 
 // Queue is a reviewer's view of what is pending.
 type Queue struct {
-	Mine paging.Page[approval.Approval]
+	Mine paging.Page[approval.View]
 	// Others is only read once Mine has come to its end.
-	Others paging.Page[approval.Approval]
+	Others paging.Page[approval.View]
 }
 
 // Queue returns what is waiting for the caller, and then what is waiting for others. It starts in
@@ -55,7 +55,7 @@ func (s *Approvals) NextFor(ctx context.Context, caller auth.Caller, filter appr
 }
 
 func (s *Approvals) viewer(ctx context.Context, caller auth.Caller) (*approval.QueueViewer, error) {
-	principals, err := s.Store.Principals.List(ctx, caller.Workspace.ID)
+	principals, err := s.store.Principals.List(ctx, caller.Workspace.ID)
 	viewer := &approval.QueueViewer{Person: PersonOf(caller.Principal), OwnedAgents: []int64{}}
 	for _, principal := range principals {
 		if viewer.Is(principal.Owner) {
@@ -63,25 +63,4 @@ func (s *Approvals) viewer(ctx context.Context, caller auth.Caller) (*approval.Q
 		}
 	}
 	return viewer, err
-}
-
-// LatestChange is a number that rises whenever anything in the caller's workspace changes.
-func (s *Approvals) LatestChange(ctx context.Context, caller auth.Caller) (int64, error) {
-	if err := caller.Require(auth.Read); err != nil {
-		return 0, err
-	}
-	head, err := s.Store.Events.Head(ctx, caller.Workspace.ID)
-	return head.Seq, err
-}
-
-// CheckBallot says why Decide would refuse a ballot now. It records a refusal, and nothing else.
-func (s *Approvals) CheckBallot(ctx context.Context, caller auth.Caller, id string, ballot approval.Ballot) error {
-	_, err := s.transition(ctx, caller, auth.Decide, scopeOf(caller), id, func(a *approval.Approval) (approval.Change, error) {
-		person, decisionContext, err := s.decisionContext(ctx, caller, a, ballot)
-		if err == nil {
-			_, err = a.Decide(person, ballot, decisionContext)
-		}
-		return approval.Change{From: a, To: a}, err
-	})
-	return s.RefuseDecision(ctx, caller, id, err)
 }

@@ -14,7 +14,7 @@ const maxOpenListed = 1000
 
 // Thread is one page of a thread's approvals, with the ids of all that are pending.
 type Thread struct {
-	paging.Page[approval.Approval]
+	paging.Page[approval.View]
 	Open []string
 }
 
@@ -33,13 +33,13 @@ func (s *Approvals) Thread(ctx context.Context, caller auth.Caller, agent, threa
 		return thread, problem.New(problem.NotFound, "there is no approval in this thread that this key may see")
 	}
 	filter.Statuses = []approval.Status{approval.Pending}
-	thread.Open, _, err = s.Store.Approvals.MatchingIDs(ctx, scopeOf(caller), filter, maxOpenListed)
+	thread.Open, _, err = s.store.Approvals.MatchingIDs(ctx, scopeOf(caller), filter, maxOpenListed)
 	return thread, err
 }
 
 // Collect claims for a client that can only poll, and that has one id for both its thread and its
 // interrupt. Where there is nothing to claim, it returns the approval as it stands.
-func (s *Approvals) Collect(ctx context.Context, caller auth.Caller, dialect, id, holder string) (*approval.Approval, error) {
+func (s *Approvals) Collect(ctx context.Context, caller auth.Caller, dialect, id, holder string) (*approval.View, error) {
 	if err := caller.Require(auth.Claim); err != nil {
 		return nil, err
 	}

@@ -14,7 +14,7 @@ import (
 // MaxWait is the longest that one call waits.
 const MaxWait = 120 * time.Second
 
-// After a longer wait for its turn, a waiter reads again: the answer may have been revoked or frozen.
+// After a longer wait for its slot, a waiter reads again: the answer may have been revoked or frozen.
 const handedOverIsFresh = 50 * time.Millisecond
 
 // Waiter is a wait that has begun. It holds no database connection, and no content.
@@ -28,20 +28,16 @@ type Waiter struct {
 	unsubscribe   func()
 }
 
-// Wait reads an approval. If its next step is to wait and wait is positive, it returns a Waiter
-// instead, whose Finish or Abandon must be called.
-func (s *Approvals) Wait(ctx context.Context, caller auth.Caller, id string, wait time.Duration) (*approval.Approval, *Waiter, error) {
+// Wait begins to wait, for at most this long, until an approval has an answer. It returns the approval
+// if there is nothing to wait for, and otherwise a Waiter, whose Finish or Abandon must be called.
+func (s *Approvals) Wait(ctx context.Context, caller auth.Caller, id string, wait time.Duration) (*approval.View, *Waiter, error) {
 	if err := caller.Require(auth.Read); err != nil {
 		return nil, nil, err
 	}
-	if wait <= 0 {
-		a, err := s.load(ctx, scopeOf(caller), id)
-		return shownTo(caller, a), nil, err
-	}
 	w := &Waiter{approvals: s, caller: caller, id: id, until: time.Now().Add(min(wait, MaxWait))}
 	// Subscribing comes before reading, so that no change can fall between the two.
-	w.woken, w.unsubscribe = s.Bus.Local.Subscribe(wake.Topic{WorkspaceID: caller.Workspace.ID, ApprovalID: id})
-	left, err := s.Store.Approvals.TimeLeft(ctx, scopeOf(caller), id)
+	w.woken, w.unsubscribe = s.bus.Local.Subscribe(wake.Topic{WorkspaceID: caller.Workspace.ID, ApprovalID: id})
+	left, err := s.store.Approvals.TimeLeft(ctx, scopeOf(caller), id)
 	if left > 0 {
 		w.expiry = time.Now().Add(left)
 		return nil, w, nil
@@ -54,7 +50,10 @@ func (s *Approvals) Wait(ctx context.Context, caller auth.Caller, id string, wai
 		return nil, w, nil
 	}
 	w.unsubscribe()
-	return shownTo(caller, a), nil, err
+	if err != nil {
+		return nil, nil, err
+	}
+	return viewFor(caller, a), nil, nil
 }
 
 // goesOn reports whether there is still something to wait for, and notes when to look again.
@@ -68,27 +67,28 @@ func (w *Waiter) goesOn(a *approval.Approval) bool {
 // Abandon ends a wait that will not be finished.
 func (w *Waiter) Abandon() { w.unsubscribe() }
 
-// Slot is leave to work, which a Waiter holds only while it is awake.
+// Slot is one of the places that bound how many calls a replica works on at once. A Waiter holds one only
+// while it is awake, since thousands can wake together, each to read a large approval.
 type Slot interface {
 	Begin(context.Context) error
 	End()
 }
 
 // Finish returns the approval as soon as it is closed and not frozen, or else as it stands when the time is up
-// or the replica stops. It leaves the last turn for the caller to end, after the reply.
-func (w *Waiter) Finish(ctx context.Context, turn Slot) (*approval.Approval, error) {
+// or the replica stops. It leaves the last slot for the caller to end, after the reply.
+func (w *Waiter) Finish(ctx context.Context, slot Slot) (*approval.View, error) {
 	defer w.unsubscribe()
-	revoked, unwatch := w.approvals.Keys.Watch(w.caller)
+	revoked, unwatch := w.approvals.keys.Watch(w.caller)
 	defer unwatch()
-	w.approvals.Metrics.Waiters.Inc()
-	defer w.approvals.Metrics.Waiters.Dec()
+	w.approvals.metrics.Waiters.Inc()
+	defer w.approvals.metrics.Waiters.Dec()
 
 	for {
 		var closed *approval.Approval
 		select {
 		case closed = <-w.woken:
 		case <-time.After(min(time.Until(w.until), time.Until(w.expiry))):
-		case <-w.approvals.Stopping:
+		case <-w.approvals.stopping:
 			w.until = time.Now()
 		case <-revoked:
 			return nil, auth.ErrBadKey()
@@ -96,7 +96,7 @@ func (w *Waiter) Finish(ctx context.Context, turn Slot) (*approval.Approval, err
 			return nil, ctx.Err()
 		}
 		wokenAt := time.Now()
-		if err := turn.Begin(ctx); err != nil {
+		if err := slot.Begin(ctx); err != nil {
 			return nil, err
 		}
 		select {
@@ -105,25 +105,28 @@ func (w *Waiter) Finish(ctx context.Context, turn Slot) (*approval.Approval, err
 		default:
 		}
 		if closed != nil && !closed.Withheld() && time.Since(wokenAt) < handedOverIsFresh {
-			return shownTo(w.caller, closed), nil
+			return viewFor(w.caller, closed), nil
 		}
 		a, err := w.approvals.load(ctx, scopeOf(w.caller), w.id)
-		if err != nil || !w.goesOn(a) {
-			return shownTo(w.caller, a), err
+		if err != nil {
+			return nil, err
 		}
-		turn.End()
+		if !w.goesOn(a) {
+			return viewFor(w.caller, a), nil
+		}
+		slot.End()
 	}
 }
 
 // SweepWaiters wakes the waiters whose hint was lost, or whose freeze has ended.
 func (s *Approvals) SweepWaiters(ctx context.Context) error {
-	topics := slices.DeleteFunc(s.Bus.Local.Topics(), func(topic wake.Topic) bool { return !ids.Approval.Matches(topic.ApprovalID) })
+	topics := slices.DeleteFunc(s.bus.Local.Topics(), func(topic wake.Topic) bool { return !ids.Approval.Matches(topic.ApprovalID) })
 	if len(topics) == 0 {
 		return nil
 	}
-	closed, err := s.Store.Approvals.Closed(ctx, topics)
+	closed, err := s.store.Approvals.Closed(ctx, topics)
 	for _, topic := range closed {
-		s.Bus.Local.Wake(topic, nil)
+		s.bus.Local.Wake(topic, nil)
 	}
 	return err
 }

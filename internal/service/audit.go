@@ -20,17 +20,12 @@ const (
 	maxExportTries = 200
 )
 
-// Audit is exporting the chain and signing its head. Commands use it too, with no server running.
+// Audit is exporting the log, and signing its head as a checkpoint.
 type Audit struct {
 	store   *postgres.Store
 	signing *signing.Keyring
-	seal    func(context.Context) error
+	events  *Events
 	exports chan struct{}
-}
-
-// NewAudit makes an Audit. seal runs the sealer, or asks for it to be run.
-func NewAudit(store *postgres.Store, keys *signing.Keyring, seal func(context.Context) error) *Audit {
-	return &Audit{store, keys, seal, make(chan struct{}, maxExports)}
 }
 
 // Checkpoint signs a head that covers every change acknowledged so far.
@@ -38,7 +33,7 @@ func (s *Audit) Checkpoint(ctx context.Context, caller auth.Caller) (audit.Check
 	if err := caller.Require(auth.ReadEvents); err != nil {
 		return audit.Checkpoint{}, err
 	}
-	if err := s.awaitSealed(ctx, caller.Workspace.ID); err != nil {
+	if err := s.events.awaitSealed(ctx, caller.Workspace.ID); err != nil {
 		return audit.Checkpoint{}, err
 	}
 	return s.signLatest(ctx, caller.Workspace.ID)
@@ -80,7 +75,7 @@ func (s *Audit) readSealed(
 	ctx context.Context, workspace auth.Workspace, unmasked bool, begin func(total int64), each func(*audit.Entry) error,
 ) (audit.Head, error) {
 	for tries := 1; ; tries++ {
-		if err := s.awaitSealed(ctx, workspace.ID); err != nil {
+		if err := s.events.awaitSealed(ctx, workspace.ID); err != nil {
 			return audit.Head{}, err
 		}
 		head, err := s.store.Events.Export(ctx, workspace, unmasked, begin, each)
@@ -88,10 +83,6 @@ func (s *Audit) readSealed(
 			return head, err
 		}
 	}
-}
-
-func (s *Audit) awaitSealed(ctx context.Context, workspaceID int64) error {
-	return s.store.Events.AwaitSealed(ctx, workspaceID, func() error { return s.seal(ctx) })
 }
 
 func (s *Audit) signLatest(ctx context.Context, workspaceID int64) (audit.Checkpoint, error) {

@@ -3,17 +3,17 @@ package service
 import (
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 	"sync"
 
+	lru "github.com/hashicorp/golang-lru/v2"
 	"golang.org/x/sync/singleflight"
 
 	"github.com/approvald/approvald/internal/policy"
 	"github.com/approvald/approvald/internal/postgres"
 )
 
-// Edits need a workspace's older policies, but seldom many of them.
+// Edits and replays need older versions too, but seldom many of them.
 const cachedVersions = 4
 
 // policyCache holds compiled policies. A version never changes, so an entry is never stale; the
@@ -22,21 +22,26 @@ type policyCache struct {
 	store     *postgres.Store
 	compiling singleflight.Group
 
-	mu       sync.Mutex
-	versions map[int64]map[int]*policy.Policy
+	mu         sync.Mutex
+	workspaces map[int64]*lru.Cache[int, *policy.Policy]
 }
 
 func newPolicyCache(store *postgres.Store) *policyCache {
-	return &policyCache{store: store, versions: map[int64]map[int]*policy.Policy{}}
+	return &policyCache{store: store, workspaces: map[int64]*lru.Cache[int, *policy.Policy]{}}
 }
 
-func (c *policyCache) latestKnown(workspaceID int64) (latest int) {
+func (c *policyCache) versionsOf(workspaceID int64) *lru.Cache[int, *policy.Policy] {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	for version := range c.versions[workspaceID] {
-		latest = max(latest, version)
+	if c.workspaces[workspaceID] == nil {
+		c.workspaces[workspaceID], _ = lru.New[int, *policy.Policy](cachedVersions) // The size is positive.
 	}
-	return latest
+	return c.workspaces[workspaceID]
+}
+
+// latestKnown is a guess, which costs a retry if it is wrong.
+func (c *policyCache) latestKnown(workspaceID int64) int {
+	return slices.Max(append(c.versionsOf(workspaceID).Keys(), 0))
 }
 
 // get returns a policy with no rules for version 0.
@@ -44,16 +49,13 @@ func (c *policyCache) get(ctx context.Context, workspaceID int64, version int) (
 	if version == 0 {
 		return new(policy.Policy), nil
 	}
-	c.mu.Lock()
-	rules := c.versions[workspaceID][version]
-	c.mu.Unlock()
-	if rules != nil {
+	if rules, found := c.versionsOf(workspaceID).Get(version); found {
 		return rules, nil
 	}
 	compiled, err, _ := c.compiling.Do(fmt.Sprint(workspaceID, version), func() (any, error) {
 		return c.compile(ctx, workspaceID, version)
 	})
-	rules, _ = compiled.(*policy.Policy)
+	rules, _ := compiled.(*policy.Policy)
 	return rules, err
 }
 
@@ -67,20 +69,6 @@ func (c *policyCache) compile(ctx context.Context, workspaceID int64, version in
 		// Only its text is kept, so that it is not taken for a fault in the caller's body.
 		return nil, fmt.Errorf("version %d of the policy cannot be read: %s", version, err.Error())
 	}
-	c.put(workspaceID, version, rules)
+	c.versionsOf(workspaceID).Add(version, rules)
 	return rules, nil
-}
-
-func (c *policyCache) put(workspaceID int64, version int, rules *policy.Policy) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	held := c.versions[workspaceID]
-	if held == nil {
-		held = map[int]*policy.Policy{}
-		c.versions[workspaceID] = held
-	}
-	if len(held) >= cachedVersions {
-		delete(held, slices.Min(slices.Collect(maps.Keys(held))))
-	}
-	held[version] = rules
 }

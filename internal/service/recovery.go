@@ -12,9 +12,8 @@ import (
 	"github.com/approvald/approvald/internal/approval"
 	"github.com/approvald/approvald/internal/approval/incident"
 	"github.com/approvald/approvald/internal/auth"
-	"github.com/approvald/approvald/internal/platform/paging"
 	"github.com/approvald/approvald/internal/platform/problem"
-	"github.com/approvald/approvald/internal/platform/shellquote"
+	"github.com/approvald/approvald/internal/postgres"
 )
 
 // closedByRecovery goes to the agent, after words that say the call was not run.
@@ -23,12 +22,14 @@ const closedByRecovery = "The approval service was restored from a backup. This 
 
 // Recovery is what follows a restore: finding the approvals in doubt, closing them, and thawing.
 type Recovery struct {
-	Incidents
+	store     *postgres.Store
+	approvals *Approvals
+	incidents *Incidents
 }
 
 // RestoreFreeze returns the freeze that the caller's workspace was restored under.
-func (s Recovery) RestoreFreeze(ctx context.Context, caller auth.Caller) (incident.Freeze, error) {
-	freezes, err := s.Freezes(ctx, caller)
+func (s *Recovery) RestoreFreeze(ctx context.Context, caller auth.Caller) (incident.Freeze, error) {
+	freezes, err := s.incidents.Freezes(ctx, caller)
 	if err != nil {
 		return incident.Freeze{}, err
 	}
@@ -42,11 +43,11 @@ func (s Recovery) RestoreFreeze(ctx context.Context, caller auth.Caller) (incide
 
 // EndRestoreFreeze thaws the workspace. If an admin wants it frozen too, however late they said so,
 // the freeze is left as theirs alone.
-func (s Recovery) EndRestoreFreeze(ctx context.Context, caller auth.Caller, id string) error {
-	if ended, err := s.thaw(ctx, caller, id, s.Store.Freezes.ThawRestored); ended || err != nil {
+func (s *Recovery) EndRestoreFreeze(ctx context.Context, caller auth.Caller, id string) error {
+	if ended, err := s.incidents.thaw(ctx, caller, id, s.store.Freezes.ThawRestored); ended || err != nil {
 		return err
 	}
-	freeze, err := s.freezeByID(ctx, caller, id)
+	freeze, err := s.incidents.freezeByID(ctx, caller, id)
 	switch {
 	case err != nil:
 		return err
@@ -57,67 +58,13 @@ func (s Recovery) EndRestoreFreeze(ctx context.Context, caller auth.Caller, id s
 		"once that is over too, have an admin run `approvald thaw %s`", freeze.Reason, freeze.ID)
 }
 
-// checkNoneInDoubt keeps an admin from ending the freeze of a restore while an approval could run a second time.
-func (s Recovery) checkNoneInDoubt(ctx context.Context, caller auth.Caller, freeze incident.Freeze) error {
-	doubtful, err := s.InDoubt(ctx, caller, freeze)
-	if err != nil {
-		return err
-	}
-	open := slices.DeleteFunc(doubtful, func(d incident.Doubtful) bool { return !d.Closable() })
-	if len(open) == 0 {
-		return nil
-	}
-	return problem.New(problem.InDoubt, "this freeze follows a restore, and approvals from before it could run a second time: "+
-		"%d pending or unclaimed; cancel or revoke each, or have the operator run `approvald recovery close --workspace %[2]s`, "+
-		"or `approvald recovery thaw --workspace %[2]s --trust-approvals` if the original stopped before the backup began",
-		len(open), shellquote.Word(caller.Workspace.Name))
-}
-
 // InDoubt lists the approvals from before the freeze that could still lead to a run.
-func (s Recovery) InDoubt(ctx context.Context, caller auth.Caller, freeze incident.Freeze) ([]incident.Doubtful, error) {
-	if err := caller.Require(auth.Manage); err != nil {
-		return nil, err
-	}
-	if err := s.settleOverdue(ctx, caller.Workspace.ID); err != nil {
-		return nil, err
-	}
-	found := []incident.Doubtful{}
-	for _, filter := range []approval.Filter{
-		{Statuses: []approval.Status{approval.Pending}}, {Execution: approval.Unclaimed}, {Execution: approval.OutcomeUnknown},
-	} {
-		filter.CreatedBefore = freeze.CreatedAt
-		for request := (paging.Request{Limit: paging.MaxLimit}); ; {
-			page, err := s.Store.Approvals.List(ctx, scopeOf(caller), filter, request)
-			if err != nil {
-				return nil, err
-			}
-			for _, a := range page.Items {
-				if doubt := doubtAbout(&a); doubt != "" {
-					found = append(found, incident.Doubtful{ID: a.ID, Doubt: doubt, Agent: a.Agent, Tools: a.Tools(), CreatedAt: a.CreatedAt.UTC()})
-				}
-			}
-			if request.After = page.Next; page.Next == nil || ctx.Err() != nil {
-				break
-			}
-		}
-	}
-	return found, ctx.Err()
-}
-
-func doubtAbout(a *approval.Approval) incident.Doubt {
-	switch {
-	case a.Status == approval.Pending:
-		return incident.StillPending
-	case a.Claimable():
-		return incident.NotClaimed
-	case a.Claimed() && a.ErasedAt == nil:
-		return incident.NoOutcome
-	}
-	return ""
+func (s *Recovery) InDoubt(ctx context.Context, caller auth.Caller, freeze incident.Freeze) ([]incident.Doubtful, error) {
+	return s.incidents.inDoubt(ctx, caller, freeze)
 }
 
 // Close cancels those that are pending and revokes those that are unclaimed. It returns how many it closed.
-func (s Recovery) Close(ctx context.Context, caller auth.Caller, doubtful []incident.Doubtful) (int, error) {
+func (s *Recovery) Close(ctx context.Context, caller auth.Caller, doubtful []incident.Doubtful) (int, error) {
 	var closed atomic.Int64
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(writesAtOnce)
@@ -126,7 +73,7 @@ func (s Recovery) Close(ctx context.Context, caller auth.Caller, doubtful []inci
 			continue
 		}
 		group.Go(func() error {
-			_, err := s.transition(ctx, caller, auth.Manage, scopeOf(caller), d.ID, func(a *approval.Approval) (approval.Change, error) {
+			_, err := s.approvals.transition(ctx, caller, auth.Manage, scopeOf(caller), d.ID, func(a *approval.Approval) (approval.Change, error) {
 				if a.Status == approval.Pending {
 					return a.Cancel(incident.ByRecovery, closedByRecovery)
 				}

@@ -127,7 +127,7 @@ func isKeyed(dialect string) bool {
 }
 
 // Resume returns what to hand the framework now, or nil unless the approval's next step is to resume.
-func Resume(a *approval.Approval) (rawjson.Value, error) {
+func Resume(a *approval.View) (rawjson.Value, error) {
 	decisions := a.ResumeDecisions()
 	if decisions == nil {
 		return nil, nil

@@ -68,7 +68,7 @@ func readTimeout(field jsonbody.Field) time.Duration {
 }
 
 // promptiseAnswer has only the arguments that changed, since the rest may have arrived redacted.
-func promptiseAnswer(a *approval.Approval, decision approval.Decision) object {
+func promptiseAnswer(a *approval.View, decision approval.Decision) object {
 	answer := object{"request_id": a.InterruptID, "approved": decision.Type != approval.Reject}
 	if a.Status == approval.Decided {
 		answer["reviewer_id"] = strings.Join(a.DecidedBy, ", ")

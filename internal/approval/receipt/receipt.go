@@ -45,7 +45,7 @@ func ArgsDigest(args rawjson.Value) string {
 }
 
 // Issue returns one receipt for each action of a claimed approval. It is empty for an action that may not run.
-func Issue(key signing.Key, workspace string, a *approval.Approval, lifetime time.Duration) ([]string, error) {
+func Issue(key signing.Key, workspace string, a *approval.View, lifetime time.Duration) ([]string, error) {
 	receipts := make([]string, len(a.Actions))
 	for i, review := range a.Reviews() {
 		if !a.MayRun(i) {

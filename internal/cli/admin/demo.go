@@ -6,7 +6,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/approvald/approvald/internal/auth"
-	"github.com/approvald/approvald/internal/platform/signing"
 	"github.com/approvald/approvald/internal/server/demo"
 )
 
@@ -30,7 +29,7 @@ func demoCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		workspace, added, err := demo.Fill(cmd.Context(), db.Store, signing.NewKeyring(db.SigningKeys.List, box))
+		workspace, added, err := demo.Fill(cmd.Context(), db.Store, box)
 		if err != nil {
 			return err
 		}

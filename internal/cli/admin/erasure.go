@@ -11,13 +11,8 @@ import (
 
 	"github.com/approvald/approvald/internal/approval/erasure"
 	"github.com/approvald/approvald/internal/platform/label"
-	"github.com/approvald/approvald/internal/service"
 	"github.com/approvald/approvald/internal/transport/rest"
 )
-
-func (a workspaceAdmin) erasures() service.Erasures {
-	return service.Erasures{Store: a.Store, Changed: func() {}}
-}
 
 // addSelector gives a command the ways to pick approvals, and returns how to read them.
 func addSelector(cmd *cobra.Command) func(approvalIDs []string) (erasure.Selector, error) {
@@ -62,7 +57,7 @@ func eraseCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		report, err := admin.erasures().Erase(cmd.Context(), admin.caller, selector, *dryRun)
+		report, err := admin.service.Erasures.Erase(cmd.Context(), admin.caller, selector, *dryRun)
 		if err != nil {
 			return err
 		}
@@ -99,7 +94,7 @@ func holdsCommand() *cobra.Command {
 		inWorkspace(listCommand("List holds"), nil, sayingWhere(listHolds)),
 		inWorkspace(&cobra.Command{Use: "release ID", Short: "Release a hold", Args: cobra.ExactArgs(1)}, nil,
 			sayingWhere(func(cmd *cobra.Command, admin workspaceAdmin, args []string) error {
-				if err := admin.erasures().ReleaseHold(cmd.Context(), admin.caller, args[0]); err != nil {
+				if err := admin.service.Erasures.ReleaseHold(cmd.Context(), admin.caller, args[0]); err != nil {
 					return err
 				}
 				cmd.PrintErrf("Released %s.\n", args[0])
@@ -118,7 +113,7 @@ func placeHoldCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		hold, err := admin.erasures().PlaceHold(cmd.Context(), admin.caller, erasure.LegalHold{Selector: selector, Reason: *reason})
+		hold, err := admin.service.Erasures.PlaceHold(cmd.Context(), admin.caller, erasure.LegalHold{Selector: selector, Reason: *reason})
 		if err != nil {
 			return err
 		}
@@ -144,7 +139,7 @@ func describeCover(hold erasure.LegalHold) string {
 }
 
 func listHolds(cmd *cobra.Command, admin workspaceAdmin, _ []string) error {
-	holds, err := admin.erasures().Holds(cmd.Context(), admin.caller)
+	holds, err := admin.service.Erasures.Holds(cmd.Context(), admin.caller)
 	if err != nil {
 		return err
 	}

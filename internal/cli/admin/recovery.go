@@ -12,10 +12,8 @@ import (
 	"github.com/approvald/approvald/internal/auth"
 	"github.com/approvald/approvald/internal/cli/output"
 	"github.com/approvald/approvald/internal/platform/display"
-	"github.com/approvald/approvald/internal/platform/metrics"
 	"github.com/approvald/approvald/internal/platform/shellquote"
 	"github.com/approvald/approvald/internal/postgres"
-	"github.com/approvald/approvald/internal/postgres/wake"
 	"github.com/approvald/approvald/internal/service"
 )
 
@@ -64,7 +62,7 @@ func printFrozen(cmd *cobra.Command, frozen []incident.Restored) error {
 
 // recovering is a workspace that is under the freeze of a restore.
 type recovering struct {
-	service.Recovery
+	*service.Recovery
 	caller   auth.Caller
 	freeze   incident.Freeze
 	doubtful []incident.Doubtful
@@ -72,10 +70,7 @@ type recovering struct {
 
 func inRecovery(cmd *cobra.Command, run func(*cobra.Command, recovering) error) *cobra.Command {
 	return inWorkspace(cmd, nil, sayingWhere(func(cmd *cobra.Command, admin workspaceAdmin, _ []string) (err error) {
-		// Running replicas notice the changes by themselves.
-		replica := service.Replica{Store: admin.Store, Bus: wake.NewBus(), Metrics: metrics.New(admin.Store.Stats.Backlogs)}
-		r := recovering{caller: admin.caller}
-		r.Approvals = service.NewApprovals(replica, service.Limits{})
+		r := recovering{Recovery: admin.service.Recovery, caller: admin.caller}
 		if r.freeze, err = r.RestoreFreeze(cmd.Context(), r.caller); err != nil {
 			return err
 		}

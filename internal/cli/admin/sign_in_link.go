@@ -40,7 +40,7 @@ func signInLinkCommand() *cobra.Command {
 }
 
 // SignInLink makes a one-time link for a person in the caller's workspace.
-func SignInLink(ctx context.Context, directory service.Directory, caller auth.Caller, origin, name string) (string, error) {
+func SignInLink(ctx context.Context, directory *service.Directory, caller auth.Caller, origin, name string) (string, error) {
 	token, err := directory.CreateLink(ctx, caller, name)
 	if err != nil {
 		return "", err

@@ -9,7 +9,6 @@ import (
 
 	"github.com/approvald/approvald/internal/audit"
 	"github.com/approvald/approvald/internal/audit/export"
-	"github.com/approvald/approvald/internal/platform/signing"
 	"github.com/approvald/approvald/internal/postgres"
 	"github.com/approvald/approvald/internal/service"
 )
@@ -26,10 +25,7 @@ func withAudit(cmd *cobra.Command, run func(cmd *cobra.Command, source export.So
 		if err != nil {
 			return err
 		}
-		log := service.NewAudit(admin.Store, signing.NewKeyring(admin.Store.SigningKeys.List, box), func(ctx context.Context) error {
-			_, err := admin.Store.Events.Seal(ctx) // No server may be running.
-			return err
-		})
+		log := service.New(service.Config{Store: admin.Store, Secrets: box}).Audit
 		return run(cmd, func(ctx context.Context, begin func(int64), each func(*audit.Entry) error) (audit.Checkpoint, error) {
 			return log.Export(ctx, admin.caller, *unmasked, begin, each)
 		})

@@ -19,8 +19,10 @@ import (
 
 // workspaceAdmin is the operator at work in one workspace.
 type workspaceAdmin struct {
-	service.Directory
-	caller auth.Caller
+	*service.Directory
+	Store   *postgres.Store
+	service *service.Service
+	caller  auth.Caller
 	// location is the database's.
 	location string
 }
@@ -75,7 +77,8 @@ func enterWorkspace(ctx context.Context, store *postgres.Store, name string, cre
 		return workspaceAdmin{}, fmt.Errorf("there is no workspace %q; `approvald workspaces list` shows them", name)
 	}
 	// Running replicas notice the changes by themselves.
-	return workspaceAdmin{Directory: service.Directory{Store: store, Changed: func(...auth.KeyRef) {}}, caller: auth.Operator(*workspace)}, nil
+	svc := service.New(service.Config{Store: store})
+	return workspaceAdmin{Directory: svc.Directory, Store: store, service: svc, caller: auth.Operator(*workspace)}, nil
 }
 
 // inFlagTerms words a fault in a body's field as one in the flag of the same name.

@@ -19,7 +19,7 @@ func asked(tools ...string) notify.Notice {
 	return notify.Notice{
 		ID: "ntc_1", Kind: notify.Asked, Workspace: auth.Workspace{Name: auth.DefaultWorkspace},
 		Channel: notify.Channel{Name: "ops", To: []string{"al@example.com", "Bo <bo@example.com>", "cy@example.com"}},
-		Link:    "https://inbox.example.com/approvals/apr_0123456789", Approval: &approval.Approval{ID: "apr_0123456789"},
+		Link:    "https://inbox.example.com/approvals/apr_0123456789", Approval: (&approval.Approval{ID: "apr_0123456789"}).ForOthers(),
 		Agent: "billing", Tools: tools, Deadline: time.Date(2030, 1, 2, 15, 4, 0, 0, time.UTC),
 	}
 }

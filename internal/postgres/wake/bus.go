@@ -1,7 +1,6 @@
 package wake
 
 import (
-	"context"
 	"runtime"
 
 	"github.com/approvald/approvald/internal/approval"
@@ -20,12 +19,6 @@ type Bus struct {
 // NewBus makes a Bus.
 func NewBus() *Bus {
 	return &Bus{Local: NewHub(), Remote: NewOutbox(), Unsealed: NewSignal(), Missed: NewSignal()}
-}
-
-// AskToSeal raises Unsealed, for callers that could also be given a sealer to run.
-func (b *Bus) AskToSeal(context.Context) error {
-	b.Unsealed.Raise()
-	return nil
 }
 
 // Publish wakes a topic's waiters here at once, and those on other replicas shortly.

@@ -10,15 +10,12 @@ import (
 	"slices"
 
 	"github.com/approvald/approvald/internal/approval"
-	"github.com/approvald/approvald/internal/approval/receipt"
 	"github.com/approvald/approvald/internal/audit"
 	"github.com/approvald/approvald/internal/auth"
-	"github.com/approvald/approvald/internal/platform/metrics"
 	"github.com/approvald/approvald/internal/platform/paging"
 	"github.com/approvald/approvald/internal/platform/problem"
-	"github.com/approvald/approvald/internal/platform/signing"
+	"github.com/approvald/approvald/internal/platform/secrets"
 	"github.com/approvald/approvald/internal/postgres"
-	"github.com/approvald/approvald/internal/postgres/wake"
 	"github.com/approvald/approvald/internal/service"
 )
 
@@ -37,23 +34,22 @@ var ErrWorkspaceInUse = errors.New("there is already a workspace named " + Works
 	"so it was left alone; try the demo on another database, as with --data-dir")
 
 type stage struct {
-	approvals *service.Approvals
-	operator  auth.Caller
-	callers   map[string]auth.Caller
+	service  *service.Service
+	operator auth.Caller
+	callers  map[string]auth.Caller
 }
 
 // Fill adds whatever is missing, so a second run asks again only what is no longer pending. It
 // returns the workspace, and how many requests it left pending that were not before.
-func Fill(ctx context.Context, store *postgres.Store, keys *signing.Keyring) (workspace auth.Workspace, added int, err error) {
+func Fill(ctx context.Context, store *postgres.Store, box *secrets.Box) (workspace auth.Workspace, added int, err error) {
 	found, err := store.Workspaces.Ensure(ctx, Workspace)
 	if err != nil {
 		return workspace, 0, err
 	}
-	replica := service.Replica{Store: store, Signing: keys, Bus: wake.NewBus(), Metrics: metrics.New(store.Stats.Backlogs)}
 	s := stage{
-		approvals: service.NewApprovals(replica, service.Limits{MaxPending: maxPending, ReceiptLifetime: receipt.DefaultLifetime}),
-		operator:  auth.Operator(*found),
-		callers:   map[string]auth.Caller{},
+		service:  service.New(service.Config{Store: store, Secrets: box, MaxPending: maxPending}),
+		operator: auth.Operator(*found),
+		callers:  map[string]auth.Caller{},
 	}
 	if err := s.enrolCast(ctx); err != nil {
 		return workspace, 0, err
@@ -72,7 +68,7 @@ func Fill(ctx context.Context, store *postgres.Store, keys *signing.Keyring) (wo
 }
 
 func (s stage) enrolCast(ctx context.Context) error {
-	directory := service.Directory{Store: s.approvals.Store, Changed: func(...auth.KeyRef) {}}
+	directory := s.service.Directory
 	present, err := directory.Principals(ctx, s.operator)
 	if err != nil {
 		return err
@@ -99,7 +95,7 @@ func (s stage) enrolCast(ctx context.Context) error {
 
 // applyPolicy keeps a policy that the visitor has changed.
 func (s stage) applyPolicy(ctx context.Context) error {
-	_, err := service.Policies{Approvals: s.approvals}.Apply(ctx, s.operator, samplePolicy, new(0))
+	_, err := s.service.Policies.Apply(ctx, s.operator, samplePolicy, new(0))
 	if problem.Is(err, problem.StaleVersion) {
 		return nil
 	}
@@ -119,7 +115,7 @@ func (s stage) playMissing(ctx context.Context, document []byte, statuses ...app
 			return pending, err
 		}
 		filter := approval.Filter{ThreadID: ask.ThreadID, Statuses: statuses}
-		present, err := s.approvals.List(ctx, s.callers[sample.Agent], filter, paging.Request{Limit: 1})
+		present, err := s.service.Approvals.List(ctx, s.callers[sample.Agent], filter, paging.Request{Limit: 1})
 		if err != nil {
 			return pending, err
 		}
@@ -138,9 +134,9 @@ func (s stage) playMissing(ctx context.Context, document []byte, statuses ...app
 }
 
 // play asks, votes and reports.
-func (s stage) play(ctx context.Context, sample sample, ask service.Ask) (*approval.Approval, error) {
+func (s stage) play(ctx context.Context, sample sample, ask service.Ask) (*approval.View, error) {
 	agent := s.callers[sample.Agent]
-	a, _, err := s.approvals.Create(ctx, agent, ask)
+	a, _, err := s.service.Approvals.Create(ctx, agent, ask)
 	if err != nil {
 		return nil, err
 	}
@@ -151,15 +147,15 @@ func (s stage) play(ctx context.Context, sample sample, ask service.Ask) (*appro
 			return a, nil
 		}
 		ballot := approval.Ballot{Decisions: []approval.Decision{vote.Decision}, Version: a.Version}
-		if a, err = s.approvals.Decide(ctx, voter, a.ID, ballot); err != nil {
+		if a, err = s.service.Approvals.Decide(ctx, voter, a.ID, service.Submit(ballot, nil)); err != nil {
 			return nil, err
 		}
 	}
 	if sample.Outcomes == nil {
 		return a, nil
 	}
-	if _, _, err := s.approvals.Claim(ctx, agent, a.ID, holder); err != nil {
+	if _, _, err := s.service.Approvals.Claim(ctx, agent, a.ID, holder); err != nil {
 		return nil, err
 	}
-	return s.approvals.Report(ctx, agent, a.ID, holder, sample.Outcomes)
+	return s.service.Approvals.Report(ctx, agent, a.ID, holder, sample.Outcomes)
 }

@@ -7,12 +7,9 @@ import (
 
 	"github.com/approvald/approvald/internal/approval"
 	"github.com/approvald/approvald/internal/auth"
-	"github.com/approvald/approvald/internal/platform/metrics"
 	"github.com/approvald/approvald/internal/platform/paging"
 	"github.com/approvald/approvald/internal/platform/secrets"
-	"github.com/approvald/approvald/internal/platform/signing"
 	"github.com/approvald/approvald/internal/postgres"
-	"github.com/approvald/approvald/internal/postgres/wake"
 	"github.com/approvald/approvald/internal/service"
 	"github.com/approvald/approvald/test/kit/pgtest"
 )
@@ -21,9 +18,11 @@ func TestMain(m *testing.M) { pgtest.Main(m, postgres.Migrate) }
 
 // tour is the visitor in a freshly filled workspace.
 type tour struct {
-	*service.Approvals
+	*service.Service
 	t       *testing.T
 	visitor auth.Caller
+	store   *postgres.Store
+	box     *secrets.Box
 }
 
 func check(t *testing.T, err error) {
@@ -41,40 +40,38 @@ func startTour(t *testing.T) tour {
 	box, err := secrets.FromKey(strings.Repeat("ab", 32))
 	check(t, err)
 	check(t, store.SigningKeys.Ensure(t.Context(), box))
-	keys := signing.NewKeyring(store.SigningKeys.List, box)
-	workspace, _, err := Fill(t.Context(), store, keys)
+	workspace, _, err := Fill(t.Context(), store, box)
 	check(t, err)
 	visitor, err := store.Principals.Get(t.Context(), workspace.ID, Visitor)
 	check(t, err)
-	replica := service.Replica{Store: store, Signing: keys, Bus: wake.NewBus(), Metrics: metrics.New(store.Stats.Backlogs)}
-	return tour{service.NewApprovals(replica, service.Limits{}), t, auth.Caller{Principal: *visitor, Entrance: "inbox"}}
+	return tour{service.New(service.Config{Store: store, Secrets: box}), t, auth.Caller{Principal: *visitor, Entrance: "inbox"}, store, box}
 }
 
-func (v tour) list(filter approval.Filter) []approval.Approval {
-	page, err := v.List(v.t.Context(), v.visitor, filter, paging.Request{Limit: 100})
+func (v tour) list(filter approval.Filter) []approval.View {
+	page, err := v.Approvals.List(v.t.Context(), v.visitor, filter, paging.Request{Limit: 100})
 	check(v.t, err)
 	return page.Items
 }
 
 func (v tour) fillAgain() int {
-	_, added, err := Fill(v.t.Context(), v.Store, v.Signing)
+	_, added, err := Fill(v.t.Context(), v.store, v.box)
 	check(v.t, err)
 	return added
 }
 
 func TestTheQueueHasEveryKindOfRequest(t *testing.T) {
 	v := startTour(t)
-	queue, err := v.Queue(t.Context(), v.visitor, approval.Filter{}, paging.Request{Limit: 100}, false)
+	queue, err := v.Approvals.Queue(t.Context(), v.visitor, approval.Filter{}, paging.Request{Limit: 100}, false)
 	check(t, err)
-	for kind, is := range map[string]func(approval.Approval) bool{
-		"batch":      func(a approval.Approval) bool { return len(a.Actions) > 1 },
-		"half vote":  func(a approval.Approval) bool { return len(a.Voters()) == 1 },
-		"mask":       func(a approval.Approval) bool { return strings.Contains(string(a.Actions[0].Args), "[redacted]") },
-		"result":     func(a approval.Approval) bool { return a.Actions[0].Stage == approval.After },
-		"choice":     func(a approval.Approval) bool { return a.Actions[0].Options != nil },
-		"form":       func(a approval.Approval) bool { return a.Actions[0].ResponseSchema != nil },
-		"breakpoint": func(a approval.Approval) bool { return a.Actions[0].Routes != nil },
-		"repeat":     func(a approval.Approval) bool { return len(a.Earlier) == 1 && a.Earlier[0].Type == approval.Reject },
+	for kind, is := range map[string]func(approval.View) bool{
+		"batch":      func(a approval.View) bool { return len(a.Actions) > 1 },
+		"half vote":  func(a approval.View) bool { return len(a.Voters()) == 1 },
+		"mask":       func(a approval.View) bool { return strings.Contains(string(a.Actions[0].Args), "[redacted]") },
+		"result":     func(a approval.View) bool { return a.Actions[0].Stage == approval.After },
+		"choice":     func(a approval.View) bool { return a.Actions[0].Options != nil },
+		"form":       func(a approval.View) bool { return a.Actions[0].ResponseSchema != nil },
+		"breakpoint": func(a approval.View) bool { return a.Actions[0].Routes != nil },
+		"repeat":     func(a approval.View) bool { return len(a.Earlier) == 1 && a.Earlier[0].Type == approval.Reject },
 	} {
 		if !slices.ContainsFunc(queue.Mine.Items, is) {
 			t.Errorf("no %s waits for the visitor", kind)
@@ -91,9 +88,9 @@ func TestTheQueueHasEveryKindOfRequest(t *testing.T) {
 func TestASecondRunBringsBackOnlyWhatWasDecided(t *testing.T) {
 	v := startTour(t)
 	before := len(v.list(approval.Filter{}))
-	first, err := v.NextFor(t.Context(), v.visitor, approval.Filter{})
+	first, err := v.Approvals.NextFor(t.Context(), v.visitor, approval.Filter{})
 	check(t, err)
-	_, err = v.Decide(t.Context(), v.visitor, first, approval.Ballot{Decisions: []approval.Decision{{Type: approval.Approve}}})
+	_, err = v.Approvals.Decide(t.Context(), v.visitor, first, service.Submit(approval.Ballot{Decisions: []approval.Decision{{Type: approval.Approve}}}, nil))
 	check(t, err)
 	if added, after := v.fillAgain(), len(v.list(approval.Filter{})); added != 1 || after != before+1 {
 		t.Errorf("added %d, and went from %d to %d", added, before, after)
@@ -102,11 +99,11 @@ func TestASecondRunBringsBackOnlyWhatWasDecided(t *testing.T) {
 
 func TestASecondRunKeepsTheVisitorsPolicy(t *testing.T) {
 	v := startTour(t)
-	policies := service.Policies{Approvals: v.Approvals}
+	policies := v.Policies
 	applied, err := policies.Apply(t.Context(), v.visitor, []byte(`rules: [{name: none, effect: deny}]`), nil)
 	check(t, err)
 	for _, a := range v.list(approval.Filter{Statuses: []approval.Status{approval.Pending}}) {
-		_, err := v.Cancel(t.Context(), v.visitor, a.ID, "")
+		_, err := v.Approvals.Cancel(t.Context(), v.visitor, a.ID, "")
 		check(t, err)
 	}
 	added := v.fillAgain()

@@ -84,12 +84,12 @@ func readInterruptID(outer jsonbody.Field, pause dialect.Pause) string {
 }
 
 func readBallot(field jsonbody.Field) approval.Ballot {
-	return readBallotIn(field.Object(ballotKeys()...))
+	return ReadBallotIn(field.Object(BallotKeys()...))
 }
 
-func ballotKeys() []string { return []string{"decisions", "reply", "version"} }
+func BallotKeys() []string { return []string{"decisions", "reply", "version"} }
 
-func readBallotIn(body jsonbody.Object) approval.Ballot {
+func ReadBallotIn(body jsonbody.Object) approval.Ballot {
 	if !body.Has("reply") {
 		body.Get("decisions").Required()
 	} else if body.Has("decisions") {

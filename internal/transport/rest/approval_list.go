@@ -14,34 +14,34 @@ import (
 // ListApprovals returns one page.
 func (a *API) ListApprovals(w http.ResponseWriter, r *http.Request, params oapi.ListApprovalsParams) {
 	filter, filterErr := parseFilter(params)
-	request, pageErr := parsePage(params.Limit, params.Cursor, ids.Approval)
+	request, pageErr := ParsePage(params.Limit, params.Cursor, ids.Approval)
 	if err := cmp.Or(filterErr, pageErr); err != nil {
-		fail(w, r, err)
+		Fail(w, r, err)
 		return
 	}
-	page, err := a.Approvals.List(r.Context(), callerOf(r), filter, request)
+	page, err := a.service.Approvals.List(r.Context(), callerOf(r), filter, request)
 	views, viewErr := viewApprovals(page.Items)
 	reply(w, r, http.StatusOK, oapi.ApprovalPage{Items: views, NextCursor: page.Next.String()}, cmp.Or(err, viewErr))
 }
 
 // GetThread returns one page of a thread's approvals, and which are open.
 func (a *API) GetThread(w http.ResponseWriter, r *http.Request, threadID string, params oapi.GetThreadParams) {
-	request, err := parsePage(params.Limit, params.Cursor, ids.Approval)
+	request, err := ParsePage(params.Limit, params.Cursor, ids.Approval)
 	if err != nil {
-		fail(w, r, err)
+		Fail(w, r, err)
 		return
 	}
-	thread, err := a.Approvals.Thread(r.Context(), callerOf(r), params.Agent, threadID, request)
+	thread, err := a.service.Approvals.Thread(r.Context(), callerOf(r), params.Agent, threadID, request)
 	views, viewErr := viewApprovals(thread.Items)
 	reply(w, r, http.StatusOK, oapi.Thread{
 		ThreadID: threadID, Approvals: views, Open: append([]string{}, thread.Open...), NextCursor: thread.Next.String(),
 	}, cmp.Or(err, viewErr))
 }
 
-func viewApprovals(approvals []approval.Approval) (views []oapi.Approval, err error) {
+func viewApprovals(approvals []approval.View) (views []oapi.Approval, err error) {
 	views = make([]oapi.Approval, len(approvals))
 	for i := 0; i < len(views) && err == nil; i++ {
-		views[i], err = viewApproval(&approvals[i])
+		views[i], err = ViewApproval(&approvals[i])
 	}
 	return views, err
 }

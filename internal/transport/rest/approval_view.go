@@ -10,15 +10,16 @@ import (
 )
 
 // EncodeWebhookPayload writes a delivery's body, so that receivers see approvals as readers do.
-func EncodeWebhookPayload(eventType string, occurredAt time.Time, a *approval.Approval) ([]byte, error) {
-	view, err := viewApproval(a)
+func EncodeWebhookPayload(eventType string, occurredAt time.Time, a *approval.View) ([]byte, error) {
+	view, err := ViewApproval(a)
 	if err != nil {
 		return nil, err
 	}
 	return rawjson.Marshal(oapi.WebhookPayload{Type: eventType, Timestamp: occurredAt.UTC(), Data: view})
 }
 
-func viewApproval(a *approval.Approval) (oapi.Approval, error) {
+// ViewApproval gives an approval the form that the OpenAPI file describes.
+func ViewApproval(a *approval.View) (oapi.Approval, error) {
 	resume, err := dialect.Resume(a)
 	labels := a.Labels
 	if labels == nil {
@@ -43,7 +44,7 @@ func viewApproval(a *approval.Approval) (oapi.Approval, error) {
 		Reviews:        viewReviews(a, reviews),
 		Earlier:        convertAll(a.Earlier, viewEarlier),
 		Frozen:         a.Frozen,
-		Redacted:       a.Redacted,
+		Redacted:       a.Redacted(),
 		Resume:         oapi.RawValue(resume),
 		RequestedFor:   a.RequestedFor,
 		Labels:         labels,

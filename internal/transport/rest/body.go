@@ -32,7 +32,7 @@ func readOptionalBody[T any](w http.ResponseWriter, r *http.Request, needs auth.
 func readBody[T any](w http.ResponseWriter, r *http.Request, needs auth.Permission, read func(jsonbody.Field) T) (result T, err error) {
 	value, err := readJSON(w, r)
 	if err == nil {
-		stateOf(r).body = value
+		stateOf(r).Body = value
 		body := jsonbody.Body(value)
 		if value.Kind() == rawjson.Null {
 			body.Fail("must be an object, and is null")
@@ -49,14 +49,15 @@ func readBody[T any](w http.ResponseWriter, r *http.Request, needs auth.Permissi
 }
 
 func readJSON(w http.ResponseWriter, r *http.Request) (rawjson.Value, error) {
-	body, err := readBytes(w, r)
+	body, err := ReadBytes(w, r)
 	if err != nil {
 		return nil, err
 	}
-	return parseJSON(r.Header, body)
+	return ParseJSON(r.Header, body)
 }
 
-func parseJSON(header http.Header, body []byte) (rawjson.Value, error) {
+// ParseJSON reads a body exactly, and refuses one that could be read in two ways.
+func ParseJSON(header http.Header, body []byte) (rawjson.Value, error) {
 	if err := checkDeclaredFormat(header, body); err != nil {
 		return nil, err
 	}
@@ -70,14 +71,14 @@ func parseJSON(header http.Header, body []byte) (rawjson.Value, error) {
 	return value, nil
 }
 
-func readBytes(w http.ResponseWriter, r *http.Request) ([]byte, error) {
+// ReadBytes reads a body within its limits, and then makes sure that the key is still good.
+func ReadBytes(w http.ResponseWriter, r *http.Request) ([]byte, error) {
 	body, err := httplimit.ReadBody(w, r)
 	if err != nil {
 		return nil, err
 	}
-	e := stateOf(r)
-	e.turn.BodyWas(len(body))
-	return body, e.api.confirmCaller(r)
+	stateOf(r).Slot.BodyWas(len(body))
+	return body, stateOf(r).ConfirmCaller()
 }
 
 // checkDeclaredFormat takes any Content-Type for JSON, as curl and fetch have odd defaults and a

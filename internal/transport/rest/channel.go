@@ -15,22 +15,22 @@ import (
 func (a *API) CreateChannel(w http.ResponseWriter, r *http.Request) {
 	wanted, err := readBody(w, r, auth.Manage, readChannel)
 	if err != nil {
-		fail(w, r, err)
+		Fail(w, r, err)
 		return
 	}
-	channel, err := a.Channels.Create(r.Context(), callerOf(r), wanted)
+	channel, err := a.service.Channels.Create(r.Context(), callerOf(r), wanted)
 	replyChannel(w, r, http.StatusCreated, channel, err)
 }
 
 // ListChannels lists the channels.
 func (a *API) ListChannels(w http.ResponseWriter, r *http.Request) {
-	channels, err := a.Channels.List(r.Context(), callerOf(r))
+	channels, err := a.service.Channels.List(r.Context(), callerOf(r))
 	reply(w, r, http.StatusOK, oapi.ChannelList{Items: convertAll(channels, viewChannel)}, err)
 }
 
 // GetChannel reads a channel.
 func (a *API) GetChannel(w http.ResponseWriter, r *http.Request, id string) {
-	channel, err := a.Channels.Get(r.Context(), callerOf(r), id)
+	channel, err := a.service.Channels.Get(r.Context(), callerOf(r), id)
 	replyChannel(w, r, http.StatusOK, channel, err)
 }
 
@@ -38,21 +38,21 @@ func (a *API) GetChannel(w http.ResponseWriter, r *http.Request, id string) {
 func (a *API) UpdateChannel(w http.ResponseWriter, r *http.Request, id string) {
 	update, err := readBody(w, r, auth.Manage, readChannelUpdate)
 	if err != nil {
-		fail(w, r, err)
+		Fail(w, r, err)
 		return
 	}
-	channel, err := a.Channels.Update(r.Context(), callerOf(r), id, update)
+	channel, err := a.service.Channels.Update(r.Context(), callerOf(r), id, update)
 	replyChannel(w, r, http.StatusOK, channel, err)
 }
 
 // DeleteChannel removes a channel.
 func (a *API) DeleteChannel(w http.ResponseWriter, r *http.Request, id string) {
-	replyEmpty(w, r, a.Channels.Delete(r.Context(), callerOf(r), id))
+	replyEmpty(w, r, a.service.Channels.Delete(r.Context(), callerOf(r), id))
 }
 
 // TestChannel sends a test message.
 func (a *API) TestChannel(w http.ResponseWriter, r *http.Request, id string) {
-	channel, err := a.Channels.Test(r.Context(), callerOf(r), id)
+	channel, err := a.service.Channels.Test(r.Context(), callerOf(r), id)
 	replyChannel(w, r, http.StatusOK, channel, err)
 }
 
@@ -82,7 +82,7 @@ func readDestinations(field jsonbody.Field) []string {
 
 func replyChannel(w http.ResponseWriter, r *http.Request, status int, channel *notify.Channel, err error) {
 	if err != nil {
-		fail(w, r, err)
+		Fail(w, r, err)
 		return
 	}
 	reply(w, r, status, viewChannel(*channel), nil)

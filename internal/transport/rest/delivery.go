@@ -12,20 +12,20 @@ import (
 // ListDeliveries returns one page of an endpoint's log.
 func (a *API) ListDeliveries(w http.ResponseWriter, r *http.Request, id string, params oapi.ListDeliveriesParams) {
 	status, statusErr := parseWord("status", params.Status, webhook.Statuses())
-	request, pageErr := parsePage(params.Limit, params.Cursor, ids.Delivery)
+	request, pageErr := ParsePage(params.Limit, params.Cursor, ids.Delivery)
 	if err := cmp.Or(statusErr, pageErr); err != nil {
-		fail(w, r, err)
+		Fail(w, r, err)
 		return
 	}
-	page, err := a.Webhooks.Deliveries(r.Context(), callerOf(r), id, webhook.Filter{Status: status, ApprovalID: params.ApprovalID}, request)
+	page, err := a.service.Webhooks.Deliveries(r.Context(), callerOf(r), id, webhook.Filter{Status: status, ApprovalID: params.ApprovalID}, request)
 	reply(w, r, http.StatusOK, oapi.DeliveryPage{Items: convertAll(page.Items, viewDelivery), NextCursor: page.Next.String()}, err)
 }
 
 // ReplayDelivery sends a delivery again.
 func (a *API) ReplayDelivery(w http.ResponseWriter, r *http.Request, id, deliveryID string) {
-	delivery, err := a.Webhooks.Replay(r.Context(), callerOf(r), id, deliveryID)
+	delivery, err := a.service.Webhooks.Replay(r.Context(), callerOf(r), id, deliveryID)
 	if err != nil {
-		fail(w, r, err)
+		Fail(w, r, err)
 		return
 	}
 	reply(w, r, http.StatusAccepted, viewDelivery(*delivery), nil)

@@ -19,10 +19,10 @@ func (a *API) EraseApprovals(w http.ResponseWriter, r *http.Request) {
 		return readSelector(body)
 	})
 	if err != nil {
-		fail(w, r, err)
+		Fail(w, r, err)
 		return
 	}
-	report, err := a.Erasures.Erase(r.Context(), callerOf(r), selector, dryRun)
+	report, err := a.service.Erasures.Erase(r.Context(), callerOf(r), selector, dryRun)
 	reply(a.patient(w), r, http.StatusOK, ErasureReport(report), err)
 }
 
@@ -35,22 +35,22 @@ func (a *API) PlaceHold(w http.ResponseWriter, r *http.Request) {
 		return hold
 	})
 	if err != nil {
-		fail(w, r, err)
+		Fail(w, r, err)
 		return
 	}
-	hold, err := a.Erasures.PlaceHold(r.Context(), callerOf(r), wanted)
+	hold, err := a.service.Erasures.PlaceHold(r.Context(), callerOf(r), wanted)
 	reply(w, r, http.StatusCreated, viewHold(hold), err)
 }
 
 // ListHolds lists the holds.
 func (a *API) ListHolds(w http.ResponseWriter, r *http.Request) {
-	holds, err := a.Erasures.Holds(r.Context(), callerOf(r))
+	holds, err := a.service.Erasures.Holds(r.Context(), callerOf(r))
 	reply(w, r, http.StatusOK, HoldList(holds), err)
 }
 
 // ReleaseHold ends a hold.
 func (a *API) ReleaseHold(w http.ResponseWriter, r *http.Request, id string) {
-	replyEmpty(w, r, a.Erasures.ReleaseHold(r.Context(), callerOf(r), id))
+	replyEmpty(w, r, a.service.Erasures.ReleaseHold(r.Context(), callerOf(r), id))
 }
 
 // readSelector refuses an empty field. Passing over it would select more than the caller meant.

@@ -27,28 +27,28 @@ func (a *API) ListEvents(w http.ResponseWriter, r *http.Request, params oapi.Lis
 	limit, err := parseEventPage(after, params.Limit)
 	switch {
 	case err != nil:
-		fail(w, r, err)
+		Fail(w, r, err)
 	case strings.Contains(r.Header.Get("Accept"), "text/event-stream"):
 		a.streamEvents(w, r, after)
 	default:
-		events, more, err := a.Events.List(r.Context(), callerOf(r), after, limit)
+		events, more, err := a.service.Events.List(r.Context(), callerOf(r), after, limit)
 		reply(w, r, http.StatusOK, viewEventPage(events, after, more), err)
 	}
 }
 
 // streamEvents trades the call's turn for a place among the streams.
 func (a *API) streamEvents(w http.ResponseWriter, r *http.Request, after int64) {
-	place, err := a.Admission.Stream(limit.KeyOf(callerOf(r)))
+	place, err := a.admission.Stream(limit.KeyOf(callerOf(r)))
 	if err != nil {
-		fail(w, r, err)
+		Fail(w, r, err)
 		return
 	}
 	defer place.Release()
-	stateOf(r).turn.End()
+	stateOf(r).Slot.End()
 	stream := eventStream{w: a.patient(w)}
 	// Once the stream has begun it can only end, and the client reconnects from its last id.
-	if err := a.Events.Follow(r.Context(), callerOf(r), after, stream.send); err != nil && stream.lastWrite.IsZero() {
-		fail(w, r, err)
+	if err := a.service.Events.Follow(r.Context(), callerOf(r), after, stream.send); err != nil && stream.lastWrite.IsZero() {
+		Fail(w, r, err)
 	}
 }
 
@@ -56,10 +56,10 @@ func (a *API) streamEvents(w http.ResponseWriter, r *http.Request, after int64) 
 func (a *API) ListApprovalEvents(w http.ResponseWriter, r *http.Request, id string, params oapi.ListApprovalEventsParams) {
 	limit, err := parseEventPage(params.After, params.Limit)
 	if err != nil {
-		fail(w, r, err)
+		Fail(w, r, err)
 		return
 	}
-	events, more, err := a.Events.Timeline(r.Context(), callerOf(r), id, params.After, limit)
+	events, more, err := a.service.Events.Timeline(r.Context(), callerOf(r), id, params.After, limit)
 	reply(w, r, http.StatusOK, viewEventPage(events, params.After, more), err)
 }
 

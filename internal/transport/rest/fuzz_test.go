@@ -74,7 +74,7 @@ func FuzzAnAskIsRefusedClearlyOrKeepsItsDigest(f *testing.F) {
 	f.Add([]byte(`{"threadId":"t","interrupt_id":"i","labels":{"a":"b"},"expires_in":6e1,"actionRequests":[{"name":"pay","args":{"n":1.0}}],` +
 		`"reviewConfigs":[{"actionName":"pay","allowedDecisions":["approve","edit"],"argsSchema":{"required":["n"]}}]}`))
 	f.Fuzz(func(t *testing.T, document []byte) {
-		body, err := parseJSON(http.Header{}, document)
+		body, err := ParseJSON(http.Header{}, document)
 		var ask service.Ask
 		if err == nil {
 			ask, err = ParseAsk(body)
@@ -112,7 +112,7 @@ func wantAnswerable(t *testing.T, request approval.Request) {
 		}
 		a.Decisions = append(a.Decisions, decision)
 	}
-	if resume, err := dialect.Resume(a); err != nil || resume != nil && !json.Valid(resume) {
+	if resume, err := dialect.Resume(a.ForAgent()); err != nil || resume != nil && !json.Valid(resume) {
 		t.Fatalf("its resume is %s, %v", resume, err)
 	}
 }
@@ -129,7 +129,7 @@ func FuzzOtherBodiesAreReadTheSameInAnySpelling(f *testing.F) {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, document []byte) {
-		body, err := parseJSON(http.Header{}, document)
+		body, err := ParseJSON(http.Header{}, document)
 		if err != nil {
 			wantClearRefusal(t, err)
 			return

@@ -24,10 +24,10 @@ func (a *API) Freeze(w http.ResponseWriter, r *http.Request) {
 		}
 	})
 	if err != nil {
-		fail(w, r, err)
+		Fail(w, r, err)
 		return
 	}
-	freeze, placed, err := a.Incidents.Freeze(r.Context(), callerOf(r), wanted)
+	freeze, placed, err := a.service.Incidents.Freeze(r.Context(), callerOf(r), wanted)
 	status := http.StatusOK
 	if placed {
 		status = http.StatusCreated
@@ -37,23 +37,23 @@ func (a *API) Freeze(w http.ResponseWriter, r *http.Request) {
 
 // ListFreezes lists those in force.
 func (a *API) ListFreezes(w http.ResponseWriter, r *http.Request) {
-	freezes, err := a.Incidents.Freezes(r.Context(), callerOf(r))
+	freezes, err := a.service.Incidents.Freezes(r.Context(), callerOf(r))
 	reply(w, r, http.StatusOK, oapi.FreezeList{Items: convertAll(freezes, viewFreeze)}, err)
 }
 
 // Thaw ends a freeze.
 func (a *API) Thaw(w http.ResponseWriter, r *http.Request, id string) {
-	replyEmpty(w, r, a.Incidents.Thaw(r.Context(), callerOf(r), id))
+	replyEmpty(w, r, a.service.Incidents.Thaw(r.Context(), callerOf(r), id))
 }
 
 // RejectApprovals rejects by filter, or says what that would do.
 func (a *API) RejectApprovals(w http.ResponseWriter, r *http.Request) {
 	rejection, err := readBody(w, r, auth.Decide, readRejection)
 	if err != nil {
-		fail(w, r, err)
+		Fail(w, r, err)
 		return
 	}
-	report, err := a.Incidents.Reject(r.Context(), callerOf(r), rejection)
+	report, err := a.service.Incidents.Reject(r.Context(), callerOf(r), rejection)
 	view := oapi.RejectionReport{DryRun: rejection.DryRun, Matched: report.Matched, HasMore: report.HasMore}
 	view.Items = convertAll(report.Items, func(closed incident.Closed) oapi.RejectionItem {
 		item := oapi.RejectionItem{ID: closed.ID, Agent: closed.Agent, Tools: closed.Tools, Result: approval.Reject.Past()}

@@ -12,22 +12,22 @@ import (
 func (a *API) CreateKey(w http.ResponseWriter, r *http.Request) {
 	wanted, err := readBody(w, r, auth.Manage, readKeyRequest)
 	if err != nil {
-		fail(w, r, err)
+		Fail(w, r, err)
 		return
 	}
-	key, err := a.Directory.CreateKey(r.Context(), callerOf(r), wanted)
+	key, err := a.service.Directory.CreateKey(r.Context(), callerOf(r), wanted)
 	reply(w, r, http.StatusCreated, viewKey(key), err)
 }
 
 // ListKeys lists the workspace's keys.
 func (a *API) ListKeys(w http.ResponseWriter, r *http.Request) {
-	keys, err := a.Directory.Keys(r.Context(), callerOf(r))
+	keys, err := a.service.Directory.Keys(r.Context(), callerOf(r))
 	reply(w, r, http.StatusOK, KeyList(keys), err)
 }
 
 // RevokeKey ends a key.
 func (a *API) RevokeKey(w http.ResponseWriter, r *http.Request, id string) {
-	replyEmpty(w, r, a.Directory.RevokeKey(r.Context(), callerOf(r), id))
+	replyEmpty(w, r, a.service.Directory.RevokeKey(r.Context(), callerOf(r), id))
 }
 
 func readKeyRequest(field jsonbody.Field) auth.Principal {

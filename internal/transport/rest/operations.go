@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"net/http"
 	"path"
-	"slices"
 	"strings"
 	"sync"
 
@@ -12,7 +11,8 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/approvald/approvald/api"
-	"github.com/approvald/approvald/internal/platform/problem"
+	"github.com/approvald/approvald/internal/platform/ids"
+	"github.com/approvald/approvald/internal/transport/middleware"
 )
 
 // operation is what the generated router does not keep from the OpenAPI file.
@@ -67,21 +67,19 @@ func (o operations) of(r *http.Request) operation {
 	return operation{ID: "none"}
 }
 
-// refuseUnknownParameters keeps a misspelt filter from silently matching everything.
-func (a *API) refuseUnknownParameters(o operations) func(http.Handler) http.Handler {
-	return func(next http.Handler) http.Handler {
-		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-			if r.URL.RawQuery != "" && needsKey(r) {
-				known := o.of(r).queryParameters
-				for name := range r.URL.Query() {
-					if !slices.Contains(known, name) {
-						a.refuseQuery(w, r, problem.New(problem.InvalidParameter,
-							"the query parameter %s is not known; %s", problem.Quote(name), problem.Suggest(name, known)))
-						return
-					}
-				}
-			}
-			next.ServeHTTP(w, r)
-		})
+// notingRoute tells the middleware where the request went, which is known only once it has been routed.
+func (a *API) notingRoute(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		defer a.noteRoute(r)
+		next.ServeHTTP(w, r)
+	})
+}
+
+func (a *API) noteRoute(r *http.Request) {
+	route := middleware.Route{Operation: a.operations.of(r).ID, Pattern: chi.RouteContext(r.Context()).RoutePattern(), Quiet: !needsKey(r)}
+	// Only an id of ours is logged, since somebody may have sent a key in its place.
+	if id := chi.URLParam(r, "id"); ids.Approval.Matches(id) || ids.Webhook.Matches(id) || ids.Key.Matches(id) || ids.Channel.Matches(id) {
+		route.ID = id
 	}
+	stateOf(r).Route = route
 }

@@ -14,6 +14,8 @@ import (
 
 	"github.com/go-chi/chi/v5"
 
+	"github.com/approvald/approvald/internal/approval"
+	"github.com/approvald/approvald/internal/platform/duration"
 	"github.com/approvald/approvald/internal/platform/ids"
 	"github.com/approvald/approvald/internal/platform/paging"
 	"github.com/approvald/approvald/internal/platform/problem"
@@ -36,16 +38,33 @@ func (a *API) tidyQuery(next http.Handler) http.Handler {
 	})
 }
 
-// refuseQuery records an attempt to decide, whose handler is never reached. It finds the route
+// refuseUnknownParameters keeps a misspelt filter from silently matching everything.
+func (a *API) refuseUnknownParameters(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.RawQuery != "" && needsKey(r) {
+			known := a.operations.of(r).queryParameters
+			for name := range r.URL.Query() {
+				if !slices.Contains(known, name) {
+					a.refuseQuery(w, r, problem.New(problem.InvalidParameter,
+						"the query parameter %s is not known; %s", problem.Quote(name), problem.Suggest(name, known)))
+					return
+				}
+			}
+		}
+		next.ServeHTTP(w, r)
+	})
+}
+
+// refuseQuery submits an attempt to decide, whose handler is never reached. It finds the route
 // itself, since a malformed query is refused before routing.
 func (a *API) refuseQuery(w http.ResponseWriter, r *http.Request, refusal error) {
 	route := chi.NewRouteContext()
 	pattern := chi.RouteContext(r.Context()).Routes.Find(route, r.Method, cmp.Or(r.URL.RawPath, r.URL.Path))
 	if pattern == "/v1/approvals/{id}/decisions" {
 		id, _ := url.PathUnescape(route.URLParam("id")) // What is no id is left out of the event anyway.
-		refusal = a.Approvals.RefuseDecision(r.Context(), callerOf(r), id, refusal)
+		_, refusal = a.service.Approvals.Decide(r.Context(), callerOf(r), id, service.Submit(approval.Ballot{}, refusal))
 	}
-	fail(w, r, refusal)
+	Fail(w, r, refusal)
 }
 
 func tidied(rawQuery string) (string, error) {
@@ -72,7 +91,7 @@ func failBinding(w http.ResponseWriter, r *http.Request, err error) {
 	} else if repeated, ok := errors.AsType[*oapi.TooManyValuesForParamError](err); ok {
 		name = repeated.ParamName
 	}
-	fail(w, r, problem.New(problem.InvalidParameter, "%s is not valid; give it once, and as a whole number if it is a number", name))
+	Fail(w, r, problem.New(problem.InvalidParameter, "%s is not valid; give it once, and as a whole number if it is a number", name))
 }
 
 func parseWait(text string) (time.Duration, error) {
@@ -82,7 +101,7 @@ func parseWait(text string) (time.Duration, error) {
 	seconds, err := strconv.ParseFloat(text, 64)
 	if err != nil {
 		var wait time.Duration
-		wait, err = time.ParseDuration(text)
+		wait, err = duration.Parse(text)
 		seconds = wait.Seconds()
 	}
 	if err != nil || !(seconds >= 0) { // The comparison also refuses NaN.
@@ -101,7 +120,8 @@ func parseLimit(limit *int) (int, error) {
 	return min(*limit, paging.MaxLimit), nil
 }
 
-func parsePage(limit *int, cursor string, kind ids.Prefix) (request paging.Request, err error) {
+// ParsePage reads a list's limit and cursor.
+func ParsePage(limit *int, cursor string, kind ids.Prefix) (request paging.Request, err error) {
 	if request.Limit, err = parseLimit(limit); err == nil {
 		request.After, err = paging.ParseCursor(cursor, kind)
 	}

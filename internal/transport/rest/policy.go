@@ -14,10 +14,10 @@ import (
 func (a *API) GetPolicy(w http.ResponseWriter, r *http.Request, params oapi.GetPolicyParams) {
 	version, err := parsePositive("version", params.Version, 0)
 	if err != nil {
-		fail(w, r, err)
+		Fail(w, r, err)
 		return
 	}
-	policy, err := a.Policies.Get(r.Context(), callerOf(r), version)
+	policy, err := a.service.Policies.Get(r.Context(), callerOf(r), version)
 	replyPolicy(w, r, policy, err)
 }
 
@@ -28,10 +28,10 @@ func (a *API) ApplyPolicy(w http.ResponseWriter, r *http.Request, params oapi.Ap
 		err = problem.New(problem.InvalidParameter, "if_version must be 0 or more")
 	}
 	if err != nil {
-		fail(w, r, err)
+		Fail(w, r, err)
 		return
 	}
-	policy, err := a.Policies.Apply(r.Context(), callerOf(r), document, params.IfVersion)
+	policy, err := a.service.Policies.Apply(r.Context(), callerOf(r), document, params.IfVersion)
 	replyPolicy(w, r, policy, err)
 }
 
@@ -41,12 +41,12 @@ func (a *API) TestPolicy(w http.ResponseWriter, r *http.Request, params oapi.Tes
 	after, afterErr := parseTime("created_after", params.CreatedAfter)
 	limit, limitErr := parsePositive("limit", params.Limit, service.DefaultReplayLimit)
 	if err := cmp.Or(draftErr, afterErr, limitErr); err != nil {
-		fail(w, r, err)
+		Fail(w, r, err)
 		return
 	}
-	report, err := a.Policies.Test(r.Context(), callerOf(r), draft, after, limit)
+	report, err := a.service.Policies.Test(r.Context(), callerOf(r), draft, after, limit)
 	if err != nil {
-		fail(w, r, err)
+		Fail(w, r, err)
 		return
 	}
 	reply(a.patient(w), r, http.StatusOK, viewReplay(report), nil)
@@ -56,7 +56,7 @@ func readDocument(w http.ResponseWriter, r *http.Request) ([]byte, error) {
 	if err := callerOf(r).Require(auth.Manage); err != nil {
 		return nil, err
 	}
-	document, err := readBytes(w, r)
+	document, err := ReadBytes(w, r)
 	if err != nil {
 		return nil, err
 	}
@@ -75,7 +75,7 @@ func parsePositive(name string, given *int, otherwise int) (int, error) {
 
 func replyPolicy(w http.ResponseWriter, r *http.Request, policy service.Policy, err error) {
 	if err != nil {
-		fail(w, r, err)
+		Fail(w, r, err)
 		return
 	}
 	view := oapi.Policy{

@@ -17,7 +17,7 @@ func (a *API) GetMe(w http.ResponseWriter, r *http.Request) {
 
 // ListPrincipals lists the workspace's agents and people.
 func (a *API) ListPrincipals(w http.ResponseWriter, r *http.Request) {
-	principals, err := a.Directory.Principals(r.Context(), callerOf(r))
+	principals, err := a.service.Directory.Principals(r.Context(), callerOf(r))
 	reply(w, r, http.StatusOK, PrincipalList(principals), err)
 }
 
@@ -25,12 +25,12 @@ func (a *API) ListPrincipals(w http.ResponseWriter, r *http.Request) {
 func (a *API) UpdatePrincipal(w http.ResponseWriter, r *http.Request, name string) {
 	update, err := readBody(w, r, auth.Manage, readPrincipalUpdate)
 	if err != nil {
-		fail(w, r, err)
+		Fail(w, r, err)
 		return
 	}
-	principal, err := a.Directory.UpdatePrincipal(r.Context(), callerOf(r), name, update)
+	principal, err := a.service.Directory.UpdatePrincipal(r.Context(), callerOf(r), name, update)
 	if err != nil {
-		fail(w, r, err)
+		Fail(w, r, err)
 		return
 	}
 	reply(w, r, http.StatusOK, viewPrincipal(*principal), nil)

@@ -24,12 +24,12 @@ func (a *API) AskByPromptise(w http.ResponseWriter, r *http.Request) {
 		return ask
 	})
 	if err != nil {
-		fail(w, r, err)
+		Fail(w, r, err)
 		return
 	}
-	result, _, err := a.Approvals.Create(r.Context(), callerOf(r), ask)
+	result, _, err := a.service.Approvals.Create(r.Context(), callerOf(r), ask)
 	if err != nil {
-		fail(w, r, err)
+		Fail(w, r, err)
 		return
 	}
 	replyPromptiseWait(w, r, result)
@@ -38,7 +38,7 @@ func (a *API) AskByPromptise(w http.ResponseWriter, r *http.Request) {
 // PollPromptiseByHeader answers a handler that has a fixed poll_url.
 func (a *API) PollPromptiseByHeader(w http.ResponseWriter, r *http.Request, params oapi.PollPromptiseByHeaderParams) {
 	if params.XPromptiseRequestID == "" {
-		fail(w, r, cmp.Or(callerOf(r).Require(auth.Claim),
+		Fail(w, r, cmp.Or(callerOf(r).Require(auth.Claim),
 			error(problem.New(problem.InvalidParameter, "give the request's id in the path, or in the header X-Promptise-Request-Id"))))
 		return
 	}
@@ -47,10 +47,10 @@ func (a *API) PollPromptiseByHeader(w http.ResponseWriter, r *http.Request, para
 
 // PollPromptise answers 202 until there is a verdict: the handler reads any other `approved` as a denial.
 func (a *API) PollPromptise(w http.ResponseWriter, r *http.Request, requestID string) {
-	result, err := a.Approvals.Collect(r.Context(), callerOf(r), dialect.Promptise, requestID, promptiseHolder)
+	result, err := a.service.Approvals.Collect(r.Context(), callerOf(r), dialect.Promptise, requestID, promptiseHolder)
 	switch {
 	case err != nil:
-		fail(w, r, err)
+		Fail(w, r, err)
 	case result.Next() == approval.Wait:
 		replyPromptiseWait(w, r, result)
 	case result.Next() == approval.Resume:
@@ -62,6 +62,6 @@ func (a *API) PollPromptise(w http.ResponseWriter, r *http.Request, requestID st
 	}
 }
 
-func replyPromptiseWait(w http.ResponseWriter, r *http.Request, result *approval.Approval) {
+func replyPromptiseWait(w http.ResponseWriter, r *http.Request, result *approval.View) {
 	reply(w, r, http.StatusAccepted, oapi.PromptiseWait{RequestID: result.InterruptID, ApprovalID: result.ID}, nil)
 }

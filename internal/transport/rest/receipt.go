@@ -16,15 +16,15 @@ import (
 func (a *API) ClaimApproval(w http.ResponseWriter, r *http.Request, id string) {
 	holder, err := readBody(w, r, auth.Claim, readHolder)
 	if err != nil {
-		fail(w, r, err)
+		Fail(w, r, err)
 		return
 	}
-	result, receipts, err := a.Approvals.Claim(r.Context(), callerOf(r), id, holder)
+	result, receipts, err := a.service.Approvals.Claim(r.Context(), callerOf(r), id, holder)
 	if err != nil {
-		fail(w, r, err)
+		Fail(w, r, err)
 		return
 	}
-	view, err := viewApproval(result)
+	view, err := ViewApproval(result)
 	view.Receipts = convertAll(receipts, func(receipt string) *string {
 		if receipt == "" {
 			return nil
@@ -38,10 +38,10 @@ func (a *API) ClaimApproval(w http.ResponseWriter, r *http.Request, id string) {
 func (a *API) ReportOutcomes(w http.ResponseWriter, r *http.Request, id string) {
 	said, err := readBody(w, r, auth.Claim, readOutcomes)
 	if err != nil {
-		fail(w, r, err)
+		Fail(w, r, err)
 		return
 	}
-	result, err := a.Approvals.Report(r.Context(), callerOf(r), id, said.holder, said.reports)
+	result, err := a.service.Approvals.Report(r.Context(), callerOf(r), id, said.holder, said.reports)
 	replyApproval(w, r, http.StatusOK, result, err)
 }
 
@@ -49,10 +49,10 @@ func (a *API) ReportOutcomes(w http.ResponseWriter, r *http.Request, id string) 
 func (a *API) RedeemReceipt(w http.ResponseWriter, r *http.Request) {
 	call, err := readBody(w, r, auth.Redeem, readCall)
 	if err != nil {
-		fail(w, r, err)
+		Fail(w, r, err)
 		return
 	}
-	claims, err := a.Approvals.Redeem(r.Context(), callerOf(r), call)
+	claims, err := a.service.Approvals.Redeem(r.Context(), callerOf(r), call)
 	reply(w, r, http.StatusOK, oapi.Redemption{
 		ApprovalID: claims.ApprovalID, Action: claims.Action, Name: claims.Name, Agent: claims.Agent, DecidedBy: claims.DecidedBy,
 	}, err)
@@ -60,9 +60,9 @@ func (a *API) RedeemReceipt(w http.ResponseWriter, r *http.Request) {
 
 // GetPublicKeys serves the keys that receipts and checkpoints are signed with.
 func (a *API) GetPublicKeys(w http.ResponseWriter, r *http.Request) {
-	keys, err := shareRead(r.Context(), &a.keyReads, a.Replica.Signing.Keys)
+	keys, err := shareRead(r.Context(), &a.keyReads, a.service.Signing.Keys)
 	if err != nil {
-		fail(w, r, err)
+		Fail(w, r, err)
 		return
 	}
 	w.Header().Set("Cache-Control", "max-age=300")

@@ -11,6 +11,7 @@ import (
 	"github.com/approvald/approvald/internal/platform/jsonbody"
 	"github.com/approvald/approvald/internal/platform/problem"
 	"github.com/approvald/approvald/internal/platform/rawjson"
+	"github.com/approvald/approvald/internal/transport/middleware"
 	"github.com/approvald/approvald/internal/transport/rest/oapi"
 )
 
@@ -23,25 +24,26 @@ func reply(w http.ResponseWriter, r *http.Request, status int, body any, err err
 		err = rawjson.WriteLine(wholeReply{w, status, "application/json"}, body)
 	}
 	if err != nil {
-		fail(w, r, err)
+		Fail(w, r, err)
 	}
 }
 
 // replyEmpty writes 204, or else err.
 func replyEmpty(w http.ResponseWriter, r *http.Request, err error) {
 	if err != nil {
-		fail(w, r, err)
+		Fail(w, r, err)
 		return
 	}
 	w.WriteHeader(http.StatusNoContent)
 }
 
-func fail(w http.ResponseWriter, r *http.Request, err error) {
+// Fail answers with err as a problem.
+func Fail(w http.ResponseWriter, r *http.Request, err error) {
 	if errors.Is(err, context.Canceled) && r.Context().Err() != nil {
 		w.WriteHeader(statusCallerLeft)
 		return
 	}
-	known, encoded := stateOf(r).explain(err)
+	known, encoded := Explain(stateOf(r), err)
 	status := known.Code.Status()
 	switch status {
 	case http.StatusUnauthorized:
@@ -52,14 +54,15 @@ func fail(w http.ResponseWriter, r *http.Request, err error) {
 	_, _ = wholeReply{w, status, "application/problem+json"}.Write(append(encoded, '\n'))
 }
 
-// explain words err for the caller, and keeps it for the log.
-func (e *requestState) explain(err error) (*problem.Error, rawjson.Value) {
+// Explain words err for the caller, as JSON too, and keeps it for the log.
+func Explain(state *middleware.State, err error) (*problem.Error, rawjson.Value) {
 	known, ok := errors.AsType[*problem.Error](err)
 	if !ok {
 		known = &problem.Error{Code: problem.Internal, Detail: "this is a fault in approvald; its log has more under request_id", Cause: err}
 	}
-	known = jsonbody.Respell(known, e.body)
-	e.code, e.cause = known.Code, known.Cause
+	known = jsonbody.Respell(known, state.Body)
+	state.Code = known.Code
+	state.Cause = known.Cause
 
 	status := known.Code.Status()
 	encoded, _ := rawjson.Marshal(oapi.Problem{ // It holds only strings and numbers.
@@ -67,7 +70,7 @@ func (e *requestState) explain(err error) (*problem.Error, rawjson.Value) {
 		Errors: convertAll(known.Fields, func(f problem.Field) oapi.FieldError {
 			return oapi.FieldError{Pointer: f.Pointer, Detail: f.Detail}
 		}),
-		ApprovalStatus: known.ApprovalStatus, NotStarted: known.NotStarted, RequestID: e.id,
+		ApprovalStatus: known.ApprovalStatus, NotStarted: known.NotStarted, RequestID: state.ID,
 	})
 	return known, encoded
 }

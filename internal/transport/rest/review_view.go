@@ -5,7 +5,7 @@ import (
 	"github.com/approvald/approvald/internal/transport/rest/oapi"
 )
 
-func viewReviews(a *approval.Approval, reviews []approval.Review) []oapi.Review {
+func viewReviews(a *approval.View, reviews []approval.Review) []oapi.Review {
 	if a.PolicyVersion == 0 {
 		return nil
 	}

@@ -10,9 +10,9 @@ import (
 
 // GetStats reports on the backlog and on closed approvals.
 func (a *API) GetStats(w http.ResponseWriter, r *http.Request, params oapi.GetStatsParams) {
-	report, err := a.Stats.Report(r.Context(), callerOf(r), params.Since, params.Until)
+	report, err := a.service.Stats.Report(r.Context(), callerOf(r), params.Since, params.Until)
 	if err != nil {
-		fail(w, r, err)
+		Fail(w, r, err)
 		return
 	}
 	reply(w, r, http.StatusOK, oapi.Stats{

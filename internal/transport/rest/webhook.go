@@ -18,40 +18,40 @@ const maxEventNames = 64
 func (a *API) CreateWebhook(w http.ResponseWriter, r *http.Request) {
 	wanted, err := readBody(w, r, auth.Manage, readEndpoint)
 	if err != nil {
-		fail(w, r, err)
+		Fail(w, r, err)
 		return
 	}
-	endpoint, err := a.Webhooks.Create(r.Context(), callerOf(r), wanted)
+	endpoint, err := a.service.Webhooks.Create(r.Context(), callerOf(r), wanted)
 	replyWebhook(w, r, http.StatusCreated, endpoint, err)
 }
 
 // ListWebhooks lists the endpoints.
 func (a *API) ListWebhooks(w http.ResponseWriter, r *http.Request) {
-	endpoints, err := a.Webhooks.List(r.Context(), callerOf(r))
+	endpoints, err := a.service.Webhooks.List(r.Context(), callerOf(r))
 	reply(w, r, http.StatusOK, oapi.WebhookList{Items: convertAll(endpoints, viewWebhook)}, err)
 }
 
 // GetWebhook reads an endpoint.
 func (a *API) GetWebhook(w http.ResponseWriter, r *http.Request, id string) {
-	endpoint, err := a.Webhooks.Get(r.Context(), callerOf(r), id)
+	endpoint, err := a.service.Webhooks.Get(r.Context(), callerOf(r), id)
 	replyWebhook(w, r, http.StatusOK, endpoint, err)
 }
 
 // RotateWebhookSecret replaces an endpoint's secret.
 func (a *API) RotateWebhookSecret(w http.ResponseWriter, r *http.Request, id string) {
-	endpoint, err := a.Webhooks.Rotate(r.Context(), callerOf(r), id)
+	endpoint, err := a.service.Webhooks.Rotate(r.Context(), callerOf(r), id)
 	replyWebhook(w, r, http.StatusOK, endpoint, err)
 }
 
 // EnableWebhook undoes a receiver's 410.
 func (a *API) EnableWebhook(w http.ResponseWriter, r *http.Request, id string) {
-	endpoint, err := a.Webhooks.Enable(r.Context(), callerOf(r), id)
+	endpoint, err := a.service.Webhooks.Enable(r.Context(), callerOf(r), id)
 	replyWebhook(w, r, http.StatusOK, endpoint, err)
 }
 
 // DeleteWebhook removes an endpoint.
 func (a *API) DeleteWebhook(w http.ResponseWriter, r *http.Request, id string) {
-	replyEmpty(w, r, a.Webhooks.Delete(r.Context(), callerOf(r), id))
+	replyEmpty(w, r, a.service.Webhooks.Delete(r.Context(), callerOf(r), id))
 }
 
 func readEndpoint(field jsonbody.Field) webhook.Endpoint {
@@ -70,7 +70,7 @@ func readEndpoint(field jsonbody.Field) webhook.Endpoint {
 
 func replyWebhook(w http.ResponseWriter, r *http.Request, status int, endpoint *webhook.Endpoint, err error) {
 	if err != nil {
-		fail(w, r, err)
+		Fail(w, r, err)
 		return
 	}
 	reply(w, r, status, viewWebhook(*endpoint), nil)

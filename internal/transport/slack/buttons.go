@@ -38,7 +38,7 @@ func readSubject(text string) (s subject, ok bool) {
 }
 
 // offers reports whether Slack may take this decision. One button speaks for every open action.
-func offers(a *approval.Approval, shown *sheet, decision approval.DecisionType) bool {
+func offers(a *approval.View, shown *sheet, decision approval.DecisionType) bool {
 	return a.DecidableInSlack() && (shown.whole || decision == approval.Reject) &&
 		!slices.ContainsFunc(a.Reviews(), func(review approval.Review) bool {
 			return review.Open() && !slices.Contains(review.Allowed(), decision)
@@ -46,7 +46,7 @@ func offers(a *approval.Approval, shown *sheet, decision approval.DecisionType) 
 }
 
 // buttonsOf takes no account of a freeze, since no message is updated at a thaw.
-func buttonsOf(a *approval.Approval, shown *sheet) (buttons []slackapi.BlockElement) {
+func buttonsOf(a *approval.View, shown *sheet) (buttons []slackapi.BlockElement) {
 	about := subject{WorkspaceID: a.WorkspaceID, ApprovalID: a.ID, Version: a.Version}.String()
 	add := func(decision approval.DecisionType, text string, style slackapi.Style) {
 		if offers(a, shown, decision) {

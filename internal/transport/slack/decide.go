@@ -10,6 +10,7 @@ import (
 	"github.com/approvald/approvald/internal/approval"
 	"github.com/approvald/approvald/internal/auth"
 	"github.com/approvald/approvald/internal/platform/problem"
+	"github.com/approvald/approvald/internal/service"
 )
 
 var errNotOffered = problem.New(problem.Forbidden, "this decision cannot be made in Slack")
@@ -48,19 +49,15 @@ func (e *Entrance) tell(c click, text string) {
 	}
 }
 
-func (e *Entrance) decide(ctx context.Context, c click) (*approval.Approval, error) {
-	caller, err := e.approvals.CallerInSlack(ctx, c.WorkspaceID, c.member)
+func (e *Entrance) decide(ctx context.Context, c click) (*approval.View, error) {
+	caller, err := e.service.Directory.CallerInSlack(ctx, c.WorkspaceID, c.member)
 	if err != nil {
 		return nil, err
 	}
 	if err := e.limiter.Admit(caller.Workspace.ID, caller.ID); err != nil {
 		return nil, err
 	}
-	ballot, err := e.ballotOf(ctx, caller, c)
-	if err != nil {
-		return nil, e.approvals.RefuseDecision(ctx, caller, c.ApprovalID, err)
-	}
-	return e.approvals.Decide(ctx, caller, c.ApprovalID, ballot)
+	return e.service.Approvals.Decide(ctx, caller, c.ApprovalID, service.Submit(e.ballotOf(ctx, caller, c)))
 }
 
 // ballotOf works out afresh whether the button should exist. The ballot's version binds it to what was judged here.
@@ -68,7 +65,7 @@ func (e *Entrance) ballotOf(ctx context.Context, caller auth.Caller, c click) (b
 	if err := caller.Require(auth.Decide); err != nil {
 		return ballot, err
 	}
-	a, _, err := e.approvals.Wait(ctx, caller, c.ApprovalID, 0)
+	a, err := e.service.Approvals.Get(ctx, caller, c.ApprovalID)
 	switch {
 	case err != nil:
 		return ballot, err

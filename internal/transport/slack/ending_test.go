@@ -15,7 +15,7 @@ func TestAnApprovalThatNobodyClaimedMayHaveRun(t *testing.T) {
 	} {
 		a.Decisions = []approval.Decision{{Type: decision}}
 		a.Earlier = []approval.EarlierAsk{{Status: approval.Revoked, Type: decision}}
-		if ending, earlier := endingOf(a), earlierOf(a, 0); ending != want.ending || earlier != want.earlier {
+		if ending, earlier := endingOf(a.ForOthers()), earlierOf(a.ForOthers(), 0); ending != want.ending || earlier != want.earlier {
 			t.Errorf("got %q and %q, want %q", ending, earlier, want)
 		}
 	}

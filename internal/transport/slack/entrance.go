@@ -26,10 +26,10 @@ const (
 
 // Entrance takes clicks. It acknowledges each before it acts, since Slack waits only 3 s.
 type Entrance struct {
-	app       *App
-	approvals *service.Approvals
-	limiter   *limit.RateLimiter
-	logger    *slog.Logger
+	app     *App
+	service *service.Service
+	limiter *limit.RateLimiter
+	logger  *slog.Logger
 
 	badSignatures rate.Sometimes
 
@@ -46,8 +46,8 @@ type Entrance struct {
 }
 
 // Open starts to take clicks, and returns at once. Socket Mode ends with ctx. Close must follow.
-func (app *App) Open(ctx context.Context, approvals *service.Approvals, limiter *limit.RateLimiter, logger *slog.Logger) *Entrance {
-	e := &Entrance{app: app, approvals: approvals, limiter: limiter, logger: logger, seen: map[string]time.Time{}}
+func (app *App) Open(ctx context.Context, svc *service.Service, limiter *limit.RateLimiter, logger *slog.Logger) *Entrance {
+	e := &Entrance{app: app, service: svc, limiter: limiter, logger: logger, seen: map[string]time.Time{}}
 	e.badSignatures.Interval = complainEvery
 	e.ctx, e.cancel = context.WithCancel(context.WithoutCancel(ctx))
 	if app.config.AppToken != "" {

@@ -16,18 +16,16 @@ const InteractionsPath = "/slack/interactions"
 // A payload holds the message that was clicked, escaped twice.
 const maxPayloadBytes = 256 << 10
 
-// Handler takes signed clicks if there is a signing secret, and hands every other request to next.
-func (e *Entrance) Handler(next http.Handler) http.Handler {
-	if e.app.config.SigningSecret == "" {
-		return next
+// Serves reports a click that Slack posted. Without a signing secret there are none.
+func (e *Entrance) Serves(r *http.Request) bool {
+	return e.app.config.SigningSecret != "" && r.Method == http.MethodPost && r.URL.Path == InteractionsPath
+}
+
+// ServeHTTP takes a signed click. An empty 200 is the acknowledgement, and closes a dialog.
+func (e *Entrance) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if status, why := e.receive(w, r); status != http.StatusOK {
+		http.Error(w, why, status)
 	}
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if r.Method != http.MethodPost || r.URL.Path != InteractionsPath {
-			next.ServeHTTP(w, r)
-		} else if status, why := e.receive(w, r); status != http.StatusOK {
-			http.Error(w, why, status)
-		} // An empty 200 is the acknowledgement, and closes a dialog.
-	})
 }
 
 func (e *Entrance) receive(w http.ResponseWriter, r *http.Request) (status int, why string) {

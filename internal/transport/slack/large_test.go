@@ -20,7 +20,7 @@ func TestASheetForTheLargestBodyIsGivenUpEarly(t *testing.T) {
 	} {
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
-		whole := sheetOf(&approval.Approval{Request: request, Status: approval.Pending}).whole
+		whole := sheetOf((&approval.Approval{Request: request, Status: approval.Pending}).ForOthers()).whole
 		runtime.ReadMemStats(&after)
 		if allocated := after.TotalAlloc - before.TotalAlloc; whole || allocated > 16<<20 {
 			t.Errorf("%s: it took %d bytes, and whole is %v", name, allocated, whole)

@@ -84,7 +84,7 @@ func factsOf(n notify.Notice) slackapi.Block {
 }
 
 // endingOf leaves out every reason that was given: those can be erased, and a message cannot.
-func endingOf(a *approval.Approval) string {
+func endingOf(a *approval.View) string {
 	switch a.Status {
 	case approval.Decided:
 		return "was " + verdictOf(a) + " by " + nameList(a.DecidedBy)
@@ -104,14 +104,14 @@ func endingOf(a *approval.Approval) string {
 }
 
 // unlessUnclaimed keeps an approval that was withdrawn from reading as a call that was stopped.
-func unlessUnclaimed(a *approval.Approval) string {
+func unlessUnclaimed(a *approval.View) string {
 	if a.MayHaveRunUnclaimed() {
 		return "; an agent that does not claim may still have run it"
 	}
 	return ""
 }
 
-func verdictOf(a *approval.Approval) string {
+func verdictOf(a *approval.View) string {
 	var verdict string
 	var counts []string
 	for _, decision := range approval.DecisionTypes() {

@@ -9,7 +9,7 @@ import (
 )
 
 // replyTo has words of its own for every refusal, since a problem's detail may quote the agent.
-func replyTo(c click, a *approval.Approval, err error) string {
+func replyTo(c click, a *approval.View, err error) string {
 	said := "approval"
 	if c.decision.Type == approval.Reject {
 		said = "rejection"

@@ -34,7 +34,7 @@ type sheet struct {
 }
 
 // sheetOf lays out a masked approval's open actions.
-func sheetOf(a *approval.Approval) *sheet {
+func sheetOf(a *approval.View) *sheet {
 	s := &sheet{whole: true}
 	s.prose("Context from the agent (not checked)", string(a.Context))
 	s.prose("It says that it acts for", a.RequestedFor)
@@ -56,7 +56,7 @@ func sheetOf(a *approval.Approval) *sheet {
 	return s
 }
 
-func (s *sheet) action(a *approval.Approval, index int, review approval.Review) {
+func (s *sheet) action(a *approval.View, index int, review approval.Review) {
 	action, name := review.Action, display.Line(review.Action.Name)
 	heading := headingOf(action)
 	if len(a.Actions) > 1 {
@@ -81,7 +81,7 @@ func (s *sheet) action(a *approval.Approval, index int, review approval.Review) 
 	default:
 		args += edited
 	}
-	if a.Redacted && bytes.Contains(review.Args, []byte(mask.Mask)) {
+	if a.Redacted() && bytes.Contains(review.Args, []byte(mask.Mask)) {
 		args += " (the policy masks what reads " + mask.Mask + ")"
 	}
 	s.json("The agent asks", action.Question)
@@ -112,7 +112,7 @@ func headingOf(action approval.Action) string {
 	return "Run the " + kind
 }
 
-func earlierOf(a *approval.Approval, action int) string {
+func earlierOf(a *approval.View, action int) string {
 	var results []string
 	for _, earlier := range a.Earlier {
 		result := earlier.Result()

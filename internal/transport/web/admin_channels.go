@@ -16,7 +16,7 @@ const channelsPath = "/admin/channels"
 func channelPath(id string) string { return channelsPath + "/" + id }
 
 func (in *Inbox) showChannels(v *pageRequest) error {
-	channels, err := in.Channels.List(v.ctx, v.caller)
+	channels, err := in.Service.Channels.List(v.ctx, v.Caller)
 	if err != nil {
 		return err
 	}
@@ -28,7 +28,7 @@ func (in *Inbox) showChannels(v *pageRequest) error {
 }
 
 func (in *Inbox) renderNewChannel(v *pageRequest, form adminForm) error {
-	if err := v.caller.Require(auth.Manage); err != nil {
+	if err := v.Caller.Require(auth.Manage); err != nil {
 		return err
 	}
 	return v.renderAdmin("admin-channel-new", "Add a channel", form, form)
@@ -38,7 +38,7 @@ func (in *Inbox) renderNewChannel(v *pageRequest, form adminForm) error {
 func (in *Inbox) addChannel(v *pageRequest) error {
 	wanted := notify.Channel{Name: v.typed("name"), Type: notify.Type(v.typed("type")), Default: v.posted("default") != ""}
 	wanted.To = splitDestinations(wanted.Type, v.typedLines("to"))
-	channel, err := in.Channels.Create(v.ctx, v.caller, wanted)
+	channel, err := in.Service.Channels.Create(v.ctx, v.Caller, wanted)
 	switch {
 	case problem.Is(err, problem.ChannelConflict):
 		return v.showAgain(in.renderNewChannel, problem.At("/name", "a channel has this name already, so no other was added"))
@@ -54,7 +54,7 @@ func (in *Inbox) addChannel(v *pageRequest) error {
 }
 
 func (in *Inbox) addressedChannel(v *pageRequest) (*notify.Channel, error) {
-	return in.Channels.Get(v.ctx, v.caller, v.request.PathValue("id"))
+	return in.Service.Channels.Get(v.ctx, v.Caller, v.request.PathValue("id"))
 }
 
 func (in *Inbox) renderChannel(v *pageRequest, form adminForm) error {
@@ -90,14 +90,14 @@ func (in *Inbox) updateChannel(v *pageRequest) error {
 	if v.posted("default") != v.seen("default") {
 		update.Default = new(v.posted("default") != "")
 	}
-	if _, err := in.Channels.Update(v.ctx, v.caller, channel.ID, update); err != nil {
+	if _, err := in.Service.Channels.Update(v.ctx, v.Caller, channel.ID, update); err != nil {
 		return v.showAgain(in.renderChannel, quoteAddresses(err, *channel))
 	}
 	return v.adminDone(channelPath(channel.ID), "saved")
 }
 
 func (in *Inbox) testChannel(v *pageRequest) error {
-	channel, err := in.Channels.Test(v.ctx, v.caller, v.request.PathValue("id"))
+	channel, err := in.Service.Channels.Test(v.ctx, v.Caller, v.request.PathValue("id"))
 	if err != nil {
 		return v.showAgain(in.renderChannel, err)
 	}
@@ -125,7 +125,7 @@ func (in *Inbox) askToDeleteChannel(v *pageRequest) error {
 }
 
 func (in *Inbox) deleteChannel(v *pageRequest) error {
-	if err := in.Channels.Delete(v.ctx, v.caller, v.request.PathValue("id")); err != nil {
+	if err := in.Service.Channels.Delete(v.ctx, v.Caller, v.request.PathValue("id")); err != nil {
 		return err
 	}
 	return v.adminDone(channelsPath, "channel-deleted")

@@ -39,7 +39,7 @@ func (in *Inbox) renderWebhook(v *pageRequest, form adminForm) error {
 	if err != nil {
 		return err
 	}
-	found, err := in.Webhooks.Deliveries(v.ctx, v.caller, endpoint.ID, webhook.Filter{Status: status}, paging.Request{After: after, Limit: deliveriesShown})
+	found, err := in.Service.Webhooks.Deliveries(v.ctx, v.Caller, endpoint.ID, webhook.Filter{Status: status}, paging.Request{After: after, Limit: deliveriesShown})
 	if err != nil {
 		return err
 	}
@@ -72,7 +72,7 @@ func deliveryBadge(delivery webhook.Delivery) badge {
 }
 
 func (in *Inbox) replayDelivery(v *pageRequest) error {
-	delivery, err := in.Webhooks.Replay(v.ctx, v.caller, v.request.PathValue("id"), v.request.PathValue("delivery"))
+	delivery, err := in.Service.Webhooks.Replay(v.ctx, v.Caller, v.request.PathValue("id"), v.request.PathValue("delivery"))
 	if err != nil {
 		return v.showAgain(in.renderWebhook, err)
 	}

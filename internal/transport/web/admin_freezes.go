@@ -28,7 +28,7 @@ func (f freezeRow) Scope() string {
 }
 
 func (in *Inbox) renderFreezes(v *pageRequest, form adminForm) error {
-	freezes, err := in.Incidents.Freezes(v.ctx, v.caller)
+	freezes, err := in.Service.Incidents.Freezes(v.ctx, v.Caller)
 	if err != nil {
 		return err
 	}
@@ -46,7 +46,7 @@ func (in *Inbox) renderFreezes(v *pageRequest, form adminForm) error {
 
 // placeFreeze asks first only for the whole workspace. A narrower one is urgent, and loses nothing.
 func (in *Inbox) placeFreeze(v *pageRequest) error {
-	if err := v.caller.Require(auth.Manage); err != nil {
+	if err := v.Caller.Require(auth.Manage); err != nil {
 		return err
 	}
 	wanted := incident.Freeze{Agent: v.typed("agent"), Tool: v.typed("tool"), Reason: v.typed("reason"), Everything: v.posted("everything") != ""}
@@ -55,12 +55,12 @@ func (in *Inbox) placeFreeze(v *pageRequest) error {
 	}
 	if wanted.Everything && v.posted("confirmed") == "" {
 		return v.askAdmin(adminQuestion{
-			Title: "Freeze everything?", Subject: "Every agent and tool in " + v.caller.Workspace.Name, Button: "Freeze everything", Back: freezesPath,
+			Title: "Freeze everything?", Subject: "Every agent and tool in " + v.Caller.Workspace.Name, Button: "Freeze everything", Back: freezesPath,
 			Effects: []string{"Until you thaw it, nothing can be approved and no agent can take a decision. One that it was already given is not called back.", "Deadlines run on, so requests may expire."},
 			Carried: url.Values{"everything": {"on"}, "reason": {wanted.Reason}, "confirmed": {"yes"}},
 		})
 	}
-	_, placed, err := in.Incidents.Freeze(v.ctx, v.caller, wanted)
+	_, placed, err := in.Service.Incidents.Freeze(v.ctx, v.Caller, wanted)
 	switch {
 	case err != nil:
 		return v.showAgain(in.renderFreezes, err)
@@ -79,10 +79,10 @@ func scopeInWords(err error) error {
 }
 
 func (in *Inbox) askToThaw(v *pageRequest) error {
-	if err := v.caller.Require(auth.Manage); err != nil {
+	if err := v.Caller.Require(auth.Manage); err != nil {
 		return err
 	}
-	freezes, err := in.Incidents.Freezes(v.ctx, v.caller)
+	freezes, err := in.Service.Incidents.Freezes(v.ctx, v.Caller)
 	if err != nil {
 		return err
 	}
@@ -100,7 +100,7 @@ func (in *Inbox) askToThaw(v *pageRequest) error {
 }
 
 func (in *Inbox) thaw(v *pageRequest) error {
-	if err := in.Incidents.Thaw(v.ctx, v.caller, v.request.PathValue("id")); err != nil {
+	if err := in.Service.Incidents.Thaw(v.ctx, v.Caller, v.request.PathValue("id")); err != nil {
 		return err
 	}
 	return v.adminDone(freezesPath, "thawed")

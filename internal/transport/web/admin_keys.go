@@ -17,7 +17,7 @@ func (in *Inbox) makeKey(v *pageRequest) error {
 	if err != nil {
 		return problem.New(problem.InvalidParameter, "this form does not say how many keys it showed; open the page again")
 	}
-	key, err := in.Directory.AddKey(v.ctx, v.caller, holder.Principal, seen)
+	key, err := in.Service.Directory.AddKey(v.ctx, v.Caller, holder.Principal, seen)
 	if err != nil {
 		return v.showAgain(in.renderPrincipal, err)
 	}
@@ -46,7 +46,7 @@ func (in *Inbox) askToRevokeKey(v *pageRequest) error {
 		return err
 	}
 	effects := []string{"It stops working within 2 seconds, and any sign-in made with it ends. This cannot be undone."}
-	if key.ID == v.caller.KeyID {
+	if key.ID == v.Caller.KeyID {
 		effects = append(effects, "You signed in with this key, so you will be signed out.")
 	}
 	if holder.Working == 1 && key.RevokedAt == nil {
@@ -62,7 +62,7 @@ func (in *Inbox) revokeKey(v *pageRequest) error {
 	if err != nil {
 		return err
 	}
-	if err := in.Directory.RevokeKey(v.ctx, v.caller, key.ID); err != nil {
+	if err := in.Service.Directory.RevokeKey(v.ctx, v.Caller, key.ID); err != nil {
 		return err
 	}
 	return v.adminDone(holder.Path(), "revoked")

@@ -47,7 +47,7 @@ type policyTestPage struct {
 }
 
 func (in *Inbox) renderPolicy(v *pageRequest, form adminForm) error {
-	current, err := in.Policies.Get(v.ctx, v.caller, 0)
+	current, err := in.Service.Policies.Get(v.ctx, v.Caller, 0)
 	if err != nil {
 		return err
 	}
@@ -72,7 +72,7 @@ func (in *Inbox) changesSince(v *pageRequest, version string, current service.Po
 	}
 	var begun service.Policy
 	if number > 0 {
-		begun, err = in.Policies.Get(v.ctx, v.caller, number)
+		begun, err = in.Service.Policies.Get(v.ctx, v.Caller, number)
 	}
 	return diffLines(sourceLines(begun.Source), sourceLines(current.Source)), err
 }
@@ -94,11 +94,11 @@ func policyFaults(fields []problem.Field, lines []string) (faults []policyFault)
 // testPolicy writes the only page that offers Apply, and that page has no text to edit.
 func (in *Inbox) testPolicy(v *pageRequest) error {
 	draft := v.posted("source")
-	report, err := in.Policies.Test(v.ctx, v.caller, []byte(draft), time.Time{}, service.DefaultReplayLimit)
+	report, err := in.Service.Policies.Test(v.ctx, v.Caller, []byte(draft), time.Time{}, service.DefaultReplayLimit)
 	if err != nil {
 		return v.showAgain(in.renderPolicy, err)
 	}
-	current, err := in.Policies.Get(v.ctx, v.caller, 0)
+	current, err := in.Service.Policies.Get(v.ctx, v.Caller, 0)
 	if err != nil {
 		return err
 	}
@@ -118,7 +118,7 @@ func (in *Inbox) testPolicy(v *pageRequest) error {
 
 // readTested also puts the draft back in the form, so that a refusal does not lose it.
 func readTested(v *pageRequest) (draft []byte, version int, err error) {
-	if err := v.caller.Require(auth.Manage); err != nil {
+	if err := v.Caller.Require(auth.Manage); err != nil {
 		return nil, 0, err
 	}
 	draft, draftErr := base64.RawURLEncoding.DecodeString(v.posted("tested"))
@@ -142,7 +142,7 @@ func (in *Inbox) applyPolicy(v *pageRequest) error {
 	if err != nil {
 		return err
 	}
-	_, err = in.Policies.Apply(v.ctx, v.caller, draft, &version)
+	_, err = in.Service.Policies.Apply(v.ctx, v.Caller, draft, &version)
 	if problem.Is(err, problem.StaleVersion) {
 		err = problem.New(problem.StaleVersion, "somebody applied another policy after your test, so yours was not applied; test it again to see what it would change now")
 	}

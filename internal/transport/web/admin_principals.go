@@ -30,11 +30,11 @@ type principalGroup struct {
 }
 
 func (in *Inbox) keyholders(v *pageRequest) ([]keyholder, error) {
-	principals, err := in.Directory.Principals(v.ctx, v.caller)
+	principals, err := in.Service.Directory.Principals(v.ctx, v.Caller)
 	if err != nil {
 		return nil, err
 	}
-	keys, err := in.Directory.Keys(v.ctx, v.caller)
+	keys, err := in.Service.Directory.Keys(v.ctx, v.Caller)
 	held, working := map[string][]auth.Key{}, map[string]int{}
 	for _, key := range slices.Backward(keys) {
 		if held[key.Principal] = append(held[key.Principal], key); key.RevokedAt == nil {
@@ -43,7 +43,7 @@ func (in *Inbox) keyholders(v *pageRequest) ([]keyholder, error) {
 	}
 	holders := make([]keyholder, len(principals))
 	for i, p := range principals {
-		holders[i] = keyholder{p, held[p.Name], working[p.Name], p.ID == v.caller.ID}
+		holders[i] = keyholder{p, held[p.Name], working[p.Name], p.ID == v.Caller.ID}
 	}
 	return holders, err
 }
@@ -91,7 +91,7 @@ func (in *Inbox) showPrincipals(v *pageRequest) error {
 }
 
 func (in *Inbox) renderNewPrincipal(v *pageRequest, form adminForm) error {
-	if err := v.caller.Require(auth.Manage); err != nil {
+	if err := v.Caller.Require(auth.Manage); err != nil {
 		return err
 	}
 	if form.Values == nil {
@@ -111,7 +111,7 @@ func (in *Inbox) addPrincipal(v *pageRequest) error {
 	wanted := auth.Principal{
 		Name: v.typed("name"), Role: auth.Role(v.typed("role")), Email: v.typed("email"), Owner: v.typed("owner"), Groups: v.typedLines("groups"),
 	}
-	key, err := in.Directory.AddPrincipal(v.ctx, v.caller, wanted)
+	key, err := in.Service.Directory.AddPrincipal(v.ctx, v.Caller, wanted)
 	if err != nil {
 		return v.showAgain(in.renderNewPrincipal, err)
 	}
@@ -182,7 +182,7 @@ func (in *Inbox) changePrincipal(v *pageRequest, done string, update service.Pri
 	if err != nil {
 		return err
 	}
-	_, err = in.Directory.UpdatePrincipal(v.ctx, v.caller, holder.Name, update)
+	_, err = in.Service.Directory.UpdatePrincipal(v.ctx, v.Caller, holder.Name, update)
 	if update.SlackUser != nil && problem.Is(err, problem.PrincipalConflict) {
 		err = problem.At("/slack_user", "%v", err)
 	}

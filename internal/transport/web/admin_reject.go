@@ -26,7 +26,7 @@ type rejectionPage struct {
 }
 
 func (in *Inbox) renderRejection(v *pageRequest, form adminForm) error {
-	if err := v.caller.Require(auth.Decide); err != nil {
+	if err := v.Caller.Require(auth.Decide); err != nil {
 		return err
 	}
 	return v.renderAdmin("admin-reject", "Reject in bulk", form, form)
@@ -55,7 +55,7 @@ func (in *Inbox) runRejection(v *pageRequest, before time.Time, dryRun bool) err
 	}
 	// The time is a filter too, and so takes the place of Everything.
 	rejection.Filter.CreatedBefore, rejection.Everything, rejection.DryRun = before, false, dryRun
-	report, err := in.Incidents.Reject(v.ctx, v.caller, rejection)
+	report, err := in.Service.Incidents.Reject(v.ctx, v.Caller, rejection)
 	if err != nil {
 		return v.showAgain(in.renderRejection, err)
 	}

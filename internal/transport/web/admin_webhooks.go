@@ -27,10 +27,10 @@ func webhookEvents() []string { return append(approval.EventTypes(), audit.Check
 
 func (in *Inbox) showWebhooks(v *pageRequest) error {
 	// Health alone would give a viewer an empty list.
-	if err := v.caller.Require(auth.Manage); err != nil {
+	if err := v.Caller.Require(auth.Manage); err != nil {
 		return err
 	}
-	health, err := in.Webhooks.Health(v.ctx, v.caller)
+	health, err := in.Service.Webhooks.Health(v.ctx, v.Caller)
 	if err != nil {
 		return err
 	}
@@ -53,7 +53,7 @@ func subscriptionOf(endpoint webhook.Endpoint) string {
 }
 
 func (in *Inbox) renderNewWebhook(v *pageRequest, form adminForm) error {
-	endpoints, err := in.Webhooks.List(v.ctx, v.caller)
+	endpoints, err := in.Service.Webhooks.List(v.ctx, v.Caller)
 	if err != nil {
 		return err
 	}
@@ -74,7 +74,7 @@ func (in *Inbox) addWebhook(v *pageRequest) error {
 	if err != nil {
 		return v.showAgain(in.renderNewWebhook, err)
 	}
-	endpoint, err := in.Webhooks.CreateOnce(v.ctx, v.caller, wanted, v.request.PostForm["seen"])
+	endpoint, err := in.Service.Webhooks.CreateOnce(v.ctx, v.Caller, wanted, v.request.PostForm["seen"])
 	if err != nil {
 		return v.showAgain(in.renderNewWebhook, err)
 	}
@@ -102,7 +102,7 @@ func (v *pageRequest) revealWebhookSecret(endpoint *webhook.Endpoint, use string
 }
 
 func (in *Inbox) addressedWebhook(v *pageRequest) (*webhook.Endpoint, error) {
-	return in.Webhooks.Get(v.ctx, v.caller, v.request.PathValue("id"))
+	return in.Service.Webhooks.Get(v.ctx, v.Caller, v.request.PathValue("id"))
 }
 
 func (in *Inbox) askToRotate(v *pageRequest) error {
@@ -121,7 +121,7 @@ func (in *Inbox) askToRotate(v *pageRequest) error {
 }
 
 func (in *Inbox) rotateWebhook(v *pageRequest) error {
-	endpoint, err := in.Webhooks.RotateOnce(v.ctx, v.caller, v.request.PathValue("id"), v.posted("seen"))
+	endpoint, err := in.Service.Webhooks.RotateOnce(v.ctx, v.Caller, v.request.PathValue("id"), v.posted("seen"))
 	if err != nil {
 		return v.showAgain(in.renderWebhook, err)
 	}
@@ -129,7 +129,7 @@ func (in *Inbox) rotateWebhook(v *pageRequest) error {
 }
 
 func (in *Inbox) enableWebhook(v *pageRequest) error {
-	endpoint, err := in.Webhooks.Enable(v.ctx, v.caller, v.request.PathValue("id"))
+	endpoint, err := in.Service.Webhooks.Enable(v.ctx, v.Caller, v.request.PathValue("id"))
 	if err != nil {
 		return err
 	}
@@ -151,7 +151,7 @@ func (in *Inbox) askToDeleteWebhook(v *pageRequest) error {
 }
 
 func (in *Inbox) deleteWebhook(v *pageRequest) error {
-	if err := in.Webhooks.Delete(v.ctx, v.caller, v.request.PathValue("id")); err != nil {
+	if err := in.Service.Webhooks.Delete(v.ctx, v.Caller, v.request.PathValue("id")); err != nil {
 		return err
 	}
 	return v.adminDone(webhooksPath, "deleted")

@@ -72,7 +72,7 @@ type need struct {
 
 func prefixOf(action int) string { return fmt.Sprintf("a%d-", action) }
 
-func cardsOf(a *approval.Approval, caller auth.Caller, shown *excerpts) (cards []*card) {
+func cardsOf(a *approval.View, caller auth.Caller, shown *excerpts) (cards []*card) {
 	outcomes := a.Outcomes()
 	for i, review := range a.Reviews() {
 		c := &card{Review: review, Index: i, Prefix: prefixOf(i), Heading: headingOf(review.Action), Voted: review.HasVoted(caller.Name)}
@@ -131,11 +131,11 @@ func asDecided(review approval.Review) approval.Review {
 	return review
 }
 
-func (c *card) addState(a *approval.Approval) {
+func (c *card) addState(a *approval.View) {
 	if !c.Open() {
 		c.Verdict, c.Review = decisionBadge(c.Decision.Type), asDecided(c.Review)
 	}
-	c.Masked = a.Redacted && bytes.Contains(c.Args, []byte(mask.Mask))
+	c.Masked = a.Redacted() && bytes.Contains(c.Args, []byte(mask.Mask))
 	c.Cut = c.excerpts.cutsAny(c.Prefix)
 	c.addChanges()
 	for position, requirement := range c.Requirements {
@@ -162,7 +162,7 @@ func (c *card) addChanges() {
 	}
 }
 
-func (c *card) addChoices(a *approval.Approval, person approval.Person) {
+func (c *card) addChoices(a *approval.View, person approval.Person) {
 	if err := a.CheckEligibility(person, c.Review); err != nil {
 		why, _, _ := strings.Cut(err.Error(), "; ") // The rest is advice for programs.
 		c.WhyNot = sentence(why)

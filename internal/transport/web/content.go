@@ -40,7 +40,7 @@ func fingerprintOf(value rawjson.Value) string {
 }
 
 // contentsOf lists all of an approval's, which must be masked for the reader.
-func contentsOf(a *approval.Approval) []content {
+func contentsOf(a *approval.View) []content {
 	contents := []content{
 		{name: "context", label: "Context from the agent", text: a.Context},
 		{name: "metadata", label: "The agent’s metadata", value: a.Metadata},
@@ -99,7 +99,7 @@ func contentsOfAction(review approval.Review) []content {
 }
 
 // hasHidden looks at all that was asked and said, shown or not. It encodes only what is not a content.
-func hasHidden(a *approval.Approval) (bool, error) {
+func hasHidden(a *approval.View) (bool, error) {
 	for _, c := range contentsOf(a) {
 		if display.Whole(c.value).HasHidden() || display.StreamText(string(c.text)).HasHidden() {
 			return true, nil

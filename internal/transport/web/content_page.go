@@ -43,7 +43,7 @@ func (in *Inbox) showContent(v *pageRequest) error {
 		return problem.New(problem.NotFound, "there is no such part")
 	}
 
-	page := contentPage{Title: titleOf(a), Back: pathOf(a.ID), Label: contents[at].label, Size: amount(len(value)), Number: number, Masked: a.Redacted}
+	page := contentPage{Title: titleOf(a), Back: pathOf(a.ID), Label: contents[at].label, Size: amount(len(value)), Number: number, Masked: a.Redacted()}
 	if path != nil {
 		page.Label += " › " + form.Label(path...)
 	}

@@ -57,7 +57,7 @@ func (in *Inbox) addDashboardRoutes(mux *http.ServeMux) {
 
 func (in *Inbox) showDashboard(v *pageRequest) (err error) {
 	page := dashboardPage{Periods: dashboardPeriods()}
-	if page.Webhooks, err = in.Webhooks.Health(v.ctx, v.caller); err != nil {
+	if page.Webhooks, err = in.Service.Webhooks.Health(v.ctx, v.Caller); err != nil {
 		return err
 	}
 	chosen := slices.IndexFunc(page.Periods, func(p dashboardPeriod) bool { return p.Name == cmp.Or(v.query("period"), "30d") })
@@ -71,7 +71,7 @@ func (in *Inbox) showDashboard(v *pageRequest) (err error) {
 	if page.LooseEnds, err = in.looseEnds(v); err != nil {
 		return err
 	}
-	ever, err := in.Approvals.Count(v.ctx, v.caller, approval.Filter{}, 1)
+	ever, err := in.Service.Approvals.Count(v.ctx, v.Caller, approval.Filter{}, 1)
 	if err != nil {
 		return err
 	}
@@ -82,10 +82,10 @@ func (in *Inbox) showDashboard(v *pageRequest) (err error) {
 func (in *Inbox) addFigures(v *pageRequest, page *dashboardPage) error {
 	today := time.Now().UTC()
 	page.Columns = page.Period.stretches(today)
-	report, err := in.Stats.Report(v.ctx, v.caller, page.Columns[0].since, today.Format(time.DateOnly))
+	report, err := in.Service.Stats.Report(v.ctx, v.Caller, page.Columns[0].since, today.Format(time.DateOnly))
 	if problem.Is(err, problem.Unavailable) {
 		page.Counting = sentence(refusalOf(err).Detail)
-		report.Backlog, err = in.Stats.Backlog(v.ctx, v.caller)
+		report.Backlog, err = in.Service.Stats.Backlog(v.ctx, v.Caller)
 	}
 	if err != nil {
 		return err
@@ -113,8 +113,8 @@ func (in *Inbox) looseEnds(v *pageRequest) (ends []looseEnd, err error) {
 		}
 		filter := approval.Filter{NewestFirst: true}
 		view.narrow(&filter)
-		latest, listErr := in.Approvals.List(v.ctx, v.caller, filter, paging.Request{Limit: looseEndsShown})
-		found, countErr := in.Approvals.Count(v.ctx, v.caller, filter, looseEndsCounted+1)
+		latest, listErr := in.Service.Approvals.List(v.ctx, v.Caller, filter, paging.Request{Limit: looseEndsShown})
+		found, countErr := in.Service.Approvals.Count(v.ctx, v.Caller, filter, looseEndsCounted+1)
 		if err := cmp.Or(listErr, countErr); err != nil {
 			return nil, err
 		}

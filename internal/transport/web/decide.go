@@ -14,6 +14,7 @@ import (
 	"github.com/approvald/approvald/internal/auth"
 	"github.com/approvald/approvald/internal/platform/problem"
 	"github.com/approvald/approvald/internal/platform/rawjson"
+	"github.com/approvald/approvald/internal/service"
 )
 
 // confirmPage shows an edit as a diff before it is sent. Posted is the form, to be sent again.
@@ -34,8 +35,8 @@ type confirmItem struct {
 
 // decide takes the review form. It always carries the version that the page showed.
 func (in *Inbox) decide(v *pageRequest) error {
-	if err := v.caller.Require(auth.Decide); err != nil {
-		return in.Approvals.RefuseDecision(v.ctx, v.caller, v.request.PathValue("id"), err)
+	if err := v.Caller.Require(auth.Decide); err != nil {
+		return in.submit(v, approval.Ballot{}, err)
 	}
 	page, err := in.readReview(v)
 	if err != nil {
@@ -60,15 +61,20 @@ func (in *Inbox) decide(v *pageRequest) error {
 
 	isEdit := func(d approval.Decision) bool { return d.Type == approval.Edit }
 	if v.posted("step") != "confirm" && slices.ContainsFunc(ballot.Decisions, isEdit) {
-		if err := in.Approvals.CheckBallot(v.ctx, v.caller, page.ID, ballot); err != nil {
+		if err := in.Service.Approvals.CheckBallot(v.ctx, v.Caller, page.ID, ballot); err != nil {
 			return in.refused(v, page, err)
 		}
 		return v.render(http.StatusOK, "confirm", frame{Title: "Check your changes", Section: "queue"}, confirming(v, page, ballot))
 	}
-	if _, err := in.Approvals.Decide(v.ctx, v.caller, page.ID, ballot); err != nil {
+	if err := in.submit(v, ballot, nil); err != nil {
 		return in.refused(v, page, err)
 	}
 	return in.goOn(v, page.Filter, page.ID)
+}
+
+func (in *Inbox) submit(v *pageRequest, ballot approval.Ballot, fault error) error {
+	_, err := in.Service.Approvals.Decide(v.ctx, v.Caller, v.request.PathValue("id"), service.Submit(ballot, fault))
+	return err
 }
 
 func confirming(v *pageRequest, page *reviewPage, ballot approval.Ballot) confirmPage {
@@ -127,7 +133,7 @@ func (in *Inbox) tooLate(v *pageRequest, page *reviewPage) error {
 		code = problem.AlreadyClosed
 	}
 	refusal := problem.New(code, "the approval has changed")
-	if err := in.Approvals.RefuseDecision(v.ctx, v.caller, page.ID, refusal); !errors.Is(err, refusal) {
+	if err := in.submit(v, approval.Ballot{}, refusal); !errors.Is(err, refusal) {
 		return err
 	}
 	return in.showTooLate(v, page)
@@ -139,7 +145,7 @@ func (in *Inbox) showTooLate(v *pageRequest, page *reviewPage) error {
 	switch {
 	case page.Status == approval.Pending:
 		n.Text, n.Link = "This changed while you were reading, so yours was not sent. "+page.Happened+" Read it again.", ""
-	case slices.Contains(page.DecidedBy, v.caller.Name):
+	case slices.Contains(page.DecidedBy, v.Caller.Name):
 		n.Text = "You had already decided this, so nothing more was sent. " + page.Happened
 	case page.Status == approval.Expired || page.Status == approval.Superseded:
 		n.Text = "Yours was not sent. " + page.Happened
@@ -150,7 +156,7 @@ func (in *Inbox) showTooLate(v *pageRequest, page *reviewPage) error {
 // goOn leads to the next approval that is waiting for this person, or else to the queue.
 func (in *Inbox) goOn(v *pageRequest, filter listFilter, done string) error {
 	// The decision is made, so failing to find the next must not look as if it were not.
-	if next, _ := in.Approvals.NextFor(v.ctx, v.caller, filter.forService()); next != "" {
+	if next, _ := in.Service.Approvals.NextFor(v.ctx, v.Caller, filter.forService()); next != "" {
 		return v.redirect(pathOf(next), filter.with("done", done))
 	}
 	return v.redirect("/", filter.with("done", done))
@@ -172,12 +178,12 @@ func (in *Inbox) doneNotice(v *pageRequest) notice {
 	return notice{Tone: "good", Text: text, Link: pathOf(a.ID), LinkText: "View"}
 }
 
-func (in *Inbox) cancel(v *pageRequest) error { return in.withdraw(v, in.Approvals.Cancel) }
+func (in *Inbox) cancel(v *pageRequest) error { return in.withdraw(v, in.Service.Approvals.Cancel) }
 
-func (in *Inbox) revoke(v *pageRequest) error { return in.withdraw(v, in.Approvals.Revoke) }
+func (in *Inbox) revoke(v *pageRequest) error { return in.withdraw(v, in.Service.Approvals.Revoke) }
 
-func (in *Inbox) withdraw(v *pageRequest, change func(context.Context, auth.Caller, string, rawjson.Text) (*approval.Approval, error)) error {
-	_, refusal := change(v.ctx, v.caller, v.request.PathValue("id"), rawjson.Text(strings.ToValidUTF8(v.posted("reason"), "\uFFFD")))
+func (in *Inbox) withdraw(v *pageRequest, change func(context.Context, auth.Caller, string, rawjson.Text) (*approval.View, error)) error {
+	_, refusal := change(v.ctx, v.Caller, v.request.PathValue("id"), rawjson.Text(strings.ToValidUTF8(v.posted("reason"), "\uFFFD")))
 	known, _ := errors.AsType[*problem.Error](refusal)
 	if refusal != nil && (known == nil || known.ApprovalStatus == "") {
 		return refusal

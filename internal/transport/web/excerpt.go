@@ -32,7 +32,7 @@ type excerpts struct {
 	share int
 }
 
-func excerptsOf(a *approval.Approval) *excerpts {
+func excerptsOf(a *approval.View) *excerpts {
 	e := &excerpts{approvalID: a.ID, contents: map[string]content{}}
 	var sizes []int
 	for _, c := range contentsOf(a) {

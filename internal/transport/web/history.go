@@ -52,7 +52,7 @@ func (in *Inbox) showHistory(v *pageRequest) error {
 	wanted := filter.forService()
 	wanted.NewestFirst = true
 	page.Views[view].narrow(&wanted)
-	found, err := in.Approvals.List(v.ctx, v.caller, wanted, request)
+	found, err := in.Service.Approvals.List(v.ctx, v.Caller, wanted, request)
 	if err != nil {
 		return err
 	}

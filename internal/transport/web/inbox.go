@@ -6,38 +6,34 @@ package web
 import (
 	"log/slog"
 	"net/http"
-	"strings"
 
 	"github.com/approvald/approvald/internal/platform/problem"
-	"github.com/approvald/approvald/internal/platform/tracing"
 	"github.com/approvald/approvald/internal/service"
 	"github.com/approvald/approvald/internal/transport/limit"
 )
 
-// Inbox serves the pages.
-type Inbox struct {
-	Approvals *service.Approvals
-	Events    service.Events
-	Directory service.Directory
-	Webhooks  service.Webhooks
-	Channels  service.Channels
-	Policies  service.Policies
-	Incidents service.Incidents
-	Stats     service.Stats
-	SignIns   service.SignIns
+// Config is what the inbox runs on.
+type Config struct {
+	Service   *service.Service
 	Limiter   *limit.RateLimiter
 	Admission *limit.Admission
 	Logger    *slog.Logger
-	Tracer    *tracing.Tracer
 	// PublicURL is the origin at which people reach the service, or empty to go by each request.
 	PublicURL string
+}
+
+// Inbox serves the pages. It must run inside the shared middleware.
+type Inbox struct {
+	Config
 
 	site        *site
 	crossOrigin *http.CrossOriginProtection
+	mux         *http.ServeMux
 }
 
-// Handler serves the pages, and hands every other request to api.
-func (in *Inbox) Handler(api http.Handler) (_ http.Handler, err error) {
+// New makes an Inbox.
+func New(config Config) (_ *Inbox, err error) {
+	in := &Inbox{Config: config}
 	if in.site, err = embeddedSite(); err != nil {
 		return nil, err
 	}
@@ -50,7 +46,6 @@ func (in *Inbox) Handler(api http.Handler) (_ http.Handler, err error) {
 	}
 
 	mux := http.NewServeMux()
-	mux.HandleFunc("GET /static/{name}", in.site.serveAsset)
 	mux.Handle("GET /{$}", in.withApprovals(in.showQueue))
 	mux.Handle("GET /history", in.withApprovals(in.showHistory))
 	mux.Handle("GET /changes", in.signedIn(in.showLatestChange))
@@ -63,28 +58,25 @@ func (in *Inbox) Handler(api http.Handler) (_ http.Handler, err error) {
 	in.addSignInRoutes(mux)
 	in.addDashboardRoutes(mux)
 	in.addAdminRoutes(mux)
-
-	notFound := in.public(func(*pageRequest) error { return problem.New(problem.NotFound, "there is no such page") })
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		switch {
-		case strings.HasPrefix(r.URL.Path, "/v1/"):
-			api.ServeHTTP(w, r)
-		case hasRoute(mux, r):
-			mux.ServeHTTP(w, r)
-		case strings.Contains(r.Header.Get("Accept"), "text/html") && !isProbe(r.URL.Path):
-			notFound.ServeHTTP(w, r)
-		default:
-			api.ServeHTTP(w, r)
-		}
-	}), nil
+	in.mux = mux
+	return in, nil
 }
 
-func hasRoute(mux *http.ServeMux, r *http.Request) bool {
-	_, pattern := mux.Handler(r)
+// Serves reports a request for one of the pages.
+func (in *Inbox) Serves(r *http.Request) bool {
+	_, pattern := in.mux.Handler(r)
 	return pattern != ""
 }
 
-// isProbe reports the API's routes that need no key, which people also open in a browser.
-func isProbe(path string) bool {
-	return path == "/healthz" || path == "/readyz" || path == "/openapi.yaml" || strings.HasPrefix(path, "/.well-known/")
+func (in *Inbox) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if in.Serves(r) {
+		in.mux.ServeHTTP(w, r)
+	} else {
+		in.Fail(w, r, problem.New(problem.NotFound, "there is no such page"))
+	}
+}
+
+// Fail answers with err as a page.
+func (in *Inbox) Fail(w http.ResponseWriter, r *http.Request, err error) {
+	in.begin(w, r).fail(err)
 }

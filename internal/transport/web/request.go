@@ -2,23 +2,18 @@ package web
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
-	"log/slog"
 	"net/http"
 	"net/url"
 	"os"
-	"runtime/debug"
-	"strconv"
 	"strings"
-	"time"
 
 	"github.com/approvald/approvald/internal/audit"
 	"github.com/approvald/approvald/internal/auth"
 	"github.com/approvald/approvald/internal/platform/problem"
-	"github.com/approvald/approvald/internal/platform/tracing"
 	"github.com/approvald/approvald/internal/transport/limit"
+	"github.com/approvald/approvald/internal/transport/middleware"
 )
 
 // A person can paste a value of 4 MiB with indentation, and each byte can be percent-encoded.
@@ -36,24 +31,18 @@ type pageRequest struct {
 	http.ResponseWriter
 	request *http.Request
 	ctx     context.Context
-	// caller is zero until somebody is signed in.
-	caller auth.Caller
-	turn   limit.Slot
-	page   limit.Reservation
-	site   *site
-	span   *tracing.Span
-	id     string
-	status int
+	*middleware.State
+	page limit.Reservation
+	site *site
 }
 
-// handler answers a visit. An error that it returns becomes a page.
+// handler answers a request. An error that it returns becomes a page.
 type handler func(*pageRequest) error
 
 func (v *pageRequest) WriteHeader(status int) {
 	if status == http.StatusTooManyRequests || status == http.StatusServiceUnavailable {
 		v.Header().Set("Retry-After", "1")
 	}
-	v.status = status
 	v.ResponseWriter.WriteHeader(status)
 }
 
@@ -77,7 +66,7 @@ func (in *Inbox) signedIn(handle handler) http.Handler {
 		}
 		if owner := v.posted(formOwner); owner != "" && owner != v.identity() {
 			return problem.New(problem.StaleVersion, "that page was shown to somebody else, or in another workspace, so nothing was done. "+
-				"You are now signed in as %s in %s", v.caller.Name, v.caller.Workspace.Name)
+				"You are now signed in as %s in %s", v.Caller.Name, v.Caller.Workspace.Name)
 		}
 		return handle(v)
 	})
@@ -88,12 +77,12 @@ func (in *Inbox) signedIn(handle handler) http.Handler {
 func (in *Inbox) withApprovals(handle handler) http.Handler {
 	return in.signedIn(func(v *pageRequest) (err error) {
 		var waited bool
-		if v.page, waited, err = in.Admission.Page(v.ctx, limit.KeyOf(v.caller)); err != nil {
+		if v.page, waited, err = in.Admission.Page(v.ctx, limit.KeyOf(v.Caller)); err != nil {
 			return err
 		}
 		defer v.page.Release()
 		if waited {
-			if err := in.findCaller(v); problem.Is(err, problem.Unauthenticated) {
+			if err := v.ConfirmCaller(); problem.Is(err, problem.Unauthenticated) {
 				return in.askToSignIn(v)
 			} else if err != nil {
 				return err
@@ -103,70 +92,54 @@ func (in *Inbox) withApprovals(handle handler) http.Handler {
 	})
 }
 
-// admit finds the person, takes their turn and reads their form.
-func (in *Inbox) admit(v *pageRequest) (err error) {
-	if err := in.findCaller(v); err != nil {
-		return err
-	}
-	if err := in.Limiter.Admit(v.caller.Workspace.ID, v.caller.ID); err != nil {
-		return err
-	}
+// admit finds the person, takes their slot and reads their form.
+func (in *Inbox) admit(v *pageRequest) error {
 	size := v.request.ContentLength
-	if size > maxFormBytes {
-		return errFormTooLarge()
+	tooLarge := size > maxFormBytes
+	if tooLarge {
+		size = 0 // It is never read.
 	} else if size < 0 {
 		size = maxFormBytes
 	}
-	if v.turn, err = in.Admission.Begin(v.ctx, limit.KeyOf(v.caller), size); err != nil {
+	if err := v.Admit(v.ctx, audit.Inbox, size, func() (auth.Caller, error) { return in.identify(v) }); err != nil {
 		return err
 	}
-	if err := v.readForm(maxFormBytes); err != nil || !v.turn.Waited && size == 0 {
+	if tooLarge {
+		return errFormTooLarge()
+	}
+	if err := v.readForm(maxFormBytes); err != nil || size == 0 {
 		return err
 	}
-	return in.findCaller(v) // The sign-in may have ended during the wait for the turn or the form.
-}
-
-func (in *Inbox) findCaller(v *pageRequest) (err error) {
-	v.caller, err = in.identify(v)
-	v.caller.Entrance = audit.Inbox
-	return err
+	return v.ConfirmCaller()
 }
 
 // identity tells apart the people who use one browser in turn.
 func (v *pageRequest) identity() string {
-	return fmt.Sprintf("%d-%d", v.caller.Workspace.ID, v.caller.ID)
+	return fmt.Sprintf("%d-%d", v.Caller.Workspace.ID, v.Caller.ID)
 }
 
 func (in *Inbox) serve(handle handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		v := &pageRequest{ResponseWriter: w, request: r, ctx: r.Context(), site: in.site, id: strings.ToLower(rand.Text()), status: http.StatusOK}
-		for name, value := range map[string]string{
-			"Content-Security-Policy": contentSecurityPolicy, "X-Frame-Options": "DENY", "X-Content-Type-Options": "nosniff",
-			"Referrer-Policy": "same-origin", "Cross-Origin-Opener-Policy": "same-origin", "Cache-Control": "no-store", "X-Request-Id": v.id,
-		} {
-			w.Header().Set(name, value)
+		v := in.begin(w, r)
+		if in.crossOrigin.Check(r) != nil {
+			v.fail(problem.New(problem.Forbidden, "this form was sent from another site, so nothing was done"))
+		} else if err := handle(v); err != nil {
+			v.fail(err)
 		}
-		v.span = in.Tracer.Begin(r)
-		defer v.turn.End()
-		started := time.Now()
-		var cause error
-		if err := in.attempt(v, handle); err != nil {
-			cause = v.fail(err)
-		}
-		in.record(v, time.Since(started), cause)
 	})
 }
 
-func (in *Inbox) attempt(v *pageRequest, handle handler) (err error) {
-	defer func() {
-		if reason := recover(); reason != nil {
-			err = fmt.Errorf("panic: %v\n%s", reason, debug.Stack())
-		}
-	}()
-	if in.crossOrigin.Check(v.request) != nil {
-		return problem.New(problem.Forbidden, "this form was sent from another site, so nothing was done")
-	}
-	return handle(v)
+func (in *Inbox) begin(w http.ResponseWriter, r *http.Request) *pageRequest {
+	w.Header().Set("Content-Security-Policy", contentSecurityPolicy)
+	w.Header().Set("X-Frame-Options", "DENY")
+	w.Header().Set("Referrer-Policy", "same-origin")
+	w.Header().Set("Cross-Origin-Opener-Policy", "same-origin")
+
+	state := middleware.StateOf(r.Context())
+	_, path, _ := strings.Cut(r.Pattern, " ")
+	// Open pages ask for news every few seconds, so only forms are logged by default.
+	state.Route = middleware.Route{Operation: middleware.InboxOperation, Page: r.Pattern, Pattern: path, Quiet: r.Method != http.MethodPost}
+	return &pageRequest{ResponseWriter: w, request: r, ctx: r.Context(), State: state, site: in.site}
 }
 
 func (v *pageRequest) readForm(limit int64) error {
@@ -195,7 +168,7 @@ func (v *pageRequest) posted(name string) string {
 }
 
 func (v *pageRequest) may(permission auth.Permission) bool {
-	return v.caller.Require(permission) == nil
+	return v.Caller.Require(permission) == nil
 }
 
 // redirect goes to one of our own paths.
@@ -211,34 +184,15 @@ func link(path string, query url.Values) string {
 	return path + "?" + query.Encode()
 }
 
-// fail shows an error, and returns its cause if the fault is ours.
-func (v *pageRequest) fail(err error) (cause error) {
+// fail shows an error, and keeps its cause for the log if the fault is ours.
+func (v *pageRequest) fail(err error) {
 	if errors.Is(err, context.Canceled) && v.ctx.Err() != nil {
-		return nil
+		return
 	}
 	known, ok := errors.AsType[*problem.Error](err)
 	if !ok {
-		known = &problem.Error{Code: problem.Internal, Detail: "this is a fault in approvald; its log has more under " + v.id, Cause: err}
+		known = &problem.Error{Code: problem.Internal, Detail: "this is a fault in approvald; its log has more under " + v.ID, Cause: err}
 	}
 	status := known.Code.Status()
-	return errors.Join(known.Cause, v.render(status, "error", frame{Title: http.StatusText(status)}, sentence(known.Detail)))
-}
-
-// record logs the route and never the address, which can hold a search or a sign-in token.
-func (in *Inbox) record(v *pageRequest, took time.Duration, cause error) {
-	in.Approvals.Metrics.Requests.WithLabelValues("inbox", strconv.Itoa(v.status)).Observe(took.Seconds())
-	fields := []slog.Attr{
-		slog.String("request_id", v.id), slog.String("page", v.request.Pattern),
-		slog.Int("status", v.status), slog.Float64("duration_ms", float64(took.Microseconds())/1000),
-	}
-	if v.caller.Name != "" {
-		fields = append(fields, slog.String("workspace", v.caller.Workspace.Name), slog.String("principal", v.caller.Name))
-	}
-	level := slog.LevelInfo
-	if cause != nil {
-		level, fields = slog.LevelError, append(fields, slog.String("error", cause.Error()))
-	} else if v.request.Method != http.MethodPost {
-		level = slog.LevelDebug // Open pages ask for news every few seconds.
-	}
-	in.Logger.LogAttrs(v.ctx, level, "request", v.span.End(fields)...)
+	v.Cause = errors.Join(known.Cause, v.render(status, "error", frame{Title: http.StatusText(status)}, sentence(known.Detail)))
 }

@@ -23,7 +23,7 @@ type reviewPage struct {
 	Happened string
 	Progress string
 	// Escalation is nil unless one is to come.
-	Escalation *escalation
+	Escalation *approval.Escalation
 	Hidden     bool
 	// Cut means that some content is too long for the page.
 	Cut bool
@@ -49,8 +49,8 @@ func (in *Inbox) showReview(v *pageRequest) error {
 	return in.renderReview(v, http.StatusOK, page, in.doneNotice(v))
 }
 
-func (in *Inbox) read(v *pageRequest, id string) (*approval.Approval, error) {
-	a, _, err := in.Approvals.Wait(v.ctx, v.caller, id, 0)
+func (in *Inbox) read(v *pageRequest, id string) (*approval.View, error) {
+	a, err := in.Service.Approvals.Get(v.ctx, v.Caller, id)
 	return a, err
 }
 
@@ -65,9 +65,9 @@ func (in *Inbox) readReview(v *pageRequest) (*reviewPage, error) {
 	}
 	shown := excerptsOf(a)
 	page := &reviewPage{
-		row: rowsOf([]approval.Approval{*a}, filter)[0], Filter: filter, Cards: cardsOf(a, v.caller, shown), Happened: whatHappened(a),
+		row: rowsOf([]approval.View{*a}, filter)[0], Filter: filter, Cards: cardsOf(a, v.Caller, shown), Happened: whatHappened(a),
 		MayCancel: a.Status == approval.Pending && v.may(auth.Cancel), MayRevoke: a.Claimable() && v.may(auth.Revoke),
-		Progress: progressOf(a), Escalation: nextEscalation(*a), Cut: shown.cutsAny(""), excerpts: shown,
+		Progress: progressOf(a), Escalation: a.NextEscalation(), Cut: shown.cutsAny(""), excerpts: shown,
 	}
 	page.Open = slices.ContainsFunc(page.Cards, func(c *card) bool { return c.Choices != nil })
 	page.Hidden, err = hasHidden(a)
@@ -78,21 +78,21 @@ func (in *Inbox) readReview(v *pageRequest) (*reviewPage, error) {
 func (in *Inbox) renderReview(v *pageRequest, status int, page *reviewPage, n notice) error {
 	briefly, cancel := context.WithTimeout(v.ctx, time.Second)
 	defer cancel()
-	if events, _, err := in.Events.TimelineOf(briefly, v.caller, page.Approval, 0, maxSteps); err == nil {
-		page.Timeline = stepsOf(events, page.Approval)
+	if events, _, err := in.Service.Events.TimelineOf(briefly, v.Caller, page.View, 0, maxSteps); err == nil {
+		page.Timeline = stepsOf(events, page.View)
 	}
 	if page.ThreadID != "" && !page.Cut { // A long request only links to its thread, which may hold more like it.
-		thread, err := in.Approvals.List(v.ctx, v.caller,
+		thread, err := in.Service.Approvals.List(v.ctx, v.Caller,
 			approval.Filter{ThreadID: page.ThreadID, Agent: page.Agent, NewestFirst: true}, paging.Request{Limit: maxThreadShown + 1})
 		if err != nil {
 			return err
 		}
-		page.Thread = rowsOf(slices.DeleteFunc(thread.Items, func(a approval.Approval) bool { return a.ID == page.ID }), page.Filter)
+		page.Thread = rowsOf(slices.DeleteFunc(thread.Items, func(a approval.View) bool { return a.ID == page.ID }), page.Filter)
 	}
-	return v.render(status, "review", frame{Title: page.Title, Section: sectionOf(page.Approval), Notice: n}, page)
+	return v.render(status, "review", frame{Title: page.Title, Section: sectionOf(page.View), Notice: n}, page)
 }
 
-func sectionOf(a *approval.Approval) string {
+func sectionOf(a *approval.View) string {
 	if a.Status == approval.Pending {
 		return "queue"
 	}
@@ -101,7 +101,7 @@ func sectionOf(a *approval.Approval) string {
 
 // progressOf changes whenever there is news. While an approval is pending its revision will not do,
 // since reminders and escalations raise that too.
-func progressOf(a *approval.Approval) string {
+func progressOf(a *approval.View) string {
 	if a.Status == approval.Pending {
 		return fmt.Sprint("votes-", len(a.Votes))
 	}

@@ -14,7 +14,7 @@ const soon = time.Hour
 
 // row is an approval in a list.
 type row struct {
-	*approval.Approval
+	*approval.View
 	Link, Title, Gist string
 	Badges            []badge
 	Urgent            bool
@@ -23,11 +23,11 @@ type row struct {
 // badge is a word or two. Its Tone is good, warn, bad, info or empty.
 type badge struct{ Text, Tone string }
 
-func rowsOf(approvals []approval.Approval, filter listFilter) []row {
+func rowsOf(approvals []approval.View, filter listFilter) []row {
 	rows := make([]row, len(approvals))
 	for i := range approvals {
 		a := &approvals[i]
-		rows[i] = row{Approval: a, Link: filter.Link(pathOf(a.ID)), Title: titleOf(a), Badges: badgesOf(a)}
+		rows[i] = row{View: a, Link: filter.Link(pathOf(a.ID)), Title: titleOf(a), Badges: badgesOf(a)}
 		rows[i].Urgent = a.Status == approval.Pending && time.Until(a.ExpiresAt) < soon
 		if reviews := a.Reviews(); len(reviews) > 0 {
 			rows[i].Gist = gistOf(asDecided(reviews[0]))
@@ -38,7 +38,7 @@ func rowsOf(approvals []approval.Approval, filter listFilter) []row {
 
 func pathOf(id string) string { return "/approvals/" + id }
 
-func titleOf(a *approval.Approval) string {
+func titleOf(a *approval.View) string {
 	if len(a.Actions) == 0 {
 		return "Erased request"
 	}
@@ -66,7 +66,7 @@ func gistOf(review approval.Review) string {
 	return briefValue(review.Args)
 }
 
-func badgesOf(a *approval.Approval) (badges []badge) {
+func badgesOf(a *approval.View) (badges []badge) {
 	add := func(when bool, text, tone string) {
 		if when {
 			badges = append(badges, badge{text, tone})
@@ -108,7 +108,7 @@ func furthestQuorum(reviews []approval.Review) (needed, quorum int) {
 }
 
 // verdictOf is what became of a closed approval, in a word.
-func verdictOf(a *approval.Approval) badge {
+func verdictOf(a *approval.View) badge {
 	if a.Status != approval.Decided {
 		return badge{Text: capital(string(a.Status))}
 	}
@@ -133,7 +133,7 @@ func decisionBadge(decision approval.DecisionType) badge {
 }
 
 // whatHappened says who closed an approval and how, or where it stands.
-func whatHappened(a *approval.Approval) string {
+func whatHappened(a *approval.View) string {
 	switch a.Status {
 	case approval.Pending:
 		if len(a.Votes) == 0 {

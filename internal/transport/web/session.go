@@ -24,7 +24,7 @@ func (in *Inbox) addSignInRoutes(mux *http.ServeMux) {
 	mux.Handle("GET "+linkPath, in.public(in.showLink))
 	mux.Handle("POST "+linkPath, in.public(in.signInWithLink))
 	mux.Handle("POST /sign-out", in.public(in.signOut))
-	if in.SignIns.Provider != nil {
+	if in.Service.SignIns.Provider != nil {
 		mux.Handle("GET "+providerPath, in.public(in.goToProvider))
 		mux.Handle("GET "+callbackPath, in.public(in.returnFromProvider))
 	}
@@ -35,10 +35,11 @@ func (in *Inbox) identify(v *pageRequest) (auth.Caller, error) {
 	if token == "" {
 		return auth.Caller{}, problem.New(problem.Unauthenticated, "you are signed out")
 	}
-	return in.Admission.Identify(v.ctx, token, in.SignIns.Identify)
+	return in.Admission.Identify(v.ctx, token, in.Service.SignIns.Identify)
 }
 
 func (in *Inbox) askToSignIn(v *pageRequest) error {
+	v.Caller = auth.Caller{} // Their sign-in may have ended during this request.
 	switch {
 	case v.request.Header.Get("X-Requested-With") == "fetch":
 		http.Error(v, "You are signed out.", http.StatusUnauthorized)
@@ -75,7 +76,7 @@ func (in *Inbox) signOut(v *pageRequest) error {
 
 func (in *Inbox) endSignIn(v *pageRequest) error {
 	if token := in.cookie(v, signInCookie); token != "" {
-		return in.SignIns.SignOut(v.ctx, token)
+		return in.Service.SignIns.SignOut(v.ctx, token)
 	}
 	return nil
 }

@@ -47,14 +47,14 @@ func (in *Inbox) refuse(v *pageRequest, err error, next string) error {
 		return err
 	}
 	if known.Cause != nil {
-		in.Logger.WarnContext(v.ctx, "a sign-in failed", "request_id", v.id, "error", known.Cause.Error())
+		in.Logger.WarnContext(v.ctx, "a sign-in failed", "request_id", v.ID, "error", known.Cause.Error())
 	}
 	return in.renderSignIn(v, known.Code.Status(), signInPage{Next: next, Problem: sentence(known.Detail)})
 }
 
 func (in *Inbox) signInWithKey(v *pageRequest) error {
 	next := v.posted("next")
-	holder, err := in.Admission.Identify(v.ctx, strings.TrimSpace(v.posted("key")), in.SignIns.KeyHolder)
+	holder, err := in.Admission.Identify(v.ctx, strings.TrimSpace(v.posted("key")), in.Service.SignIns.KeyHolder)
 	if refused, ok := errors.AsType[*problem.Error](err); ok && refused.Code != problem.Unavailable && refused.Code != problem.RateLimited {
 		return in.renderSignIn(v, refused.Code.Status(), signInPage{Next: next, KeyFault: sentence(refused.Detail)})
 	} else if err != nil {
@@ -63,7 +63,7 @@ func (in *Inbox) signInWithKey(v *pageRequest) error {
 	if err := in.Limiter.Admit(holder.Workspace.ID, holder.ID); err != nil {
 		return err
 	}
-	signIn, err := in.SignIns.WithKey(v.ctx, holder)
+	signIn, err := in.Service.SignIns.WithKey(v.ctx, holder)
 	if err != nil {
 		return in.refuse(v, err, next)
 	}
@@ -75,7 +75,7 @@ func (in *Inbox) showLink(v *pageRequest) error {
 	token := v.query("token")
 	var holder *auth.Principal
 	err := in.Admission.ForStranger(v.ctx, func() (err error) {
-		holder, err = in.SignIns.LinkHolder(v.ctx, token)
+		holder, err = in.Service.SignIns.LinkHolder(v.ctx, token)
 		return err
 	})
 	if err != nil {
@@ -93,7 +93,7 @@ func (in *Inbox) browserSecret(v *pageRequest) string {
 func (in *Inbox) signInWithLink(v *pageRequest) error {
 	var signIn auth.SignIn
 	err := in.Admission.ForStranger(v.ctx, func() (err error) {
-		signIn, err = in.SignIns.WithLink(v.ctx, v.posted("token"), in.browserSecret(v))
+		signIn, err = in.Service.SignIns.WithLink(v.ctx, v.posted("token"), in.browserSecret(v))
 		return err
 	})
 	if err != nil {

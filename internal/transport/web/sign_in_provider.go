@@ -16,7 +16,7 @@ const (
 
 // providerLink names the origin, since the flow's cookie must be set where the provider returns to.
 func (in *Inbox) providerLink(v *pageRequest, next string) string {
-	if in.SignIns.Provider == nil {
+	if in.Service.SignIns.Provider == nil {
 		return ""
 	}
 	return in.origin(v) + link(providerPath, returningTo(next))
@@ -24,7 +24,7 @@ func (in *Inbox) providerLink(v *pageRequest, next string) string {
 
 func (in *Inbox) goToProvider(v *pageRequest) error {
 	next := localPath(v.query("next"))
-	address, sealed, err := in.SignIns.BeginFlow(v.ctx, in.origin(v)+callbackPath, next)
+	address, sealed, err := in.Service.SignIns.BeginFlow(v.ctx, in.origin(v)+callbackPath, next)
 	if err != nil {
 		return in.refuse(v, err, next)
 	}
@@ -39,7 +39,7 @@ func (in *Inbox) returnFromProvider(v *pageRequest) error {
 	if v.request.Method == http.MethodHead {
 		return nil
 	}
-	flow, err := in.SignIns.ResumeFlow(in.cookie(v, flowCookie), v.query("state"))
+	flow, err := in.Service.SignIns.ResumeFlow(in.cookie(v, flowCookie), v.query("state"))
 	if err != nil {
 		return in.refuse(v, err, "")
 	}
@@ -50,7 +50,7 @@ func (in *Inbox) returnFromProvider(v *pageRequest) error {
 			Cause: fmt.Errorf("the provider answered %.100q", reason),
 		}, flow.Next)
 	}
-	signIn, err := in.SignIns.WithProvider(v.ctx, flow, v.query("code"))
+	signIn, err := in.Service.SignIns.WithProvider(v.ctx, flow, v.query("code"))
 	if err != nil {
 		return in.refuse(v, err, flow.Next)
 	}

@@ -79,19 +79,28 @@ func loadSite() (*site, error) {
 	return s, nil
 }
 
-func (s *site) serveAsset(w http.ResponseWriter, r *http.Request) {
-	content, found := s.assets[r.PathValue("name")]
+const assetPrefix = "/static/"
+
+// IsAsset reports a request for a style sheet, a script or an image.
+func IsAsset(r *http.Request) bool {
+	return strings.HasPrefix(r.URL.Path, assetPrefix) && (r.Method == http.MethodGet || r.Method == http.MethodHead)
+}
+
+// ServeAsset needs no middleware, since the files are public and in memory.
+func (in *Inbox) ServeAsset(w http.ResponseWriter, r *http.Request) {
+	name := strings.TrimPrefix(r.URL.Path, assetPrefix)
+	content, found := in.site.assets[name]
 	if !found {
 		http.NotFound(w, r)
 		return
 	}
 	// During an upgrade, another replica's page can ask for a version that this one does not have.
 	w.Header().Set("Cache-Control", "no-cache")
-	if r.URL.Query().Get("v") == s.version {
+	if r.URL.Query().Get("v") == in.site.version {
 		w.Header().Set("Cache-Control", "public, max-age=31536000, immutable")
 	}
 	w.Header().Set("X-Content-Type-Options", "nosniff")
-	http.ServeContent(w, r, r.PathValue("name"), time.Time{}, bytes.NewReader(content))
+	http.ServeContent(w, r, name, time.Time{}, bytes.NewReader(content))
 }
 
 // render writes a page, whose template gets data as its dot. It writes nothing if that fails.
@@ -103,7 +112,7 @@ func (v *pageRequest) render(status int, page string, f frame, data any) error {
 		SeesStats, Manages bool
 		Version, Now       string
 		Page               any
-	}{f, v.caller.Principal, v.may(auth.ReadEvents), v.may(auth.Manage), v.site.version, time.Now().UTC().Format(time.RFC3339), data}); err != nil {
+	}{f, v.Caller.Principal, v.may(auth.ReadEvents), v.may(auth.Manage), v.site.version, time.Now().UTC().Format(time.RFC3339), data}); err != nil {
 		return err
 	}
 	if out.Len() <= smallPage {
@@ -119,7 +128,7 @@ func (v *pageRequest) render(status int, page string, f frame, data any) error {
 // text holds no "<". A visitor who has left needs no error.
 func (v *pageRequest) writeWithOwner(html []byte) {
 	written := 0
-	if v.caller.ID != 0 {
+	if v.Caller.ID != 0 {
 		for _, tag := range v.site.forms.FindAllIndex(html, -1) {
 			_, _ = v.Write(html[written:tag[1]])
 			_, _ = io.WriteString(v, `<input type="hidden" name="`+formOwner+`" value="`+v.identity()+`">`)

@@ -20,7 +20,7 @@ type step struct {
 	Text, Tone string
 }
 
-func stepsOf(events []audit.Event, a *approval.Approval) []step {
+func stepsOf(events []audit.Event, a *approval.View) []step {
 	steps := make([]step, len(events))
 	for i, event := range events {
 		steps[i].At = event.OccurredAt
@@ -35,7 +35,7 @@ func stepsOf(events []audit.Event, a *approval.Approval) []step {
 	return steps
 }
 
-func describeEvent(event audit.Event, a *approval.Approval) (text, tone string) {
+func describeEvent(event audit.Event, a *approval.View) (text, tone string) {
 	who, details := names(event.Actor.Name), event.Details
 	if event.Actor.Entrance == audit.Policy {
 		who = capital(who)
@@ -92,7 +92,7 @@ func describeEvent(event audit.Event, a *approval.Approval) (text, tone string) 
 
 func inWords(code rawjson.Value) string { return strings.ReplaceAll(string(code.Text()), "_", " ") }
 
-func eachInWords(types rawjson.Value, a *approval.Approval) string {
+func eachInWords(types rawjson.Value, a *approval.View) string {
 	var parts []string
 	for action, decision := range types.Elements() {
 		if decision.Kind() == rawjson.String {
@@ -103,7 +103,7 @@ func eachInWords(types rawjson.Value, a *approval.Approval) string {
 }
 
 // nameOfAction is empty where there is only one, or it is erased.
-func nameOfAction(a *approval.Approval, action int) string {
+func nameOfAction(a *approval.View, action int) string {
 	if len(a.Actions) < 2 || action >= len(a.Actions) {
 		return ""
 	}
@@ -119,7 +119,7 @@ func verdictTone(types rawjson.Value) string {
 	return "bad"
 }
 
-func describeOutcomes(outcomes rawjson.Value, a *approval.Approval) (text, tone string) {
+func describeOutcomes(outcomes rawjson.Value, a *approval.View) (text, tone string) {
 	var parts []string
 	tone = "good"
 	for _, outcome := range outcomes.Elements() {

@@ -10,7 +10,7 @@ import (
 func TestTheTimelineSaysWhatWasDoneInSlack(t *testing.T) {
 	t.Parallel()
 	event := audit.Event{Type: approval.EventDecided, Actor: audit.Actor{Name: "dana", Entrance: audit.Slack}, Details: []byte(`{"decision_types":["approve"]}`)}
-	if got := stepsOf([]audit.Event{event}, &approval.Approval{})[0].Text; got != "dana approved (in Slack)" {
+	if got := stepsOf([]audit.Event{event}, new(approval.Approval).ForOthers())[0].Text; got != "dana approved (in Slack)" {
 		t.Errorf("got %q", got)
 	}
 }
@@ -20,7 +20,7 @@ func TestTheTimelineSaysHowOftenARefusalHappened(t *testing.T) {
 	once := audit.Event{Type: approval.EventDecisionRefused, Actor: audit.Actor{Name: "billing"}, Details: []byte(`{"code":"forbidden"}`), Count: 1}
 	often := once
 	often.Count = 300
-	steps := stepsOf([]audit.Event{once, often}, &approval.Approval{})
+	steps := stepsOf([]audit.Event{once, often}, new(approval.Approval).ForOthers())
 	if want := steps[0].Text + " (300 times)"; steps[1].Text != want {
 		t.Errorf("got %q, want %q", steps[1].Text, want)
 	}

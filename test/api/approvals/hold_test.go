@@ -144,7 +144,7 @@ func TestRetentionErasesWhatIsClosedAndNotHeldInEveryWorkspace(t *testing.T) {
 	closed, foreign := o.reach("cancelled", ownThread(refund)), elsewhere.reach("claimed", refund)
 
 	o.wantNoChange(func() {
-		if _, err := (service.Erasures{Store: o.server.Store, Changed: func() {}}).ApplyRetention(t.Context(), time.Hour); err != nil {
+		if _, err := service.New(service.Config{Store: o.server.Store}).Erasures.ApplyRetention(t.Context(), time.Hour); err != nil {
 			t.Fatal(err)
 		}
 	})

@@ -13,7 +13,6 @@ import (
 	"github.com/approvald/approvald/internal/audit/export"
 	"github.com/approvald/approvald/internal/auth"
 	"github.com/approvald/approvald/internal/platform/secrets"
-	"github.com/approvald/approvald/internal/platform/signing"
 	"github.com/approvald/approvald/internal/service"
 	"github.com/approvald/approvald/test/kit/servertest"
 )
@@ -27,8 +26,7 @@ func TestAStalledExportKeepsNoSnapshotAndOutlivesErasures(t *testing.T) {
 		o.approve(id)
 		approvals = append(approvals, id)
 	}
-	keys := signing.NewKeyring(o.Store.SigningKeys.List, must(secrets.FromKey(servertest.SecretsKey))(t))
-	exporter := service.NewAudit(o.Store, keys, func(context.Context) error { return nil })
+	exporter := service.New(service.Config{Store: o.Store, Secrets: must(secrets.FromKey(servertest.SecretsKey))(t)}).Audit
 	caller := auth.Operator(*must(o.Store.Workspaces.Ensure(t.Context(), auth.DefaultWorkspace))(t))
 
 	stall := sync.OnceFunc(func() {

@@ -14,7 +14,7 @@ import (
 
 // link returns the token of a new one-time link.
 func (s *site) link(name string) string {
-	directory := service.Directory{Store: s.Store, Changed: func(...auth.KeyRef) {}}
+	directory := service.New(service.Config{Store: s.Store}).Directory
 	workspace := must(s.Store.Workspaces.Get(s.t.Context(), auth.DefaultWorkspace))
 	return must(directory.CreateLink(s.t.Context(), auth.Operator(*workspace), name))
 }

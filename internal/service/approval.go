@@ -1,5 +1,3 @@
-// Package service holds the use cases. Each takes the caller as an argument, authorises, applies
-// the rules and stores the result, so no entrance can miss a rule.
 package service
 
 import (
@@ -21,38 +19,33 @@ import (
 // Changes that are written at the same time share a commit.
 const writesAtOnce = 16
 
-// Replica is what the use cases of one running server share.
-type Replica struct {
-	Store   *postgres.Store
-	Keys    *auth.Authenticator
-	Signing *signing.Keyring
-	Bus     *wake.Bus
-	Metrics *metrics.Metrics
-	// Stopping is closed when parked calls should be answered.
-	Stopping <-chan struct{}
-}
-
-// Approvals is asking, waiting, deciding and claiming.
+// Approvals is an approval's whole life: asking, waiting, deciding, claiming and reporting. Every change
+// takes the same three steps. It reads the approval, has a pure rule of package approval work out the
+// change, and writes that on condition that nobody else wrote first. See transition.
 type Approvals struct {
-	Replica
-	limits   Limits
-	quota    *quota
-	policies *policyCache
-	large    *semaphore.Weighted
+	store    *postgres.Store
+	bus      *wake.Bus
+	keys     *auth.Authenticator
+	signing  *signing.Keyring
+	metrics  *metrics.Metrics
+	stopping <-chan struct{}
+
+	policies        *policyCache
+	quota           *quota
+	large           *semaphore.Weighted
+	receiptLifetime time.Duration
 }
 
-// Limits are the operator's.
-type Limits struct {
-	// MaxPending is about how many approvals each agent may have pending.
-	MaxPending      int
-	ReceiptLifetime time.Duration
-}
-
-// NewApprovals makes an Approvals.
-func NewApprovals(replica Replica, limits Limits) *Approvals {
-	return &Approvals{
-		replica, limits, newQuota(limits.MaxPending, replica.Store.Approvals.PendingCount), newPolicyCache(replica.Store), semaphore.NewWeighted(roomForLarge),
+// Get returns an approval as it stands.
+func (s *Approvals) Get(ctx context.Context, caller auth.Caller, id string) (*approval.View, error) {
+	if err := caller.Require(auth.Read); err != nil {
+		return nil, err
 	}
+	a, err := s.load(ctx, scopeOf(caller), id)
+	if err != nil {
+		return nil, err
+	}
+	return viewFor(caller, a), nil
 }
 
 // CurrentID finds the current approval under an agent's own names. A person names the agent
@@ -61,7 +54,7 @@ func (s *Approvals) CurrentID(ctx context.Context, caller auth.Caller, agent, th
 	if err := caller.Require(auth.Read); err != nil {
 		return "", err
 	}
-	found, err := s.Store.Approvals.CurrentIDs(ctx, scopeOf(caller), agent, threadID, interruptID)
+	found, err := s.store.Approvals.CurrentIDs(ctx, scopeOf(caller), agent, threadID, interruptID)
 	switch {
 	case err != nil:
 		return "", err
@@ -77,7 +70,7 @@ func (s *Approvals) CurrentID(ctx context.Context, caller auth.Caller, agent, th
 // see "expired" and later "decided".
 func (s *Approvals) load(ctx context.Context, scope postgres.Scope, id string) (*approval.Approval, error) {
 	for tries := 0; ; tries++ {
-		a, err := s.Store.Approvals.Get(ctx, scope, id)
+		a, err := s.store.Approvals.Get(ctx, scope, id)
 		switch {
 		case err != nil:
 			return nil, err
@@ -92,36 +85,32 @@ func (s *Approvals) load(ctx context.Context, scope postgres.Scope, id string) (
 	}
 }
 
-// shownTo keeps unreleased results from the approval's own agent, and masked values from everybody
-// else. Every approval that leaves this package for a caller goes through it.
-func shownTo(caller auth.Caller, a *approval.Approval) *approval.Approval {
+func viewFor(caller auth.Caller, a *approval.Approval) *approval.View {
 	switch {
-	case a == nil:
-		return nil
 	case caller.OnlyAgentID() == a.AgentID:
 		return a.ForAgent()
 	case mayVote(caller.Principal):
-		return a.For(PersonOf(caller.Principal))
+		return a.ForReviewer(PersonOf(caller.Principal))
 	}
-	return a.Masked()
+	return a.ForOthers()
 }
 
 // announce follows every committed change.
 func (s *Approvals) announce(change approval.Change) {
-	defer s.Bus.Unsealed.Raise()
+	defer s.bus.Unsealed.Raise()
 	if change.Event == approval.EventRevoked && change.To.Frozen {
 		// Its waiters are parked, and there may be no answer left to wait for.
-		s.Bus.Publish(wake.Topic{WorkspaceID: change.To.WorkspaceID, ApprovalID: change.To.ID}, nil)
+		s.bus.Publish(wake.Topic{WorkspaceID: change.To.WorkspaceID, ApprovalID: change.To.ID}, nil)
 	}
 	if !change.Closes() {
 		return
 	}
 	closed := change.To
-	s.Bus.Publish(wake.Topic{WorkspaceID: closed.WorkspaceID, ApprovalID: closed.ID}, closed)
+	s.bus.Publish(wake.Topic{WorkspaceID: closed.WorkspaceID, ApprovalID: closed.ID}, closed)
 	s.quota.add(agentOf(closed), -1)
-	s.Metrics.Closed.WithLabelValues(string(closed.Status)).Inc()
+	s.metrics.Closed.WithLabelValues(string(closed.Status)).Inc()
 	if closed.Status == approval.Decided && change.By == "" {
-		s.Metrics.TimeToDecision.Observe(closed.ClosedAt.Sub(closed.CreatedAt).Seconds())
+		s.metrics.TimeToDecision.Observe(closed.ClosedAt.Sub(closed.CreatedAt).Seconds())
 	}
 }
 

@@ -13,6 +13,8 @@ import (
 	"github.com/approvald/approvald/internal/platform/ids"
 	"github.com/approvald/approvald/internal/platform/problem"
 	"github.com/approvald/approvald/internal/platform/rawjson"
+	"github.com/approvald/approvald/internal/postgres"
+	"github.com/approvald/approvald/internal/postgres/wake"
 )
 
 // After this, what is left to reject waits for the next call.
@@ -20,11 +22,13 @@ const maxRejectTime = 20 * time.Second
 
 // Incidents is freezing, thawing and rejecting in bulk.
 type Incidents struct {
-	*Approvals
+	store     *postgres.Store
+	bus       *wake.Bus
+	approvals *Approvals
 }
 
 // Freeze places a freeze, or returns the one already in force on the same thing, with placed false.
-func (s Incidents) Freeze(ctx context.Context, caller auth.Caller, wanted incident.Freeze) (freeze incident.Freeze, placed bool, err error) {
+func (s *Incidents) Freeze(ctx context.Context, caller auth.Caller, wanted incident.Freeze) (freeze incident.Freeze, placed bool, err error) {
 	if err := caller.Require(auth.Manage); err != nil {
 		return freeze, false, err
 	}
@@ -36,13 +40,13 @@ func (s Incidents) Freeze(ctx context.Context, caller auth.Caller, wanted incide
 		return freeze, false, err
 	}
 	wanted.ID, wanted.Agent = ids.Freeze.New(), agent.Name
-	defer s.Bus.Unsealed.Raise()
-	stored, err := s.Store.Freezes.Place(ctx, caller, wanted, agent.ID)
+	defer s.bus.Unsealed.Raise()
+	stored, err := s.store.Freezes.Place(ctx, caller, wanted, agent.ID)
 	inForce := stored != nil
 	if inForce && !stored.ByAdmin {
 		// Otherwise `recovery thaw` would take it for the restore's alone, and end it.
 		stored.ByAdmin, stored.Reason = true, wanted.Reason
-		inForce, err = s.Store.Freezes.Join(ctx, caller, *stored)
+		inForce, err = s.store.Freezes.Join(ctx, caller, *stored)
 	}
 	if err != nil {
 		return freeze, false, err
@@ -54,11 +58,11 @@ func (s Incidents) Freeze(ctx context.Context, caller auth.Caller, wanted incide
 }
 
 // namedAgent refuses a misspelt name, which in an incident would pass for success. No name gives the zero Principal.
-func (s Incidents) namedAgent(ctx context.Context, caller auth.Caller, name string) (auth.Principal, error) {
+func (s *Incidents) namedAgent(ctx context.Context, caller auth.Caller, name string) (auth.Principal, error) {
 	if name == "" {
 		return auth.Principal{}, nil
 	}
-	agent, err := s.Store.Principals.Get(ctx, caller.Workspace.ID, name)
+	agent, err := s.store.Principals.Get(ctx, caller.Workspace.ID, name)
 	switch {
 	case err != nil:
 		return auth.Principal{}, err
@@ -69,15 +73,15 @@ func (s Incidents) namedAgent(ctx context.Context, caller auth.Caller, name stri
 }
 
 // Freezes lists those in force.
-func (s Incidents) Freezes(ctx context.Context, caller auth.Caller) ([]incident.Freeze, error) {
+func (s *Incidents) Freezes(ctx context.Context, caller auth.Caller) ([]incident.Freeze, error) {
 	if err := caller.Require(auth.SeeOutages); err != nil {
 		return nil, err
 	}
-	return s.Store.Freezes.List(ctx, caller.Workspace.ID)
+	return s.store.Freezes.List(ctx, caller.Workspace.ID)
 }
 
 // freezeByID returns nil if no such freeze is in force.
-func (s Incidents) freezeByID(ctx context.Context, caller auth.Caller, id string) (*incident.Freeze, error) {
+func (s *Incidents) freezeByID(ctx context.Context, caller auth.Caller, id string) (*incident.Freeze, error) {
 	freezes, err := s.Freezes(ctx, caller)
 	at := slices.IndexFunc(freezes, func(f incident.Freeze) bool { return f.ID == id })
 	if at < 0 {
@@ -87,41 +91,41 @@ func (s Incidents) freezeByID(ctx context.Context, caller auth.Caller, id string
 }
 
 // Thaw ends a freeze.
-func (s Incidents) Thaw(ctx context.Context, caller auth.Caller, id string) error {
+func (s *Incidents) Thaw(ctx context.Context, caller auth.Caller, id string) error {
 	if err := caller.Require(auth.Manage); err != nil {
 		return err
 	}
 	freeze, err := s.freezeByID(ctx, caller, id)
 	if freeze != nil && freeze.FollowsRestore() {
-		err = Recovery{s}.checkNoneInDoubt(ctx, caller, *freeze)
+		err = s.checkNoneInDoubt(ctx, caller, *freeze)
 	}
 	if err != nil {
 		return err
 	}
-	ended, err := s.thaw(ctx, caller, id, s.Store.Freezes.Thaw)
+	ended, err := s.thaw(ctx, caller, id, s.store.Freezes.Thaw)
 	if err == nil && !ended {
 		return problem.New(problem.NotFound, "this workspace has no freeze with this id; the list of freezes shows them")
 	}
 	return err
 }
 
-func (s Incidents) thaw(
+func (s *Incidents) thaw(
 	ctx context.Context, caller auth.Caller, id string, remove func(context.Context, auth.Caller, string) (bool, error),
 ) (ended bool, err error) {
 	if err := caller.Require(auth.Manage); err != nil {
 		return false, err
 	}
 	// What reached its deadline under the freeze must expire, and not be allowed a moment later.
-	if err := s.settleOverdue(ctx, caller.Workspace.ID); err != nil {
+	if err := s.approvals.settleOverdue(ctx, caller.Workspace.ID); err != nil {
 		return false, err
 	}
-	defer s.Bus.Missed.Raise()
-	defer s.Bus.Unsealed.Raise()
+	defer s.bus.Missed.Raise()
+	defer s.bus.Unsealed.Raise()
 	return remove(ctx, caller, id)
 }
 
 // Reject closes the oldest pending approvals that match, each as the caller could have done alone.
-func (s Incidents) Reject(ctx context.Context, caller auth.Caller, rejection incident.Rejection) (report incident.Report, err error) {
+func (s *Incidents) Reject(ctx context.Context, caller auth.Caller, rejection incident.Rejection) (report incident.Report, err error) {
 	if err := caller.Require(auth.Decide); err != nil {
 		return report, err
 	}
@@ -131,11 +135,11 @@ func (s Incidents) Reject(ctx context.Context, caller auth.Caller, rejection inc
 	if _, err := s.namedAgent(ctx, caller, rejection.Filter.Agent); err != nil {
 		return report, err
 	}
-	if err := s.settleOverdue(ctx, caller.Workspace.ID); err != nil {
+	if err := s.approvals.settleOverdue(ctx, caller.Workspace.ID); err != nil {
 		return report, err
 	}
 	rejection.Filter.Statuses = []approval.Status{approval.Pending}
-	oldest, matched, err := s.Store.Approvals.MatchingIDs(ctx, scopeOf(caller), rejection.Filter, incident.MaxRejections)
+	oldest, matched, err := s.store.Approvals.MatchingIDs(ctx, scopeOf(caller), rejection.Filter, incident.MaxRejections)
 	if err != nil {
 		return report, err
 	}
@@ -147,7 +151,7 @@ func (s Incidents) Reject(ctx context.Context, caller auth.Caller, rejection inc
 	for deadline := time.Now().Add(maxRejectTime); tried < len(oldest) && time.Now().Before(deadline); tried++ {
 		i := tried
 		group.Go(func() error {
-			return s.withRoomFor(groupCtx, caller.Workspace.ID, oldest[i], func() (err error) {
+			return s.approvals.withRoomFor(groupCtx, caller.Workspace.ID, oldest[i], func() (err error) {
 				closed[i], err = s.rejectOne(groupCtx, caller, oldest[i], rejection.Message, rejection.DryRun)
 				return err
 			})
@@ -161,9 +165,9 @@ func (s Incidents) Reject(ctx context.Context, caller auth.Caller, rejection inc
 }
 
 // rejectOne returns zero for an approval that somebody else closed first.
-func (s Incidents) rejectOne(ctx context.Context, caller auth.Caller, id string, message rawjson.Text, dryRun bool) (incident.Closed, error) {
-	a, err := s.transition(ctx, caller, auth.Decide, scopeOf(caller), id, func(a *approval.Approval) (approval.Change, error) {
-		person, decisionContext, err := s.decisionContext(ctx, caller, a, approval.Ballot{})
+func (s *Incidents) rejectOne(ctx context.Context, caller auth.Caller, id string, message rawjson.Text, dryRun bool) (incident.Closed, error) {
+	a, err := s.approvals.transition(ctx, caller, auth.Decide, scopeOf(caller), id, func(a *approval.Approval) (approval.Change, error) {
+		person, decisionContext, err := s.approvals.decisionContext(ctx, caller, a, approval.Ballot{})
 		if err != nil {
 			return approval.Change{}, err
 		}

@@ -12,8 +12,8 @@ import (
 )
 
 // Claim gives the answer to one holder, with a receipt for each action that may run.
-func (s *Approvals) Claim(ctx context.Context, caller auth.Caller, id, holder string) (*approval.Approval, []string, error) {
-	keys, err := s.Signing.Keys(ctx) // First, so that failing here does not spend the answer.
+func (s *Approvals) Claim(ctx context.Context, caller auth.Caller, id, holder string) (*approval.View, []string, error) {
+	keys, err := s.signing.Keys(ctx) // First, so that failing here does not spend the answer.
 	if err != nil {
 		return nil, nil, err
 	}
@@ -23,12 +23,12 @@ func (s *Approvals) Claim(ctx context.Context, caller auth.Caller, id, holder st
 	if err != nil {
 		return nil, nil, err
 	}
-	receipts, err := receipt.Issue(keys.Signer, caller.Workspace.Name, a, s.limits.ReceiptLifetime)
+	receipts, err := receipt.Issue(keys.Signer, caller.Workspace.Name, a, s.receiptLifetime)
 	return a, receipts, err
 }
 
 // Report records what the holder says happened to some actions.
-func (s *Approvals) Report(ctx context.Context, caller auth.Caller, id, holder string, reports []approval.Report) (*approval.Approval, error) {
+func (s *Approvals) Report(ctx context.Context, caller auth.Caller, id, holder string, reports []approval.Report) (*approval.View, error) {
 	return s.transition(ctx, caller, auth.Claim, scopeOf(caller), id, func(a *approval.Approval) (approval.Change, error) {
 		return a.Report(holder, reports)
 	})
@@ -47,7 +47,7 @@ func (s *Approvals) Redeem(ctx context.Context, caller auth.Caller, call Call) (
 	if err := caller.Require(auth.Redeem); err != nil {
 		return claims, err
 	}
-	keys, err := s.Signing.Keys(ctx)
+	keys, err := s.signing.Keys(ctx)
 	if err != nil {
 		return claims, err
 	}
@@ -61,5 +61,6 @@ func (s *Approvals) Redeem(ctx context.Context, caller auth.Caller, call Call) (
 	if problem.Is(err, problem.NotFound) { // As after restoring an older backup.
 		err = problem.New(problem.InvalidReceipt, "this receipt's approval does not exist; do not run the call")
 	}
-	return claims, s.refuseRedemption(ctx, caller, claims, err)
+	tried := attempt{approval.EventRedemptionRefused, claims.ApprovalID, map[string]any{"action": claims.Action}}
+	return claims, s.recordIfRefused(ctx, caller, tried, err)
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/approvald/approvald/internal/policy"
 	"github.com/approvald/approvald/internal/policy/replay"
 	"github.com/approvald/approvald/internal/postgres"
+	"github.com/approvald/approvald/internal/postgres/wake"
 )
 
 const (
@@ -28,7 +29,10 @@ const (
 
 // Policies is reading, replacing and testing a workspace's policy.
 type Policies struct {
-	*Approvals
+	store     *postgres.Store
+	bus       *wake.Bus
+	cache     *policyCache
+	approvals *Approvals
 }
 
 // Policy is one version, with what is doubtful in it today.
@@ -39,17 +43,17 @@ type Policy struct {
 }
 
 // Get returns one version, or the current one if that is 0.
-func (s Policies) Get(ctx context.Context, caller auth.Caller, version int) (result Policy, err error) {
+func (s *Policies) Get(ctx context.Context, caller auth.Caller, version int) (result Policy, err error) {
 	if err := caller.Require(auth.ReadEvents); err != nil {
 		return result, err
 	}
-	if result.StoredPolicy, err = s.Store.Policies.Get(ctx, caller.Workspace.ID, version); err != nil {
+	if result.StoredPolicy, err = s.store.Policies.Get(ctx, caller.Workspace.ID, version); err != nil {
 		return result, err
 	}
 	if result.Version == 0 && version != 0 {
 		return result, problem.New(problem.NotFound, "the policy has no version %d", version)
 	}
-	if result.Rules, err = s.policies.get(ctx, caller.Workspace.ID, result.Version); err != nil {
+	if result.Rules, err = s.cache.get(ctx, caller.Workspace.ID, result.Version); err != nil {
 		return result, err
 	}
 	result.Warnings, err = s.warnings(ctx, caller, result.Rules)
@@ -57,7 +61,7 @@ func (s Policies) Get(ctx context.Context, caller auth.Caller, version int) (res
 }
 
 // Apply makes a document the policy for approvals created from now on, on every replica.
-func (s Policies) Apply(ctx context.Context, caller auth.Caller, document []byte, ifVersion *int) (result Policy, err error) {
+func (s *Policies) Apply(ctx context.Context, caller auth.Caller, document []byte, ifVersion *int) (result Policy, err error) {
 	if err := caller.Require(auth.Manage); err != nil {
 		return result, err
 	}
@@ -72,8 +76,8 @@ func (s Policies) Apply(ctx context.Context, caller auth.Caller, document []byte
 	if result.Warnings, err = s.warnings(ctx, caller, result.Rules); err != nil {
 		return result, err
 	}
-	result.StoredPolicy, err = s.Store.Policies.Apply(ctx, caller, source, ifVersion, policyFacts(source, result.Rules))
-	s.Bus.Unsealed.Raise()
+	result.StoredPolicy, err = s.store.Policies.Apply(ctx, caller, source, ifVersion, policyFacts(source, result.Rules))
+	s.bus.Unsealed.Raise()
 	return result, err
 }
 
@@ -95,12 +99,12 @@ func policyFacts(source string, rules *policy.Policy) map[string]any {
 }
 
 // warnings adds, to the document's own, the rules that too few people could satisfy, and the channels that are missing.
-func (s Policies) warnings(ctx context.Context, caller auth.Caller, rules *policy.Policy) ([]string, error) {
-	channels, err := s.Store.Channels.List(ctx, caller.Workspace.ID)
+func (s *Policies) warnings(ctx context.Context, caller auth.Caller, rules *policy.Policy) ([]string, error) {
+	channels, err := s.store.Channels.List(ctx, caller.Workspace.ID)
 	if err != nil {
 		return nil, err
 	}
-	principals, err := s.Store.Principals.List(ctx, caller.Workspace.ID)
+	principals, err := s.store.Principals.List(ctx, caller.Workspace.ID)
 	warnings := slices.Clone(rules.Warnings())
 	for _, rule := range rules.Rules {
 		_, missing := notify.Route(rule.Channels(), channels)
@@ -126,7 +130,7 @@ func (s Policies) warnings(ctx context.Context, caller auth.Caller, rules *polic
 }
 
 // Test replays a draft over up to limit closed approvals, newest first.
-func (s Policies) Test(ctx context.Context, caller auth.Caller, draft []byte, createdAfter time.Time, limit int) (*replay.Report, error) {
+func (s *Policies) Test(ctx context.Context, caller auth.Caller, draft []byte, createdAfter time.Time, limit int) (*replay.Report, error) {
 	if err := caller.Require(auth.Manage); err != nil {
 		return nil, err
 	}
@@ -138,13 +142,13 @@ func (s Policies) Test(ctx context.Context, caller auth.Caller, draft []byte, cr
 	if report.Warnings, err = s.warnings(ctx, caller, rules); err != nil {
 		return nil, err
 	}
-	if err := s.settleOverdue(ctx, caller.Workspace.ID); err != nil {
+	if err := s.approvals.settleOverdue(ctx, caller.Workspace.ID); err != nil {
 		return nil, err
 	}
 	filter := approval.Filter{CreatedAfter: createdAfter, NewestFirst: true}
 	request := paging.Request{Limit: replayPage}
 	for deadline := time.Now().Add(maxReplayTime); ctx.Err() == nil; {
-		page, err := s.Store.Approvals.List(ctx, scopeOf(caller), filter, request)
+		page, err := s.store.Approvals.List(ctx, scopeOf(caller), filter, request)
 		if err != nil {
 			return nil, err
 		}
@@ -156,7 +160,7 @@ func (s Policies) Test(ctx context.Context, caller auth.Caller, draft []byte, cr
 			if report.HasMore = report.Approvals == limit || time.Now().After(deadline); report.HasMore {
 				return report, nil
 			}
-			ruledBy, err := s.policies.get(ctx, caller.Workspace.ID, past.PolicyVersion)
+			ruledBy, err := s.cache.get(ctx, caller.Workspace.ID, past.PolicyVersion)
 			if err != nil {
 				return nil, err
 			}

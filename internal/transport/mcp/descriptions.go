@@ -1,7 +1,7 @@
-package rest
+package mcp
 
 import (
-	"github.com/modelcontextprotocol/go-sdk/mcp"
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/approvald/approvald/internal/approval"
 	"github.com/approvald/approvald/internal/platform/paging"
@@ -27,30 +27,30 @@ func stringFor(description string) schema {
 	return schema{"type": "string", "description": description}
 }
 
-func describeList() *mcp.Tool {
-	return &mcp.Tool{
+func describeList() *sdk.Tool {
+	return &sdk.Tool{
 		Name: listTool, Title: "List approvals",
 		Description: "Lists agents' requests for approval, oldest first. `action_requests` is what would run, and " +
 			"`review_configs` has the decisions allowed for each. Hidden characters are shown as <U+XXXX>, and masked " +
 			"values as [redacted]. " + untrustedContent,
-		Annotations: &mcp.ToolAnnotations{ReadOnlyHint: true},
+		Annotations: &sdk.ToolAnnotations{ReadOnlyHint: true},
 		InputSchema: objectOf(schema{
 			"status":    schema{"type": "string", "enum": approval.Statuses(), "default": approval.Pending},
 			"agent":     stringFor("Only this agent's."),
 			"tool":      stringFor("Only those that call this tool."),
 			"thread_id": stringFor("Only this thread's."),
-			"limit":     schema{"type": "integer", "minimum": 1, "maximum": paging.MaxLimit, "default": mcpPageSize},
+			"limit":     schema{"type": "integer", "minimum": 1, "maximum": paging.MaxLimit, "default": pageSize},
 			"cursor":    stringFor("The `next_cursor` of the page before."),
 		}),
 	}
 }
 
-func describeRead() *mcp.Tool {
-	return &mcp.Tool{
+func describeRead() *sdk.Tool {
+	return &sdk.Tool{
 		Name: readTool, Title: "Read a long approval",
 		Description: "Reads one part of an approval's JSON, for one that a list gave as `not_shown`. The first text says how many " +
 			"`parts` there are, and the second is the part. Read them all before deciding, and begin again if `fingerprint` changes. " + untrustedContent,
-		Annotations: &mcp.ToolAnnotations{ReadOnlyHint: true},
+		Annotations: &sdk.ToolAnnotations{ReadOnlyHint: true},
 		InputSchema: objectOf(schema{
 			"id":   stringFor("The approval's id."),
 			"part": schema{"type": "integer", "minimum": 1, "default": 1},
@@ -58,7 +58,7 @@ func describeRead() *mcp.Tool {
 	}
 }
 
-func describeDecide() *mcp.Tool {
+func describeDecide() *sdk.Tool {
 	decision := objectOf(schema{
 		"type":    schema{"type": "string", "enum": approval.DecisionTypes()},
 		"message": stringFor("What the agent is told, with reject or respond."),
@@ -69,11 +69,11 @@ func describeDecide() *mcp.Tool {
 		"value":         schema{"description": "With respond: the answer to a question."},
 		"goto":          stringFor("At a breakpoint: the route to take."),
 	}, "type")
-	return &mcp.Tool{
+	return &sdk.Tool{
 		Name: decideTool, Title: "Decide an approval",
 		Description: "Decides one approval, in the name of the reviewer whose key this is. What is approved may run at once, " +
 			"and cannot be undone. Under a quorum this is one vote, and the approval may stay pending. " + untrustedContent,
-		Annotations: &mcp.ToolAnnotations{DestructiveHint: new(true)},
+		Annotations: &sdk.ToolAnnotations{DestructiveHint: new(true)},
 		InputSchema: objectOf(schema{
 			"id":      stringFor("The approval's id."),
 			"version": schema{"type": "integer", "minimum": 1, "description": "The `version` that was reviewed. Always send it."},

@@ -17,7 +17,7 @@ const (
 // withRoomFor runs work that reads an approval, where many are read at once and no caller's share bounds
 // them: sweeps, bulk rejections, notices and webhooks. Large ones take turns, so work must not wait for a receiver.
 func (s *Approvals) withRoomFor(ctx context.Context, workspaceID int64, id string, work func() error) error {
-	size, err := s.Store.Approvals.ContentBytes(ctx, workspaceID, id)
+	size, err := s.store.Approvals.ContentBytes(ctx, workspaceID, id)
 	if err != nil {
 		return err
 	}

@@ -10,12 +10,18 @@ import (
 	"github.com/approvald/approvald/internal/notify/webhook"
 	"github.com/approvald/approvald/internal/platform/ids"
 	"github.com/approvald/approvald/internal/platform/problem"
+	"github.com/approvald/approvald/internal/platform/secrets"
+	"github.com/approvald/approvald/internal/postgres"
+	"github.com/approvald/approvald/internal/postgres/wake"
 )
 
 // Channels is managing where people are told. Its calls find a channel by its id or by its name.
 type Channels struct {
-	Notifier *Notifier
-	Guard    *webhook.Guard
+	store    *postgres.Store
+	bus      *wake.Bus
+	secrets  *secrets.Box
+	guard    *webhook.Guard
+	notifier *Notifier
 }
 
 // ChannelUpdate leaves a nil field as it is.
@@ -40,7 +46,7 @@ func (u ChannelUpdate) apply(channel *notify.Channel) error {
 }
 
 // Create sets up a channel with wanted's Name, Type, To and Default.
-func (s Channels) Create(ctx context.Context, caller auth.Caller, wanted notify.Channel) (*notify.Channel, error) {
+func (s *Channels) Create(ctx context.Context, caller auth.Caller, wanted notify.Channel) (*notify.Channel, error) {
 	if err := caller.Require(auth.Manage); err != nil {
 		return nil, err
 	}
@@ -50,12 +56,12 @@ func (s Channels) Create(ctx context.Context, caller auth.Caller, wanted notify.
 	wanted.ID = ids.Channel.New()
 	if wanted.Type == notify.Webhook {
 		wanted.Secret = webhook.NewSecret()
-		wanted.EncryptedSecret = s.Notifier.Secrets.Encrypt(wanted.Secret, wanted.ID)
+		wanted.EncryptedSecret = s.secrets.Encrypt(wanted.Secret, wanted.ID)
 	}
-	if err := s.Notifier.Store.Channels.Create(ctx, caller, &wanted); err != nil {
+	if err := s.store.Channels.Create(ctx, caller, &wanted); err != nil {
 		return nil, err
 	}
-	s.Notifier.Bus.Unsealed.Raise()
+	s.bus.Unsealed.Raise()
 	created, err := s.Get(ctx, caller, wanted.ID)
 	if err == nil {
 		created.Secret = wanted.Secret
@@ -63,14 +69,14 @@ func (s Channels) Create(ctx context.Context, caller auth.Caller, wanted notify.
 	return created, err
 }
 
-func (s Channels) check(ctx context.Context, channel *notify.Channel) error {
+func (s *Channels) check(ctx context.Context, channel *notify.Channel) error {
 	channel.Tidy()
 	if err := channel.Validate(); err != nil || channel.Type != notify.Webhook {
 		return err
 	}
 	address, err := webhook.ParseURL(channel.To[0])
 	if err == nil {
-		err = s.Guard.CheckHost(ctx, address.Hostname())
+		err = s.guard.CheckHost(ctx, address.Hostname())
 	}
 	if err != nil {
 		return problem.At("/to/0", "%v", err)
@@ -79,11 +85,11 @@ func (s Channels) check(ctx context.Context, channel *notify.Channel) error {
 }
 
 // List returns the workspace's channels.
-func (s Channels) List(ctx context.Context, caller auth.Caller) ([]notify.Channel, error) {
+func (s *Channels) List(ctx context.Context, caller auth.Caller) ([]notify.Channel, error) {
 	if err := caller.Require(auth.Manage); err != nil {
 		return nil, err
 	}
-	channels, err := s.Notifier.Store.Channels.List(ctx, caller.Workspace.ID)
+	channels, err := s.store.Channels.List(ctx, caller.Workspace.ID)
 	if err != nil {
 		return nil, err
 	}
@@ -91,13 +97,13 @@ func (s Channels) List(ctx context.Context, caller auth.Caller) ([]notify.Channe
 }
 
 // Failing names the channels that people cannot rely on just now. Any person may know that.
-func (s Channels) Failing(ctx context.Context, caller auth.Caller) (names []string, err error) {
+func (s *Channels) Failing(ctx context.Context, caller auth.Caller) (names []string, err error) {
 	if err := caller.Require(auth.SeeOutages); err != nil {
 		return nil, err
 	}
-	channels, err := s.Notifier.Store.Channels.List(ctx, caller.Workspace.ID)
+	channels, err := s.store.Channels.List(ctx, caller.Workspace.ID)
 	for _, channel := range channels {
-		if channel.Failing() || s.Notifier.notSetUp(channel.Type) != "" {
+		if channel.Failing() || s.notifier.notSetUp(channel.Type) != "" {
 			names = append(names, channel.Name)
 		}
 	}
@@ -105,11 +111,11 @@ func (s Channels) Failing(ctx context.Context, caller auth.Caller) (names []stri
 }
 
 // Get returns one channel.
-func (s Channels) Get(ctx context.Context, caller auth.Caller, idOrName string) (*notify.Channel, error) {
+func (s *Channels) Get(ctx context.Context, caller auth.Caller, idOrName string) (*notify.Channel, error) {
 	if err := caller.Require(auth.Manage); err != nil {
 		return nil, err
 	}
-	channel, err := s.Notifier.Store.Channels.Get(ctx, caller.Workspace.ID, idOrName)
+	channel, err := s.store.Channels.Get(ctx, caller.Workspace.ID, idOrName)
 	if channel == nil {
 		return nil, cmp.Or[error](err, problem.New(problem.NotFound, "this workspace has no channel with this id or name"))
 	}
@@ -117,17 +123,17 @@ func (s Channels) Get(ctx context.Context, caller auth.Caller, idOrName string) 
 	return &one[0], s.addHealth(ctx, caller, one)
 }
 
-func (s Channels) addHealth(ctx context.Context, caller auth.Caller, channels []notify.Channel) error {
-	unsent, err := s.Notifier.Store.Channels.UnsentNotices(ctx, caller.Workspace.ID)
+func (s *Channels) addHealth(ctx context.Context, caller auth.Caller, channels []notify.Channel) error {
+	unsent, err := s.store.Channels.UnsentNotices(ctx, caller.Workspace.ID)
 	for i := range channels {
 		channel := &channels[i]
-		channel.Waiting, channel.LastError = unsent[channel.ID], cmp.Or(s.Notifier.notSetUp(channel.Type), channel.LastError)
+		channel.Waiting, channel.LastError = unsent[channel.ID], cmp.Or(s.notifier.notSetUp(channel.Type), channel.LastError)
 	}
 	return err
 }
 
 // Update changes where a channel sends, or whether it is a default.
-func (s Channels) Update(ctx context.Context, caller auth.Caller, idOrName string, update ChannelUpdate) (*notify.Channel, error) {
+func (s *Channels) Update(ctx context.Context, caller auth.Caller, idOrName string, update ChannelUpdate) (*notify.Channel, error) {
 	channel, err := s.Get(ctx, caller, idOrName)
 	if err != nil {
 		return nil, err
@@ -139,34 +145,34 @@ func (s Channels) Update(ctx context.Context, caller auth.Caller, idOrName strin
 		}
 		update.To = channel.To
 	}
-	if err := s.Notifier.Store.Channels.Update(ctx, caller, channel.ID, update.apply); err != nil {
+	if err := s.store.Channels.Update(ctx, caller, channel.ID, update.apply); err != nil {
 		return nil, err
 	}
-	s.Notifier.Bus.Unsealed.Raise()
+	s.bus.Unsealed.Raise()
 	return s.Get(ctx, caller, channel.ID)
 }
 
 // Delete removes a channel, and gives up what it has not been sent.
-func (s Channels) Delete(ctx context.Context, caller auth.Caller, idOrName string) error {
+func (s *Channels) Delete(ctx context.Context, caller auth.Caller, idOrName string) error {
 	channel, err := s.Get(ctx, caller, idOrName)
 	if err != nil {
 		return err
 	}
-	defer s.Notifier.Bus.Unsealed.Raise()
-	return s.Notifier.Store.Channels.Delete(ctx, caller, channel)
+	defer s.bus.Unsealed.Raise()
+	return s.store.Channels.Delete(ctx, caller, channel)
 }
 
 // Test sends a message now, and fails with the cause unless everybody was sent it.
-func (s Channels) Test(ctx context.Context, caller auth.Caller, idOrName string) (*notify.Channel, error) {
+func (s *Channels) Test(ctx context.Context, caller auth.Caller, idOrName string) (*notify.Channel, error) {
 	channel, err := s.Get(ctx, caller, idOrName)
 	if err != nil {
 		return nil, err
 	}
 	// An admin who stops waiting must not make the channel look broken.
-	result := s.Notifier.attempt(context.WithoutCancel(ctx), notify.Notice{
-		ID: ids.Notice.New(), Kind: notify.Test, Workspace: caller.Workspace, Channel: *channel, Link: s.Notifier.InboxURL + "/",
+	result := s.notifier.attempt(context.WithoutCancel(ctx), notify.Notice{
+		ID: ids.Notice.New(), Kind: notify.Test, Workspace: caller.Workspace, Channel: *channel, Link: s.notifier.inboxURL + "/",
 	}, "")
-	if err := s.Notifier.Store.Channels.RecordTest(ctx, *channel, result); err != nil {
+	if err := s.store.Channels.RecordTest(ctx, *channel, result); err != nil {
 		return nil, err
 	}
 	if result.Failure != nil {

@@ -12,22 +12,25 @@ import (
 	"github.com/approvald/approvald/internal/platform/paging"
 	"github.com/approvald/approvald/internal/platform/problem"
 	"github.com/approvald/approvald/internal/platform/secrets"
+	"github.com/approvald/approvald/internal/postgres"
+	"github.com/approvald/approvald/internal/postgres/wake"
 )
 
 // Webhooks is managing endpoints and their deliveries.
 type Webhooks struct {
-	Replica
-	Guard   *webhook.Guard
-	Secrets *secrets.Box
+	store   *postgres.Store
+	bus     *wake.Bus
+	secrets *secrets.Box
+	guard   *webhook.Guard
 }
 
 // Create registers an endpoint with wanted's URL, Events and Agent.
-func (s Webhooks) Create(ctx context.Context, caller auth.Caller, wanted webhook.Endpoint) (*webhook.Endpoint, error) {
+func (s *Webhooks) Create(ctx context.Context, caller auth.Caller, wanted webhook.Endpoint) (*webhook.Endpoint, error) {
 	return s.create(ctx, caller, wanted, func([]webhook.Endpoint) error { return nil })
 }
 
 // CreateOnce refuses if the URL has an endpoint whose id is not among those that the caller has seen.
-func (s Webhooks) CreateOnce(ctx context.Context, caller auth.Caller, wanted webhook.Endpoint, seen []string) (*webhook.Endpoint, error) {
+func (s *Webhooks) CreateOnce(ctx context.Context, caller auth.Caller, wanted webhook.Endpoint, seen []string) (*webhook.Endpoint, error) {
 	return s.create(ctx, caller, wanted, func(existing []webhook.Endpoint) error {
 		for _, endpoint := range existing {
 			if endpoint.URL == wanted.URL && !slices.Contains(seen, endpoint.ID) {
@@ -39,7 +42,7 @@ func (s Webhooks) CreateOnce(ctx context.Context, caller auth.Caller, wanted web
 	})
 }
 
-func (s Webhooks) create(
+func (s *Webhooks) create(
 	ctx context.Context, caller auth.Caller, wanted webhook.Endpoint, check func([]webhook.Endpoint) error,
 ) (*webhook.Endpoint, error) {
 	if err := caller.Require(auth.Manage); err != nil {
@@ -47,13 +50,13 @@ func (s Webhooks) create(
 	}
 	address, err := webhook.ParseURL(wanted.URL)
 	if err == nil {
-		err = s.Guard.CheckHost(ctx, address.Hostname())
+		err = s.guard.CheckHost(ctx, address.Hostname())
 	}
 	if err != nil {
 		return nil, problem.At("/url", "%v", err)
 	}
 	if wanted.Agent != "" {
-		agent, err := s.Store.Principals.Get(ctx, caller.Workspace.ID, wanted.Agent)
+		agent, err := s.store.Principals.Get(ctx, caller.Workspace.ID, wanted.Agent)
 		if err != nil {
 			return nil, err
 		}
@@ -64,29 +67,29 @@ func (s Webhooks) create(
 	}
 	wanted.ID = ids.Webhook.New()
 	secret := webhook.NewSecret()
-	wanted.EncryptedSecrets = [][]byte{s.Secrets.Encrypt(secret, wanted.ID)}
-	if err := s.Store.Webhooks.CreateIf(ctx, caller, &wanted, check); err != nil {
+	wanted.EncryptedSecrets = [][]byte{s.secrets.Encrypt(secret, wanted.ID)}
+	if err := s.store.Webhooks.CreateIf(ctx, caller, &wanted, check); err != nil {
 		return nil, err
 	}
-	s.Bus.Unsealed.Raise()
+	s.bus.Unsealed.Raise()
 	wanted.Secret = secret
 	return &wanted, nil
 }
 
 // List returns the workspace's endpoints.
-func (s Webhooks) List(ctx context.Context, caller auth.Caller) ([]webhook.Endpoint, error) {
+func (s *Webhooks) List(ctx context.Context, caller auth.Caller) ([]webhook.Endpoint, error) {
 	if err := caller.Require(auth.Manage); err != nil {
 		return nil, err
 	}
-	return s.Store.Webhooks.List(ctx, caller.Workspace.ID)
+	return s.store.Webhooks.List(ctx, caller.Workspace.ID)
 }
 
 // Get returns one endpoint.
-func (s Webhooks) Get(ctx context.Context, caller auth.Caller, id string) (*webhook.Endpoint, error) {
+func (s *Webhooks) Get(ctx context.Context, caller auth.Caller, id string) (*webhook.Endpoint, error) {
 	if err := caller.Require(auth.Manage); err != nil {
 		return nil, err
 	}
-	endpoint, err := s.Store.Webhooks.Get(ctx, caller.Workspace.ID, id)
+	endpoint, err := s.store.Webhooks.Get(ctx, caller.Workspace.ID, id)
 	if err == nil && endpoint == nil {
 		err = problem.New(problem.NotFound, "this workspace has no webhook endpoint with this id")
 	}
@@ -94,17 +97,17 @@ func (s Webhooks) Get(ctx context.Context, caller auth.Caller, id string) (*webh
 }
 
 // Rotate replaces an endpoint's secret. The old one signs too for a while.
-func (s Webhooks) Rotate(ctx context.Context, caller auth.Caller, id string) (*webhook.Endpoint, error) {
+func (s *Webhooks) Rotate(ctx context.Context, caller auth.Caller, id string) (*webhook.Endpoint, error) {
 	return s.change(ctx, caller, id, func(endpoint *webhook.Endpoint) error {
 		endpoint.Secret = webhook.NewSecret()
-		_, err := s.Store.Webhooks.RotateSecret(ctx, caller, id, s.Secrets.Encrypt(endpoint.Secret, id), nil)
+		_, err := s.store.Webhooks.RotateSecret(ctx, caller, id, s.secrets.Encrypt(endpoint.Secret, id), nil)
 		return err
 	})
 }
 
 // RotateOnce refuses unless the secret is still the one whose SecretMark the caller saw. Two rotations
 // in a row would stop the secret that the receiver has.
-func (s Webhooks) RotateOnce(ctx context.Context, caller auth.Caller, id, seenMark string) (*webhook.Endpoint, error) {
+func (s *Webhooks) RotateOnce(ctx context.Context, caller auth.Caller, id, seenMark string) (*webhook.Endpoint, error) {
 	rotatedSince := problem.New(problem.StaleVersion,
 		"the secret was rotated since that form was opened, so it was left as it is; if you did not copy it, rotate it again")
 	return s.change(ctx, caller, id, func(endpoint *webhook.Endpoint) error {
@@ -112,7 +115,7 @@ func (s Webhooks) RotateOnce(ctx context.Context, caller auth.Caller, id, seenMa
 			return rotatedSince
 		}
 		endpoint.Secret = webhook.NewSecret()
-		rotated, err := s.Store.Webhooks.RotateSecret(ctx, caller, id, s.Secrets.Encrypt(endpoint.Secret, id), endpoint.EncryptedSecrets[0])
+		rotated, err := s.store.Webhooks.RotateSecret(ctx, caller, id, s.secrets.Encrypt(endpoint.Secret, id), endpoint.EncryptedSecrets[0])
 		if err == nil && !rotated {
 			return rotatedSince
 		}
@@ -126,48 +129,48 @@ func SecretMark(endpoint *webhook.Endpoint) string {
 }
 
 // Enable undoes a receiver's 410.
-func (s Webhooks) Enable(ctx context.Context, caller auth.Caller, id string) (*webhook.Endpoint, error) {
+func (s *Webhooks) Enable(ctx context.Context, caller auth.Caller, id string) (*webhook.Endpoint, error) {
 	return s.change(ctx, caller, id, func(endpoint *webhook.Endpoint) error {
 		endpoint.Disabled = false
-		return s.Store.Webhooks.Enable(ctx, caller, id)
+		return s.store.Webhooks.Enable(ctx, caller, id)
 	})
 }
 
 // Delete removes an endpoint, and gives up what it has not been sent.
-func (s Webhooks) Delete(ctx context.Context, caller auth.Caller, id string) error {
-	_, err := s.change(ctx, caller, id, func(*webhook.Endpoint) error { return s.Store.Webhooks.Delete(ctx, caller, id) })
+func (s *Webhooks) Delete(ctx context.Context, caller auth.Caller, id string) error {
+	_, err := s.change(ctx, caller, id, func(*webhook.Endpoint) error { return s.store.Webhooks.Delete(ctx, caller, id) })
 	return err
 }
 
-func (s Webhooks) change(ctx context.Context, caller auth.Caller, id string, write func(*webhook.Endpoint) error) (*webhook.Endpoint, error) {
+func (s *Webhooks) change(ctx context.Context, caller auth.Caller, id string, write func(*webhook.Endpoint) error) (*webhook.Endpoint, error) {
 	endpoint, err := s.Get(ctx, caller, id)
 	if err != nil {
 		return nil, err
 	}
-	defer s.Bus.Unsealed.Raise()
+	defer s.bus.Unsealed.Raise()
 	return endpoint, write(endpoint)
 }
 
 // Deliveries returns one page of an endpoint's log.
-func (s Webhooks) Deliveries(
+func (s *Webhooks) Deliveries(
 	ctx context.Context, caller auth.Caller, id string, filter webhook.Filter, request paging.Request,
 ) (paging.Page[webhook.Delivery], error) {
 	endpoint, err := s.Get(ctx, caller, id)
 	if err != nil {
 		return paging.Page[webhook.Delivery]{}, err
 	}
-	return s.Store.Webhooks.ListDeliveries(ctx, *endpoint, filter, request)
+	return s.store.Webhooks.ListDeliveries(ctx, *endpoint, filter, request)
 }
 
 // Replay sends a delivery again now, whatever became of it.
-func (s Webhooks) Replay(ctx context.Context, caller auth.Caller, id, deliveryID string) (delivery *webhook.Delivery, err error) {
+func (s *Webhooks) Replay(ctx context.Context, caller auth.Caller, id, deliveryID string) (delivery *webhook.Delivery, err error) {
 	_, err = s.change(ctx, caller, id, func(endpoint *webhook.Endpoint) error {
-		delivery, err = s.Store.Webhooks.Delivery(ctx, caller.Workspace.ID, deliveryID)
+		delivery, err = s.store.Webhooks.Delivery(ctx, caller.Workspace.ID, deliveryID)
 		if delivery != nil && delivery.WebhookID == id {
 			if endpoint.Refuses(*delivery) {
 				return problem.New(problem.WebhookDisabled, "the receiver disabled this endpoint with a 410; enable it first")
 			}
-			delivery, err = s.Store.Webhooks.ReplayDelivery(ctx, caller, deliveryID)
+			delivery, err = s.store.Webhooks.ReplayDelivery(ctx, caller, deliveryID)
 		}
 		if err == nil && (delivery == nil || delivery.WebhookID != id) {
 			return problem.New(problem.NotFound, "this endpoint has no delivery with this id")

@@ -5,28 +5,30 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/approvald/approvald/internal/audit"
 	"github.com/approvald/approvald/internal/auth"
 	"github.com/approvald/approvald/internal/platform/ids"
 	"github.com/approvald/approvald/internal/platform/problem"
 	"github.com/approvald/approvald/internal/platform/shellquote"
 	"github.com/approvald/approvald/internal/postgres"
+	"github.com/approvald/approvald/internal/postgres/wake"
 )
 
-// Directory is managing principals and their keys. Commands use it too, with no server running.
+// Directory is managing principals, which are the agents and people of a workspace, and their keys.
 type Directory struct {
-	Store *postgres.Store
-	// Changed is called after each change, with the keys that it revoked.
-	Changed func(revoked ...auth.KeyRef)
+	store *postgres.Store
+	bus   *wake.Bus
+	keys  *auth.Authenticator
 }
 
 // CreateKey makes a key, and its principal if that is new. The principal joins the wanted groups.
-func (s Directory) CreateKey(ctx context.Context, caller auth.Caller, wanted auth.Principal) (auth.Key, error) {
+func (s *Directory) CreateKey(ctx context.Context, caller auth.Caller, wanted auth.Principal) (auth.Key, error) {
 	return s.createKey(ctx, caller, wanted, nil)
 }
 
 // AddPrincipal makes a principal and its first key. It refuses a name that is taken, which would
 // otherwise get a key to somebody else's identity.
-func (s Directory) AddPrincipal(ctx context.Context, caller auth.Caller, wanted auth.Principal) (auth.Key, error) {
+func (s *Directory) AddPrincipal(ctx context.Context, caller auth.Caller, wanted auth.Principal) (auth.Key, error) {
 	return s.createKey(ctx, caller, wanted, func(isNew bool, _ int) error {
 		if !isNew {
 			return problem.At("/name", "this name is taken, so no key was made; its own page can make another")
@@ -37,7 +39,7 @@ func (s Directory) AddPrincipal(ctx context.Context, caller auth.Caller, wanted 
 
 // AddKey makes another key for a principal, unless it has more than the caller saw. Revoked keys
 // count, so their number only ever rises.
-func (s Directory) AddKey(ctx context.Context, caller auth.Caller, holder auth.Principal, seen int) (auth.Key, error) {
+func (s *Directory) AddKey(ctx context.Context, caller auth.Caller, holder auth.Principal, seen int) (auth.Key, error) {
 	return s.createKey(ctx, caller, auth.Principal{Name: holder.Name, Role: holder.Role}, func(_ bool, keys int) error {
 		if keys != seen {
 			return problem.New(problem.StaleVersion,
@@ -47,47 +49,47 @@ func (s Directory) AddKey(ctx context.Context, caller auth.Caller, holder auth.P
 	})
 }
 
-func (s Directory) createKey(ctx context.Context, caller auth.Caller, wanted auth.Principal, check postgres.KeyCheck) (auth.Key, error) {
+func (s *Directory) createKey(ctx context.Context, caller auth.Caller, wanted auth.Principal, check postgres.KeyCheck) (auth.Key, error) {
 	if err := caller.Require(auth.Manage); err != nil {
 		return auth.Key{}, err
 	}
 	if err := wanted.Validate(); err != nil {
 		return auth.Key{}, err
 	}
-	defer s.Changed()
-	return s.Store.Principals.CreateKeyIf(ctx, caller, wanted, check)
+	defer s.changed()
+	return s.store.Principals.CreateKeyIf(ctx, caller, wanted, check)
 }
 
 // Keys lists the workspace's keys.
-func (s Directory) Keys(ctx context.Context, caller auth.Caller) ([]auth.Key, error) {
+func (s *Directory) Keys(ctx context.Context, caller auth.Caller) ([]auth.Key, error) {
 	if err := caller.Require(auth.Manage); err != nil {
 		return nil, err
 	}
-	return s.Store.Principals.Keys(ctx, caller.Workspace.ID)
+	return s.store.Principals.Keys(ctx, caller.Workspace.ID)
 }
 
 // RevokeKey ends a key for good. Repeating it changes nothing.
-func (s Directory) RevokeKey(ctx context.Context, caller auth.Caller, id string) error {
+func (s *Directory) RevokeKey(ctx context.Context, caller auth.Caller, id string) error {
 	if err := caller.Require(auth.Manage); err != nil {
 		return err
 	}
-	found, err := s.Store.Principals.RevokeKey(ctx, caller, id)
+	found, err := s.store.Principals.RevokeKey(ctx, caller, id)
 	if err != nil {
 		return err
 	}
 	if !found {
 		return problem.New(problem.NotFound, "this workspace has no key with this id; ids begin with key_, and the list of keys shows them")
 	}
-	s.Changed(auth.KeyRef{WorkspaceID: caller.Workspace.ID, ID: id})
+	s.changed(auth.KeyRef{WorkspaceID: caller.Workspace.ID, ID: id})
 	return nil
 }
 
 // Principals lists the workspace's principals.
-func (s Directory) Principals(ctx context.Context, caller auth.Caller) ([]auth.Principal, error) {
+func (s *Directory) Principals(ctx context.Context, caller auth.Caller) ([]auth.Principal, error) {
 	if err := caller.Require(auth.Manage); err != nil {
 		return nil, err
 	}
-	return s.Store.Principals.List(ctx, caller.Workspace.ID)
+	return s.store.Principals.List(ctx, caller.Workspace.ID)
 }
 
 // PrincipalUpdate leaves a nil field as it is, and clears an empty one.
@@ -138,12 +140,12 @@ func (u PrincipalUpdate) apply(p *auth.Principal) {
 }
 
 // UpdatePrincipal changes a principal's email, owner, Slack member or groups, or disables or enables it.
-func (s Directory) UpdatePrincipal(ctx context.Context, caller auth.Caller, name string, update PrincipalUpdate) (*auth.Principal, error) {
+func (s *Directory) UpdatePrincipal(ctx context.Context, caller auth.Caller, name string, update PrincipalUpdate) (*auth.Principal, error) {
 	if err := caller.Require(auth.Manage); err != nil {
 		return nil, err
 	}
-	defer s.Changed()
-	principal, err := s.Store.Principals.Update(ctx, caller, name, func(p *auth.Principal) error {
+	defer s.changed()
+	principal, err := s.store.Principals.Update(ctx, caller, name, func(p *auth.Principal) error {
 		if update.overtaken(*p) {
 			return errOvertaken()
 		}
@@ -157,4 +159,23 @@ func (s Directory) UpdatePrincipal(ctx context.Context, caller auth.Caller, name
 		err = problem.New(problem.NotFound, "this workspace has no principal named %s", problem.Quote(name))
 	}
 	return principal, err
+}
+
+// changed has this replica forget what it knew of keys. Others notice within a second.
+func (s *Directory) changed(revoked ...auth.KeyRef) {
+	s.keys.Refresh(revoked...)
+	s.bus.Unsealed.Raise()
+}
+
+// CallerInSlack finds the person whom a member of Slack acts as. It is read afresh for each click,
+// so unlinking or disabling holds at once. Their role is for the use case to check, as with a key.
+func (s *Directory) CallerInSlack(ctx context.Context, workspaceID int64, member string) (auth.Caller, error) {
+	principal, err := s.store.Principals.InSlack(ctx, workspaceID, member)
+	switch {
+	case err != nil:
+		return auth.Caller{}, err
+	case principal == nil || principal.Disabled:
+		return auth.Caller{}, problem.New(problem.Unauthenticated, "this member of Slack is linked to nobody who is enabled")
+	}
+	return auth.Caller{Principal: *principal, Entrance: audit.Slack}, nil
 }

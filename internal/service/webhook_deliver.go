@@ -9,6 +9,7 @@ import (
 	"github.com/approvald/approvald/internal/approval"
 	"github.com/approvald/approvald/internal/audit"
 	"github.com/approvald/approvald/internal/notify/webhook"
+	"github.com/approvald/approvald/internal/platform/metrics"
 	"github.com/approvald/approvald/internal/platform/rawjson"
 	"github.com/approvald/approvald/internal/platform/secrets"
 	"github.com/approvald/approvald/internal/postgres"
@@ -27,31 +28,31 @@ func waitForThaw(ctx context.Context) (retryIn time.Duration) {
 	return thawLookAgain
 }
 
-// Deliverer makes the attempts that the delivery queue asks for.
+// Deliverer sends webhooks, one attempt each time that the job queue asks.
 type Deliverer struct {
-	Approvals *Approvals
-	Audit     *Audit
-	Sender    *webhook.Sender
-	Secrets   *secrets.Box
-	// Encode writes the body, in the API's own form.
-	Encode func(eventType string, occurredAt time.Time, a *approval.Approval) ([]byte, error)
-	Logger *slog.Logger
+	store     *postgres.Store
+	secrets   *secrets.Box
+	metrics   *metrics.Metrics
+	logger    *slog.Logger
+	approvals *Approvals
+	audit     *Audit
+	sender    *webhook.Sender
+	encode    func(eventType string, occurredAt time.Time, a *approval.View) ([]byte, error)
 }
 
 // Deliver makes one attempt, and returns how long to wait for the next, or 0 if there is none.
-func (s Deliverer) Deliver(ctx context.Context, job postgres.DeliveryJob) (time.Duration, error) {
-	store := s.Approvals.Store
-	delivery, err := store.Webhooks.Delivery(ctx, job.WorkspaceID, job.DeliveryID)
+func (s *Deliverer) Deliver(ctx context.Context, job postgres.DeliveryJob) (time.Duration, error) {
+	delivery, err := s.store.Webhooks.Delivery(ctx, job.WorkspaceID, job.DeliveryID)
 	if delivery == nil || delivery.Status != webhook.Pending || delivery.Round != job.Round {
 		return 0, err
 	}
-	switch held, err := store.Freezes.UnderRestoreFreeze(ctx, delivery.WorkspaceID); {
+	switch held, err := s.store.Freezes.UnderRestoreFreeze(ctx, delivery.WorkspaceID); {
 	case err != nil:
 		return 0, err
 	case held:
 		return waitForThaw(ctx), nil
 	}
-	endpoint, err := store.Webhooks.Get(ctx, delivery.WorkspaceID, delivery.WebhookID)
+	endpoint, err := s.store.Webhooks.Get(ctx, delivery.WorkspaceID, delivery.WebhookID)
 	if endpoint == nil {
 		return 0, err
 	}
@@ -61,18 +62,18 @@ func (s Deliverer) Deliver(ctx context.Context, job postgres.DeliveryJob) (time.
 	} else if err != nil {
 		return 0, err
 	}
-	if err := store.Webhooks.RecordAttempt(ctx, *delivery, outcome); err != nil {
+	if err := s.store.Webhooks.RecordAttempt(ctx, *delivery, outcome); err != nil {
 		return 0, err
 	}
-	s.Approvals.Metrics.DeliveryAttempts.WithLabelValues(string(outcome.Status)).Inc()
+	s.metrics.DeliveryAttempts.WithLabelValues(string(outcome.Status)).Inc()
 	if outcome.Status != webhook.Succeeded {
-		s.Logger.Warn("webhook not delivered", "webhook_id", endpoint.ID, "delivery_id", delivery.ID,
+		s.logger.Warn("webhook not delivered", "webhook_id", endpoint.ID, "delivery_id", delivery.ID,
 			"response_status", outcome.Attempt.ResponseStatus, "error", outcome.Attempt.Error, "delivery_status", outcome.Status)
 	}
 	return outcome.RetryIn, nil
 }
 
-func (s Deliverer) attempt(ctx context.Context, endpoint webhook.Endpoint, delivery webhook.Delivery) (webhook.Outcome, error) {
+func (s *Deliverer) attempt(ctx context.Context, endpoint webhook.Endpoint, delivery webhook.Delivery) (webhook.Outcome, error) {
 	unsent := func(why string) webhook.Attempt { return webhook.Attempt{StartedAt: time.Now().UTC(), Error: why} }
 	if endpoint.Refuses(delivery) {
 		return webhook.Outcome{Attempt: unsent("the endpoint is disabled"), Status: webhook.Failed}, nil
@@ -89,7 +90,7 @@ func (s Deliverer) attempt(ctx context.Context, endpoint webhook.Endpoint, deliv
 	case err != nil:
 		return webhook.Outcome{}, err
 	}
-	attempt := s.Sender.Send(ctx, message)
+	attempt := s.sender.Send(ctx, message)
 	if attempt.ResponseStatus == 0 && errors.Is(ctx.Err(), context.Canceled) {
 		return webhook.Outcome{}, ctx.Err() // This replica is stopping; it was not the receiver's fault.
 	}
@@ -105,9 +106,9 @@ var errNoRoom = errors.New("other large approvals are being read")
 
 // fill reads afresh for each attempt, so a late one cannot carry an answer that was since spent,
 // revoked, frozen or erased.
-func (s Deliverer) fill(ctx context.Context, message *webhook.Message, endpoint webhook.Endpoint, delivery webhook.Delivery) (withheld bool, err error) {
+func (s *Deliverer) fill(ctx context.Context, message *webhook.Message, endpoint webhook.Endpoint, delivery webhook.Delivery) (withheld bool, err error) {
 	if delivery.EventType == audit.CheckpointWebhook {
-		checkpoint, err := s.Audit.signLatest(ctx, delivery.WorkspaceID)
+		checkpoint, err := s.audit.signLatest(ctx, delivery.WorkspaceID)
 		if err == nil {
 			message.Body, err = rawjson.Marshal(map[string]any{"type": delivery.EventType, "timestamp": delivery.OccurredAt.UTC(), "data": checkpoint})
 		}
@@ -115,37 +116,39 @@ func (s Deliverer) fill(ctx context.Context, message *webhook.Message, endpoint 
 	}
 	waiting, cancel := context.WithTimeoutCause(ctx, time.Second, errNoRoom)
 	defer cancel()
-	err = s.Approvals.withRoomFor(waiting, delivery.WorkspaceID, delivery.ApprovalID, func() (err error) {
+	err = s.approvals.withRoomFor(waiting, delivery.WorkspaceID, delivery.ApprovalID, func() (err error) {
 		withheld, err = s.fillWithApproval(ctx, message, endpoint, delivery)
 		return err
 	})
 	return withheld, err
 }
 
-func (s Deliverer) fillWithApproval(
+func (s *Deliverer) fillWithApproval(
 	ctx context.Context, message *webhook.Message, endpoint webhook.Endpoint, delivery webhook.Delivery,
 ) (withheld bool, err error) {
-	a, err := s.Approvals.load(ctx, postgres.Scope{WorkspaceID: delivery.WorkspaceID}, delivery.ApprovalID)
+	a, err := s.approvals.load(ctx, postgres.Scope{WorkspaceID: delivery.WorkspaceID}, delivery.ApprovalID)
+	var view *approval.View
 	switch {
 	case err != nil:
 		return false, err
 	case delivery.Callback && a.ErasedAt != nil:
 		return false, errCallbackErased
 	case delivery.Callback:
-		message.URL, a = a.CallbackURL, a.ForAgent()
+		message.URL = a.CallbackURL
+		view = a.ForAgent()
 	case endpoint.AgentID == a.AgentID:
-		a = a.ForAgent()
+		view = a.ForAgent()
 	default: // An endpoint for all agents may well be theirs.
-		a = a.Masked().ForAgent()
+		view = a.ForAnyAgent()
 	}
-	message.Body, err = s.Encode(delivery.EventType, delivery.OccurredAt, a)
+	message.Body, err = s.encode(delivery.EventType, delivery.OccurredAt, view)
 	return a.Withheld() && approval.CarriesAnswer(delivery.EventType), err
 }
 
-func (s Deliverer) readableSecrets(endpoint webhook.Endpoint) []string {
+func (s *Deliverer) readableSecrets(endpoint webhook.Endpoint) []string {
 	var readable []string
 	for _, encrypted := range endpoint.EncryptedSecrets {
-		if secret, err := s.Secrets.Decrypt(encrypted, endpoint.ID); err == nil {
+		if secret, err := s.secrets.Decrypt(encrypted, endpoint.ID); err == nil {
 			readable = append(readable, secret)
 		}
 	}

@@ -4,33 +4,9 @@ import (
 	"context"
 	"strings"
 
-	"github.com/approvald/approvald/internal/approval"
-	"github.com/approvald/approvald/internal/approval/stats"
 	"github.com/approvald/approvald/internal/auth"
 	"github.com/approvald/approvald/internal/notify/webhook"
 )
-
-// Count returns how many approvals List would find, or limit if there are more.
-func (s *Approvals) Count(ctx context.Context, caller auth.Caller, filter approval.Filter, limit int) (int, error) {
-	if err := caller.Require(auth.Read); err != nil {
-		return 0, err
-	}
-	if err := s.settleOverdue(ctx, caller.Workspace.ID); err != nil {
-		return 0, err
-	}
-	return s.Store.Stats.CountApprovals(ctx, scopeOf(caller), filter, limit)
-}
-
-// Backlog is the part of a report that does not wait for the counting.
-func (s Stats) Backlog(ctx context.Context, caller auth.Caller) (stats.Backlog, error) {
-	if err := caller.Require(auth.ReadEvents); err != nil {
-		return stats.Backlog{}, err
-	}
-	if err := s.settleOverdue(ctx, caller.Workspace.ID); err != nil {
-		return stats.Backlog{}, err
-	}
-	return s.Store.Stats.BacklogByAge(ctx, caller.Workspace.ID)
-}
 
 // WebhookHealth is how a workspace's deliveries are going.
 type WebhookHealth struct {
@@ -56,15 +32,15 @@ func (e EndpointHealth) BareURL() string {
 }
 
 // Health counts what is failing.
-func (s Webhooks) Health(ctx context.Context, caller auth.Caller) (health WebhookHealth, err error) {
+func (s *Webhooks) Health(ctx context.Context, caller auth.Caller) (health WebhookHealth, err error) {
 	if err := caller.Require(auth.ReadEvents); err != nil {
 		return health, err
 	}
-	endpoints, err := s.Store.Webhooks.List(ctx, caller.Workspace.ID)
+	endpoints, err := s.store.Webhooks.List(ctx, caller.Workspace.ID)
 	if err != nil {
 		return health, err
 	}
-	undelivered, err := s.Store.Stats.Undelivered(ctx, caller.Workspace.ID)
+	undelivered, err := s.store.Stats.Undelivered(ctx, caller.Workspace.ID)
 	if err != nil {
 		return health, err
 	}

@@ -1,16 +1,17 @@
-package rest
+package mcp
 
 import (
 	"crypto/sha256"
 	"fmt"
 
-	"github.com/modelcontextprotocol/go-sdk/mcp"
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/approvald/approvald/internal/approval"
 	"github.com/approvald/approvald/internal/platform/display"
 	"github.com/approvald/approvald/internal/platform/paging"
 	"github.com/approvald/approvald/internal/platform/problem"
 	"github.com/approvald/approvald/internal/platform/rawjson"
+	"github.com/approvald/approvald/internal/transport/rest"
 )
 
 // maxResultBytes of JSON is already more than most models can read. Code points can make it 18 times larger.
@@ -27,15 +28,15 @@ type tooLong struct {
 	NotShown string          `json:"not_shown"`
 }
 
-func encodeApproval(a *approval.Approval) (rawjson.Value, error) {
-	view, err := viewApproval(a)
+func encodeApproval(a *approval.View) (rawjson.Value, error) {
+	view, err := rest.ViewApproval(a)
 	if err != nil {
 		return nil, err
 	}
 	return rawjson.Marshal(view)
 }
 
-func encodeIfItFits(a *approval.Approval) (rawjson.Value, error) {
+func encodeIfItFits(a *approval.View) (rawjson.Value, error) {
 	encoded, err := encodeApproval(a)
 	if len(encoded) <= maxResultBytes {
 		return encoded, err
@@ -45,7 +46,7 @@ func encodeIfItFits(a *approval.Approval) (rawjson.Value, error) {
 }
 
 // showPage ends the page early where a result would get too long.
-func showPage(page paging.Page[approval.Approval]) ([]mcp.Content, error) {
+func showPage(page paging.Page[approval.View]) ([]sdk.Content, error) {
 	items := []rawjson.Value{}
 	size := 0
 	for i := range page.Items {
@@ -69,7 +70,7 @@ func showPage(page paging.Page[approval.Approval]) ([]mcp.Content, error) {
 }
 
 // showPart gives one part of an approval's JSON, after a heading that says which.
-func showPart(a *approval.Approval, number int) ([]mcp.Content, error) {
+func showPart(a *approval.View, number int) ([]sdk.Content, error) {
 	encoded, err := encodeApproval(a)
 	if err != nil {
 		return nil, err
@@ -80,16 +81,16 @@ func showPart(a *approval.Approval, number int) ([]mcp.Content, error) {
 	}
 	sum := sha256.Sum256(encoded)
 	heading := fmt.Sprintf(`{"id": %q, "version": %d, "part": %d, "parts": %d, "fingerprint": "%x"}`, a.ID, a.Version, number, len(parts), sum[:12])
-	return append([]mcp.Content{&mcp.TextContent{Text: heading}}, showToModel(parts[number-1])...), nil
+	return append([]sdk.Content{&sdk.TextContent{Text: heading}}, showToModel(parts[number-1])...), nil
 }
 
 // showToModel gives only text. From structured content, a client would restore the hidden
 // characters and round large numbers.
-func showToModel(document display.Part) []mcp.Content {
+func showToModel(document display.Part) []sdk.Content {
 	shown := document.JSONLine()
-	content := []mcp.Content{&mcp.TextContent{Text: shown.String()}}
+	content := []sdk.Content{&sdk.TextContent{Text: shown.String()}}
 	if shown.HasHidden() {
-		content = append(content, &mcp.TextContent{Text: hiddenWarning})
+		content = append(content, &sdk.TextContent{Text: hiddenWarning})
 	}
 	return content
 }

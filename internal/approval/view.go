@@ -1,0 +1,53 @@
+package approval
+
+import "github.com/approvald/approvald/internal/platform/rawjson"
+
+// View is an approval as one viewer may see it. Its own agent is not shown a result that people have
+// yet to release, and nobody else is shown a value that the policy masks.
+//
+// Whatever draws an approval, as JSON, a page or a message, takes a View. Only the methods in this file
+// make one, so there is no way to show an approval without saying to whom.
+type View struct {
+	*shown
+
+	// MaskedKinds has, by action and JSON pointer, the kind of each masked argument that is not a string.
+	MaskedKinds map[int]map[string]rawjson.Kind
+	// OpenToCaller says, in a view for one person, which actions they may vote on.
+	OpenToCaller []bool
+}
+
+// shown lends a View the approval's fields and methods, under a name that other packages cannot set.
+type shown = Approval
+
+// Redacted reports that some values are masked. Such a view has no digest and no resume.
+func (v *View) Redacted() bool { return v.redacted }
+
+// ForAgent is the view of the agent that asked.
+func (a *Approval) ForAgent() *View {
+	return &View{shown: a.withoutUnreleasedResults()}
+}
+
+// ForOthers is the view of anybody but that agent: a person, or a channel that people read.
+func (a *Approval) ForOthers() *View {
+	view := &View{shown: a.masked()}
+	if view.redacted {
+		view.MaskedKinds = maskedKinds(a, view.shown)
+	}
+	return view
+}
+
+// ForReviewer is ForOthers, with what this person may vote on.
+func (a *Approval) ForReviewer(person Person) *View {
+	view := a.ForOthers()
+	if a.Status == Pending && a.PolicyVersion != 0 {
+		for _, review := range a.Reviews() {
+			view.OpenToCaller = append(view.OpenToCaller, a.CanDecide(person, review))
+		}
+	}
+	return view
+}
+
+// ForAnyAgent is the view of a receiver that may be the agent's or somebody else's, so it lacks what either may not see.
+func (a *Approval) ForAnyAgent() *View {
+	return &View{shown: a.masked().withoutUnreleasedResults()}
+}
