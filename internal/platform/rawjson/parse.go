@@ -123,6 +123,3 @@ func under(key string, err error) error {
 	}
 	return err
 }
-
-// EncodingError is what Parse returns for bytes that are not text.
-type EncodingError = *charset.Error

@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/approvald/approvald/internal/auth"
+	"github.com/approvald/approvald/internal/platform/charset"
 	"github.com/approvald/approvald/internal/platform/httplimit"
 	"github.com/approvald/approvald/internal/platform/jsonbody"
 	"github.com/approvald/approvald/internal/platform/problem"
@@ -105,8 +106,8 @@ func explainParse(err error) error {
 		faults.Add(duplicate.Pointer, "this key appears twice, and a reviewer and a tool could read different values; send it once")
 		return faults.As(problem.DuplicateKey)
 	}
-	if cause, ok := errors.AsType[rawjson.EncodingError](err); ok {
-		return problem.New(problem.InvalidEncoding, "the body's encoding is not supported: %s; send it as UTF-8", cause)
+	if cause, ok := errors.AsType[*charset.Error](err); ok {
+		return problem.New(problem.InvalidEncoding, "the body's encoding is not supported: %s", cause)
 	}
 	if errors.Is(err, rawjson.ErrTooDeep) {
 		return problem.At("", "is too deep: its %v", err)
