@@ -17,7 +17,8 @@ var errNeverCancels = errors.New("this connection sends no cancel requests")
 // and then lost in a failover.
 func abandonWithoutCancelling(_ context.Context, config *pgx.ConnConfig) error {
 	var connected atomic.Bool
-	dial, setUp := config.DialFunc, config.AfterConnect
+	dial := config.DialFunc
+	setUp := config.AfterConnect
 	config.DialFunc = func(ctx context.Context, network, address string) (net.Conn, error) {
 		// pgx has no setting for this, but only a cancel request dials again.
 		if connected.Load() {

@@ -9,6 +9,14 @@ import (
 	"github.com/approvald/approvald/internal/platform/ids"
 )
 
+// ApprovalStore keeps approvals: each one's state in one row, and its request and answers in rows
+// of their own, which can be erased. Every change raises the row's revision, and is written only if the
+// revision is still the one that was read. So of two rivals one wins, and the other gets ErrLostRace.
+type ApprovalStore struct {
+	*connections
+	cache approvalCache
+}
+
 // Scope is the approvals that a caller may see: a workspace's, or only one agent's among them.
 type Scope struct {
 	WorkspaceID int64
@@ -31,7 +39,7 @@ func (s ApprovalStore) Get(ctx context.Context, scope Scope, id string) (*approv
 		return nil, err
 	}
 	if a.Revision > 1 {
-		s.recent.forget(id)
+		s.cache.forget(id)
 	}
 	if err := s.AddConflictedPeople(ctx, scope, a); err != nil {
 		return nil, err
@@ -76,7 +84,7 @@ func (s ApprovalStore) CurrentIDs(ctx context.Context, scope Scope, agent, threa
 	if err := s.completeMaskedNames(ctx, scope, approval.Filter{ThreadID: threadID}); err != nil {
 		return nil, err
 	}
-	return all(ctx, s.pool, pgx.RowTo[string], `
+	return queryAll(ctx, s.pool, pgx.RowTo[string], `
 		SELECT approval_id FROM approval_requests
 		WHERE workspace_id = @workspace_id AND thread_id = @thread_id AND interrupt_id = @interrupt_id AND is_current
 		  AND (agent_id = @agent_id
@@ -95,7 +103,7 @@ func (s ApprovalStore) CurrentIDs(ctx context.Context, scope Scope, agent, threa
 
 // PendingCount counts one agent's pending approvals.
 func (s ApprovalStore) PendingCount(ctx context.Context, scope Scope) (int, error) {
-	count, err := first(ctx, s.pool, pgx.RowTo[int], `
+	count, err := queryFirst(ctx, s.pool, pgx.RowTo[int], `
 		SELECT count(*) FROM approvals WHERE workspace_id = $1 AND status = 'pending' AND agent_id = $2`,
 		scope.WorkspaceID, scope.AgentID)
 	if err != nil {

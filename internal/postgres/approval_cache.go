@@ -2,72 +2,66 @@ package postgres
 
 import (
 	"context"
-	"sync"
 	"time"
+
+	lru "github.com/hashicorp/golang-lru/v2"
 
 	"github.com/approvald/approvald/internal/approval"
 )
 
-// These keep it to a few megabytes, and its idea of the database's clock close.
+// These keep the cache to a few megabytes, and its idea of the database's clock close.
 const (
-	recentPerGeneration = 256
-	maxRecentBytes      = 8 << 10
-	maxRecentAge        = 10 * time.Minute
+	maxCached      = 512
+	maxCachedBytes = 8 << 10
+	maxCachedAge   = 10 * time.Minute
 )
 
-// recent remembers the approvals that this replica has just created, which saves the wait and the
+// approvalCache holds the approvals that this replica has just created, which saves the wait and the
 // decision that follow a read each. It may be out of date, so nothing is ever reported from it.
-type recent struct {
-	mu           sync.Mutex
-	newer, older map[string]remembered
+type approvalCache struct {
+	byID *lru.Cache[string, cachedApproval]
 }
 
-type remembered struct {
-	// facts lacks the content, which is read from the bytes that were stored.
-	facts approval.Approval
-	body  []byte
-	at    time.Time
+type cachedApproval struct {
+	// facts lacks the content, which each reader decodes for itself from the bytes that were stored.
+	facts   approval.Approval
+	body    []byte
+	addedAt time.Time
 }
 
-func (r *recent) remember(a approval.Approval, body []byte) {
-	if len(body) > maxRecentBytes || a.Repeats {
+func newApprovalCache() approvalCache {
+	byID, _ := lru.New[string, cachedApproval](maxCached) // Only a size below 1 fails.
+	return approvalCache{byID}
+}
+
+func (c approvalCache) add(a approval.Approval, body []byte) {
+	if len(body) > maxCachedBytes || a.Repeats {
 		return
 	}
-	a.Request, a.PolicyResult, a.Cached = approval.Request{}, approval.PolicyResult{}, true
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if r.newer == nil || len(r.newer) == recentPerGeneration {
-		r.newer, r.older = map[string]remembered{}, r.newer
-	}
-	r.newer[a.ID] = remembered{a, body, time.Now()}
+	a.Request = approval.Request{}
+	a.PolicyResult = approval.PolicyResult{}
+	a.Cached = true
+	c.byID.Add(a.ID, cachedApproval{facts: a, body: body, addedAt: time.Now()})
 }
 
 // forget must come before the wake for the same change, so that a waiter who misses that wake reads.
-func (r *recent) forget(id string) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	delete(r.newer, id)
-	delete(r.older, id)
-}
+func (c approvalCache) forget(id string) { c.byID.Remove(id) }
 
-func (r *recent) find(scope Scope, id string) (entry remembered, found bool) {
-	r.mu.Lock()
-	if entry, found = r.newer[id]; !found {
-		entry, found = r.older[id]
+// find returns a copy whose clock has moved on by its age. It finds none that is overdue.
+func (c approvalCache) find(scope Scope, id string) (cachedApproval, bool) {
+	entry, found := c.byID.Peek(id)
+	age := time.Since(entry.addedAt)
+	if !found || age > maxCachedAge || !scope.has(&entry.facts) {
+		return cachedApproval{}, false
 	}
-	r.mu.Unlock()
-	a, age := &entry.facts, time.Since(entry.at)
-	if !found || age > maxRecentAge || !scope.has(a) {
-		return entry, false
-	}
-	a.AsOf = a.AsOf.Add(age).Truncate(time.Microsecond)
-	return entry, !a.Overdue()
+	entry.facts.AsOf = entry.facts.AsOf.Add(age).Truncate(time.Microsecond)
+	return entry, !entry.facts.Overdue()
 }
 
 // Cached returns an approval as this replica created it, or nil. It is only good for making a
 // change, which is written only if the approval and its agent's owner are still as they were.
 func (s ApprovalStore) Cached(ctx context.Context, scope Scope, id string) (*approval.Approval, error) {
-	entry, found := s.recent.find(scope, id)
+	entry, found := s.cache.find(scope, id)
 	if !found {
 		return nil, nil
 	}

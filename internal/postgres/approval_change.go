@@ -154,7 +154,7 @@ const changeSteps = `
 // ApplyChange writes a change with its event, and sets its times. It returns ErrLostRace if somebody
 // else changed the approval first, its deadline has passed, or a freeze forbids it.
 func (s ApprovalStore) ApplyChange(ctx context.Context, actor audit.Actor, change approval.Change) error {
-	defer s.recent.forget(change.From.ID)
+	defer s.cache.forget(change.From.ID)
 	var batch statements
 	written, err := queueChange(&batch, actor, change, nil)
 	if err != nil {

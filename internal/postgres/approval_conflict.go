@@ -16,8 +16,8 @@ const selectConflictedPeople = `
 	SELECT name, email FROM principals
 	WHERE workspace_id = $1 AND (name_key = ANY ($2) OR email <> '' AND lower(email) = ANY ($2))`
 
-// AddConflictedPeople sets Parties on the pending approvals that have an owner or a requester. An agent
-// never decides, so its reads go without.
+// AddConflictedPeople sets ConflictedPeople on the pending approvals that have an owner or a requester, who
+// may not approve them. An agent never decides, so its reads go without.
 func (s ApprovalStore) AddConflictedPeople(ctx context.Context, scope Scope, approvals ...*approval.Approval) error {
 	if scope.AgentID != 0 {
 		return nil

@@ -22,13 +22,14 @@ const retireRequest = `
 	WHERE workspace_id = @workspace_id AND approval_id = @id
 	  AND (SELECT superseded_by FROM approvals WHERE workspace_id = @workspace_id AND id = @id) = @successor_id`
 
-// Conditions are what a new approval depends on, besides its request.
+// Conditions are what a new approval depends on, besides its request. A replica prepares an approval
+// for the conditions that it last saw, and the insert checks that they still hold.
 type Conditions struct {
 	PolicyVersion int
 	Frozen        bool
 }
 
-// Conditions reads those that hold now.
+// Conditions reads those that hold now for a new approval.
 func (s ApprovalStore) Conditions(ctx context.Context, a *approval.Approval) (Conditions, error) {
 	conditions, err := lookUp(ctx, s.reads, pgx.RowToStructByPos[Conditions], `
 		SELECT `+latestPolicy+`, `+underFreeze+`
@@ -57,7 +58,7 @@ func (s ApprovalStore) Create(ctx context.Context, actor audit.Actor, c *Creatio
 	// A batch is one round trip and one transaction.
 	var batch statements
 	if c.Superseding != nil {
-		defer s.recent.forget(c.Superseding.From.ID)
+		defer s.cache.forget(c.Superseding.From.ID)
 		var allowedTools []string
 		if a.AllowsAnything() {
 			allowedTools = append(a.Tools(), a.BareTools()...)
@@ -89,16 +90,19 @@ func (s ApprovalStore) Create(ctx context.Context, actor audit.Actor, c *Creatio
 		return ErrLostRace
 	}
 
-	a.AsOf, a.ExpiresAt = a.CreatedAt, a.CreatedAt.Add(lifetime)
+	a.AsOf = a.CreatedAt
+	a.ExpiresAt = a.CreatedAt.Add(lifetime)
 	if c.Settling == nil {
-		s.recent.remember(*a, content.Body)
+		s.cache.add(*a, content.Body)
 	}
 	if !*settled {
 		c.Settling = nil
 		return nil
 	}
 	closed := c.Settling.To
-	closed.CreatedAt, closed.ExpiresAt, closed.Repeats = a.CreatedAt, a.ExpiresAt, a.Repeats
+	closed.CreatedAt = a.CreatedAt
+	closed.ExpiresAt = a.ExpiresAt
+	closed.Repeats = a.Repeats
 	return nil
 }
 

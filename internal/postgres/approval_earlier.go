@@ -38,16 +38,16 @@ const selectEarlier = `
 // earlierCall is an earlier ask, with the approval that repeats it and its own action's position.
 type earlierCall struct {
 	approval.EarlierAsk
-	of       *approval.Approval
-	position int
+	repeatedBy *approval.Approval
+	position   int
 }
 
-type actionOf struct {
+type actionKey struct {
 	approvalID string
 	position   int
 }
 
-// AddEarlier sets Earlier on those of one workspace's approvals that repeat something.
+// AddEarlier finds the earlier asks of the same calls, and sets Earlier. The approvals must be of one workspace.
 func (s ApprovalStore) AddEarlier(ctx context.Context, approvals ...*approval.Approval) error {
 	var wanted []earlierCall
 	var hashes []approval.CallHash
@@ -57,8 +57,9 @@ func (s ApprovalStore) AddEarlier(ctx context.Context, approvals ...*approval.Ap
 			continue
 		}
 		for action, hash := range a.CallHashes() {
-			wanted = append(wanted, earlierCall{EarlierAsk: approval.EarlierAsk{Action: action}, of: a})
-			hashes, befores = append(hashes, hash), append(befores, a.CreatedAt)
+			wanted = append(wanted, earlierCall{EarlierAsk: approval.EarlierAsk{Action: action}, repeatedBy: a})
+			hashes = append(hashes, hash)
+			befores = append(befores, a.CreatedAt)
 		}
 	}
 	if len(wanted) == 0 {
@@ -68,7 +69,8 @@ func (s ApprovalStore) AddEarlier(ctx context.Context, approvals ...*approval.Ap
 	found, err := lookUpAll(ctx, s.reads, func(row pgx.CollectableRow) (c earlierCall, err error) {
 		var n int
 		err = row.Scan(&n, &c.position, &c.ApprovalID, &c.CreatedAt, &c.Status, &c.Type, &c.By, &c.Reported, &c.HasSecrets)
-		c.of, c.Action = wanted[n].of, wanted[n].Action
+		c.repeatedBy = wanted[n].repeatedBy
+		c.Action = wanted[n].Action
 		return c, err
 	}, selectEarlier, named{
 		"workspace_id": workspaceID,
@@ -86,21 +88,22 @@ func (s ApprovalStore) AddEarlier(ctx context.Context, approvals ...*approval.Ap
 	masked, err := s.maskedDecisions(ctx, workspaceID, found)
 	room := maxEarlierBytes
 	for _, call := range found {
-		action := actionOf{call.ApprovalID, call.position}
+		action := actionKey{call.ApprovalID, call.position}
 		if size := max(decisions[action].ContentBytes(), masked[action].ContentBytes()); call.Type != "" && size <= room {
-			call.Decision, call.MaskedDecision = decisions[action], masked[action]
+			call.Decision = decisions[action]
+			call.MaskedDecision = masked[action]
 			room -= size
 		}
-		if slices.Contains(call.of.NonExecutable, call.Action) {
+		if slices.Contains(call.repeatedBy.NonExecutable, call.Action) {
 			call.Reported = ""
 		}
-		call.of.Earlier = append(call.of.Earlier, call.EarlierAsk)
+		call.repeatedBy.Earlier = append(call.repeatedBy.Earlier, call.EarlierAsk)
 	}
 	return err
 }
 
-// sayingMore lists the approvals whose decisions may say more than their type.
-func sayingMore(calls []earlierCall) (wanted []string) {
+// withDecisionContent lists the approvals whose decisions may say more than their type.
+func withDecisionContent(calls []earlierCall) (wanted []string) {
 	for _, call := range calls {
 		if call.Type != "" && call.Type != approval.Approve && len(wanted) < maxEarlierDecisions && !slices.Contains(wanted, call.ApprovalID) {
 			wanted = append(wanted, call.ApprovalID)
@@ -109,14 +112,14 @@ func sayingMore(calls []earlierCall) (wanted []string) {
 	return wanted
 }
 
-// earlierDecisions reads those decisions, and the rejections in batches that were never decided.
-func (s ApprovalStore) earlierDecisions(ctx context.Context, workspaceID int64, calls []earlierCall) (map[actionOf]approval.Decision, error) {
-	wanted := sayingMore(calls)
+// earlierDecisions reads the decisions that have content, and the rejections in batches that were never decided.
+func (s ApprovalStore) earlierDecisions(ctx context.Context, workspaceID int64, calls []earlierCall) (map[actionKey]approval.Decision, error) {
+	wanted := withDecisionContent(calls)
 	if wanted == nil {
 		return nil, nil
 	}
-	decisions := map[actionOf]approval.Decision{}
-	_, err := all(ctx, s.pool, func(row pgx.CollectableRow) (id string, err error) {
+	decisions := map[actionKey]approval.Decision{}
+	_, err := queryAll(ctx, s.pool, func(row pgx.CollectableRow) (id string, err error) {
 		var body []byte
 		var part approval.ResponseContent
 		if err = row.Scan(&id, &body); err == nil {
@@ -124,11 +127,11 @@ func (s ApprovalStore) earlierDecisions(ctx context.Context, workspaceID int64, 
 		}
 		for _, vote := range part.Votes {
 			if vote.Type == approval.Reject {
-				decisions[actionOf{id, vote.Action}] = vote.Decision
+				decisions[actionKey{id, vote.Action}] = vote.Decision
 			}
 		}
 		for position, decision := range part.Decisions {
-			decisions[actionOf{id, position}] = decision
+			decisions[actionKey{id, position}] = decision
 		}
 		return id, err
 	}, `
@@ -140,22 +143,22 @@ func (s ApprovalStore) earlierDecisions(ctx context.Context, workspaceID int64, 
 }
 
 // maskedDecisions reads whole approvals, since a mask depends on the request and on every edit.
-func (s ApprovalStore) maskedDecisions(ctx context.Context, workspaceID int64, calls []earlierCall) (map[actionOf]approval.Decision, error) {
-	wanted := sayingMore(slices.DeleteFunc(slices.Clone(calls), func(call earlierCall) bool { return !call.HasSecrets }))
+func (s ApprovalStore) maskedDecisions(ctx context.Context, workspaceID int64, calls []earlierCall) (map[actionKey]approval.Decision, error) {
+	wanted := withDecisionContent(slices.DeleteFunc(slices.Clone(calls), func(call earlierCall) bool { return !call.HasSecrets }))
 	if wanted == nil {
 		return nil, nil
 	}
-	found, err := all(ctx, s.pool, scanApproval, `
+	found, err := queryAll(ctx, s.pool, scanApproval, `
 		SELECT whole.* FROM unnest(@ids::text[]) k (id), LATERAL (`+selectApprovals+`
 			WHERE a.workspace_id = @workspace_id AND a.id = k.id AND @max_bytes >= octet_length(r.body) + (
 				SELECT sum(octet_length(body)) FROM approval_answers WHERE workspace_id = @workspace_id AND approval_id = k.id)
 			OFFSET 0
 		) whole`, named{"workspace_id": workspaceID, "ids": wanted, "max_bytes": maxEarlierDecisionBytes})
-	decisions := map[actionOf]approval.Decision{}
+	decisions := map[actionKey]approval.Decision{}
 	for i := range found {
 		for position, review := range found[i].ForOthers().Reviews() {
 			if !review.Open() {
-				decisions[actionOf{found[i].ID, position}] = *review.Decision
+				decisions[actionKey{found[i].ID, position}] = *review.Decision
 			}
 		}
 	}

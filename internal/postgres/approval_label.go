@@ -22,9 +22,9 @@ func whereLabelled(query *listQuery, selectors ...label.Selector) {
 	query.where("r.labels @> ?", pairs)
 }
 
-// whereNamed applies a filter's thread and labels. Only an approval's own agent finds it by one that
+// whereThreadAndLabels applies a filter's thread and labels. Only an approval's own agent finds it by one that
 // is masked. This is part of the query, so that neither a count nor a cursor confirms a guess.
-func whereNamed(query *listQuery, scope Scope, filter approval.Filter) {
+func whereThreadAndLabels(query *listQuery, scope Scope, filter approval.Filter) {
 	var names []string
 	if filter.ThreadID != "" {
 		query.where(inThread, scope.WorkspaceID, filter.ThreadID)
@@ -51,7 +51,7 @@ func (s ApprovalStore) completeMaskedNames(ctx context.Context, scope Scope, fil
 	}
 	const atOnce = 500
 	for {
-		unknown, err := all(ctx, s.pool, pgx.RowTo[string],
+		unknown, err := queryAll(ctx, s.pool, pgx.RowTo[string],
 			`SELECT approval_id FROM approval_requests WHERE workspace_id = $1 AND masked_names IS NULL LIMIT $2`, scope.WorkspaceID, atOnce)
 		if len(unknown) == 0 {
 			return err

@@ -21,7 +21,7 @@ func (s ApprovalStore) List(
 	if err := s.completeMaskedNames(ctx, scope, filter); err != nil {
 		return paging.Page[approval.Approval]{}, err
 	}
-	return listPage(ctx, s.pool, matching(scope, filter), request, scanApproval, placeOfApproval)
+	return listPage(ctx, s.pool, matchingFilter(scope, filter), request, scanApproval, placeOfApproval)
 }
 
 func placeOfApproval(a approval.Approval) paging.Cursor {
@@ -33,8 +33,8 @@ func (s ApprovalStore) MatchingIDs(ctx context.Context, scope Scope, filter appr
 	if err := s.completeMaskedNames(ctx, scope, filter); err != nil {
 		return nil, 0, err
 	}
-	query := matching(scope, filter)
-	oldest, err = all(ctx, s.pool, func(row pgx.CollectableRow) (id string, err error) {
+	query := matchingFilter(scope, filter)
+	oldest, err = queryAll(ctx, s.pool, func(row pgx.CollectableRow) (id string, err error) {
 		err = row.Scan(&id, &count)
 		return id, err
 	}, fmt.Sprintf(`SELECT a.id, count(*) OVER () %s %s ORDER BY a.created_at, a.id LIMIT %d`,
@@ -42,7 +42,7 @@ func (s ApprovalStore) MatchingIDs(ctx context.Context, scope Scope, filter appr
 	return oldest, count, err
 }
 
-func matching(scope Scope, filter approval.Filter) *listQuery {
+func matchingFilter(scope Scope, filter approval.Filter) *listQuery {
 	query := &listQuery{selectFrom: selectApprovals, alias: "a", newestFirst: filter.NewestFirst}
 	query.where("a.workspace_id = ?", scope.WorkspaceID)
 	if len(filter.Statuses) != 1 || filter.Statuses[0] == approval.Decided {
@@ -58,7 +58,7 @@ func matching(scope Scope, filter approval.Filter) *listQuery {
 	} else if len(filter.Statuses) > 1 {
 		query.where("a.status = ANY (?::text[])", filter.Statuses)
 	}
-	whereNamed(query, scope, filter)
+	whereThreadAndLabels(query, scope, filter)
 	if filter.Agent != "" {
 		query.where("a.agent_id = (SELECT id FROM principals WHERE workspace_id = ? AND name_key = ?)",
 			scope.WorkspaceID, ids.Fold(filter.Agent))
@@ -76,7 +76,7 @@ func matching(scope Scope, filter approval.Filter) *listQuery {
 		whereOpenTo(query, *filter.QueueViewer)
 	}
 	if filter.Search != "" {
-		whereFound(query, scope, filter)
+		whereSearchFinds(query, scope, filter)
 	}
 	if filter.OnlyFlagged {
 		query.where("a.flagged")
@@ -92,8 +92,8 @@ func matching(scope Scope, filter approval.Filter) *listQuery {
 
 // CountApprovals stops counting at limit, so that its cost does not grow with the history.
 func (s StatsStore) CountApprovals(ctx context.Context, scope Scope, filter approval.Filter, limit int) (int, error) {
-	query := matching(scope, filter)
-	count, err := first(ctx, s.pool, pgx.RowTo[int], fmt.Sprintf(`SELECT count(*) FROM (SELECT %s %s LIMIT %d) found`,
+	query := matchingFilter(scope, filter)
+	count, err := queryFirst(ctx, s.pool, pgx.RowTo[int], fmt.Sprintf(`SELECT count(*) FROM (SELECT %s %s LIMIT %d) found`,
 		fromRequests, query.whereClause(), limit), query.args()...)
 	if err != nil {
 		return 0, err

@@ -31,14 +31,14 @@ func whereOpenTo(query *listQuery, viewer approval.QueueViewer) {
 		     ELSE ` + others + `::boolean END`)
 }
 
-// whereFound never looks into a request with masked values, which a search would give away.
-func whereFound(query *listQuery, scope Scope, filter approval.Filter) {
+// whereSearchFinds never looks into a request with masked values, which a search would give away.
+func whereSearchFinds(query *listQuery, scope Scope, filter approval.Filter) {
 	if ids.Approval.Matches(filter.Search) {
 		query.where("a.id = ?", filter.Search)
 		return
 	}
 	query.where(`CASE WHEN p.name || ' ' || array_to_string(a.tools, ' ') ILIKE ? THEN true WHEN a.masked THEN false
-		ELSE convert_from(r.body, 'UTF8') ILIKE ANY (?::text[]) END`, containing(filter.Search), spellings(filter.Search))
+		ELSE convert_from(r.body, 'UTF8') ILIKE ANY (?::text[]) END`, likeContaining(filter.Search), jsonSpellings(filter.Search))
 	if !slices.Equal(filter.Statuses, []approval.Status{approval.Pending}) {
 		query.where(`a.created_at >= coalesce((
 			SELECT created_at FROM approvals WHERE workspace_id = ? AND created_at > '-infinity' ORDER BY created_at DESC OFFSET ? LIMIT 1
@@ -46,8 +46,8 @@ func whereFound(query *listQuery, scope Scope, filter approval.Filter) {
 	}
 }
 
-// spellings are patterns for a text as common JSON writers spell it, since arguments are kept as sent.
-func spellings(text string) (patterns []string) {
+// jsonSpellings are patterns for a text as common JSON writers spell it, since arguments are kept as sent.
+func jsonSpellings(text string) (patterns []string) {
 	plain, _ := rawjson.Text(text).MarshalJSON() // Neither can fail.
 	likeGo, _ := json.Marshal(text)
 	var likePython strings.Builder
@@ -59,13 +59,13 @@ func spellings(text string) (patterns []string) {
 		}
 	}
 	for _, quoted := range []string{string(plain), string(likeGo), likePython.String(), strings.ReplaceAll(likePython.String(), "/", `\/`)} {
-		if pattern := containing(quoted[1 : len(quoted)-1]); !slices.Contains(patterns, pattern) {
+		if pattern := likeContaining(quoted[1 : len(quoted)-1]); !slices.Contains(patterns, pattern) {
 			patterns = append(patterns, pattern)
 		}
 	}
 	return patterns
 }
 
-func containing(text string) string {
+func likeContaining(text string) string {
 	return "%" + strings.NewReplacer(`\`, `\\`, "%", `\%`, "_", `\_`).Replace(text) + "%"
 }

@@ -73,8 +73,11 @@ func queueSettlements(batch *statements, a *approval.Approval, answerHash []byte
 	)
 	for _, s := range settlements {
 		by, _ := rawjson.Marshal(s.By) // Strings never fail.
-		actions, calls, areEdits = append(actions, s.Action), append(calls, s.Call), append(areEdits, s.IsEdit)
-		results, deciders = append(results, string(s.Type)), append(deciders, string(by))
+		actions = append(actions, s.Action)
+		calls = append(calls, s.Call)
+		areEdits = append(areEdits, s.IsEdit)
+		results = append(results, string(s.Type))
+		deciders = append(deciders, string(by))
 	}
 	batch.Queue(recordSettlements, named{
 		"workspace_id": a.WorkspaceID,

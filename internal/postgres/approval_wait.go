@@ -17,7 +17,7 @@ func (s ApprovalStore) TimeLeft(ctx context.Context, scope Scope, id string) (ti
 	if !ids.Approval.Matches(id) {
 		return 0, nil
 	}
-	if entry, found := s.recent.find(scope, id); found {
+	if entry, found := s.cache.find(scope, id); found {
 		return entry.facts.ExpiresAt.Sub(entry.facts.AsOf), nil
 	}
 	left, err := lookUp(ctx, s.reads, pgx.RowTo[time.Duration], `
@@ -32,12 +32,14 @@ func (s ApprovalStore) TimeLeft(ctx context.Context, scope Scope, id string) (ti
 
 // Closed returns those of the topics whose approvals are no longer pending, and have no answer under a freeze.
 func (s ApprovalStore) Closed(ctx context.Context, topics []wake.Topic) ([]wake.Topic, error) {
-	workspaces, approvals := make([]int64, len(topics)), make([]string, len(topics))
+	workspaces := make([]int64, len(topics))
+	approvals := make([]string, len(topics))
 	for i, topic := range topics {
-		workspaces[i], approvals[i] = topic.WorkspaceID, topic.ApprovalID
+		workspaces[i] = topic.WorkspaceID
+		approvals[i] = topic.ApprovalID
 	}
 	// The subquery makes it one lookup for each waiter, however large the table.
-	return all(ctx, s.pool, pgx.RowToStructByPos[wake.Topic], `
+	return queryAll(ctx, s.pool, pgx.RowToStructByPos[wake.Topic], `
 		SELECT w.workspace_id, w.id
 		FROM unnest($1::bigint[], $2::text[]) AS w (workspace_id, id)
 		WHERE (

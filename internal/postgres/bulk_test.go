@@ -78,7 +78,8 @@ func (w writer) cancel(a *approval.Approval, by string, adjust ...func(*approval
 // together sends the writes as one group, and calls meanwhile once that is under way.
 func (w writer) together(writes []write, meanwhile func(results []func() error)) []bool {
 	w.writes = &pipeline{pool: w.pool, inFlight: groupsInFlight}
-	held, written := heldPipeline{w.writes, w.t}, make([]bool, len(writes))
+	held := heldPipeline{w.writes, w.t}
+	written := make([]bool, len(writes))
 	var results []func() error
 	for i, write := range writes {
 		results = append(results, held.start(func() (err error) {
@@ -86,7 +87,7 @@ func (w writer) together(writes []write, meanwhile func(results []func() error))
 			return err
 		}))
 	}
-	held.makeWay()
+	held.releaseSlot()
 	meanwhile(results)
 	for _, result := range results {
 		check(w.t, result())
@@ -103,7 +104,7 @@ func (w writer) wantTogether(writes []write, want ...bool) {
 
 func (w writer) wantRows(sql string, want ...string) {
 	w.t.Helper()
-	got, err := all(w.t.Context(), w.pool, pgx.RowTo[string], sql)
+	got, err := queryAll(w.t.Context(), w.pool, pgx.RowTo[string], sql)
 	if check(w.t, err); !slices.Equal(got, want) {
 		w.t.Errorf("got %q, want %q, from %s", got, want, sql)
 	}
@@ -142,7 +143,8 @@ func TestEachChangeInAStatementHasItsOwnValuesAndGuards(t *testing.T) {
 	w.wantTogether([]write{w.cancel(changed, "first")}, true)
 	_, err := w.Freezes.Place(t.Context(), w.agent, incident.Freeze{ID: ids.Freeze.New(), Tool: "d"}, 0)
 	check(t, err)
-	owned.Cached, owned.AgentOwner = true, "a former owner"
+	owned.Cached = true
+	owned.AgentOwner = "a former owner"
 	granting := func(c *approval.Change) { c.Grants = true }
 
 	w.wantTogether([]write{
@@ -155,7 +157,8 @@ func TestEachChangeInAStatementHasItsOwnValuesAndGuards(t *testing.T) {
 func TestOfRivalChangesInOneStatementOneIsWritten(t *testing.T) {
 	t.Parallel()
 	w := newWriter(t)
-	a, names := w.stored("a"), []string{"ann", "bob", "cy"}
+	a := w.stored("a")
+	names := []string{"ann", "bob", "cy"}
 	written := w.together([]write{w.cancel(a, names[0]), w.cancel(a, names[1]), w.cancel(a, names[2])}, func([]func() error) {})
 	var winners []string
 	for i, name := range names {

@@ -12,6 +12,10 @@ import (
 	"github.com/approvald/approvald/internal/platform/problem"
 )
 
+// ChannelStore keeps the channels through which reviewers are told of approvals, how each is
+// faring, and the notices that are waiting to be sent to it or may need an update.
+type ChannelStore struct{ *connections }
+
 const (
 	channelColumns = `
 		c.workspace_id, c.id, c.name, c.type, c.destinations, c.is_default, c.secret, c.created_at,
@@ -31,7 +35,7 @@ func scanChannel(row pgx.CollectableRow) (c notify.Channel, err error) {
 
 // List lists a workspace's channels by name.
 func (s ChannelStore) List(ctx context.Context, workspaceID int64) ([]notify.Channel, error) {
-	return all(ctx, s.pool, scanChannel, selectChannels+` WHERE c.workspace_id = $1 ORDER BY c.name_key`, workspaceID)
+	return queryAll(ctx, s.pool, scanChannel, selectChannels+` WHERE c.workspace_id = $1 ORDER BY c.name_key`, workspaceID)
 }
 
 // Get returns nil if the workspace has none with this id or name.
@@ -39,14 +43,14 @@ func (s ChannelStore) Get(ctx context.Context, workspaceID int64, idOrName strin
 	if ids.CheckName(idOrName) != nil {
 		return nil, nil
 	}
-	return first(ctx, s.pool, scanChannel, selectChannels+` WHERE c.workspace_id = $1 AND (c.id = $2 OR c.name_key = $3)`,
+	return queryFirst(ctx, s.pool, scanChannel, selectChannels+` WHERE c.workspace_id = $1 AND (c.id = $2 OR c.name_key = $3)`,
 		workspaceID, idOrName, ids.Fold(idOrName))
 }
 
-// UnsentNotices counts them by the id of their channel.
+// UnsentNotices counts the notices that are waiting, by the id of their channel.
 func (s ChannelStore) UnsentNotices(ctx context.Context, workspaceID int64) (map[string]int, error) {
 	counts := map[string]int{}
-	_, err := all(ctx, s.pool, func(row pgx.CollectableRow) (channelID string, err error) {
+	_, err := queryAll(ctx, s.pool, func(row pgx.CollectableRow) (channelID string, err error) {
 		var count int
 		err = row.Scan(&channelID, &count)
 		counts[channelID] = count
@@ -62,7 +66,7 @@ func channelDetails(c *notify.Channel) map[string]any {
 
 // Create stores a new channel.
 func (s ChannelStore) Create(ctx context.Context, caller auth.Caller, c *notify.Channel) error {
-	created, err := s.change(ctx, entryBy(caller, notify.EventChannelCreated, c.ID, channelDetails(c)), `
+	created, err := s.execWithEvent(ctx, eventBy(caller, notify.EventChannelCreated, c.ID, channelDetails(c)), `
 		INSERT INTO channels (workspace_id, id, name, name_key, type, destinations, is_default, secret)
 		VALUES (@workspace_id, @id, @name, @name_key, @type, @destinations, @is_default, @secret)
 		ON CONFLICT ON CONSTRAINT channels_name_is_unique DO NOTHING`,
@@ -86,7 +90,7 @@ func (s ChannelStore) Create(ctx context.Context, caller auth.Caller, c *notify.
 // It does nothing if the channel is gone.
 func (s ChannelStore) Update(ctx context.Context, caller auth.Caller, id string, change func(*notify.Channel) error) error {
 	return s.inTx(ctx, func(ctx context.Context, tx pgx.Tx) error {
-		c, err := first(ctx, tx, scanChannel, selectChannels+` WHERE c.workspace_id = $1 AND c.id = $2 FOR NO KEY UPDATE`, caller.Workspace.ID, id)
+		c, err := queryFirst(ctx, tx, scanChannel, selectChannels+` WHERE c.workspace_id = $1 AND c.id = $2 FOR NO KEY UPDATE`, caller.Workspace.ID, id)
 		if c == nil {
 			return err
 		}
@@ -96,7 +100,7 @@ func (s ChannelStore) Update(ctx context.Context, caller auth.Caller, id string,
 		}
 		details := channelDetails(c)
 		details["destinations_set"] = !slices.Equal(c.To, before)
-		updated, err := entryBy(caller, notify.EventChannelUpdated, id, details).execRecorded(ctx, tx, `
+		updated, err := eventBy(caller, notify.EventChannelUpdated, id, details).execRecorded(ctx, tx, `
 			UPDATE channels SET destinations = @destinations, is_default = @is_default, not_before = 'epoch'
 			WHERE workspace_id = @workspace_id AND id = @id AND (destinations <> @destinations OR is_default <> @is_default)`,
 			named{
@@ -114,7 +118,7 @@ func (s ChannelStore) Update(ctx context.Context, caller auth.Caller, id string,
 
 // Delete removes a channel with its notices. Its job finds it gone.
 func (s ChannelStore) Delete(ctx context.Context, caller auth.Caller, c *notify.Channel) error {
-	_, err := s.change(ctx, entryBy(caller, notify.EventChannelDeleted, c.ID, map[string]any{"name": c.Name}),
+	_, err := s.execWithEvent(ctx, eventBy(caller, notify.EventChannelDeleted, c.ID, map[string]any{"name": c.Name}),
 		`DELETE FROM channels WHERE workspace_id = $1 AND id = $2`, caller.Workspace.ID, c.ID)
 	return err
 }

@@ -13,18 +13,18 @@ import (
 
 const (
 	// The lease outlasts any job, so it only runs out on a replica that died.
-	channelLease    = abandonedAfter
+	leaseDuration   = abandonedAfter
 	leasedLookAgain = 200 * time.Millisecond
 	// In a flood, each look counts all that is held back, and the sealer asks for many looks a second.
 	floodLookAgain = 250 * time.Millisecond
-	maxDigestTools = 6
 	// A restored copy tells nobody until it is thawed, since it may be a rehearsal.
 	restoringLookAgain = time.Second
-
-	isOutdated = `changes > changes_shown AND message_ref IS NOT NULL`
 )
 
-// ChannelLease is the right to send one message to a channel. FinishTurn or AbandonTurn must follow it.
+// ChannelLease is the right to send one message to a channel, and says which message that is. A channel
+// has one lease at a time across all replicas, which keeps its messages within its rate limit. The lease
+// is a time in the channel's row, so no transaction stays open while the message is sent.
+// FinishLease or AbandonLease must follow it.
 type ChannelLease struct {
 	// Notice lacks its Link, and all that comes from a single approval.
 	Notice notify.Notice
@@ -41,7 +41,7 @@ type ChannelLease struct {
 	takenAt   time.Time
 }
 
-// Pause is what a job does when there is no turn to take.
+// Pause is how a channel's job waits when it gets no lease.
 type Pause struct {
 	// For is 0 when nothing is left to send.
 	For time.Duration
@@ -51,14 +51,15 @@ type Pause struct {
 
 // Lease leases a channel and picks its next message. Agents take turns, and updates count as one
 // more agent. It returns nil if nothing may be sent now.
-func (s ChannelStore) Lease(ctx context.Context, job ChannelJob) (turn *ChannelLease, pause Pause, err error) {
+func (s ChannelStore) Lease(ctx context.Context, job ChannelJob) (lease *ChannelLease, pause Pause, err error) {
 	err = s.inTx(ctx, func(ctx context.Context, tx pgx.Tx) error {
 		state, err := lockChannel(ctx, tx, job)
 		if state == nil {
 			return err
 		}
 		pause.Superseded = state.round > job.Round
-		if pause.For = state.notBefore.Sub(state.now); state.leasedUntil.After(state.now) {
+		pause.For = state.notBefore.Sub(state.now)
+		if state.leasedUntil.After(state.now) {
 			pause.For = leasedLookAgain
 		}
 		if state.restoring {
@@ -69,12 +70,13 @@ func (s ChannelStore) Lease(ctx context.Context, job ChannelJob) (turn *ChannelL
 		}
 		next := &ChannelLease{Notice: notify.Notice{Workspace: state.workspace, Channel: state.channel}, takenAt: state.now}
 		var found bool
-		switch found, pause.For, err = next.pick(ctx, tx); {
+		found, pause.For, err = next.pick(ctx, tx)
+		switch {
 		case err != nil:
 		case found:
-			turn = next
+			lease = next
 			_, err = tx.Exec(ctx, `UPDATE channels SET leased_until = $3 WHERE workspace_id = $1 AND id = $2`,
-				job.WorkspaceID, job.ChannelID, state.now.Add(channelLease))
+				job.WorkspaceID, job.ChannelID, state.now.Add(leaseDuration))
 		case pause.For > 0:
 			_, err = tx.Exec(ctx, `UPDATE channels SET not_before = $3 WHERE workspace_id = $1 AND id = $2`,
 				job.WorkspaceID, job.ChannelID, state.now.Add(floodLookAgain))
@@ -84,7 +86,7 @@ func (s ChannelStore) Lease(ctx context.Context, job ChannelJob) (turn *ChannelL
 	if err != nil {
 		return nil, Pause{}, err
 	}
-	return turn, pause, nil
+	return lease, pause, nil
 }
 
 type channelState struct {
@@ -96,7 +98,7 @@ type channelState struct {
 }
 
 func lockChannel(ctx context.Context, tx pgx.Tx, job ChannelJob) (*channelState, error) {
-	return first(ctx, tx, func(row pgx.CollectableRow) (s channelState, err error) {
+	return queryFirst(ctx, tx, func(row pgx.CollectableRow) (s channelState, err error) {
 		err = row.Scan(append(channelFields(&s.channel), &s.workspace.ID, &s.workspace.Name, &s.round, &s.notBefore, &s.leasedUntil, &s.now, &s.restoring)...)
 		return s, err
 	}, `
@@ -110,33 +112,33 @@ func lockChannel(ctx context.Context, tx pgx.Tx, job ChannelJob) (*channelState,
 
 // args adds the channel, as @workspace_id and @channel_id, to a statement's other arguments. The size of
 // the notices table swings widely, so plans are made afresh each time.
-func (t *ChannelLease) args(others named) []any {
-	values := named{"workspace_id": t.Notice.Channel.WorkspaceID, "channel_id": t.Notice.Channel.ID}
+func (l *ChannelLease) args(others named) []any {
+	values := named{"workspace_id": l.Notice.Channel.WorkspaceID, "channel_id": l.Notice.Channel.ID}
 	maps.Copy(values, others)
 	return []any{planAfresh, values}
 }
 
-// AbandonLease ends a turn in which nothing was tried. With drop, its notice is no longer wanted.
-func (s ChannelStore) AbandonLease(ctx context.Context, t *ChannelLease, drop bool) error {
+// AbandonLease ends a lease under which nothing was tried. With drop, its notice is no longer wanted.
+func (s ChannelStore) AbandonLease(ctx context.Context, l *ChannelLease, drop bool) error {
 	return s.inTx(ctx, func(ctx context.Context, tx pgx.Tx) error {
-		held, err := exec(ctx, tx, releaseChannel, t.args(named{"leased_until": t.takenAt.Add(channelLease)})...)
+		held, err := exec(ctx, tx, releaseChannel, l.args(named{"leased_until": l.takenAt.Add(leaseDuration)})...)
 		if held && drop {
-			_, err = tx.Exec(ctx, `DELETE FROM notices WHERE `+leasedNotices, t.args(named{"ids": t.noticeIDs})...)
+			_, err = tx.Exec(ctx, `DELETE FROM notices WHERE `+leasedNotices, l.args(named{"ids": l.noticeIDs})...)
 		}
 		return err
 	})
 }
 
 // FinishLease records an attempt: in the channel, its notices and their approvals' timelines.
-func (s ChannelStore) FinishLease(ctx context.Context, t *ChannelLease, result notify.Result) error {
+func (s ChannelStore) FinishLease(ctx context.Context, l *ChannelLease, result notify.Result) error {
 	return s.inTx(ctx, func(ctx context.Context, tx pgx.Tx) error {
-		if found, err := recordHealth(ctx, tx, t.Notice.Channel, result); !found {
+		if found, err := recordHealth(ctx, tx, l.Notice.Channel, result); !found {
 			return err
 		}
-		if _, err := tx.Exec(ctx, releaseChannel, t.args(named{"leased_until": t.takenAt.Add(channelLease)})...); err != nil {
+		if _, err := tx.Exec(ctx, releaseChannel, l.args(named{"leased_until": l.takenAt.Add(leaseDuration)})...); err != nil {
 			return err
 		}
-		for _, record := range []func(context.Context, pgx.Tx, notify.Result) error{t.recordSuccess, t.recordFailure, t.recordShare, t.settleNotices} {
+		for _, record := range []func(context.Context, pgx.Tx, notify.Result) error{l.recordSuccess, l.recordFailure, l.recordShare, l.settleNotices} {
 			if err := record(ctx, tx, result); err != nil {
 				return err
 			}

@@ -33,7 +33,7 @@ func (s *connections) queueChannelJobs(ctx context.Context, tx pgx.Tx, channelID
 	if len(channelIDs) == 0 {
 		return nil
 	}
-	jobs, err := all(ctx, tx, func(row pgx.CollectableRow) (river.InsertManyParams, error) {
+	jobs, err := queryAll(ctx, tx, func(row pgx.CollectableRow) (river.InsertManyParams, error) {
 		job, err := pgx.RowToStructByPos[ChannelJob](row)
 		return river.InsertManyParams{Args: job, InsertOpts: &river.InsertOpts{Queue: channelQueue, MaxAttempts: maxJobErrors}}, err
 	}, `UPDATE channels SET round = round + 1 WHERE id = ANY ($1) RETURNING workspace_id, id, round`, channelIDs)

@@ -19,12 +19,12 @@ const (
 // Without these, a replica whose host dies in the middle of a write would keep its locks for hours.
 const keepAlive = `SET tcp_keepalives_idle = 10; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 3`
 
-// An endpoint is one database URL, and how sessions on it must be treated.
+// A dataSource is one database URL, and how sessions on it must be treated.
 //
 // A transaction pooler runs each transaction in whichever server session is free. Whatever is set,
 // locked or listened to for a session would be missing from our next transaction, and stay behind for
 // other clients. So behind a pooler, every statement runs in a transaction that brings its own settings.
-type endpoint struct {
+type dataSource struct {
 	config *pgxpool.Config
 	// searchPath is the URL's, or empty for the role's own.
 	searchPath string
@@ -33,7 +33,7 @@ type endpoint struct {
 	choseExecMode bool
 }
 
-func parseEndpoint(url string) (*endpoint, error) {
+func parseDataSource(url string) (*dataSource, error) {
 	config, err := pgxpool.ParseConfig(strings.TrimSpace(url))
 	if err != nil {
 		// pgx's message quotes the URL, and cannot always find the password in a malformed one.
@@ -50,45 +50,45 @@ func parseEndpoint(url string) (*endpoint, error) {
 	if parameters["application_name"] == "" {
 		parameters["application_name"] = "approvald"
 	}
-	e := &endpoint{config: config, searchPath: parameters["search_path"], choseExecMode: strings.Contains(url, "default_query_exec_mode")}
+	d := &dataSource{config: config, searchPath: parameters["search_path"], choseExecMode: strings.Contains(url, "default_query_exec_mode")}
 	delete(parameters, "search_path") // Poolers refuse it at start-up, or drop it in silence.
-	return e, nil
+	return d, nil
 }
 
-// explore finds where the endpoint leads, and makes its config fit for that.
-func (e *endpoint) explore(ctx context.Context) (place, error) {
-	conn, err := e.connect(ctx)
+// inspect finds where the URL leads, and makes its config fit for that.
+func (d *dataSource) inspect(ctx context.Context) (location, error) {
+	conn, err := d.connect(ctx)
 	if err != nil {
-		return place{}, err
+		return location{}, err
 	}
 	defer func() { _ = conn.Close(ctx) }()
-	ctx, cancel := bounded(ctx)
+	ctx, cancel := withCallTimeout(ctx)
 	defer cancel()
-	var found place
-	if err := pgx.BeginTxFunc(ctx, conn, pgx.TxOptions{BeginQuery: beginReadCommitted + "; " + e.settings(forTransaction)}, func(tx pgx.Tx) error {
+	var found location
+	if err := pgx.BeginTxFunc(ctx, conn, pgx.TxOptions{BeginQuery: beginReadCommitted + "; " + d.settings(forTransaction)}, func(tx pgx.Tx) error {
 		process, err := serverProcess(ctx, conn)
 		if err != nil {
 			return err
 		}
 		// A pooler has no one server process to name when a client connects, so it makes up a number.
-		e.pooled = e.pooled || process != conn.PgConn().PID()
-		found, err = findPlace(ctx, tx)
+		d.pooled = d.pooled || process != conn.PgConn().PID()
+		found, err = findLocation(ctx, tx)
 		return err
 	}); err != nil {
-		return place{}, classify(err)
+		return location{}, classify(err)
 	}
 
-	if !e.pooled {
-		e.config.ConnConfig.AfterConnect = e.setUpSession
-	} else if !e.choseExecMode {
+	if !d.pooled {
+		d.config.ConnConfig.AfterConnect = d.setUpSession
+	} else if !d.choseExecMode {
 		// Not every pooler keeps prepared statements between transactions.
-		e.config.ConnConfig.DefaultQueryExecMode = pgx.QueryExecModeCacheDescribe
+		d.config.ConnConfig.DefaultQueryExecMode = pgx.QueryExecModeCacheDescribe
 	}
 	return found, nil
 }
 
-func (e *endpoint) connect(ctx context.Context) (*pgx.Conn, error) {
-	conn, err := pgx.ConnectConfig(ctx, e.config.ConnConfig)
+func (d *dataSource) connect(ctx context.Context) (*pgx.Conn, error) {
+	conn, err := pgx.ConnectConfig(ctx, d.config.ConnConfig)
 	return conn, classify(err)
 }
 
@@ -99,12 +99,12 @@ func serverProcess(ctx context.Context, conn *pgx.Conn) (pid uint32, err error) 
 
 // sharesSessions looks for proof that two clients share a server session, or that one has two. That
 // tells a transaction pooler from a proxy that only hides the server's process.
-func (e *endpoint) sharesSessions(ctx context.Context) (bool, error) {
-	ctx, cancel := bounded(ctx)
+func (d *dataSource) sharesSessions(ctx context.Context) (bool, error) {
+	ctx, cancel := withCallTimeout(ctx)
 	defer cancel()
 	var clients [2]*pgx.Conn
 	for i := range clients {
-		conn, err := e.connect(ctx)
+		conn, err := d.connect(ctx)
 		if err != nil {
 			return false, err
 		}
@@ -126,26 +126,26 @@ func (e *endpoint) sharesSessions(ctx context.Context) (bool, error) {
 	return len(clientOf) > len(clients), nil
 }
 
-func (e *endpoint) setUpSession(ctx context.Context, conn *pgconn.PgConn) error {
-	return conn.Exec(ctx, `SET default_transaction_isolation = 'read committed'; `+keepAlive+"; "+e.settings(forSession)).Close()
+func (d *dataSource) setUpSession(ctx context.Context, conn *pgconn.PgConn) error {
+	return conn.Exec(ctx, `SET default_transaction_isolation = 'read committed'; `+keepAlive+"; "+d.settings(forSession)).Close()
 }
 
-// A scope is how long a setting lasts, as the last argument of set_config.
-type scope string
+// A settingScope is how long a setting lasts, as the last argument of set_config.
+type settingScope string
 
 const (
-	forSession     scope = "false"
-	forTransaction scope = "true"
+	forSession     settingScope = "false"
+	forTransaction settingScope = "true"
 )
 
 // settings returns one statement. A server that does not wait for its disk, or for its synchronous
 // standby, could lose a change that we have acknowledged, so that is overruled.
-func (e *endpoint) settings(lasting scope) string {
+func (d *dataSource) settings(lasting settingScope) string {
 	sql := `SELECT set_config('synchronous_commit',
 		CASE WHEN current_setting('synchronous_commit') IN ('off', 'local') THEN 'on' ELSE current_setting('synchronous_commit') END, ` +
 		string(lasting) + `)`
-	if e.searchPath != "" {
-		sql += `, set_config('search_path', ` + literal(e.searchPath) + `, ` + string(lasting) + `)`
+	if d.searchPath != "" {
+		sql += `, set_config('search_path', ` + literal(d.searchPath) + `, ` + string(lasting) + `)`
 	}
 	return sql
 }

@@ -40,7 +40,7 @@ func wantEveryCallToSee(t *testing.T, store *Store, want string) {
 		if same, err := exec(ctx, db, `SELECT WHERE (`+sql+`) = $1`, want); err != nil || !same {
 			t.Errorf("a command does not see %q (error: %v)", want, err)
 		}
-		got, err := all(ctx, db, pgx.RowTo[string], sql)
+		got, err := queryAll(ctx, db, pgx.RowTo[string], sql)
 		if err == nil && got[0] != want {
 			t.Errorf("a query sees %q, want %q", got[0], want)
 		}
@@ -65,7 +65,7 @@ func TestAFailedCommitIsReportedBehindAPooler(t *testing.T) {
 	defer store.Close()
 	const twice = `INSERT INTO once VALUES ($1), ($1) RETURNING n`
 	changed, execErr := exec(t.Context(), store.pool, twice, 1)
-	rows, queryErr := all(t.Context(), store.pool, pgx.RowTo[int], twice, 1)
+	rows, queryErr := queryAll(t.Context(), store.pool, pgx.RowTo[int], twice, 1)
 	_, batchErr := lookUp(t.Context(), store.writes, pgx.RowTo[int], twice, 1)
 	if changed || len(rows) > 0 {
 		t.Errorf("a change that was rolled back was reported: %v, %v", changed, rows)

@@ -31,7 +31,7 @@ func (s WebhookStore) Delivery(ctx context.Context, workspaceID int64, id string
 	if !ids.Delivery.Matches(id) {
 		return nil, nil
 	}
-	return first(ctx, s.pool, scanDelivery, selectDeliveries+` WHERE d.workspace_id = $1 AND d.id = $2`, workspaceID, id)
+	return queryFirst(ctx, s.pool, scanDelivery, selectDeliveries+` WHERE d.workspace_id = $1 AND d.id = $2`, workspaceID, id)
 }
 
 // ListDeliveries returns one page of an endpoint's deliveries, newest first.
@@ -69,14 +69,14 @@ func (s *connections) insertDeliveries(ctx context.Context, tx pgx.Tx, deliverie
 // ReplayDelivery starts a new round of attempts now. It returns nil if the delivery is gone.
 func (s WebhookStore) ReplayDelivery(ctx context.Context, caller auth.Caller, id string) (d *webhook.Delivery, err error) {
 	err = s.inTx(ctx, func(ctx context.Context, tx pgx.Tx) error {
-		d, err = first(ctx, tx, scanDelivery, `
+		d, err = queryFirst(ctx, tx, scanDelivery, `
 			UPDATE webhook_deliveries d
 			SET status = 'pending', round = round + 1, round_attempts = 0, next_attempt_at = clock_timestamp()
 			WHERE workspace_id = $1 AND id = $2 RETURNING `+deliveryColumns, caller.Workspace.ID, id)
 		if d == nil {
 			return err
 		}
-		if err := entryBy(caller, webhook.EventReplayed, id, map[string]any{"webhook_id": d.WebhookID}).record(ctx, tx); err != nil {
+		if err := eventBy(caller, webhook.EventReplayed, id, map[string]any{"webhook_id": d.WebhookID}).record(ctx, tx); err != nil {
 			return err
 		}
 		return s.queueDeliveries(ctx, tx, *d)
@@ -100,8 +100,8 @@ const recordAttempt = `
 // RecordAttempt logs an attempt with what follows from it.
 func (s WebhookStore) RecordAttempt(ctx context.Context, d webhook.Delivery, outcome webhook.Outcome) error {
 	if outcome.DisableEndpoint {
-		disabled := entry{d.WorkspaceID, audit.Actor{Entrance: audit.System}, webhook.EventDisabled, d.WebhookID, nil}
-		if _, err := s.change(ctx, disabled, `
+		disabled := plainEvent{d.WorkspaceID, audit.Actor{Entrance: audit.System}, webhook.EventDisabled, d.WebhookID, nil}
+		if _, err := s.execWithEvent(ctx, disabled, `
 			UPDATE webhooks SET disabled_at = clock_timestamp() WHERE workspace_id = $1 AND id = $2 AND disabled_at IS NULL`,
 			d.WorkspaceID, d.WebhookID); err != nil {
 			return err
@@ -141,7 +141,7 @@ type Undelivered struct {
 
 // Undelivered leaves out the endpoints that have been sent everything.
 func (s StatsStore) Undelivered(ctx context.Context, workspaceID int64) ([]Undelivered, error) {
-	return all(ctx, s.pool, pgx.RowToStructByPos[Undelivered], `
+	return queryAll(ctx, s.pool, pgx.RowToStructByPos[Undelivered], `
 		SELECT webhook_id, count(*) FILTER (WHERE status = 'pending' AND round_attempts > 0), count(*) FILTER (WHERE status = 'failed')
 		FROM webhook_deliveries WHERE workspace_id = $1 AND status <> 'succeeded' GROUP BY webhook_id`, workspaceID)
 }

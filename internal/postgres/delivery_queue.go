@@ -110,7 +110,7 @@ func (s *Store) schemaForRiver(ctx context.Context) (string, error) {
 	if !s.direct.pooled || s.direct.searchPath == "" {
 		return "", nil
 	}
-	schema, err := first(ctx, s.pool, pgx.RowTo[string], schemaOfTable, "river_job")
+	schema, err := queryFirst(ctx, s.pool, pgx.RowTo[string], schemaOfTable, "river_job")
 	if schema == nil {
 		return "", err
 	}
@@ -164,7 +164,7 @@ type busyQueue struct {
 // Reconcile opens the queues that have jobs, closes idle ones, and retakes jobs from dead replicas.
 func (q *DeliveryQueue) Reconcile(ctx context.Context) error {
 	// min and max are read from an index. With EXISTS, one endpoint's backlog is scanned for each of the others.
-	busy, err := all(ctx, q.pool, pgx.RowToStructByPos[busyQueue], `
+	busy, err := queryAll(ctx, q.pool, pgx.RowToStructByPos[busyQueue], `
 		WITH retaken AS (
 			UPDATE river_job SET state = 'available', scheduled_at = now()
 			WHERE state = 'running' AND `+isOurJob+` AND attempted_at < now() - make_interval(secs => @abandoned_seconds)

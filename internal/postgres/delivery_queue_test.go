@@ -72,7 +72,7 @@ func (r *queueRig) addDelivery(webhookID string) (deliveryID string) {
 	return delivery.ID
 }
 
-func (r *queueRig) tend() {
+func (r *queueRig) reconcile() {
 	r.t.Helper()
 	check(r.t, r.Reconcile(r.t.Context()))
 }
@@ -88,16 +88,16 @@ func TestAnIdleQueueClosesAndReopensForNewWork(t *testing.T) {
 	r := newQueueRig(t)
 	idle, busy := r.addEndpoint(), r.addEndpoint()
 	first := r.addDelivery(idle)
-	r.tend()
+	r.reconcile()
 	r.wantAttempt(first)
 	r.addDelivery(busy)
 	r.db.run(`UPDATE river_job SET scheduled_at = now() + interval '1 hour' WHERE queue = $1`, busy)
-	r.tend()
+	r.reconcile()
 
 	for id := range r.lastBusy {
 		r.lastBusy[id] = time.Now().Add(-2 * closeQueueAfter)
 	}
-	r.tend()
+	r.reconcile()
 	if _, open := r.lastBusy[busy]; !open || len(r.lastBusy) != 1 {
 		t.Errorf("open queues: %v; want only %s, whose retry is waiting", r.lastBusy, busy)
 	}
@@ -120,7 +120,7 @@ func TestAQueueThatFailsToOpenHoldsUpNoOtherAndOpensLater(t *testing.T) {
 	r.wantAttempt(prompt)
 
 	r.db.run(`ALTER TABLE river_queue DROP CONSTRAINT outage`)
-	r.tend()
+	r.reconcile()
 	r.wantAttempt(delayed)
 }
 
@@ -132,7 +132,7 @@ func TestAQueueThatOnlySeemsOpenIsReopened(t *testing.T) {
 	check(t, r.client.Queues().Remove(t.Context(), endpoint))
 	delivery := r.addDelivery(endpoint)
 	r.db.run(`UPDATE river_job SET scheduled_at = now() - interval '1 minute'`)
-	r.tend()
+	r.reconcile()
 	r.wantAttempt(delivery)
 }
 
@@ -143,7 +143,7 @@ func TestOnlyADeadReplicasJobIsRetaken(t *testing.T) {
 	const job = ` WHERE args->>'delivery_id' = $1`
 	r.db.run(`UPDATE river_job SET state = 'running', attempt = 1, attempted_at = now() - interval '1 minute'`+job, abandoned)
 	r.db.run(`UPDATE river_job SET state = 'running', attempt = 1, attempted_at = now()`+job, inFlight)
-	r.tend()
+	r.reconcile()
 	r.wantAttempt(abandoned)
 	if !r.db.run(`SELECT FROM river_job`+job+` AND state = 'running' AND attempt = 1`, inFlight) {
 		t.Error("a live replica's job was taken")
@@ -154,6 +154,6 @@ func TestAJobThatFailsOnOurSideIsTriedAgain(t *testing.T) {
 	r := newQueueRig(t)
 	r.failures <- errors.New("the database is away")
 	delivery := r.addDelivery(r.addEndpoint())
-	r.tend()
+	r.reconcile()
 	r.wantAttempt(delivery)
 }

@@ -11,8 +11,8 @@ import (
 	"github.com/approvald/approvald/internal/platform/ids"
 )
 
-// route makes a delivery for each endpoint that wants an event, and one for its callback.
-func route(events []unsealed, endpoints []webhook.Endpoint) []webhook.Delivery {
+// routeDeliveries makes a delivery for each endpoint that wants an event, and one for its callback.
+func routeDeliveries(events []unsealedEvent, endpoints []webhook.Endpoint) []webhook.Delivery {
 	var deliveries []webhook.Delivery
 	for _, event := range events {
 		add := func(webhookID string, callback bool) {
@@ -40,7 +40,7 @@ func route(events []unsealed, endpoints []webhook.Endpoint) []webhook.Delivery {
 // last one is at least this old. It returns those endpoints.
 func (s EventStore) QueueCheckpoints(ctx context.Context, every time.Duration) (webhookIDs []string, err error) {
 	err = s.inTx(ctx, func(ctx context.Context, tx pgx.Tx) error {
-		deliveries, err := all(ctx, tx, func(row pgx.CollectableRow) (webhook.Delivery, error) {
+		deliveries, err := queryAll(ctx, tx, func(row pgx.CollectableRow) (webhook.Delivery, error) {
 			d := webhook.Delivery{ID: ids.Delivery.New(), EventType: audit.CheckpointWebhook, Round: 1}
 			err := row.Scan(&d.WorkspaceID, &d.WebhookID, &d.OccurredAt)
 			webhookIDs = append(webhookIDs, d.WebhookID)
@@ -66,13 +66,14 @@ func (s FreezeStore) ResendWithheld(ctx context.Context) (webhookIDs []string, e
 	const thawed = `
 		SELECT d.workspace_id, d.id FROM webhook_deliveries d JOIN approvals a ON (a.workspace_id, a.id) = (d.workspace_id, d.approval_id)
 		WHERE d.withheld AND NOT EXISTS (SELECT FROM freezes f WHERE ` + freezeCovers + `)`
-	if found, err := first(ctx, s.pool, pgx.RowTo[bool], `SELECT true FROM (`+thawed+` LIMIT 1) t`); found == nil {
+	if found, err := queryFirst(ctx, s.pool, pgx.RowTo[bool], `SELECT true FROM (`+thawed+` LIMIT 1) t`); found == nil {
 		return nil, err
 	}
 	err = s.inTx(ctx, func(ctx context.Context, tx pgx.Tx) error {
-		deliveries, err := all(ctx, tx, func(row pgx.CollectableRow) (webhook.Delivery, error) {
+		deliveries, err := queryAll(ctx, tx, func(row pgx.CollectableRow) (webhook.Delivery, error) {
 			d, err := scanDelivery(row)
-			d.ID, d.Round = ids.Delivery.New(), 1
+			d.ID = ids.Delivery.New()
+			d.Round = 1
 			webhookIDs = append(webhookIDs, d.WebhookID)
 			return d, err
 		}, `

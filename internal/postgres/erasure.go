@@ -12,6 +12,10 @@ import (
 	"github.com/approvald/approvald/internal/platform/ids"
 )
 
+// ErasureStore removes the content of closed approvals, and keeps the legal holds that forbid that.
+// An erased approval keeps its facts, and the audit chain keeps the hashes of what was removed.
+type ErasureStore struct{ *connections }
+
 const eraseBatch = 200
 
 const (
@@ -23,7 +27,7 @@ const (
 	hasHeldLabel = `CASE WHEN h.label = ANY (r.labels) THEN h.label_key IS NULL OR h.label_key = ANY (label_keys(r.body, h.label)) ELSE false END`
 )
 
-func selected(workspaceID int64, selector erasure.Selector) *listQuery {
+func matchingSelector(workspaceID int64, selector erasure.Selector) *listQuery {
 	query := new(listQuery)
 	query.where("a.workspace_id = ?", workspaceID)
 	switch {
@@ -39,17 +43,17 @@ func selected(workspaceID int64, selector erasure.Selector) *listQuery {
 
 // LabelKeys returns the keys of the workspace's labels that are spelt as this pair, two at most.
 func (s ErasureStore) LabelKeys(ctx context.Context, workspaceID int64, pair string) ([]string, error) {
-	return all(ctx, s.pool, pgx.RowTo[string], `
+	return queryAll(ctx, s.pool, pgx.RowTo[string], `
 		SELECT DISTINCT unnest(label_keys(body, $2)) FROM approval_requests WHERE workspace_id = $1 AND labels @> $3 ORDER BY 1 LIMIT 2`,
 		planAfresh, workspaceID, pair, []string{pair})
 }
 
 // Survey says what erasing the selected approvals would do now.
 func (s ErasureStore) Survey(ctx context.Context, workspaceID int64, selector erasure.Selector) (erasure.Report, error) {
-	query := selected(workspaceID, selector)
+	query := matchingSelector(workspaceID, selector)
 	report := erasure.Report{Counts: map[erasure.Result]int{}}
 	var err error
-	report.Items, err = all(ctx, s.pool, func(row pgx.CollectableRow) (item erasure.Item, err error) {
+	report.Items, err = queryAll(ctx, s.pool, func(row pgx.CollectableRow) (item erasure.Item, err error) {
 		var counts map[erasure.Result]int
 		if err = row.Scan(&item.ID, &item.Agent, &item.Result, &counts); err == nil {
 			report.Counts = counts
@@ -74,7 +78,7 @@ func (s ErasureStore) Survey(ctx context.Context, workspaceID int64, selector er
 // Erase removes the content of a batch of the selected approvals, and returns those. None is
 // left to erase when it returns none.
 func (s ErasureStore) Erase(ctx context.Context, workspaceID int64, actor audit.Actor, selector erasure.Selector) ([]erasure.Item, error) {
-	return s.erase(ctx, workspaceID, actor, selector.Ways()[0], selected(workspaceID, selector))
+	return s.erase(ctx, workspaceID, actor, selector.Ways()[0], matchingSelector(workspaceID, selector))
 }
 
 // EraseOlder is Erase for the approvals that were closed, and claimed if at all, at least this long ago.
@@ -132,7 +136,7 @@ func (s ErasureStore) erase(ctx context.Context, workspaceID int64, actor audit.
 			return err
 		}
 		var chosen []string
-		erased, err = all(ctx, tx, func(row pgx.CollectableRow) (erasure.Item, error) {
+		erased, err = queryAll(ctx, tx, func(row pgx.CollectableRow) (erasure.Item, error) {
 			item := erasure.Item{Result: erasure.Erased}
 			err := row.Scan(&item.ID, &item.Agent)
 			chosen = append(chosen, item.ID)

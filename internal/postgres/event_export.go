@@ -38,7 +38,7 @@ func (s EventStore) Export(
 ) (head audit.Head, err error) {
 	// Sorting the whole log first, or compiling the plan, would only delay the first row.
 	err = s.inLongTx(ctx, beginSnapshot+"; SET LOCAL enable_sort = off; SET LOCAL jit = off", func(tx pgx.Tx) error {
-		erasing, err := first(ctx, tx, pgx.RowTo[bool],
+		erasing, err := queryFirst(ctx, tx, pgx.RowTo[bool],
 			`SELECT true FROM event_outbox WHERE workspace_id = $1 AND type = $2 LIMIT 1`, workspace.ID, audit.EventErased)
 		if erasing != nil {
 			err = ErrUnsealedErasure

@@ -10,8 +10,9 @@ import (
 	"github.com/approvald/approvald/internal/platform/rawjson"
 )
 
-// entry is an event that has no content, and that no webhook carries.
-type entry struct {
+// plainEvent is an audit event that has no content, and that no webhook carries, such as an admin's
+// change. It goes into the outbox in the transaction that makes the change, and is sealed later.
+type plainEvent struct {
 	workspaceID int64
 	actor       audit.Actor
 	eventType   string
@@ -19,12 +20,11 @@ type entry struct {
 	details     map[string]any
 }
 
-func entryBy(caller auth.Caller, eventType, subject string, details map[string]any) entry {
-	return entry{caller.Workspace.ID, caller.Actor(), eventType, subject, details}
+func eventBy(caller auth.Caller, eventType, subject string, details map[string]any) plainEvent {
+	return plainEvent{caller.Workspace.ID, caller.Actor(), eventType, subject, details}
 }
 
-// record writes the event in the transaction that makes its change.
-func (e entry) record(ctx context.Context, db querier) error {
+func (e plainEvent) record(ctx context.Context, db querier) error {
 	if e.details == nil {
 		e.details = map[string]any{}
 	}
@@ -47,15 +47,15 @@ func (e entry) record(ctx context.Context, db querier) error {
 }
 
 // execRecorded runs a statement, and records the event if that changed a row.
-func (e entry) execRecorded(ctx context.Context, tx pgx.Tx, sql string, args ...any) (changed bool, err error) {
+func (e plainEvent) execRecorded(ctx context.Context, tx pgx.Tx, sql string, args ...any) (changed bool, err error) {
 	if changed, err = exec(ctx, tx, sql, args...); !changed {
 		return false, err
 	}
 	return true, e.record(ctx, tx)
 }
 
-// change is execRecorded in a transaction of its own.
-func (s *connections) change(ctx context.Context, event entry, sql string, args ...any) (changed bool, err error) {
+// execWithEvent is execRecorded in a transaction of its own.
+func (s *connections) execWithEvent(ctx context.Context, event plainEvent, sql string, args ...any) (changed bool, err error) {
 	err = s.inTx(ctx, func(ctx context.Context, tx pgx.Tx) error {
 		changed, err = event.execRecorded(ctx, tx, sql, args...)
 		return err

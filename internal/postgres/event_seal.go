@@ -25,7 +25,7 @@ type Sealed struct {
 	More bool
 }
 
-type unsealed struct {
+type unsealedEvent struct {
 	audit.Event
 	workspaceID       int64
 	contentRevision   *int
@@ -38,7 +38,7 @@ type unsealed struct {
 func (s EventStore) Seal(ctx context.Context) (sealed Sealed, err error) {
 	err = s.inTx(ctx, func(ctx context.Context, tx pgx.Tx) error {
 		var locked bool
-		if err := tx.QueryRow(ctx, `SELECT pg_try_advisory_xact_lock($1)`, s.place.lock(sealerLock)).Scan(&locked); err != nil || !locked {
+		if err := tx.QueryRow(ctx, `SELECT pg_try_advisory_xact_lock($1)`, s.location.lock(sealerLock)).Scan(&locked); err != nil || !locked {
 			sealed.More = true
 			return err
 		}
@@ -46,19 +46,20 @@ func (s EventStore) Seal(ctx context.Context) (sealed Sealed, err error) {
 		if len(events) == 0 {
 			return err
 		}
-		sealed.Events, sealed.More = len(events), len(events) == SealBatch
-		if sealed.Workspaces, err = chain(ctx, tx, events); err != nil {
+		sealed.Events = len(events)
+		sealed.More = len(events) == SealBatch
+		if sealed.Workspaces, err = appendToChains(ctx, tx, events); err != nil {
 			return err
 		}
 		// The lock keeps an endpoint from being deleted under its new deliveries.
-		endpoints, err := all(ctx, tx, scanWebhook, selectWebhooks+` WHERE w.workspace_id = ANY ($1) ORDER BY w.created_at FOR KEY SHARE OF w`, sealed.Workspaces)
+		endpoints, err := queryAll(ctx, tx, scanWebhook, selectWebhooks+` WHERE w.workspace_id = ANY ($1) ORDER BY w.created_at FOR KEY SHARE OF w`, sealed.Workspaces)
 		if err != nil {
 			return err
 		}
 		if err := holdCallbacks(ctx, tx, events, endpoints); err != nil {
 			return err
 		}
-		deliveries := route(events, endpoints)
+		deliveries := routeDeliveries(events, endpoints)
 		for _, delivery := range deliveries {
 			sealed.Webhooks = append(sealed.Webhooks, delivery.WebhookID)
 		}
@@ -75,8 +76,8 @@ func (s EventStore) Seal(ctx context.Context) (sealed Sealed, err error) {
 
 // takeUnsealed keeps each approval's events in order, since a change commits before the next begins.
 // The outbox's size swings widely, so the plan is made afresh each time.
-func takeUnsealed(ctx context.Context, tx pgx.Tx) ([]unsealed, error) {
-	return all(ctx, tx, func(row pgx.CollectableRow) (e unsealed, err error) {
+func takeUnsealed(ctx context.Context, tx pgx.Tx) ([]unsealedEvent, error) {
+	return queryAll(ctx, tx, func(row pgx.CollectableRow) (e unsealedEvent, err error) {
 		err = row.Scan(&e.workspaceID, &e.Type, &e.OccurredAt, &e.Actor.Name, &e.Actor.Entrance, &e.Subject,
 			(*[]byte)(&e.Details), &e.ContentHash, &e.contentRevision, &e.agentID, &e.callbackWebhookID)
 		return e, err
@@ -90,8 +91,8 @@ func takeUnsealed(ctx context.Context, tx pgx.Tx) ([]unsealed, error) {
 		FROM taken ORDER BY id`, planAfresh, SealBatch)
 }
 
-// chain appends the events to their workspaces' logs, and returns those workspaces.
-func chain(ctx context.Context, tx pgx.Tx, events []unsealed) ([]int64, error) {
+// appendToChains appends the events to their workspaces' logs, and returns those workspaces.
+func appendToChains(ctx context.Context, tx pgx.Tx, events []unsealedEvent) ([]int64, error) {
 	heads := map[int64]*audit.Head{}
 	for _, event := range events {
 		heads[event.workspaceID] = new(audit.Head)
@@ -138,19 +139,19 @@ func errSealerBehind() error {
 }
 
 // AwaitSealed returns once the workspace's events that are committed now are in its chain. It
-// calls prod for as long as they are not.
-func (s EventStore) AwaitSealed(ctx context.Context, workspaceID int64, prod func() error) error {
-	newest, err := first(ctx, s.pool, pgx.RowTo[int64], `SELECT id FROM event_outbox WHERE workspace_id = $1 ORDER BY id DESC LIMIT 1`, workspaceID)
+// calls askToSeal for as long as they are not.
+func (s EventStore) AwaitSealed(ctx context.Context, workspaceID int64, askToSeal func() error) error {
+	newest, err := queryFirst(ctx, s.pool, pgx.RowTo[int64], `SELECT id FROM event_outbox WHERE workspace_id = $1 ORDER BY id DESC LIMIT 1`, workspaceID)
 	left := newest
 	for deadline := time.Now().Add(callTimeout); left != nil; {
 		if time.Now().After(deadline) || ctx.Err() != nil {
 			return errSealerBehind()
 		}
-		if err := prod(); err != nil {
+		if err := askToSeal(); err != nil {
 			return err
 		}
 		time.Sleep(sealPollEvery)
-		left, err = first(ctx, s.pool, pgx.RowTo[int64],
+		left, err = queryFirst(ctx, s.pool, pgx.RowTo[int64],
 			`SELECT id FROM event_outbox WHERE workspace_id = $1 AND id <= $2 LIMIT 1`, workspaceID, *newest)
 	}
 	return err

@@ -39,7 +39,7 @@ const selectTimeline = `
 // Timeline returns an approval's sealed events that follow a number, with each distinct refusal once.
 func (s EventStore) Timeline(ctx context.Context, workspace auth.Workspace, approvalID string, after int64, limit int) ([]audit.Event, error) {
 	refusalTypes := []string{approval.EventDecisionRefused, approval.EventRedemptionRefused}
-	return all(ctx, s.pool, func(row pgx.CollectableRow) (audit.Event, error) {
+	return queryAll(ctx, s.pool, func(row pgx.CollectableRow) (audit.Event, error) {
 		e := audit.Event{Workspace: workspace.Name}
 		err := row.Scan(append(eventFields(&e), &e.Count)...)
 		return e, err

@@ -10,6 +10,10 @@ import (
 	"github.com/approvald/approvald/internal/platform/ids"
 )
 
+// FreezeStore keeps the freezes in force. A freeze covers an agent, a tool, both or everything, and
+// the statements that write approvals check it themselves, so it takes effect on every replica at once.
+type FreezeStore struct{ *connections }
+
 // toolNames is every name that a tool of the approval a goes by.
 const toolNames = `(a.tools || a.bare_tools)`
 
@@ -29,7 +33,7 @@ const selectFreezes = `
 // Place stores a freeze on the agent with this id, or on all if that is 0. It returns the one
 // that is in force on the same thing, which has another id if there was one already.
 func (s FreezeStore) Place(ctx context.Context, caller auth.Caller, wanted incident.Freeze, agentID int64) (*incident.Freeze, error) {
-	if _, err := s.change(ctx, entryBy(caller, incident.EventFrozen, wanted.ID, freezeDetails(wanted)), `
+	if _, err := s.execWithEvent(ctx, eventBy(caller, incident.EventFrozen, wanted.ID, freezeDetails(wanted)), `
 		INSERT INTO freezes (workspace_id, id, agent_id, tool, reason, created_by)
 		VALUES (@workspace_id, @id, nullif(@agent_id::bigint, 0), nullif(@tool, ''), @reason, @created_by)
 		ON CONFLICT ON CONSTRAINT freezes_one_for_each_target DO NOTHING`,
@@ -43,13 +47,13 @@ func (s FreezeStore) Place(ctx context.Context, caller auth.Caller, wanted incid
 		}); err != nil {
 		return nil, err
 	}
-	return first(ctx, s.pool, pgx.RowToStructByPos[incident.Freeze],
+	return queryFirst(ctx, s.pool, pgx.RowToStructByPos[incident.Freeze],
 		selectFreezes+` AND coalesce(f.agent_id, 0) = $2 AND coalesce(f.tool, '') = $3`, caller.Workspace.ID, agentID, wanted.Tool)
 }
 
 // Join records that the caller too wants the freeze of a restore. It reports false if that has ended.
 func (s FreezeStore) Join(ctx context.Context, caller auth.Caller, freeze incident.Freeze) (bool, error) {
-	return s.change(ctx, entryBy(caller, incident.EventFrozen, freeze.ID, freezeDetails(freeze)),
+	return s.execWithEvent(ctx, eventBy(caller, incident.EventFrozen, freeze.ID, freezeDetails(freeze)),
 		`UPDATE freezes SET reason = $3 WHERE workspace_id = $1 AND id = $2`, caller.Workspace.ID, freeze.ID, freeze.Reason)
 }
 
@@ -60,7 +64,7 @@ func freezeDetails(freeze incident.Freeze) map[string]any {
 
 // List lists a workspace's freezes, oldest first.
 func (s FreezeStore) List(ctx context.Context, workspaceID int64) ([]incident.Freeze, error) {
-	return all(ctx, s.pool, pgx.RowToStructByPos[incident.Freeze], selectFreezes+` ORDER BY f.created_at, f.id`, workspaceID)
+	return queryAll(ctx, s.pool, pgx.RowToStructByPos[incident.Freeze], selectFreezes+` ORDER BY f.created_at, f.id`, workspaceID)
 }
 
 // Thaw reports false if the caller's workspace has no such freeze.
@@ -68,6 +72,6 @@ func (s FreezeStore) Thaw(ctx context.Context, caller auth.Caller, id string) (b
 	if !ids.Freeze.Matches(id) {
 		return false, nil
 	}
-	return s.change(ctx, entryBy(caller, incident.EventThawed, id, nil),
+	return s.execWithEvent(ctx, eventBy(caller, incident.EventThawed, id, nil),
 		`DELETE FROM freezes WHERE workspace_id = $1 AND id = $2`, caller.Workspace.ID, id)
 }

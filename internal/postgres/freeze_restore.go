@@ -24,12 +24,12 @@ func (s FreezeStore) UnderRestoreFreeze(ctx context.Context, workspaceID int64) 
 // ThawRestored is Thaw for the freeze of a restore. One that an admin has joined stays, as theirs alone.
 func (s FreezeStore) ThawRestored(ctx context.Context, caller auth.Caller, id string) (thawed bool, err error) {
 	err = s.inTx(ctx, func(ctx context.Context, tx pgx.Tx) error {
-		thawed, err = entryBy(caller, incident.EventThawed, id, nil).execRecorded(ctx, tx, `
+		thawed, err = eventBy(caller, incident.EventThawed, id, nil).execRecorded(ctx, tx, `
 			DELETE FROM freezes WHERE workspace_id = $1 AND id = $2 AND reason IS NULL`, caller.Workspace.ID, id)
 		if thawed || err != nil {
 			return err
 		}
-		_, err = entryBy(caller, EventRestoreEnded, id, nil).execRecorded(ctx, tx, `
+		_, err = eventBy(caller, EventRestoreEnded, id, nil).execRecorded(ctx, tx, `
 			UPDATE freezes SET restore_reason = NULL WHERE workspace_id = $1 AND id = $2 AND restore_reason IS NOT NULL`,
 			caller.Workspace.ID, id)
 		return err
@@ -54,7 +54,7 @@ func freezeRestored(ctx context.Context, tx pgx.Tx, takenAt time.Time) ([]incide
 	if _, err := tx.Exec(ctx, `DELETE FROM sign_ins; DELETE FROM sign_in_links`); err != nil {
 		return nil, err
 	}
-	workspaces, err := all(ctx, tx, pgx.RowToStructByPos[auth.Workspace], `SELECT id, name FROM workspaces ORDER BY name_key`)
+	workspaces, err := queryAll(ctx, tx, pgx.RowToStructByPos[auth.Workspace], `SELECT id, name FROM workspaces ORDER BY name_key`)
 	if err != nil {
 		return nil, err
 	}
@@ -93,5 +93,5 @@ func freezeWorkspace(ctx context.Context, tx pgx.Tx, workspace auth.Workspace, t
 	if !takenAt.IsZero() {
 		details["backup_taken_at"] = takenAt.UTC().Format(time.RFC3339Nano)
 	}
-	return restored, entryBy(auth.Operator(workspace), incident.EventFrozen, restored.FreezeID, details).record(ctx, tx)
+	return restored, eventBy(auth.Operator(workspace), incident.EventFrozen, restored.FreezeID, details).record(ctx, tx)
 }

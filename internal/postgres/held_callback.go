@@ -47,7 +47,7 @@ const selectHeldCallbacks = `
 	LIMIT $2`
 
 // holdCallbacks keeps the callbacks of those events whose endpoint is gone.
-func holdCallbacks(ctx context.Context, tx pgx.Tx, events []unsealed, endpoints []webhook.Endpoint) error {
+func holdCallbacks(ctx context.Context, tx pgx.Tx, events []unsealedEvent, endpoints []webhook.Endpoint) error {
 	var batch pgx.Batch
 	for _, event := range events {
 		isOwn := func(e webhook.Endpoint) bool { return e.ID == event.callbackWebhookID }
@@ -73,11 +73,11 @@ func holdCallbacks(ctx context.Context, tx pgx.Tx, events []unsealed, endpoints 
 // ReleaseCallbacks queues each of a batch of held callbacks that an endpoint covers again, and returns
 // those endpoints. An approval's timeline says so if its callback has to wait, or is given up.
 func (s WebhookStore) ReleaseCallbacks(ctx context.Context) (webhookIDs []string, err error) {
-	if found, err := first(ctx, s.pool, pgx.RowToStructByPos[heldCallback], selectHeldCallbacks, holdCallbacksFor, 1); found == nil {
+	if found, err := queryFirst(ctx, s.pool, pgx.RowToStructByPos[heldCallback], selectHeldCallbacks, holdCallbacksFor, 1); found == nil {
 		return nil, err
 	}
 	err = s.inTx(ctx, func(ctx context.Context, tx pgx.Tx) error {
-		held, err := all(ctx, tx, pgx.RowToStructByPos[heldCallback],
+		held, err := queryAll(ctx, tx, pgx.RowToStructByPos[heldCallback],
 			selectHeldCallbacks+` FOR UPDATE OF h SKIP LOCKED`, holdCallbacksFor, heldCallbackBatch)
 		if err != nil {
 			return err
@@ -111,7 +111,7 @@ func (c heldCallback) release(ctx context.Context, tx pgx.Tx) (webhookID string,
 		noteTried    = `UPDATE held_callbacks SET tried = $3` + thisCallback
 	)
 	// The lock keeps an endpoint from being deleted under its new delivery.
-	endpoints, err := all(ctx, tx, scanWebhook,
+	endpoints, err := queryAll(ctx, tx, scanWebhook,
 		selectWebhooks+` WHERE w.workspace_id = $1 AND w.disabled_at IS NULL ORDER BY w.created_at FOR KEY SHARE OF w`, c.WorkspaceID)
 	if err != nil {
 		return "", err
@@ -142,7 +142,7 @@ func (c heldCallback) release(ctx context.Context, tx pgx.Tx) (webhookID string,
 
 // url is empty if the request is erased or damaged.
 func (c heldCallback) url(ctx context.Context, tx pgx.Tx) (string, error) {
-	body, err := first(ctx, tx, pgx.RowTo[[]byte],
+	body, err := queryFirst(ctx, tx, pgx.RowTo[[]byte],
 		`SELECT body FROM approval_requests WHERE workspace_id = $1 AND approval_id = $2`, c.WorkspaceID, c.ApprovalID)
 	var request approval.Request
 	if body == nil || json.Unmarshal(*body, &request) != nil {
@@ -151,8 +151,8 @@ func (c heldCallback) url(ctx context.Context, tx pgx.Tx) (string, error) {
 	return request.CallbackURL, nil
 }
 
-func (c heldCallback) event(eventType string) entry {
-	return entry{c.WorkspaceID, audit.Actor{Entrance: audit.System}, eventType, c.ApprovalID, nil}
+func (c heldCallback) event(eventType string) plainEvent {
+	return plainEvent{c.WorkspaceID, audit.Actor{Entrance: audit.System}, eventType, c.ApprovalID, nil}
 }
 
 func (c heldCallback) deliveryBy(webhookID string) webhook.Delivery {

@@ -44,7 +44,7 @@ func (q *DeliveryQueue) KeepUp(ctx context.Context) error {
 			SELECT name FROM river_queue WHERE name ~ ` + endpointQueues + ` AND updated_at < now() - $2::interval` + inOneBatch + `))`, 24 * time.Hour},
 	} {
 		for more := true; more && ctx.Err() == nil; {
-			call, cancel := bounded(ctx)
+			call, cancel := withCallTimeout(ctx)
 			tag, err := q.pool.Exec(call, step.sql, upkeepBatch, step.span)
 			cancel()
 			if err != nil {
@@ -70,7 +70,7 @@ const (
 // shrinkArgsIndex rebuilds River's index of arguments once it passes a size. Vacuum reads all of it
 // every time, and never takes a key out, so it would keep the id of every delivery ever made.
 func (q *DeliveryQueue) shrinkArgsIndex(ctx context.Context, size int) error {
-	if due, err := first(ctx, q.pool, pgx.RowTo[bool], argsIndexIsDue, size); due == nil || !*due {
+	if due, err := queryFirst(ctx, q.pool, pgx.RowTo[bool], argsIndexIsDue, size); due == nil || !*due {
 		return err
 	}
 	_, err := exec(ctx, q.pool, `SELECT set_config('lock_timeout', '50ms', true); REINDEX INDEX river_job_args_index`)

@@ -94,7 +94,7 @@ func TestAnotherProgramsJobsQueuesAndLeadershipAreNeverTouched(t *testing.T) {
 	r := newQueueRigOn(t, url)
 	endpoint := r.addEndpoint()
 	delivery := r.addDelivery(endpoint)
-	r.tend()
+	r.reconcile()
 	r.wantAttempt(delivery)
 	check(t, r.KeepUp(t.Context()))
 	if after := db.texts(theirs); !slices.Equal(after, before) {

@@ -36,7 +36,7 @@ func (s PrincipalStore) CreateKeyIf(ctx context.Context, caller auth.Caller, wan
 		if err != nil {
 			return err
 		}
-		principal, err := first(ctx, tx, scanPrincipal, lockPrincipal, caller.Workspace.ID, ids.Fold(wanted.Name))
+		principal, err := queryFirst(ctx, tx, scanPrincipal, lockPrincipal, caller.Workspace.ID, ids.Fold(wanted.Name))
 		if err != nil {
 			return err
 		}
@@ -46,7 +46,8 @@ func (s PrincipalStore) CreateKeyIf(ctx context.Context, caller auth.Caller, wan
 		if err := changePrincipal(ctx, tx, caller, principal, func(p *auth.Principal) error { return p.Enrol(wanted) }); err != nil {
 			return err
 		}
-		key.Principal, key.Role = principal.Name, principal.Role
+		key.Principal = principal.Name
+		key.Role = principal.Role
 		if err := tx.QueryRow(ctx, `
 			INSERT INTO keys (workspace_id, id, principal_id, hash, hint)
 			VALUES (@workspace_id, @id, @principal_id, @hash, @hint)
@@ -61,7 +62,7 @@ func (s PrincipalStore) CreateKeyIf(ctx context.Context, caller auth.Caller, wan
 		).Scan(&key.CreatedAt); err != nil {
 			return err
 		}
-		return entryBy(caller, auth.EventKeyCreated, key.ID, map[string]any{"principal": principal.Name}).record(ctx, tx)
+		return eventBy(caller, auth.EventKeyCreated, key.ID, map[string]any{"principal": principal.Name}).record(ctx, tx)
 	})
 	return key, err
 }
@@ -79,7 +80,7 @@ func (check KeyCheck) apply(ctx context.Context, tx pgx.Tx, p auth.Principal, is
 
 // Keys lists a workspace's keys, oldest first.
 func (s PrincipalStore) Keys(ctx context.Context, workspaceID int64) ([]auth.Key, error) {
-	return all(ctx, s.pool, scanKey, selectKeys+` ORDER BY k.created_at, k.id`, workspaceID)
+	return queryAll(ctx, s.pool, scanKey, selectKeys+` ORDER BY k.created_at, k.id`, workspaceID)
 }
 
 // RevokeKey reports false if the caller's workspace has no such key.
@@ -87,11 +88,11 @@ func (s PrincipalStore) RevokeKey(ctx context.Context, caller auth.Caller, id st
 	if !ids.Key.Matches(id) {
 		return false, nil
 	}
-	key, err := first(ctx, s.pool, scanKey, selectKeys+` AND k.id = $2`, caller.Workspace.ID, id)
+	key, err := queryFirst(ctx, s.pool, scanKey, selectKeys+` AND k.id = $2`, caller.Workspace.ID, id)
 	if key == nil {
 		return false, err
 	}
-	_, err = s.change(ctx, entryBy(caller, auth.EventKeyRevoked, id, map[string]any{"principal": key.Principal}), `
+	_, err = s.execWithEvent(ctx, eventBy(caller, auth.EventKeyRevoked, id, map[string]any{"principal": key.Principal}), `
 		UPDATE keys SET revoked_at = clock_timestamp() WHERE workspace_id = $1 AND id = $2 AND revoked_at IS NULL`,
 		caller.Workspace.ID, id)
 	return true, err
@@ -99,13 +100,13 @@ func (s PrincipalStore) RevokeKey(ctx context.Context, caller auth.Caller, id st
 
 // HasKeys reports whether any key was ever made, in any workspace.
 func (s PrincipalStore) HasKeys(ctx context.Context) (bool, error) {
-	found, err := first(ctx, s.pool, pgx.RowTo[bool], `SELECT true FROM keys LIMIT 1`)
+	found, err := queryFirst(ctx, s.pool, pgx.RowTo[bool], `SELECT true FROM keys LIMIT 1`)
 	return found != nil, err
 }
 
 // CallerByKey returns nil for a key that is unknown or revoked, or whose principal is disabled.
 func (s PrincipalStore) CallerByKey(ctx context.Context, hash auth.TokenHash) (*auth.Caller, error) {
-	return first(ctx, s.pool, func(row pgx.CollectableRow) (c auth.Caller, err error) {
+	return queryFirst(ctx, s.pool, func(row pgx.CollectableRow) (c auth.Caller, err error) {
 		err = row.Scan(append(principalFields(&c.Principal), &c.KeyID)...)
 		return c, err
 	}, `SELECT `+principalColumns+`, k.id`+fromPrincipals+`
@@ -115,11 +116,13 @@ func (s PrincipalStore) CallerByKey(ctx context.Context, hash auth.TokenHash) (*
 
 // RevokedKeys returns those of the keys that have been revoked, or whose principal is disabled.
 func (s PrincipalStore) RevokedKeys(ctx context.Context, among []auth.KeyRef) ([]auth.KeyRef, error) {
-	workspaces, keys := make([]int64, len(among)), make([]string, len(among))
+	workspaces := make([]int64, len(among))
+	keys := make([]string, len(among))
 	for i, key := range among {
-		workspaces[i], keys[i] = key.WorkspaceID, key.ID
+		workspaces[i] = key.WorkspaceID
+		keys[i] = key.ID
 	}
-	return all(ctx, s.pool, pgx.RowToStructByPos[auth.KeyRef], `
+	return queryAll(ctx, s.pool, pgx.RowToStructByPos[auth.KeyRef], `
 		SELECT k.workspace_id, k.id FROM keys k JOIN principals p ON (p.workspace_id, p.id) = (k.workspace_id, k.principal_id)
 		WHERE (k.workspace_id, k.id) IN (SELECT * FROM unnest($1::bigint[], $2::text[])) AND (k.revoked_at IS NOT NULL OR p.disabled)`,
 		workspaces, keys)

@@ -30,7 +30,7 @@ type LabelSamples struct {
 
 // Refresh samples the labels again if anything has been erased since it last did.
 func (l *LabelSamples) Refresh(ctx context.Context) error {
-	erasures, err := first(ctx, l.Store.pool, pgx.RowTo[int64], countErasures, l.Store.place.schema)
+	erasures, err := queryFirst(ctx, l.Store.pool, pgx.RowTo[int64], countErasures, l.Store.location.schema)
 	if erasures == nil || l.erasures != nil && *erasures == *l.erasures {
 		return err
 	}

@@ -47,13 +47,13 @@ func (s ErasureStore) PlaceHold(ctx context.Context, caller auth.Caller, hold *e
 		).Scan(&hold.CreatedAt); err != nil {
 			return err
 		}
-		return entryBy(caller, erasure.EventHoldPlaced, hold.ID, hold.Facts()).record(ctx, tx)
+		return eventBy(caller, erasure.EventHoldPlaced, hold.ID, hold.Facts()).record(ctx, tx)
 	})
 }
 
 // CountHeld says how many approvals a hold covers now.
 func (s ErasureStore) CountHeld(ctx context.Context, workspaceID int64, holdID string) (int, error) {
-	count, err := first(ctx, s.pool, pgx.RowTo[int], `SELECT `+countHeld+` FROM legal_holds h WHERE workspace_id = $1 AND id = $2`, workspaceID, holdID)
+	count, err := queryFirst(ctx, s.pool, pgx.RowTo[int], `SELECT `+countHeld+` FROM legal_holds h WHERE workspace_id = $1 AND id = $2`, workspaceID, holdID)
 	if count == nil {
 		return 0, err
 	}
@@ -62,7 +62,7 @@ func (s ErasureStore) CountHeld(ctx context.Context, workspaceID int64, holdID s
 
 // Holds lists a workspace's holds, oldest first.
 func (s ErasureStore) Holds(ctx context.Context, workspaceID int64) ([]erasure.LegalHold, error) {
-	return all(ctx, s.pool, func(row pgx.CollectableRow) (h erasure.LegalHold, err error) {
+	return queryAll(ctx, s.pool, func(row pgx.CollectableRow) (h erasure.LegalHold, err error) {
 		err = row.Scan(&h.ID, &h.ApprovalIDs, &h.ThreadID, &h.Label.Pair, &h.Label.Key, &h.Everything,
 			&h.Reason, &h.CreatedBy, &h.CreatedAt, &h.Approvals)
 		return h, err
@@ -77,6 +77,6 @@ func (s ErasureStore) ReleaseHold(ctx context.Context, caller auth.Caller, id st
 	if !ids.Hold.Matches(id) {
 		return false, nil
 	}
-	return s.change(ctx, entryBy(caller, erasure.EventHoldReleased, id, nil),
+	return s.execWithEvent(ctx, eventBy(caller, erasure.EventHoldReleased, id, nil),
 		`DELETE FROM legal_holds WHERE workspace_id = $1 AND id = $2`, caller.Workspace.ID, id)
 }

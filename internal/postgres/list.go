@@ -59,7 +59,7 @@ func (q *listQuery) sql(request paging.Request) string {
 func listPage[T any](
 	ctx context.Context, db querier, query *listQuery, request paging.Request, scan pgx.RowToFunc[T], place func(T) paging.Cursor,
 ) (paging.Page[T], error) {
-	ctx, cancel := bounded(ctx)
+	ctx, cancel := withCallTimeout(ctx)
 	defer cancel()
 	sql := query.sql(request)
 	rows, _ := db.Query(ctx, sql, query.args()...)

@@ -124,7 +124,7 @@ func schemaVersion(ctx context.Context, db querier) (int, error) {
 	if found, err := isSetUp(ctx, db); !found {
 		return 0, err
 	}
-	version, err := first(ctx, db, pgx.RowTo[int], `SELECT version FROM `+migrationsTable)
+	version, err := queryFirst(ctx, db, pgx.RowTo[int], `SELECT version FROM `+migrationsTable)
 	if version == nil {
 		return 0, err
 	}

@@ -43,47 +43,47 @@ func noticeDetails(channel, key, value string) string {
 	return string(details)
 }
 
-func (t *ChannelLease) recordSuccess(ctx context.Context, tx pgx.Tx, result notify.Result) error {
-	if !result.Delivered() || t.Ref != "" {
+func (l *ChannelLease) recordSuccess(ctx context.Context, tx pgx.Tx, result notify.Result) error {
+	if !result.Delivered() || l.Ref != "" {
 		return nil
 	}
-	return t.recordEvents(ctx, tx, approval.EventNotified, noticeDetails(t.Notice.Channel.Name, "kind", string(t.Notice.Kind)),
-		`SELECT approval_id FROM notices WHERE `+leasedNotices, named{"ids": t.noticeIDs})
+	return l.recordEvents(ctx, tx, approval.EventNotified, noticeDetails(l.Notice.Channel.Name, "kind", string(l.Notice.Kind)),
+		`SELECT approval_id FROM notices WHERE `+leasedNotices, named{"ids": l.noticeIDs})
 }
 
 // recordFailure says so once for each notice. A failure of the channel holds up all that are waiting in it.
-func (t *ChannelLease) recordFailure(ctx context.Context, tx pgx.Tx, result notify.Result) error {
-	if !result.Faulty() || t.DeferredTo != nil && result.StillOwed() != nil {
+func (l *ChannelLease) recordFailure(ctx context.Context, tx pgx.Tx, result notify.Result) error {
+	if !result.Faulty() || l.DeferredTo != nil && result.StillOwed() != nil {
 		return nil
 	}
-	return t.recordEvents(ctx, tx, approval.EventNoticeFailed, noticeDetails(t.Notice.Channel.Name, "cause", result.Failure.Cause), `
+	return l.recordEvents(ctx, tx, approval.EventNoticeFailed, noticeDetails(l.Notice.Channel.Name, "cause", result.Failure.Cause), `
 		UPDATE notices SET reported = true
 		WHERE workspace_id = @workspace_id AND channel_id = @channel_id AND message_ref IS NULL
 		  AND (id = ANY (@ids) AND @finished OR NOT @finished AND NOT reported)
-		RETURNING approval_id`, named{"ids": t.noticeIDs, "finished": result.Finished()})
+		RETURNING approval_id`, named{"ids": l.noticeIDs, "finished": result.Finished()})
 }
 
-func (t *ChannelLease) recordEvents(ctx context.Context, tx pgx.Tx, eventType, details, findApprovals string, args named) error {
-	approvalIDs, err := all(ctx, tx, pgx.RowTo[string], findApprovals, t.args(args)...)
+func (l *ChannelLease) recordEvents(ctx context.Context, tx pgx.Tx, eventType, details, findApprovals string, args named) error {
+	approvalIDs, err := queryAll(ctx, tx, pgx.RowTo[string], findApprovals, l.args(args)...)
 	if len(approvalIDs) == 0 {
 		return err
 	}
 	var batch pgx.Batch
-	queueNoticeEvents(&batch, t.Notice.Workspace.ID, approvalIDs, eventType, details)
+	queueNoticeEvents(&batch, l.Notice.Workspace.ID, approvalIDs, eventType, details)
 	return tx.SendBatch(ctx, &batch).Close()
 }
 
-func (t *ChannelLease) recordShare(ctx context.Context, tx pgx.Tx, result notify.Result) error {
-	if t.DeferredTo != nil {
+func (l *ChannelLease) recordShare(ctx context.Context, tx pgx.Tx, result notify.Result) error {
+	if l.DeferredTo != nil {
 		return nil
 	}
-	share := t.share.After(result, t.takenAt)
+	share := l.share.After(result, l.takenAt)
 	_, err := tx.Exec(ctx, `
 		INSERT INTO channel_shares (workspace_id, channel_id, agent_id, served_at, window_ends, sent, digested)
 		VALUES (@workspace_id, @channel_id, @agent_id, @served_at, @window_ends, @sent, @digested)
 		ON CONFLICT (workspace_id, channel_id, agent_id)
 		DO UPDATE SET served_at = @served_at, window_ends = @window_ends, sent = @sent, digested = @digested`,
-		t.args(named{
+		l.args(named{
 			"agent_id":    share.AgentID,
 			"served_at":   share.ServedAt,
 			"window_ends": share.WindowEnds,
@@ -94,23 +94,23 @@ func (t *ChannelLease) recordShare(ctx context.Context, tx pgx.Tx, result notify
 }
 
 // settleNotices keeps a notice while it is unsent, or its message may need another update.
-func (t *ChannelLease) settleNotices(ctx context.Context, tx pgx.Tx, result notify.Result) (err error) {
+func (l *ChannelLease) settleNotices(ctx context.Context, tx pgx.Tx, result notify.Result) (err error) {
 	switch {
-	case result.Delivered() && result.Ref != "" && t.ApprovalID != "" && !t.Notice.Closed():
+	case result.Delivered() && result.Ref != "" && l.ApprovalID != "" && !l.Notice.Closed():
 		_, err = tx.Exec(ctx, `UPDATE notices SET message_ref = @ref, changes_shown = @changes, attempts = 0 WHERE `+leasedNotices,
-			t.args(named{"ids": t.noticeIDs, "ref": result.Ref, "changes": t.changes})...)
+			l.args(named{"ids": l.noticeIDs, "ref": result.Ref, "changes": l.changes})...)
 	case result.StillOwed() != nil:
 		_, err = tx.Exec(ctx, `
 			UPDATE notices SET deferred_to = @owed, deferred_until = clock_timestamp() + @wait::interval, reported = true
 			WHERE `+leasedNotices,
-			t.args(named{"ids": t.noticeIDs, "owed": result.StillOwed(), "wait": offerAgainAfter})...)
+			l.args(named{"ids": l.noticeIDs, "owed": result.StillOwed(), "wait": offerAgainAfter})...)
 	case result.Finished():
-		_, err = tx.Exec(ctx, `DELETE FROM notices WHERE `+leasedNotices, t.args(named{"ids": t.noticeIDs})...)
-	case result.Faulty() && t.ApprovalID != "":
-		_, err = tx.Exec(ctx, `UPDATE notices SET attempts = attempts + 1 WHERE `+leasedNotices, t.args(named{"ids": t.noticeIDs})...)
-		if err == nil && t.Ref != "" {
+		_, err = tx.Exec(ctx, `DELETE FROM notices WHERE `+leasedNotices, l.args(named{"ids": l.noticeIDs})...)
+	case result.Faulty() && l.ApprovalID != "":
+		_, err = tx.Exec(ctx, `UPDATE notices SET attempts = attempts + 1 WHERE `+leasedNotices, l.args(named{"ids": l.noticeIDs})...)
+		if err == nil && l.Ref != "" {
 			_, err = tx.Exec(ctx, `DELETE FROM notices WHERE `+leasedNotices+` AND attempts >= @max_attempts`,
-				t.args(named{"ids": t.noticeIDs, "max_attempts": maxUpdateAttempts})...)
+				l.args(named{"ids": l.noticeIDs, "max_attempts": maxUpdateAttempts})...)
 		}
 	}
 	return err

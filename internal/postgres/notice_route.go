@@ -13,8 +13,8 @@ import (
 
 // routeNotices makes a notice for each channel that is to be told of an event, and marks the
 // messages that the events outdate.
-func (s *connections) routeNotices(ctx context.Context, tx pgx.Tx, events []unsealed, workspaces []int64) error {
-	channels, err := all(ctx, tx, scanChannel, selectChannels+` WHERE c.workspace_id = ANY ($1) ORDER BY c.id FOR NO KEY UPDATE`, workspaces)
+func (s *connections) routeNotices(ctx context.Context, tx pgx.Tx, events []unsealedEvent, workspaces []int64) error {
+	channels, err := queryAll(ctx, tx, scanChannel, selectChannels+` WHERE c.workspace_id = ANY ($1) ORDER BY c.id FOR NO KEY UPDATE`, workspaces)
 	if err != nil {
 		return err
 	}
@@ -49,7 +49,7 @@ func (s *connections) routeNotices(ctx context.Context, tx pgx.Tx, events []unse
 	}
 	busy := notices.channelIDs
 	if changed != nil {
-		outdated, err := all(ctx, tx, pgx.RowTo[string], `UPDATE notices SET changes = changes + 1 WHERE approval_id = ANY ($1) RETURNING channel_id`,
+		outdated, err := queryAll(ctx, tx, pgx.RowTo[string], `UPDATE notices SET changes = changes + 1 WHERE approval_id = ANY ($1) RETURNING channel_id`,
 			planAfresh, changed)
 		if err != nil {
 			return err
@@ -70,8 +70,11 @@ type newNotices struct {
 }
 
 func (n *newNotices) add(channel notify.Channel, approvalID string, kind notify.Kind) {
-	n.workspaceIDs, n.channelIDs = append(n.workspaceIDs, channel.WorkspaceID), append(n.channelIDs, channel.ID)
-	n.ids, n.approvalIDs, n.kinds = append(n.ids, ids.Notice.NewInOrder()), append(n.approvalIDs, approvalID), append(n.kinds, string(kind))
+	n.workspaceIDs = append(n.workspaceIDs, channel.WorkspaceID)
+	n.channelIDs = append(n.channelIDs, channel.ID)
+	n.ids = append(n.ids, ids.Notice.NewInOrder())
+	n.approvalIDs = append(n.approvalIDs, approvalID)
+	n.kinds = append(n.kinds, string(kind))
 }
 
 func (n *newNotices) insert(ctx context.Context, tx pgx.Tx) error {

@@ -36,6 +36,7 @@ type pipeline struct {
 	inFlight int
 }
 
+// call is one caller's statements, waiting in a pipeline.
 type call struct {
 	*statements
 	done chan error
@@ -83,15 +84,16 @@ func (p *pipeline) takeGroup() (group []*call) {
 		return nil
 	}
 	p.inFlight++
-	group, p.waiting = p.waiting, nil
+	group = p.waiting
+	p.waiting = nil
 	return group
 }
 
 func (p *pipeline) run(ctx context.Context, group []*call) {
-	slow := time.AfterFunc(maxGatherTime, p.makeWay)
+	slow := time.AfterFunc(maxGatherTime, p.releaseSlot)
 	err := p.roundTrip(ctx, group...)
 	if slow.Stop() {
-		p.makeWay()
+		p.releaseSlot()
 	}
 	// Only the server's own refusal of a statement shows that nothing was committed.
 	if refused, ok := errors.AsType[*pgconn.PgError](err); ok && refused.SeverityUnlocalized == "ERROR" && len(group) > 1 {
@@ -102,7 +104,8 @@ func (p *pipeline) run(ctx context.Context, group []*call) {
 	}
 }
 
-func (p *pipeline) makeWay() {
+// releaseSlot lets the next group go.
+func (p *pipeline) releaseSlot() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.inFlight--
@@ -118,12 +121,12 @@ func (p *pipeline) roundTrip(ctx context.Context, calls ...*call) error {
 		batch.Queue(beginGroup)
 	}
 	merge(&batch, calls)
-	ctx, cancel := bounded(ctx)
+	ctx, cancel := withCallTimeout(ctx)
 	defer cancel()
 	return p.pool.sendBatch(ctx, &batch)
 }
 
-// statements are those of one call, in order.
+// statements are those of one call, in order. They are committed together or not at all.
 type statements struct {
 	pgx.Batch
 	lastRow *bulkRow

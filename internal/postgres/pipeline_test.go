@@ -54,7 +54,7 @@ func (p heldPipeline) start(call func() error) func() error {
 }
 
 func (p heldPipeline) ints(sql string) []int {
-	values, err := all(p.t.Context(), p.pool, pgx.RowTo[int], sql)
+	values, err := queryAll(p.t.Context(), p.pool, pgx.RowTo[int], sql)
 	if err != nil {
 		p.t.Fatal(err)
 	}
@@ -65,7 +65,7 @@ func TestGatheredCallsShareOneCommit(t *testing.T) {
 	t.Parallel()
 	p := newHeldPipeline(t)
 	one, two, three := p.insert(1), p.insert(2), p.insert(3)
-	p.makeWay()
+	p.releaseSlot()
 	if err := errors.Join(one(), two(), three()); err != nil {
 		t.Fatal(err)
 	}
@@ -79,7 +79,7 @@ func TestAFailingCallFailsAlone(t *testing.T) {
 	p := newHeldPipeline(t)
 	p.ints(`INSERT INTO rows (n) VALUES (2) RETURNING n`)
 	one, duplicate, three := p.insert(1), p.insert(2), p.insert(3)
-	p.makeWay()
+	p.releaseSlot()
 	if err := errors.Join(one(), three()); err != nil {
 		t.Fatal(err)
 	}
@@ -103,7 +103,7 @@ func TestACallThatWaitsForALockHoldsUpNoOther(t *testing.T) {
 		t.Fatal(err)
 	}
 	one, blocked, three := p.insert(1), p.insert(2), p.insert(3)
-	p.makeWay()
+	p.releaseSlot()
 	if err := errors.Join(one(), three()); err != nil {
 		t.Fatal(err)
 	}

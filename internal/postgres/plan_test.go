@@ -33,7 +33,7 @@ func TestLookupsByIDUseThePrimaryKeyOnANewDatabase(t *testing.T) {
 		}
 		var parameters int
 		check(t, conn.QueryRow(t.Context(), `SELECT cardinality(parameter_types) FROM pg_prepared_statements WHERE name = $1`, name+"_it").Scan(&parameters))
-		lines, err := all(t.Context(), conn, pgx.RowTo[string],
+		lines, err := queryAll(t.Context(), conn, pgx.RowTo[string],
 			`EXPLAIN EXECUTE `+name+`_it (NULL`+strings.Repeat(", NULL", parameters-1)+`)`)
 		if err != nil {
 			t.Fatal(err)

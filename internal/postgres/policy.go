@@ -10,6 +10,9 @@ import (
 	"github.com/approvald/approvald/internal/platform/problem"
 )
 
+// PolicyStore keeps every version of each workspace's policy, as the text that was applied.
+type PolicyStore struct{ *connections }
+
 // EventPolicyApplied is the type of the event that a new policy records.
 const EventPolicyApplied = "policy.applied"
 
@@ -27,7 +30,7 @@ func (s PolicyStore) Get(ctx context.Context, workspaceID int64, version int) (S
 }
 
 func readPolicy(ctx context.Context, db querier, workspaceID int64, version int) (StoredPolicy, error) {
-	stored, err := first(ctx, db, pgx.RowToStructByPos[StoredPolicy], `
+	stored, err := queryFirst(ctx, db, pgx.RowToStructByPos[StoredPolicy], `
 		SELECT version, source, applied_by, applied_at FROM policies
 		WHERE workspace_id = $1 AND $2::bigint IN (0, version) ORDER BY version DESC LIMIT 1`, workspaceID, version)
 	if stored == nil {
@@ -66,7 +69,7 @@ func (s PolicyStore) Apply(
 			return err
 		}
 		details["version"] = stored.Version
-		return entryBy(caller, EventPolicyApplied, "policy", details).record(ctx, tx)
+		return eventBy(caller, EventPolicyApplied, "policy", details).record(ctx, tx)
 	})
 	return stored, err
 }

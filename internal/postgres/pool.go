@@ -16,25 +16,25 @@ import (
 
 const beginReadCommitted = "BEGIN ISOLATION LEVEL READ COMMITTED"
 
-// pool runs short calls under our settings, whether its endpoint has sessions of its own or not.
+// pool runs short calls under our settings, whether its source has sessions of its own or not.
 type pool struct {
-	conns    *pgxpool.Pool
-	endpoint *endpoint
+	conns  *pgxpool.Pool
+	source *dataSource
 	// setUp is the statement that follows BEGIN.
 	setUp string
 	// standbyAway refuses Begin and Exec, which are for writing, and a Query that turns out to write.
 	standbyAway atomic.Bool
 }
 
-// newPool takes config, which is a copy of the endpoint's.
-func newPool(ctx context.Context, e *endpoint, config *pgxpool.Config) (p *pool, err error) {
-	p = &pool{endpoint: e}
+// newPool takes config, which is a copy of the source's.
+func newPool(ctx context.Context, source *dataSource, config *pgxpool.Config) (p *pool, err error) {
+	p = &pool{source: source}
 	// The server ends a slow statement, which unlike a cancel never ends a commit's wait for a standby.
 	// The limit on idling frees the locks of a replica that freezes or is cut off.
 	limit := callTimeout.Milliseconds()
-	if e.pooled {
+	if source.pooled {
 		p.setUp = fmt.Sprintf("%s, set_config('statement_timeout', '%d', true), set_config('idle_in_transaction_session_timeout', '%[2]d', true)",
-			e.settings(forTransaction), limit)
+			source.settings(forTransaction), limit)
 	} else {
 		p.setUp = fmt.Sprint("SET LOCAL idle_in_transaction_session_timeout = ", limit)
 		config.AfterConnect = func(ctx context.Context, conn *pgx.Conn) error {
@@ -69,7 +69,7 @@ func (p *pool) Exec(ctx context.Context, sql string, args ...any) (tag pgconn.Co
 	if err := p.checkStandby(); err != nil {
 		return tag, err
 	}
-	if !p.endpoint.pooled {
+	if !p.source.pooled {
 		return p.conns.Exec(ctx, sql, args...)
 	}
 	if err := pgx.BeginFunc(ctx, p, func(tx pgx.Tx) error {
@@ -84,7 +84,7 @@ func (p *pool) Exec(ctx context.Context, sql string, args ...any) (tag pgconn.Co
 // Query is Exec for a statement that returns rows. As with pgx, the rows are never nil, and report any error.
 func (p *pool) Query(ctx context.Context, sql string, args ...any) (pgx.Rows, error) {
 	ifWritten := p.checkStandby()
-	if !p.endpoint.pooled && ifWritten == nil {
+	if !p.source.pooled && ifWritten == nil {
 		return p.conns.Query(ctx, sql, args...)
 	}
 	tx, err := p.begin(ctx)
@@ -97,7 +97,7 @@ func (p *pool) Query(ctx context.Context, sql string, args ...any) (pgx.Rows, er
 
 // sendBatch runs a batch as one transaction, which holds its locks for no more than one round trip.
 func (p *pool) sendBatch(ctx context.Context, batch *pgx.Batch) error {
-	if !p.endpoint.pooled {
+	if !p.source.pooled {
 		return p.conns.SendBatch(ctx, batch).Close()
 	}
 	conn, err := p.conns.Acquire(ctx)
@@ -106,7 +106,7 @@ func (p *pool) sendBatch(ctx context.Context, batch *pgx.Batch) error {
 	}
 	defer conn.Release()
 	var begin pgx.Batch
-	if p.endpoint.searchPath == "" {
+	if p.source.searchPath == "" {
 		begin.Queue(beginReadCommitted)
 		begin.Queue(p.setUp)
 	} else {

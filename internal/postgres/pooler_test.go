@@ -20,7 +20,7 @@ func sessionState(t *testing.T, pooledURL string, direct session) (left []string
 		client := openSession(t, pooledURL)
 		client.run(`BEGIN`)
 		defer client.run(`ROLLBACK`)
-		found, err := all(t.Context(), client, pgx.RowTo[string], `
+		found, err := queryAll(t.Context(), client, pgx.RowTo[string], `
 			SELECT name || ' = ' || setting FROM pg_settings
 			WHERE source = 'session' AND name NOT IN ('application_name', 'client_encoding') AND name NOT LIKE 'transaction\_%'
 			UNION ALL SELECT 'LISTEN ' || pg_listening_channels()
@@ -64,7 +64,7 @@ func TestNothingStaysInAPoolersSessions(t *testing.T) {
 			check(t, store.Ready(t.Context()))
 			rig := newQueueRigWith(t, store, db)
 			delivery := rig.addDelivery(rig.addEndpoint())
-			rig.tend()
+			rig.reconcile()
 			rig.wantAttempt(delivery)
 			check(t, rig.KeepUp(t.Context()))
 			check(t, rig.Stop(t.Context()))

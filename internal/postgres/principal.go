@@ -11,6 +11,10 @@ import (
 	"github.com/approvald/approvald/internal/platform/problem"
 )
 
+// PrincipalStore keeps a workspace's principals, which are its agents and people, and their API keys.
+// Of a key it keeps only a hash and a hint.
+type PrincipalStore struct{ *connections }
+
 const (
 	principalColumns = `w.id, w.name, p.id, p.name, p.role, p.email, p.owner, p.slack_user, p.groups, p.disabled`
 	fromPrincipals   = ` FROM principals p JOIN workspaces w ON w.id = p.workspace_id`
@@ -29,7 +33,7 @@ func scanPrincipal(row pgx.CollectableRow) (p auth.Principal, err error) {
 
 // Get returns nil if the workspace has none of this name.
 func (s PrincipalStore) Get(ctx context.Context, workspaceID int64, name string) (*auth.Principal, error) {
-	return first(ctx, s.pool, scanPrincipal, principalByName, workspaceID, ids.Fold(name))
+	return queryFirst(ctx, s.pool, scanPrincipal, principalByName, workspaceID, ids.Fold(name))
 }
 
 // InSlack returns nil if the workspace has nobody who is linked to this member of Slack.
@@ -37,13 +41,13 @@ func (s PrincipalStore) InSlack(ctx context.Context, workspaceID int64, slackUse
 	if !auth.IsSlackUser(slackUser) {
 		return nil, nil
 	}
-	return first(ctx, s.pool, scanPrincipal,
+	return queryFirst(ctx, s.pool, scanPrincipal,
 		`SELECT `+principalColumns+fromPrincipals+` WHERE p.workspace_id = $1 AND p.slack_user = $2 AND p.slack_user <> ''`, workspaceID, slackUser)
 }
 
 // List lists a workspace's principals by name.
 func (s PrincipalStore) List(ctx context.Context, workspaceID int64) ([]auth.Principal, error) {
-	return all(ctx, s.pool, scanPrincipal,
+	return queryAll(ctx, s.pool, scanPrincipal,
 		`SELECT `+principalColumns+fromPrincipals+` WHERE p.workspace_id = $1 ORDER BY p.name_key`, workspaceID)
 }
 
@@ -66,11 +70,11 @@ func (s PrincipalStore) Update(
 		return nil, nil
 	}
 	err = s.inTx(ctx, func(ctx context.Context, tx pgx.Tx) error {
-		p, err = first(ctx, tx, scanPrincipal, lockPrincipal, caller.Workspace.ID, ids.Fold(name))
+		p, err = queryFirst(ctx, tx, scanPrincipal, lockPrincipal, caller.Workspace.ID, ids.Fold(name))
 		if p == nil {
 			return err
 		}
-		if err := forgetLapse(ctx, tx, *p); err != nil {
+		if err := clearLapsed(ctx, tx, *p); err != nil {
 			return err
 		}
 		return changePrincipal(ctx, tx, caller, p, change)
@@ -86,13 +90,13 @@ func changePrincipal(ctx context.Context, tx pgx.Tx, caller auth.Caller, p *auth
 		return err
 	}
 	p.Groups = auth.FoldGroups(p.Groups)
-	// Enabling ends them too, in case a release that knows nothing of sign-ins did the disabling.
+	// Enabling ends them too, so that none comes back, however the principal was disabled.
 	if p.Disabled != before.Disabled {
 		if err := endSignIns(ctx, tx, *p); err != nil {
 			return err
 		}
 	}
-	_, err := entryBy(caller, auth.EventPrincipalUpdated, p.Name, principalDetails(before, *p)).execRecorded(ctx, tx, `
+	_, err := eventBy(caller, auth.EventPrincipalUpdated, p.Name, principalDetails(before, *p)).execRecorded(ctx, tx, `
 		UPDATE principals
 		SET email = @email, owner = @owner, groups = @groups, disabled = @disabled, role = @role, slack_user = @slack_user
 		WHERE workspace_id = @workspace_id AND name = @name
@@ -116,7 +120,7 @@ func changePrincipal(ctx context.Context, tx pgx.Tx, caller auth.Caller, p *auth
 // insertPrincipal reports false if the name is taken.
 func insertPrincipal(ctx context.Context, tx pgx.Tx, caller auth.Caller, wanted auth.Principal) (bool, error) {
 	wanted.Groups = auth.FoldGroups(wanted.Groups)
-	return entryBy(caller, auth.EventPrincipalCreated, wanted.Name, principalDetails(auth.Principal{}, wanted)).execRecorded(ctx, tx, `
+	return eventBy(caller, auth.EventPrincipalCreated, wanted.Name, principalDetails(auth.Principal{}, wanted)).execRecorded(ctx, tx, `
 		INSERT INTO principals (workspace_id, name, name_key, role, email, owner, groups)
 		VALUES (@workspace_id, @name, @name_key, @role, @email, @owner, @groups)
 		ON CONFLICT ON CONSTRAINT principals_name_is_unique DO NOTHING`,

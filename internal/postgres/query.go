@@ -15,9 +15,9 @@ const callTimeout = 10 * time.Second
 // are now. Otherwise it is prepared once on each connection, and the plan may be kept.
 const planAfresh = pgx.QueryExecModeCacheDescribe
 
-// bounded gives a call its time limit. It outlives a caller who hangs up, so that a commit is
+// withCallTimeout gives a call its time limit. It outlives a caller who hangs up, so that a commit is
 // always followed by its wake, and a cancelled query does not cost a connection.
-func bounded(ctx context.Context) (context.Context, context.CancelFunc) {
+func withCallTimeout(ctx context.Context) (context.Context, context.CancelFunc) {
 	return context.WithTimeout(context.WithoutCancel(ctx), callTimeout)
 }
 
@@ -27,17 +27,17 @@ type querier interface {
 	Exec(ctx context.Context, sql string, args ...any) (pgconn.CommandTag, error)
 }
 
-func all[T any](ctx context.Context, db querier, scan pgx.RowToFunc[T], sql string, args ...any) ([]T, error) {
-	ctx, cancel := bounded(ctx)
+func queryAll[T any](ctx context.Context, db querier, scan pgx.RowToFunc[T], sql string, args ...any) ([]T, error) {
+	ctx, cancel := withCallTimeout(ctx)
 	defer cancel()
 	rows, _ := db.Query(ctx, sql, args...) // CollectRows reports the error.
 	items, err := pgx.CollectRows(rows, scan)
 	return items, classify(err)
 }
 
-// first returns nil if there is no row.
-func first[T any](ctx context.Context, db querier, scan pgx.RowToFunc[T], sql string, args ...any) (*T, error) {
-	items, err := all(ctx, db, scan, sql, args...)
+// queryFirst returns nil if there is no row.
+func queryFirst[T any](ctx context.Context, db querier, scan pgx.RowToFunc[T], sql string, args ...any) (*T, error) {
+	items, err := queryAll(ctx, db, scan, sql, args...)
 	if len(items) == 0 {
 		return nil, err
 	}
@@ -46,7 +46,8 @@ func first[T any](ctx context.Context, db querier, scan pgx.RowToFunc[T], sql st
 
 func scanOptional(row pgx.Row, found *bool, into ...any) error {
 	err := row.Scan(into...)
-	if *found = err == nil; errors.Is(err, pgx.ErrNoRows) {
+	*found = err == nil
+	if errors.Is(err, pgx.ErrNoRows) {
 		return nil
 	}
 	return err
@@ -54,13 +55,13 @@ func scanOptional(row pgx.Row, found *bool, into ...any) error {
 
 // exec reports whether any row was changed.
 func exec(ctx context.Context, db querier, sql string, args ...any) (bool, error) {
-	ctx, cancel := bounded(ctx)
+	ctx, cancel := withCallTimeout(ctx)
 	defer cancel()
 	tag, err := db.Exec(ctx, sql, args...)
 	return tag.RowsAffected() > 0, classify(err)
 }
 
-// lookUp is first, for a hot read that takes no lock.
+// lookUp is queryFirst, for a hot read that takes no lock.
 func lookUp[T any](ctx context.Context, p *pipeline, scan pgx.RowToFunc[T], sql string, args ...any) (*T, error) {
 	items, err := lookUpAll(ctx, p, scan, sql, args...)
 	if len(items) == 0 {
@@ -69,7 +70,7 @@ func lookUp[T any](ctx context.Context, p *pipeline, scan pgx.RowToFunc[T], sql 
 	return &items[0], nil
 }
 
-// lookUpAll is all, for a hot read that takes no lock.
+// lookUpAll is queryAll, for a hot read that takes no lock.
 func lookUpAll[T any](ctx context.Context, p *pipeline, scan pgx.RowToFunc[T], sql string, args ...any) ([]T, error) {
 	var batch statements
 	var items []T

@@ -67,7 +67,7 @@ func (s *Store) WatchStandby(ctx context.Context) error {
 }
 
 func (s *Store) watchStandby(ctx context.Context, patience time.Duration) error {
-	stuck, err := first(ctx, s.pool, pgx.RowTo[bool], findStuckCommit, patience)
+	stuck, err := queryFirst(ctx, s.pool, pgx.RowTo[bool], findStuckCommit, patience)
 	if err != nil {
 		return err
 	}

@@ -82,7 +82,8 @@ func TestWritesAreRefusedAndReadsGoOnWhileTheStandbyIsAway(t *testing.T) {
 	check(t, err)
 	t.Cleanup(func() { check(t, server.Close()) })
 	check(t, Migrate(ctx, server.URL()))
-	store, db := openStore(t, server.URL()), openSession(t, server.URL())
+	store := openStore(t, server.URL())
+	db := openSession(t, server.URL())
 	const write = `INSERT INTO workspaces (name, name_key) SELECT n, n FROM md5(random()::text) n RETURNING name`
 	setStandby := func(name string) {
 		db.run(`ALTER SYSTEM SET synchronous_standby_names = '` + name + `'`)
@@ -102,7 +103,7 @@ func TestWritesAreRefusedAndReadsGoOnWhileTheStandbyIsAway(t *testing.T) {
 	eventually(t, "a commit to be stuck", func() bool { return store.watchStandby(ctx, 100*time.Millisecond) != nil })
 	_, execErr := exec(ctx, store.pool, write)
 	_, batchErr := lookUp(ctx, store.writes, pgx.RowTo[string], write)
-	_, queryErr := first(ctx, store.pool, pgx.RowTo[string], write)
+	_, queryErr := queryFirst(ctx, store.pool, pgx.RowTo[string], write)
 	for _, err := range []error{execErr, batchErr, queryErr, store.inTx(ctx, func(context.Context, pgx.Tx) error { return nil })} {
 		if !problem.Is(err, problem.Unavailable) || !strings.Contains(err.Error(), "synchronous standby") {
 			t.Errorf("a write: got %v", err)

@@ -107,13 +107,13 @@ func loadTables(ctx context.Context, tx pgx.Tx, from *backup.Reader) error {
 	for _, table := range from.Manifest.Tables {
 		names = append(names, table.Name)
 	}
-	before, err := all(ctx, tx, pgx.RowTo[string], dropForeignKeys, names)
+	before, err := queryAll(ctx, tx, pgx.RowTo[string], dropForeignKeys, names)
 	if err != nil {
 		return err
 	}
 	var after []string
 	for _, query := range []string{analyzeTables, addForeignKeys, resumeSequences} {
-		statements, err := all(ctx, tx, pgx.RowTo[string], query, names)
+		statements, err := queryAll(ctx, tx, pgx.RowTo[string], query, names)
 		if err != nil {
 			return err
 		}

@@ -23,7 +23,7 @@ func runSQL(t *testing.T, store *Store, sql string) {
 
 func column(t *testing.T, store *Store, sql string) []string {
 	t.Helper()
-	values, err := all(t.Context(), store.pool, pgx.RowTo[string], sql)
+	values, err := queryAll(t.Context(), store.pool, pgx.RowTo[string], sql)
 	check(t, err)
 	return values
 }

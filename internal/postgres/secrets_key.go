@@ -15,7 +15,7 @@ func (s *Store) MatchesSecretsKey(ctx context.Context, fingerprint []byte) (bool
 	if _, err := exec(ctx, s.pool, `INSERT INTO secrets_key (fingerprint) VALUES ($1) ON CONFLICT DO NOTHING`, fingerprint); err != nil {
 		return false, err
 	}
-	stored, err := first(ctx, s.pool, pgx.RowTo[[]byte], `SELECT fingerprint FROM secrets_key`)
+	stored, err := queryFirst(ctx, s.pool, pgx.RowTo[[]byte], `SELECT fingerprint FROM secrets_key`)
 	return stored != nil && bytes.Equal(*stored, fingerprint), err
 }
 

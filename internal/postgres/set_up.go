@@ -36,26 +36,26 @@ func (s *Store) claimSchema(ctx context.Context, tx pgx.Tx) error {
 	if err := checkServer(ctx, tx); err != nil {
 		return err
 	}
-	if s.place.schema == "" {
+	if s.location.schema == "" {
 		return errors.New("the search_path names no schema that exists and that this role may use; make one with CREATE SCHEMA")
 	}
 	// Some hosts put extensions, with their tables and views, in every new database.
-	tables, err := all(ctx, tx, pgx.RowTo[string], `
+	tables, err := queryAll(ctx, tx, pgx.RowTo[string], `
 		SELECT quote_ident(c.relname) FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
 		WHERE n.nspname = $1 AND c.relkind IN ('r', 'p', 'v', 'm', 'f') AND c.relname <> $2
 		  AND NOT EXISTS (SELECT FROM pg_depend WHERE classid = 'pg_class'::regclass AND objid = c.oid AND deptype = 'e')
-		ORDER BY c.relname`, s.place.schema, migrationsTable)
+		ORDER BY c.relname`, s.location.schema, migrationsTable)
 	if err != nil {
 		return err
 	}
 	if len(tables) > 0 {
 		return fmt.Errorf("the schema %q of the database %q holds %s; %w; %s",
-			s.place.schema, s.place.database, nameSome(tables), ErrSchemaTaken, howToGetASchema)
+			s.location.schema, s.location.database, listFirstFew(tables), ErrSchemaTaken, howToGetASchema)
 	}
 	return s.enterSchema(ctx, tx)
 }
 
-func nameSome(names []string) string {
+func listFirstFew(names []string) string {
 	const most = 3
 	if len(names) <= most {
 		return strings.Join(names, ", ")
@@ -65,7 +65,7 @@ func nameSome(names []string) string {
 
 // enterSchema hides the rest of the search path from this transaction, so that it takes nobody else's table for ours.
 func (s *Store) enterSchema(ctx context.Context, tx pgx.Tx) error {
-	_, err := tx.Exec(ctx, `SELECT set_config('search_path', quote_ident($1), true)`, s.place.schema)
+	_, err := tx.Exec(ctx, `SELECT set_config('search_path', quote_ident($1), true)`, s.location.schema)
 	return err
 }
 

@@ -32,7 +32,7 @@ func otherProgram(t *testing.T, url string) *pgxpool.Pool {
 
 func (s session) texts(sql string, args ...any) []string {
 	s.t.Helper()
-	texts, err := all(s.t.Context(), s, pgx.RowTo[string], sql, args...)
+	texts, err := queryAll(s.t.Context(), s, pgx.RowTo[string], sql, args...)
 	check(s.t, err)
 	return texts
 }
@@ -106,7 +106,7 @@ func TestASchemaOfItsOwnTakesNothingFromTheRestOfTheSearchPath(t *testing.T) {
 	wantMigrates(t, own)
 	rig := newQueueRigOn(t, own)
 	delivery := rig.addDelivery(rig.addEndpoint())
-	rig.tend()
+	rig.reconcile()
 	rig.wantAttempt(delivery)
 	restored := openStore(t, pgtest.InSchema(url, "restored,public"))
 	_, err := restored.Restore(t.Context(), backUp(t, rig.store, undisturbed), func() error { return nil })
@@ -135,7 +135,9 @@ func TestTwoSchemasShareNoLongLockAndNoWake(t *testing.T) {
 	}
 
 	ctx, stop := context.WithCancel(t.Context())
-	listening, heard, ended := make(chan bool, 1), make(chan wake.Topic, 2), make(chan error, 1)
+	listening := make(chan bool, 1)
+	heard := make(chan wake.Topic, 2)
+	ended := make(chan error, 1)
 	go func() {
 		ended <- second.Listen(ctx, func() { listening <- true }, func(topic wake.Topic) { heard <- topic })
 	}()

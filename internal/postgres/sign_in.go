@@ -9,6 +9,10 @@ import (
 	"github.com/approvald/approvald/internal/auth"
 )
 
+// SignInStore keeps people's sign-ins to the inbox, the one-time links that start them, and the ties
+// between principals and accounts at an identity provider. Of a token it keeps only a hash.
+type SignInStore struct{ *connections }
+
 const lockPrincipalByID = `SELECT ` + principalColumns + fromPrincipals + ` WHERE p.workspace_id = $1 AND p.id = $2 FOR NO KEY UPDATE OF p`
 
 func tokenHash(token string) []byte {
@@ -16,13 +20,15 @@ func tokenHash(token string) []byte {
 	return hash[:]
 }
 
-// atInbox is a person acting on their own sign-in.
-func atInbox(p auth.Principal) auth.Caller { return auth.Caller{Principal: p, Entrance: audit.Inbox} }
+// inboxCaller is a person acting on their own sign-in.
+func inboxCaller(p auth.Principal) auth.Caller {
+	return auth.Caller{Principal: p, Entrance: audit.Inbox}
+}
 
 // WithKey signs in the holder of a key, for no longer than that key lasts.
 func (s SignInStore) WithKey(ctx context.Context, holder auth.Caller, signIn auth.SignIn) error {
 	return s.inTx(ctx, func(ctx context.Context, tx pgx.Tx) error {
-		p, err := first(ctx, tx, scanPrincipal, lockPrincipalByID, holder.Workspace.ID, holder.ID)
+		p, err := queryFirst(ctx, tx, scanPrincipal, lockPrincipalByID, holder.Workspace.ID, holder.ID)
 		if err != nil {
 			return err
 		}
@@ -51,12 +57,12 @@ func startSignIn(ctx context.Context, tx pgx.Tx, p auth.Principal, signIn auth.S
 	if keyID != "" {
 		details["key_id"] = keyID
 	}
-	return entryBy(atInbox(p), auth.EventSignedIn, p.Name, details).record(ctx, tx)
+	return eventBy(inboxCaller(p), auth.EventSignedIn, p.Name, details).record(ctx, tx)
 }
 
 // Caller returns nil for a sign-in that is unknown or has ended.
 func (s SignInStore) Caller(ctx context.Context, token string) (*auth.Caller, error) {
-	return first(ctx, s.pool, func(row pgx.CollectableRow) (c auth.Caller, err error) {
+	return queryFirst(ctx, s.pool, func(row pgx.CollectableRow) (c auth.Caller, err error) {
 		err = row.Scan(append(principalFields(&c.Principal), &c.KeyID)...)
 		return c, err
 	}, `SELECT `+principalColumns+`, coalesce(s.key_id, '')`+fromPrincipals+`
@@ -71,7 +77,7 @@ func (s SignInStore) End(ctx context.Context, p auth.Principal, token string) er
 		if ended, err := exec(ctx, tx, `DELETE FROM sign_ins WHERE hash = $1`, tokenHash(token)); !ended {
 			return err
 		}
-		return entryBy(atInbox(p), auth.EventSignedOut, p.Name, nil).record(ctx, tx)
+		return eventBy(inboxCaller(p), auth.EventSignedOut, p.Name, nil).record(ctx, tx)
 	})
 }
 

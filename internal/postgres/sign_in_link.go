@@ -19,7 +19,7 @@ func (s SignInStore) CreateLink(ctx context.Context, caller auth.Caller, name, t
 		return false, nil
 	}
 	err = s.inTx(ctx, func(ctx context.Context, tx pgx.Tx) error {
-		p, err := first(ctx, tx, scanPrincipal, lockPrincipal, caller.Workspace.ID, ids.Fold(name))
+		p, err := queryFirst(ctx, tx, scanPrincipal, lockPrincipal, caller.Workspace.ID, ids.Fold(name))
 		if found = p != nil; !found {
 			return err
 		}
@@ -37,21 +37,21 @@ func (s SignInStore) CreateLink(ctx context.Context, caller auth.Caller, name, t
 			}); err != nil {
 			return err
 		}
-		return entryBy(caller, auth.EventLinkCreated, p.Name, nil).record(ctx, tx)
+		return eventBy(caller, auth.EventLinkCreated, p.Name, nil).record(ctx, tx)
 	})
 	return found, err
 }
 
 // PrincipalByLink returns nil for a link that is unknown, spent or expired.
 func (s SignInStore) PrincipalByLink(ctx context.Context, token string) (*auth.Principal, error) {
-	return first(ctx, s.pool, scanPrincipal, principalByLink, tokenHash(token))
+	return queryFirst(ctx, s.pool, scanPrincipal, principalByLink, tokenHash(token))
 }
 
 // WithLink spends a link. It reports false for one that is unknown, spent or expired.
 func (s SignInStore) WithLink(ctx context.Context, token string, signIn auth.SignIn) (spent bool, err error) {
 	err = s.inTx(ctx, func(ctx context.Context, tx pgx.Tx) error {
 		// The principal is locked before the link, in the same order as when it is disabled.
-		p, err := first(ctx, tx, scanPrincipal, principalByLink+` FOR NO KEY UPDATE OF p`, tokenHash(token))
+		p, err := queryFirst(ctx, tx, scanPrincipal, principalByLink+` FOR NO KEY UPDATE OF p`, tokenHash(token))
 		if p == nil {
 			return err
 		}

@@ -62,7 +62,7 @@ func spendFlow(ctx context.Context, tx pgx.Tx, workspaceID int64, flow string) e
 
 // lockAccount locks the principal that an identity is, and binds the two first if need be.
 func lockAccount(ctx context.Context, tx pgx.Tx, system auth.Caller, id auth.Identity) (*auth.Principal, auth.Account, error) {
-	p, err := first(ctx, tx, scanPrincipal, `SELECT `+principalColumns+fromPrincipals+`
+	p, err := queryFirst(ctx, tx, scanPrincipal, `SELECT `+principalColumns+fromPrincipals+`
 		JOIN provider_accounts a ON (a.workspace_id, a.principal_id) = (p.workspace_id, p.id)
 		WHERE a.workspace_id = $1 AND a.issuer = $2 AND a.subject = $3 FOR NO KEY UPDATE OF p`, system.Workspace.ID, id.Issuer, id.Subject)
 	if err != nil {
@@ -73,19 +73,19 @@ func lockAccount(ctx context.Context, tx pgx.Tx, system auth.Caller, id auth.Ide
 		return p, account, err
 	}
 
-	p, account, err := matchOrMake(ctx, tx, system, id)
+	p, account, err := matchOrCreatePrincipal(ctx, tx, system, id)
 	if err != nil {
 		return nil, account, err
 	}
 	if err := account.Bind(id); err != nil {
 		return nil, account, err
 	}
-	return p, account, entryBy(system, auth.EventPrincipalBound, p.Name, map[string]any{"issuer": id.Issuer}).record(ctx, tx)
+	return p, account, eventBy(system, auth.EventPrincipalBound, p.Name, map[string]any{"issuer": id.Issuer}).record(ctx, tx)
 }
 
-func matchOrMake(ctx context.Context, tx pgx.Tx, system auth.Caller, id auth.Identity) (*auth.Principal, auth.Account, error) {
+func matchOrCreatePrincipal(ctx context.Context, tx pgx.Tx, system auth.Caller, id auth.Identity) (*auth.Principal, auth.Account, error) {
 	// The program compares the emails, since the database's idea of letter case depends on its locale.
-	people, err := all(ctx, tx, scanPrincipal, `SELECT `+principalColumns+fromPrincipals+`
+	people, err := queryAll(ctx, tx, scanPrincipal, `SELECT `+principalColumns+fromPrincipals+`
 		WHERE p.workspace_id = $1 AND p.email <> '' ORDER BY p.id FOR NO KEY UPDATE OF p`, system.Workspace.ID)
 	if err != nil {
 		return nil, auth.Account{}, err
@@ -111,13 +111,13 @@ func matchOrMake(ctx context.Context, tx pgx.Tx, system auth.Caller, id auth.Ide
 		return nil, auth.Account{}, problem.New(problem.Forbidden,
 			"somebody here is named after your email but does not have it as theirs; if that is you, ask an admin to set your email")
 	}
-	p, err = first(ctx, tx, scanPrincipal, lockPrincipal, system.Workspace.ID, ids.Fold(wanted.Name))
+	p, err = queryFirst(ctx, tx, scanPrincipal, lockPrincipal, system.Workspace.ID, ids.Fold(wanted.Name))
 	return p, auth.Account{MadePrincipal: true, Groups: wanted.Groups}, err
 }
 
 // readAccount returns the zero Account for a principal that has none.
 func readAccount(ctx context.Context, tx pgx.Tx, p auth.Principal) (auth.Account, error) {
-	account, err := first(ctx, tx, pgx.RowToStructByPos[auth.Account], `
+	account, err := queryFirst(ctx, tx, pgx.RowToStructByPos[auth.Account], `
 		SELECT issuer, subject, made_principal, groups, lapsed FROM provider_accounts WHERE workspace_id = $1 AND principal_id = $2`,
 		p.Workspace.ID, p.ID)
 	if account == nil {
@@ -144,8 +144,8 @@ func saveAccount(ctx context.Context, tx pgx.Tx, p auth.Principal, a auth.Accoun
 	return err
 }
 
-// forgetLapse leaves it to admins whether a principal is disabled, so that claims cannot undo their word.
-func forgetLapse(ctx context.Context, tx pgx.Tx, p auth.Principal) error {
+// clearLapsed leaves it to admins whether a principal is disabled, so that claims cannot undo their word.
+func clearLapsed(ctx context.Context, tx pgx.Tx, p auth.Principal) error {
 	_, err := exec(ctx, tx, `UPDATE provider_accounts SET lapsed = false WHERE workspace_id = $1 AND principal_id = $2 AND lapsed`,
 		p.Workspace.ID, p.ID)
 	return err

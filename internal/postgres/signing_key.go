@@ -9,9 +9,13 @@ import (
 	"github.com/approvald/approvald/internal/platform/signing"
 )
 
+// SigningKeyStore keeps the keys that sign receipts and checkpoints, which all workspaces share. Their
+// seeds are encrypted, and a retired key has none.
+type SigningKeyStore struct{ *connections }
+
 // List lists the current key, the next one, and then the retired ones, newest first.
 func (s SigningKeyStore) List(ctx context.Context) ([]signing.Stored, error) {
-	return all(ctx, s.pool, pgx.RowToStructByPos[signing.Stored], `
+	return queryAll(ctx, s.pool, pgx.RowToStructByPos[signing.Stored], `
 		SELECT id, state, public_key, seed, created_at FROM signing_keys
 		ORDER BY state = 'current' DESC, state = 'next' DESC, created_at DESC`)
 }

@@ -8,11 +8,14 @@ import (
 	"github.com/approvald/approvald/internal/approval/stats"
 )
 
+// StatsStore keeps daily tallies, which it counts from the audit chain, and measures what is waiting now.
+type StatsStore struct{ *connections }
+
 // SumTallies adds up a period's tallies. Of the tools, it keeps the stats.MaxTools with the most
 // actions. Periods differ widely, so the plans are made afresh each time.
 func (s StatsStore) SumTallies(ctx context.Context, workspaceID int64, period stats.Period) (stats.Sums, error) {
 	const inPeriod = ` FROM stats_days WHERE workspace_id = @workspace_id AND day BETWEEN @since AND @until`
-	ctx, cancel := bounded(ctx)
+	ctx, cancel := withCallTimeout(ctx)
 	defer cancel()
 	var (
 		dimension stats.Dimension

@@ -23,7 +23,7 @@ func (s *Store) BacklogsAndReadiness(ctx context.Context) ([]metrics.Backlog, er
 // Backlogs measures what is waiting in each workspace. An erased approval takes no claim or
 // report, and a superseded one no claim, so counting those would keep a gauge from ever draining.
 func (s StatsStore) Backlogs(ctx context.Context) ([]metrics.Backlog, error) {
-	return all(ctx, s.pool, pgx.RowToStructByPos[metrics.Backlog], `
+	return queryAll(ctx, s.pool, pgx.RowToStructByPos[metrics.Backlog], `
 		SELECT w.name, a.count, a.age, e.count, e.age, d.pending, d.failed,
 		       x.unclaimed, x.unknown, (SELECT count(*) FROM approvals WHERE workspace_id = w.id AND flagged),
 		       (SELECT count(*) FROM notices WHERE workspace_id = w.id AND message_ref IS NULL),
@@ -55,13 +55,14 @@ func (s StatsStore) BacklogByAge(ctx context.Context, workspaceID int64) (stats.
 		Oldest         time.Duration
 	}
 	ages := stats.BacklogAges()
-	groups, err := all(ctx, s.pool, pgx.RowToStructByPos[group], `
+	groups, err := queryAll(ctx, s.pool, pgx.RowToStructByPos[group], `
 		SELECT width_bucket(statement_timestamp() - created_at, $2::interval[]), count(*), statement_timestamp() - min(created_at)
 		FROM approvals WHERE workspace_id = $1 AND status = 'pending' GROUP BY 1`, planAfresh, workspaceID, ages[1:])
 	backlog := stats.Backlog{ByAge: make([]int, len(ages))}
 	for _, g := range groups {
 		backlog.ByAge[g.Index] = g.Pending
-		backlog.Pending, backlog.Oldest = backlog.Pending+g.Pending, max(backlog.Oldest, g.Oldest)
+		backlog.Pending = backlog.Pending + g.Pending
+		backlog.Oldest = max(backlog.Oldest, g.Oldest)
 	}
 	return backlog, err
 }

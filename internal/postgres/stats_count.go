@@ -61,7 +61,7 @@ type Counted struct {
 
 // Uncounted lists the workspaces whose tallies are behind their logs.
 func (s StatsStore) Uncounted(ctx context.Context) ([]int64, error) {
-	return all(ctx, s.pool, pgx.RowTo[int64], `
+	return queryAll(ctx, s.pool, pgx.RowTo[int64], `
 		SELECT workspace_id FROM event_heads h LEFT JOIN stats_cursors c USING (workspace_id) WHERE h.seq > coalesce(c.seq, 0)`)
 }
 
@@ -116,7 +116,8 @@ func readCountable(ctx context.Context, tx pgx.Tx, workspaceID int64, from Count
 	_, err := pgx.ForEachRow(rows, []any{
 		&seq, &full, &e.Type, &e.At, &e.Actor.Name, &e.Actor.Entrance, &details, &e.Agent, &e.Tools, &e.AskedAt, &e.ShownAt, &creation,
 	}, func() error {
-		e.Details, e.Creation = stats.Details{}, stats.Creation{}
+		e.Details = stats.Details{}
+		e.Creation = stats.Creation{}
 		err := json.Unmarshal(details, &e.Details)
 		if creation != nil {
 			err = errors.Join(err, json.Unmarshal(creation, &e.Creation))
@@ -163,7 +164,8 @@ func addToTallies(ctx context.Context, tx pgx.Tx, workspaceID int64, batch *stat
 	var changed tallyColumns
 	for key, tally := range tallies {
 		changed.add(key)
-		changed.actions, changed.tallies = append(changed.actions, tally.Actions()), append(changed.tallies, tally.Encode())
+		changed.actions = append(changed.actions, tally.Actions())
+		changed.tallies = append(changed.tallies, tally.Encode())
 	}
 	_, err := tx.Exec(ctx, `
 		INSERT INTO stats_days (workspace_id, day, dimension, name, actions, tally)
@@ -189,5 +191,7 @@ type tallyColumns struct {
 }
 
 func (c *tallyColumns) add(key stats.Key) {
-	c.days, c.dimensions, c.names = append(c.days, key.Day), append(c.dimensions, string(key.Dimension)), append(c.names, key.Name)
+	c.days = append(c.days, key.Day)
+	c.dimensions = append(c.dimensions, string(key.Dimension))
+	c.names = append(c.names, key.Name)
 }

@@ -1,5 +1,16 @@
-// Package postgres holds all the SQL. Each change is one commit with its event in it, so a change
-// that cannot be recorded does not happen. No commit here sends a NOTIFY for a caller to wait on.
+// Package postgres holds all the SQL. PostgreSQL is the only thing that replicas share, so every race
+// between them is settled here.
+//
+// It guarantees that:
+//   - a change and its audit event are one commit, so a change that cannot be recorded does not happen;
+//   - a write that returns no error has been committed, with synchronous_commit on;
+//   - a change to an approval is written only if its revision, its deadline and the freezes still allow
+//     it, by the database's clock, and is otherwise ErrLostRace;
+//   - a short call ends within ten seconds, and a caller who hangs up does not interrupt its commit;
+//   - a failure that trying again may mend is a problem.Unavailable;
+//   - nothing is set or locked for a session behind a pooler.
+//
+// It does not decide who may do what. That is for the service, which is its caller.
 package postgres
 
 import (
@@ -13,7 +24,7 @@ import (
 	"github.com/riverqueue/river/riverdriver/riverpgxv5"
 )
 
-// Advisory lock keys. The high bytes spell "aprv". Those that are held for long go through place.lock.
+// Advisory lock keys. The high bytes spell "aprv". Those that are held for long go through location.lock.
 // Key 1 is not used, since release 0.1.0 can leave it locked in a pooler's session.
 const (
 	migrationLock   int64 = 0x61707276_00000004
@@ -40,25 +51,10 @@ type Store struct {
 	Workspaces  WorkspaceStore
 }
 
-type (
-	ApprovalStore   struct{ *connections }
-	ChannelStore    struct{ *connections }
-	ErasureStore    struct{ *connections }
-	EventStore      struct{ *connections }
-	FreezeStore     struct{ *connections }
-	PolicyStore     struct{ *connections }
-	PrincipalStore  struct{ *connections }
-	SignInStore     struct{ *connections }
-	SigningKeyStore struct{ *connections }
-	StatsStore      struct{ *connections }
-	WebhookStore    struct{ *connections }
-	WorkspaceStore  struct{ *connections }
-)
-
 func newStore(db *connections) *Store {
 	return &Store{
 		connections: db,
-		Approvals:   ApprovalStore{db},
+		Approvals:   ApprovalStore{db, newApprovalCache()},
 		Channels:    ChannelStore{db},
 		Erasures:    ErasureStore{db},
 		Events:      EventStore{db},
@@ -73,43 +69,43 @@ func newStore(db *connections) *Store {
 	}
 }
 
-// connections are what all the subjects share.
+// connections are the ways to the database, which all the subjects share.
 type connections struct {
 	pool *pool
 	// These carry the calls of an approval's cycle. Reads go apart, so that they wait for no disk.
 	reads, writes *pipeline
-	recent        recent
 	// direct is for LISTEN, the job queue and long transactions.
-	direct *endpoint
+	direct *dataSource
 	// canListen means that a connection to direct keeps one server session.
 	canListen bool
-	place     place
+	location  location
 	health    writeHealth
 	// replica tells this process's notifications from those of others.
 	replica string
-	jobs    *river.Client[pgx.Tx]
+	// jobs only inserts, in our transactions.
+	jobs *river.Client[pgx.Tx]
 }
 
 // Open connects. With a directURL, url is taken for a pooler's, and both must lead to the same place.
 func Open(ctx context.Context, url, directURL string) (*Store, error) {
-	main, err := parseEndpoint(url)
+	main, err := parseDataSource(url)
 	if err != nil {
 		return nil, err
 	}
 	store := newStore(&connections{direct: main, replica: rand.Text()})
 	if directURL != "" {
-		if store.direct, err = parseEndpoint(directURL); err != nil {
+		if store.direct, err = parseDataSource(directURL); err != nil {
 			return nil, err
 		}
 		main.pooled = true
 		store.direct.searchPath = cmp.Or(store.direct.searchPath, main.searchPath)
 	}
-	if store.place, err = main.explore(ctx); err != nil {
+	if store.location, err = main.inspect(ctx); err != nil {
 		return nil, err
 	}
 	store.canListen = !main.pooled
 	if directURL != "" {
-		if err := store.exploreDirect(ctx); err != nil {
+		if err := store.inspectDirect(ctx); err != nil {
 			return nil, err
 		}
 	}
@@ -127,12 +123,12 @@ func Open(ctx context.Context, url, directURL string) (*Store, error) {
 	return store, nil
 }
 
-func (s *Store) exploreDirect(ctx context.Context) error {
-	place, err := s.direct.explore(ctx)
+func (s *Store) inspectDirect(ctx context.Context) error {
+	found, err := s.direct.inspect(ctx)
 	if err != nil {
 		return err
 	}
-	if place != s.place {
+	if found != s.location {
 		return errors.New("the direct URL does not lead to the same server, database and schema as the main URL")
 	}
 	shared := false
@@ -151,6 +147,6 @@ func (s *Store) CanListen() bool { return s.canListen }
 
 // SyncsToDisk is false if the server has fsync off, which no session can overrule.
 func (s *Store) SyncsToDisk(ctx context.Context) (bool, error) {
-	on, err := first(ctx, s.pool, pgx.RowTo[bool], `SELECT current_setting('fsync')::boolean`)
+	on, err := queryFirst(ctx, s.pool, pgx.RowTo[bool], `SELECT current_setting('fsync')::boolean`)
 	return on != nil && *on, err
 }

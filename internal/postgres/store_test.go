@@ -30,7 +30,7 @@ func TestOnlyFailuresThatMayPassAreCalledUnavailable(t *testing.T) {
 		}
 	}
 
-	_, misread := all(t.Context(), store.pool, pgx.RowTo[int], `SELECT 'text'`)
+	_, misread := queryAll(t.Context(), store.pool, pgx.RowTo[int], `SELECT 'text'`)
 	if misread == nil || problem.Is(misread, problem.Unavailable) {
 		t.Errorf("a wrong scan: got %v", misread)
 	}

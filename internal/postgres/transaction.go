@@ -41,7 +41,7 @@ const (
 
 func (s *connections) lockSchema(ctx context.Context, tx pgx.Tx, tryLock string) error {
 	var locked bool
-	if err := tx.QueryRow(ctx, tryLock, s.place.lock(migrationLock)).Scan(&locked); err != nil || locked {
+	if err := tx.QueryRow(ctx, tryLock, s.location.lock(migrationLock)).Scan(&locked); err != nil || locked {
 		return err
 	}
 	return errSchemaBusy
@@ -49,7 +49,7 @@ func (s *connections) lockSchema(ctx context.Context, tx pgx.Tx, tryLock string)
 
 // inTx is for the sealer and for rare changes by admins. Changes to approvals take one round trip.
 func (s *connections) inTx(ctx context.Context, work func(ctx context.Context, tx pgx.Tx) error) error {
-	ctx, cancel := bounded(ctx)
+	ctx, cancel := withCallTimeout(ctx)
 	defer cancel()
 	return classify(pgx.BeginFunc(ctx, s.pool, func(tx pgx.Tx) error {
 		return work(ctx, tx)

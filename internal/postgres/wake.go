@@ -29,7 +29,7 @@ func (s *Store) Notify(ctx context.Context, topics []wake.Topic) error {
 		for _, topic := range some {
 			payload = fmt.Appendf(payload, " %d:%s", topic.WorkspaceID, topic.ApprovalID)
 		}
-		if _, err := exec(ctx, s.pool, `SELECT pg_notify($1, $2)`, s.place.channel(wakeChannel), string(payload)); err != nil {
+		if _, err := exec(ctx, s.pool, `SELECT pg_notify($1, $2)`, s.location.channel(wakeChannel), string(payload)); err != nil {
 			return err
 		}
 	}
@@ -44,7 +44,7 @@ func (s *Store) Listen(ctx context.Context, listening func(), heard func(wake.To
 		return err
 	}
 	defer func() { _ = conn.Close(ctx) }()
-	if _, err := exec(ctx, conn, "LISTEN "+s.place.channel(wakeChannel)); err != nil {
+	if _, err := exec(ctx, conn, "LISTEN "+s.location.channel(wakeChannel)); err != nil {
 		return err
 	}
 	listening()
@@ -54,7 +54,7 @@ func (s *Store) Listen(ctx context.Context, listening func(), heard func(wake.To
 		cancel()
 		switch {
 		case err == nil:
-			s.passOn(notification.Payload, heard)
+			s.receiveWake(notification.Payload, heard)
 		case ctx.Err() != nil:
 		case !pgconn.Timeout(err):
 			return classify(err)
@@ -67,7 +67,7 @@ func (s *Store) Listen(ctx context.Context, listening func(), heard func(wake.To
 	return nil
 }
 
-func (s *Store) passOn(payload string, heard func(wake.Topic)) {
+func (s *Store) receiveWake(payload string, heard func(wake.Topic)) {
 	sender, topics, _ := strings.Cut(payload, " ")
 	if sender == s.replica {
 		return
@@ -75,7 +75,7 @@ func (s *Store) passOn(payload string, heard func(wake.Topic)) {
 	for topic := range strings.FieldsSeq(topics) {
 		workspace, approvalID, _ := strings.Cut(topic, ":")
 		if workspaceID, err := strconv.ParseInt(workspace, 10, 64); err == nil {
-			s.recent.forget(approvalID)
+			s.Approvals.cache.forget(approvalID)
 			heard(wake.Topic{WorkspaceID: workspaceID, ApprovalID: approvalID})
 		}
 	}

@@ -11,6 +11,10 @@ import (
 	"github.com/approvald/approvald/internal/platform/ids"
 )
 
+// WebhookStore keeps webhook endpoints, the log of deliveries to them, and the callbacks that are
+// waiting for an endpoint.
+type WebhookStore struct{ *connections }
+
 const selectWebhooks = `
 	SELECT w.workspace_id, w.id, w.url, w.events, coalesce(w.agent_id, 0), coalesce(p.name, ''),
 	       CASE WHEN w.previous_secret_until > clock_timestamp()
@@ -28,12 +32,12 @@ func (s WebhookStore) Get(ctx context.Context, workspaceID int64, id string) (*w
 	if !ids.Webhook.Matches(id) {
 		return nil, nil
 	}
-	return first(ctx, s.pool, scanWebhook, selectWebhooks+` WHERE w.workspace_id = $1 AND w.id = $2`, workspaceID, id)
+	return queryFirst(ctx, s.pool, scanWebhook, selectWebhooks+` WHERE w.workspace_id = $1 AND w.id = $2`, workspaceID, id)
 }
 
 // List lists a workspace's endpoints, oldest first.
 func (s WebhookStore) List(ctx context.Context, workspaceID int64) ([]webhook.Endpoint, error) {
-	return all(ctx, s.pool, scanWebhook, selectWebhooks+` WHERE w.workspace_id = $1 ORDER BY w.created_at, w.id`, workspaceID)
+	return queryAll(ctx, s.pool, scanWebhook, selectWebhooks+` WHERE w.workspace_id = $1 ORDER BY w.created_at, w.id`, workspaceID)
 }
 
 // Create stores a new endpoint, and sets its time.
@@ -53,7 +57,7 @@ func (s WebhookStore) CreateIf(ctx context.Context, caller auth.Caller, e *webho
 		if err := lockWorkspace(ctx, tx, caller.Workspace.ID); err != nil {
 			return err
 		}
-		existing, err := all(ctx, tx, scanWebhook, selectWebhooks+` WHERE w.workspace_id = $1`, caller.Workspace.ID)
+		existing, err := queryAll(ctx, tx, scanWebhook, selectWebhooks+` WHERE w.workspace_id = $1`, caller.Workspace.ID)
 		if err != nil {
 			return err
 		}
@@ -75,14 +79,14 @@ func (s WebhookStore) CreateIf(ctx context.Context, caller auth.Caller, e *webho
 		).Scan(&e.CreatedAt); err != nil {
 			return err
 		}
-		return entryBy(caller, webhook.EventCreated, e.ID, details).record(ctx, tx)
+		return eventBy(caller, webhook.EventCreated, e.ID, details).record(ctx, tx)
 	})
 }
 
 // RotateSecret makes the current secret the previous one. If seen is set, it does so only if that
 // is the current one, and otherwise reports false.
 func (s WebhookStore) RotateSecret(ctx context.Context, caller auth.Caller, id string, encrypted, seen []byte) (bool, error) {
-	return s.change(ctx, entryBy(caller, webhook.EventRotated, id, nil), `
+	return s.execWithEvent(ctx, eventBy(caller, webhook.EventRotated, id, nil), `
 		UPDATE webhooks
 		SET secret                = @secret,
 		    previous_secret       = secret,
@@ -99,7 +103,7 @@ func (s WebhookStore) RotateSecret(ctx context.Context, caller auth.Caller, id s
 
 // Enable undoes a receiver's 410.
 func (s WebhookStore) Enable(ctx context.Context, caller auth.Caller, id string) error {
-	_, err := s.change(ctx, entryBy(caller, webhook.EventEnabled, id, nil), `
+	_, err := s.execWithEvent(ctx, eventBy(caller, webhook.EventEnabled, id, nil), `
 		UPDATE webhooks SET disabled_at = NULL WHERE workspace_id = $1 AND id = $2 AND disabled_at IS NOT NULL`,
 		caller.Workspace.ID, id)
 	return err
@@ -108,7 +112,7 @@ func (s WebhookStore) Enable(ctx context.Context, caller auth.Caller, id string)
 // Delete removes an endpoint with its deliveries, and their jobs, whose queue nobody would open again.
 func (s WebhookStore) Delete(ctx context.Context, caller auth.Caller, id string) error {
 	return s.inTx(ctx, func(ctx context.Context, tx pgx.Tx) error {
-		deleted, err := entryBy(caller, webhook.EventDeleted, id, nil).execRecorded(ctx, tx, `
+		deleted, err := eventBy(caller, webhook.EventDeleted, id, nil).execRecorded(ctx, tx, `
 			DELETE FROM webhooks WHERE workspace_id = $1 AND id = $2`, caller.Workspace.ID, id)
 		if deleted && err == nil {
 			_, err = exec(ctx, tx, `DELETE FROM river_job WHERE queue = $1 AND finalized_at IS NULL`, id)

@@ -9,9 +9,12 @@ import (
 	"github.com/approvald/approvald/internal/platform/ids"
 )
 
-// Get returns nil if there is none of this name.
+// WorkspaceStore keeps the workspaces. Nearly every other row belongs to one, and is seen only from it.
+type WorkspaceStore struct{ *connections }
+
+// Get returns nil if there is no workspace of this name.
 func (s WorkspaceStore) Get(ctx context.Context, name string) (*auth.Workspace, error) {
-	return first(ctx, s.pool, pgx.RowToStructByPos[auth.Workspace], `SELECT id, name FROM workspaces WHERE name_key = $1`, ids.Fold(name))
+	return queryFirst(ctx, s.pool, pgx.RowToStructByPos[auth.Workspace], `SELECT id, name FROM workspaces WHERE name_key = $1`, ids.Fold(name))
 }
 
 // Ensure returns the workspace of this name, and makes it first if it is new.
@@ -23,9 +26,9 @@ func (s WorkspaceStore) Ensure(ctx context.Context, name string) (*auth.Workspac
 	return s.Get(ctx, name)
 }
 
-// List lists them by name.
+// List lists the workspaces by name.
 func (s WorkspaceStore) List(ctx context.Context) ([]auth.Workspace, error) {
-	return all(ctx, s.pool, pgx.RowToStructByPos[auth.Workspace], `SELECT id, name FROM workspaces ORDER BY name_key`)
+	return queryAll(ctx, s.pool, pgx.RowToStructByPos[auth.Workspace], `SELECT id, name FROM workspaces ORDER BY name_key`)
 }
 
 // lockWorkspace makes an admin's rare changes take turns. It holds up no approval.

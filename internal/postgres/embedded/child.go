@@ -49,7 +49,9 @@ func isolate(cmd *exec.Cmd, as account) {
 
 func startChild(cmd *exec.Cmd, log *slog.Logger) (*child, error) {
 	c := &child{cmd: cmd, output: newOutput(log), exited: make(chan struct{})}
-	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = c.output, c.output, outputDrainTimeout
+	cmd.Stdout = c.output
+	cmd.Stderr = c.output
+	cmd.WaitDelay = outputDrainTimeout
 	started := make(chan error)
 	go func() {
 		defer close(c.exited)

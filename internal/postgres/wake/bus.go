@@ -6,7 +6,8 @@ import (
 	"github.com/approvald/approvald/internal/approval"
 )
 
-// Bus is where a replica announces what it has committed.
+// Bus is where a replica announces what it has committed: to its own waiters through Local, and to those
+// of other replicas through Remote, which a background loop sends on with NOTIFY.
 type Bus struct {
 	Local  *Hub
 	Remote *Outbox
@@ -25,7 +26,8 @@ func NewBus() *Bus {
 func (b *Bus) Publish(topic Topic, closed *approval.Approval) {
 	// An approval seldom has two waiters, so once one is found here, the hint can wait to share a NOTIFY.
 	foundItsWaiter := b.Local.Wake(topic, closed) && topic.ApprovalID != ""
-	if b.Remote.Add(topic); foundItsWaiter {
+	b.Remote.Add(topic)
+	if foundItsWaiter {
 		runtime.Gosched() // Its reply goes first, on this core, which is sooner than waking another.
 	} else {
 		b.Remote.Urgent.Raise()

@@ -1,5 +1,6 @@
-// Package wake tells parked calls that something changed. A wake is only a hint: a waiter
-// subscribes, then reads, and a periodic sweep finds what the hints missed.
+// Package wake tells waiting calls, such as long-polls, that something has changed. It does no I/O, and
+// publishing never blocks. A wake is only a hint, and may be lost: a waiter subscribes, then reads, and a
+// periodic sweep finds what the hints missed.
 package wake
 
 import (
@@ -39,7 +40,8 @@ func (h *Hub) Subscribe(topic Topic) (woken <-chan *approval.Approval, stop func
 	return waiter, func() {
 		h.mu.Lock()
 		defer h.mu.Unlock()
-		if delete(h.waiters[topic], waiter); len(h.waiters[topic]) == 0 {
+		delete(h.waiters[topic], waiter)
+		if len(h.waiters[topic]) == 0 {
 			delete(h.waiters, topic)
 		}
 	}

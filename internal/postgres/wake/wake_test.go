@@ -10,7 +10,9 @@ import (
 
 func TestAWakeReachesEveryWaiterOnItsTopicAndNoOther(t *testing.T) {
 	t.Parallel()
-	bus, topic, closed := NewBus(), Topic{1, "apr_1"}, new(approval.Approval)
+	bus := NewBus()
+	topic := Topic{1, "apr_1"}
+	closed := new(approval.Approval)
 	subscribe := func(topic Topic) <-chan *approval.Approval {
 		woken, stop := bus.Local.Subscribe(topic)
 		t.Cleanup(stop)
@@ -38,7 +40,8 @@ func TestAWakeReachesEveryWaiterOnItsTopicAndNoOther(t *testing.T) {
 
 func TestATopicLastsAsLongAsItsWaiters(t *testing.T) {
 	t.Parallel()
-	hub, topic := NewHub(), Topic{1, "apr_1"}
+	hub := NewHub()
+	topic := Topic{1, "apr_1"}
 	_, stop := hub.Subscribe(topic)
 	var waiters sync.WaitGroup
 	for range 50 {
