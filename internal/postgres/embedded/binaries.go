@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"iter"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -27,32 +26,17 @@ const (
 
 var versionOutput = regexp.MustCompile(`\(PostgreSQL\) (\d+)`)
 
-// searchPath yields the directories that may hold PostgreSQL, best first. A
+// searchPath lists the directories that may hold PostgreSQL, best first. A
 // setting is the only candidate: falling back would hide a mistake in it.
-func searchPath(ctx context.Context, setting string) iter.Seq[string] {
+func searchPath(ctx context.Context, setting string) []string {
 	if setting != "" {
-		return slices.Values([]string{setting})
+		return []string{setting}
 	}
-	return func(yield func(string) bool) {
-		for _, dir := range filepath.SplitList(os.Getenv("PATH")) {
-			if filepath.IsAbs(dir) && exists(filepath.Join(dir, "postgres")) && !yield(dir) {
-				return
-			}
-		}
-		for _, dir := range append(pgConfigDirs(ctx), packageDirs()...) {
-			if exists(filepath.Join(dir, "postgres")) && !yield(dir) {
-				return
-			}
-		}
-	}
-}
-
-func pgConfigDirs(ctx context.Context) []string {
-	out, err := exec.CommandContext(ctx, "pg_config", "--bindir").Output()
-	if dir := strings.TrimSpace(string(out)); err == nil && filepath.IsAbs(dir) {
-		return []string{dir}
-	}
-	return nil
+	configured, _ := exec.CommandContext(ctx, "pg_config", "--bindir").Output() // Empty if there is no such program.
+	dirs := slices.Concat(filepath.SplitList(os.Getenv("PATH")), []string{strings.TrimSpace(string(configured))}, packageDirs())
+	return slices.DeleteFunc(dirs, func(dir string) bool {
+		return !filepath.IsAbs(dir) || !exists(filepath.Join(dir, "postgres"))
+	})
 }
 
 // packageDirs lists where package managers put a server without adding it to PATH.
@@ -69,7 +53,7 @@ func packageDirs() (dirs []string) {
 			dirs = append(dirs, fmt.Sprintf(layout, version))
 		}
 	}
-	// The install script's last resort, for root and for other users.
+	// Where the install script puts conda-forge's build, for root and for other users.
 	dirs = append(dirs, "/opt/approvald-postgres/bin")
 	if base, err := xdgDataHome(); err == nil {
 		dirs = append(dirs, filepath.Join(base, "approvald-postgres", "bin"))
@@ -79,9 +63,9 @@ func packageDirs() (dirs []string) {
 
 // findBinaries returns the first candidate that the account can run and that has
 // the needed major version, or any supported one for anyVersion.
-func findBinaries(ctx context.Context, candidates iter.Seq[string], needed int, as account) (string, error) {
+func findBinaries(ctx context.Context, candidates []string, needed int, as account) (string, error) {
 	var rejected []string
-	for candidate := range candidates {
+	for _, candidate := range candidates {
 		dir, version, err := inspectBinaries(ctx, candidate, as)
 		if ctx.Err() != nil {
 			return "", ctx.Err()

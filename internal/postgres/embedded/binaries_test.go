@@ -41,7 +41,7 @@ func TestFindBinaries(t *testing.T) {
 	linked := programDir(t, nil)
 	must(t, os.Symlink(filepath.Join(v16, "postgres"), filepath.Join(linked, "postgres")))
 	noInitdb := programDir(t, map[string]string{"postgres": ""})
-	candidates := slices.Values([]string{noInitdb, v14, linked, v18})
+	candidates := []string{noInitdb, v14, linked, v18}
 
 	for needed, want := range map[int]string{anyVersion: v16, 16: v16, 18: v18} {
 		if got, err := findBinaries(t.Context(), candidates, needed, as); got != want {
@@ -50,17 +50,17 @@ func TestFindBinaries(t *testing.T) {
 	}
 	_, err = findBinaries(t.Context(), candidates, 17, as)
 	wantError(t, err, "needs PostgreSQL 17", v18+": is version 18", noInitdb+": has no initdb")
-	_, err = findBinaries(t.Context(), slices.Values([]string{}), anyVersion, as)
+	_, err = findBinaries(t.Context(), nil, anyVersion, as)
 	wantError(t, err, "15 to 18", "install postgresql", "APPROVALD_DATABASE_URL")
 }
 
 func TestSearchOrder(t *testing.T) {
 	onPath, configured := standIn(t, "16.1"), standIn(t, "17.1")
 	t.Setenv("PATH", programDir(t, map[string]string{"pg_config": "echo " + configured})+":"+onPath)
-	if got := slices.Collect(searchPath(t.Context(), "")); len(got) < 2 || got[0] != onPath || got[1] != configured {
+	if got := searchPath(t.Context(), ""); len(got) < 2 || got[0] != onPath || got[1] != configured {
 		t.Errorf("got %q, want %s and %s first", got, onPath, configured)
 	}
-	if got := slices.Collect(searchPath(t.Context(), "/chosen")); !slices.Equal(got, []string{"/chosen"}) {
+	if got := searchPath(t.Context(), "/chosen"); !slices.Equal(got, []string{"/chosen"}) {
 		t.Errorf("got %q, want only the setting", got)
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 
 	"github.com/jackc/pgx/v5/pgconn"
 )
@@ -21,7 +20,7 @@ func Fill(ctx context.Context, opts Options, load func(url string) error) error 
 		return err
 	}
 	occupied := fmt.Errorf("%w at %s", ErrDatabaseExists, dir.path)
-	if exists(filepath.Join(dir.join(clusterName), versionFile)) {
+	if Exists(dir.path) {
 		return occupied
 	}
 	owning, err := dir.waitForLock(ctx, ownerLock, "another approvald process to finish")

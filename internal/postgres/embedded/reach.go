@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"runtime"
 )
 
 // reachableDir is a directory and a path by which the server's account gets to it.
@@ -21,14 +22,16 @@ const inheritedDirPath = "/proc/self/fd/4"
 // When approvald is root, the server's account is often shut out by a directory
 // above, such as /root. On Linux the child then inherits the subdirectory already
 // open and names it through /proc, which skips those above: it gains no privilege
-// and no permission is loosened.
+// and no permission is loosened. macOS has no /proc, so there the data directory
+// is opened for passage.
 func (c cluster) reach(ctx context.Context, name string) (reachableDir, error) {
 	path := c.dir.join(name)
 	if !isRoot() || c.canEnter(ctx, path) {
 		return reachableDir{path: path}, nil
 	}
-	if handle := openThroughProc(path); handle != nil {
-		return reachableDir{path: inheritedDirPath, handle: handle}, nil
+	if runtime.GOOS == "linux" {
+		handle, err := os.Open(path)
+		return reachableDir{path: inheritedDirPath, handle: handle}, err
 	}
 	if err := allowPassage(c.dir.path); err != nil {
 		return reachableDir{}, err
@@ -46,19 +49,6 @@ func (c cluster) canEnter(ctx context.Context, path string) bool {
 	isolate(cmd, c.account)
 	cmd.Dir = path
 	return cmd.Run() == nil
-}
-
-// openThroughProc returns nil where /proc does not lead to open directories.
-func openThroughProc(path string) *os.File {
-	handle, err := os.Open(path)
-	if err != nil {
-		return nil
-	}
-	if _, err := os.Stat(fmt.Sprintf("/proc/self/fd/%d/.", handle.Fd())); err != nil {
-		release(handle)
-		return nil
-	}
-	return handle
 }
 
 // allowPassage lets others pass through a directory, though not list it.
