@@ -29,7 +29,7 @@ client-deps:
 
 # The race detector costs these the most. `make test-go UNRACED=` has it watch them too.
 UNRACED := internal/approval/argschema internal/audit/export internal/cli/admin internal/cli/client internal/policy \
-	internal/postgres/backup internal/postgres/embedded internal/server/demo internal/transport/web test/api/approvals test/api/signin
+	internal/postgres/backup internal/postgres/embedded internal/server/demo test/api/approvals test/api/signin test/api/web
 GO_TEST := go test -vet=off -tags e2e -timeout 15m
 
 test-go: test-deps ## Test the service and the Go SDK, mostly with the race detector
