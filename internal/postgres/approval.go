@@ -112,8 +112,8 @@ func (s ApprovalStore) PendingCount(ctx context.Context, scope Scope) (int, erro
 	return *count, nil
 }
 
-// HasApproval reports whether any agent of the workspace has an approval with this id.
-func (s EventStore) HasApproval(ctx context.Context, workspaceID int64, id string) (bool, error) {
+// Exists reports whether any agent of the workspace has an approval with this id.
+func (s ApprovalStore) Exists(ctx context.Context, workspaceID int64, id string) (bool, error) {
 	found, err := lookUp(ctx, s.reads, pgx.RowTo[bool], `SELECT true FROM approvals WHERE workspace_id = $1 AND id = $2`, workspaceID, id)
 	return found != nil, err
 }

@@ -90,8 +90,8 @@ func matchingFilter(scope Scope, filter approval.Filter) *listQuery {
 	return query
 }
 
-// CountApprovals stops counting at limit, so that its cost does not grow with the history.
-func (s StatsStore) CountApprovals(ctx context.Context, scope Scope, filter approval.Filter, limit int) (int, error) {
+// Count counts the scope's approvals that match. It stops at limit, so that its cost does not grow with the history.
+func (s ApprovalStore) Count(ctx context.Context, scope Scope, filter approval.Filter, limit int) (int, error) {
 	query := matchingFilter(scope, filter)
 	count, err := queryFirst(ctx, s.pool, pgx.RowTo[int], fmt.Sprintf(`SELECT count(*) FROM (SELECT %s %s LIMIT %d) found`,
 		fromRequests, query.whereClause(), limit), query.args()...)

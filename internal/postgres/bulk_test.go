@@ -32,7 +32,7 @@ func newWriter(t testing.TB) writer {
 	store := openStore(t, pgtest.URL(t))
 	workspace, err := store.Workspaces.Ensure(t.Context(), "default")
 	check(t, err)
-	_, err = store.Principals.CreateKey(t.Context(), auth.Operator(*workspace), auth.Principal{Role: auth.Agent, Name: "billing"})
+	_, err = store.Principals.CreateKey(t.Context(), auth.Operator(*workspace), auth.Principal{Role: auth.Agent, Name: "billing"}, nil)
 	check(t, err)
 	agent, err := store.Principals.Get(t.Context(), workspace.ID, "billing")
 	check(t, err)

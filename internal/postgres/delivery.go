@@ -139,8 +139,8 @@ type Undelivered struct {
 	Retrying, GivenUp int
 }
 
-// Undelivered leaves out the endpoints that have been sent everything.
-func (s StatsStore) Undelivered(ctx context.Context, workspaceID int64) ([]Undelivered, error) {
+// Undelivered counts them for each endpoint, and leaves out those that have been sent everything.
+func (s WebhookStore) Undelivered(ctx context.Context, workspaceID int64) ([]Undelivered, error) {
 	return queryAll(ctx, s.pool, pgx.RowToStructByPos[Undelivered], `
 		SELECT webhook_id, count(*) FILTER (WHERE status = 'pending' AND round_attempts > 0), count(*) FILTER (WHERE status = 'failed')
 		FROM webhook_deliveries WHERE workspace_id = $1 AND status <> 'succeeded' GROUP BY webhook_id`, workspaceID)

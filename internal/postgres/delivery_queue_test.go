@@ -60,7 +60,7 @@ func (r *queueRig) deliver(ctx context.Context, job DeliveryJob) (time.Duration,
 
 func (r *queueRig) addEndpoint() (webhookID string) {
 	endpoint := webhook.Endpoint{ID: ids.Webhook.New(), EncryptedSecrets: [][]byte{{}}}
-	check(r.t, r.store.Webhooks.Create(r.t.Context(), r.admin, &endpoint))
+	check(r.t, r.store.Webhooks.Create(r.t.Context(), r.admin, &endpoint, func([]webhook.Endpoint) error { return nil }))
 	return endpoint.ID
 }
 

@@ -36,9 +36,9 @@ func routeDeliveries(events []unsealedEvent, endpoints []webhook.Endpoint) []web
 	return deliveries
 }
 
-// QueueCheckpoints queues one for each endpoint that wants them, if the head has moved and its
+// QueueCheckpoints queues a checkpoint for each endpoint that wants them, if the head has moved and its
 // last one is at least this old. It returns those endpoints.
-func (s EventStore) QueueCheckpoints(ctx context.Context, every time.Duration) (webhookIDs []string, err error) {
+func (s WebhookStore) QueueCheckpoints(ctx context.Context, every time.Duration) (webhookIDs []string, err error) {
 	err = s.inTx(ctx, func(ctx context.Context, tx pgx.Tx) error {
 		deliveries, err := queryAll(ctx, tx, func(row pgx.CollectableRow) (webhook.Delivery, error) {
 			d := webhook.Delivery{ID: ids.Delivery.New(), EventType: audit.CheckpointWebhook, Round: 1}
@@ -62,7 +62,7 @@ func (s EventStore) QueueCheckpoints(ctx context.Context, every time.Duration) (
 // ResendWithheld queues a new delivery for each of a batch that arrived without its resume, and
 // whose freeze has ended. It has an id of its own, or receivers would take it for a duplicate.
 // It returns the endpoints.
-func (s FreezeStore) ResendWithheld(ctx context.Context) (webhookIDs []string, err error) {
+func (s WebhookStore) ResendWithheld(ctx context.Context) (webhookIDs []string, err error) {
 	const thawed = `
 		SELECT d.workspace_id, d.id FROM webhook_deliveries d JOIN approvals a ON (a.workspace_id, a.id) = (d.workspace_id, d.approval_id)
 		WHERE d.withheld AND NOT EXISTS (SELECT FROM freezes f WHERE ` + freezeCovers + `)`

@@ -19,16 +19,11 @@ func scanKey(row pgx.CollectableRow) (k auth.Key, err error) {
 	return k, err
 }
 
-// CreateKey makes a key for the wanted principal, and the principal too if it is new.
-func (s PrincipalStore) CreateKey(ctx context.Context, caller auth.Caller, wanted auth.Principal) (auth.Key, error) {
-	return s.CreateKeyIf(ctx, caller, wanted, nil)
-}
-
 // KeyCheck can refuse a key. It is told, under the principal's lock, whether that is new and how many keys it has had.
 type KeyCheck func(isNew bool, keys int) error
 
-// CreateKeyIf is CreateKey with a check, which may be nil.
-func (s PrincipalStore) CreateKeyIf(ctx context.Context, caller auth.Caller, wanted auth.Principal, check KeyCheck) (auth.Key, error) {
+// CreateKey makes a key for the wanted principal, and the principal too if it is new. check may be nil.
+func (s PrincipalStore) CreateKey(ctx context.Context, caller auth.Caller, wanted auth.Principal, check KeyCheck) (auth.Key, error) {
 	key := auth.NewKey()
 	hash := auth.HashToken(key.Token)
 	err := s.inTx(ctx, func(ctx context.Context, tx pgx.Tx) error {

@@ -40,13 +40,9 @@ func (s WebhookStore) List(ctx context.Context, workspaceID int64) ([]webhook.En
 	return queryAll(ctx, s.pool, scanWebhook, selectWebhooks+` WHERE w.workspace_id = $1 ORDER BY w.created_at, w.id`, workspaceID)
 }
 
-// Create stores a new endpoint, and sets its time.
-func (s WebhookStore) Create(ctx context.Context, caller auth.Caller, e *webhook.Endpoint) error {
-	return s.CreateIf(ctx, caller, e, func([]webhook.Endpoint) error { return nil })
-}
-
-// CreateIf first lets check refuse it. That sees the workspace's endpoints, and none is added meanwhile.
-func (s WebhookStore) CreateIf(ctx context.Context, caller auth.Caller, e *webhook.Endpoint, check func([]webhook.Endpoint) error) error {
+// Create stores a new endpoint and sets its time, unless check refuses it. check sees the workspace's
+// endpoints, and none is added meanwhile.
+func (s WebhookStore) Create(ctx context.Context, caller auth.Caller, e *webhook.Endpoint, check func([]webhook.Endpoint) error) error {
 	address, err := url.Parse(e.URL)
 	if err != nil {
 		return err

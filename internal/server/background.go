@@ -49,12 +49,12 @@ func startBackground(ctx context.Context, config Config, svc *service.Service) (
 		return b.store.Listen(ctx, b.bus.Missed.Raise, func(topic wake.Topic) { b.bus.Local.Wake(topic, nil) })
 	}
 	checkpoints := func(ctx context.Context) ([]string, error) {
-		return b.store.Events.QueueCheckpoints(ctx, cmp.Or(config.CheckpointEvery, DefaultCheckpointEvery))
+		return b.store.Webhooks.QueueCheckpoints(ctx, cmp.Or(config.CheckpointEvery, DefaultCheckpointEvery))
 	}
 	loops := []loop{
 		{name: "held callbacks", work: b.thenOpen(b.store.Webhooks.ReleaseCallbacks), every: time.Second},
 		{name: "repeated refusals", work: b.store.Events.ReportRepeats, every: time.Second},
-		{name: "withheld answers", work: b.thenOpen(b.store.Freezes.ResendWithheld), every: time.Second},
+		{name: "withheld answers", work: b.thenOpen(b.store.Webhooks.ResendWithheld), every: time.Second},
 		{name: "checkpoints", work: b.thenOpen(checkpoints), every: time.Second},
 		{name: "sealer", work: b.seal, every: time.Second, sooner: b.bus.Unsealed, settle: time.Millisecond},
 		{name: "notifier", work: b.notify, every: 100 * time.Millisecond, sooner: b.bus.Remote.Urgent},

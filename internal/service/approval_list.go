@@ -94,5 +94,5 @@ func (s *Approvals) Count(ctx context.Context, caller auth.Caller, filter approv
 	if err := s.settleOverdue(ctx, caller.Workspace.ID); err != nil {
 		return 0, err
 	}
-	return s.store.Stats.CountApprovals(ctx, scopeOf(caller), filter, limit)
+	return s.store.Approvals.Count(ctx, scopeOf(caller), filter, limit)
 }

@@ -57,7 +57,7 @@ func (s *Directory) createKey(ctx context.Context, caller auth.Caller, wanted au
 		return auth.Key{}, err
 	}
 	defer s.changed()
-	return s.store.Principals.CreateKeyIf(ctx, caller, wanted, check)
+	return s.store.Principals.CreateKey(ctx, caller, wanted, check)
 }
 
 // Keys lists the workspace's keys.

@@ -49,7 +49,7 @@ func (s *Approvals) subjectOf(ctx context.Context, caller auth.Caller, tried att
 	if !ids.Approval.Matches(tried.approvalID) {
 		return "", nil
 	}
-	if exists, err := s.store.Events.HasApproval(ctx, caller.Workspace.ID, tried.approvalID); !exists {
+	if exists, err := s.store.Approvals.Exists(ctx, caller.Workspace.ID, tried.approvalID); !exists {
 		return "", err
 	}
 	return tried.approvalID, nil

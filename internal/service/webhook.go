@@ -68,7 +68,7 @@ func (s *Webhooks) create(
 	wanted.ID = ids.Webhook.New()
 	secret := webhook.NewSecret()
 	wanted.EncryptedSecrets = [][]byte{s.secrets.Encrypt(secret, wanted.ID)}
-	if err := s.store.Webhooks.CreateIf(ctx, caller, &wanted, check); err != nil {
+	if err := s.store.Webhooks.Create(ctx, caller, &wanted, check); err != nil {
 		return nil, err
 	}
 	s.bus.Unsealed.Raise()

@@ -40,7 +40,7 @@ func (s *Webhooks) Health(ctx context.Context, caller auth.Caller) (health Webho
 	if err != nil {
 		return health, err
 	}
-	undelivered, err := s.store.Stats.Undelivered(ctx, caller.Workspace.ID)
+	undelivered, err := s.store.Webhooks.Undelivered(ctx, caller.Workspace.ID)
 	if err != nil {
 		return health, err
 	}

@@ -76,7 +76,7 @@ func TestACheckpointIsSentOnlyWhenDueAndTheHeadHasMoved(t *testing.T) {
 	o := newOffice(t)
 	inbox := newReceiver(t, http.StatusOK)
 	queued := func(every time.Duration) int {
-		return len(must(o.Store.Events.QueueCheckpoints(t.Context(), every))(t))
+		return len(must(o.Store.Webhooks.QueueCheckpoints(t.Context(), every))(t))
 	}
 	hook := o.register(inbox.URL, onlyCheckpoints)
 	first := inbox.next()

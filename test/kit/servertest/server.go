@@ -105,7 +105,7 @@ func (s *Server) As(role auth.Role, name string, groups ...string) *Client {
 func (s *Server) AsPrincipal(workspace string, principal auth.Principal) *Client {
 	s.t.Helper()
 	operator := auth.Operator(*must(s.Store.Workspaces.Ensure(s.t.Context(), workspace))(s.t))
-	key := must(s.Store.Principals.CreateKey(s.t.Context(), operator, principal))(s.t)
+	key := must(s.Store.Principals.CreateKey(s.t.Context(), operator, principal, nil))(s.t)
 	client := s.WithKey(key.Token)
 	client.KeyID = key.ID
 	return client
