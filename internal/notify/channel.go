@@ -3,8 +3,6 @@
 package notify
 
 import (
-	"net/mail"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -28,29 +26,13 @@ const (
 	MaxRecipients = 50
 )
 
-// Type is the service that a channel sends through.
-type Type string
-
-// The types.
-const (
-	Email   Type = "email"
-	Slack   Type = "slack"
-	Webhook Type = "webhook"
-)
-
-// Types lists every type.
-func Types() []Type { return []Type{Email, Slack, Webhook} }
-
-// ShowsContent reports whether a notice of this type can hold more of a request than its tools' names.
-func (t Type) ShowsContent() bool { return t == Slack }
-
 // Channel is a place where people are told.
 type Channel struct {
 	WorkspaceID int64
 	ID          string
 	Name        string
 	Type        Type
-	// To holds email addresses, or one Slack conversation's id, or one URL.
+	// To holds what its type's Destination describes, such as email addresses.
 	To []string
 	// Default means that it gets whatever no rule routes.
 	Default         bool
@@ -71,8 +53,6 @@ type Channel struct {
 // Failing reports that the latest attempt failed, or that none could be made.
 func (c Channel) Failing() bool { return c.LastError != "" }
 
-var slackConversation = regexp.MustCompile(`^[CGDUW][A-Z0-9]{6,30}$`)
-
 // Tidy drops outer space and repeats from the destinations.
 func (c *Channel) Tidy() {
 	var distinct []string
@@ -84,8 +64,8 @@ func (c *Channel) Tidy() {
 	c.To = distinct
 }
 
-// Validate checks the fields that an admin chooses, except for a webhook's URL, which is for the outbound guard.
-func (c Channel) Validate() error {
+// Validate checks the fields that an admin chooses, except for a URL, which is for the outbound guard.
+func (c Channel) Validate(types ChannelTypes) error {
 	var faults problem.Faults
 	switch err := ids.CheckName(c.Name); {
 	case err != nil:
@@ -99,21 +79,20 @@ func (c Channel) Validate() error {
 	case ids.Channel.Matches(c.Name), strings.Trim(c.Name, ".") == "":
 		faults.Add("/name", "must not look like a channel's id, or be only dots")
 	}
+	destination := types.Find(c.Type).Destination
 	switch {
-	case !slices.Contains(Types(), c.Type):
-		faults.Add("/type", "%s is not known; %s", problem.Quote(c.Type), problem.Suggest(c.Type, Types()))
+	case !slices.Contains(types.Names(), c.Type):
+		faults.Add("/type", "%s is not known; %s", problem.Quote(c.Type), problem.Suggest(c.Type, types.Names()))
 	case len(c.To) == 0:
 		faults.Add("/to", "must not be empty")
 	case len(c.To) > MaxRecipients:
 		faults.Add("/to", "has more than %d addresses, which is the limit; use a mailing list", MaxRecipients)
-	case c.Type != Email && len(c.To) > 1:
+	case !destination.Several && len(c.To) > 1:
 		faults.Add("/to", "takes one destination for the type %s; make a channel for each", c.Type)
-	case c.Type == Slack && !slackConversation.MatchString(c.To[0]):
-		faults.Add("/to/0", "must be a Slack channel's id, such as C0123ABCD; it is at the foot of the channel's details")
-	case c.Type == Email:
+	case destination.Check != nil:
 		for i, to := range c.To {
-			if _, err := mail.ParseAddress(to); err != nil || ids.CheckName(to) != nil {
-				faults.Add("/to/"+strconv.Itoa(i), "must be one address, such as ops@example.com")
+			if err := destination.Check(to); err != nil {
+				faults.Add("/to/"+strconv.Itoa(i), "%v", err)
 			}
 		}
 	}

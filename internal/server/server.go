@@ -64,10 +64,10 @@ type Config struct {
 	PublicURL string
 	// LocalURL stands in for an empty PublicURL in notices. It defaults to the Listener's address.
 	LocalURL string
-	// Senders add to, or stand in for, those of webhooks and Slack. A type without one has not been set up.
+	// ChannelSettings has, by name, the values of the channel types' settings.
+	ChannelSettings map[string]string
+	// Senders stand in for those that the settings would make.
 	Senders map[notify.Type]notify.Sender
-	// Slack may be nil. It is the sender for its type, and an entrance too.
-	Slack *slack.App
 	// SignInLifetime has a default.
 	SignInLifetime time.Duration
 	// Provider may be nil. It needs PublicURL.
@@ -87,7 +87,12 @@ func Run(ctx context.Context, config Config) error {
 	config.Timeouts = config.Timeouts.OrDefaults()
 	sender := webhook.NewSender(config.Guard)
 	defer sender.Close()
-	svc := newService(config, sender, ctx.Done())
+	senders, err := ChannelTypes(sender).Connect(config.ChannelSettings)
+	if err != nil {
+		return err
+	}
+	maps.Copy(senders, config.Senders)
+	svc := newService(config, sender, senders, ctx.Done())
 	lot := longpoll.NewLot(config.Listener.Addr(), longpoll.Timeouts{Write: config.Timeouts.Reply, Idle: httplimit.IdleTimeout}, config.WaitsInHandlers)
 	shared := &middleware.Middleware{
 		Keys:      svc.Keys,
@@ -99,8 +104,8 @@ func Run(ctx context.Context, config Config) error {
 		Tracer:    config.Tracer,
 	}
 	var clicks *slack.Entrance
-	if config.Slack != nil {
-		clicks = config.Slack.Open(ctx, svc, shared.Limiter, config.Logger)
+	if app, connected := senders[slack.Type].(*slack.App); connected {
+		clicks = app.Open(ctx, svc, shared.Limiter, config.Logger)
 	}
 	handler, err := newRouter(config, svc, shared, clicks)
 	if err != nil {
@@ -134,12 +139,7 @@ func Run(ctx context.Context, config Config) error {
 	return errors.Join(err, work.stop(ctx))
 }
 
-func newService(config Config, webhooks *webhook.Sender, stopping <-chan struct{}) *service.Service {
-	senders := map[notify.Type]notify.Sender{notify.Webhook: webhook.Pager{Sender: webhooks}}
-	if config.Slack != nil {
-		senders[notify.Slack] = config.Slack
-	}
-	maps.Copy(senders, config.Senders)
+func newService(config Config, webhooks *webhook.Sender, senders map[notify.Type]notify.Sender, stopping <-chan struct{}) *service.Service {
 	return service.New(service.Config{
 		Store:           config.Store,
 		Secrets:         config.Secrets,
@@ -152,6 +152,7 @@ func newService(config Config, webhooks *webhook.Sender, stopping <-chan struct{
 		Guard:           config.Guard,
 		WebhookSender:   webhooks,
 		EncodeWebhook:   rest.EncodeWebhookPayload,
+		ChannelTypes:    ChannelTypes(webhooks),
 		Senders:         senders,
 		InboxURL:        cmp.Or(config.PublicURL, config.LocalURL, "http://"+config.Listener.Addr().String()),
 	})

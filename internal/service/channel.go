@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strconv"
 
 	"github.com/approvald/approvald/internal/auth"
 	"github.com/approvald/approvald/internal/notify"
@@ -23,6 +24,9 @@ type Channels struct {
 	guard    *webhook.Guard
 	notifier *Notifier
 }
+
+// Types lists the types that a channel can have.
+func (s *Channels) Types() notify.ChannelTypes { return s.notifier.types }
 
 // ChannelUpdate leaves a nil field as it is.
 type ChannelUpdate struct {
@@ -54,7 +58,7 @@ func (s *Channels) Create(ctx context.Context, caller auth.Caller, wanted notify
 		return nil, err
 	}
 	wanted.ID = ids.Channel.New()
-	if wanted.Type == notify.Webhook {
+	if s.Types().Find(wanted.Type).Destination.IsURL {
 		wanted.Secret = webhook.NewSecret()
 		wanted.EncryptedSecret = s.secrets.Encrypt(wanted.Secret, wanted.ID)
 	}
@@ -71,15 +75,13 @@ func (s *Channels) Create(ctx context.Context, caller auth.Caller, wanted notify
 
 func (s *Channels) check(ctx context.Context, channel *notify.Channel) error {
 	channel.Tidy()
-	if err := channel.Validate(); err != nil || channel.Type != notify.Webhook {
+	if err := channel.Validate(s.Types()); err != nil || !s.Types().Find(channel.Type).Destination.IsURL {
 		return err
 	}
-	address, err := webhook.ParseURL(channel.To[0])
-	if err == nil {
-		err = s.guard.CheckHost(ctx, address.Hostname())
-	}
-	if err != nil {
-		return problem.At("/to/0", "%v", err)
+	for i, to := range channel.To {
+		if err := checkURL(ctx, s.guard, to); err != nil {
+			return problem.At("/to/"+strconv.Itoa(i), "%v", err)
+		}
 	}
 	return nil
 }

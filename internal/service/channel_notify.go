@@ -1,6 +1,7 @@
 package service
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"log/slog"
@@ -32,6 +33,7 @@ type Notifier struct {
 	metrics   *metrics.Metrics
 	logger    *slog.Logger
 	approvals *Approvals
+	types     notify.ChannelTypes
 	senders   map[notify.Type]notify.Sender
 	inboxURL  string
 	// large has a place for each notice that may be in hand with a large approval's content. Every
@@ -60,7 +62,7 @@ func (s *Notifier) Send(ctx context.Context, job postgres.ChannelJob) (time.Dura
 }
 
 func (s *Notifier) sendIfRoom(ctx context.Context, lease *postgres.ChannelLease) (hadRoom bool, err error) {
-	if lease.ApprovalID == "" || !lease.Notice.Channel.Type.ShowsContent() {
+	if lease.ApprovalID == "" || !s.types.Find(lease.Notice.Channel.Type).ShowsContent {
 		return true, s.sendLeased(ctx, lease)
 	}
 	size, err := s.store.Approvals.ContentBytes(ctx, lease.Notice.Workspace.ID, lease.ApprovalID)
@@ -106,7 +108,7 @@ func (s *Notifier) sendLeased(ctx context.Context, lease *postgres.ChannelLease)
 // subjectOf reads only as much of the approval as the channel may show.
 func (s *Notifier) subjectOf(ctx context.Context, lease *postgres.ChannelLease) (*approval.View, error) {
 	workspaceID := lease.Notice.Workspace.ID
-	if !lease.Notice.Channel.Type.ShowsContent() {
+	if !s.types.Find(lease.Notice.Channel.Type).ShowsContent {
 		outline, err := s.store.Approvals.Outline(ctx, workspaceID, lease.ApprovalID)
 		if err != nil {
 			return nil, err
@@ -165,13 +167,8 @@ func (s *Notifier) send(ctx context.Context, notice notify.Notice, ref string) n
 
 // notSetUp says what the operator has yet to do for this type of channel, if anything.
 func (s *Notifier) notSetUp(t notify.Type) string {
-	switch {
-	case s.senders[t] != nil:
+	if s.senders[t] != nil {
 		return ""
-	case t == notify.Email:
-		return "the service has no mail server; start it with APPROVALD_SMTP_URL and APPROVALD_SMTP_FROM"
-	case t == notify.Slack:
-		return "the service is not connected to Slack; start it with APPROVALD_SLACK_BOT_TOKEN"
 	}
-	return "this release cannot send to a channel of this type"
+	return cmp.Or(s.types.Find(t).SetUpHint, notify.ErrNotSetUp.Error())
 }

@@ -47,6 +47,7 @@ type Config struct {
 	WebhookSender *webhook.Sender
 	// EncodeWebhook writes a webhook's body, in the API's own form.
 	EncodeWebhook func(eventType string, occurredAt time.Time, a *approval.View) ([]byte, error)
+	ChannelTypes  notify.ChannelTypes
 	// Senders lacks the types of channel that have not been set up.
 	Senders map[notify.Type]notify.Sender
 	// InboxURL is where notices send people.
@@ -122,6 +123,7 @@ func New(c Config) *Service {
 	}
 	s.Notifier = &Notifier{
 		store: store, bus: s.Bus, secrets: c.Secrets, metrics: s.Metrics, logger: c.Logger, approvals: s.Approvals,
+		types:    c.ChannelTypes,
 		senders:  c.Senders,
 		inboxURL: c.InboxURL,
 		large:    semaphore.NewWeighted(largeNoticesAtOnce),

@@ -48,11 +48,7 @@ func (s *Webhooks) create(
 	if err := caller.Require(auth.Manage); err != nil {
 		return nil, err
 	}
-	address, err := webhook.ParseURL(wanted.URL)
-	if err == nil {
-		err = s.guard.CheckHost(ctx, address.Hostname())
-	}
-	if err != nil {
+	if err := checkURL(ctx, s.guard, wanted.URL); err != nil {
 		return nil, problem.At("/url", "%v", err)
 	}
 	if wanted.Agent != "" {
@@ -74,6 +70,14 @@ func (s *Webhooks) create(
 	s.bus.Unsealed.Raise()
 	wanted.Secret = secret
 	return &wanted, nil
+}
+
+func checkURL(ctx context.Context, guard *webhook.Guard, text string) error {
+	address, err := webhook.ParseURL(text)
+	if err != nil {
+		return err
+	}
+	return guard.CheckHost(ctx, address.Hostname())
 }
 
 // List returns the workspace's endpoints.

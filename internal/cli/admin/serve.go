@@ -96,7 +96,7 @@ func listen(ctx context.Context, settings *serveSettings, config *server.Config)
 		return fmt.Errorf("%w; set APPROVALD_LISTEN to a free HOST:PORT", err)
 	}
 	config.LocalURL = localURL(config.Listener.Addr().String())
-	if (len(config.Senders) > 0 || config.Slack != nil) && config.PublicURL == "" {
+	if len(config.ChannelSettings) > 0 && config.PublicURL == "" {
 		config.Logger.Warn("notices link to this replica's own address; set APPROVALD_PUBLIC_URL to the one that people use")
 	}
 	if settings.metricsListen != "" {

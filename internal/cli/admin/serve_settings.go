@@ -24,7 +24,7 @@ const defaultListen = "127.0.0.1:8080"
 type serveSettings struct {
 	database              databaseSettings
 	signIn                signInSettings
-	email                 emailSettings
+	channels              channelSettings
 	listen, metricsListen string
 	allowCIDRs            string
 	corsOrigins           string
@@ -37,15 +37,13 @@ type serveSettings struct {
 	receiptLifetime, checkpointEvery period
 	retention                        retentionPeriod
 
-	slack slackSettings
-
 	admission limit.Limits
 }
 
 func (s *serveSettings) define(flags *pflag.FlagSet) {
 	s.database.define(flags)
 	s.signIn.define(flags)
-	s.email.define(flags)
+	s.channels.define(flags)
 	flags.StringVar(&s.listen, "listen", defaultListen, "address of the API and the inbox")
 	flags.StringVar(&s.metricsListen, "metrics-listen", "", "address of Prometheus metrics, which need no key; off by default")
 	flags.StringVar(&s.allowCIDRs, "webhook-allow-cidrs", "", "comma-separated private ranges that webhooks may reach")
@@ -63,7 +61,6 @@ func (s *serveSettings) define(flags *pflag.FlagSet) {
 	flags.StringVar(&s.logLevel, "log-level", "info", "debug, info, warn or error")
 	flags.StringVar(&s.logFormat, "log-format", "json", "json or text")
 	flags.BoolVar(&s.bootstrap, "bootstrap", false, "if no key exists yet, make an admin's and print it on stdout, with a sign-in link")
-	s.slack.define(flags)
 }
 
 // config checks the settings that need no database, before one is started for nothing.
@@ -99,13 +96,10 @@ func (s *serveSettings) config(log io.Writer) (config server.Config, err error) 
 	if err := s.signIn.configure(&config); err != nil {
 		return config, err
 	}
-	if err := s.email.configure(&config); err != nil {
+	if err := s.channels.configure(&config); err != nil {
 		return config, err
 	}
 	config.MCPReviewers, config.WaitsInHandlers = s.mcpReviewers, server.WaitsInHandlers
-	if err := s.slack.configure(&config); err != nil {
-		return config, err
-	}
 	config.Logger, err = s.logger(log)
 	return config, err
 }

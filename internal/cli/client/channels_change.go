@@ -14,7 +14,7 @@ import (
 )
 
 const (
-	toUsage      = "an email `address`, which may be repeated; or a Slack channel's id; or a URL"
+	toUsage      = "where it sends, such as an email `address` (which may be repeated), a Slack channel's id or a URL"
 	defaultUsage = "tell it of whatever no rule routes"
 )
 
@@ -47,14 +47,14 @@ func onChannel(cmd *cobra.Command, call channelCall, tell func(approvald.Channel
 
 func channelCreateCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "create NAME --type email|slack|webhook --to DESTINATION",
+		Use:   "create NAME --type TYPE --to DESTINATION",
 		Short: "Set up a channel, under the name that policy rules call it",
 		Example: `  approvald channels create ops --type email --to ops@example.com --to dana@example.com --default
   approvald channels create finance --type slack --to C0123ABCD
   approvald channels create pager --type webhook --to https://pager.example.com/hook`,
 	}
 	var request approvald.ChannelRequest
-	cmd.Flags().Func("type", "its `type`: email, slack or webhook", setOnce(&request.Type))
+	cmd.Flags().Func("type", "its `type`, such as email, slack or webhook", setOnce(&request.Type))
 	cmd.Flags().StringArrayVar(&request.To, "to", nil, toUsage)
 	cmd.Flags().BoolVar(&request.Default, "default", false, defaultUsage)
 	return onChannel(cmd, func(ctx context.Context, client *approvald.Client, name string) (*approvald.Channel, error) {

@@ -13,7 +13,9 @@ import (
 
 // CreateChannel sets up a channel.
 func (a *API) CreateChannel(w http.ResponseWriter, r *http.Request) {
-	wanted, err := readBody(w, r, auth.Manage, readChannel)
+	wanted, err := readBody(w, r, auth.Manage, func(body jsonbody.Field) notify.Channel {
+		return readChannel(body, a.service.Channels.Types().Names())
+	})
 	if err != nil {
 		Fail(w, r, err)
 		return
@@ -56,10 +58,10 @@ func (a *API) TestChannel(w http.ResponseWriter, r *http.Request, id string) {
 	replyChannel(w, r, http.StatusOK, channel, err)
 }
 
-func readChannel(field jsonbody.Field) notify.Channel {
+func readChannel(field jsonbody.Field, types []notify.Type) notify.Channel {
 	body := field.Object("name", "type", "to", "default")
 	return notify.Channel{
-		Name: body.Get("name").Required().Name(), Type: jsonbody.OneOf(body.Get("type").Required(), notify.Types()),
+		Name: body.Get("name").Required().Name(), Type: jsonbody.OneOf(body.Get("type").Required(), types),
 		To: readDestinations(body.Get("to").Required()), Default: body.Get("default").Bool(),
 	}
 }

@@ -16,6 +16,7 @@ import (
 
 	"github.com/approvald/approvald/internal/approval"
 	"github.com/approvald/approvald/internal/approval/dialect"
+	"github.com/approvald/approvald/internal/notify"
 	"github.com/approvald/approvald/internal/platform/jsonbody"
 	"github.com/approvald/approvald/internal/platform/problem"
 	"github.com/approvald/approvald/internal/platform/rawjson"
@@ -136,7 +137,8 @@ func FuzzOtherBodiesAreReadTheSameInAnySpelling(f *testing.F) {
 		}
 		for i, read := range []func(rawjson.Value) error{
 			reading(readBallot), reading(readReason), reading(readHolder), reading(readOutcomes), reading(readCall),
-			reading(readChannel), reading(readChannelUpdate), reading(readKeyRequest), reading(readPrincipalUpdate),
+			reading(func(field jsonbody.Field) notify.Channel { return readChannel(field, []notify.Type{"email", "slack"}) }),
+			reading(readChannelUpdate), reading(readKeyRequest), reading(readPrincipalUpdate),
 			reading(readEndpoint), reading(readRejection),
 			reading(func(field jsonbody.Field) approval.Request {
 				request, _ := dialect.ReadPromptise(field)

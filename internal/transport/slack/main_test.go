@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/approvald/approvald/internal/auth"
+	"github.com/approvald/approvald/internal/notify"
 	"github.com/approvald/approvald/internal/server"
 	"github.com/approvald/approvald/internal/transport/slack"
 	"github.com/approvald/approvald/test/kit/servertest"
@@ -71,7 +72,8 @@ func newOffice(t *testing.T, config slack.Config, options ...servertest.Option) 
 	t.Parallel()
 	o := &office{t: t, slack: newStandIn(t), log: new(logBuffer), people: map[string]*servertest.Client{}}
 	o.wiring = func(c *server.Config) {
-		c.Slack, c.Logger = newApp(o.slack, config), slog.New(slog.NewTextHandler(o.log, &slog.HandlerOptions{Level: slog.LevelDebug}))
+		c.Senders = map[notify.Type]notify.Sender{slack.Type: newApp(o.slack, config)}
+		c.Logger = slog.New(slog.NewTextHandler(o.log, &slog.HandlerOptions{Level: slog.LevelDebug}))
 	}
 	o.Server = servertest.Start(t, append(options, o.wiring)...)
 	if config.SigningSecret != "" {

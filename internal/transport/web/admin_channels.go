@@ -1,6 +1,7 @@
 package web
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -31,19 +32,28 @@ func (in *Inbox) renderNewChannel(v *pageRequest, form adminForm) error {
 	if err := v.Caller.Require(auth.Manage); err != nil {
 		return err
 	}
-	return v.renderAdmin("admin-channel-new", "Add a channel", form, form)
+	types := in.Service.Channels.Types()
+	var hints []string
+	for _, t := range types {
+		hints = append(hints, fmt.Sprintf("For %s: %s", t.Name, t.Destination.Hint))
+	}
+	return v.renderAdmin("admin-channel-new", "Add a channel", form, struct {
+		Types notify.ChannelTypes
+		Hint  string
+		Form  adminForm
+	}{types, strings.Join(hints, " "), form})
 }
 
 // addChannel needs no guard against a reload, since the name is taken by then.
 func (in *Inbox) addChannel(v *pageRequest) error {
 	wanted := notify.Channel{Name: v.typed("name"), Type: notify.Type(v.typed("type")), Default: v.posted("default") != ""}
-	wanted.To = splitDestinations(wanted.Type, v.typedLines("to"))
+	wanted.To = splitDestinations(in.typeOf(wanted).Destination, v.typedLines("to"))
 	channel, err := in.Service.Channels.Create(v.ctx, v.Caller, wanted)
 	switch {
 	case problem.Is(err, problem.ChannelConflict):
 		return v.showAgain(in.renderNewChannel, problem.At("/name", "a channel has this name already, so no other was added"))
 	case err != nil:
-		return v.showAgain(in.renderNewChannel, quoteAddresses(err, wanted))
+		return v.showAgain(in.renderNewChannel, in.quoteDestinations(err, wanted))
 	case channel.Secret == "":
 		return v.adminDone(channelPath(channel.ID), "channel-added")
 	}
@@ -51,6 +61,10 @@ func (in *Inbox) addChannel(v *pageRequest) error {
 		Title: "Copy the signing secret", Subject: channel.Name, Label: "Secret", Secret: channel.Secret, Back: channelPath(channel.ID),
 		Use: "The receiver checks each request's signature with it, as Standard Webhooks specifies. To replace it, delete the channel and add it again.",
 	})
+}
+
+func (in *Inbox) typeOf(channel notify.Channel) notify.ChannelType {
+	return in.Service.Channels.Types().Find(channel.Type)
 }
 
 func (in *Inbox) addressedChannel(v *pageRequest) (*notify.Channel, error) {
@@ -72,9 +86,10 @@ func (in *Inbox) renderChannel(v *pageRequest, form adminForm) error {
 	}
 	return v.renderAdmin("admin-channel", channel.Name, form, struct {
 		*notify.Channel
-		Path string
-		Form adminForm
-	}{channel, channelPath(channel.ID), form})
+		Destination notify.Destination
+		Path        string
+		Form        adminForm
+	}{channel, in.typeOf(*channel).Destination, channelPath(channel.ID), form})
 }
 
 // updateChannel sends only what was changed, so that a page left open cannot bring back an address that was since removed.
@@ -84,14 +99,14 @@ func (in *Inbox) updateChannel(v *pageRequest) error {
 		return err
 	}
 	update := service.ChannelUpdate{SeenTo: strings.Split(v.seen("to"), "\n")}
-	if channel.To = splitDestinations(channel.Type, v.typedLines("to")); !slices.Equal(channel.To, update.SeenTo) {
+	if channel.To = splitDestinations(in.typeOf(*channel).Destination, v.typedLines("to")); !slices.Equal(channel.To, update.SeenTo) {
 		update.To = channel.To
 	}
 	if v.posted("default") != v.seen("default") {
 		update.Default = new(v.posted("default") != "")
 	}
 	if _, err := in.Service.Channels.Update(v.ctx, v.Caller, channel.ID, update); err != nil {
-		return v.showAgain(in.renderChannel, quoteAddresses(err, *channel))
+		return v.showAgain(in.renderChannel, in.quoteDestinations(err, *channel))
 	}
 	return v.adminDone(channelPath(channel.ID), "saved")
 }
@@ -113,7 +128,7 @@ func (in *Inbox) askToDeleteChannel(v *pageRequest) error {
 	if channel.Default {
 		effects = append(effects, "It is a default channel. Without one, nobody is told of what no rule routes.")
 	}
-	if channel.Type == notify.Slack {
+	if in.typeOf(*channel).ShowsContent {
 		effects = append(effects, "Its messages about pending requests will not be updated, so they keep any arguments and buttons.")
 	}
 	if channel.Waiting > 0 {

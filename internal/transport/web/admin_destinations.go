@@ -10,7 +10,7 @@ import (
 
 // splitDestinations reads a pasted list. A URL may hold commas, and so may a quoted name before an
 // address. It never returns nil, which in an update would mean no change.
-func splitDestinations(channelType notify.Type, lines []string) []string {
+func splitDestinations(kind notify.Destination, lines []string) []string {
 	destinations := []string{}
 	for _, line := range lines {
 		start, quoted := 0, false
@@ -23,7 +23,7 @@ func splitDestinations(channelType notify.Type, lines []string) []string {
 		for at, r := range line {
 			if r == '"' {
 				quoted = !quoted
-			} else if (r == ',' || r == ';') && !quoted && channelType != notify.Webhook {
+			} else if (r == ',' || r == ';') && !quoted && !kind.IsURL {
 				add(at)
 			}
 		}
@@ -32,10 +32,10 @@ func splitDestinations(channelType notify.Type, lines []string) []string {
 	return destinations
 }
 
-// quoteAddresses makes each fault say which address it is about, since they all share one input.
-func quoteAddresses(err error, channel notify.Channel) error {
+// quoteDestinations makes each fault say which one it is about, since they all share one input.
+func (in *Inbox) quoteDestinations(err error, channel notify.Channel) error {
 	refusal := refusalOf(err)
-	if refusal == nil || channel.Type != notify.Email {
+	if refusal == nil || !in.typeOf(channel).Destination.Several {
 		return err
 	}
 	channel.Tidy() // The pointers count without the repeats.

@@ -30,7 +30,7 @@ func FuzzAPastedListLosesOnlyItsSeparators(f *testing.F) {
 		return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return r == ',' || r == ';' || unicode.IsSpace(r) }), "")
 	}
 	f.Fuzz(func(t *testing.T, line string) {
-		if got := splitDestinations(notify.Email, []string{line}); bare(strings.Join(got, ",")) != bare(line) || slices.Contains(got, "") {
+		if got := splitDestinations(notify.Destination{Several: true}, []string{line}); bare(strings.Join(got, ",")) != bare(line) || slices.Contains(got, "") {
 			t.Fatalf("got %q", got)
 		}
 	})

@@ -131,7 +131,7 @@ func (s heldSlack) Send(ctx context.Context, notice notify.Notice) notify.Result
 
 func TestLargeNoticesToSlackTakeTurns(t *testing.T) {
 	slack := heldSlack{make(chan string, 10), make(chan struct{})}
-	o := newOffice(t, func(config *server.Config) { config.Senders = map[notify.Type]notify.Sender{notify.Slack: slack} })
+	o := newOffice(t, func(config *server.Config) { config.Senders = map[notify.Type]notify.Sender{"slack": slack} })
 	for _, name := range []string{"a", "b", "c"} {
 		o.admin.Post("/v1/channels", `{"name": "`+name+`", "type": "slack", "to": "C0123ABCD", "default": true}`).Want(http.StatusCreated)
 	}

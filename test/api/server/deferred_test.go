@@ -34,7 +34,7 @@ func (m *fullMailbox) Send(_ context.Context, notice notify.Notice) (result noti
 
 func TestADeferredRecipientGetsTheMailLaterAndHoldsUpNobody(t *testing.T) {
 	mailbox := &fullMailbox{offers: make(chan string, 100)}
-	o := newOffice(t, func(config *server.Config) { config.Senders = map[notify.Type]notify.Sender{notify.Email: mailbox} })
+	o := newOffice(t, func(config *server.Config) { config.Senders = map[notify.Type]notify.Sender{"email": mailbox} })
 	o.admin.Post("/v1/channels", `{"name": "ops", "type": "email", "to": ["al@example.com", "bo@example.com"], "default": true}`).Want(http.StatusCreated)
 	wantOffer := func(want string, owed int64) {
 		t.Helper()

@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/approvald/approvald/internal/notify"
 	"github.com/approvald/approvald/internal/platform/httplimit"
 	"github.com/approvald/approvald/internal/server"
 	"github.com/approvald/approvald/internal/transport/limit"
@@ -59,7 +60,7 @@ func TestABodyThatStallsIsRefusedAtEachEntrance(t *testing.T) {
 	cookie := o.cookie(o.reviewer)
 	o = o.on(o.Replica(admitting(limit.Limits{}), func(config *server.Config) {
 		config.Timeouts.Request = briefly
-		config.Slack = slack.New(slack.Config{SigningSecret: "secret", APIURL: "http://" + config.Listener.Addr().String() + "/"})
+		config.Senders = map[notify.Type]notify.Sender{slack.Type: slack.New(slack.Config{SigningSecret: "secret", APIURL: "http://" + config.Listener.Addr().String() + "/"})}
 	}))
 	signed := []string{fmt.Sprint("X-Slack-Request-Timestamp: ", time.Now().Unix()), "X-Slack-Signature: v0=" + strings.Repeat("0", 64)}
 	for _, stalled := range []socket{

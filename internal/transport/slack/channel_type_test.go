@@ -1,17 +1,17 @@
-package admin
+package slack
 
 import (
 	"strings"
 	"testing"
 
-	"github.com/approvald/approvald/internal/server"
+	"github.com/approvald/approvald/internal/notify"
 )
 
-func TestSlackSettings(t *testing.T) {
+func TestSettings(t *testing.T) {
 	t.Parallel()
 	const bot, app, secret = "xoxb-hush", "xapp-hush", "hush"
-	for settings, want := range map[slackSettings]string{
-		{}:                                     "",
+	for settings, want := range map[Config]string{
+		{}:                                     notify.ErrNotSetUp.Error(),
 		{BotToken: bot}:                        "",
 		{BotToken: bot, AppToken: app}:         "",
 		{BotToken: bot, SigningSecret: secret}: "",
@@ -27,9 +27,12 @@ func TestSlackSettings(t *testing.T) {
 		{BotToken: bot, APIURL: "http://slack.example/api/"}:    "https",
 		{BotToken: bot, APIURL: "https://u:hush@slack.example"}: "https",
 	} {
-		var config server.Config
-		switch err := settings.configure(&config); {
-		case want == "" && (err != nil || (config.Slack != nil) != (settings.BotToken != "")):
+		sender, err := ChannelType().Connect(map[string]string{
+			"slack-bot-token": settings.BotToken, "slack-app-token": settings.AppToken,
+			"slack-signing-secret": settings.SigningSecret, "slack-api-url": settings.APIURL,
+		})
+		switch {
+		case want == "" && (err != nil || sender == nil):
 			t.Errorf("%+v: got %v", settings, err)
 		case want != "" && (err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hush")):
 			t.Errorf("%+v: got %v, want %q and no secret", settings, err, want)
