@@ -2,186 +2,173 @@ package gate
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
-	"fmt"
-	"net/http"
+	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/approvald/approvald/internal/gate/protocol"
-	"github.com/approvald/approvald/internal/gate/upstream"
 	"github.com/approvald/approvald/internal/platform/rawjson"
 	approvald "github.com/approvald/approvald/sdk/go"
 )
 
-const (
-	// reportFor is how long an outcome is offered to a service that is away.
-	reportFor  = time.Hour
-	offerEvery = time.Second
-)
+// run is a claimed call at its upstream. It outlives its client's request, since a cancelled request
+// gets no answer and its outcome would be lost. Calls attend it, one at a time, until one hears its end.
+type run struct {
+	claimed *approvald.Approval
+	args    rawjson.Value
+	edited  bool
+	cancel  context.CancelFunc
+	isTask  atomic.Bool
+	// stopping is closed once no call can bring an answer any more.
+	stopping <-chan struct{}
+	// request is the last that attended.
+	request atomic.Pointer[request]
+	// abandoned cancels a run that nobody attends. Only the turn's holder touches it.
+	abandoned *time.Timer
 
-func (c *call) claimAndRun(ctx context.Context, closed *approvald.Approval) (rawjson.Value, error) {
-	// A denial needs no upstream, and can never turn into a grant.
-	if !grants(closed) {
-		_, err := c.claim(callStage, closed)
-		return nil, err
-	}
-	conn, err := c.readyConn(closed.ID)
-	if err != nil && c.inTime.Err() != nil {
-		return nil, callStage.notice(codePending, callStage.name, closed.ID, "This call is approved, and its server is not ready yet.", callAgain)
-	}
-	if err != nil {
-		return nil, unavailable(closed.ID, err.Error())
-	}
-	claimed, err := c.claim(callStage, closed)
-	if err != nil {
-		conn.Release()
-		return nil, err
-	}
-	running, cancel := context.WithCancel(c.gate.life)
-	r := newRun(claimed, c.request, cancel, c.gate.serving.Done())
-	c.turn.run = r
-	c.gate.work.Go(func() {
-		defer cancel()
-		result, err := conn.Do(running, c.onward(r))
-		conn.Release()
-		c.conclude(r, result, err)
-	})
-	return c.attend(ctx, c.guessed && time.Since(c.began) > noticeableWait)
+	// question is what the upstream has asked of a stateless client, which answers by calling again.
+	mu       sync.Mutex
+	question *question
+	asked    chan struct{}
+
+	done   chan struct{}
+	result rawjson.Value
+	err    error
+	// inReview means that the result has gone to the outbox.
+	inReview bool
 }
 
-// readyConn makes sure of the tool before its approval is spent, since people take minutes.
-func (c *call) readyConn(approvalID string) (*upstream.Conn, error) {
-	link := c.tool.link
-	if asked := time.Now(); !c.catalog.listedFor(approvalID, link) {
-		if err := c.refresh(c.inTime, c.request.client, lastTimeout, link); err != nil {
-			c.catalog.awaitFor(approvalID, asked)
-			return nil, err
-		}
-	}
-	switch now, fault := c.catalog.find(c.tool.listedName); {
-	case fault != "":
-		return nil, errors.New(fault)
-	case now == nil || now.link != link:
-		return nil, errors.New("its upstream no longer has it")
-	case now.fingerprint != c.tool.fingerprint:
-		return nil, errors.New("its input schema has changed since it was approved, so the same call would ask again")
-	}
-	conn, err := link.Acquire(c.inTime)
-	if err != nil {
-		return nil, err
-	}
-	if err := conn.Settled(c.inTime); err != nil {
-		conn.Release()
-		return nil, err
-	}
-	return conn, nil
+type question struct {
+	requests rawjson.Value
+	state    string
+	answers  chan rawjson.Value
 }
 
-// onward passes on nothing that the reviewer did not see.
-func (c *call) onward(r *run) upstream.Request {
-	request := upstream.Request{
-		Method: "tools/call", Params: protocol.Object("name", rawjson.Text(c.tool.name), "arguments", r.args),
-		Client: c.request.client, Listener: r, Schema: c.tool.inputSchema(), Private: c.tool.ReviewResult,
+func newRun(claimed *approvald.Approval, first *request, cancel context.CancelFunc, stopping <-chan struct{}) *run {
+	r := &run{
+		claimed: claimed, args: rawjson.Value(claimed.ActionRequests[0].Args), cancel: cancel, stopping: stopping,
+		asked: make(chan struct{}, 1), done: make(chan struct{}),
 	}
-	if token := c.request.progressToken(); token != nil {
-		request.Params = protocol.SetMeta(request.Params, "progressToken", token)
+	if decision := claimed.Decisions[0]; decision.Type == approvald.Edit {
+		r.edited, r.args = true, rawjson.Value(decision.EditedAction.Args)
 	}
-	if task := c.request.task; task != nil {
-		request.Task = task.paramsFor(c.tool, false)
-		request.OnTask = func(state rawjson.Value) {
-			if r.isTask.Store(true); c.tool.ReviewResult { // Its state could tell of its result.
-				state = nil
-			}
-			if attending := r.request.Load().task; attending != nil {
-				attending.mirror(state)
-			}
-		}
-	}
-	return request
+	r.request.Store(first)
+	return r
 }
 
-// conclude reports how a run ended, and leaves in it what its client is to be told.
-func (c *call) conclude(r *run, result rawjson.Value, err error) {
-	outcome := approvald.OutcomeReport{Status: approvald.OutcomeSucceeded}
-	switch refusal, refused := errors.AsType[*protocol.Error](err); {
-	case refused:
-		outcome = approvald.OutcomeReport{Status: approvald.OutcomeFailed, Detail: fmt.Sprintf("The server answered with error %d.", refusal.Code)}
-		// As a result it can be reviewed, and can carry the news of an edit. But on these two a client must act.
-		result = errorResult(fmt.Sprintf("The server answered with error %d: %s", refusal.Code, refusal.Message))
-		if refusal.Code == protocol.CodeURLElicitation || refusal.Code == protocol.CodeMissingCapability {
-			r.err = refusal
-		}
-	case err != nil:
-		c.gate.log.Error("a run's outcome is unknown", "tool", c.tool.name, "approval", r.claimed.ID, "cause", err)
-		r.err = unknownOutcome(r)
-		close(r.done)
-		return
-	case protocol.IsTrue(result, "isError"):
-		outcome = approvald.OutcomeReport{Status: approvald.OutcomeFailed, Detail: "The tool returned an error."}
-	}
-	result = fromUpstream(result)
-	if c.tool.ReviewResult {
-		// First of all, so that a retry which finds the run over also finds its result.
-		r.err, r.inReview, outcome.Detail = nil, true, "" // The caller can read the outcome.
-		awaitBriefly(c.outbox.add(c.resultRequest(r, result)).done)
-	} else if r.result = result; r.edited {
-		r.result = tellOfEdit(result, r.claimed.ID, r.args)
-	}
-	reported := make(chan struct{})
-	c.gate.work.Go(func() {
-		defer close(reported)
-		c.report(r.claimed, outcome)
-	})
-	awaitBriefly(reported)
-	close(r.done)
-}
+func (r *run) Notify(method string, params rawjson.Value) { r.request.Load().Notify(method, params) }
 
-// awaitBriefly keeps things in order while the service is well, and holds up no result while it is not.
-func awaitBriefly(done <-chan struct{}) {
+func (r *run) Ask(ctx context.Context, requests rawjson.Value) (rawjson.Value, error) {
+	if attending := r.request.Load(); attending.canAsk() {
+		r.signalAsked()
+		return attending.Ask(ctx, requests)
+	}
+	open := &question{requests: requests, state: rand.Text(), answers: make(chan rawjson.Value, 1)}
+	r.mu.Lock()
+	r.question = open
+	r.mu.Unlock()
+	r.signalAsked()
 	select {
-	case <-done:
-	case <-time.After(grace):
+	case responses := <-open.answers:
+		return responses, nil
+	case <-r.stopping:
+		return nil, errors.New("the gate is stopping")
+	case <-ctx.Done():
+		return nil, ctx.Err()
 	}
 }
 
-// report never fails the call, which would invite a second run.
-func (c *call) report(claimed *approvald.Approval, outcome approvald.OutcomeReport) {
-	ctx, cancel := context.WithTimeout(c.gate.life, reportFor)
-	defer cancel()
-	err := keepOffering(ctx, func() error {
-		_, err := c.service.Report(ctx, claimed, outcome)
-		return err
-	})
-	if err != nil {
-		c.gate.log.Error("an outcome was not reported, and stays unknown", "approval", claimed.ID, "outcome", outcome.Status, "cause", err)
+func (r *run) signalAsked() {
+	select {
+	case r.asked <- struct{}{}:
+	default:
 	}
 }
 
-// keepOffering repeats a call until the service answers it for good, or ctx ends.
-func keepOffering(ctx context.Context, offer func() error) error {
-	for {
-		err := offer()
-		if err == nil || !mayPass(err) {
-			return err
+func (r *run) openQuestion() *question {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.question
+}
+
+// answer reports whether the run, which may be nil, was waiting for these responses.
+func (r *run) answer(state string, responses rawjson.Value) bool {
+	if r == nil {
+		return false
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.question == nil || r.question.state != state {
+		return false
+	}
+	r.question.answers <- responses
+	r.question = nil
+	return true
+}
+
+// attend waits for the turn's run. If the client may soon give up, it is told in time to call again, or
+// the result would go to nobody and the retry would ask for a second run.
+func (c *call) attend(ctx context.Context, hurried bool) (rawjson.Value, error) {
+	r := c.turn.run
+	if r.abandoned != nil {
+		r.abandoned.Stop()
+	}
+	if c.request.task != nil {
+		c.request.task.stopWaiting()
+	}
+	var timeIsUp <-chan struct{}
+	if hurried && c.request.task == nil {
+		timeIsUp = c.inTime.Done()
+	}
+	if r.request.Swap(c.request) != c.request || c.tool.ReviewResult {
+		defer c.request.beat("Running")()
+	}
+	for !isClosed(r.done) || ctx.Err() != nil {
+		if open := r.openQuestion(); open != nil && ctx.Err() == nil {
+			if !c.request.canAsk() {
+				c.leaveRun(ctx)
+				c.setAside(open.state)
+				return protocol.Object("resultType", "input_required", "inputRequests", open.requests, "requestState", open.state), nil
+			}
+			responses, _ := c.request.Ask(ctx, open.requests) // With none, the upstream asks again or gives up.
+			r.answer(open.state, responses)
 		}
 		select {
+		case <-r.done:
+			if ctx.Err() == nil {
+				continue
+			}
+		case <-r.asked:
+			timeIsUp = nil // A client that is asked something would have taken as long without the gate.
+			continue
+		case <-timeIsUp:
 		case <-ctx.Done():
-			return err
-		case <-time.After(offerEvery):
 		}
+		c.leaveRun(ctx)
+		return nil, &notice{Code: codePending, Reason: "running", ApprovalID: r.claimed.ID, text: "This call is approved, and is running. " + callAgain}
 	}
+	if c.turn.run = nil; r.inReview {
+		return c.awaitResultReview(ctx, r)
+	}
+	return r.result, r.err
 }
 
-func mayPass(err error) bool {
-	return isUnreachable(err) && !isTooLarge(err) || approvald.HasCode(err, "rate_limited") || approvald.HasCode(err, "too_many_pending")
+func (c *call) leaveRun(ctx context.Context) {
+	r := c.turn.run
+	if errors.Is(context.Cause(ctx), errTaskCancelled) && r.isTask.Load() {
+		r.cancel()
+		c.turn.run = nil
+		return
+	}
+	r.abandoned = time.AfterFunc(c.timeout(), r.cancel)
 }
 
-func isTooLarge(err error) bool {
-	reply, answered := errors.AsType[*approvald.Error](err)
-	return answered && reply.StatusCode == http.StatusRequestEntityTooLarge
-}
-
-func isUnreachable(err error) bool {
-	reply, answered := errors.AsType[*approvald.Error](err)
-	return !answered || reply.Code == "" || reply.StatusCode >= 500
+// setAside moves the run to a turn that only the answer to its question finds. An identical call is
+// then one of its own, which neither takes the question over nor waits for an answer that may never come.
+func (c *call) setAside(state string) {
+	aside, leave := c.gate.turns.join(c.thread+state, c.gate.config.ValidFor)
+	defer leave()
+	aside.run, c.turn.run = c.turn.run, nil
 }
