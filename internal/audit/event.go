@@ -39,7 +39,9 @@ type Actor struct {
 	Entrance Entrance
 }
 
-// Event is one change.
+// Event is one entry of the audit log: who changed what, and when. It is first stored with the change
+// that it records, and is later sealed, which gives it its number and its hashes. What an agent or a
+// reviewer wrote is kept apart, as a Content, and the event holds only that content's hash.
 type Event struct {
 	Type       string
 	OccurredAt time.Time
@@ -68,9 +70,12 @@ type Head struct {
 
 // Seal makes the event the next in the chain.
 func (h *Head) Seal(event *Event) {
-	event.Workspace, event.Seq, event.PrevHash = h.Workspace, h.Seq+1, h.lastHash()
+	event.Workspace = h.Workspace
+	event.Seq = h.Seq + 1
+	event.PrevHash = h.lastHash()
 	event.Hash = event.ComputeHash()
-	h.Seq, h.Hash = event.Seq, event.Hash
+	h.Seq = event.Seq
+	h.Hash = event.Hash
 }
 
 func (h Head) lastHash() []byte {

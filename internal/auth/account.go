@@ -23,7 +23,8 @@ type Identity struct {
 	Groups []string
 }
 
-// Account ties a principal to an identity.
+// Account ties a principal to a person's identity at an OpenID Connect provider. It records what came
+// from the provider's claims, so that later claims can change that and leave an admin's choices alone.
 type Account struct {
 	Issuer, Subject string
 	// MadePrincipal means that no admin made the principal, so its role and email follow the claims.
@@ -85,7 +86,8 @@ func (a *Account) Bind(id Identity) error {
 	if a.Issuer == id.Issuer {
 		return problem.New(problem.Forbidden, "your email belongs to a person here who signs in with another account; ask an admin")
 	}
-	a.Issuer, a.Subject = id.Issuer, id.Subject
+	a.Issuer = id.Issuer
+	a.Subject = id.Subject
 	return nil
 }
 
@@ -98,11 +100,13 @@ func (a *Account) Follow(id Identity, p *Principal) error {
 	case !a.MadePrincipal:
 	case id.Role == "":
 		// Disabling also stops any key that they made while they had the role.
-		a.Lapsed, p.Disabled = a.Lapsed || !p.Disabled, true
+		a.Lapsed = a.Lapsed || !p.Disabled
+		p.Disabled = true
 		return nil
 	default:
 		p.Role = id.Role
-		a.Lapsed, p.Disabled = false, p.Disabled && !a.Lapsed
+		p.Disabled = p.Disabled && !a.Lapsed
+		a.Lapsed = false
 		if isEmail(id.Email) {
 			p.Email = id.Email
 		}

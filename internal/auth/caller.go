@@ -7,7 +7,8 @@ import (
 	"github.com/approvald/approvald/internal/platform/problem"
 )
 
-// Caller is a principal acting through one entrance.
+// Caller is who is making a request: a principal, the key that it used and the way by which it came in.
+// The use cases take one as an argument, and check its role with Require.
 type Caller struct {
 	Principal
 	// KeyID is empty when the credential is not a key.

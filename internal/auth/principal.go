@@ -72,7 +72,8 @@ type Workspace struct {
 	Name string
 }
 
-// Principal is a named agent or person.
+// Principal is a named agent or person in one workspace. Roles, groups, votes and limits all belong to
+// the principal. Its keys and sign-ins only prove who it is, so a second key gives no second vote.
 type Principal struct {
 	Workspace Workspace
 	ID        int64

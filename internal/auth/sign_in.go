@@ -35,7 +35,7 @@ const (
 	ByProvider Method = "oidc"
 )
 
-// SignIn is a browser's credential, about to be stored. The database keeps only the token's hash.
+// SignIn is a browser's session in the inbox, about to be stored. The database keeps only the token's hash.
 type SignIn struct {
 	Token    string
 	Lifetime time.Duration

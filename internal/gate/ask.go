@@ -14,7 +14,7 @@ import (
 // maxDescription keeps a tool's manual from burying its arguments on the reviewer's page.
 const maxDescription = 500
 
-func (c *call) approvalRequest(s stage, action approvald.ActionRequest, about record) approvald.ApprovalRequest {
+func (c *call) approvalRequest(s stage, action approvald.ActionRequest, about approvalMetadata) approvald.ApprovalRequest {
 	review := approvald.ReviewConfig{ActionName: c.tool.name, AllowedDecisions: []approvald.DecisionType{approvald.Approve, approvald.Reject}}
 	if c.tool.Edit {
 		review.AllowedDecisions = []approvald.DecisionType{approvald.Approve, approvald.Edit, approvald.Reject}
@@ -40,39 +40,41 @@ func (c *call) approvalRequest(s stage, action approvald.ActionRequest, about re
 
 // ask finds the approval of this call that is yet to be used, or else opens one.
 func (c *call) ask() (*approvald.Approval, error) {
-	last, err := first(c.history(c.inTime, c.thread, callStage))
-	about, ours := record{Schema: c.tool.fingerprint}, false
+	last, err := first(c.history(c.startCtx, c.thread, callStage))
+	about := approvalMetadata{Schema: c.tool.fingerprint}
+	ours := false
 	if last != nil {
 		about.After = last.ID
 		if last.Next != approvald.NextStop {
-			ours, err = c.isOurs(c.inTime, last, callStage)
+			ours, err = c.isOurs(c.startCtx, last, callStage)
 		}
 	}
 	if err != nil {
 		return nil, err
 	}
 	request := c.approvalRequest(callStage, approvald.ActionRequest{Args: []byte(c.args)}, about)
-	if !ours || recordOf(last.Metadata).Schema != c.tool.fingerprint {
-		return c.postSealed(c.inTime, request)
+	if !ours || metadataOf(last.Metadata).Schema != c.tool.fingerprint {
+		return c.postSealed(c.startCtx, request)
 	}
 	if listed := last.ReviewConfigs[0].ArgsSchema; fingerprintOf(rawjson.Value(listed)) == c.tool.fingerprint {
 		request.ReviewConfigs[0].ArgsSchema = listed // It may have been in another order.
 	}
 	// The service gives back the same approval only if it is for this very call.
-	return c.postSealed(c.inTime, withWordsOf(request, last))
+	return c.postSealed(c.startCtx, withSealedFields(request, last))
 }
 
 // await returns the approval once it has an answer to claim.
 func (c *call) await(s stage, approval *approvald.Approval) (*approvald.Approval, error) {
 	id := approval.ID
-	c.turn.approvalID.Store(id)
-	if approval.Next == approvald.NextWait && !approval.Frozen && c.patience.Err() == nil {
-		stop := c.request.beat("Waiting for a decision on " + id)
+	c.lock.approvalID.Store(id)
+	if approval.Next == approvald.NextWait && !approval.Frozen && c.waitCtx.Err() == nil {
+		stop := c.request.reportProgress("Waiting for a decision on " + id)
 		var err error
-		if approval, err = c.service.Wait(c.patience, id); err != nil && c.patience.Err() != nil {
-			approval, err = c.service.Get(c.inTime, id) // A wait does not end for a freeze.
+		if approval, err = c.service.Wait(c.waitCtx, id); err != nil && c.waitCtx.Err() != nil {
+			approval, err = c.service.Get(c.startCtx, id) // A wait does not end for a freeze.
 		}
-		if stop(); err != nil && c.inTime.Err() != nil {
+		stop()
+		if err != nil && c.startCtx.Err() != nil {
 			return nil, s.pending(id)
 		} else if err != nil {
 			return nil, c.failed(s, id, err)

@@ -12,19 +12,24 @@ import (
 	approvald "github.com/approvald/approvald/sdk/go"
 )
 
-// call is one attempt at a gated tool. Its error is a *notice, unless it must be a JSON-RPC error.
+// call is one attempt at a gated tool: it asks for approval, waits, claims the answer and runs the tool.
+//
+// People take longer than most MCP clients will wait. So an attempt often ends in a notice that says to
+// call again, and the next attempt with the same arguments goes on from there. Its error is a *notice,
+// unless it must be a JSON-RPC error.
 type call struct {
 	*session
 	request *request
 	tool    *tool
 	args    rawjson.Value
 	thread  string
-	turn    *turn
-	// guessed means that the client may give up without a word, soon after inTime ends.
-	guessed bool
-	// patience ends when the call should stop waiting for people. Once inTime has, it starts nothing.
-	patience, inTime context.Context
-	began, hadTurn   time.Time
+	lock    *callLock
+	// waitIsGuessed means that the client may give up without a word, soon after startCtx ends.
+	waitIsGuessed bool
+	// waitCtx ends when the call should stop waiting for people. startCtx ends a little later, and
+	// from then on the call starts nothing, since its client may have left.
+	waitCtx, startCtx context.Context
+	began, lockedAt   time.Time
 }
 
 func (s *session) gateCall(ctx context.Context, r *request, t *tool, args rawjson.Value) (rawjson.Value, error) {
@@ -36,7 +41,7 @@ func (s *session) gateCall(ctx context.Context, r *request, t *tool, args rawjso
 		return nil, unavailable("", "it can only be called as a task")
 	}
 	var wait time.Duration
-	wait, c.guessed = s.gate.waitFor(r.client)
+	wait, c.waitIsGuessed = s.gate.waitFor(r.client)
 	return c.attempt(ctx, wait)
 }
 
@@ -48,7 +53,7 @@ func threadOf(key string, t *tool, args rawjson.Value) string {
 	if to.URL != "" {
 		place = []any{to.URL, to.Headers}
 	}
-	return fmt.Sprintf("mcp-%x", keyed(key, to.Name, place, t.name, args.Canonical())[:16])
+	return fmt.Sprintf("mcp-%x", keyedHash(key, to.Name, place, t.name, args.Canonical())[:16])
 }
 
 // asTask makes attempts in its client's place, each one only when that has just asked after the task. So
@@ -61,13 +66,13 @@ func (c call) asTask(ctx context.Context) (rawjson.Value, error) {
 	}
 	for ; ; c.began = time.Now() {
 		result, err := c.attempt(ctx, 0)
-		said, _ := errors.AsType[*notice](err)
-		if said == nil || c.gate.serving.Err() != nil || said.Code != codePending && (said.Reason != reasonUnreachable || !task.waited) {
+		reply, _ := errors.AsType[*notice](err)
+		if reply == nil || c.gate.serving.Err() != nil || reply.Code != codePending && (reply.Reason != reasonUnreachable || !task.waited) {
 			return result, err
 		}
-		task.wait(said.ApprovalID)
-		if said.ApprovalID != "" && said.Reason != reasonBusy {
-			_, _ = c.service.Wait(ctx, said.ApprovalID) // The next attempt finds out how it stands.
+		task.wait(reply.ApprovalID)
+		if reply.ApprovalID != "" && reply.Reason != reasonBusy {
+			_, _ = c.service.Wait(ctx, reply.ApprovalID) // The next attempt finds out how it stands.
 		}
 		if err := task.awaitPoll(ctx); err != nil {
 			return nil, err
@@ -76,39 +81,40 @@ func (c call) asTask(ctx context.Context) (rawjson.Value, error) {
 }
 
 func (c call) attempt(ctx context.Context, wait time.Duration) (rawjson.Value, error) {
-	if !c.gate.begin() {
+	if !c.gate.beginWork() {
 		return nil, unavailable("", "the gate is stopping")
 	}
 	defer c.gate.work.Done()
-	patience, stop := context.WithDeadline(ctx, c.began.Add(wait))
+	waitCtx, stop := context.WithDeadline(ctx, c.began.Add(wait))
 	defer stop()
 	defer context.AfterFunc(c.gate.serving, stop)()
-	inTime, cancel := context.WithDeadline(ctx, c.began.Add(timeFor(wait)))
+	startCtx, cancel := context.WithDeadline(ctx, c.began.Add(timeFor(wait)))
 	defer cancel()
-	c.patience, c.inTime = patience, inTime
+	c.waitCtx = waitCtx
+	c.startCtx = startCtx
 
 	state := protocol.Text(c.request.params, "requestState")
 	var leave func()
-	c.turn, leave = c.gate.turns.join(c.thread+state, c.gate.config.ValidFor)
+	c.lock, leave = c.gate.locks.join(c.thread+state, c.gate.config.ValidFor)
 	defer leave()
-	if !c.turn.take(patience, c.request) {
-		id, _ := c.turn.approvalID.Load().(string)
+	if !c.lock.acquire(waitCtx, c.request) {
+		id, _ := c.lock.approvalID.Load().(string)
 		return nil, &notice{Code: codePending, Reason: reasonBusy, ApprovalID: id, text: "An identical call is still waiting or running. " + callAgain}
 	}
-	defer c.turn.release()
-	c.hadTurn = time.Now()
-	if state != "" && !c.turn.run.answer(state, c.request.params.Get("inputResponses")) && !c.request.task.isStarted() {
+	defer c.lock.release()
+	c.lockedAt = time.Now()
+	if state != "" && !c.lock.run.answer(state, c.request.params.Get("inputResponses")) && !c.request.task.isStarted() {
 		return nil, protocol.InvalidParams("this requestState belongs to no run of this call, or has been used")
 	}
-	return c.answer(ctx)
+	return c.resume(ctx)
 }
 
-// answer goes on from wherever an earlier attempt has left off.
-func (c *call) answer(ctx context.Context) (rawjson.Value, error) {
-	if c.turn.run != nil && c.request.ranOn == "" {
-		return c.attend(ctx, c.request.params.Get("requestState") == nil)
+// resume goes on from wherever an earlier attempt has left off.
+func (c *call) resume(ctx context.Context) (rawjson.Value, error) {
+	if c.lock.run != nil && c.request.runApprovalID == "" {
+		return c.awaitRun(ctx, c.request.params.Get("requestState") == nil)
 	}
-	if held := c.heldClaim(); held != nil && (held.stage == resultStage || c.request.ranOn == "") {
+	if held := c.heldClaim(); held != nil && (held.stage == resultStage || c.request.runApprovalID == "") {
 		return c.use(ctx, held.stage, held.closed)
 	}
 	if c.tool.ReviewResult {
@@ -116,8 +122,8 @@ func (c *call) answer(ctx context.Context) (rawjson.Value, error) {
 			return result, err
 		}
 	}
-	if c.request.ranOn != "" { // One request never has two runs, whatever has become of its result.
-		return nil, resultStage.notice(codeWithheld, "superseded", c.request.ranOn,
+	if c.request.runApprovalID != "" { // One request never has two runs, whatever has become of its result.
+		return nil, resultStage.notice(codeWithheld, "superseded", c.request.runApprovalID,
 			"The review of the result was erased, or an identical call has collected it.")
 	}
 	asked, err := c.ask()
@@ -130,7 +136,7 @@ func (c *call) answer(ctx context.Context) (rawjson.Value, error) {
 func (c *call) awaitAndUse(ctx context.Context, s stage, approval *approvald.Approval) (rawjson.Value, error) {
 	closed, err := c.await(s, approval)
 	if err != nil {
-		return nil, toldOfEdit(s, approval, err)
+		return nil, withEditNotice(s, approval, err)
 	}
 	return c.use(ctx, s, closed)
 }
@@ -146,10 +152,10 @@ func (c *call) timeout() time.Duration { return cmp.Or(c.tool.Timeout, c.gate.co
 
 // failed logs the cause, which a notice leaves out since it names the service's address.
 func (c *call) failed(s stage, id string, err error) *notice {
-	if c.inTime.Err() != nil && time.Since(c.hadTurn) < serviceRetryWindow {
+	if c.startCtx.Err() != nil && time.Since(c.lockedAt) < serviceRetryWindow {
 		return s.pending(id) // The service had too little time to be blamed.
 	}
-	if !errors.Is(c.inTime.Err(), context.Canceled) {
+	if !errors.Is(c.startCtx.Err(), context.Canceled) {
 		c.gate.log.Warn("a gated call was stopped", "tool", c.tool.name, "approval", id, "cause", err)
 	}
 	return s.failure(id, err)

@@ -7,18 +7,21 @@ import (
 	"time"
 )
 
-// turns lets identical calls through one at a time, so that the second finds what the first left.
-// Between gates, it is the claim that keeps two from running on one approval.
-type turns struct {
+// callLocks has a lock for each distinct call in progress. Identical calls go through one at a time, so
+// that the second finds what the first left. Between gates, it is the claim that keeps two from running
+// on one approval.
+type callLocks struct {
 	mu     sync.Mutex
-	byCall map[string]*turn
+	byCall map[string]*callLock
 }
 
-type turn struct {
-	held    chan struct{}
-	members int
-	// visits tells whether anybody has come since the turn was last left empty.
-	visits int
+// callLock is held by one attempt at a call. It also keeps the work that outlives an attempt, so that
+// the client's retry takes that over and does not start it again.
+type callLock struct {
+	held  chan struct{}
+	users int
+	// joins tells whether anybody has come since the lock was last left empty.
+	joins int
 	// approvalID is what the holder is waiting for, or running.
 	approvalID atomic.Value
 	// claim and run are what no client has heard the end of. Only the holder touches them.
@@ -26,60 +29,61 @@ type turn struct {
 	run   *run
 }
 
-// join returns a call's turn. What is left in that is kept for keepFor, from when it is finished.
-func (t *turns) join(name string, keepFor time.Duration) (_ *turn, leave func()) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if t.byCall == nil {
-		t.byCall = map[string]*turn{}
+// join returns a call's lock, not yet acquired. A claim or a run that is left in it is kept for keepFor,
+// from when that ends.
+func (l *callLocks) join(name string, keepFor time.Duration) (_ *callLock, leave func()) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.byCall == nil {
+		l.byCall = map[string]*callLock{}
 	}
-	joined := t.byCall[name]
+	joined := l.byCall[name]
 	if joined == nil {
-		joined = &turn{held: make(chan struct{}, 1)}
-		t.byCall[name] = joined
+		joined = &callLock{held: make(chan struct{}, 1)}
+		l.byCall[name] = joined
 	}
-	joined.members++
-	joined.visits++
+	joined.users++
+	joined.joins++
 	return joined, func() {
-		t.mu.Lock()
-		defer t.mu.Unlock()
-		switch joined.members--; {
-		case joined.members > 0:
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		switch joined.users--; {
+		case joined.users > 0:
 		case joined.run != nil:
-			go t.forgetLater(name, joined, joined.visits, joined.run.done, keepFor)
+			go l.forgetLater(name, joined, joined.joins, joined.run.done, keepFor)
 		case joined.claim != nil:
-			go t.forgetLater(name, joined, joined.visits, joined.claim.done, keepFor)
+			go l.forgetLater(name, joined, joined.joins, joined.claim.done, keepFor)
 		default:
-			delete(t.byCall, name)
+			delete(l.byCall, name)
 		}
 	}
 }
 
-func (t *turns) forgetLater(name string, left *turn, visits int, finished <-chan struct{}, keepFor time.Duration) {
+func (l *callLocks) forgetLater(name string, left *callLock, joins int, finished <-chan struct{}, keepFor time.Duration) {
 	<-finished
 	time.AfterFunc(keepFor, func() {
-		t.mu.Lock()
-		defer t.mu.Unlock()
-		if left.visits == visits {
-			delete(t.byCall, name)
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		if left.joins == joins {
+			delete(l.byCall, name)
 		}
 	})
 }
 
-// take reports whether the turn came before ctx ended.
-func (t *turn) take(ctx context.Context, r *request) bool {
+// acquire reports whether it got the lock before ctx ended.
+func (l *callLock) acquire(ctx context.Context, r *request) bool {
 	select {
-	case t.held <- struct{}{}:
+	case l.held <- struct{}{}:
 		return true
 	default:
 	}
-	defer r.beat("Waiting for an identical call to finish")()
+	defer r.reportProgress("Waiting for an identical call to finish")()
 	select {
-	case t.held <- struct{}{}:
+	case l.held <- struct{}{}:
 		return true
 	case <-ctx.Done():
 		return false
 	}
 }
 
-func (t *turn) release() { <-t.held }
+func (l *callLock) release() { <-l.held }

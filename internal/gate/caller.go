@@ -28,7 +28,8 @@ var errWrongKey = errors.New("this key cannot call through the gate")
 
 type keyDigest [sha256.Size]byte
 
-// caller is one agent key. Nothing of one caller's is within another's reach.
+// caller is one agent's key, with everything that the gate keeps for it: its sessions, its client of
+// the service and its results. Nothing of one caller's is within another's reach.
 type caller struct {
 	gate      *Gate
 	key       string
@@ -47,7 +48,8 @@ func (c *caller) statelessSession(hello protocol.Client) *session {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.stateless == nil {
-		if hello.LogLevel = nil; hello.Info == nil {
+		hello.LogLevel = nil
+		if hello.Info == nil {
 			hello.Info = identity
 		}
 		c.stateless = c.newSession(hello, &c.subscriptions)
@@ -97,7 +99,7 @@ func (g *Gate) authenticate(ctx context.Context, key string) (*caller, error) {
 	switch {
 	case approvald.HasCode(err, "unauthenticated"):
 		if known != nil {
-			go g.dismiss(known)
+			go g.removeCaller(known)
 		}
 		return nil, fmt.Errorf("%w: %w", errWrongKey, err)
 	case err != nil:
@@ -106,7 +108,7 @@ func (g *Gate) authenticate(ctx context.Context, key string) (*caller, error) {
 		// Another workspace's reviewers and policy have no say over these tools.
 		return nil, fmt.Errorf("%w: it belongs to another workspace", errWrongKey)
 	}
-	return g.admit(key, client), nil
+	return g.addCaller(key, client), nil
 }
 
 // watchKey checks a key again for as long as a request lasts, so that a revoked one loses its open streams.
@@ -122,7 +124,7 @@ func (g *Gate) watchKey(ctx context.Context, key string) (stop func() bool) {
 	}).Stop
 }
 
-func (g *Gate) admit(key string, service *approvald.Client) *caller {
+func (g *Gate) addCaller(key string, service *approvald.Client) *caller {
 	key = strings.TrimSpace(key)
 	digest := sha256.Sum256([]byte(key))
 	g.mu.Lock()
@@ -131,7 +133,8 @@ func (g *Gate) admit(key string, service *approvald.Client) *caller {
 	if c == nil {
 		c = &caller{gate: g, key: key, service: service}
 		c.connections = front.NewSessions(func(connection *front.Session) front.Handler { return &client{caller: c, connection: connection} })
-		c.outbox, g.callers[digest] = newOutbox(c), c
+		c.outbox = newOutbox(c)
+		g.callers[digest] = c
 		if g.resultsDir != "" {
 			go c.outbox.resume()
 		}
@@ -140,7 +143,7 @@ func (g *Gate) admit(key string, service *approvald.Client) *caller {
 	return c
 }
 
-func (g *Gate) dismiss(c *caller) {
+func (g *Gate) removeCaller(c *caller) {
 	g.mu.Lock()
 	delete(g.callers, sha256.Sum256([]byte(c.key)))
 	g.mu.Unlock()

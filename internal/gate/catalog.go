@@ -77,7 +77,9 @@ func (c *catalog) refresh(ctx context.Context, hello protocol.Client, from *upst
 func (c *catalog) replace(from *upstream.Link, definitions []rawjson.Value) {
 	l := c.listed[from]
 	old := l.tools
-	l.definitions, l.tools, c.byName = definitions, nil, map[string][]*tool{}
+	l.definitions = definitions
+	l.tools = nil
+	c.byName = map[string][]*tool{}
 	for _, definition := range definitions {
 		l.tools = append(l.tools, c.read(from, definition))
 	}
@@ -156,7 +158,8 @@ func (c *catalog) awaitFor(approvalID string, asked time.Time) {
 func (c *catalog) listedFor(approvalID string, link *upstream.Link) bool {
 	c.mu.RLock()
 	defer c.mu.RUnlock()
-	l, asked := c.listed[link], c.awaited[approvalID]
+	l := c.listed[link]
+	asked := c.awaited[approvalID]
 	return time.Since(asked) < lateListLife && l.askedAt.After(asked) && !l.outdated()
 }
 

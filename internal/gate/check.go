@@ -21,12 +21,12 @@ var checker = protocol.Client{
 		`"tasks":{"requests":{"sampling":{"createMessage":{}},"elicitation":{"create":{}}}}}`),
 }
 
-// nobody is the client of a session that only the gate uses.
-type nobody struct{}
+// noClient is the client of a session that only the gate uses.
+type noClient struct{}
 
-func (nobody) Notify(string, rawjson.Value) {}
+func (noClient) Notify(string, rawjson.Value) {}
 
-func (nobody) Ask(_ context.Context, requests rawjson.Value) (rawjson.Value, error) {
+func (noClient) Ask(_ context.Context, requests rawjson.Value) (rawjson.Value, error) {
 	responses := protocol.Empty
 	for name, request := range requests.Members() {
 		if protocol.Text(request, "method") != "roots/list" {
@@ -44,7 +44,7 @@ func (g *Gate) Check(ctx context.Context) (tools []Tool, _ error) {
 	if _, err := g.serversWithHandshake(ctx, checker); err != nil {
 		return nil, err
 	}
-	s := g.own.newSession(checker, nobody{})
+	s := g.own.newSession(checker, noClient{})
 	defer s.closeAndWait()
 	if err := s.check(ctx); err != nil {
 		return nil, err
@@ -56,7 +56,7 @@ func (g *Gate) Check(ctx context.Context) (tools []Tool, _ error) {
 }
 
 func (s *session) check(ctx context.Context) error {
-	if err := s.refresh(ctx, s.client, lastTimeout, s.links...); err != nil {
+	if err := s.refresh(ctx, s.client, requestTimeout, s.links...); err != nil {
 		return err
 	}
 	if faults := joinFaults(s.catalog.missing(), s.catalog.faults()); faults != "" {

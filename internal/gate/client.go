@@ -23,7 +23,7 @@ type client struct {
 }
 
 func (c *client) Handle(ctx context.Context, asked *front.Request) (rawjson.Value, error) {
-	c.startup.hear()
+	c.startup.clientSpoke()
 	r := &request{Request: asked}
 	var err error
 	if r.params, err = protocol.Params(asked.Request); err != nil {
@@ -95,8 +95,8 @@ func (c *client) Notified(method string, params rawjson.Value) {
 	}
 }
 
-// Rest refuses for a client with roots. A new child may not be given the same ones, and would then serve more.
-func (c *client) Rest() bool {
+// Suspend refuses for a client with roots. A new child may not be given the same ones, and would then serve more.
+func (c *client) Suspend() bool {
 	s := c.session.Load()
 	if s == nil || s.client.Offers("roots") {
 		return s == nil

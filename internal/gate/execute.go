@@ -14,9 +14,9 @@ import (
 )
 
 const (
-	// reportFor is how long an outcome is offered to a service that is away.
+	// reportFor is how long an outcome is sent again to a service that is away.
 	reportFor  = time.Hour
-	offerEvery = time.Second
+	retryEvery = time.Second
 )
 
 func (c *call) claimAndRun(ctx context.Context, closed *approvald.Approval) (rawjson.Value, error) {
@@ -26,7 +26,7 @@ func (c *call) claimAndRun(ctx context.Context, closed *approvald.Approval) (raw
 		return nil, err
 	}
 	conn, err := c.readyConn(closed.ID)
-	if err != nil && c.inTime.Err() != nil {
+	if err != nil && c.startCtx.Err() != nil {
 		return nil, callStage.notice(codePending, callStage.name, closed.ID, "This call is approved, and its server is not ready yet.", callAgain)
 	}
 	if err != nil {
@@ -39,21 +39,21 @@ func (c *call) claimAndRun(ctx context.Context, closed *approvald.Approval) (raw
 	}
 	running, cancel := context.WithCancel(c.gate.life)
 	r := newRun(claimed, c.request, cancel, c.gate.serving.Done())
-	c.turn.run = r
+	c.lock.run = r
 	c.gate.work.Go(func() {
 		defer cancel()
-		result, err := conn.Do(running, c.onward(r))
+		result, err := conn.Do(running, c.upstreamRequest(r))
 		conn.Release()
-		c.conclude(r, result, err)
+		c.finishRun(r, result, err)
 	})
-	return c.attend(ctx, c.guessed && time.Since(c.began) > noticeableWait)
+	return c.awaitRun(ctx, c.waitIsGuessed && time.Since(c.began) > noticeableWait)
 }
 
 // readyConn makes sure of the tool before its approval is spent, since people take minutes.
 func (c *call) readyConn(approvalID string) (*upstream.Conn, error) {
 	link := c.tool.link
 	if asked := time.Now(); !c.catalog.listedFor(approvalID, link) {
-		if err := c.refresh(c.inTime, c.request.client, lastTimeout, link); err != nil {
+		if err := c.refresh(c.startCtx, c.request.client, requestTimeout, link); err != nil {
 			c.catalog.awaitFor(approvalID, asked)
 			return nil, err
 		}
@@ -66,19 +66,19 @@ func (c *call) readyConn(approvalID string) (*upstream.Conn, error) {
 	case now.fingerprint != c.tool.fingerprint:
 		return nil, errors.New("its input schema has changed since it was approved, so the same call would ask again")
 	}
-	conn, err := link.Acquire(c.inTime)
+	conn, err := link.Acquire(c.startCtx)
 	if err != nil {
 		return nil, err
 	}
-	if err := conn.Settled(c.inTime); err != nil {
+	if err := conn.Settled(c.startCtx); err != nil {
 		conn.Release()
 		return nil, err
 	}
 	return conn, nil
 }
 
-// onward passes on nothing that the reviewer did not see.
-func (c *call) onward(r *run) upstream.Request {
+// upstreamRequest passes on nothing that the reviewer did not see.
+func (c *call) upstreamRequest(r *run) upstream.Request {
 	request := upstream.Request{
 		Method: "tools/call", Params: protocol.Object("name", rawjson.Text(c.tool.name), "arguments", r.args),
 		Client: c.request.client, Listener: r, Schema: c.tool.inputSchema(), Private: c.tool.ReviewResult,
@@ -89,19 +89,20 @@ func (c *call) onward(r *run) upstream.Request {
 	if task := c.request.task; task != nil {
 		request.Task = task.paramsFor(c.tool, false)
 		request.OnTask = func(state rawjson.Value) {
-			if r.isTask.Store(true); c.tool.ReviewResult { // Its state could tell of its result.
+			r.isTask.Store(true)
+			if c.tool.ReviewResult { // Its state could tell of its result.
 				state = nil
 			}
-			if attending := r.request.Load().task; attending != nil {
-				attending.mirror(state)
+			if waiting := r.request.Load().task; waiting != nil {
+				waiting.mirror(state)
 			}
 		}
 	}
 	return request
 }
 
-// conclude reports how a run ended, and leaves in it what its client is to be told.
-func (c *call) conclude(r *run, result rawjson.Value, err error) {
+// finishRun reports how a run ended, and leaves in it what its client is to be told.
+func (c *call) finishRun(r *run, result rawjson.Value, err error) {
 	outcome := approvald.OutcomeReport{Status: approvald.OutcomeSucceeded}
 	switch refusal, refused := errors.AsType[*protocol.Error](err); {
 	case refused:
@@ -122,10 +123,14 @@ func (c *call) conclude(r *run, result rawjson.Value, err error) {
 	result = fromUpstream(result)
 	if c.tool.ReviewResult {
 		// First of all, so that a retry which finds the run over also finds its result.
-		r.err, r.inReview, outcome.Detail = nil, true, "" // The caller can read the outcome.
+		r.err = nil
+		r.inReview = true
+		outcome.Detail = "" // The caller can read the outcome.
 		awaitBriefly(c.outbox.add(c.resultRequest(r, result)).done)
-	} else if r.result = result; r.edited {
+	} else if r.edited {
 		r.result = tellOfEdit(result, r.claimed.ID, r.args)
+	} else {
+		r.result = result
 	}
 	reported := make(chan struct{})
 	c.gate.work.Go(func() {
@@ -148,7 +153,7 @@ func awaitBriefly(done <-chan struct{}) {
 func (c *call) report(claimed *approvald.Approval, outcome approvald.OutcomeReport) {
 	ctx, cancel := context.WithTimeout(c.gate.life, reportFor)
 	defer cancel()
-	err := keepOffering(ctx, func() error {
+	err := retry(ctx, func() error {
 		_, err := c.service.Report(ctx, claimed, outcome)
 		return err
 	})
@@ -157,22 +162,22 @@ func (c *call) report(claimed *approvald.Approval, outcome approvald.OutcomeRepo
 	}
 }
 
-// keepOffering repeats a call until the service answers it for good, or ctx ends.
-func keepOffering(ctx context.Context, offer func() error) error {
+// retry repeats a call until the service answers it for good, or ctx ends.
+func retry(ctx context.Context, request func() error) error {
 	for {
-		err := offer()
-		if err == nil || !mayPass(err) {
+		err := request()
+		if err == nil || !isTransient(err) {
 			return err
 		}
 		select {
 		case <-ctx.Done():
 			return err
-		case <-time.After(offerEvery):
+		case <-time.After(retryEvery):
 		}
 	}
 }
 
-func mayPass(err error) bool {
+func isTransient(err error) bool {
 	return isUnreachable(err) && !isTooLarge(err) || approvald.HasCode(err, "rate_limited") || approvald.HasCode(err, "too_many_pending")
 }
 

@@ -15,8 +15,8 @@ const (
 	briefTimeout = 2 * time.Second
 	// stalledTimeout replaces both for an upstream that has let listTimeout pass, until it answers again.
 	stalledTimeout = 100 * time.Millisecond
-	// lastTimeout is when the request itself is given up.
-	lastTimeout = time.Minute
+	// requestTimeout is when the request itself is given up.
+	requestTimeout = time.Minute
 )
 
 type answered[T any] struct {
@@ -32,14 +32,15 @@ func askEach[T any](
 ) []answered[T] {
 	answers := make([]answered[T], len(links))
 	inParallel(links, func(i int, link *upstream.Link) {
-		done, limit := make(chan answered[T], 1), limit
+		done := make(chan answered[T], 1)
+		limit := limit
 		if len(s.links) == 1 {
-			limit = lastTimeout
-		} else if link.Stalled.Load() && limit < lastTimeout {
+			limit = requestTimeout
+		} else if link.Stalled.Load() && limit < requestTimeout {
 			limit = stalledTimeout
 		}
 		go func() {
-			asking, cancel := context.WithTimeout(s.life, lastTimeout)
+			asking, cancel := context.WithTimeout(s.life, requestTimeout)
 			defer cancel()
 			defer time.AfterFunc(listTimeout, func() { link.Stalled.Store(true) }).Stop()
 			value, err := ask(asking, link)

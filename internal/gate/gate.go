@@ -1,5 +1,12 @@
-// Package gate is an MCP server that fronts others, and asks the service before a gated call goes
-// through. It is a client of the service like any other, so an approval outlives the gate that asked.
+// Package gate is an MCP server that stands between agents and other MCP servers, called upstreams, and
+// asks the service before a gated tool runs.
+//
+// A gated tool runs only on an approval that this gate has claimed, with the approved arguments, and at
+// most once for each approval. If the service cannot be reached, it does not run. The gate is a client of
+// the service like any other, so an approval outlives the gate that asked for it.
+//
+// A request comes in through package front, finds its session in client.go, and is routed in relay.go.
+// A gated call goes on through call.go, ask.go, claim.go and execute.go, and out through package upstream.
 package gate
 
 import (
@@ -19,8 +26,8 @@ import (
 	"github.com/approvald/approvald/internal/platform/rawjson"
 )
 
-// stopPatience is how long runs have to finish and be reported once the gate is told to stop.
-const stopPatience = 10 * time.Second
+// stopTimeout is how long runs have to finish and be reported once the gate is told to stop.
+const stopTimeout = 10 * time.Second
 
 // identity is what the gate calls itself where it stands for no one client or server.
 var identity = protocol.Object("name", "approvald-gate", "version", "1")
@@ -48,7 +55,7 @@ type Gate struct {
 	shared map[*upstream.Server]*upstream.Link
 	// resultsDir is empty if no result is reviewed.
 	resultsDir string
-	turns      turns
+	locks      callLocks
 
 	// serving ends when calls should stop waiting, and life when runs must be given up too.
 	serving, life        context.Context
@@ -84,12 +91,13 @@ func Start(ctx context.Context, settings *config.Config, options Options) (*Gate
 		authorize := func(base http.RoundTripper) http.RoundTripper { return oauth.Transport(settings, each, base) }
 		g.servers = append(g.servers, upstream.NewServer(g.life, each, options.Stderr, g.log, authorize))
 	}
-	g.workspace, g.own = agent.Workspace, g.admit(options.Key, client)
+	g.workspace = agent.Workspace
+	g.own = g.addCaller(options.Key, client)
 	return g, nil
 }
 
-// begin counts work that Close should wait for, unless the gate is already stopping.
-func (g *Gate) begin() bool {
+// beginWork counts work that Close should wait for, unless the gate is already stopping.
+func (g *Gate) beginWork() bool {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	if g.serving.Err() != nil {
@@ -104,7 +112,7 @@ func (g *Gate) Close() {
 	g.mu.Lock()
 	g.stopServing()
 	g.mu.Unlock()
-	defer time.AfterFunc(stopPatience, g.endLife).Stop()
+	defer time.AfterFunc(stopTimeout, g.endLife).Stop()
 	g.work.Wait()
 	g.endLife()
 	inParallel(g.servers, func(_ int, server *upstream.Server) { server.Close() })

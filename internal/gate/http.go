@@ -18,8 +18,8 @@ import (
 const (
 	streamablePath = "/mcp"
 	ssePath        = "/sse"
-	// farewell is how long the last answers have to leave. Streams never end by themselves.
-	farewell = 200 * time.Millisecond
+	// shutdownTimeout is how long the last answers have to leave. Streams never end by themselves.
+	shutdownTimeout = 200 * time.Millisecond
 )
 
 // Serve serves streamable HTTP and SSE until ctx ends. It follows Check, and closes the gate and the listener.
@@ -27,7 +27,7 @@ func (g *Gate) Serve(ctx context.Context, listener net.Listener) error {
 	for _, each := range g.servers {
 		if each.Shared {
 			hello := protocol.Client{Revision: protocol.Stateless, Info: identity, Capabilities: protocol.Empty}
-			g.shared[each] = each.SharedLink(hello, everybody{gate: g, server: each})
+			g.shared[each] = each.SharedLink(hello, allSessions{gate: g, server: each})
 		}
 	}
 	server := httplimit.NewServer(http.HandlerFunc(g.serveHTTP), httplimit.Timeouts{}, g.log)
@@ -39,7 +39,7 @@ func (g *Gate) Serve(ctx context.Context, listener net.Listener) error {
 	case err = <-ended:
 	}
 	g.Close()
-	leaving, cancel := context.WithTimeout(context.WithoutCancel(ctx), farewell)
+	leaving, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownTimeout)
 	defer cancel()
 	if server.Shutdown(leaving) != nil {
 		_ = server.Close()

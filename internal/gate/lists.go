@@ -55,7 +55,7 @@ func withPrefix(link *upstream.Link, list upstream.List, items []rawjson.Value) 
 func (s *session) list(ctx context.Context, r *request, list upstream.List) (rawjson.Value, error) {
 	links := s.offering(list)
 	if len(links) == 1 {
-		page, err := relay(ctx, links[0], r.onward(r.params))
+		page, err := relay(ctx, links[0], r.upstreamRequest(r.params))
 		if err != nil {
 			return nil, err
 		}
@@ -104,7 +104,7 @@ func (s *session) announceChanges(link *upstream.Link) {
 		}
 		return all
 	}
-	if before := listed(); before != nil && s.refresh(s.life, s.client, lastTimeout, link) == nil && !slices.EqualFunc(before, listed(), rawjson.Equal) {
+	if before := listed(); before != nil && s.refresh(s.life, s.client, requestTimeout, link) == nil && !slices.EqualFunc(before, listed(), rawjson.Equal) {
 		s.listener.Notify(upstream.Tools.Changed(), nil)
 	}
 }

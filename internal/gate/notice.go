@@ -72,7 +72,8 @@ func (n *notice) mark(result rawjson.Value) rawjson.Value {
 	return protocol.SetMeta(result, noticeKey, n)
 }
 
-// stage words the notices of one of a call's two reviews.
+// stage is one of the two reviews that a call can have: of its arguments before it runs, and of its
+// result afterwards. It holds the words for that review's notices.
 type stage struct {
 	name, subject, refusalCode, consequence string
 }
@@ -98,26 +99,33 @@ func (s stage) frozen(id string) *notice {
 
 // refusal explains an approval that closed without a grant.
 func (s stage) refusal(closed *approvald.Approval) *notice {
-	reason, message := closed.Status, cmp.Or(closed.RevokeReason, closed.CancelReason)
-	what, advice := "The review of "+s.subject+" was "+closed.Status+".", "Do not try it again unless you are asked to."
+	reason := closed.Status
+	message := cmp.Or(closed.RevokeReason, closed.CancelReason)
+	what := "The review of " + s.subject + " was " + closed.Status + "."
+	advice := "Do not try it again unless you are asked to."
 	switch closed.Status {
 	case approvald.StatusDecided:
-		reason, what = "rejected", "A reviewer rejected "+s.subject+"."
+		reason = "rejected"
+		what = "A reviewer rejected " + s.subject + "."
 		if slices.ContainsFunc(closed.DecidedBy, func(name string) bool { return strings.HasPrefix(name, approvald.RulePrefix) }) {
-			reason, what = "policy", "The policy denies "+s.subject+"."
+			reason = "policy"
+			what = "The policy denies " + s.subject + "."
 		}
 		for _, decision := range closed.Decisions {
 			message = decision.Message
 		}
 	case approvald.StatusExpired:
-		what, advice = "Nobody decided on "+s.subject+" in time.", "The same call would now ask for a new approval."
+		what = "Nobody decided on " + s.subject + " in time."
+		advice = "The same call would now ask for a new approval."
 	case approvald.StatusStale:
-		what, advice = "The decision on "+s.subject+" was not picked up in time.", "The same call would now ask for a new approval."
+		what = "The decision on " + s.subject + " was not picked up in time."
+		advice = "The same call would now ask for a new approval."
 	case approvald.StatusRevoked:
 		what = "The decision on " + s.subject + " was revoked."
 	}
 	refusal := s.notice(s.refusalCode, reason, closed.ID, what, advice)
-	if refusal.Message = message; message != "" {
+	refusal.Message = message
+	if message != "" {
 		refusal.text += " Message: " + message
 	}
 	return refusal

@@ -26,11 +26,11 @@ type outbox struct {
 	box    *secrets.Box
 
 	mu       sync.Mutex
-	byThread map[string]*offer
+	byThread map[string]*submission
 }
 
-// offer is one result on its way to the service.
-type offer struct {
+// submission is one result on its way to the service.
+type submission struct {
 	// runID is the approval that it ran on.
 	runID string
 	done  chan struct{}
@@ -57,12 +57,12 @@ func prepareResultsDir(settings *config.Config) (string, error) {
 
 func newOutbox(c *caller) *outbox {
 	gateKey := c.gate.options.Key
-	box, _ := secrets.FromKey(hex.EncodeToString(keyed(gateKey, "outbox key", c.key))) // The key has the right length.
-	name := hex.EncodeToString(keyed(gateKey, "outbox name", c.key)[:16])
-	return &outbox{caller: c, dir: filepath.Join(c.gate.resultsDir, name), box: box, byThread: map[string]*offer{}}
+	box, _ := secrets.FromKey(hex.EncodeToString(keyedHash(gateKey, "outbox key", c.key))) // The key has the right length.
+	name := hex.EncodeToString(keyedHash(gateKey, "outbox name", c.key)[:16])
+	return &outbox{caller: c, dir: filepath.Join(c.gate.resultsDir, name), box: box, byThread: map[string]*submission{}}
 }
 
-// resume offers what an earlier gate has left.
+// resume submits what an earlier gate has left.
 func (o *outbox) resume() {
 	left, _ := os.ReadDir(o.dir) // Usually there is no folder.
 	for _, file := range left {
@@ -72,7 +72,7 @@ func (o *outbox) resume() {
 	}
 }
 
-func (o *outbox) add(request approvald.ApprovalRequest) *offer {
+func (o *outbox) add(request approvald.ApprovalRequest) *submission {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	path := filepath.Join(o.dir, request.ThreadID)
@@ -90,7 +90,7 @@ func (o *outbox) add(request approvald.ApprovalRequest) *offer {
 }
 
 // find returns nil unless a call's result is on its way, or has just been refused.
-func (o *outbox) find(thread string) *offer {
+func (o *outbox) find(thread string) *submission {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	if found := o.byThread[thread]; found != nil {
@@ -112,14 +112,15 @@ func (o *outbox) find(thread string) *offer {
 	return o.start(request)
 }
 
-func (o *outbox) start(request approvald.ApprovalRequest) *offer {
-	g, thread := o.caller.gate, request.ThreadID
-	started := &offer{runID: request.ActionRequests[0].ToolCallID, done: make(chan struct{})}
+func (o *outbox) start(request approvald.ApprovalRequest) *submission {
+	g := o.caller.gate
+	thread := request.ThreadID
+	started := &submission{runID: request.ActionRequests[0].ToolCallID, done: make(chan struct{})}
 	o.byThread[thread] = started
 	go func() {
 		defer close(started.done)
 		var warn sync.Once
-		started.err = keepOffering(g.life, func() error {
+		started.err = retry(g.life, func() error {
 			posted, err := o.caller.firstWithSeal(g.life, thread, o.caller.seal(request))
 			if err == nil && posted == nil {
 				_, err = o.caller.postSealed(g.life, request)
@@ -131,7 +132,7 @@ func (o *outbox) start(request approvald.ApprovalRequest) *offer {
 			}
 			return err
 		})
-		if started.err != nil && mayPass(started.err) {
+		if started.err != nil && isTransient(started.err) {
 			return // The next gate goes on with it.
 		}
 		_ = os.Remove(filepath.Join(o.dir, thread)) // Another gate may have been first.
@@ -145,7 +146,7 @@ func (o *outbox) start(request approvald.ApprovalRequest) *offer {
 	return started
 }
 
-func (o *outbox) forget(thread string, ended *offer) {
+func (o *outbox) forget(thread string, ended *submission) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	if o.byThread[thread] == ended {

@@ -42,16 +42,16 @@ func (s *session) route(ctx context.Context, r *request) (rawjson.Value, error) 
 	return nil, protocol.MethodNotFound()
 }
 
-// onward is a client's request as an upstream gets it, with other params.
-func (r *request) onward(params rawjson.Value) upstream.Request {
+// upstreamRequest is a client's request as an upstream gets it, with other params.
+func (r *request) upstreamRequest(params rawjson.Value) upstream.Request {
 	return upstream.Request{
 		Method: r.Method, Params: protocol.WithoutHop(protocol.Without(params, "task")),
 		Client: r.client, Listener: r, PassRounds: r.client.Stateless(),
 	}
 }
 
-func relay(ctx context.Context, to *upstream.Link, onward upstream.Request) (rawjson.Value, error) {
-	result, err := to.Do(ctx, onward)
+func relay(ctx context.Context, to *upstream.Link, forwarded upstream.Request) (rawjson.Value, error) {
+	result, err := to.Do(ctx, forwarded)
 	if err != nil {
 		return nil, err
 	}
@@ -66,7 +66,7 @@ func (s *session) getPrompt(ctx context.Context, r *request) (rawjson.Value, err
 	if err != nil {
 		return nil, err
 	}
-	return relay(ctx, owner, r.onward(protocol.Set(r.params, "name", name)))
+	return relay(ctx, owner, r.upstreamRequest(protocol.Set(r.params, "name", name)))
 }
 
 func (s *session) relayToResource(ctx context.Context, r *request, uri string) (rawjson.Value, error) {
@@ -74,7 +74,7 @@ func (s *session) relayToResource(ctx context.Context, r *request, uri string) (
 	if err != nil {
 		return nil, err
 	}
-	return relay(ctx, owner, r.onward(r.params))
+	return relay(ctx, owner, r.upstreamRequest(r.params))
 }
 
 func (s *session) complete(ctx context.Context, r *request) (rawjson.Value, error) {
@@ -86,7 +86,7 @@ func (s *session) complete(ctx context.Context, r *request) (rawjson.Value, erro
 	if err != nil {
 		return nil, err
 	}
-	return relay(ctx, owner, r.onward(protocol.Set(r.params, "ref", protocol.Set(ref, "name", name))))
+	return relay(ctx, owner, r.upstreamRequest(protocol.Set(r.params, "ref", protocol.Set(ref, "name", name))))
 }
 
 // setLogLevel fails only if no upstream takes the level.

@@ -24,12 +24,12 @@ type request struct {
 	client protocol.Client
 	// task is set if the request may become one.
 	task *task
-	// ranOn is the approval of the run whose result it waits for. Only its own work touches it.
-	ranOn string
+	// runApprovalID is the approval of the run whose result it waits for. Only its own work touches it.
+	runApprovalID string
 
 	mu sync.Mutex
-	// beats counts the gate's own reports of progress. The upstream's count on from there, as progress must rise.
-	beats float64
+	// ownProgress counts the gate's own reports of progress. The upstream's are added to it, as progress must rise.
+	ownProgress float64
 }
 
 // readClient reads what a stateless request says of its client.
@@ -44,7 +44,8 @@ func (r *request) readClient() error {
 	}
 	if r.Header != nil {
 		mirrored := protocol.Mirror(r.Method, r.params, nil)
-		if mirrored[protocol.HeaderRevision] = r.client.Revision; r.client.Revision != protocol.Stateless {
+		mirrored[protocol.HeaderRevision] = r.client.Revision
+		if r.client.Revision != protocol.Stateless {
 			mirrored = map[string]string{protocol.HeaderRevision: r.client.Revision}
 		}
 		if err := protocol.CheckMirror(r.Header, mirrored); err != nil {
@@ -66,7 +67,7 @@ func (r *request) Notify(method string, params rawjson.Value) {
 		if r.progressToken() == nil {
 			return
 		}
-		params = r.afterBeats(protocol.Set(params, "progressToken", r.progressToken()))
+		params = r.afterOwnProgress(protocol.Set(params, "progressToken", r.progressToken()))
 	case "notifications/message":
 		// A server with a handshake knows nothing of the level that a stateless request has set.
 		if slices.Index(logLevels, protocol.Text(params, "level")) < slices.Index(logLevels, string(r.client.LogLevel.Text())) {
@@ -109,29 +110,29 @@ func (r *request) Ask(ctx context.Context, requests rawjson.Value) (rawjson.Valu
 	return askInSession(ctx, r.Session, r.Request, requests)
 }
 
-func (r *request) afterBeats(progress rawjson.Value) rawjson.Value {
+func (r *request) afterOwnProgress(progress rawjson.Value) rawjson.Value {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	for _, key := range []string{"progress", "total"} {
-		if count, ok := numberOf(progress.Get(key)); ok && r.beats > 0 {
-			progress = protocol.Set(progress, key, count+r.beats)
+		if count, ok := numberOf(progress.Get(key)); ok && r.ownProgress > 0 {
+			progress = protocol.Set(progress, key, count+r.ownProgress)
 		}
 	}
 	return progress
 }
 
-// beat repeats a message as progress, if the client has asked for that, until it is stopped.
-func (r *request) beat(message string) (stop func()) {
+// reportProgress repeats a message as progress, if the client has asked for that, until it is stopped.
+func (r *request) reportProgress(message string) (stop func()) {
 	if r.progressToken() == nil || r.task.isStarted() {
 		return func() {}
 	}
 	stopped := make(chan struct{})
-	var beating sync.WaitGroup
-	beating.Go(func() {
+	var reporting sync.WaitGroup
+	reporting.Go(func() {
 		for {
 			r.mu.Lock()
-			r.Request.Notify("notifications/progress", protocol.Object("progressToken", r.progressToken(), "message", message, "progress", r.beats))
-			r.beats++
+			r.Request.Notify("notifications/progress", protocol.Object("progressToken", r.progressToken(), "message", message, "progress", r.ownProgress))
+			r.ownProgress++
 			r.mu.Unlock()
 			select {
 			case <-stopped:
@@ -142,7 +143,7 @@ func (r *request) beat(message string) (stop func()) {
 	})
 	return func() {
 		close(stopped)
-		beating.Wait()
+		reporting.Wait()
 	}
 }
 

@@ -18,28 +18,28 @@ func (c *call) resultRequest(r *run, result rawjson.Value) approvald.ApprovalReq
 		Args: []byte(r.args), Stage: approvald.StageAfter, Result: []byte(result),
 		// It is in the digest, so no run inherits the decision on an equal result.
 		ToolCallID: r.claimed.ID,
-	}, record{ApprovalID: r.claimed.ID, Edited: r.edited})
+	}, approvalMetadata{ApprovalID: r.claimed.ID, Edited: r.edited})
 	request.InterruptID += "-" + r.claimed.ID // Or it would supersede that of an identical run through another gate.
 	return request
 }
 
 // awaitResultReview goes on from a run that has just ended.
 func (c *call) awaitResultReview(ctx context.Context, r *run) (rawjson.Value, error) {
-	c.request.ranOn = r.claimed.ID
-	if !c.guessed { // The run may have taken all of the call's time, and its client is still there.
-		deadline, _ := c.inTime.Deadline()
-		inTime, cancel := context.WithTimeout(ctx, max(time.Until(deadline), shortWait))
+	c.request.runApprovalID = r.claimed.ID
+	if !c.waitIsGuessed { // The run may have taken all of the call's time, and its client is still there.
+		deadline, _ := c.startCtx.Deadline()
+		startCtx, cancel := context.WithTimeout(ctx, max(time.Until(deadline), shortWait))
 		defer cancel()
-		c.inTime = inTime
+		c.startCtx = startCtx
 	}
-	return c.answer(ctx)
+	return c.resume(ctx)
 }
 
 // pickUpResult finds the result of an earlier run that its caller has yet to get.
 func (c *call) pickUpResult(ctx context.Context) (_ rawjson.Value, found bool, _ error) {
 	if waiting := c.outbox.find(c.thread); waiting != nil {
-		c.request.ranOn = waiting.runID
-		if err := c.awaitOffer(waiting); err != nil {
+		c.request.runApprovalID = waiting.runID
+		if err := c.awaitSubmission(waiting); err != nil {
 			return nil, true, err
 		}
 	}
@@ -47,14 +47,14 @@ func (c *call) pickUpResult(ctx context.Context) (_ rawjson.Value, found bool, _
 	for {
 		review, err := c.oldestOpenResult()
 		switch {
-		case err != nil && c.request.ranOn != "":
-			return nil, true, resultStage.pending(c.request.ranOn)
+		case err != nil && c.request.runApprovalID != "":
+			return nil, true, resultStage.pending(c.request.runApprovalID)
 		case err != nil:
 			return nil, true, c.failed(unsureStage, "", err)
 		case review == nil:
 			return nil, lastErr != nil, lastErr
 		}
-		c.request.ranOn = recordOf(review.Metadata).ApprovalID
+		c.request.runApprovalID = metadataOf(review.Metadata).ApprovalID
 		var result rawjson.Value
 		if review.Next == approvald.NextStop {
 			result, lastErr = c.releaseClaimed(review)
@@ -62,7 +62,7 @@ func (c *call) pickUpResult(ctx context.Context) (_ rawjson.Value, found bool, _
 			result, lastErr = c.awaitAndUse(ctx, resultStage, review)
 		}
 		// If an identical call was first, its own result may be next.
-		if said, _ := errors.AsType[*notice](lastErr); said == nil || said.Code != codeTaken {
+		if reply, _ := errors.AsType[*notice](lastErr); reply == nil || reply.Code != codeTaken {
 			return result, true, lastErr
 		}
 	}
@@ -70,14 +70,14 @@ func (c *call) pickUpResult(ctx context.Context) (_ rawjson.Value, found bool, _
 
 // oldestOpenResult stops at the first that has been collected, since they are collected in order.
 func (c *call) oldestOpenResult() (oldest *approvald.Approval, _ error) {
-	for review, err := range c.history(c.inTime, c.thread, resultStage) {
+	for review, err := range c.history(c.startCtx, c.thread, resultStage) {
 		if err != nil {
 			return nil, err
 		}
-		if review.Next == approvald.NextStop && (review.ClaimedAt == nil || c.outbox.owed(review.ID) == nil) {
+		if review.Next == approvald.NextStop && (review.ClaimedAt == nil || c.outbox.claimMarkers(review.ID) == nil) {
 			break
 		}
-		if ours, err := c.isOurs(c.inTime, review, resultStage); err != nil {
+		if ours, err := c.isOurs(c.startCtx, review, resultStage); err != nil {
 			return nil, err
 		} else if ours {
 			oldest = review
@@ -86,19 +86,20 @@ func (c *call) oldestOpenResult() (oldest *approvald.Approval, _ error) {
 	return oldest, nil
 }
 
-// awaitOffer returns nil once the service has the result.
-func (c *call) awaitOffer(waiting *offer) error {
+// awaitSubmission returns nil once the service has the result.
+func (c *call) awaitSubmission(waiting *submission) error {
 	if !isClosed(waiting.done) {
-		defer c.request.beat("Waiting for the approval service")()
+		defer c.request.reportProgress("Waiting for the approval service")()
 		select {
 		case <-waiting.done:
-		case <-c.patience.Done():
+		case <-c.waitCtx.Done():
 		}
 	}
-	if !isClosed(waiting.done) || c.inTime.Err() != nil || waiting.err != nil && mayPass(waiting.err) {
+	if !isClosed(waiting.done) || c.startCtx.Err() != nil || waiting.err != nil && isTransient(waiting.err) {
 		return resultStage.pending(waiting.runID)
 	}
-	if c.outbox.forget(c.thread, waiting); waiting.err != nil {
+	c.outbox.forget(c.thread, waiting)
+	if waiting.err != nil {
 		return resultStage.failure(waiting.runID, waiting.err)
 	}
 	return nil
@@ -108,19 +109,19 @@ func (c *call) awaitOffer(waiting *offer) error {
 func (c *call) release(review *approvald.Approval) (rawjson.Value, error) {
 	claimed, err := c.claim(resultStage, review)
 	if err != nil {
-		return nil, toldOfEdit(resultStage, review, err)
+		return nil, withEditNotice(resultStage, review, err)
 	}
 	return c.resultOf(claimed), nil
 }
 
 // releaseClaimed is release for a review whose claim no client has heard of.
 func (c *call) releaseClaimed(claimed *approvald.Approval) (_ rawjson.Value, err error) {
-	switch notes := c.outbox.owed(claimed.ID); {
+	switch markers := c.outbox.claimMarkers(claimed.ID); {
 	case c.tooLate():
 		err = resultStage.pending(claimed.ID)
 	case claimed.Frozen:
 		err = resultStage.frozen(claimed.ID)
-	case notes == nil || !c.outbox.settle(claimed.ID, notes[0]):
+	case markers == nil || !c.outbox.takeClaimMarker(claimed.ID, markers[0]):
 		err = taken(claimed.ID)
 	case !grants(claimed):
 		err = resultStage.refusal(claimed)
@@ -130,7 +131,7 @@ func (c *call) releaseClaimed(claimed *approvald.Approval) (_ rawjson.Value, err
 	default:
 		return c.resultOf(claimed), nil
 	}
-	return nil, toldOfEdit(resultStage, claimed, err)
+	return nil, withEditNotice(resultStage, claimed, err)
 }
 
 func (c *call) resultOf(claimed *approvald.Approval) rawjson.Value {
@@ -141,17 +142,17 @@ func (c *call) resultOf(claimed *approvald.Approval) rawjson.Value {
 			result = tellOfReplacement(result, claimed.ID)
 		}
 	}
-	if about := recordOf(claimed.Metadata); about.Edited {
+	if about := metadataOf(claimed.Metadata); about.Edited {
 		result = tellOfEdit(result, about.ApprovalID, rawjson.Value(claimed.ActionRequests[0].Args))
 	}
 	return result
 }
 
-// toldOfEdit adds, to a notice about a result, that the arguments which ran were not the model's.
-func toldOfEdit(s stage, review *approvald.Approval, err error) error {
-	said, ok := errors.AsType[*notice](err)
-	if about := recordOf(review.Metadata); ok && s == resultStage && about.Edited {
-		said.edit = editNotice(about.ApprovalID, rawjson.Value(review.ActionRequests[0].Args))
+// withEditNotice adds, to a notice about a result, that the arguments which ran were not the model's.
+func withEditNotice(s stage, review *approvald.Approval, err error) error {
+	reply, ok := errors.AsType[*notice](err)
+	if about := metadataOf(review.Metadata); ok && s == resultStage && about.Edited {
+		reply.edit = editNotice(about.ApprovalID, rawjson.Value(review.ActionRequests[0].Args))
 	}
 	return err
 }

@@ -14,7 +14,7 @@ import (
 )
 
 // run is a claimed call at its upstream. It outlives its client's request, since a cancelled request
-// gets no answer and its outcome would be lost. Calls attend it, one at a time, until one hears its end.
+// gets no answer and its outcome would be lost. Calls wait for it, one at a time, until one hears its end.
 type run struct {
 	claimed *approvald.Approval
 	args    rawjson.Value
@@ -23,9 +23,9 @@ type run struct {
 	isTask  atomic.Bool
 	// stopping is closed once no call can bring an answer any more.
 	stopping <-chan struct{}
-	// request is the last that attended.
+	// request is the last that waited for it.
 	request atomic.Pointer[request]
-	// abandoned cancels a run that nobody attends. Only the turn's holder touches it.
+	// abandoned cancels a run that nobody waits for. Only the lock's holder touches it.
 	abandoned *time.Timer
 
 	// question is what the upstream has asked of a stateless client, which answers by calling again.
@@ -52,7 +52,8 @@ func newRun(claimed *approvald.Approval, first *request, cancel context.CancelFu
 		asked: make(chan struct{}, 1), done: make(chan struct{}),
 	}
 	if decision := claimed.Decisions[0]; decision.Type == approvald.Edit {
-		r.edited, r.args = true, rawjson.Value(decision.EditedAction.Args)
+		r.edited = true
+		r.args = rawjson.Value(decision.EditedAction.Args)
 	}
 	r.request.Store(first)
 	return r
@@ -61,9 +62,9 @@ func newRun(claimed *approvald.Approval, first *request, cancel context.CancelFu
 func (r *run) Notify(method string, params rawjson.Value) { r.request.Load().Notify(method, params) }
 
 func (r *run) Ask(ctx context.Context, requests rawjson.Value) (rawjson.Value, error) {
-	if attending := r.request.Load(); attending.canAsk() {
+	if waiting := r.request.Load(); waiting.canAsk() {
 		r.signalAsked()
-		return attending.Ask(ctx, requests)
+		return waiting.Ask(ctx, requests)
 	}
 	open := &question{requests: requests, state: rand.Text(), answers: make(chan rawjson.Value, 1)}
 	r.mu.Lock()
@@ -108,10 +109,10 @@ func (r *run) answer(state string, responses rawjson.Value) bool {
 	return true
 }
 
-// attend waits for the turn's run. If the client may soon give up, it is told in time to call again, or
-// the result would go to nobody and the retry would ask for a second run.
-func (c *call) attend(ctx context.Context, hurried bool) (rawjson.Value, error) {
-	r := c.turn.run
+// awaitRun waits for the run that the lock holds. If the client may soon give up, it is told in time to
+// call again, or the result would go to nobody and the retry would ask for a second run.
+func (c *call) awaitRun(ctx context.Context, hurried bool) (rawjson.Value, error) {
+	r := c.lock.run
 	if r.abandoned != nil {
 		r.abandoned.Stop()
 	}
@@ -120,16 +121,16 @@ func (c *call) attend(ctx context.Context, hurried bool) (rawjson.Value, error) 
 	}
 	var timeIsUp <-chan struct{}
 	if hurried && c.request.task == nil {
-		timeIsUp = c.inTime.Done()
+		timeIsUp = c.startCtx.Done()
 	}
 	if r.request.Swap(c.request) != c.request || c.tool.ReviewResult {
-		defer c.request.beat("Running")()
+		defer c.request.reportProgress("Running")()
 	}
 	for !isClosed(r.done) || ctx.Err() != nil {
 		if open := r.openQuestion(); open != nil && ctx.Err() == nil {
 			if !c.request.canAsk() {
 				c.leaveRun(ctx)
-				c.setAside(open.state)
+				c.parkRun(open.state)
 				return protocol.Object("resultType", "input_required", "inputRequests", open.requests, "requestState", open.state), nil
 			}
 			responses, _ := c.request.Ask(ctx, open.requests) // With none, the upstream asks again or gives up.
@@ -149,26 +150,28 @@ func (c *call) attend(ctx context.Context, hurried bool) (rawjson.Value, error) 
 		c.leaveRun(ctx)
 		return nil, &notice{Code: codePending, Reason: "running", ApprovalID: r.claimed.ID, text: "This call is approved, and is running. " + callAgain}
 	}
-	if c.turn.run = nil; r.inReview {
+	c.lock.run = nil
+	if r.inReview {
 		return c.awaitResultReview(ctx, r)
 	}
 	return r.result, r.err
 }
 
 func (c *call) leaveRun(ctx context.Context) {
-	r := c.turn.run
+	r := c.lock.run
 	if errors.Is(context.Cause(ctx), errTaskCancelled) && r.isTask.Load() {
 		r.cancel()
-		c.turn.run = nil
+		c.lock.run = nil
 		return
 	}
 	r.abandoned = time.AfterFunc(c.timeout(), r.cancel)
 }
 
-// setAside moves the run to a turn that only the answer to its question finds. An identical call is
+// parkRun moves the run to a lock that only the answer to its question finds. An identical call is
 // then one of its own, which neither takes the question over nor waits for an answer that may never come.
-func (c *call) setAside(state string) {
-	aside, leave := c.gate.turns.join(c.thread+state, c.gate.config.ValidFor)
+func (c *call) parkRun(state string) {
+	aside, leave := c.gate.locks.join(c.thread+state, c.gate.config.ValidFor)
 	defer leave()
-	aside.run, c.turn.run = c.turn.run, nil
+	aside.run = c.lock.run
+	c.lock.run = nil
 }

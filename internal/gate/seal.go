@@ -20,8 +20,8 @@ const (
 	sealLabel  = "mcp_seal"
 )
 
-// record is an approval's metadata.
-type record struct {
+// approvalMetadata is what the gate stores in an approval's metadata, so that any gate can go on with it.
+type approvalMetadata struct {
 	// After is the call's approval before this one. It makes each seal new.
 	After     string `json:"after,omitempty"`
 	ExpiresIn int    `json:"expires_in"`
@@ -32,12 +32,12 @@ type record struct {
 	Edited     bool   `json:"edited,omitempty"`
 }
 
-func recordOf(metadata []byte) (read record) {
+func metadataOf(metadata []byte) (read approvalMetadata) {
 	_ = json.Unmarshal(metadata, &read) // What the gate did not write fails its seal.
 	return read
 }
 
-func keyed(key string, parts ...any) []byte {
+func keyedHash(key string, parts ...any) []byte {
 	mac := hmac.New(sha256.New, []byte(key))
 	mac.Write(protocol.Encode(parts))
 	return mac.Sum(nil)
@@ -51,15 +51,20 @@ func (c *caller) seal(request approvald.ApprovalRequest) string {
 		description = "" // The service withholds it with the result.
 	}
 	metadata, _ := rawjson.Parse(request.Metadata)
-	return hex.EncodeToString(keyed(c.gate.options.Key, sealLabel, request.ThreadID, request.InterruptID,
+	return hex.EncodeToString(keyedHash(c.gate.options.Key, sealLabel, request.ThreadID, request.InterruptID,
 		request.Context, description, request.ValidFor, request.CallbackURL, metadata)[:16])
 }
 
-// withWordsOf gives a request all that an approval's seal covers.
-func withWordsOf(request approvald.ApprovalRequest, approval *approvald.Approval) approvald.ApprovalRequest {
-	request.ThreadID, request.InterruptID, request.Context = approval.ThreadID, approval.InterruptID, approval.Context
-	request.ValidFor, request.CallbackURL, request.Metadata = approval.ValidFor, approval.CallbackURL, approval.Metadata
-	request.ActionRequests[0].Description, request.ExpiresIn = approval.ActionRequests[0].Description, recordOf(approval.Metadata).ExpiresIn
+// withSealedFields gives a request all that an approval's seal covers.
+func withSealedFields(request approvald.ApprovalRequest, approval *approvald.Approval) approvald.ApprovalRequest {
+	request.ThreadID = approval.ThreadID
+	request.InterruptID = approval.InterruptID
+	request.Context = approval.Context
+	request.ValidFor = approval.ValidFor
+	request.CallbackURL = approval.CallbackURL
+	request.Metadata = approval.Metadata
+	request.ActionRequests[0].Description = approval.ActionRequests[0].Description
+	request.ExpiresIn = metadataOf(approval.Metadata).ExpiresIn
 	return request
 }
 
@@ -84,10 +89,11 @@ func (c *caller) isOurs(ctx context.Context, found *approvald.Approval, s stage)
 }
 
 func (c *caller) isSealed(ctx context.Context, found *approvald.Approval, s stage) (bool, error) {
-	words, seal := withWordsOf(approvald.ApprovalRequest{ActionRequests: make([]approvald.ActionRequest, 1)}, found), found.Labels[sealLabel]
+	sealed := withSealedFields(approvald.ApprovalRequest{ActionRequests: make([]approvald.ActionRequest, 1)}, found)
+	seal := found.Labels[sealLabel]
 	lifetime := func(approval *approvald.Approval) time.Duration { return approval.ExpiresAt.Sub(approval.CreatedAt) }
-	switch asked := time.Duration(words.ExpiresIn) * time.Second; {
-	case !hmac.Equal([]byte(c.seal(words)), []byte(seal)), lifetime(found) > asked:
+	switch asked := time.Duration(sealed.ExpiresIn) * time.Second; {
+	case !hmac.Equal([]byte(c.seal(sealed)), []byte(seal)), lifetime(found) > asked:
 		return false, nil
 	case s == callStage && lifetime(found) == asked:
 		return true, nil

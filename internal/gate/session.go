@@ -80,8 +80,8 @@ func (s *session) connect(ctx context.Context) {
 	}
 }
 
-// hear passes on what an upstream sends outside any request.
-func (s *session) hear(from *upstream.Link, method string, params rawjson.Value) {
+// upstreamNotified passes on what an upstream sends outside any request.
+func (s *session) upstreamNotified(from *upstream.Link, method string, params rawjson.Value) {
 	if method == upstream.Tools.Changed() || method == upstream.MayHaveChanged {
 		s.catalog.outdate(from)
 	}
@@ -106,27 +106,27 @@ type linkListener struct {
 }
 
 func (l *linkListener) Notify(method string, params rawjson.Value) {
-	l.session.hear(l.link, method, params)
+	l.session.upstreamNotified(l.link, method, params)
 }
 
 func (l *linkListener) Ask(ctx context.Context, requests rawjson.Value) (rawjson.Value, error) {
 	return l.session.listener.Ask(ctx, requests)
 }
 
-// everybody is every session, as a shared upstream reaches them.
-type everybody struct {
-	nobody
+// allSessions is every session, as a shared upstream reaches them.
+type allSessions struct {
+	noClient
 	gate   *Gate
 	server *upstream.Server
 }
 
-func (e everybody) Notify(method string, params rawjson.Value) {
+func (e allSessions) Notify(method string, params rawjson.Value) {
 	if method == "notifications/resources/updated" {
 		return
 	}
 	e.gate.mu.Lock()
 	defer e.gate.mu.Unlock()
 	for s := range e.gate.sessions {
-		s.hear(e.gate.shared[e.server], method, params)
+		s.upstreamNotified(e.gate.shared[e.server], method, params)
 	}
 }

@@ -75,7 +75,8 @@ func (s *shape) check(value rawjson.Value) error {
 	if value.Kind() != rawjson.Object {
 		return nil
 	}
-	fields, siblings := map[string]string{}, map[string]string{}
+	fields := map[string]string{}
+	siblings := map[string]string{}
 	for name := range s.declared {
 		fields[foldField(name)] = name
 	}
@@ -89,7 +90,8 @@ func (s *shape) check(value rawjson.Value) error {
 			if sibling, alike := siblings[foldCase(key)]; alike && !isMap {
 				return fmt.Errorf("the keys %s and %s differ only in case", problem.Quote(sibling), problem.Quote(key))
 			}
-			schemas, siblings[foldCase(key)] = s.others, key
+			schemas = s.others
+			siblings[foldCase(key)] = key
 		}
 		if err := newShape(s.root, schemas...).check(member); err != nil {
 			return err

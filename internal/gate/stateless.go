@@ -70,7 +70,8 @@ func needsSession(server *upstream.Server) bool {
 
 // serversWithHandshake leaves out shared ones, which have no session with any client.
 func (g *Gate) serversWithHandshake(ctx context.Context, hello protocol.Client) (older []*upstream.Server, _ error) {
-	stateless, failures := make([]bool, len(g.servers)), make([]error, len(g.servers))
+	stateless := make([]bool, len(g.servers))
+	failures := make([]error, len(g.servers))
 	inParallel(g.servers, func(i int, server *upstream.Server) { stateless[i], failures[i] = server.Stateless(ctx, hello) })
 	for i, server := range g.servers {
 		if !stateless[i] && g.shared[server] == nil {

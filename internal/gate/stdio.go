@@ -9,8 +9,8 @@ import (
 	"github.com/approvald/approvald/internal/gate/front"
 )
 
-// firstMessagePatience is how long a client has to speak before the gate checks the upstreams without it.
-const firstMessagePatience = time.Second
+// firstMessageTimeout is how long a client has to speak before the gate checks the upstreams without it.
+const firstMessageTimeout = time.Second
 
 // ServeStdio serves one client, as the gate's own agent, until in or ctx ends. It fails if Check would,
 // and closes the gate.
@@ -21,7 +21,7 @@ func (g *Gate) ServeStdio(ctx context.Context, in io.Reader, out io.Writer) (err
 	})
 	defer stdio.Close()
 	defer g.Close() // While the client can still hear how its calls ended.
-	defer time.AfterFunc(firstMessagePatience, func() { start.checkIfUnheard(ctx) }).Stop()
+	defer time.AfterFunc(firstMessageTimeout, func() { start.checkIfUnheard(ctx) }).Stop()
 	select {
 	case <-ctx.Done():
 	case err = <-start.failed:
@@ -46,8 +46,8 @@ type startup struct {
 	failure        error
 }
 
-// hear returns once no check is running that began before the client spoke.
-func (s *startup) hear() {
+// clientSpoke returns once no check is running that began before the client spoke.
+func (s *startup) clientSpoke() {
 	if s != nil {
 		s.mu.Lock()
 		defer s.mu.Unlock()
@@ -85,7 +85,9 @@ func (s *startup) checkOnce(ctx context.Context, own *session) (err error) {
 		_, err = s.gate.Check(ctx)
 	}
 	if ctx.Err() == nil {
-		if s.checked, s.failure = true, err; err != nil {
+		s.checked = true
+		s.failure = err
+		if err != nil {
 			s.failed <- err
 		}
 	}

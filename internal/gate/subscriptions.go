@@ -35,7 +35,7 @@ func (s *session) subscriptionOwner(ctx context.Context, hello protocol.Client, 
 // subscriptions are a caller's open subscriptions/listen requests: the only way to reach a
 // stateless client outside its requests.
 type subscriptions struct {
-	nobody
+	noClient
 	mu   sync.Mutex
 	open map[*request]rawjson.Value
 }
@@ -43,7 +43,9 @@ type subscriptions struct {
 // listen holds a request open, and sends on it the notifications that it has asked for.
 func (s *session) listen(ctx context.Context, r *request) (rawjson.Value, error) {
 	s.connect(ctx)
-	wanted, offered, agreed := r.params.Get("notifications"), s.greeting(r.client), protocol.Empty
+	wanted := r.params.Get("notifications")
+	offered := s.greeting(r.client)
+	agreed := protocol.Empty
 	for _, list := range upstream.Announced {
 		if protocol.IsTrue(wanted, list.Filter()) && offered.Offers(list.Capability(), "listChanged") {
 			agreed = protocol.Set(agreed, list.Filter(), true)
@@ -102,7 +104,8 @@ func asksFor(filter rawjson.Value, method string, params rawjson.Value) bool {
 	if method == "notifications/resources/updated" {
 		// A server may tell of something inside the resource that was asked for.
 		return slices.ContainsFunc(protocol.Items(filter.Get("resourceSubscriptions")), func(uri rawjson.Value) bool {
-			updated, asked := protocol.Text(params, "uri"), string(uri.Text())
+			updated := protocol.Text(params, "uri")
+			asked := string(uri.Text())
 			return updated == asked || strings.HasPrefix(updated, strings.TrimSuffix(asked, "/")+"/")
 		})
 	}

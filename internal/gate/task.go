@@ -81,14 +81,17 @@ func (t *task) paramsFor(called *tool, asClientDid bool) rawjson.Value {
 func (t *task) change(do func()) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	status, message := t.statusLocked(), t.message
+	status := t.statusLocked()
+	message := t.message
 	if t.status != "" {
 		return
 	}
-	if do(); status == t.statusLocked() && message == t.message {
+	do()
+	if status == t.statusLocked() && message == t.message {
 		return
 	}
-	if t.updated = time.Now(); t.isStarted() && !t.request.client.Stateless() {
+	t.updated = time.Now()
+	if t.isStarted() && !t.request.client.Stateless() {
 		t.request.Session.Notify(nil, "notifications/tasks/status", t.stateLocked())
 	}
 }
@@ -112,8 +115,10 @@ func (t *task) mirror(state rawjson.Value) {
 			return
 		}
 		// An end is told by finish, which has the result.
-		if t.mirrored = state; !slices.Contains([]string{completed, failed, cancelled}, protocol.Text(state, "status")) {
-			t.message, t.shownInput = protocol.Text(state, "statusMessage"), protocol.Text(state, "status") == inputRequired
+		t.mirrored = state
+		if !slices.Contains([]string{completed, failed, cancelled}, protocol.Text(state, "status")) {
+			t.message = protocol.Text(state, "statusMessage")
+			t.shownInput = protocol.Text(state, "status") == inputRequired
 		}
 		for _, key := range []string{"pollInterval", "pollIntervalMs"} {
 			if interval := state.Get(key); interval.Kind() == rawjson.Number {
@@ -208,7 +213,10 @@ func (t *task) answer(responses rawjson.Value) {
 // finish takes only the first word. With a session a tool error fails a task, and without one it does not.
 func (t *task) finish(result rawjson.Value, err error) {
 	t.change(func() {
-		t.result, t.err, t.status, t.message = result, err, completed, protocol.Text(t.mirrored, "statusMessage")
+		t.result = result
+		t.err = err
+		t.status = completed
+		t.message = protocol.Text(t.mirrored, "statusMessage")
 		endedAs := protocol.Text(t.mirrored, "status")
 		isNotice := result.Get("_meta", noticeKey) != nil && protocol.IsTrue(result, "isError")
 		switch {

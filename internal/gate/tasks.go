@@ -18,7 +18,8 @@ import (
 const (
 	maxTasks = 1000
 	// A task is kept from when it was last asked after, for as long as its client wants within these.
-	shortestKeep, longestKeep = time.Hour, 24 * time.Hour
+	shortestKeep = time.Hour
+	longestKeep  = 24 * time.Hour
 	// taskPace keeps a task whose client is waiting for the result from trying in a tight loop.
 	taskPace = 100 * time.Millisecond
 )
@@ -61,9 +62,9 @@ func (ts *tasks) remove(t *task) {
 	ts.all = slices.DeleteFunc(ts.all, func(other *task) bool { return other == t })
 }
 
-// carryOut answers a request with the result of its work, or with its task if the work starts that. The
+// execute answers a request with the result of its work, or with its task if the work starts that. The
 // work then goes on for as long as life. The task may be nil.
-func (ts *tasks) carryOut(ctx, life context.Context, t *task, work func(context.Context) (rawjson.Value, error)) (rawjson.Value, error) {
+func (ts *tasks) execute(ctx, life context.Context, t *task, work func(context.Context) (rawjson.Value, error)) (rawjson.Value, error) {
 	if t == nil {
 		return work(ctx)
 	}
@@ -100,7 +101,8 @@ func (ts *tasks) started() []*task {
 
 // serve answers the requests that begin with tasks/.
 func (ts *tasks) serve(ctx context.Context, r *request) (rawjson.Value, error) {
-	methods, known := []string{"tasks/get", "tasks/cancel", "tasks/list", "tasks/result"}, ts.started()
+	methods := []string{"tasks/get", "tasks/cancel", "tasks/list", "tasks/result"}
+	known := ts.started()
 	if r.client.Stateless() {
 		methods = []string{"tasks/get", "tasks/cancel", "tasks/update"}
 	}
@@ -140,8 +142,10 @@ func (ts *tasks) serve(ctx context.Context, r *request) (rawjson.Value, error) {
 func (t *task) poll(readers int) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.readers, t.touched = t.readers+readers, time.Now()
-	if t.expiry.Reset(t.keepFor); t.readers > 0 {
+	t.readers = t.readers + readers
+	t.touched = time.Now()
+	t.expiry.Reset(t.keepFor)
+	if t.readers > 0 {
 		t.expiry.Stop()
 	}
 	if readers >= 0 {

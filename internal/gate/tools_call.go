@@ -25,7 +25,7 @@ func (s *session) callTool(ctx context.Context, r *request) (rawjson.Value, erro
 			return nil, err
 		}
 	}
-	return s.tasks.carryOut(ctx, s.life, r.task, func(ctx context.Context) (rawjson.Value, error) {
+	return s.tasks.execute(ctx, s.life, r.task, func(ctx context.Context) (rawjson.Value, error) {
 		if t.Ungated {
 			return passCall(ctx, r, t, args)
 		}
@@ -34,8 +34,8 @@ func (s *session) callTool(ctx context.Context, r *request) (rawjson.Value, erro
 }
 
 func noticeAsResult(result rawjson.Value, err error) (rawjson.Value, error) {
-	if said, ok := errors.AsType[*notice](err); ok {
-		return said.asResult(), nil
+	if reply, ok := errors.AsType[*notice](err); ok {
+		return reply.asResult(), nil
 	}
 	return result, err
 }
@@ -108,11 +108,12 @@ func readArguments(args rawjson.Value) (rawjson.Value, error) {
 
 // passCall builds its params anew, or a server that ignores case could take "Name" for a gated tool's.
 func passCall(ctx context.Context, r *request, t *tool, args rawjson.Value) (rawjson.Value, error) {
-	onward := r.onward(protocol.Object("name", rawjson.Text(t.name), "arguments", args, "_meta", r.params.Get("_meta"),
+	forwarded := r.upstreamRequest(protocol.Object("name", rawjson.Text(t.name), "arguments", args, "_meta", r.params.Get("_meta"),
 		"inputResponses", r.params.Get("inputResponses"), "requestState", r.params.Get("requestState")))
-	onward.Schema = t.inputSchema()
+	forwarded.Schema = t.inputSchema()
 	if r.task != nil {
-		onward.Task, onward.OnTask = r.task.paramsFor(t, true), r.task.mirror
+		forwarded.Task = r.task.paramsFor(t, true)
+		forwarded.OnTask = r.task.mirror
 	}
-	return relay(ctx, t.link, onward)
+	return relay(ctx, t.link, forwarded)
 }

@@ -16,7 +16,8 @@ const (
 	maxChannels = 20
 )
 
-// EscalationStep is a reminder, or a rung of a rule's escalation.
+// EscalationStep is something that happens when nobody has decided by a given time after the agent asked:
+// a reminder, or else an escalation, which lets more groups decide or tells more channels.
 type EscalationStep struct {
 	After     time.Duration
 	Escalates bool
@@ -71,7 +72,8 @@ func (r *reader) addSteps(rule *Rule, f field, read func(field) EscalationStep) 
 		if step.After != 0 && step.After <= last {
 			r.refuse(entry, "must be later than the one before it, since each time counts from when the agent asked")
 		}
-		last, rule.EscalationSchedule = step.After, append(rule.EscalationSchedule, step)
+		last = step.After
+		rule.EscalationSchedule = append(rule.EscalationSchedule, step)
 	}
 	slices.SortStableFunc(rule.EscalationSchedule, func(a, b EscalationStep) int { return cmp.Compare(a.After, b.After) })
 }
@@ -101,16 +103,16 @@ func (r *reader) escalation(f field) EscalationStep {
 	return step
 }
 
-func doubtsOfSchedule(rule *Rule) (doubts []string) {
+func scheduleWarnings(rule *Rule) (found []string) {
 	for _, step := range rule.EscalationSchedule {
 		if rule.ExpiresIn != 0 && step.After >= rule.ExpiresIn {
-			doubts = append(doubts, fmt.Sprintf("expires after %s, so it never reminds or escalates after %s",
+			found = append(found, fmt.Sprintf("expires after %s, so it never reminds or escalates after %s",
 				duration.Format(rule.ExpiresIn), duration.Format(step.After)))
 			break
 		}
 	}
 	if rule.Reviewers == nil && slices.ContainsFunc(rule.EscalationSchedule, func(step EscalationStep) bool { return step.Reviewers != nil }) {
-		doubts = append(doubts, "escalates to more reviewers, but has none of its own, so anybody may decide from the start")
+		found = append(found, "escalates to more reviewers, but has none of its own, so anybody may decide from the start")
 	}
-	return doubts
+	return found
 }

@@ -28,9 +28,11 @@ func (s *jsonScanner) value() *yaml.Node {
 	node := &yaml.Node{Kind: yaml.ScalarNode, Line: s.line}
 	switch s.rest[0] {
 	case '{':
-		node.Kind, node.Content = yaml.MappingNode, s.content()
+		node.Kind = yaml.MappingNode
+		node.Content = s.content()
 	case '[':
-		node.Kind, node.Content = yaml.SequenceNode, s.content()
+		node.Kind = yaml.SequenceNode
+		node.Content = s.content()
 	case '"':
 		end := 1
 		for ; s.rest[end] != '"'; end++ {
@@ -38,7 +40,8 @@ func (s *jsonScanner) value() *yaml.Node {
 				end++
 			}
 		}
-		node.Style, node.Value = yaml.DoubleQuotedStyle, string(rawjson.Value(s.take(end+1)).Text())
+		node.Style = yaml.DoubleQuotedStyle
+		node.Value = string(rawjson.Value(s.take(end + 1)).Text())
 	default:
 		end := strings.IndexAny(s.rest, ",]} \t\r\n")
 		if end < 0 {

@@ -50,7 +50,8 @@ func (p *Policy) Match(call Call) Match {
 // MatchAll matches each call of a batch. They share one budget, and once that is spent every
 // expression fails.
 func (p *Policy) MatchAll(calls []Call) []Match {
-	matches, shared := make([]Match, len(calls)), expr.NewBudget()
+	matches := make([]Match, len(calls))
+	shared := expr.NewBudget()
 	for i, call := range calls {
 		matches[i] = p.match(call, shared)
 	}
@@ -61,17 +62,20 @@ func (p *Policy) match(call Call, budget *expr.Budget) (match Match) {
 	if p == nil {
 		return match
 	}
-	who, scope := caller{tool: call.Tool, bareTool: call.BareTool, agent: call.Agent}, expr.NewScope(call.variables(), budget)
+	who := callNames{tool: call.Tool, bareTool: call.BareTool, agent: call.Agent}
+	scope := expr.NewScope(call.variables(), budget)
 	match.Redact = p.masksFor(&who)
 	// A call that only allow rules could have matched cannot be denied. After a failure it still
 	// needs people, and the review rules that follow say which.
 	onlyReviewsLeft := false
 	for i := range p.selectors {
-		rule, selector := &p.Rules[i], &p.selectors[i]
+		rule := &p.Rules[i]
+		selector := &p.selectors[i]
 		if onlyReviewsLeft && rule.Effect != Review || !selector.covers(&who, rule.Effect != Allow) || rule.Effect == Allow && !selector.mayAllow(call) {
 			continue
 		}
-		holds, cause := true, ""
+		holds := true
+		cause := ""
 		if selector.when != nil {
 			holds, cause = selector.holds(scope, budget, call, rule.Effect)
 		}
@@ -94,7 +98,7 @@ func (p *Policy) match(call Call, budget *expr.Budget) (match Match) {
 // allowing it takes both, so that no namespace slips past tool != "delete".
 func (s *selector) holds(scope *expr.Scope, budget *expr.Budget, call Call, effect Effect) (holds bool, cause string) {
 	holds, cause = s.when.Evaluate(scope)
-	if call.BareTool == "" || !s.names(expr.VarTool) || cause != "" || holds != (effect == Allow) {
+	if call.BareTool == "" || !s.reads(expr.VarTool) || cause != "" || holds != (effect == Allow) {
 		return holds, cause
 	}
 	call.Tool = call.BareTool
@@ -117,16 +121,16 @@ func (m *Match) require(rule *Rule) {
 func (s *selector) mayAllow(call Call) bool {
 	switch {
 	case call.Kind == "node" || call.Kind == "question":
-		return s.names(expr.VarKind)
+		return s.reads(expr.VarKind)
 	case call.Stage == "after":
-		return s.names(expr.VarStage)
+		return s.reads(expr.VarStage)
 	}
 	return true
 }
 
-func (s *selector) names(variable string) bool { return s.when != nil && s.when.Reads(variable) }
+func (s *selector) reads(variable string) bool { return s.when != nil && s.when.Reads(variable) }
 
-func (p *Policy) masksFor(who *caller) (pointers []string) {
+func (p *Policy) masksFor(who *callNames) (pointers []string) {
 	for i := range p.Rules {
 		if len(p.Rules[i].Redact) > 0 && p.selectors[i].covers(who, true) {
 			pointers = append(pointers, p.Rules[i].Redact...)
@@ -135,15 +139,15 @@ func (p *Policy) masksFor(who *caller) (pointers []string) {
 	return distinct(pointers)
 }
 
-// caller holds the names that globs see. Folding is slow, so it waits until a rule needs it.
-type caller struct {
+// callNames holds the names that globs see. Folding is slow, so it waits until a rule needs it.
+type callNames struct {
 	tool, bareTool, agent string
 	folded                bool
 }
 
 // isNamedIn lets what restricts a tool do so in every namespace. What allows must have the whole
 // name, and a glob with no dot the bare name too, or read_* would allow read_write.delete.
-func (who *caller) isNamedIn(tools globs, restricts bool) bool {
+func (who *callNames) isNamedIn(tools globs, restricts bool) bool {
 	switch {
 	case who.bareTool == "":
 		return tools.match(who.tool)
@@ -153,7 +157,7 @@ func (who *caller) isNamedIn(tools globs, restricts bool) bool {
 	return slices.ContainsFunc(tools, func(g glob) bool { return g.match(who.tool) && (g.hasDot() || g.match(who.bareTool)) })
 }
 
-func (s *selector) covers(who *caller, restricts bool) bool {
+func (s *selector) covers(who *callNames, restricts bool) bool {
 	if s.tools != nil && !who.isNamedIn(s.tools, restricts) {
 		return false
 	}
@@ -161,7 +165,8 @@ func (s *selector) covers(who *caller, restricts bool) bool {
 		return true
 	}
 	if !who.folded {
-		who.agent, who.folded = ids.Fold(who.agent), true
+		who.agent = ids.Fold(who.agent)
+		who.folded = true
 	}
 	return s.agents.match(who.agent)
 }

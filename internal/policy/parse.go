@@ -83,7 +83,8 @@ func (r *reader) rules(list field, policy *Policy) {
 		} else {
 			lineOfName[name] = rule.Line
 		}
-		policy.Rules, policy.selectors = append(policy.Rules, rule), append(policy.selectors, selector)
+		policy.Rules = append(policy.Rules, rule)
+		policy.selectors = append(policy.selectors, selector)
 	}
 }
 

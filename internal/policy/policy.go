@@ -1,5 +1,9 @@
-// Package policy reads an operator's rules, and finds the one that decides a tool call. It does
-// no I/O.
+// Package policy reads an operator's rules, and finds the one that decides a tool call.
+//
+// A document is accepted whole or refused, with the line of each fault, and no key is passed over. The
+// first rule that matches decides. If an expression fails, the call never gets an easier review than
+// either answer would have given it. The package does no I/O, so the same calls and policy always give
+// the same result. Package expr runs the expressions.
 package policy
 
 import (
@@ -31,7 +35,8 @@ const (
 	maxRejections  = 1000
 )
 
-// Rule is one entry of a policy.
+// Rule is one entry of a policy. Tools, Agents and When say which calls it matches, and Effect what
+// becomes of them. Most of the rest describes the review, and is set only if the effect is Review.
 type Rule struct {
 	Name string
 	Line int

@@ -94,7 +94,8 @@ func (r *reader) members(f field, known ...string) map[string]field {
 		case twice:
 			r.refuse(member, "appears twice, first on line %d", first.line)
 		case key.node.Tag == "!!merge":
-			fields[name], merged = member, r.elements(member)
+			fields[name] = member
+			merged = r.elements(member)
 		case !slices.Contains(known, name):
 			r.fault(key.line, member.pointer, "unknown key %s; %s", problem.Quote(name), problem.Suggest(name, known))
 		default:

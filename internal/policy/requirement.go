@@ -17,7 +17,7 @@ const (
 	maxRulesAtOnce = 20
 )
 
-// Evaluate rules on a new approval. With no policy, the result is zero.
+// Evaluate says what a policy requires of each action of a new approval. With no policy, the result is zero.
 func Evaluate(rules *Policy, version int, a *approval.Approval) approval.PolicyResult {
 	if version == 0 {
 		return approval.PolicyResult{}

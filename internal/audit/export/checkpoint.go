@@ -68,7 +68,8 @@ func decodeCheckpoint(object rawjson.Value) (audit.Checkpoint, error) {
 
 // decodeJWS refuses the other spellings that base64 allows, so that no character can change unseen.
 func decodeJWS(token string) (audit.Checkpoint, error) {
-	checkpoint, notJWS := audit.Checkpoint{JWS: token}, errors.New("it has no checkpoint's JWS")
+	checkpoint := audit.Checkpoint{JWS: token}
+	notJWS := errors.New("it has no checkpoint's JWS")
 	parts := strings.Split(token, ".")
 	if len(parts) != 3 {
 		return checkpoint, notJWS

@@ -30,7 +30,8 @@ func (r *entryReader) read(line []byte) (*audit.Entry, error) {
 	if err := r.fields.split(line); err != nil {
 		return nil, err
 	}
-	if r.decode(); r.firstFlaw != nil {
+	r.decode()
+	if r.firstFlaw != nil {
 		return nil, r.firstFlaw
 	}
 	if string(r.fields.approvalID.Text()) != approvalID(&r.entry.Event) {
@@ -46,7 +47,8 @@ func (r *entryReader) read(line []byte) (*audit.Entry, error) {
 }
 
 func (r *entryReader) decode() {
-	f, e := &r.fields, &r.entry
+	f := &r.fields
+	e := &r.entry
 	r.firstFlaw = nil
 
 	var err error
@@ -54,13 +56,16 @@ func (r *entryReader) decode() {
 	r.require(err == nil, "seq", "a whole number")
 	e.OccurredAt, err = time.Parse(time.RFC3339Nano, string(f.timestamp.Text()))
 	r.require(err == nil && e.OccurredAt.Nanosecond()%1000 == 0, "timestamp", "a time in whole microseconds")
-	e.Type, e.Workspace, e.Subject = r.text("type", f.eventType), r.text("workspace", f.workspace), r.text("subject", f.subject)
+	e.Type = r.text("type", f.eventType)
+	e.Workspace = r.text("workspace", f.workspace)
+	e.Subject = r.text("subject", f.subject)
 	e.Actor = audit.Actor{Name: r.text("actor", f.actor), Entrance: audit.Entrance(r.text("entrance", f.entrance))}
 	e.Details = r.object("details", f.details)
 	e.PrevHash = r.binary(e.PrevHash, "prev_hash", f.prevHash, sha256.Size)
 	e.Hash = r.binary(e.Hash, "hash", f.hash, sha256.Size)
 
-	e.ContentHash, e.Content.Body = e.ContentHash[:0], nil
+	e.ContentHash = e.ContentHash[:0]
+	e.Content.Body = nil
 	hasContent := f.content != nil || f.salt != nil
 	if hasContent || f.contentHash != nil {
 		e.ContentHash = r.binary(e.ContentHash, "content_hash", f.contentHash, sha256.Size)

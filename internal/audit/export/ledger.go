@@ -159,7 +159,8 @@ func (s *suspects) post(p posting, seq int64) {
 			s.held++
 		}
 	case len(open) > 0:
-		if s.missingAt[p.content] = open[1:]; len(open) == 1 {
+		s.missingAt[p.content] = open[1:]
+		if len(open) == 1 {
 			delete(s.missingAt, p.content)
 		}
 		s.held--
@@ -169,10 +170,12 @@ func (s *suspects) post(p posting, seq int64) {
 }
 
 func (s *suspects) firstFault() error {
-	first, reason := s.falseErasure, "it is an erasure of content that no earlier entry lacks"
+	first := s.falseErasure
+	reason := "it is an erasure of content that no earlier entry lacks"
 	for _, open := range s.missingAt {
 		if first == 0 || open[0] < first {
-			first, reason = open[0], "its content was removed, and no later erasure accounts for that"
+			first = open[0]
+			reason = "its content was removed, and no later erasure accounts for that"
 		}
 	}
 	if first == 0 {

@@ -54,7 +54,8 @@ func skipContainer(data []byte, at, depth int, closer byte) int {
 		return at + 2
 	}
 	for {
-		if at++; closer == '}' {
+		at++
+		if closer == '}' {
 			at = skipKey(data, at)
 		}
 		at = skipValue(data, at, depth+1)
@@ -97,7 +98,8 @@ func skipString(data []byte, at int) int {
 
 // isPlainText reports whether eight bytes hold no quote, backslash or control character.
 func isPlainText(word uint64) bool {
-	const ones, highBits = 0x0101010101010101, 0x8080808080808080
+	const ones = 0x0101010101010101
+	const highBits = 0x8080808080808080
 	quotes, backslashes := word^(ones*'"'), word^(ones*'\\')
 	return ((quotes-ones)|(backslashes-ones)|(word-ones*' '))&^word&highBits == 0
 }

@@ -15,14 +15,15 @@ import (
 	"github.com/approvald/approvald/internal/platform/charset"
 )
 
-// Trust is what the verifier has from outside the file.
+// Trust is what the verifier has from outside the file. Without it, whoever could rewrite the whole log
+// could also sign it again.
 type Trust struct {
 	// Keys are those that may have signed. With none, each checkpoint's own key is taken on faith.
 	Keys    []jose.JSONWebKey
 	Earlier []Earlier
 }
 
-// Report describes an export that holds.
+// Report describes an export that passed every check.
 type Report struct {
 	Checkpoint audit.Checkpoint
 	// Contents were present and matched their hashes. Erased ones were absent, and accounted for.
@@ -33,7 +34,7 @@ type Report struct {
 	Anchored int64
 }
 
-// Fault is the first thing in an export that does not hold. Its text is safe to print.
+// Fault is the first check that an export fails. Its text is safe to print.
 type Fault struct {
 	Line int64
 	// Seq is the number of the entry that belongs on the line. It is zero for the checkpoint.
@@ -127,7 +128,8 @@ func (v *verifier) entry(line []byte) error {
 	}
 	switch {
 	case entry.Content.Body != nil:
-		if v.report.Contents++; !bytes.Equal(entry.Content.Hash(), entry.ContentHash) {
+		v.report.Contents++
+		if !bytes.Equal(entry.Content.Hash(), entry.ContentHash) {
 			return errors.New("its content differs from what was recorded")
 		}
 	case entry.Withheld:

@@ -20,8 +20,9 @@ const FlowLifetime = 15 * time.Minute
 
 const sealedAs = "oidc flow"
 
-// Flow is one trip to the provider. The browser carries it, sealed. That binds it to the browser,
-// lets any replica finish it, and gives a stranger no way to fill a table.
+// Flow is the state of one sign-in while the browser is away at the provider. The browser carries it,
+// encrypted. That binds it to the browser, lets any replica finish it, and gives a stranger no way to
+// fill a table.
 type Flow struct {
 	State, Nonce, Verifier string
 	// Callback is where the provider sends the browser, and Next is the page that it goes on to.

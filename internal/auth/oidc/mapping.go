@@ -127,7 +127,8 @@ func (c claims) filledFrom(more claims) claims {
 	filled := maps.Clone(more)
 	maps.Copy(filled, c)
 	if !c.speaksOfEmail() && c["email_verified"] != false {
-		filled["email"], filled["email_verified"] = more["email"], more["email_verified"]
+		filled["email"] = more["email"]
+		filled["email_verified"] = more["email_verified"]
 	}
 	return filled
 }

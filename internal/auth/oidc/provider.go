@@ -1,4 +1,6 @@
-// Package oidc asks an OpenID Connect provider who somebody is, by the code flow with PKCE.
+// Package oidc asks an OpenID Connect provider who somebody is, by the code flow with PKCE. It gives an
+// identity only for a signed ID token that was made for this client and this sign-in, and an email only
+// if the provider has verified it.
 package oidc
 
 import (
@@ -38,7 +40,8 @@ type Config struct {
 	Timeout   time.Duration
 }
 
-// Provider contacts the provider only when somebody signs in, so one that is down stops nothing else.
+// Provider is the operator's identity provider. It is contacted only when somebody signs in, so one that
+// is down stops nothing else.
 type Provider struct {
 	Config
 	client      *http.Client

@@ -45,7 +45,8 @@ func blankEnvironment() error {
 		return err
 	}
 	defer func() { _ = memory.Close() }()
-	address, found := afterArguments(), make([]byte, len(block))
+	address := afterArguments()
+	found := make([]byte, len(block))
 	if _, err := memory.ReadAt(found, int64(uintptr(address))); err != nil || !bytes.Equal(found, block) {
 		return errors.New("it is not where Linux puts it, as under an emulator")
 	}

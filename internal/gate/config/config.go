@@ -11,8 +11,6 @@ import (
 	"strconv"
 	"strings"
 	"time"
-
-	"github.com/approvald/approvald/internal/platform/duration"
 )
 
 // Config is all that one gate does.
@@ -136,13 +134,4 @@ func ParseListen(text string) (string, error) {
 		host = "127.0.0.1"
 	}
 	return net.JoinHostPort(host, port), nil
-}
-
-// ParseDuration reads whole seconds, within what the service takes for a deadline.
-func ParseDuration(text string) (time.Duration, error) {
-	length, err := duration.ParseDeadline(text)
-	if err != nil {
-		return 0, fmt.Errorf("%w, not %q", err, text)
-	}
-	return length, nil
 }

@@ -11,6 +11,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/approvald/approvald/internal/platform/charset"
+	"github.com/approvald/approvald/internal/platform/duration"
 	"github.com/approvald/approvald/internal/platform/problem"
 	"github.com/approvald/approvald/internal/platform/yamldoc"
 )
@@ -60,9 +61,9 @@ func (r *reader) config(root field) *Config {
 		"listen":          func(f field) { config.Listen = parsed(r, f, ParseListen) },
 		"allowed_hosts":   func(f field) { config.AllowedHosts = r.list(f, "a list of host names", parseHost) },
 		"allowed_origins": func(f field) { config.AllowedOrigins = r.list(f, "a list of origins", parseOrigin) },
-		"timeout":         func(f field) { config.Timeout = parsed(r, f, ParseDuration) },
-		"wait":            func(f field) { config.Wait = parsed(r, f, ParseDuration) },
-		"valid_for":       func(f field) { config.ValidFor = parsed(r, f, ParseDuration) },
+		"timeout":         func(f field) { config.Timeout = parsed(r, f, duration.ParseDeadline) },
+		"wait":            func(f field) { config.Wait = parsed(r, f, duration.ParseDeadline) },
+		"valid_for":       func(f field) { config.ValidFor = parsed(r, f, duration.ParseDeadline) },
 		"state_dir":       func(f field) { config.StateDir = r.path(parsed(r, f, ParseStateDir)) },
 		"drop_arguments":  func(f field) { dropped = r.arguments(f) },
 		"upstreams": func(f field) {

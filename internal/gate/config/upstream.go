@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/approvald/approvald/internal/platform/duration"
 	"github.com/approvald/approvald/internal/platform/problem"
 )
 
@@ -107,7 +108,7 @@ func (r *reader) tools(f field) map[string]Tool {
 			"hide":          func(f field) { tool.Hide = parsed(r, f, parseBool) },
 			"edit":          func(f field) { tool.Edit = parsed(r, f, parseBool) },
 			"review_result": func(f field) { tool.ReviewResult = parsed(r, f, parseBool) },
-			"timeout":       func(f field) { tool.Timeout = parsed(r, f, ParseDuration) },
+			"timeout":       func(f field) { tool.Timeout = parsed(r, f, duration.ParseDeadline) },
 		})
 		if tool.Hide {
 			r.refuseAny(given, "does not go with hide: true, under which the tool is never called", "gate", "edit", "review_result", "timeout")

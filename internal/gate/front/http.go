@@ -30,7 +30,8 @@ func arrivalOf(r *http.Request) time.Time {
 
 // ServeStreamable serves streamable HTTP, with a session or stateless.
 func (all *Sessions) ServeStreamable(w http.ResponseWriter, r *http.Request) {
-	id, revision := r.Header.Get(protocol.HeaderSession), r.Header.Get(protocol.HeaderRevision)
+	id := r.Header.Get(protocol.HeaderSession)
+	revision := r.Header.Get(protocol.HeaderRevision)
 	session := all.find(id)
 	switch {
 	case !slices.Contains([]string{http.MethodPost, http.MethodGet, http.MethodDelete}, r.Method), id == "" && r.Method != http.MethodPost:
@@ -80,7 +81,8 @@ func (all *Sessions) postWithoutSession(w http.ResponseWriter, r *http.Request) 
 	}
 	w.Header().Set(protocol.HeaderSession, id)
 	answer := newReply(w, r)
-	if session.post(answer, messages, nil); !answer.succeeded {
+	session.post(answer, messages, nil)
+	if !answer.succeeded {
 		all.remove(id)
 	}
 }
@@ -113,7 +115,8 @@ func (s *Session) post(answer *reply, messages []jsonrpc.Message, header http.He
 	left.Store(int64(len(answers)))
 	for _, work := range answers {
 		go func() {
-			if work(); left.Add(-1) == 0 {
+			work()
+			if left.Add(-1) == 0 {
 				own.close()
 			}
 		}()
@@ -144,7 +147,7 @@ func (all *Sessions) ServeSSE(w http.ResponseWriter, r *http.Request) {
 		events.carry(standing)
 	case http.MethodPost:
 		session := all.find(r.URL.Query().Get("sessionid"))
-		standing := session.standing()
+		standing := session.firstStream()
 		if standing == nil {
 			http.Error(w, "There is no such session.", http.StatusNotFound)
 			return
@@ -165,8 +168,8 @@ func (all *Sessions) ServeSSE(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-// standing returns the first stream of a session, which may be nil.
-func (s *Session) standing() *stream {
+// firstStream takes a nil session too.
+func (s *Session) firstStream() *stream {
 	if s == nil {
 		return nil
 	}

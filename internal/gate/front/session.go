@@ -21,15 +21,15 @@ type Handler interface {
 	Handle(ctx context.Context, request *Request) (rawjson.Value, error)
 	// Notified is called before any later message of the same stream is handled.
 	Notified(method string, params rawjson.Value)
-	// Rest says that the client has probably left. If it returns false, the session is closed.
-	Rest() bool
+	// Suspend frees what it can, since the client has probably left. If it returns false, the session is closed.
+	Suspend() bool
 	Close()
 }
 
 // Opener makes the handler of a new session.
 type Opener func(*Session) Handler
 
-// Request is one that awaits its answer.
+// Request is a client's JSON-RPC request that awaits its answer.
 type Request struct {
 	*jsonrpc.Request
 	Session *Session
@@ -128,7 +128,8 @@ func (s *Session) openStream(standing bool) (_ *stream, leave func()) {
 		opened.close()
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		s.streams, s.idleSince = slices.DeleteFunc(s.streams, func(other *stream) bool { return other == opened }), time.Now()
+		s.streams = slices.DeleteFunc(s.streams, func(other *stream) bool { return other == opened })
+		s.idleSince = time.Now()
 		unsent, _ := opened.take()
 		for _, message := range unsent {
 			if _, isAnswer := message.(*jsonrpc.Response); !isAnswer {

@@ -13,7 +13,7 @@ const (
 	maxSessions = 256
 	// Of the sessions with no stream open, only the latest few keep their upstreams, and not for long.
 	maxIdleAwake = 8
-	restAfter    = 5 * time.Minute
+	suspendAfter = 5 * time.Minute
 	forgetAfter  = 24 * time.Hour
 	sweepEvery   = 30 * time.Second
 )
@@ -53,7 +53,8 @@ func (all *Sessions) find(id string) *Session {
 func (all *Sessions) add() (id string, _ *Session) {
 	all.mu.Lock()
 	defer all.mu.Unlock()
-	if all.sweep(maxSessions - 1); all.closed || len(all.byID) >= maxSessions {
+	all.sweep(maxSessions - 1)
+	if all.closed || len(all.byID) >= maxSessions {
 		return "", nil
 	}
 	id = rand.Text()
@@ -88,13 +89,14 @@ func (all *Sessions) sweepLater() {
 	})
 }
 
-// sweep rests or ends idle sessions, the longest idle first, and tries to leave no more than limit.
+// sweep suspends or ends idle sessions, the longest idle first, and tries to leave no more than limit.
 func (all *Sessions) sweep(limit int) {
 	var ids []string
 	idleFor := map[string]time.Duration{}
 	for id, session := range all.byID {
 		if length, isIdle := session.idle(); isIdle {
-			ids, idleFor[id] = append(ids, id), length
+			ids = append(ids, id)
+			idleFor[id] = length
 		}
 	}
 	slices.SortFunc(ids, func(a, b string) int { return cmp.Compare(idleFor[b], idleFor[a]) })
@@ -102,8 +104,8 @@ func (all *Sessions) sweep(limit int) {
 		switch {
 		case idleFor[id] > forgetAfter || len(all.byID) > limit:
 			all.drop(id)
-		case idleFor[id] > restAfter || len(ids)-i > maxIdleAwake && idleFor[id] > sweepEvery:
-			if !all.byID[id].handler.Rest() {
+		case idleFor[id] > suspendAfter || len(ids)-i > maxIdleAwake && idleFor[id] > sweepEvery:
+			if !all.byID[id].handler.Suspend() {
 				all.drop(id)
 			}
 		}

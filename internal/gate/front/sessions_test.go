@@ -12,7 +12,7 @@ type watched struct {
 	rested, closed atomic.Bool
 }
 
-func (w *watched) Rest() bool {
+func (w *watched) Suspend() bool {
 	w.rested.Store(true)
 	return true
 }
@@ -45,7 +45,7 @@ func TestSessionsThatAreLeftWithoutAWordRestAndThenEnd(t *testing.T) {
 		for _, step := range []struct {
 			after          time.Duration
 			rested, closed int
-		}{{time.Second, 0, 0}, {time.Minute, 20 - maxIdleAwake, 0}, {restAfter, 20, 0}, {forgetAfter, 0, 20}} {
+		}{{time.Second, 0, 0}, {time.Minute, 20 - maxIdleAwake, 0}, {suspendAfter, 20, 0}, {forgetAfter, 0, 20}} {
 			time.Sleep(step.after)
 			if rested, closed := count(handlers); rested != step.rested || closed != step.closed {
 				t.Errorf("%+v: %d rest, and %d have ended", step, rested, closed)

@@ -37,7 +37,8 @@ func (keptOpen) Close() error { return nil }
 
 // ServeStdio serves in the background, until Close. A line that is no message goes to stray.
 func ServeStdio(in io.Reader, out, stray io.Writer, open Opener) *Stdio {
-	wire, ended := protocol.Lines(in, keptOpen{out}, stray), make(chan error, 1)
+	wire := protocol.Lines(in, keptOpen{out}, stray)
+	ended := make(chan error, 1)
 	s := &Stdio{Ended: ended, session: newSession(open), written: make(chan struct{})}
 	s.out, _ = s.session.openStream(true)
 	go func() {

@@ -47,7 +47,9 @@ func (s *stream) put(message jsonrpc.Message) bool {
 func (s *stream) take() (messages []jsonrpc.Message, closed bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	messages, s.queue, s.bytes = s.queue, nil, 0
+	messages = s.queue
+	s.queue = nil
+	s.bytes = 0
 	return messages, s.closed
 }
 

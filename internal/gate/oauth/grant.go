@@ -34,7 +34,9 @@ type grant struct {
 }
 
 func (g grant) with(token *oauth2.Token) *grant {
-	g.AccessToken, g.RefreshToken, g.RefreshAt = token.AccessToken, token.RefreshToken, time.Time{}
+	g.AccessToken = token.AccessToken
+	g.RefreshToken = token.RefreshToken
+	g.RefreshAt = time.Time{}
 	if !token.Expiry.IsZero() {
 		g.RefreshAt = token.Expiry.Add(-min(refreshAhead, time.Until(token.Expiry)/2))
 	}
@@ -94,6 +96,6 @@ func (r *refusal) Error() string {
 	return "the authorization server answered " + cmp.Or(r.code, fmt.Sprint("with status ", r.status))
 }
 
-func (r *refusal) mayPass() bool {
+func (r *refusal) isTransient() bool {
 	return r.status >= http.StatusInternalServerError || r.status == http.StatusTooManyRequests || r.status == http.StatusRequestTimeout
 }

@@ -68,7 +68,7 @@ func authorize(ctx context.Context, upstream config.Upstream, address *url.URL, 
 		return nil, err
 	}
 	defer redirect.close()
-	refused, err := knock(ctx, upstream)
+	refused, err := probe(ctx, upstream)
 	if err != nil {
 		return nil, err
 	}

@@ -16,11 +16,13 @@ import (
 	"github.com/approvald/approvald/internal/gate/config"
 )
 
-// knock makes a harmless request with no token, whose refusal says where to log in.
-func knock(ctx context.Context, upstream config.Upstream) (*http.Response, error) {
-	method, body := http.MethodPost, `{"jsonrpc":"2.0","id":1,"method":"tools/list"}`
+// probe makes a harmless request with no token, whose refusal says where to log in.
+func probe(ctx context.Context, upstream config.Upstream) (*http.Response, error) {
+	method := http.MethodPost
+	body := `{"jsonrpc":"2.0","id":1,"method":"tools/list"}`
 	if upstream.SSE {
-		method, body = http.MethodGet, ""
+		method = http.MethodGet
+		body = ""
 	}
 	request, err := http.NewRequestWithContext(ctx, method, upstream.URL, strings.NewReader(body))
 	if err != nil {
@@ -44,8 +46,10 @@ func knock(ctx context.Context, upstream config.Upstream) (*http.Response, error
 // metadata, the address that it returns is empty.
 func resourceOf(ctx context.Context, client *http.Client, address url.URL, challenged string) (_ *url.URL, metadataURL string, _ error) {
 	bare := &url.URL{Scheme: address.Scheme, Host: address.Host, Path: address.Path, RawPath: address.RawPath}
-	origin, path := address.Scheme+"://"+address.Host, strings.TrimSuffix(bare.EscapedPath(), "/")
-	names, places := []string{bare.String(), address.String()}, []string{challenged}
+	origin := address.Scheme + "://" + address.Host
+	path := strings.TrimSuffix(bare.EscapedPath(), "/")
+	names := []string{bare.String(), address.String()}
+	places := []string{challenged}
 	if challenged == "" {
 		const wellKnown = "/.well-known/oauth-protected-resource"
 		places = slices.Compact([]string{origin + wellKnown + path, origin + wellKnown})

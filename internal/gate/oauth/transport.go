@@ -25,6 +25,7 @@ var ErrLoginNeeded = errors.New("a login is needed")
 // futileFor spares the authorization server when the upstream refuses even a new token.
 const futileFor = time.Minute
 
+// transport adds a stored login's token to each request, and refreshes the token when it is due or refused.
 type transport struct {
 	upstream config.Upstream
 	origin   *url.URL
@@ -160,7 +161,7 @@ func (t *transport) replace(ctx context.Context, stale *grant) (*grant, error) {
 		return nil, err
 	}
 	fresh, err := held.refresh(ctx, t.upstream.OAuth.ClientSecret)
-	if refused, ok := errors.AsType[*refusal](err); ok && !refused.mayPass() {
+	if refused, ok := errors.AsType[*refusal](err); ok && !refused.isTransient() {
 		if refused.code == "invalid_grant" {
 			held.RefreshToken = ""
 			_ = t.store.save(held) // At worst the dead token is offered again.

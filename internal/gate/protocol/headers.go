@@ -15,7 +15,8 @@ const (
 	HeaderRevision = "Mcp-Protocol-Version"
 )
 
-const encodedOpen, encodedClose = "=?base64?", "?="
+const encodedOpen = "=?base64?"
+const encodedClose = "?="
 
 // Mirror returns what a stateless request repeats of its body in headers, not yet encoded. The schema is
 // the input schema of the tool that it calls, if any.
@@ -38,7 +39,8 @@ func mirrorArguments(mirrored map[string]string, schema, args rawjson.Value) {
 		return
 	}
 	for name, property := range schema.Get("properties").Members() {
-		value, header := args.Get(name), Text(property, "x-mcp-header")
+		value := args.Get(name)
+		header := Text(property, "x-mcp-header")
 		whole, isWhole := value.Int()
 		switch {
 		case header == "":

@@ -43,7 +43,8 @@ func Notification(method string, params rawjson.Value) *jsonrpc.Request {
 
 // Call makes one request, and never repeats it. If ctx ends first, the peer is told to cancel.
 func (p *Peer) Call(ctx context.Context, write Write, method string, params rawjson.Value) (rawjson.Value, error) {
-	request, replied := Notification(method, params), make(chan *jsonrpc.Response, 1)
+	request := Notification(method, params)
+	replied := make(chan *jsonrpc.Response, 1)
 	p.mu.Lock()
 	p.lastID++
 	request.ID, _ = jsonrpc.MakeID(p.lastID) // A number is always an id.

@@ -17,8 +17,8 @@ import (
 	"github.com/approvald/approvald/internal/gate/protocol"
 )
 
-// exitPatience is how long a child has after its stdin closes, and again after SIGTERM.
-const exitPatience = 2 * time.Second
+// exitTimeout is how long a child has after its stdin closes, and again after SIGTERM.
+const exitTimeout = 2 * time.Second
 
 // inherited is what a program needs to start and to find its files. None of it is a credential.
 var inherited = []string{
@@ -38,7 +38,9 @@ type child struct {
 
 func (s *Server) startChild() (mcp.Connection, error) {
 	command := exec.Command(s.Command[0], s.Command[1:]...) //nolint:gosec,noctx // The operator's, and Close stops it.
-	command.Dir, command.Stderr, command.WaitDelay = s.Dir, s.stderr, exitPatience
+	command.Dir = s.Dir
+	command.Stderr = s.stderr
+	command.WaitDelay = exitTimeout
 	command.Env = []string{} // Nil would inherit everything.
 	for _, name := range inherited {
 		if value, set := os.LookupEnv(name); set {
@@ -51,20 +53,25 @@ func (s *Server) startChild() (mcp.Connection, error) {
 	// The command's own pipes would close when it exits, though a launcher may leave its server running.
 	theirStdin, stdin, inErr := os.Pipe()
 	stdout, theirStdout, outErr := os.Pipe()
-	command.Stdin, command.Stdout = theirStdin, theirStdout
+	command.Stdin = theirStdin
+	command.Stdout = theirStdout
 	c := &child{command: command, stdout: stdout, killGroup: ownGroup(command), exited: make(chan struct{})}
 	err := cmp.Or(inErr, outErr)
 	if err == nil {
 		err = command.Start()
 	}
-	if _, _ = theirStdin.Close(), theirStdout.Close(); err != nil {
-		_, _ = stdin.Close(), stdout.Close()
+	_ = theirStdin.Close()
+	_ = theirStdout.Close()
+	if err != nil {
+		_ = stdin.Close()
+		_ = stdout.Close()
 		return nil, err
 	}
 	c.Connection = protocol.Lines(stdout, stdin, s.stderr)
 	go func() {
 		_ = command.Wait()
-		if close(c.exited); !command.ProcessState.Success() {
+		close(c.exited)
+		if !command.ProcessState.Success() {
 			c.killGroup() // What it started may hold its stdout open, and so hide its death.
 		}
 	}()
@@ -78,7 +85,7 @@ func (c *child) Read(ctx context.Context) (jsonrpc.Message, error) {
 		select {
 		case <-c.exited:
 			return nil, fmt.Errorf("its process ended (%s)", c.command.ProcessState)
-		case <-time.After(exitPatience / 10):
+		case <-time.After(exitTimeout / 10):
 			return nil, errors.New("it closed its output")
 		}
 	}
@@ -87,8 +94,8 @@ func (c *child) Read(ctx context.Context) (jsonrpc.Message, error) {
 
 // Close asks ever less politely, and then ends whatever the child has left behind.
 func (c *child) Close() error {
-	defer time.AfterFunc(exitPatience, func() { _ = c.command.Process.Signal(syscall.SIGTERM) }).Stop()
-	defer time.AfterFunc(2*exitPatience, func() { _ = c.command.Process.Kill() }).Stop()
+	defer time.AfterFunc(exitTimeout, func() { _ = c.command.Process.Signal(syscall.SIGTERM) }).Stop()
+	defer time.AfterFunc(2*exitTimeout, func() { _ = c.command.Process.Kill() }).Stop()
 	_ = c.Connection.Close()
 	<-c.exited
 	c.killGroup()

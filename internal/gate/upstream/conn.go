@@ -43,12 +43,13 @@ type Conn struct {
 	mu      sync.Mutex
 	users   int
 	retired bool
-	// exchanges are the clients' requests that are open, oldest first.
-	exchanges []*exchange
-	listens   map[jsonrpc.ID]chan struct{}
-	watches   map[string]context.CancelFunc
-	holds     int
-	settled   chan struct{}
+	// requests are the clients' requests that are open, oldest first.
+	requests []*openRequest
+	listens  map[jsonrpc.ID]chan struct{}
+	watches  map[string]context.CancelFunc
+	// holds counts the reasons why calls must wait for the server to apply its client's roots.
+	holds   int
+	settled chan struct{}
 }
 
 func newConn(server *Server) *Conn {
@@ -91,7 +92,7 @@ func (c *Conn) start(ctx context.Context, hasRoots bool) error {
 	return withoutURL(c.write(ctx, protocol.Notification("notifications/initialized", nil)))
 }
 
-func (c *Conn) hold() bool {
+func (c *Conn) acquire() bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.retired || c.life.Err() != nil {
@@ -114,7 +115,8 @@ func (c *Conn) Release() {
 func (c *Conn) retire() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.retired = true; c.users == 0 {
+	c.retired = true
+	if c.users == 0 {
 		c.end(errLost)
 	}
 }
@@ -143,7 +145,7 @@ func (c *Conn) write(ctx context.Context, message jsonrpc.Message) error {
 	}
 	err := c.wire.Write(ctx, message)
 	if err != nil && ctx.Err() == nil && c.remote == nil {
-		_ = pause(c.life, exitPatience/10) // The reader may be about to learn why.
+		_ = pause(c.life, exitTimeout/10) // The reader may be about to learn why.
 		c.end(errors.New("it has closed its input"))
 		return context.Cause(c.life)
 	}

@@ -35,7 +35,8 @@ func (s *Server) Stateless(ctx context.Context, client protocol.Client) (bool, e
 			return false, s.unreachable(err)
 		}
 		stateless, untouched, err := conn.probe(ctx, client)
-		if conn.discovered = stateless; untouched && err == nil {
+		conn.discovered = stateless
+		if untouched && err == nil {
 			s.swapSpare(conn)
 		} else {
 			conn.end(errLost)

@@ -38,8 +38,8 @@ type Link struct {
 	mu   sync.Mutex
 	conn *Conn
 	// newest is conn, or the one that is about to replace it.
-	newest          *Conn
-	closed, resting bool
+	newest            *Conn
+	closed, suspended bool
 	// What the client has asked for is asked for again on each new connection.
 	logLevel   rawjson.Value
 	subscribed map[string]int
@@ -64,7 +64,7 @@ func (l *Link) IsShared() bool { return l.shared }
 // Acquire returns a connection that is not known to be broken, which the caller must Release. Connecting
 // goes on if ctx ends, so that a server which is slow to start is there for the retry.
 func (l *Link) Acquire(ctx context.Context) (*Conn, error) {
-	if conn := l.current(); conn != nil && conn.hold() {
+	if conn := l.current(); conn != nil && conn.acquire() {
 		return conn, nil
 	}
 	select {
@@ -75,7 +75,7 @@ func (l *Link) Acquire(ctx context.Context) (*Conn, error) {
 			return nil, done.Err
 		}
 	}
-	if conn := l.current(); conn.hold() {
+	if conn := l.current(); conn.acquire() {
 		return conn, nil
 	}
 	return nil, l.unreachable(errLost)
@@ -108,7 +108,7 @@ func (l *Link) Greeting() *Greeting {
 func (l *Link) Disconnect() {
 	l.mu.Lock()
 	conn := l.conn
-	l.resting = true
+	l.suspended = true
 	l.mu.Unlock()
 	if conn != nil {
 		conn.retire()
@@ -132,7 +132,8 @@ func (l *Link) Wait() {
 
 func (l *Link) reconnect() error {
 	l.mu.Lock()
-	old, closed := l.conn, l.closed
+	old := l.conn
+	closed := l.closed
 	l.mu.Unlock()
 	switch {
 	case closed:
@@ -145,9 +146,12 @@ func (l *Link) reconnect() error {
 		return err
 	}
 	l.mu.Lock()
-	l.conn, l.resting, closed = conn, false, l.closed
+	l.conn = conn
+	l.suspended = false
+	closed = l.closed
 	l.mu.Unlock()
-	if l.greeting.Store(conn.Greeting()); closed {
+	l.greeting.Store(conn.Greeting())
+	if closed {
 		conn.retire()
 	} else if old != nil && time.Since(old.opened) > shortLife { // Listing again would feed a loop of crashes.
 		l.listener.Notify(MayHaveChanged, nil)
@@ -183,7 +187,8 @@ func (l *Link) connect() (conn *Conn, err error) {
 func (l *Link) begin(conn *Conn, stateless bool) error {
 	ctx, cancel := context.WithTimeoutCause(l.life, connectTimeout, errSilent)
 	defer cancel()
-	if conn.rootsDelay = firstRootsDelay; l.current() != nil {
+	conn.rootsDelay = firstRootsDelay
+	if l.current() != nil {
 		conn.rootsDelay = laterRootsDelay
 	}
 	conn.link.Store(l)

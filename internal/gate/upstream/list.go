@@ -58,7 +58,8 @@ func (l *Link) List(ctx context.Context, client protocol.Client, list List) (ite
 		if err != nil {
 			return nil, err
 		}
-		if items = append(items, protocol.Items(page.Get(string(list)))...); protocol.Text(page, "nextCursor") == "" {
+		items = append(items, protocol.Items(page.Get(string(list)))...)
+		if protocol.Text(page, "nextCursor") == "" {
 			return items, nil
 		}
 		params = protocol.Object("cursor", page.Get("nextCursor"))

@@ -26,7 +26,7 @@ func (c *Conn) receive(message jsonrpc.Message) {
 	params, err := protocol.Params(request)
 	if !request.IsCall() {
 		if link := c.link.Load(); link != nil && err == nil {
-			c.hear(link, request.Method, params)
+			c.notified(link, request.Method, params)
 		}
 		return
 	}
@@ -65,7 +65,7 @@ func (c *Conn) whomToAsk(method string, params rawjson.Value) (Listener, error) 
 		return nil, protocol.MethodNotFound()
 	case method == listRoots:
 		return link.listener, nil
-	case c.find(func(e *exchange) bool { return e.Private }) != nil:
+	case c.find(func(open *openRequest) bool { return open.Private }) != nil:
 		return nil, errors.New("the client cannot be asked while a tool runs whose result is to be reviewed")
 	default:
 		c.hasAsked.Store(true)
@@ -77,35 +77,35 @@ func (c *Conn) whomToAsk(method string, params rawjson.Value) (Listener, error) 
 // shared every guess is the same caller, and only decides which of its streams carries the message.
 func (c *Conn) likelyListener(link *Link, params rawjson.Value) Listener {
 	task := protocol.Text(params, "_meta", protocol.MetaTask, "taskId")
-	if e := c.find(func(e *exchange) bool { return e.taskID == task && e.Listener != nil }); e != nil {
-		return e.Listener
+	if open := c.find(func(open *openRequest) bool { return open.taskID == task && open.Listener != nil }); open != nil {
+		return open.Listener
 	}
 	return link.listener
 }
 
 // find returns the newest open request that matches.
-func (c *Conn) find(matches func(*exchange) bool) *exchange {
+func (c *Conn) find(matches func(*openRequest) bool) *openRequest {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	for _, e := range slices.Backward(c.exchanges) {
-		if matches(e) {
-			return e
+	for _, open := range slices.Backward(c.requests) {
+		if matches(open) {
+			return open
 		}
 	}
 	return nil
 }
 
-func (c *Conn) hear(link *Link, method string, params rawjson.Value) {
+func (c *Conn) notified(link *Link, method string, params rawjson.Value) {
 	switch method {
 	case "notifications/progress":
 		token := protocol.Text(params, "progressToken")
-		if e := c.find(func(e *exchange) bool { return e.token == token }); e != nil && e.Listener != nil && !e.Private {
-			e.Listener.Notify(method, params)
+		if open := c.find(func(open *openRequest) bool { return open.token == token }); open != nil && open.Listener != nil && !open.Private {
+			open.Listener.Notify(method, params)
 		}
 	case "notifications/tasks/status":
 		task := protocol.Text(params, "taskId")
-		if e := c.find(func(e *exchange) bool { return e.taskID == task }); e != nil && task != "" {
-			e.OnTask(params)
+		if open := c.find(func(open *openRequest) bool { return open.taskID == task }); open != nil && task != "" {
+			open.OnTask(params)
 		}
 	case "notifications/subscriptions/acknowledged":
 		c.acknowledged(params.Get("_meta", protocol.MetaSubscription))

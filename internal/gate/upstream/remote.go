@@ -118,7 +118,8 @@ func (r *remote) explain(ctx context.Context, method string, err error) error {
 		defer cancel()
 		_, err := r.conn.call(ctx, "ping", protocol.Empty)
 		if again, lost := errors.AsType[*statusError](err); lost && again.status != http.StatusTooManyRequests {
-			if r.conn.retire(); failure.status == http.StatusNotFound {
+			r.conn.retire()
+			if failure.status == http.StatusNotFound {
 				return errNoSession
 			}
 		} else if failure.reply != nil && failure.status < http.StatusInternalServerError {
@@ -136,7 +137,8 @@ func (r *remote) listen() {
 	go func() {
 		defer first()
 		for opened := first; r.readStream(opened); opened = r.conn.missedChanges {
-			if first(); pause(r.conn.life, listenAgainAfter) != nil {
+			first()
+			if pause(r.conn.life, listenAgainAfter) != nil {
 				return
 			}
 		}

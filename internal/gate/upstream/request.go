@@ -40,8 +40,9 @@ type Request struct {
 	OnTask func(state rawjson.Value)
 }
 
-// exchange is a request that is open. Clients' own progress tokens could collide, so it has another.
-type exchange struct {
+// openRequest is a request that the server has yet to answer. It has a progress token of its own,
+// since those of two clients could collide.
+type openRequest struct {
 	*Request
 	token  string
 	taskID string
@@ -81,46 +82,46 @@ func (c *Conn) Do(ctx context.Context, request Request) (rawjson.Value, error) {
 			return nil, err
 		}
 	}
-	e := &exchange{Request: &request, token: rand.Text()}
+	open := &openRequest{Request: &request, token: rand.Text()}
 	if request.Params.Get("_meta", "progressToken") != nil {
-		request.Params = protocol.SetMeta(request.Params, "progressToken", e.token)
+		request.Params = protocol.SetMeta(request.Params, "progressToken", open.token)
 	}
 	c.mu.Lock()
-	c.exchanges = append(c.exchanges, e)
+	c.requests = append(c.requests, open)
 	c.mu.Unlock()
 	defer func() {
 		c.mu.Lock()
 		defer c.mu.Unlock()
-		c.exchanges = slices.DeleteFunc(c.exchanges, func(other *exchange) bool { return other == e })
+		c.requests = slices.DeleteFunc(c.requests, func(other *openRequest) bool { return other == open })
 	}()
 	if c.stateless() {
-		return c.inRounds(ctx, e)
+		return c.inRounds(ctx, open)
 	}
-	if e.Task == nil {
-		return c.call(ctx, e.Method, e.Params)
+	if open.Task == nil {
+		return c.call(ctx, open.Method, open.Params)
 	}
-	result, err := c.call(ctx, e.Method, protocol.Set(e.Params, "task", e.Task))
+	result, err := c.call(ctx, open.Method, protocol.Set(open.Params, "task", open.Task))
 	if task := result.Get("task"); task.Get("taskId") != nil {
-		return c.awaitTask(ctx, e, task)
+		return c.awaitTask(ctx, open, task)
 	}
 	return result, err
 }
 
 // inRounds gives a stateless server the input that it asks for, until it has a result.
-func (c *Conn) inRounds(ctx context.Context, e *exchange) (rawjson.Value, error) {
-	client := c.describe(e.Request)
-	params := withClient(e.Params, client)
+func (c *Conn) inRounds(ctx context.Context, open *openRequest) (rawjson.Value, error) {
+	client := c.describe(open.Request)
+	params := withClient(open.Params, client)
 	for range maxRounds {
-		result, err := c.callWith(ctx, c.write, e.Method, params, e.Schema)
+		result, err := c.callWith(ctx, c.write, open.Method, params, open.Schema)
 		switch kind := protocol.Text(result, "resultType"); {
-		case kind == "" || kind == "complete" || kind == "input_required" && e.PassRounds:
+		case kind == "" || kind == "complete" || kind == "input_required" && open.PassRounds:
 			return result, err
-		case kind == "task" && e.Task != nil:
-			return c.pollTask(ctx, e, client, result)
+		case kind == "task" && open.Task != nil:
+			return c.pollTask(ctx, open, client, result)
 		case kind != "input_required":
 			return nil, errors.New("it answered with a kind of result that was not asked for")
 		}
-		responses, err := e.askForInput(ctx, result.Get("inputRequests"))
+		responses, err := open.askForInput(ctx, result.Get("inputRequests"))
 		if err != nil {
 			return nil, err
 		}
@@ -130,16 +131,16 @@ func (c *Conn) inRounds(ctx context.Context, e *exchange) (rawjson.Value, error)
 	return nil, errTooManyRounds
 }
 
-func (e *exchange) askForInput(ctx context.Context, requests rawjson.Value) (rawjson.Value, error) {
+func (open *openRequest) askForInput(ctx context.Context, requests rawjson.Value) (rawjson.Value, error) {
 	if len(requests) <= len(protocol.Empty) || requests.Kind() != rawjson.Object {
 		return nil, pause(ctx, roundPause)
 	}
 	for _, request := range requests.Members() {
-		if method := protocol.Text(request, "method"); e.Listener == nil || !slices.Contains(questions, method) || e.Private && method != listRoots {
+		if method := protocol.Text(request, "method"); open.Listener == nil || !slices.Contains(questions, method) || open.Private && method != listRoots {
 			return nil, errors.New("it asked for input that the gate does not pass on")
 		}
 	}
-	responses, err := e.Listener.Ask(ctx, requests)
+	responses, err := open.Listener.Ask(ctx, requests)
 	if err != nil {
 		// Not wrapped, or the client's error would read as the server's answer.
 		return nil, fmt.Errorf("it asked for input, and got none: %v", err) //nolint:errorlint
@@ -149,9 +150,11 @@ func (e *exchange) askForInput(ctx context.Context, requests rawjson.Value) (raw
 
 // describe says what a stateless server may count on for one request.
 func (c *Conn) describe(request *Request) protocol.Client {
-	client, link := request.Client, c.link.Load()
+	client := request.Client
+	link := c.link.Load()
 	if !client.Stateless() {
-		client.LogLevel, client.Capabilities = link.level(), protocol.Without(client.Capabilities, "tasks")
+		client.LogLevel = link.level()
+		client.Capabilities = protocol.Without(client.Capabilities, "tasks")
 	}
 	if request.Private {
 		client.Capabilities = protocol.Without(client.Capabilities, "sampling", "elicitation")

@@ -11,7 +11,10 @@ import (
 const RootsChanged = "notifications/roots/list_changed"
 
 // A server that is started again gets longer, since a call is already waiting, and its client has no idea.
-const firstRootsDelay, laterRootsDelay = 100 * time.Millisecond, time.Second
+const (
+	firstRootsDelay = 100 * time.Millisecond
+	laterRootsDelay = time.Second
+)
 
 // holdCalls keeps calls back while a server learns its client's roots. Until it has, a file server
 // serves all that it was started with.

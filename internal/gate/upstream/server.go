@@ -45,7 +45,7 @@ type Server struct {
 	spare *Conn
 }
 
-// Greeting is what a server says of itself.
+// Greeting is what a server says of itself when a connection begins: its MCP revision, name and capabilities.
 type Greeting struct {
 	Revision           string
 	Info, Capabilities rawjson.Value

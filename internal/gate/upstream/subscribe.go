@@ -62,7 +62,8 @@ func (l *Link) Subscribe(ctx context.Context, uri string) error {
 func (l *Link) Unsubscribe(ctx context.Context, uri string) error {
 	l.mu.Lock()
 	l.subscribed[uri]--
-	conn, wanted := l.conn, l.subscribed[uri] > 0
+	conn := l.conn
+	wanted := l.subscribed[uri] > 0
 	if !wanted {
 		delete(l.subscribed, uri)
 	}
@@ -83,7 +84,7 @@ func (l *Link) keepSubscriptions() {
 	wanted := func() bool {
 		l.mu.Lock()
 		defer l.mu.Unlock()
-		l.keeping = len(l.subscribed) > 0 && !l.closed && !l.resting
+		l.keeping = len(l.subscribed) > 0 && !l.closed && !l.suspended
 		return l.keeping
 	}
 	l.mu.Lock()
@@ -106,7 +107,8 @@ func (l *Link) keepSubscriptions() {
 // restore gives a new connection what the last one had been asked. The server may since have changed its mind.
 func (l *Link) restore(ctx context.Context, conn *Conn) {
 	l.mu.Lock()
-	level, uris := l.logLevel, slices.Collect(maps.Keys(l.subscribed))
+	level := l.logLevel
+	uris := slices.Collect(maps.Keys(l.subscribed))
 	l.mu.Unlock()
 	if level != nil && !conn.stateless() {
 		_, _ = conn.call(ctx, "logging/setLevel", protocol.Object("level", level))
@@ -135,7 +137,8 @@ func (c *Conn) setWatch(uri string, stop context.CancelFunc) {
 	if old := c.watches[uri]; old != nil {
 		old()
 	}
-	if delete(c.watches, uri); stop != nil {
+	delete(c.watches, uri)
+	if stop != nil {
 		c.watches[uri] = stop
 	}
 }
@@ -187,12 +190,14 @@ func (c *Conn) listen(ctx context.Context, filter rawjson.Value, reopened func()
 
 func (c *Conn) listenOnce(ctx context.Context, params rawjson.Value, agreed func()) error {
 	var id jsonrpc.ID
-	acknowledged, ended := make(chan struct{}), make(chan error, 1)
+	acknowledged := make(chan struct{})
+	ended := make(chan error, 1)
 	go func() {
 		_, err := c.callWith(ctx, func(ctx context.Context, message jsonrpc.Message) error {
 			if request := message.(*jsonrpc.Request); request.IsCall() {
 				c.mu.Lock()
-				id, c.listens[request.ID] = request.ID, acknowledged
+				id = request.ID
+				c.listens[request.ID] = acknowledged
 				c.mu.Unlock()
 			}
 			return c.write(ctx, message)

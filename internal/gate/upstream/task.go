@@ -28,18 +28,18 @@ func pollInterval(milliseconds rawjson.Value) time.Duration {
 }
 
 // awaitTask follows a task of a server with a handshake, which has a request that waits for the result.
-func (c *Conn) awaitTask(ctx context.Context, e *exchange, task rawjson.Value) (rawjson.Value, error) {
+func (c *Conn) awaitTask(ctx context.Context, open *openRequest, task rawjson.Value) (rawjson.Value, error) {
 	c.mu.Lock()
-	e.taskID = protocol.Text(task, "taskId")
+	open.taskID = protocol.Text(task, "taskId")
 	c.mu.Unlock()
 	named := protocol.Object("taskId", task.Get("taskId"))
 	defer c.cancelIfLeft(ctx, named)
 	look := func(ctx context.Context) {
 		if state, err := c.call(ctx, "tasks/get", named); err == nil {
-			e.OnTask(state)
+			open.OnTask(state)
 		}
 	}
-	e.OnTask(task)
+	open.OnTask(task)
 	polling, stop := context.WithCancel(ctx)
 	var poller sync.WaitGroup
 	poller.Go(func() {
@@ -57,12 +57,12 @@ func (c *Conn) awaitTask(ctx context.Context, e *exchange, task rawjson.Value) (
 }
 
 // pollTask follows a task of a stateless server, and cancels it if it cannot see it to its end.
-func (c *Conn) pollTask(ctx context.Context, e *exchange, client protocol.Client, task rawjson.Value) (rawjson.Value, error) {
+func (c *Conn) pollTask(ctx context.Context, open *openRequest, client protocol.Client, task rawjson.Value) (rawjson.Value, error) {
 	named := withClient(protocol.Object("taskId", task.Get("taskId")), client)
-	e.OnTask(task)
+	open.OnTask(task)
 	ctx, giveUp := context.WithCancelCause(ctx)
 	defer giveUp(nil)
-	input := &taskInput{conn: c, exchange: e, named: named, giveUp: giveUp, withdraw: func() {}}
+	input := &taskInput{conn: c, request: open, named: named, giveUp: giveUp, withdraw: func() {}}
 	for missed := 0; ctx.Err() == nil; _ = pause(ctx, pollInterval(task.Get("pollIntervalMs"))) {
 		state, err := c.call(ctx, "tasks/get", named)
 		if refusal, _ := errors.AsType[*protocol.Error](err); err != nil {
@@ -71,8 +71,10 @@ func (c *Conn) pollTask(ctx context.Context, e *exchange, client protocol.Client
 			}
 			continue
 		}
-		task, missed = state, 0
-		switch e.OnTask(task); protocol.Text(task, "status") {
+		task = state
+		missed = 0
+		open.OnTask(task)
+		switch protocol.Text(task, "status") {
 		case "completed":
 			return protocol.Without(task.Get("result")), nil
 		case "failed":
@@ -91,7 +93,7 @@ func (c *Conn) pollTask(ctx context.Context, e *exchange, client protocol.Client
 // taskInput gets a task the input that it asks for, beside the polling, since it may go on without.
 type taskInput struct {
 	conn     *Conn
-	exchange *exchange
+	request  *openRequest
 	named    rawjson.Value
 	giveUp   context.CancelCauseFunc
 	withdraw context.CancelFunc
@@ -115,14 +117,15 @@ func (t *taskInput) follow(ctx context.Context, requests rawjson.Value) {
 	default:
 		var asking context.Context
 		asking, t.withdraw = context.WithCancel(ctx)
-		t.asking, t.rounds = true, t.rounds+1
+		t.asking = true
+		t.rounds = t.rounds + 1
 		go t.ask(ctx, asking, open)
 	}
 }
 
 // ask leaves a question open if the server does not take its answer.
 func (t *taskInput) ask(ctx, asking context.Context, requests rawjson.Value) {
-	responses, err := t.exchange.askForInput(asking, requests)
+	responses, err := t.request.askForInput(asking, requests)
 	if err == nil {
 		_, err = t.conn.call(ctx, "tasks/update", t.named.With("inputResponses", responses))
 	} else if asking.Err() == nil {
@@ -130,7 +133,8 @@ func (t *taskInput) ask(ctx, asking context.Context, requests rawjson.Value) {
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.asking = false; err == nil {
+	t.asking = false
+	if err == nil {
 		for name := range responses.Members() {
 			t.answered = append(t.answered, name)
 		}

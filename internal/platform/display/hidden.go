@@ -82,7 +82,8 @@ func isEmoji(code rune) bool {
 // subdivisionTagsLength measures the tags that turn a black flag into England's, Scotland's or
 // Wales's. Any other run of tags is invisible text.
 func subdivisionTagsLength(afterFlag string) int {
-	const tagOffset, cancelTag = 0xE0000, "\U000E007F"
+	const tagOffset = 0xE0000
+	const cancelTag = "\U000E007F"
 	for _, region := range []string{"gbeng", "gbsct", "gbwls"} {
 		tags := strings.Map(func(letter rune) rune { return letter + tagOffset }, region) + cancelTag
 		if strings.HasPrefix(afterFlag, tags) {

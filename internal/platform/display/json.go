@@ -86,7 +86,8 @@ func unescape(content []byte) string {
 
 // addQuoted keeps the escapes that stop a string from passing for the structure around it.
 func (e *emitter) addQuoted(text string) {
-	const plain, escaped = "\"\\\n\r\t", `\"\\\n\r\t`
+	const plain = "\"\\\n\r\t"
+	const escaped = `\"\\\n\r\t`
 	for char := range scan(text, layoutKept) {
 		if e.stopped {
 			return

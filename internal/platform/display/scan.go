@@ -37,14 +37,16 @@ func scan(text string, layout layoutRule) iter.Seq[character] {
 			code, size := decode(rest)
 			char := character{source: rest[:size], code: code}
 			rest = rest[size:]
-			if marks++; code <= unicode.MaxASCII || !unicode.In(code, unicode.Mn, unicode.Me) {
+			marks++
+			if code <= unicode.MaxASCII || !unicode.In(code, unicode.Mn, unicode.Me) {
 				marks = 0
 			}
 			if layout == layoutHidden || !isLayout(code, rest) {
 				next, _ := decode(rest)
 				char.hidden = marks > maxStackedMarks || isHidden(previous, code, next)
 			}
-			if previous = code; char.hidden {
+			previous = code
+			if char.hidden {
 				previous = 0
 			}
 			if !yield(char) {

@@ -36,9 +36,11 @@ func Parse(text string) (time.Duration, error) {
 		if match == nil {
 			return 0, errSyntax
 		}
-		unit, scale := match[2], time.Duration(1)
+		unit := match[2]
+		scale := time.Duration(1)
 		if unit == "d" {
-			unit, scale = "h", 24
+			unit = "h"
+			scale = 24
 		}
 		length, err := time.ParseDuration(match[1] + unit)
 		if err != nil || length > (math.MaxInt64-total)/scale {

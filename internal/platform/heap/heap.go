@@ -14,8 +14,9 @@ import (
 
 const (
 	// smallHeap is always allowed, so a process with no large body collects as Go would.
-	smallHeap                  = 24 << 20
-	leastPercent, usualPercent = 10, 100
+	smallHeap    = 24 << 20
+	leastPercent = 10
+	usualPercent = 100
 )
 
 // Pace sets the allowance after each collection, for the life of the process.

@@ -1,4 +1,5 @@
 // Package ids makes the public ids of stored things, and checks the ids and names that callers choose.
+// An id's prefix says what it belongs to. Names are compared in the form that Fold gives.
 package ids
 
 import (

@@ -99,7 +99,8 @@ func (f Field) Names(most int) map[string]string {
 	if !f.is(rawjson.Object) {
 		return nil
 	}
-	names, count := map[string]string{}, 0
+	names := map[string]string{}
+	count := 0
 	for key, value := range f.Value.Members() {
 		if count++; count > most {
 			f.Fail("has more than %d keys, which is the limit", most)

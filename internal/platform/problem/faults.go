@@ -72,7 +72,8 @@ func Suggest[S ~string](unknown S, known []S) string {
 		return "none is expected here"
 	}
 	word := strings.ToLower(shorten.Head(string(unknown), maxQuoteBytes))
-	nearest, least := known[0], len(word)+maxQuoteBytes
+	nearest := known[0]
+	least := len(word) + maxQuoteBytes
 	for _, candidate := range known {
 		if distance := levenshtein.ComputeDistance(word, string(candidate)); distance < least {
 			nearest, least = candidate, distance

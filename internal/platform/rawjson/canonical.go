@@ -29,10 +29,12 @@ func appendCanonical(out, data []byte, start int, scratch *[]byte) (longer []byt
 	case Object:
 		return appendCanonicalObject(out, data, start, scratch)
 	case Array:
-		out, end = append(out, '['), start+1
+		out = append(out, '[')
+		end = start + 1
 		for data[end] != ']' {
 			if data[end] == ',' {
-				out, end = append(out, ','), end+1
+				out = append(out, ',')
+				end = end + 1
 			}
 			out, end = appendCanonical(out, data, end, scratch)
 		}

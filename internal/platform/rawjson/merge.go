@@ -67,7 +67,8 @@ type Pair struct {
 // come in the same order, as they do after most edits.
 func Pairs(from, to Value) iter.Seq[Pair] {
 	return func(yield func(Pair) bool) {
-		inFrom, inTo := 1, 1
+		inFrom := 1
+		inTo := 1
 		for inFrom < len(from)-1 && inTo < len(to)-1 {
 			key := from[inFrom:endOfString(from, inFrom)]
 			if !bytes.HasPrefix(to[inTo:], key) {

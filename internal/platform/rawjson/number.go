@@ -50,15 +50,18 @@ func addTo(integer string, small int64) string {
 		n, _ := strconv.ParseInt(integer, 10, 64)
 		return strconv.FormatInt(n+small, 10)
 	}
-	sign, carry := "", small
+	sign := ""
+	carry := small
 	if integer[0] == '-' {
-		sign, carry = "-", -small
+		sign = "-"
+		carry = -small
 	}
 	sum := []byte("0" + magnitude)
 	for i := len(sum) - 1; carry != 0; i-- {
 		carry += int64(sum[i] - '0')
 		digit := (carry%10 + 10) % 10
-		sum[i], carry = '0'+byte(digit), (carry-digit)/10
+		sum[i] = '0' + byte(digit)
+		carry = (carry - digit) / 10
 	}
 	return sign + strings.TrimLeft(string(sum), "0")
 }
@@ -73,7 +76,8 @@ func (v Value) Int() (int64, bool) {
 	if err != nil || zeros < 0 || zeros > 19 {
 		return 0, false
 	}
-	d.digits, d.exponent = d.digits+strings.Repeat("0", zeros), "0"
+	d.digits = d.digits + strings.Repeat("0", zeros)
+	d.exponent = "0"
 	n, err := strconv.ParseInt(string(d.appendTo(nil)), 10, 64)
 	return n, err == nil
 }

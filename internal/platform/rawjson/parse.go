@@ -100,7 +100,8 @@ func check(data []byte, start, depth int) (int, error) {
 		var key string
 		if opener == '{' {
 			colon := endOfString(data, at)
-			key, at = unquote(data[at:colon]), colon+1
+			key = unquote(data[at:colon])
+			at = colon + 1
 			if _, twice := seen[key]; twice {
 				return 0, &DuplicateKeyError{Pointer("", key)}
 			}

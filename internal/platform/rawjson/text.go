@@ -56,7 +56,8 @@ func unquote(literal []byte) string {
 		if escape[0] == 'u' {
 			out, rest = appendCodePoint(out, escape[1:])
 		} else {
-			out, rest = append(out, unescape(escape[0])), escape[1:]
+			out = append(out, unescape(escape[0]))
+			rest = escape[1:]
 		}
 	}
 }

@@ -1,4 +1,5 @@
-// Package shellquote writes names into the commands that people are given to paste.
+// Package shellquote writes names into the commands that people are given to paste. Whatever a name
+// holds, the shell reads it back unchanged, as one word.
 package shellquote
 
 import (

@@ -21,7 +21,7 @@ const (
 	EventWithdrawn = "signing_key.withdrawn"
 )
 
-// Key signs.
+// Key is an Ed25519 key that can sign, with its public half as a JWK.
 type Key struct {
 	Public  jose.JSONWebKey
 	private ed25519.PrivateKey

@@ -51,7 +51,7 @@ type Keys struct {
 	loadedAt time.Time
 }
 
-// Keyring keeps the stored keys at hand.
+// Keyring gives the signing keys, and reads them from the database at most once a second.
 type Keyring struct {
 	load   func(context.Context) ([]Stored, error)
 	box    *secrets.Box

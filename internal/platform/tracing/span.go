@@ -55,13 +55,16 @@ func (s *Span) End(logged []slog.Attr) []slog.Attr {
 	if s == nil {
 		return logged
 	}
-	method, name := s.method, s.method
+	method := s.method
+	name := s.method
 	if !isStandardMethod(method) {
-		method, name = "_OTHER", "HTTP"
+		method = "_OTHER"
+		name = "HTTP"
 	}
 	attributes := []attribute.KeyValue{attribute.String("http.request.method", method)}
 	if s.route != "" {
-		name, attributes = name+" "+s.route, append(attributes, attribute.String("http.route", s.route))
+		name = name + " " + s.route
+		attributes = append(attributes, attribute.String("http.route", s.route))
 	}
 	within, span := s.tracer.Start(trace.ContextWithRemoteSpanContext(context.Background(), s.parent), name,
 		trace.WithSpanKind(trace.SpanKindServer), trace.WithTimestamp(s.started), trace.WithAttributes(attributes...))

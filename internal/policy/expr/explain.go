@@ -48,7 +48,8 @@ func plainSyntaxError(message string) string {
 			continue
 		}
 		found, wanted := rest[:at], strings.TrimPrefix(rest[at:], " expecting ")
-		if message = found + " is not expected"; found == end {
+		message = found + " is not expected"
+		if found == end {
 			message = "it ends too soon"
 		}
 		if strings.HasPrefix(wanted, "'") { // There is only one that fits.

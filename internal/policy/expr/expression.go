@@ -24,7 +24,8 @@ func (e *Expression) Reads(variable string) bool { return e.reads[variable] }
 
 // Evaluate returns the answer, or else the cause of there being none.
 func (e *Expression) Evaluate(s *Scope) (holds bool, cause string) {
-	if s.budget.beginExpression(); !s.budget.spend(e.cost) {
+	s.budget.beginExpression()
+	if !s.budget.spend(e.cost) {
 		return false, CauseCostLimit
 	}
 	result, _, err := e.program.Eval(&s.frame)

@@ -92,7 +92,8 @@ func chargeForKeys(parsed *ast.AST) {
 			keys = append(keys, entry.AsMapEntry().Key())
 		}
 	})
-	factory, id := ast.NewExprFactory(), ast.MaxID(parsed)
+	factory := ast.NewExprFactory()
+	id := ast.MaxID(parsed)
 	for _, key := range keys {
 		if key.Kind() == ast.LiteralKind {
 			continue

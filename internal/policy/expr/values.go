@@ -70,9 +70,11 @@ func (d *document) value(id nodeID) ref.Val {
 	switch raw.Kind() {
 	case rawjson.Object:
 		members, keyBytes := d.members(id)
-		value, costly = newObject(d, members), len(members) > fewMembers || keyBytes > fewMembers*shortScalar
+		value = newObject(d, members)
+		costly = len(members) > fewMembers || keyBytes > fewMembers*shortScalar
 	case rawjson.Array:
-		value, costly = types.NewDynamicList(d, d.inside(id)), false
+		value = types.NewDynamicList(d, d.inside(id))
+		costly = false
 	case rawjson.String:
 		value = types.String(raw.Text())
 	case rawjson.Number:
@@ -102,7 +104,8 @@ func (d *document) members(id nodeID) (members map[string]any, keyBytes int) {
 // inside scans a container only the first time.
 func (d *document) inside(id nodeID) []nodeID {
 	if d.nodes[id].first == 0 {
-		offset, first := int(d.nodes[id].start), nodeID(len(d.nodes)) //nolint:gosec // As in add.
+		offset := int(d.nodes[id].start)
+		first := nodeID(len(d.nodes)) //nolint:gosec // As in add.
 		last := first
 		for start, end := range d.source(id).Bounds() {
 			last = d.add(offset+start, offset+end) + 1

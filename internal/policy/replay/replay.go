@@ -131,7 +131,8 @@ func (c *RuleCount) fail(call Call, cause string) {
 }
 
 func (r *Report) overruled(call OverruledCall) {
-	if r.OverruledCount++; len(r.Overruled) < MaxListed {
+	r.OverruledCount++
+	if len(r.Overruled) < MaxListed {
 		r.Overruled = append(r.Overruled, call)
 	}
 }

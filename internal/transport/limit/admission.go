@@ -13,23 +13,29 @@ import (
 	"github.com/approvald/approvald/internal/platform/problem"
 )
 
-// PrincipalKey is who a share belongs to. The zero Party is everybody who has not been identified.
+// PrincipalKey says whose share a call counts against. The zero PrincipalKey stands for all strangers
+// together: callers who have not been identified yet.
 type PrincipalKey struct{ workspaceID, principalID int64 }
 
 // KeyOf is a principal, with all its keys and sign-ins.
 func KeyOf(caller auth.Caller) PrincipalKey { return PrincipalKey{caller.Workspace.ID, caller.ID} }
 
-// Admission is one replica's admission.
+// Admission decides which calls one replica works on now, which wait and which are refused.
+//
+// It has a pool for each thing that could run out: calls in progress, the memory of large bodies, pages
+// of approvals, long-polls, event streams and lookups of keys. A principal's share of a pool shrinks as
+// the pool fills, so a few greedy ones still leave room for the rest.
 type Admission struct {
 	calls, bodies, pages, waits, streams, lookups budget
 
 	patience time.Duration
 	onShed   func(limit string)
-	// knownKeys remembers whose each credential was. That chooses a line, and never grants access.
+	// knownKeys remembers whose each credential was. That chooses a queue, and never grants access.
 	knownKeys *lru.Cache[auth.TokenHash, PrincipalKey]
 }
 
-// Slot is a call's leave to work. The zero Turn holds nothing.
+// Slot is what a call holds while it works: one of the places for calls, and room for its body if
+// that is large. The zero Slot holds nothing.
 type Slot struct {
 	// Waited means that what was known of the caller may be out of date.
 	Waited bool
@@ -38,69 +44,70 @@ type Slot struct {
 	call, body Reservation
 }
 
-// End gives the turn back. Repeating that does nothing.
-func (t *Slot) End() {
-	t.call.Release()
-	t.body.Release()
+// End gives the slot back. Repeating that does nothing.
+func (s *Slot) End() {
+	s.call.Release()
+	s.body.Release()
 }
 
 // BodyWas stops counting a body of unknown length that turned out to be small.
-func (t *Slot) BodyWas(bytes int) {
-	if bytes <= smallBody && !t.ForReply {
-		t.body.Release()
+func (s *Slot) BodyWas(bytes int) {
+	if bytes <= smallBody && !s.ForReply {
+		s.body.Release()
 	}
 }
 
-// Begin takes a turn for a call that will keep up to bodyBytes in memory.
-func (c *Admission) Begin(ctx context.Context, who PrincipalKey, bodyBytes int64) (turn Slot, err error) {
-	q := queuer{Admission: c, ctx: ctx, who: who}
-	defer q.leave()
+// Begin takes a slot for a call that will keep up to bodyBytes in memory.
+func (a *Admission) Begin(ctx context.Context, who PrincipalKey, bodyBytes int64) (slot Slot, err error) {
+	need := acquisition{Admission: a, ctx: ctx, who: who}
+	defer need.leave()
 	// The bytes come first, so that a call which is waiting for them keeps no other from working.
 	if bodyBytes > smallBody {
-		turn.body, err = q.take(&c.bodies, bodyBytes)
+		slot.body, err = need.take(&a.bodies, bodyBytes)
 	}
 	if err == nil {
-		turn.call, err = q.take(&c.calls, 1)
+		slot.call, err = need.take(&a.calls, 1)
 	}
-	if turn.Waited = q.stop != nil; err != nil {
-		turn.End()
+	slot.Waited = need.stop != nil
+	if err != nil {
+		slot.End()
 	}
-	return turn, err
+	return slot, err
 }
 
 // Page takes a place for making a page of approvals, whose sizes are not known until they are read.
-// It is for a call that has its turn.
-func (c *Admission) Page(ctx context.Context, who PrincipalKey) (hold Reservation, waited bool, err error) {
-	q := queuer{Admission: c, ctx: ctx, who: who}
-	defer q.leave()
-	hold, err = q.take(&c.pages, 1)
-	return hold, q.stop != nil, err
+// It is for a call that already has a Slot.
+func (a *Admission) Page(ctx context.Context, who PrincipalKey) (reservation Reservation, waited bool, err error) {
+	need := acquisition{Admission: a, ctx: ctx, who: who}
+	defer need.leave()
+	reservation, err = need.take(&a.pages, 1)
+	return reservation, need.stop != nil, err
 }
 
 // Park takes a place for a long-poll, if there is one now.
-func (c *Admission) Park(who PrincipalKey) (Reservation, error) { return c.takeNow(&c.waits, who) }
+func (a *Admission) Park(who PrincipalKey) (Reservation, error) { return a.takeNow(&a.waits, who) }
 
 // Resume is Begin for a long-poll that has woken. It waits in the place that Park gave it.
-func (c *Admission) Resume(ctx context.Context, who PrincipalKey) (turn Slot, err error) {
-	q := queuer{Admission: c, ctx: ctx, who: who, parked: true}
-	defer q.leave()
-	turn.call, err = q.take(&c.calls, 1)
-	return turn, err
+func (a *Admission) Resume(ctx context.Context, who PrincipalKey) (slot Slot, err error) {
+	need := acquisition{Admission: a, ctx: ctx, who: who, parked: true}
+	defer need.leave()
+	slot.call, err = need.take(&a.calls, 1)
+	return slot, err
 }
 
 // Stream takes a place for an event stream, if there is one now.
-func (c *Admission) Stream(who PrincipalKey) (Reservation, error) { return c.takeNow(&c.streams, who) }
+func (a *Admission) Stream(who PrincipalKey) (Reservation, error) { return a.takeNow(&a.streams, who) }
 
-func (c *Admission) takeNow(from *budget, who PrincipalKey) (Reservation, error) {
-	if hold, ok := from.try(who, 1); ok {
-		return hold, nil
+func (a *Admission) takeNow(from *budget, who PrincipalKey) (Reservation, error) {
+	if reservation, ok := from.try(who, 1); ok {
+		return reservation, nil
 	}
-	return Reservation{}, c.refuse(from, who)
+	return Reservation{}, a.refuse(from, who)
 }
 
 // refuse blames a principal only if it holds some of what ran out.
-func (c *Admission) refuse(by *budget, who PrincipalKey) error {
-	c.onShed(by.name)
+func (a *Admission) refuse(by *budget, who PrincipalKey) error {
+	a.onShed(by.name)
 	advice := "try again shortly"
 	if by.setting != "" {
 		advice += ", or have the operator raise " + by.setting
@@ -112,8 +119,8 @@ func (c *Admission) refuse(by *budget, who PrincipalKey) error {
 	return problem.New(problem.Unavailable, "this replica has too many %s; %s", by.of, advice)
 }
 
-// queuer takes what one call needs, all within one deadline.
-type queuer struct {
+// acquisition takes what one call needs, all within one deadline.
+type acquisition struct {
 	*Admission
 	ctx    context.Context
 	who    PrincipalKey
@@ -125,30 +132,30 @@ type queuer struct {
 	stop     context.CancelFunc
 }
 
-func (q *queuer) take(from *budget, amount int64) (_ Reservation, err error) {
-	if hold, ok := from.try(q.who, amount); ok {
-		return hold, nil
+func (a *acquisition) take(from *budget, amount int64) (_ Reservation, err error) {
+	if reservation, ok := from.try(a.who, amount); ok {
+		return reservation, nil
 	}
-	if q.stop == nil {
-		if !q.parked {
-			if q.place, err = q.Park(q.who); err != nil {
+	if a.stop == nil {
+		if !a.parked {
+			if a.place, err = a.Park(a.who); err != nil {
 				return Reservation{}, err
 			}
 		}
-		q.deadline, q.stop = context.WithTimeout(q.ctx, q.patience)
+		a.deadline, a.stop = context.WithTimeout(a.ctx, a.patience)
 	}
-	if hold, ok := from.await(q.deadline, q.who, amount); ok {
-		return hold, nil
+	if reservation, ok := from.await(a.deadline, a.who, amount); ok {
+		return reservation, nil
 	}
-	if err := q.ctx.Err(); err != nil {
+	if err := a.ctx.Err(); err != nil {
 		return Reservation{}, err
 	}
-	return Reservation{}, q.refuse(from, q.who)
+	return Reservation{}, a.refuse(from, a.who)
 }
 
-func (q *queuer) leave() {
-	if q.stop != nil {
-		q.stop()
-		q.place.Release()
+func (a *acquisition) leave() {
+	if a.stop != nil {
+		a.stop()
+		a.place.Release()
 	}
 }

@@ -19,7 +19,7 @@ const largeBody = 4 << 20
 
 func callerNumber(id int) auth.Caller { return auth.Caller{Principal: auth.Principal{ID: int64(id)}} }
 
-func party(id int) limit.PrincipalKey { return limit.KeyOf(callerNumber(id)) }
+func principal(id int) limit.PrincipalKey { return limit.KeyOf(callerNumber(id)) }
 
 // gate is a Control on a clock that moves only when every goroutine is blocked.
 type gate struct {
@@ -34,21 +34,21 @@ func withGate(t *testing.T, limits limit.Limits, test func(gate)) {
 // fill takes turns until one is refused.
 func (g gate) fill(who int, bodyBytes int64) (turns []limit.Slot, refusal error) {
 	for {
-		turn, err := g.Begin(g.t.Context(), party(who), bodyBytes)
+		slot, err := g.Begin(g.t.Context(), principal(who), bodyBytes)
 		if err != nil {
 			return turns, err
 		}
-		turns = append(turns, turn)
+		turns = append(turns, slot)
 	}
 }
 
 func (g gate) beginAtOnce(who int, bodyBytes int64) limit.Slot {
 	g.t.Helper()
-	turn, err := g.Begin(g.t.Context(), party(who), bodyBytes)
-	if err != nil || turn.Waited {
-		g.t.Fatalf("party %d got %v, and waited: %v", who, err, turn.Waited)
+	slot, err := g.Begin(g.t.Context(), principal(who), bodyBytes)
+	if err != nil || slot.Waited {
+		g.t.Fatalf("principal %d got %v, and waited: %v", who, err, slot.Waited)
 	}
-	return turn
+	return slot
 }
 
 func (g gate) wantRefusal(err error, code problem.Code, mention string) {
@@ -121,11 +121,11 @@ func TestOnePersonMakesTwoPagesAtOnceWhateverAgentsSend(t *testing.T) {
 			_, _ = g.fill(10+agent, largeBody)
 		}
 		for i, person := range []int{1, 1, 2} {
-			if _, waited, err := g.Page(context.Background(), party(person)); waited || err != nil {
+			if _, waited, err := g.Page(context.Background(), principal(person)); waited || err != nil {
 				t.Errorf("page %d: waited is %v: %v", i, waited, err)
 			}
 		}
-		_, _, refusal := g.Page(context.Background(), party(1))
+		_, _, refusal := g.Page(context.Background(), principal(1))
 		g.wantRefusal(refusal, problem.RateLimited, "pages of approvals")
 	})
 }
@@ -146,11 +146,11 @@ func TestWaitingPrincipalsTakeTurns(t *testing.T) {
 		order := make(chan string, 6)
 		for _, call := range []string{"a1", "a2", "a3", "b1", "b2", "c1"} {
 			go func() {
-				turn, err := g.Begin(g.t.Context(), party(int(call[0])), 0)
-				if err == nil && turn.Waited {
+				slot, err := g.Begin(g.t.Context(), principal(int(call[0])), 0)
+				if err == nil && slot.Waited {
 					order <- call
 				}
-				turn.End()
+				slot.End()
 			}()
 			synctest.Wait()
 		}
@@ -173,9 +173,9 @@ func TestACallerWhoLeavesMakesWayForTheNext(t *testing.T) {
 		ctx, leave := context.WithCancel(g.t.Context())
 		var left, next error
 		var calls sync.WaitGroup
-		calls.Go(func() { _, left = g.Begin(ctx, party(1), 10*largeBody) })
+		calls.Go(func() { _, left = g.Begin(ctx, principal(1), 10*largeBody) })
 		synctest.Wait()
-		calls.Go(func() { _, next = g.Begin(g.t.Context(), party(1), largeBody) })
+		calls.Go(func() { _, next = g.Begin(g.t.Context(), principal(1), largeBody) })
 		synctest.Wait()
 		leave()
 		if calls.Wait(); !errors.Is(left, context.Canceled) || next != nil {
@@ -188,13 +188,13 @@ func TestWaitsAndStreamsAreBoundedAndHoldNoTurn(t *testing.T) {
 	withGate(t, limit.Limits{}, func(g gate) {
 		for most, take := range map[int]func(limit.PrincipalKey) (limit.Reservation, error){20_000: g.Park, 128: g.Stream} {
 			count := 0
-			_, err := take(party(1))
-			for ; err == nil; _, err = take(party(1)) {
+			_, err := take(principal(1))
+			for ; err == nil; _, err = take(principal(1)) {
 				count++
 			}
 			g.wantCount("places", count, most)
 			g.wantRefusal(err, problem.RateLimited, "its share")
-			if _, err := take(party(2)); err != nil {
+			if _, err := take(principal(2)); err != nil {
 				g.t.Error(err)
 			}
 		}
@@ -202,7 +202,7 @@ func TestWaitsAndStreamsAreBoundedAndHoldNoTurn(t *testing.T) {
 		g.wantCount("turns", len(turns), 16)
 		g.wantRefusal(refusal, problem.RateLimited, "APPROVALD_MAX_WAITS")
 		time.AfterFunc(time.Second, turns[0].End)
-		if _, err := g.Resume(g.t.Context(), party(1)); err != nil {
+		if _, err := g.Resume(g.t.Context(), principal(1)); err != nil {
 			g.t.Errorf("a parked call, which has its place, got %v", err)
 		}
 	})
@@ -214,13 +214,13 @@ func TestAHerdIsServedWithinItsShareAndWithNoRefusal(t *testing.T) {
 		var herd sync.WaitGroup
 		for range 2000 {
 			herd.Go(func() {
-				turn, err := g.Begin(g.t.Context(), party(1), 0)
+				slot, err := g.Begin(g.t.Context(), principal(1), 0)
 				if now := working.Add(1); err != nil || now > 16 {
 					g.t.Errorf("got %v, with %d at work", err, now)
 				}
 				time.Sleep(time.Millisecond)
 				working.Add(-1)
-				turn.End()
+				slot.End()
 			})
 		}
 		herd.Wait()
@@ -262,23 +262,23 @@ func TestBadKeysGetTwoLookupsAndDelayNoFamiliarKey(t *testing.T) {
 }
 
 func TestATurnThatFindsRoomAllocatesNothing(t *testing.T) {
-	control := limit.NewAdmission(limit.Limits{}, nil)
-	if count := testing.AllocsPerRun(100, func() { beginAndEnd(t, control) }); count != 0 {
+	admission := limit.NewAdmission(limit.Limits{}, nil)
+	if count := testing.AllocsPerRun(100, func() { beginAndEnd(t, admission) }); count != 0 {
 		t.Errorf("it made %v allocations", count)
 	}
 }
 
 func BenchmarkTurn(b *testing.B) {
-	control := limit.NewAdmission(limit.Limits{}, nil)
+	admission := limit.NewAdmission(limit.Limits{}, nil)
 	for b.Loop() {
-		beginAndEnd(b, control)
+		beginAndEnd(b, admission)
 	}
 }
 
-func beginAndEnd(t testing.TB, control *limit.Admission) {
-	turn, err := control.Begin(context.Background(), party(1), 0)
+func beginAndEnd(t testing.TB, admission *limit.Admission) {
+	slot, err := admission.Begin(context.Background(), principal(1), 0)
 	if err != nil {
 		t.Fatal(err)
 	}
-	turn.End()
+	slot.End()
 }

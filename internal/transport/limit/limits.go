@@ -19,12 +19,15 @@ const (
 )
 
 const (
-	// One party gets an eighth of the calls and body bytes, and half of the waits and streams.
-	workReserve, waitReserve = 7, 1
+	// One principal gets an eighth of the calls and body bytes, and half of the waits and streams.
+	workReserve = 7
+	waitReserve = 1
 	// Strangers together get two lookups, and so two of the database's connections.
-	maxLookups, lookupReserve = 8, 3
-	// One party gets two pages. They are apart from the bodies, which agents can fill.
-	maxPages, pageReserve = 8, 3
+	maxLookups    = 8
+	lookupReserve = 3
+	// One principal gets two pages. They are apart from the bodies, which agents can fill.
+	maxPages    = 8
+	pageReserve = 3
 	// smallBody is not counted, since the number of calls bounds it. So a small call never waits for a large one.
 	smallBody = 64 << 10
 )
@@ -33,11 +36,11 @@ const (
 type Limits struct {
 	// Calls are those in progress, from before the body is read until the reply is written.
 	Calls int
-	// Waits are parked long-polls, and calls that are waiting for their turn.
+	// Waits are parked long-polls, and calls that are waiting for a slot.
 	Waits     int
 	Streams   int
 	BodyBytes int
-	// Patience is how long a call waits for its turn.
+	// Patience is how long a call waits for a slot.
 	Patience time.Duration
 }
 
@@ -50,7 +53,7 @@ type budget struct {
 	of, setting string
 }
 
-// NewAdmission makes a Control. It calls onShed with the limit's name for each refusal.
+// NewAdmission makes an Admission. It calls onShed with the limit's name for each refusal.
 func NewAdmission(limits Limits, onShed func(limit string)) *Admission {
 	sized := func(given, otherwise int, reserve int64) *pool {
 		return newPool(int64(cmp.Or(given, otherwise)), reserve)

@@ -6,8 +6,8 @@ import (
 	"sync"
 )
 
-// pool shares out a fixed amount. A party gets more only while what is free covers that and reserve
-// times what it already holds. So one party gets about 1/(reserve+1) of the pool, n greedy ones get
+// pool shares out a fixed amount. A principal gets more only while what is free covers that and reserve
+// times what it already holds. So one principal gets about 1/(reserve+1) of the pool, n greedy ones get
 // 1/(reserve+n) each, and there is still room for a newcomer.
 type pool struct {
 	reserve int64
@@ -15,13 +15,13 @@ type pool struct {
 	mu   sync.Mutex
 	free int64
 	held map[PrincipalKey]int64
-	// lines are served in turn. No line's first request fits, or it would have been granted.
-	lines  []*line
-	lineOf map[PrincipalKey]*line
+	// queues are served in turn. No queue's first request fits, or it would have been granted.
+	queues  []*queue
+	queueOf map[PrincipalKey]*queue
 }
 
-// line is one party's waiting requests, oldest first.
-type line struct {
+// queue is one principal's waiting requests, oldest first.
+type queue struct {
 	who      PrincipalKey
 	requests []*request
 }
@@ -32,10 +32,10 @@ type request struct {
 }
 
 func newPool(size, reserve int64) *pool {
-	return &pool{reserve: reserve, free: size, held: map[PrincipalKey]int64{}, lineOf: map[PrincipalKey]*line{}}
+	return &pool{reserve: reserve, free: size, held: map[PrincipalKey]int64{}, queueOf: map[PrincipalKey]*queue{}}
 }
 
-// Reservation is a part of a limit that somebody has taken. The zero Hold is nothing.
+// Reservation is a part of a limit that somebody has taken. The zero Reservation is nothing.
 type Reservation struct {
 	from   *pool
 	who    PrincipalKey
@@ -43,13 +43,13 @@ type Reservation struct {
 }
 
 // Release gives it back. Repeating that does nothing.
-func (h *Reservation) Release() {
-	if p := h.from; p != nil {
-		h.from = nil
+func (r *Reservation) Release() {
+	if p := r.from; p != nil {
+		r.from = nil
 		p.mu.Lock()
 		defer p.mu.Unlock()
-		p.charge(h.who, -h.amount)
-		p.serveLines()
+		p.charge(r.who, -r.amount)
+		p.serveQueues()
 	}
 }
 
@@ -57,7 +57,7 @@ func (h *Reservation) Release() {
 func (p *pool) try(who PrincipalKey, amount int64) (Reservation, bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.lineOf[who] != nil || !p.fits(who, amount) {
+	if p.queueOf[who] != nil || !p.fits(who, amount) {
 		return Reservation{}, false
 	}
 	p.charge(who, amount)
@@ -87,13 +87,14 @@ func (p *pool) holdsAny(who PrincipalKey) bool {
 func (p *pool) join(who PrincipalKey, r *request) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	l := p.lineOf[who]
-	if l == nil {
-		l = &line{who: who}
-		p.lineOf[who], p.lines = l, append(p.lines, l)
+	q := p.queueOf[who]
+	if q == nil {
+		q = &queue{who: who}
+		p.queueOf[who] = q
+		p.queues = append(p.queues, q)
 	}
-	l.requests = append(l.requests, r)
-	p.serveLines()
+	q.requests = append(q.requests, r)
+	p.serveQueues()
 }
 
 // leave reports false if the request was granted meanwhile.
@@ -105,32 +106,32 @@ func (p *pool) leave(who PrincipalKey, r *request) bool {
 		return false
 	default:
 	}
-	l := p.lineOf[who]
-	p.remove(l, slices.Index(l.requests, r))
-	p.serveLines() // A smaller request behind it may fit.
+	q := p.queueOf[who]
+	p.remove(q, slices.Index(q.requests, r))
+	p.serveQueues() // A smaller request behind it may fit.
 	return true
 }
 
-func (p *pool) serveLines() {
+func (p *pool) serveQueues() {
 	for {
-		next := slices.IndexFunc(p.lines, func(l *line) bool { return p.fits(l.who, l.requests[0].amount) })
+		next := slices.IndexFunc(p.queues, func(q *queue) bool { return p.fits(q.who, q.requests[0].amount) })
 		if next < 0 {
 			return
 		}
-		l := p.lines[next]
-		p.lines = append(slices.Delete(p.lines, next, next+1), l)
-		p.charge(l.who, l.requests[0].amount)
-		close(l.requests[0].granted)
-		p.remove(l, 0)
+		q := p.queues[next]
+		p.queues = append(slices.Delete(p.queues, next, next+1), q)
+		p.charge(q.who, q.requests[0].amount)
+		close(q.requests[0].granted)
+		p.remove(q, 0)
 	}
 }
 
-func (p *pool) remove(l *line, at int) {
+func (p *pool) remove(q *queue, at int) {
 	// The request is nearly always among the first, so only those ahead of it are moved.
-	copy(l.requests[1:], l.requests[:at])
-	if l.requests = l.requests[1:]; len(l.requests) == 0 {
-		delete(p.lineOf, l.who)
-		p.lines = slices.DeleteFunc(p.lines, func(other *line) bool { return other == l })
+	copy(q.requests[1:], q.requests[:at])
+	if q.requests = q.requests[1:]; len(q.requests) == 0 {
+		delete(p.queueOf, q.who)
+		p.queues = slices.DeleteFunc(p.queues, func(other *queue) bool { return other == q })
 	}
 }
 

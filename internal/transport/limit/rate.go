@@ -19,7 +19,8 @@ const (
 	forgetEvery  = 10 * time.Second
 )
 
-// RateLimiter holds a bucket for each principal that has called lately.
+// RateLimiter bounds how many requests a second each principal makes, with a token bucket for each
+// that has called lately.
 type RateLimiter struct {
 	perSecond int
 
@@ -30,7 +31,7 @@ type RateLimiter struct {
 
 type principal struct{ workspaceID, id int64 }
 
-// NewRateLimiter makes a Limiter. With a rate of 0, it admits everything.
+// NewRateLimiter makes a RateLimiter. With a rate of 0, it admits everything.
 func NewRateLimiter(perSecond int) *RateLimiter {
 	return &RateLimiter{perSecond: min(perSecond, math.MaxInt/burstSeconds), buckets: map[principal]*rate.Limiter{}}
 }

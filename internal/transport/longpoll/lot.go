@@ -20,7 +20,8 @@ type Timeouts struct {
 	Write, Idle time.Duration
 }
 
-// Lot holds parked connections. It is also the net.Listener from which the server takes them back.
+// Lot is a parking lot for connections: it holds those whose long-polls are waiting, outside the HTTP
+// server. It is also the net.Listener from which the server takes them back.
 type Lot struct {
 	timeouts   Timeouts
 	address    net.Addr
@@ -59,7 +60,7 @@ func (l *Lot) Park(w http.ResponseWriter, r *http.Request, answer Answer, done f
 		l.stay(r.Context(), w, reply, answer, done)
 		return
 	}
-	go l.hold(resume(socket, buffered.Reader), reply, answer, done)
+	go l.park(resume(socket, buffered.Reader), reply, answer, done)
 }
 
 // stay answers from within the handler. If a step fails the connection has ended, which the server sees too.
@@ -75,7 +76,7 @@ func (l *Lot) stay(ctx context.Context, w http.ResponseWriter, reply *reply, ans
 	_ = control.Flush()
 }
 
-func (l *Lot) hold(conn *resumedConn, reply *reply, answer Answer, done func()) {
+func (l *Lot) park(conn *resumedConn, reply *reply, answer Answer, done func()) {
 	ctx, hangUp := context.WithCancel(context.Background())
 	defer hangUp()
 	spoke := make(chan bool, 1)
