@@ -58,7 +58,7 @@ func (s ApprovalStore) completeMaskedNames(ctx context.Context, scope Scope, fil
 		}
 		query := &listQuery{selectFrom: selectApprovals, alias: "a"}
 		query.where("a.workspace_id = ? AND a.id = ANY (?)", scope.WorkspaceID, unknown)
-		page, err := listPage(ctx, s.pool, query, paging.Request{Limit: atOnce}, scanApproval, placeOfApproval)
+		page, err := listPage(ctx, s.pool, query, paging.Request{Limit: atOnce}, scanApproval, (*approval.Approval).Cursor)
 		if err != nil {
 			return err
 		}

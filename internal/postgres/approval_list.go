@@ -21,11 +21,7 @@ func (s ApprovalStore) List(
 	if err := s.completeMaskedNames(ctx, scope, filter); err != nil {
 		return paging.Page[approval.Approval]{}, err
 	}
-	return listPage(ctx, s.pool, matchingFilter(scope, filter), request, scanApproval, placeOfApproval)
-}
-
-func placeOfApproval(a approval.Approval) paging.Cursor {
-	return paging.Cursor{CreatedAt: a.CreatedAt, ID: a.ID}
+	return listPage(ctx, s.pool, matchingFilter(scope, filter), request, scanApproval, (*approval.Approval).Cursor)
 }
 
 // MatchingIDs returns the oldest of the scope's approvals that match, and how many match in all.

@@ -46,9 +46,7 @@ func (s WebhookStore) ListDeliveries(
 	if filter.ApprovalID != "" {
 		query.where("d.approval_id = ?", filter.ApprovalID)
 	}
-	return listPage(ctx, s.pool, query, request, scanDelivery, func(d webhook.Delivery) paging.Cursor {
-		return paging.Cursor{CreatedAt: d.CreatedAt, ID: d.ID}
-	})
+	return listPage(ctx, s.pool, query, request, scanDelivery, (*webhook.Delivery).Cursor)
 }
 
 func (s *connections) insertDeliveries(ctx context.Context, tx pgx.Tx, deliveries []webhook.Delivery) error {

@@ -57,7 +57,7 @@ func (q *listQuery) sql(request paging.Request) string {
 }
 
 func listPage[T any](
-	ctx context.Context, db querier, query *listQuery, request paging.Request, scan pgx.RowToFunc[T], place func(T) paging.Cursor,
+	ctx context.Context, db querier, query *listQuery, request paging.Request, scan pgx.RowToFunc[T], cursor func(*T) *paging.Cursor,
 ) (paging.Page[T], error) {
 	ctx, cancel := withCallTimeout(ctx)
 	defer cancel()
@@ -68,7 +68,7 @@ func listPage[T any](
 	var page paging.Page[T]
 	for size := 0; rows.Next(); {
 		if len(page.Items) == request.Limit || size > maxPageBytes {
-			page.Next = new(place(page.Items[len(page.Items)-1]))
+			page.Next = cursor(&page.Items[len(page.Items)-1])
 			releaseRow(rows) // The rest have been sent, so they must be read.
 			continue
 		}

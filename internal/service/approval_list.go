@@ -47,8 +47,7 @@ func (s *Approvals) List(
 		size += view.ContentBytes()
 	}
 	if count := len(views.Items); count < len(page.Items) {
-		last := views.Items[count-1]
-		views.Next = &paging.Cursor{CreatedAt: last.CreatedAt, ID: last.ID}
+		views.Next = views.Items[count-1].Cursor()
 	}
 	return views, nil
 }

@@ -56,8 +56,7 @@ func showPage(page paging.Page[approval.View]) ([]sdk.Content, error) {
 		}
 		size += len(item)
 		if size > maxResultBytes {
-			last := page.Items[i-1]
-			page.Next = &paging.Cursor{CreatedAt: last.CreatedAt, ID: last.ID}
+			page.Next = page.Items[i-1].Cursor()
 			break
 		}
 		items = append(items, item)
