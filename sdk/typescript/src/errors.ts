@@ -9,6 +9,9 @@ export class ApprovaldError extends Error {
 }
 
 export interface Problem {
+  type?: string;
+  title?: string;
+  status?: number;
   code?: string;
   detail?: string;
   errors?: { pointer: string; detail: string }[];

@@ -176,7 +176,7 @@ async function reviewResult(ask: Ask, ran: Claim, args: JsonObject, result: unkn
     if (decision.edited_result === undefined) throw new ApprovaldError("The answer holds no result.");
     return typedLike(decision.edited_result, shown);
   } catch (error) {
-    // With no `cause`, since an older service leaves the result in that error's approval.
+    // With no `cause`, so that nothing on this error can carry the result to the model.
     throw new ResultWithheldError(messageOf(error));
   }
 }

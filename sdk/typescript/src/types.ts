@@ -1,4 +1,5 @@
-// The wire's shapes, under the wire's own names. api/openapi.yaml describes each field.
+// The wire's shapes, under the wire's own names. api/openapi.yaml describes each field, and
+// test/openapi.test.js fails if the two differ.
 import type { Json, JsonObject } from "./json-types.js";
 
 export type DecisionType = "approve" | "edit" | "reject" | "respond";
@@ -23,6 +24,10 @@ export interface ActionRequest {
 
 export interface Action extends ActionRequest {
   args: JsonObject;
+  /** A tool call has none. */
+  kind?: Open<"task" | "agent" | "node" | "question">;
+  /** What has yet to run has none. */
+  stage?: Open<"after">;
   approve_value?: Json;
   reject_value?: Json;
   edit_merges?: boolean;
@@ -81,12 +86,75 @@ export interface Outcome {
   flagged: boolean;
 }
 
+/** Where one action stands under the policy. */
+export interface Review {
+  rules: ReviewRule[];
+  votes: Vote[];
+  decision?: Decision;
+  decided_by?: string[];
+  edited_by?: string;
+  original_args?: JsonObject;
+  original_result?: Json;
+  can_decide?: boolean;
+}
+
+/** What one rule requires of an action. */
+export interface ReviewRule {
+  name?: string;
+  effect: Open<"allow" | "deny" | "review">;
+  note?: string;
+  reviewers?: string[];
+  quorum?: number;
+  votes_needed?: number;
+  self_review?: boolean;
+  on_timeout?: Open<"allow">;
+}
+
+export interface Vote {
+  by: string;
+  type: DecisionType;
+  message?: string;
+  value?: Json;
+  goto?: string;
+  version: number;
+  at: string;
+}
+
+type Status = "pending" | "decided" | "expired" | "cancelled" | "superseded" | "revoked" | "stale";
+
+/** What came of the same call before. */
+export interface EarlierAsk {
+  action: number;
+  approval_id: string;
+  created_at: string;
+  result: Open<"approved" | "edited" | "rejected" | "responded" | Exclude<Status, "decided">>;
+  by?: string[];
+  message?: string;
+  edited_args?: JsonObject;
+  outcome?: Open<"succeeded" | "failed" | "unknown">;
+}
+
+type Dialect =
+  | "langchain"
+  | "langchain-js"
+  | "langchain-dual"
+  | "langchain-per-call"
+  | "question"
+  | "breakpoint"
+  | "langcrew"
+  | "agent-inbox"
+  | "pydantic-ai"
+  | "openai-agents"
+  | "openai-agents-js"
+  | "vercel-ai"
+  | "promptise";
+
 export interface Approval {
   id: string;
-  status: Open<"pending" | "decided" | "expired" | "cancelled" | "superseded" | "revoked" | "stale">;
+  status: Open<Status>;
   next: "wait" | "resume" | "stop";
   agent: string;
-  dialect: string;
+  dialect: Open<Dialect>;
   thread_id: string;
   interrupt_id: string;
   digest?: string;
@@ -97,8 +165,8 @@ export interface Approval {
   decisions: Decision[];
   decided_by: string[];
   policy_version?: number;
-  reviews?: JsonObject[];
-  earlier?: JsonObject[];
+  reviews?: Review[];
+  earlier?: EarlierAsk[];
   frozen?: boolean;
   redacted?: boolean;
   resume?: Json;
