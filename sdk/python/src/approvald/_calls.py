@@ -12,7 +12,7 @@ from typing import Any
 from ._api import Api
 from ._json import dumps, loads, same
 from ._own_schemas import OwnSchema
-from ._review import Asking, answer_of, ask, tell_model
+from ._review import Asking, answer_of, ask, outcome_of, tell_model
 from ._steps import Steps
 from ._values import show
 from .errors import Changed, NotApproved, NotJSON
@@ -82,10 +82,7 @@ class Verdict:
         """Say that the tool was called, and how it failed if it did."""
         if self._claim:
             api, claim, action = self._claim
-            outcome: dict[str, Any] = {"action": action, "status": "succeeded"}
-            if error is not None:
-                outcome |= {"status": "failed", "detail": ascii(error)[:2000]}
-            yield from api.try_report(claim, [outcome])
+            yield from api.try_report(claim, [{"action": action, **outcome_of(error)}])
 
 
 def take(verdicts: Iterable[Verdict], call_id: str, name: str, args: Any) -> Verdict | None:

@@ -21,6 +21,7 @@ from ._review import (
     check_keys,
     mcp_error_in,
     one_action,
+    outcome_of,
     review_result,
     tell_model,
     thread_of,
@@ -217,7 +218,7 @@ class _Guarded:
         try:
             result = yield from _run(run, claimed[1].receipts[0] if claimed else None)
         except Exception as error:  # After an interruption, the outcome really is unknown.
-            yield from _report(claimed, status="failed", detail=ascii(error)[:2000])
+            yield from _report(claimed, **outcome_of(error))
             raise
         if inspect.isawaitable(result):  # The work is still to come, and so is its outcome.
             rest = adrive(self._finish(lambda: result, claimed, options, shown))

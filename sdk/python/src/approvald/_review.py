@@ -25,6 +25,13 @@ class Asking(Details, total=False):
     on_ask: OnAsk
 
 
+def outcome_of(error: object) -> dict[str, str]:
+    """What to report of a call that ended with this error, or with None."""
+    if error is None:
+        return {"status": "succeeded"}
+    return {"status": "failed", "detail": ascii(error)[:2000]}
+
+
 def mcp_error_in(result: Any) -> str | None:
     """An MCP client returns a tool's error. Version 2 of that SDK renamed the field."""
     has_failed = getattr(result, "is_error", None) or getattr(result, "isError", None)
@@ -103,11 +110,6 @@ def tell_model(error: NotApproved) -> str:
 
 def answer_of(decision: Mapping[str, Any]) -> Any:
     return decision["value"] if decision.get("value") is not None else decision["message"]
-
-
-def unspent(api: Api, event: Event | Approval | str) -> Steps[Approval | None]:
-    approval = yield from event_approval(api, event)
-    return None if approval is None or approval.is_spent else approval
 
 
 def event_approval(api: Api, event: Event | Approval | str) -> Steps[Approval | None]:

@@ -145,3 +145,15 @@ def _revalidate(original: Any, values: dict[str, Any]) -> Any:
     for key in private:
         setattr(model, key, values[key])
     return model
+
+
+def without_nulls(value: Any) -> Any:
+    """Some frameworks fill in None for each optional argument that the model left out."""
+    if isinstance(value, dict):
+        return {key: without_nulls(item) for key, item in value.items() if item is not None}
+    return [without_nulls(item) for item in value] if isinstance(value, list) else value
+
+
+def field_of(item: Any, name: str) -> Any:
+    """A framework may hand over the same item as a model or as a dict."""
+    return item.get(name) if isinstance(item, Mapping) else getattr(item, name, None)

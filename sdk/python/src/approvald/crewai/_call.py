@@ -23,9 +23,9 @@ from .._pydantic_schema import ModelSchema
 from .._review import tell_model
 from .._schema import ToolSchema
 from .._steps import Steps, either
-from .._values import show
+from .._values import show, without_nulls
 from ..errors import Cancelled, NotApproved, NotJSON, ResultWithheld
-from ._mcp import name_on_server, without_nulls
+from ._mcp import name_on_server
 from ._runs import check_running, while_running
 
 # A tool's function is told nothing of the agent that calls it, so a hook leaves that here.

@@ -63,10 +63,3 @@ def _strict_client(make_client: Callable[[], Any]) -> Any:
 def _replace(owner: object, name: str, value: object) -> None:
     getattr(owner, name)  # If CrewAI renames it, the call must fail.
     vars(owner)[name] = value
-
-
-def without_nulls(value: Any) -> Any:
-    """CrewAI fills in None for each optional argument that the model left out."""
-    if isinstance(value, dict):
-        return {key: without_nulls(item) for key, item in value.items() if item is not None}
-    return [without_nulls(item) for item in value] if isinstance(value, list) else value

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from typing import Any
+
+from .._values import field_of
 
 CALL_IDS = "approvald_call_ids"
 
@@ -15,10 +16,10 @@ def is_batch(node: str, value: Any) -> bool:
 
 def last_calls(state: Any) -> list[Any]:
     """The tool calls of the model's last message."""
-    messages = _get(state, "messages")
+    messages = field_of(state, "messages")
     for message in reversed(messages if isinstance(messages, list) else []):
-        if _get(message, "type") == "ai":
-            return list(_get(message, "tool_calls") or [])
+        if field_of(message, "type") == "ai":
+            return list(field_of(message, "tool_calls") or [])
     return []
 
 
@@ -27,7 +28,7 @@ def calls_in(input: Any) -> list[Any]:
     if isinstance(input, list):
         calls = [item for item in input if isinstance(item, dict) and "args" in item]
         return calls or last_calls({"messages": input})
-    sent = _get(input, "tool_call") or _get(input, "lg_tool_call")
+    sent = field_of(input, "tool_call") or field_of(input, "lg_tool_call")
     return [sent] if sent else last_calls(input)
 
 
@@ -51,8 +52,3 @@ def with_call_ids(batch: dict[str, Any], calls: list[Any]) -> dict[str, Any]:
     if len(ids) != len(batch["action_requests"]):
         return batch
     return {**batch, "review_configs": configs, CALL_IDS: ids}
-
-
-def _get(holder: Any, key: str) -> Any:
-    """A server sends messages as dicts."""
-    return holder.get(key) if isinstance(holder, Mapping) else getattr(holder, key, None)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from .._json import digest
+from .._review import outcome_of
 from ..errors import NotJSON
 from ..models import Claim
 from ._batch import CALL_IDS
@@ -28,11 +29,6 @@ class Grant:
 
     def end(self, error: object = None) -> None:
         self.outcome = outcome_of(error)
-
-
-def outcome_of(error: object) -> dict[str, str]:
-    failed = {"status": "failed", "detail": ascii(error)[:2000]}
-    return {"status": "succeeded"} if error is None else failed
 
 
 def is_cancellation(error: object) -> bool:

@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from .._api import Api
+from .._review import outcome_of
 from .._steps import Steps
 from ..models import Claim
-from ._grants import Grant, grants_of, is_cancellation, outcome_of
+from ._grants import Grant, grants_of, is_cancellation
 from ._pauses import Breakpoint, Snapshot
 from ._trace import Trace
 

@@ -18,7 +18,8 @@ from agents import ModelBehaviorError
 from .._calls import Verdict, read_args
 from .._review import mcp_error_in
 from .._steps import Steps, adrive
-from ._pause import Paused, get
+from .._values import field_of, without_nulls
+from ._pause import Paused
 
 _watched: ContextVar[Sequence[tuple[Paused, Verdict]]] = ContextVar("approvald_calls", default=())
 
@@ -75,7 +76,7 @@ def _take(holder: Any, context_or_name: Any, arguments: Any) -> Verdict | None:
             continue
         if paused.servers:
             # The framework may prefix the name, and drop the nulls that stand for absent arguments.
-            is_same = _without_nulls(read_args(arguments)) == _without_nulls(verdict.args)
+            is_same = without_nulls(read_args(arguments)) == without_nulls(verdict.args)
             is_own, args = is_same and paused.call.name.endswith(context_or_name), verdict.args
         else:
             is_own = getattr(context_or_name, "tool_call_id", paused.call.id) == paused.call.id
@@ -83,12 +84,6 @@ def _take(holder: Any, context_or_name: Any, arguments: Any) -> Verdict | None:
         if is_own and verdict.take(args):
             return verdict
     return None
-
-
-def _without_nulls(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: _without_nulls(item) for key, item in value.items() if item is not None}
-    return [_without_nulls(item) for item in value] if isinstance(value, list) else value
 
 
 def report_the_rest(
@@ -102,11 +97,12 @@ def report_the_rest(
         for response in (*paused.owner._model_responses, *responses):
             raws += response.output
         if end := next((raw for raw in raws if _is_end_of(paused, raw)), None):
-            has_failed = get(end, "status") == "failed" or get(end, "error")
+            has_failed = field_of(end, "status") == "failed" or field_of(end, "error")
             yield from verdict.report("The framework marked it as failed." if has_failed else None)
 
 
 def _is_end_of(paused: Paused, raw: Any) -> bool:
-    if get(raw, "type") == "mcp_call":
-        return bool(get(raw, "approval_request_id") == paused.call.id)
-    return (get(raw, "type"), get(raw, "call_id")) == (f"{paused.kind}_output", paused.call.id)
+    if field_of(raw, "type") == "mcp_call":
+        return bool(field_of(raw, "approval_request_id") == paused.call.id)
+    is_output = field_of(raw, "type") == f"{paused.kind}_output"
+    return bool(is_output and field_of(raw, "call_id") == paused.call.id)

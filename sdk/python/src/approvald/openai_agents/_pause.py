@@ -7,7 +7,7 @@ edit that missed one of its copies of the call.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, replace
 from typing import Any
@@ -17,6 +17,7 @@ from pydantic_core import to_jsonable_python
 
 from .._calls import Call, Verdict, read_args
 from .._json import dumps
+from .._values import field_of
 from ..errors import UnsafePause
 
 
@@ -54,11 +55,6 @@ class Paused:
     servers: list[Any]
 
 
-def get(raw: Any, key: str) -> Any:
-    """The framework keeps some items as models, and others as dicts."""
-    return raw.get(key) if isinstance(raw, Mapping) else getattr(raw, key, None)
-
-
 def batches_in(state: Any) -> list[list[Paused]]:
     """One for each agent, since rules take an approval's label to be true of all its calls."""
     batches: dict[str | None, list[Paused]] = {}
@@ -82,21 +78,23 @@ def _mcp_servers(item: Any, tool: Any) -> list[Any]:
     if reference := getattr(tool, "_mcp_server_ref", None):
         return [reference()]
     # Most releases only give the server's name, and may have cut a secret out of that.
-    name = get(item.tool_origin, "mcp_server_name")
+    name = field_of(item.tool_origin, "mcp_server_name")
     servers = list(item.agent.mcp_servers) if name else []
     return [server for server in servers if server.name == name] or servers
 
 
 def _read(state: Any, item: Any) -> Paused:
     owner = (state._find_nested_approval_state(item) or [state])[0]
-    tool = next((tool for raw, tool in _queued(owner) if get(raw, "call_id") == item.call_id), None)
+    tool = next(
+        (tool for raw, tool in _queued(owner) if field_of(raw, "call_id") == item.call_id), None
+    )
     servers = _mcp_servers(item, tool)
     if any(getattr(server, "max_retry_attempts", 0) for server in servers):
         raise UnsafePause(
             f"the MCP server of {item.name} has max_retry_attempts, "
             "so one approval could run the call several times"
         )
-    kind = get(item.raw_item, "type")
+    kind = field_of(item.raw_item, "type")
     call = _call_of(item, kind, tool)
     if not any(_is_copy(raw, kind, call.id) for raw in owner._model_responses[-1].output):
         # The framework made this call out of another kind, as it does with a patch given as text.
@@ -121,27 +119,27 @@ def _call_of(item: Any, kind: str, tool: Any) -> Call:
     raw, call = item.raw_item, Call(item.call_id, item.name, None, allowed=["approve", "reject"])
     if kind == "function_call":
         schema = getattr(tool, "params_json_schema", None)
-        return Call(call.id, call.name, read_args(get(raw, "arguments")), schema)
+        return Call(call.id, call.name, read_args(field_of(raw, "arguments")), schema)
     if kind == "custom_tool_call":
         # The provider holds the model's text to a grammar, and nothing would hold an edit to it.
-        is_free = get(getattr(tool, "format", None), "type") != "grammar"
-        call = Call(call.id, call.name, {"input": get(raw, "input")}, _CUSTOM)
+        is_free = field_of(getattr(tool, "format", None), "type") != "grammar"
+        call = Call(call.id, call.name, {"input": field_of(raw, "input")}, _CUSTOM)
         return call if is_free else replace(call, allowed=["approve", "reject", "respond"])
     if kind in ("shell_call", "apply_patch_call"):
-        if (operations := get(raw, "operations")) is not None:
+        if (operations := field_of(raw, "operations")) is not None:
             return replace(call, args={"operations": [_plain(each) for each in operations]})
         args, schema = (
-            (get(raw, "action"), _SHELL)
+            (field_of(raw, "action"), _SHELL)
             if kind == "shell_call"
-            else (get(raw, "operation"), _PATCH)
+            else (field_of(raw, "operation"), _PATCH)
         )
         return Call(call.id, call.name, _plain(args), schema, ["approve", "edit", "reject"])
-    request = get(raw, "provider_data") if kind == "hosted_tool_call" else raw
-    if get(request, "type") != "mcp_approval_request":
+    request = field_of(raw, "provider_data") if kind == "hosted_tool_call" else raw
+    if field_of(request, "type") != "mcp_approval_request":
         raise UnsafePause(f"a call of the kind {kind} cannot be shown to a reviewer")
-    args = read_args(get(request, "arguments"))
+    args = read_args(field_of(request, "arguments"))
     # Two MCP servers may have a tool of the same name.
-    hosted = {"server_label": get(request, "server_label"), "arguments": args}
+    hosted = {"server_label": field_of(request, "server_label"), "arguments": args}
     return replace(call, args=None if args is None else hosted)
 
 
@@ -168,8 +166,8 @@ def _edit(state: Any, paused: Paused, args: dict[str, Any]) -> None:
         "apply_patch_call": ("operation", args),
     }[paused.kind]
     # Two runs of one subagent can each have a call of this id.
-    asked = _plain({key: get(paused.item.raw_item, key)})
-    for raw in [r for r in _copies(state, paused) if _plain({key: get(r, key)}) == asked]:
+    asked = _plain({key: field_of(paused.item.raw_item, key)})
+    for raw in [r for r in _copies(state, paused) if _plain({key: field_of(r, key)}) == asked]:
         if isinstance(raw, dict):
             raw[key] = deepcopy(value)
         else:
@@ -190,11 +188,11 @@ def _items(state: Any) -> Iterator[Any]:
     """Each run that encloses a paused one lists its calls again."""
     yield from (*state._generated_items, *state._session_items, *state._current_step.interruptions)
     for raw, _ in _queued(state):
-        if get(raw, "type") == "function_call":
+        if field_of(raw, "type") == "function_call":
             nested = peek_agent_tool_run_result(raw, scope_id=state._agent_tool_state_scope_id)
             if nested and nested.interruptions:
                 yield from (*nested.interruptions, *_items(nested.to_state()))
 
 
 def _is_copy(raw: Any, kind: str, call_id: str) -> bool:
-    return (get(raw, "type"), get(raw, "call_id")) == (kind, call_id)
+    return (field_of(raw, "type"), field_of(raw, "call_id")) == (kind, call_id)

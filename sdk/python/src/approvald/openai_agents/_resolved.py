@@ -7,8 +7,9 @@ import threading
 from collections.abc import Sequence
 from typing import Any
 
+from .._values import field_of
 from ..errors import UnsafePause
-from ._pause import Paused, calls_in, get
+from ._pause import Paused, calls_in
 
 
 def hold_to_one_run(state: Any, approved: Sequence[Paused]) -> None:
@@ -47,9 +48,9 @@ def _refuse_second_starts(context: Any, ids: set[str]) -> None:
 
     class StartsOnce(type(context)):  # type: ignore[misc]
         def _mark_tool_invocation_executed(self, raw_item: Any, **about: Any) -> Any:
-            call_id = get(raw_item, "call_id")
+            call_id = field_of(raw_item, "call_id")
             with lock:
-                if call_id in ids and get(self._tool_invocations.get(call_id), "executed"):
+                if call_id in ids and field_of(self._tool_invocations.get(call_id), "executed"):
                     raise UnsafePause("another run of this state has started the approved call")
                 return super()._mark_tool_invocation_executed(raw_item, **about)
 
