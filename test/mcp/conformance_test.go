@@ -5,8 +5,10 @@ package mcp
 import (
 	"encoding/json"
 	"flag"
+	"fmt"
 	"io"
 	"log"
+	"math/rand/v2"
 	"net"
 	"net/http/httptest"
 	"net/http/httputil"
@@ -68,16 +70,25 @@ func conformanceServer(t *testing.T) endpoint {
 	if output, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, output)
 	}
-	// It cannot say which port it was given, so it gets one that was free a moment ago.
-	probe, err := net.Listen("tcp", "127.0.0.1:0")
-	must(t, err)
-	address := probe.Addr().String()
-	must(t, probe.Close())
+	address := unassignedAddress(t)
 	harness.Spawn(t, nil, program, "-http", address, "-stateless="+encode(*stateless)).Await("the server to listen", func() bool {
 		conn, err := net.Dial("tcp", address)
 		return err == nil && conn.Close() == nil
 	})
 	return endpoint{Transport: streamable, URL: "http://" + address + "/mcp"}
+}
+
+// unassignedAddress is for a server that listens only on TCP, and cannot say which port it got for
+// port 0. Its port is free, and below the range from which the kernel assigns ports, so no other
+// test's listener or connection is given it before the server starts.
+func unassignedAddress(t *testing.T) (address string) {
+	t.Helper()
+	harness.Eventually(t, "a free port", func() bool {
+		address = fmt.Sprint("127.0.0.1:", 10_000+rand.IntN(10_000))
+		probe, err := net.Listen("tcp", address)
+		return err == nil && probe.Close() == nil
+	})
+	return address
 }
 
 // withKey is a proxy that adds the key, which the suite cannot send. Host and Origin stay as they came.

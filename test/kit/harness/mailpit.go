@@ -6,9 +6,12 @@ import (
 	"net"
 	"net/http"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/approvald/approvald/test/kit/pgtest"
 )
 
 // Mailpit is a real SMTP server on loopback, which keeps what it is sent.
@@ -48,33 +51,21 @@ func StartMailpit(t testing.TB, flags ...string) *Mailpit {
 	if _, err := os.Stat(program); err != nil {
 		t.Fatalf("mailpit is missing; run scripts/install-mailpit.sh: %v", err)
 	}
-	smtp, web := freeAddresses(t)
-	process := Spawn(t, []string{"TMPDIR=" + t.TempDir()}, program, slices.Concat([]string{
-		"--smtp", smtp, "--listen", web, "--disable-version-check", "--smtp-disable-rdns",
+	dir := pgtest.DataDir(t) // Unlike t.TempDir, it is short enough to hold a socket.
+	smtp := filepath.Join(dir, "smtp")
+	web := filepath.Join(dir, "web")
+	process := Spawn(t, []string{"TMPDIR=" + dir}, program, slices.Concat([]string{
+		"--smtp", "unix:" + smtp + ":600", "--listen", "unix:" + web + ":600", "--disable-version-check", "--smtp-disable-rdns",
 	}, flags)...)
-	m := &Mailpit{Address: smtp, t: t, api: NewClient(t, "http://"+web, "")}
+	m := &Mailpit{Address: relayTo(t, smtp), t: t, api: NewClient(t, "http://"+relayTo(t, web), "")}
 	process.Await("mailpit to listen", func() bool {
 		if m.api.Get("/readyz").Status != http.StatusOK {
 			return false
 		}
-		conn, err := net.Dial("tcp", smtp)
+		conn, err := net.Dial("unix", smtp)
 		return err == nil && conn.Close() == nil
 	})
 	return m
-}
-
-// freeAddresses chooses for mailpit, which does not say what port it got when given port 0.
-func freeAddresses(t testing.TB) (first, second string) {
-	t.Helper()
-	for _, address := range []*string{&first, &second} {
-		listener, err := net.Listen("tcp", "127.0.0.1:0")
-		if err != nil {
-			t.Fatal(err)
-		}
-		defer func() { _ = listener.Close() }()
-		*address = listener.Addr().String()
-	}
-	return first, second
 }
 
 // Await returns every mail, oldest first, once there are at least this many.
