@@ -10,7 +10,9 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/approvald/approvald/test/kit/expect"
 	"github.com/approvald/approvald/test/kit/servertest"
+	"github.com/approvald/approvald/test/kit/transcript"
 )
 
 const (
@@ -25,12 +27,11 @@ type entrance struct{ transport, revision string }
 var entrances = []entrance{{"stdio", current}, {"stdio", oldest}, {"mcp", current}, {"mcp", old}, {"sse", oldest}}
 
 // eachWay tries every entrance, and between them every kind of upstream.
-func eachWay(t *testing.T, test func(t *testing.T, o *office, by entrance, kind string), kinds ...string) {
-	shared.Join(t)
+func eachWay(t *testing.T, test func(t *testing.T, ws *gateWorkspace, by entrance, kind string), kinds ...string) {
 	t.Parallel()
 	for i, by := range entrances {
 		kind := kinds[i%len(kinds)]
-		t.Run(by.transport+" "+by.revision+" to "+kind, func(t *testing.T) { test(t, parallelOffice(t), by, kind) })
+		t.Run(by.transport+" "+by.revision+" to "+kind, func(t *testing.T) { test(t, newGateWorkspace(t), by, kind) })
 	}
 }
 
@@ -38,32 +39,32 @@ func eachWay(t *testing.T, test func(t *testing.T, o *office, by entrance, kind 
 type client struct {
 	*mcp.ClientSession
 	t    *testing.T
-	wire *transcript
+	wire *transcript.Buffer
 	// token is for progress.
 	token string
 }
 
 // open starts a gate for the shop, and connects to it.
-func (o *office) open(tools string) *client {
-	return o.enter(entrance{"stdio", current}, o.fronting("current", tools))
+func (ws *gateWorkspace) open(tools string) *client {
+	return ws.enter(entrance{"stdio", current}, ws.fronting("current", tools))
 }
 
-func (o *office) enter(by entrance, yaml string) *client {
+func (ws *gateWorkspace) enter(by entrance, yaml string) *client {
 	if by.transport != "stdio" {
-		address, _ := o.serve(yaml)
-		return o.dial(by, address, o.key)
+		address, _ := ws.serve(yaml)
+		return ws.dial(by, address, ws.key)
 	}
-	in, out := o.pipes(yaml)
-	return o.connect(&mcp.IOTransport{Reader: in, Writer: out}, by.revision)
+	in, out := ws.pipes(yaml)
+	return ws.connect(&mcp.IOTransport{Reader: in, Writer: out}, by.revision)
 }
 
 // pipes starts a gate on stdio, and returns the client's ends.
-func (o *office) pipes(yaml string) (io.ReadCloser, io.WriteCloser) {
-	started := must(o.start(yaml))(o.t)
+func (ws *gateWorkspace) pipes(yaml string) (io.ReadCloser, io.WriteCloser) {
+	started := expect.Must(ws.start(yaml))(ws.T)
 	gateReads, clientWrites := io.Pipe()
 	clientReads, gateWrites := io.Pipe()
-	go func() { _ = gateWrites.CloseWithError(started.ServeStdio(o.t.Context(), gateReads, gateWrites)) }()
-	o.t.Cleanup(func() { _ = clientWrites.Close() })
+	go func() { _ = gateWrites.CloseWithError(started.ServeStdio(ws.T.Context(), gateReads, gateWrites)) }()
+	ws.T.Cleanup(func() { _ = clientWrites.Close() })
 	return clientReads, clientWrites
 }
 
@@ -75,26 +76,26 @@ func (key bearer) RoundTrip(request *http.Request) (*http.Response, error) {
 	return http.DefaultTransport.RoundTrip(request)
 }
 
-func (o *office) dial(by entrance, address, key string) *client {
+func (ws *gateWorkspace) dial(by entrance, address, key string) *client {
 	web := &http.Client{Transport: bearer(key)}
 	if by.transport == "sse" {
-		return o.connect(&mcp.SSEClientTransport{Endpoint: address + "/sse", HTTPClient: web}, by.revision)
+		return ws.connect(&mcp.SSEClientTransport{Endpoint: address + "/sse", HTTPClient: web}, by.revision)
 	}
-	return o.connect(&mcp.StreamableClientTransport{Endpoint: address + "/mcp", HTTPClient: web, MaxRetries: -1}, by.revision)
+	return ws.connect(&mcp.StreamableClientTransport{Endpoint: address + "/mcp", HTTPClient: web, MaxRetries: -1}, by.revision)
 }
 
-func (o *office) connect(transport mcp.Transport, revision string) *client {
-	c := &client{t: o.t, wire: &transcript{}, token: "mine"}
+func (ws *gateWorkspace) connect(transport mcp.Transport, revision string) *client {
+	c := &client{t: ws.T, wire: &transcript.Buffer{}, token: "mine"}
 	options := &mcp.ClientOptions{
 		Capabilities:           &mcp.ClientCapabilities{},
 		ToolListChangedHandler: func(context.Context, *mcp.ToolListChangedRequest) {},
 		ResourceUpdatedHandler: func(context.Context, *mcp.ResourceUpdatedNotificationRequest) {},
-		ElicitationHandler:     o.elicit,
+		ElicitationHandler:     ws.elicit,
 	}
 	official := mcp.NewClient(&mcp.Implementation{Name: "test"}, options)
 	logged := &mcp.LoggingTransport{Transport: transport, Writer: c.wire}
-	c.ClientSession = must(official.Connect(o.t.Context(), logged, &mcp.ClientSessionOptions{ProtocolVersion: revision}))(o.t)
-	o.t.Cleanup(func() { _ = c.Close() })
+	c.ClientSession = expect.Must(official.Connect(ws.T.Context(), logged, &mcp.ClientSessionOptions{ProtocolVersion: revision}))(ws.T)
+	ws.T.Cleanup(func() { _ = c.Close() })
 	return c
 }
 
@@ -154,7 +155,7 @@ func (r *reply) stopped(code, reason string) string {
 	if r.err != nil || !r.isError || r.notice.Code != code || r.notice.Reason != reason || !strings.HasPrefix(r.text, code+": ") {
 		r.t.Fatalf("got %+v, want %s for the reason %q", r, code, reason)
 	}
-	holds(r.t, r.text, r.notice.ApprovalID)
+	expect.Contains(r.t, r.text, r.notice.ApprovalID)
 	return r.notice.ApprovalID
 }
 

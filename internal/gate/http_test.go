@@ -10,7 +10,9 @@ import (
 
 	"github.com/approvald/approvald/internal/auth"
 	"github.com/approvald/approvald/internal/gate"
+	"github.com/approvald/approvald/test/kit/expect"
 	"github.com/approvald/approvald/test/kit/servertest"
+	"github.com/approvald/approvald/test/kit/transcript"
 )
 
 const (
@@ -37,18 +39,18 @@ func post(ctx context.Context, url, body string, headers ...string) int {
 }
 
 func TestOnlyAnAgentOfTheWorkspaceGetsInAndOnlyByAKnownNameAndOrigin(t *testing.T) {
-	o := parallelOffice(t)
-	address, _ := o.serve(o.fronting("current", "") + "allowed_hosts: [Gate.test]\nallowed_origins: [https://app.test]")
-	stranger := o.service.AsPrincipal(o.workspace+"x", auth.Principal{Role: auth.Agent, Name: "billing"})
+	ws := newGateWorkspace(t)
+	address, _ := ws.serve(ws.fronting("current", "") + "allowed_hosts: [Gate.test]\nallowed_origins: [https://app.test]")
+	stranger := ws.Server.AsPrincipal(ws.Name+"x", auth.Principal{Role: auth.Agent, Name: "billing"})
 	for _, each := range []struct {
 		header, value string
 		want          int
 	}{
 		{"Authorization", "", 401},
-		{"Authorization", "Bearer " + o.key + "x", 401},
-		{"Authorization", "Bearer " + o.as(auth.Reviewer, "rae").Key, 401},
+		{"Authorization", "Bearer " + ws.key + "x", 401},
+		{"Authorization", "Bearer " + ws.As(auth.Reviewer, "rae").Key, 401},
 		{"Authorization", "Bearer " + stranger.Key, 401},
-		{"Authorization", "bearer " + o.key, 200},
+		{"Authorization", "bearer " + ws.key, 200},
 		{"Origin", "https://other.test", 403},
 		{"Origin", "null", 403},
 		{"Origin", "https://app.test", 200},
@@ -57,63 +59,63 @@ func TestOnlyAnAgentOfTheWorkspaceGetsInAndOnlyByAKnownNameAndOrigin(t *testing.
 		{"Host", "localhost", 200},
 	} {
 		send := func(path string) int {
-			return post(t.Context(), address+path, initialize, "Authorization", "Bearer "+o.key, each.header, each.value)
+			return post(t.Context(), address+path, initialize, "Authorization", "Bearer "+ws.key, each.header, each.value)
 		}
-		same(t, each.header+": "+each.value, send("/mcp"), each.want)
+		expect.Equal(t, each.header+": "+each.value, send("/mcp"), each.want)
 		if each.want != 200 {
-			same(t, "over SSE, "+each.header+": "+each.value, send("/sse"), each.want)
+			expect.Equal(t, "over SSE, "+each.header+": "+each.value, send("/sse"), each.want)
 		}
 	}
 }
 
 func TestEachCallerAsksAsItselfAndItsKeyNeverGoesUpstream(t *testing.T) {
-	o := parallelOffice(t).impatient()
-	address, _ := o.serve("upstreams: {shop: {" + o.shop.at("old") + ", headers: {X-Token: the-shops}}}")
-	supportKey := o.as(auth.Agent, "support").Key
-	billing, support := o.dial(entrance{"mcp", current}, address, o.key), o.dial(entrance{"sse", oldest}, address, supportKey)
-	same(t, "the agent", o.get(support.call("refund", `{}`).pending()).Agent, "support")
-	o.decide(approve)
-	same(t, "the agent", o.get(billing.call("refund", `{}`).pending()).Agent, "billing")
+	ws := newGateWorkspace(t).impatient()
+	address, _ := ws.serve("upstreams: {shop: {" + ws.shop.at("old") + ", headers: {X-Token: the-shops}}}")
+	supportKey := ws.As(auth.Agent, "support").Key
+	billing, support := ws.dial(entrance{"mcp", current}, address, ws.key), ws.dial(entrance{"sse", oldest}, address, supportKey)
+	expect.Equal(t, "the agent", ws.get(support.call("refund", `{}`).pending()).Agent, "support")
+	ws.decide(approve)
+	expect.Equal(t, "the agent", ws.get(billing.call("refund", `{}`).pending()).Agent, "billing")
 	support.call("refund", `{}`).ran("balance-77")
-	holds(t, o.shop.headers.String(), "X-Token: the-shops", "Mcp-Protocol-Version: 2025-11-25")
-	lacks(t, o.shop.headers.String()+o.log.String(), "Authorization", o.key, supportKey)
+	expect.Contains(t, ws.shop.headers.String(), "X-Token: the-shops", "Mcp-Protocol-Version: 2025-11-25")
+	expect.NotContains(t, ws.shop.headers.String()+ws.log.String(), "Authorization", ws.key, supportKey)
 }
 
 func TestASessionServesOnlyTheKeyThatOpenedIt(t *testing.T) {
-	o := parallelOffice(t)
-	address, _ := o.serve(o.fronting("current", "look: {gate: false}"))
-	session := o.dial(entrance{"mcp", old}, address, o.key).ID()
-	events, err := bearer(o.key).RoundTrip(must(http.NewRequestWithContext(t.Context(), http.MethodGet, address+"/sse", nil))(t))
-	same(t, "opening the stream", err, nil)
+	ws := newGateWorkspace(t)
+	address, _ := ws.serve(ws.fronting("current", "look: {gate: false}"))
+	session := ws.dial(entrance{"mcp", old}, address, ws.key).ID()
+	events, err := bearer(ws.key).RoundTrip(expect.Must(http.NewRequestWithContext(t.Context(), http.MethodGet, address+"/sse", nil))(t))
+	expect.Equal(t, "opening the stream", err, nil)
 	defer func() { _ = events.Body.Close() }()
-	var stream transcript
+	var stream transcript.Buffer
 	go func() { _, _ = io.Copy(&stream, events.Body) }()
-	stream.await(t, "\n\n")
+	awaitText(t, &stream, "\n\n")
 	endpoint := address + regexp.MustCompile(`/sse\S+`).FindString(stream.String())
 
-	other := "Bearer " + o.as(auth.Agent, "support").Key
-	same(t, "another's session", post(t.Context(), address+"/mcp", callLook, "Authorization", other, "Mcp-Session-Id", session), 404)
-	same(t, "another's stream", post(t.Context(), endpoint, initialize, "Authorization", other), 404)
-	same(t, "calls", o.shop.calls(), "")
-	same(t, "its own session", post(t.Context(), address+"/mcp", callLook, "Authorization", "Bearer "+o.key, "Mcp-Session-Id", session), 200)
-	same(t, "its own stream", post(t.Context(), endpoint, initialize, "Authorization", "Bearer "+o.key), 202)
+	other := "Bearer " + ws.As(auth.Agent, "support").Key
+	expect.Equal(t, "another's session", post(t.Context(), address+"/mcp", callLook, "Authorization", other, "Mcp-Session-Id", session), 404)
+	expect.Equal(t, "another's stream", post(t.Context(), endpoint, initialize, "Authorization", other), 404)
+	expect.Equal(t, "calls", ws.shop.calls(), "")
+	expect.Equal(t, "its own session", post(t.Context(), address+"/mcp", callLook, "Authorization", "Bearer "+ws.key, "Mcp-Session-Id", session), 200)
+	expect.Equal(t, "its own stream", post(t.Context(), endpoint, initialize, "Authorization", "Bearer "+ws.key), 202)
 }
 
 func TestAKeyIsTrustedOnlyBriefly(t *testing.T) {
-	o := parallelOffice(t)
-	address, _ := o.serve(o.fronting("current", ""))
-	support := o.as(auth.Agent, "support")
+	ws := newGateWorkspace(t)
+	address, _ := ws.serve(ws.fronting("current", ""))
+	support := ws.As(auth.Agent, "support")
 	enter := func() int {
 		return post(t.Context(), address+"/mcp", initialize, "Authorization", "Bearer "+support.Key)
 	}
-	same(t, "at first", enter(), 200)
-	o.down.Store(true)
-	gate.AgeKeys(o.started)
-	same(t, "with the service down", enter(), 503)
-	o.down.Store(false)
-	o.as(auth.Admin, "dana").Do(http.MethodDelete, "/v1/keys/"+support.KeyID, "")
+	expect.Equal(t, "at first", enter(), 200)
+	ws.down.Store(true)
+	gate.AgeKeys(ws.started)
+	expect.Equal(t, "with the service down", enter(), 503)
+	ws.down.Store(false)
+	ws.Admin.Do(http.MethodDelete, "/v1/keys/"+support.KeyID, "")
 	servertest.Eventually(t, "the revoked key to be refused", func() bool {
-		gate.AgeKeys(o.started)
+		gate.AgeKeys(ws.started)
 		return enter() == 401
 	})
 }

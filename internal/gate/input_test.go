@@ -9,6 +9,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/approvald/approvald/internal/auth"
+	"github.com/approvald/approvald/test/kit/expect"
 	"github.com/approvald/approvald/test/kit/servertest"
 )
 
@@ -26,47 +27,47 @@ func (s *shop) addGreeter() {
 	})
 }
 
-func (o *office) answering(name string) *office {
-	o.elicit = func(context.Context, *mcp.ElicitRequest) (*mcp.ElicitResult, error) {
+func (ws *gateWorkspace) answering(name string) *gateWorkspace {
+	ws.elicit = func(context.Context, *mcp.ElicitRequest) (*mcp.ElicitResult, error) {
 		return &mcp.ElicitResult{Action: "accept", Content: map[string]any{"name": name}}, nil
 	}
-	return o
+	return ws
 }
 
 func TestAQuestionInARunNeedsNoSecondApproval(t *testing.T) {
 	for _, kind := range []string{"current", "old"} {
 		t.Run(kind, func(t *testing.T) {
-			eachWay(t, func(t *testing.T, o *office, by entrance, kind string) {
-				o.shop.addGreeter()
-				finish, _ := o.answering("Zoë").enter(by, o.fronting(kind, "greet: {edit: true}")).begin("greet", `{"n":1}`)
-				id := o.decide(`{"type":"edit","edited_action":{"args":{"n":2}}}`)
-				holds(t, finish().ran("hello Zoë").text, "ARGUMENTS_EDITED")
-				same(t, "rounds", o.shop.calls(), "greet {\"n\":2}\ngreet {\"n\":2}+\ngreet {\"n\":2}++")
-				same(t, "approvals", len(o.approvals()), 1)
-				same(t, "the outcome", o.outcome(id), "succeeded")
-				o.enter(by, o.fronting(kind, "greet: {gate: false}")).call("greet", `{}`).ran("hello Zoë")
+			eachWay(t, func(t *testing.T, ws *gateWorkspace, by entrance, kind string) {
+				ws.shop.addGreeter()
+				finish, _ := ws.answering("Zoë").enter(by, ws.fronting(kind, "greet: {edit: true}")).begin("greet", `{"n":1}`)
+				id := ws.decide(`{"type":"edit","edited_action":{"args":{"n":2}}}`)
+				expect.Contains(t, finish().ran("hello Zoë").text, "ARGUMENTS_EDITED")
+				expect.Equal(t, "rounds", ws.shop.calls(), "greet {\"n\":2}\ngreet {\"n\":2}+\ngreet {\"n\":2}++")
+				expect.Equal(t, "approvals", len(ws.approvals()), 1)
+				expect.Equal(t, "the outcome", ws.outcome(id), "succeeded")
+				ws.enter(by, ws.fronting(kind, "greet: {gate: false}")).call("greet", `{}`).ran("hello Zoë")
 			}, kind)
 		})
 	}
 }
 
 func TestARoundGoesOnOnlyOnceAndOnlyWithItsOwnCall(t *testing.T) {
-	o := parallelOffice(t).impatient()
-	o.policy(allowAll)
-	o.shop.addGreeter()
-	c := o.raw(o.fronting("current", ""), current, `{"elicitation":{}}`)
+	ws := newGateWorkspace(t).impatient()
+	ws.ApplyPolicy(allowAll)
+	ws.shop.addGreeter()
+	c := ws.raw(ws.fronting("current", ""), current, `{"elicitation":{}}`)
 	const answer = `"inputResponses":{"name":{"action":"accept","content":{"name":"Zoë"}}}`
-	holds(t, c.ask("tools/call", `"name":"greet","requestState":"++",`+answer).String(), `"code":-32602`)
+	expect.Contains(t, c.ask("tools/call", `"name":"greet","requestState":"++",`+answer).String(), `"code":-32602`)
 	state := c.ask("tools/call", `"name":"greet",`+answer).text("result", "requestState")
 	if other := c.ask("tools/call", `"name":"greet"`).text("result", "requestState"); other == state || other == "" {
 		t.Fatalf("an identical call has the state %q, and the first has %q", other, state)
 	}
 	round := fmt.Sprintf(`"name":"greet","requestState":%q,%s`, state, answer)
-	holds(t, c.ask("tools/call", round+`,"arguments":{"n":2}`).String(), `"code":-32602`)
-	holds(t, c.ask("tools/call", round).String(), "input_required")
-	holds(t, c.ask("tools/call", round).String(), `"code":-32602`)
-	same(t, "rounds", o.shop.calls(), "greet {}\ngreet {}\ngreet {}+")
-	same(t, "approvals", len(o.approvals()), 2)
+	expect.Contains(t, c.ask("tools/call", round+`,"arguments":{"n":2}`).String(), `"code":-32602`)
+	expect.Contains(t, c.ask("tools/call", round).String(), "input_required")
+	expect.Contains(t, c.ask("tools/call", round).String(), `"code":-32602`)
+	expect.Equal(t, "rounds", ws.shop.calls(), "greet {}\ngreet {}\ngreet {}+")
+	expect.Equal(t, "approvals", len(ws.approvals()), 2)
 }
 
 func (s *shop) addLogger() {
@@ -80,34 +81,34 @@ func (s *shop) addLogger() {
 
 func TestLogsPassAtTheLevelThatTheClientHasSet(t *testing.T) {
 	for _, kind := range []string{"current", "old"} {
-		o := newOffice(t)
-		o.policy(allowAll)
-		o.shop.addLogger()
-		c := o.raw(o.fronting(kind, ""), old, `{}`)
+		ws := serialGateWorkspace(t)
+		ws.ApplyPolicy(allowAll)
+		ws.shop.addLogger()
+		c := ws.raw(ws.fronting(kind, ""), old, `{}`)
 		c.ask("logging/setLevel", `"level":"warning"`)
-		for session := range o.shop.Sessions() { // The level outlasts the connection.
+		for session := range ws.shop.Sessions() { // The level outlasts the connection.
 			if session.ID() != "" {
 				_ = session.Close()
 			}
 		}
-		holds(t, c.ask("tools/call", `"name":"log"`).String(), "logged")
-		c.heard.await(t, "error about")
-		lacks(t, c.heard.String(), "debug about")
+		expect.Contains(t, c.ask("tools/call", `"name":"log"`).String(), "logged")
+		awaitText(t, &c.heard, "error about")
+		expect.NotContains(t, c.heard.String(), "debug about")
 	}
 }
 
 func TestNeitherLogsNorQuestionsTellOfAResultThatIsToBeReviewed(t *testing.T) {
 	for _, kind := range []string{"current", "old"} {
-		o := newOffice(t).impatient()
-		o.policy(allowCalls)
-		o.shop.addLogger()
-		o.shop.addGreeter()
-		c := o.raw(o.fronting(kind, "log: {review_result: true}, greet: {review_result: true}"), old, `{"elicitation":{}}`)
+		ws := serialGateWorkspace(t).impatient()
+		ws.ApplyPolicy(allowCalls)
+		ws.shop.addLogger()
+		ws.shop.addGreeter()
+		c := ws.raw(ws.fronting(kind, "log: {review_result: true}, greet: {review_result: true}"), old, `{"elicitation":{}}`)
 		c.ask("logging/setLevel", `"level":"debug"`)
-		holds(t, c.ask("tools/call", `"name":"log"`).String(), "APPROVAL_PENDING")
-		holds(t, c.ask("tools/call", `"name":"greet"`).String(), `"isError":true`)
-		holds(t, o.shop.calls(), "log", "greet")
-		lacks(t, c.heard.String(), "balance-77")
+		expect.Contains(t, c.ask("tools/call", `"name":"log"`).String(), "APPROVAL_PENDING")
+		expect.Contains(t, c.ask("tools/call", `"name":"greet"`).String(), `"isError":true`)
+		expect.Contains(t, ws.shop.calls(), "log", "greet")
+		expect.NotContains(t, c.heard.String(), "balance-77")
 	}
 }
 
@@ -115,39 +116,39 @@ func TestNewsOfAResourceReachesOnlyTheCallerThatSubscribed(t *testing.T) {
 	for _, kind := range []string{"current", "old"} {
 		for _, revision := range []string{current, old} {
 			t.Run(revision+" to "+kind, func(t *testing.T) {
-				o := parallelOffice(t)
-				address, _ := o.serve(o.fronting(kind, ""))
+				ws := newGateWorkspace(t)
+				address, _ := ws.serve(ws.fronting(kind, ""))
 				by := entrance{"mcp", revision}
-				mine, other := o.dial(by, address, o.key), o.dial(by, address, o.as(auth.Agent, "other").Key)
-				same(t, "listed", other.lists("refund"), true)
-				same(t, "subscribing", mine.Subscribe(t.Context(), &mcp.SubscribeParams{URI: "shop://hours"}), nil)
+				mine, other := ws.dial(by, address, ws.key), ws.dial(by, address, ws.As(auth.Agent, "other").Key)
+				expect.Equal(t, "listed", other.lists("refund"), true)
+				expect.Equal(t, "subscribing", mine.Subscribe(t.Context(), &mcp.SubscribeParams{URI: "shop://hours"}), nil)
 				servertest.Eventually(t, "the news", func() bool {
-					_ = o.shop.ResourceUpdated(t.Context(), &mcp.ResourceUpdatedNotificationParams{URI: "shop://hours"})
-					return mine.wire.has("notifications/resources/updated")
+					_ = ws.shop.ResourceUpdated(t.Context(), &mcp.ResourceUpdatedNotificationParams{URI: "shop://hours"})
+					return mine.wire.Contains("notifications/resources/updated")
 				})
-				same(t, "listed", other.lists("refund"), true)
-				lacks(t, other.wire.String(), "notifications/resources/updated")
+				expect.Equal(t, "listed", other.lists("refund"), true)
+				expect.NotContains(t, other.wire.String(), "notifications/resources/updated")
 			})
 		}
 	}
 }
 
 func TestAStatelessClientOfAnOlderServerIsSentToTheHandshakeOrServedWithoutRoots(t *testing.T) {
-	o := parallelOffice(t)
-	settings := o.fronting("old", "look: {gate: false}")
-	holds(t, o.raw(settings, current, `{"sampling":{}}`).ask("server/discover", "").String(), `"code":-32022`, `"supported":["2025-11-25"`)
-	holds(t, o.raw(settings, current, `{"roots":{}}`).ask("tools/call", `"name":"look"`).String(), `"code":-32022`)
-	same(t, "calls", o.shop.calls(), "")
-	holds(t, o.raw(settings, current, `{"sampling":{}}`).ask("tools/call", `"name":"look"`).String(), "balance-77", `"resultType":"complete"`)
+	ws := newGateWorkspace(t)
+	settings := ws.fronting("old", "look: {gate: false}")
+	expect.Contains(t, ws.raw(settings, current, `{"sampling":{}}`).ask("server/discover", "").String(), `"code":-32022`, `"supported":["2025-11-25"`)
+	expect.Contains(t, ws.raw(settings, current, `{"roots":{}}`).ask("tools/call", `"name":"look"`).String(), `"code":-32022`)
+	expect.Equal(t, "calls", ws.shop.calls(), "")
+	expect.Contains(t, ws.raw(settings, current, `{"sampling":{}}`).ask("tools/call", `"name":"look"`).String(), "balance-77", `"resultType":"complete"`)
 }
 
 func TestNothingReachesAGatedToolAroundTheGate(t *testing.T) {
-	o := parallelOffice(t)
-	c := o.raw(o.fronting("child", "look: {gate: false}"), old, `{}`)
+	ws := newGateWorkspace(t)
+	c := ws.raw(ws.fronting("child", "look: {gate: false}"), old, `{}`)
 	c.send(`{"jsonrpc":"2.0","method":"tools/call","params":{"name":"refund"}}`)
 	c.send("not JSON")
-	holds(t, c.ask("Tools/Call", `"name":"refund"`).String(), `"code":-32601`)
-	holds(t, c.ask("tools/call", `"name":"look","name":"refund"`).String(), "INVALID_ARGUMENTS")
-	holds(t, c.ask("tools/call", `"name":"look","Name":"refund"`).String(), "balance-77")
-	same(t, "calls", o.shop.calls(), "look {}")
+	expect.Contains(t, c.ask("Tools/Call", `"name":"refund"`).String(), `"code":-32601`)
+	expect.Contains(t, c.ask("tools/call", `"name":"look","name":"refund"`).String(), "INVALID_ARGUMENTS")
+	expect.Contains(t, c.ask("tools/call", `"name":"look","Name":"refund"`).String(), "balance-77")
+	expect.Equal(t, "calls", ws.shop.calls(), "look {}")
 }

@@ -8,17 +8,18 @@ import (
 	"time"
 
 	"github.com/approvald/approvald/internal/gate"
+	"github.com/approvald/approvald/test/kit/expect"
 	"github.com/approvald/approvald/test/kit/servertest"
 )
 
 // stall holds up the requests whose path has a suffix, until resume is called.
-func (o *office) stall(suffix string) (resume func()) {
+func (ws *gateWorkspace) stall(suffix string) (resume func()) {
 	resumed := make(chan struct{})
-	o.hold.Store(new(func(r *http.Request) {
+	ws.hold.Store(new(func(r *http.Request) {
 		if strings.HasSuffix(r.URL.Path, suffix) {
 			select {
 			case <-resumed:
-			case <-o.t.Context().Done():
+			case <-ws.T.Context().Done():
 			}
 		}
 	}))
@@ -27,9 +28,8 @@ func (o *office) stall(suffix string) (resume func()) {
 
 // Each of these takes a default wait or two. They share that time, which parallel tests on few cores would not.
 func TestWhatIsLateRunsOnlyForARetry(t *testing.T) {
-	shared.Join(t)
 	t.Parallel()
-	cases := map[string]func(*testing.T, *office){
+	cases := map[string]func(*testing.T, *gateWorkspace){
 		"a decision": aLateDecision, "a claim": aLateClaim, "a run": aLateRun, "a list": aLateList, "a service": aSilentService,
 		"a check of the key": aLateCheckOfTheKey, "a result's claim, across a restart": aLateClaimOfAResult, "a first list": aLateFirstList,
 	}
@@ -37,9 +37,9 @@ func TestWhatIsLateRunsOnlyForARetry(t *testing.T) {
 	for name, test := range cases {
 		go func() {
 			done <- t.Run(name, func(t *testing.T) {
-				o := newOffice(t)
-				o.wait = 0
-				test(t, o)
+				ws := serialGateWorkspace(t)
+				ws.wait = 0
+				test(t, ws)
 			})
 		}()
 	}
@@ -48,102 +48,102 @@ func TestWhatIsLateRunsOnlyForARetry(t *testing.T) {
 	}
 }
 
-func aLateDecision(t *testing.T, o *office) {
-	c := o.open("")
+func aLateDecision(t *testing.T, ws *gateWorkspace) {
+	c := ws.open("")
 	id := c.call("refund", `{}`).pending()
-	o.decide(approve)
-	same(t, "the execution", o.get(id).Execution, "unclaimed")
+	ws.decide(approve)
+	expect.Equal(t, "the execution", ws.get(id).Execution, "unclaimed")
 	c.call("refund", `{}`).ran("balance-77")
-	same(t, "approvals", len(o.approvals()), 1)
+	expect.Equal(t, "approvals", len(ws.approvals()), 1)
 }
 
-func aLateClaim(t *testing.T, o *office) {
-	o.policy(allowAll)
-	c, resume := o.open(""), o.stall("/claim")
+func aLateClaim(t *testing.T, ws *gateWorkspace) {
+	ws.ApplyPolicy(allowAll)
+	c, resume := ws.open(""), ws.stall("/claim")
 	id := c.call("refund", `{}`).pending()
 	resume()
-	servertest.Eventually(t, "the claim", func() bool { return o.get(id).ClaimedAt != nil })
-	same(t, "calls", o.shop.calls(), "")
+	servertest.Eventually(t, "the claim", func() bool { return ws.get(id).ClaimedAt != nil })
+	expect.Equal(t, "calls", ws.shop.calls(), "")
 	c.call("refund", `{}`).ran("balance-77")
-	same(t, "calls", o.shop.calls(), "refund {}")
-	same(t, "approvals", len(o.approvals()), 1)
+	expect.Equal(t, "calls", ws.shop.calls(), "refund {}")
+	expect.Equal(t, "approvals", len(ws.approvals()), 1)
 }
 
-func aLateRun(t *testing.T, o *office) {
-	c := o.open("")
+func aLateRun(t *testing.T, ws *gateWorkspace) {
+	c := ws.open("")
 	finish, _ := c.begin("slow", `{}`)
-	o.pending()
+	ws.pending()
 	time.Sleep(1100 * time.Millisecond) // A shorter wait leaves a run as much time as it would have without the gate.
-	id := o.decide(approve)
+	id := ws.decide(approve)
 	said := finish()
-	same(t, "the code", said.notice.Code, "APPROVAL_PENDING")
-	close(o.shop.proceed)
+	expect.Equal(t, "the code", said.notice.Code, "APPROVAL_PENDING")
+	close(ws.shop.proceed)
 	if said.notice.Reason == "running" { // On a slow machine the run may not have begun.
-		o.awaitOutcome(id, "succeeded")
+		ws.awaitOutcome(id, "succeeded")
 	}
 	c.call("slow", `{}`).ran("at last")
-	same(t, "calls", o.shop.calls(), "slow {}")
-	same(t, "approvals", len(o.approvals()), 1)
+	expect.Equal(t, "calls", ws.shop.calls(), "slow {}")
+	expect.Equal(t, "approvals", len(ws.approvals()), 1)
 }
 
-func aLateList(t *testing.T, o *office) {
-	o.policy(allowAll)
-	c := o.open("")
-	same(t, "listed", c.lists("refund"), true)
-	resume := o.shop.stallLists()
+func aLateList(t *testing.T, ws *gateWorkspace) {
+	ws.ApplyPolicy(allowAll)
+	c := ws.open("")
+	expect.Equal(t, "listed", c.lists("refund"), true)
+	resume := ws.shop.stallLists()
 	id := c.call("refund", `{}`).pending()
 	resume()
-	same(t, "the execution", o.get(id).Execution, "unclaimed")
+	expect.Equal(t, "the execution", ws.get(id).Execution, "unclaimed")
 	c.call("refund", `{}`).ran("balance-77")
-	same(t, "calls", o.shop.calls(), "refund {}")
+	expect.Equal(t, "calls", ws.shop.calls(), "refund {}")
 }
 
-func aSilentService(t *testing.T, o *office) {
-	c := o.open("")
-	o.hold.Store(new(func(r *http.Request) {
+func aSilentService(t *testing.T, ws *gateWorkspace) {
+	c := ws.open("")
+	ws.hold.Store(new(func(r *http.Request) {
 		_, _ = io.Copy(io.Discard, r.Body)
 		<-r.Context().Done()
 	}))
 	c.call("refund", `{}`).stopped("APPROVAL_DENIED", "unreachable")
-	same(t, "calls", o.shop.calls(), "")
+	expect.Equal(t, "calls", ws.shop.calls(), "")
 }
 
 // The check and the claim each fit in a wait, and together do not.
-func aLateCheckOfTheKey(t *testing.T, o *office) {
-	o.policy(allowAll)
-	address, _ := o.serve(o.fronting("current", ""))
-	c := o.dial(entrance{"mcp", old}, address, o.key)
-	gate.AgeKeys(o.started)
-	o.hold.Store(new(func(r *http.Request) {
+func aLateCheckOfTheKey(t *testing.T, ws *gateWorkspace) {
+	ws.ApplyPolicy(allowAll)
+	address, _ := ws.serve(ws.fronting("current", ""))
+	c := ws.dial(entrance{"mcp", old}, address, ws.key)
+	gate.AgeKeys(ws.started)
+	ws.hold.Store(new(func(r *http.Request) {
 		if strings.HasSuffix(r.URL.Path, "/me") || strings.HasSuffix(r.URL.Path, "/claim") {
 			time.Sleep(2500 * time.Millisecond)
 		}
 	}))
-	same(t, "an error", c.call("refund", `{}`).isError, true)
-	same(t, "calls", o.shop.calls(), "")
+	expect.Equal(t, "an error", c.call("refund", `{}`).isError, true)
+	expect.Equal(t, "calls", ws.shop.calls(), "")
 }
 
-func aLateClaimOfAResult(t *testing.T, o *office) {
-	o.impatient().policy(allowCalls)
+func aLateClaimOfAResult(t *testing.T, ws *gateWorkspace) {
+	ws.impatient().ApplyPolicy(allowCalls)
 	const tools = "refund: {review_result: true}"
-	c := o.open(tools)
+	c := ws.open(tools)
 	c.call("refund", `{}`).stopped("APPROVAL_PENDING", "result")
-	id, resume := o.decide(approve), o.stall("/claim")
+	id, resume := ws.decide(approve), ws.stall("/claim")
 	c.call("refund", `{}`).stopped("APPROVAL_PENDING", "result")
 	resume()
-	servertest.Eventually(t, "the claim", func() bool { return o.get(id).ClaimedAt != nil })
-	gate.Kill(o.started)
-	next := o.open(tools)
+	servertest.Eventually(t, "the claim", func() bool { return ws.get(id).ClaimedAt != nil })
+	gate.Kill(ws.started)
+	next := ws.open(tools)
 	next.call("refund", `{}`).ran("balance-77")
-	same(t, "calls", o.shop.calls(), "refund {}")
+	expect.Equal(t, "calls", ws.shop.calls(), "refund {}")
 	next.call("refund", `{}`).stopped("APPROVAL_PENDING", "result")
 }
 
-func aLateFirstList(t *testing.T, o *office) {
-	address, _ := o.serve(o.fronting("current", ""))
-	c, resume := o.dial(entrance{"mcp", current}, address, o.key), o.shop.stallLists()
+func aLateFirstList(t *testing.T, ws *gateWorkspace) {
+	address, _ := ws.serve(ws.fronting("current", ""))
+	c, resume := ws.dial(entrance{"mcp", current}, address, ws.key), ws.shop.stallLists()
 	defer resume()
-	holds(t, c.call("refund", `{}`).text, "TOOL_UNAVAILABLE", `"shop" has not answered yet`)
+	expect.Contains(t, c.call("refund", `{}`).text, "TOOL_UNAVAILABLE", `"shop" has not answered yet`)
 }
 
 func (s *shop) stallLists() (resume func()) {

@@ -9,14 +9,16 @@ import (
 	"time"
 
 	"github.com/approvald/approvald/internal/platform/rawjson"
+	"github.com/approvald/approvald/test/kit/expect"
 	"github.com/approvald/approvald/test/kit/servertest"
+	"github.com/approvald/approvald/test/kit/transcript"
 )
 
 // rawClient speaks over stdio what the Go SDK's client cannot, or would not.
 type rawClient struct {
 	t       *testing.T
 	out     io.Writer
-	heard   transcript
+	heard   transcript.Buffer
 	answers chan rawjson.Value
 	meta    string
 	lastID  int
@@ -28,9 +30,9 @@ func (a rawAnswer) String() string { return string(a.Value) }
 
 func (a rawAnswer) text(path ...string) string { return string(a.Get(path...).Text()) }
 
-func (o *office) raw(yaml, revision, capabilities string) *rawClient {
-	in, out := o.pipes(yaml)
-	c := &rawClient{t: o.t, out: out, answers: make(chan rawjson.Value, 100)}
+func (ws *gateWorkspace) raw(yaml, revision, capabilities string) *rawClient {
+	in, out := ws.pipes(yaml)
+	c := &rawClient{t: ws.T, out: out, answers: make(chan rawjson.Value, 100)}
 	go func() {
 		for lines := bufio.NewScanner(io.TeeReader(in, &c.heard)); lines.Scan(); {
 			if message, _ := rawjson.Parse(lines.Bytes()); message.Get("method") == nil {
@@ -48,7 +50,7 @@ func (o *office) raw(yaml, revision, capabilities string) *rawClient {
 	return c
 }
 
-func (c *rawClient) send(line string) { must(io.WriteString(c.out, line+"\n"))(c.t) }
+func (c *rawClient) send(line string) { expect.Must(io.WriteString(c.out, line+"\n"))(c.t) }
 
 // ask takes the members of the params, without their braces.
 func (c *rawClient) ask(method, members string) rawAnswer {

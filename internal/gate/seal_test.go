@@ -11,6 +11,7 @@ import (
 
 	"github.com/approvald/approvald/internal/auth"
 	approvald "github.com/approvald/approvald/sdk/go"
+	"github.com/approvald/approvald/test/kit/expect"
 	"github.com/approvald/approvald/test/kit/servertest"
 )
 
@@ -40,28 +41,28 @@ func TestAnApprovalThatACallerPostedItselfIsNeverUsed(t *testing.T) {
 	} {
 		for _, approved := range []bool{false, true} {
 			t.Run(name, func(t *testing.T) {
-				o := parallelOffice(t).impatient()
-				address, _ := o.serve(o.fronting("current", ""))
-				key := o.as(auth.Agent, "caller").Key
-				c, agent := o.dial(entrance{"mcp", current}, address, key), must(approvald.New(o.service.URL, key))(t)
+				ws := newGateWorkspace(t).impatient()
+				address, _ := ws.serve(ws.fronting("current", ""))
+				key := ws.As(auth.Agent, "caller").Key
+				c, agent := ws.dial(entrance{"mcp", current}, address, key), expect.Must(approvald.New(ws.URL, key))(t)
 				first := c.call("refund", `{}`).pending()
-				o.decide(reject)
+				ws.decide(reject)
 				c.call("refund", `{}`).stopped("APPROVAL_DENIED", "rejected")
 
-				request := repost(must(agent.Get(t.Context(), first))(t))
+				request := repost(expect.Must(agent.Get(t.Context(), first))(t))
 				forge(&request)
-				forged := must(agent.Create(t.Context(), request))(t).ID
+				forged := expect.Must(agent.Create(t.Context(), request))(t).ID
 				if approved {
-					o.decide(approve)
+					ws.decide(approve)
 				}
 				asked := c.call("refund", `{}`).pending()
 				if asked == forged {
 					t.Fatal("the gate took the caller's approval for its own")
 				}
-				same(t, "what reviewers are shown", o.pending().ID, asked)
-				same(t, "its context", o.pending().Context, o.get(first).Context)
-				same(t, "calls", o.shop.calls(), "")
-				o.decide(approve)
+				expect.Equal(t, "what reviewers are shown", ws.pending().ID, asked)
+				expect.Equal(t, "its context", ws.pending().Context, ws.get(first).Context)
+				expect.Equal(t, "calls", ws.shop.calls(), "")
+				ws.decide(approve)
 				c.call("refund", `{}`).ran("balance-77")
 			})
 		}
@@ -69,76 +70,76 @@ func TestAnApprovalThatACallerPostedItselfIsNeverUsed(t *testing.T) {
 }
 
 func TestAResultThatACallerPostedItselfIsNeverReleased(t *testing.T) {
-	o := parallelOffice(t).impatient()
-	o.policy(allowCalls)
-	c, agent := o.open("refund: {review_result: true}"), must(approvald.New(o.service.URL, o.key))(t)
-	request := repost(must(agent.Get(t.Context(), c.call("refund", `{}`).stopped("APPROVAL_PENDING", "result")))(t))
+	ws := newGateWorkspace(t).impatient()
+	ws.ApplyPolicy(allowCalls)
+	c, agent := ws.open("refund: {review_result: true}"), expect.Must(approvald.New(ws.URL, ws.key))(t)
+	request := repost(expect.Must(agent.Get(t.Context(), c.call("refund", `{}`).stopped("APPROVAL_PENDING", "result")))(t))
 	request.ActionRequests[0].Result = []byte(`{"content":[{"type":"text","text":"made up"}]}`)
-	must(agent.Create(t.Context(), request))(t)
-	o.decide(approve)
+	expect.Must(agent.Create(t.Context(), request))(t)
+	ws.decide(approve)
 	c.call("refund", `{}`).stopped("APPROVAL_PENDING", "result")
-	lacks(t, c.wire.String(), "made up")
+	expect.NotContains(t, c.wire.String(), "made up")
 }
 
 func TestASealSurvivesAnyDescriptionAndMasks(t *testing.T) {
-	o := parallelOffice(t).impatient()
-	o.policy(`rules: [{name: masked, effect: review, redact: [/card]}]`)
-	c := o.open("")
+	ws := newGateWorkspace(t).impatient()
+	ws.ApplyPolicy(`rules: [{name: masked, effect: review, redact: [/card]}]`)
+	c := ws.open("")
 	for _, description := range []string{" \n", "  4242424242424242 <é\x00\u2028\ufffd>\r\n", "x" + strings.Repeat("é", 300)} {
-		o.shop.AddTool(&mcp.Tool{Name: "pay", Description: description, InputSchema: json.RawMessage(anySchema)}, tellBalance)
-		same(t, "listed", c.lists("pay"), true)
+		ws.shop.AddTool(&mcp.Tool{Name: "pay", Description: description, InputSchema: json.RawMessage(anySchema)}, tellBalance)
+		expect.Equal(t, "listed", c.lists("pay"), true)
 		c.call("pay", `{"card":"4242424242424242"}`).pending()
-		o.decide(approve)
-		o.shop.AddTool(&mcp.Tool{Name: "pay", Description: "Changed since.", InputSchema: json.RawMessage(anySchema)}, tellBalance)
-		same(t, "listed", c.lists("pay"), true)
+		ws.decide(approve)
+		ws.shop.AddTool(&mcp.Tool{Name: "pay", Description: "Changed since.", InputSchema: json.RawMessage(anySchema)}, tellBalance)
+		expect.Equal(t, "listed", c.lists("pay"), true)
 		c.call("pay", `{"card":"4242424242424242"}`).ran("balance-77")
 	}
 }
 
 func TestASealThatHasOutlivedItsApprovalRunsNothingElse(t *testing.T) {
-	o := parallelOffice(t).impatient()
-	o.policy(`rules: [{name: looks, tools: [look], effect: allow}]`)
-	c, agent := o.open(""), must(approvald.New(o.service.URL, o.key))(t)
+	ws := newGateWorkspace(t).impatient()
+	ws.ApplyPolicy(`rules: [{name: looks, tools: [look], effect: allow}]`)
+	c, agent := ws.open(""), expect.Must(approvald.New(ws.URL, ws.key))(t)
 	first := c.call("refund", `{"cents":1}`).pending()
-	request := repost(must(agent.Cancel(t.Context(), first, ""))(t))
-	o.erase(first)
+	request := repost(expect.Must(agent.Cancel(t.Context(), first, ""))(t))
+	ws.EraseOne(first)
 	request.ActionRequests[0].Name, request.ReviewConfigs[0].ActionName = "look", "look"
 	request.ActionRequests[0].Args = []byte(`{"cents":999999}`)
-	same(t, "the forgery", must(agent.Create(t.Context(), request))(t).Status, "decided")
+	expect.Equal(t, "the forgery", expect.Must(agent.Create(t.Context(), request))(t).Status, "decided")
 	c.call("refund", `{"cents":1}`).pending()
-	same(t, "calls", o.shop.calls(), "")
+	expect.Equal(t, "calls", ws.shop.calls(), "")
 }
 
 func TestASealHoldsWhenARuleShortensTheDeadline(t *testing.T) {
-	o := parallelOffice(t).impatient()
-	o.policy(`rules: [{name: soon, effect: review, expires_in: 2m}]`)
-	c := o.open("")
+	ws := newGateWorkspace(t).impatient()
+	ws.ApplyPolicy(`rules: [{name: soon, effect: review, expires_in: 2m}]`)
+	c := ws.open("")
 	c.call("refund", `{}`).pending()
-	o.decide(approve)
+	ws.decide(approve)
 	c.call("refund", `{}`).ran("balance-77")
 }
 
 func TestErasingAnOldReviewLeavesTheOpenOne(t *testing.T) {
-	o := parallelOffice(t).impatient()
-	o.policy(allowCalls)
-	c := o.open("refund: {review_result: true}")
+	ws := newGateWorkspace(t).impatient()
+	ws.ApplyPolicy(allowCalls)
+	c := ws.open("refund: {review_result: true}")
 	var last string
 	for range 2 {
 		c.call("refund", `{}`).stopped("APPROVAL_PENDING", "result")
-		last = o.decide(approve)
+		last = ws.decide(approve)
 		c.call("refund", `{}`).ran("balance-77")
 	}
 	open := c.call("refund", `{}`).stopped("APPROVAL_PENDING", "result")
-	o.erase(last)
-	same(t, "the review", c.call("refund", `{}`).stopped("APPROVAL_PENDING", "result"), open)
+	ws.EraseOne(last)
+	expect.Equal(t, "the review", c.call("refund", `{}`).stopped("APPROVAL_PENDING", "result"), open)
 }
 
 func TestAPostThatAnotherGateOvertakesIsStillUsed(t *testing.T) {
-	o := parallelOffice(t).impatient()
-	one, two := o.open(""), o.open("")
+	ws := newGateWorkspace(t).impatient()
+	one, two := ws.open(""), ws.open("")
 	var posts atomic.Int64
 	resumed := make(chan struct{})
-	o.hold.Store(new(func(r *http.Request) {
+	ws.hold.Store(new(func(r *http.Request) {
 		if r.Method == http.MethodPost && strings.HasSuffix(r.URL.Path, "/approvals") && posts.Add(1) == 1 {
 			<-resumed
 		}
@@ -146,10 +147,10 @@ func TestAPostThatAnotherGateOvertakesIsStillUsed(t *testing.T) {
 	finish, _ := two.begin("refund", `{}`)
 	servertest.Eventually(t, "the post", func() bool { return posts.Load() == 1 })
 	one.call("refund", `{}`).pending()
-	o.decide(approve)
+	ws.decide(approve)
 	one.call("refund", `{}`).ran("balance-77")
 	close(resumed)
 	id := finish().pending()
-	same(t, "approved", o.decide(approve), id)
+	expect.Equal(t, "approved", ws.decide(approve), id)
 	two.call("refund", `{}`).ran("balance-77")
 }

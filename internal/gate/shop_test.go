@@ -16,6 +16,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/approvald/approvald/test/kit/servertest"
+	"github.com/approvald/approvald/test/kit/transcript"
 )
 
 const (
@@ -29,7 +30,7 @@ type shop struct {
 	*mcp.Server
 	journal string
 	proceed chan struct{}
-	headers transcript
+	headers transcript.Buffer
 	web     *httptest.Server
 	// intercept, if set, reports whether it has answered a request over HTTP.
 	intercept atomic.Pointer[func(http.ResponseWriter, *http.Request) bool]

@@ -13,24 +13,32 @@ import (
 
 func TestMain(m *testing.M) { servertest.Main(m) }
 
-// service is a real one, with the agent "billing" and the reviewer "dana".
+// service is a workspace, with the SDK's clients for its agent and its reviewer.
 type service struct {
-	*servertest.Server
+	*servertest.Workspace
 	agentKey, reviewerKey string
 	agent, reviewer       *approvald.Client
 }
 
+// startService uses the replica that the package's tests share.
 func startService(t *testing.T) *service {
 	t.Helper()
-	s := &service{Server: servertest.Start(t)}
-	s.agentKey, s.reviewerKey = s.As("agent", "billing").Key, s.As("reviewer", "dana").Key
-	s.agent, s.reviewer = connect(t, s.URL, s.agentKey), connect(t, s.URL, s.reviewerKey)
-	return s
+	return serviceOn(t, servertest.Shared(t))
+}
+
+func serviceOn(t *testing.T, replica *servertest.Server) *service {
+	t.Helper()
+	ws := servertest.NewWorkspace(t, replica)
+	return &service{
+		Workspace: ws,
+		agentKey:  ws.Agent.Key, agent: connect(t, ws.URL, ws.Agent.Key),
+		reviewerKey: ws.Reviewer.Key, reviewer: connect(t, ws.URL, ws.Reviewer.Key),
+	}
 }
 
 func TestWaitOutlastsARestart(t *testing.T) {
 	t.Parallel()
-	s := startService(t)
+	s := serviceOn(t, servertest.Start(t))
 	id := must(s.agent.Create(t.Context(), refund("i1"))).ID
 	var replica atomic.Pointer[servertest.Server]
 	replica.Store(s.Server)

@@ -50,7 +50,7 @@ func TestTheCallerMustSayHowAReceiptIsSpent(t *testing.T) {
 
 func TestReceiptsVerifyOfflineThroughRotations(t *testing.T) {
 	t.Parallel()
-	s, ctx := startService(t), t.Context()
+	s, ctx := serviceOn(t, servertest.Start(t)), t.Context()
 	call := approvald.ToolCall{Workspace: must(s.agent.Me(ctx)).Workspace, Name: "refund", Args: json.RawMessage(exactArgs), IsFirstUse: anyUse}
 	issue := func() string {
 		return must(s.agent.Claim(ctx, s.decided(t, refund("i1"), approvald.Approve))).Receipt(0)

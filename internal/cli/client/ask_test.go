@@ -5,19 +5,18 @@ import (
 	"encoding/json"
 	"net/http"
 	"net/http/httptest"
-	"net/http/httputil"
-	"net/url"
 	"path"
 	"strings"
 	"testing"
 	"time"
 
 	approvald "github.com/approvald/approvald/sdk/go"
+	"github.com/approvald/approvald/test/kit/servertest"
 )
 
 func TestAskExitCodes(t *testing.T) {
 	t.Parallel()
-	d := startDesk(t)
+	ws := newCLIWorkspace(t)
 	for _, c := range []struct {
 		answer         []string
 		code           int
@@ -29,12 +28,12 @@ func TestAskExitCodes(t *testing.T) {
 		{[]string{"decide", "respond=use staging"}, exitResponded, "use staging\n", "answered"},
 		{[]string{"cancel", "-m", "freeze"}, exitCancelled, "", "cancelled by dana: freeze"},
 	} {
-		id, wait := d.startAsking(t.Context(), "deploy", "--allow", "approve,edit,reject,respond")
-		d.review("", append([]string{c.answer[0], id}, c.answer[1:]...)...).want(0)
+		id, wait := ws.startAsking(t.Context(), "deploy", "--allow", "approve,edit,reject,respond")
+		ws.review("", append([]string{c.answer[0], id}, c.answer[1:]...)...).want(0)
 		if got := wait().want(c.code, c.stderr); got.stdout != c.stdout {
 			t.Errorf("%v: stdout is %q", c.answer, got.stdout)
 		}
-		if d.get(id).ClaimedAt == nil {
+		if ws.get(id).ClaimedAt == nil {
 			t.Errorf("%v: the answer was not claimed", c.answer)
 		}
 	}
@@ -42,17 +41,17 @@ func TestAskExitCodes(t *testing.T) {
 
 func TestAskSendsWhatItWasGiven(t *testing.T) {
 	t.Parallel()
-	d := startDesk(t)
-	id, wait := d.startAsking(t.Context(), "Deploy build 412?", "--args", `{"z": 1.0}`, "--arg", "tag=1e3,a=b", "--json",
+	ws := newCLIWorkspace(t)
+	id, wait := ws.startAsking(t.Context(), "Deploy build 412?", "--args", `{"z": 1.0}`, "--arg", "tag=1e3,a=b", "--json",
 		"--label", "team=ops", "--description", "d", "--context", "c", "--requested-for", "sam", "--expires-in", "2d")
-	got := d.get(id)
+	got := ws.get(id)
 	if action := got.ActionRequests[0]; action.Name != "confirm" || action.Description != "d" ||
 		string(action.Args) != `{"z":1.0,"question":"Deploy build 412?","tag":"1e3,a=b"}` ||
 		got.Labels["team"] != "ops" || got.Context != "c" || got.RequestedFor != "sam" ||
 		got.ExpiresAt.Sub(got.CreatedAt).Round(time.Hour) != 48*time.Hour || join(allowedDecisions(got, 0)) != "approve, reject" {
 		t.Errorf("got %s", got.Raw)
 	}
-	d.review("", "approve", id).want(0)
+	ws.review("", "approve", id).want(0)
 	var printed approvald.Approval
 	if err := json.Unmarshal([]byte(wait().want(0, "Deploy build 412?").stdout), &printed); err != nil || printed.ID != id {
 		t.Errorf("--json printed %s (%v)", printed.Raw, err)
@@ -61,7 +60,7 @@ func TestAskSendsWhatItWasGiven(t *testing.T) {
 
 func TestAskRefusesBadInput(t *testing.T) {
 	t.Parallel()
-	d := startDesk(t)
+	ws := newCLIWorkspace(t)
 	for want, args := range map[string][]string{
 		"in quotes":          {"Deploy", "now?"},
 		"is empty":           {" "},
@@ -82,14 +81,14 @@ func TestAskRefusesBadInput(t *testing.T) {
 		"one question":       {"--", "Deploy", "echo"},
 		`"command" is given`: {"deploy", "--arg", "command=ls", "--", "true"},
 	} {
-		d.ask(t.Context(), args...).want(exitFailure, want)
+		ws.ask(t.Context(), args...).want(exitFailure, want)
 	}
-	d.review("", "list", "--all").want(0, "No approvals match")
+	ws.review("", "list", "--all").want(0, "No approvals match")
 }
 
 func TestAskExpires(t *testing.T) {
 	t.Parallel()
-	startDesk(t).ask(t.Context(), "deploy", "--expires-in", "1").want(exitExpired, "expired")
+	newCLIWorkspace(t).ask(t.Context(), "deploy", "--expires-in", "1").want(exitExpired, "expired")
 }
 
 // timeOutWaiting lengthens the timeout until ask gets as far as waiting, since the timeout also
@@ -105,31 +104,31 @@ func timeOutWaiting(ask func(timeout string) result) (got result, timeout string
 
 func TestAskCancelsItsOwnRequestOnTimeout(t *testing.T) {
 	t.Parallel()
-	var d *desk
+	var ws *cliWorkspace
 	got, timeout := timeOutWaiting(func(timeout string) result {
-		d = startDesk(t) // A creation that was cut off may still leave a request.
-		return d.ask(t.Context(), "deploy", "--timeout", timeout)
+		ws = newCLIWorkspace(t) // A creation that was cut off may still leave a request.
+		return ws.ask(t.Context(), "deploy", "--timeout", timeout)
 	})
 	got.want(exitTimedOut, "Cancelled apr_", "no answer within "+timeout)
-	d.review("", "list").want(0, "No pending")
+	ws.review("", "list").want(0, "No pending")
 }
 
 func TestInterruptedAskCancelsOnlyUnderAFreshID(t *testing.T) {
 	t.Parallel()
-	d := startDesk(t)
+	ws := newCLIWorkspace(t)
 	interrupt := func(args ...string) *approvald.Approval {
 		ctx, cancel := context.WithCancel(t.Context())
-		id, wait := d.startAsking(ctx, args...)
+		id, wait := ws.startAsking(ctx, args...)
 		cancel()
 		wait().want(exitInterrupted)
-		return d.get(id)
+		return ws.get(id)
 	}
 	if got := interrupt("deploy", "--thread-id", "release").Status; got != approvald.StatusCancelled {
 		t.Errorf("a fresh request is %s", got)
 	}
 	kept := interrupt("deploy", "--interrupt-id", "build-412")
-	d.review("", "approve", kept.ID).want(0)
-	d.ask(t.Context(), "deploy", "--interrupt-id", "build-412").want(0)
+	ws.review("", "approve", kept.ID).want(0)
+	ws.ask(t.Context(), "deploy", "--interrupt-id", "build-412").want(0)
 	if again := interrupt("deploy", "--interrupt-id", "build-412"); again.ID == kept.ID {
 		t.Error("a claimed answer was picked up again")
 	}
@@ -137,43 +136,33 @@ func TestInterruptedAskCancelsOnlyUnderAFreshID(t *testing.T) {
 
 func TestAskIsSupersededByOtherContent(t *testing.T) {
 	t.Parallel()
-	d := startDesk(t)
-	_, wait := d.startAsking(t.Context(), "deploy", "--interrupt-id", "i1", "--thread-id", "t1")
-	d.create("i1", `{}`, "other")
+	ws := newCLIWorkspace(t)
+	_, wait := ws.startAsking(t.Context(), "deploy", "--interrupt-id", "i1", "--thread-id", "t1")
+	ws.create("i1", `{}`, "other")
 	wait().want(exitCancelled, "superseded")
-}
-
-// proxy returns the URL of a proxy to the service that calls handle in place of forwarding.
-func (d *desk) proxy(handle func(w http.ResponseWriter, r *http.Request, forward http.Handler)) string {
-	target, err := url.Parse(d.url)
-	d.check(err)
-	forward := httputil.NewSingleHostReverseProxy(target)
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { handle(w, r, forward) }))
-	d.t.Cleanup(server.Close)
-	return server.URL
 }
 
 func TestALostClaimIsNeverSuccess(t *testing.T) {
 	t.Parallel()
-	d := startDesk(t)
-	rivalFirst := d.proxy(func(w http.ResponseWriter, r *http.Request, forward http.Handler) {
+	ws := newCLIWorkspace(t)
+	rivalFirst := servertest.Proxy(ws.T, ws.url, func(w http.ResponseWriter, r *http.Request, forward http.Handler) {
 		if approval, isClaim := strings.CutSuffix(r.URL.Path, "/claim"); isClaim {
-			if _, err := d.agent.Claim(r.Context(), path.Base(approval)); err != nil {
+			if _, err := ws.agent.Claim(r.Context(), path.Base(approval)); err != nil {
 				t.Error(err)
 			}
 		}
 		forward.ServeHTTP(w, r)
 	})
-	id, wait := d.startAsking(t.Context(), "deploy", "--url", rivalFirst)
-	d.review("", "approve", id).want(0)
+	id, wait := ws.startAsking(t.Context(), "deploy", "--url", rivalFirst)
+	ws.review("", "approve", id).want(0)
 	wait().want(exitClaimLost, "another run")
 }
 
 func TestAskInterruptedBeforeTheFirstReplyStillCancels(t *testing.T) {
 	t.Parallel()
-	d := startDesk(t)
+	ws := newCLIWorkspace(t)
 	ctx, interrupt := context.WithCancel(t.Context())
-	cutOff := d.proxy(func(w http.ResponseWriter, r *http.Request, forward http.Handler) {
+	cutOff := servertest.Proxy(ws.T, ws.url, func(w http.ResponseWriter, r *http.Request, forward http.Handler) {
 		if r.Method == http.MethodPost && r.URL.Path == "/v1/approvals" {
 			forward.ServeHTTP(httptest.NewRecorder(), r)
 			interrupt()
@@ -181,5 +170,5 @@ func TestAskInterruptedBeforeTheFirstReplyStillCancels(t *testing.T) {
 		}
 		forward.ServeHTTP(w, r)
 	})
-	d.ask(ctx, "deploy", "--url", cutOff).want(exitInterrupted, "Cancelled apr_")
+	ws.ask(ctx, "deploy", "--url", cutOff).want(exitInterrupted, "Cancelled apr_")
 }

@@ -4,9 +4,9 @@ import "testing"
 
 func TestTheHintToTestAChannelKeepsItsNameText(t *testing.T) {
 	t.Parallel()
-	d := startDesk(t)
+	ws := newCLIWorkspace(t)
 	for name, words := range map[string]string{"ops": "ops", "$(date) it's": `'$(date) it'\''s'`, "--json": "-- --json"} {
-		execute(t.Context(), t, "", nil, "channels", "create", "--url", d.url, "--key", d.rawAdmin.Key, "--type", "email", "--to", "a@example.com", "--", name).
+		execute(t.Context(), t, "", nil, "channels", "create", "--url", ws.url, "--key", ws.Admin.Key, "--type", "email", "--to", "a@example.com", "--", name).
 			want(0, "approvald channels test "+words+"\n")
 	}
 }

@@ -17,8 +17,8 @@ func receiver(t *testing.T, status int) (address string) {
 
 func TestChannelsAreCreatedTestedChangedAndDeleted(t *testing.T) {
 	t.Parallel()
-	d := startDesk(t)
-	channels := func(args ...string) result { return d.admin("", append([]string{"channels"}, args...)...) }
+	ws := newCLIWorkspace(t)
+	channels := func(args ...string) result { return ws.admin("", append([]string{"channels"}, args...)...) }
 	channels("list").want(0, "no channels")
 	channels("list", "--json").want(0, `"items": []`)
 	channels("create", "ops").want(exitFailure, "give --type and --to")
@@ -38,7 +38,7 @@ func TestChannelsAreCreatedTestedChangedAndDeleted(t *testing.T) {
 	channels("update", "ops", "--to", "").want(exitFailure, "must be one address")
 	channels("update", "ops", "--to", "c@example.com").want(0, "default email channel ops, which sends to c@example.com.")
 	channels("update", "ops", "--default=false").want(0, "the email channel ops, which sends to c@example.com.")
-	d.review("", "channels", "delete", "ops").want(exitFailure, "forbidden")
+	ws.review("", "channels", "delete", "ops").want(exitFailure, "forbidden")
 	channels("delete", "OPS").want(0, "Deleted ops.")
 	channels("delete", "ops").want(exitFailure, "not_found")
 	execute(t.Context(), t, "", nil, "channels", "lst").want(exitFailure, "unknown command")
@@ -46,17 +46,17 @@ func TestChannelsAreCreatedTestedChangedAndDeleted(t *testing.T) {
 
 func TestAnEscalationScheduleShowsInThePolicyCommandsAndTheTimeline(t *testing.T) {
 	t.Parallel()
-	d := startDesk(t)
+	ws := newCLIWorkspace(t)
 	const schedule = `rules: [{name: big, effect: review, reviewers: [finance], notify: [typo], remind: [15m], decide_in_slack: true,
   escalate: [{after: 1s, reviewers: [managers], notify: [pager]}]}]`
 	execute(t.Context(), t, schedule, nil, "policy", "check", "-", "--tool", "refund").
 		want(0, "Notifies       typo", "Escalates      after 1s to managers (notify pager)", "Reminds        after 15m", "In Slack")
-	d.admin("", "channels", "create", "pager", "--type", "webhook", "--to", receiver(t, 200)).want(0)
-	d.admin(schedule, "policy", "apply", "-").want(0, `+ notify: ["typo"]`, `+ remind: ["15m"]`, `+ escalate: [{"after":`, "+ decide_in_slack: true")
+	ws.admin("", "channels", "create", "pager", "--type", "webhook", "--to", receiver(t, 200)).want(0)
+	ws.admin(schedule, "policy", "apply", "-").want(0, `+ notify: ["typo"]`, `+ remind: ["15m"]`, `+ escalate: [{"after":`, "+ decide_in_slack: true")
 
-	id := d.create("1", `{}`, "refund")
+	id := ws.create("1", `{}`, "refund")
 	servertest.Eventually(t, "the escalation is sent", func() bool {
-		return strings.Contains(d.review("", "show", id).stdout, "notified pager (escalation) [system]")
+		return strings.Contains(ws.review("", "show", id).stdout, "notified pager (escalation) [system]")
 	})
-	d.review("", "show", id).want(0, "notice to typo failed (there is no channel of this name)", "escalated to managers (notify pager): rule:big")
+	ws.review("", "show", id).want(0, "notice to typo failed (there is no channel of this name)", "escalated to managers (notify pager): rule:big")
 }

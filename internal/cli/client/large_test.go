@@ -16,25 +16,25 @@ import (
 
 func TestAListAsJSONIsTheDocumentThatItsItemsMake(t *testing.T) {
 	t.Parallel()
-	d := startDesk(t)
+	ws := newCLIWorkspace(t)
 	items := []json.RawMessage{}
 	for i := range 3 {
 		var want strings.Builder
-		d.check(output.JSON(&want, map[string]any{"items": items}))
-		if got := d.review("", "list", "--json").want(0).stdout; got != want.String() {
+		ws.check(output.JSON(&want, map[string]any{"items": items}))
+		if got := ws.review("", "list", "--json").want(0).stdout; got != want.String() {
 			t.Errorf("got %s, want %s", got, &want)
 		}
-		items = append(items, d.get(d.create(fmt.Sprint(i), `{"a":["\n",{}]}`, "a")).Raw)
+		items = append(items, ws.get(ws.create(fmt.Sprint(i), `{"a":["\n",{}]}`, "a")).Raw)
 	}
 }
 
 func TestAListThatFailsPartOfTheWayCannotPassForWhole(t *testing.T) {
 	t.Parallel()
-	d := startDesk(t)
-	first := d.create("1", `{}`, "a")
-	d.create("2", `{}`, "a")
-	service, err := url.Parse(d.url)
-	d.check(err)
+	ws := newCLIWorkspace(t)
+	first := ws.create("1", `{}`, "a")
+	ws.create("2", `{}`, "a")
+	service, err := url.Parse(ws.url)
+	ws.check(err)
 	failsAtTheSecondPage := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.URL.Query().Has("cursor") {
 			r.Header.Set("Authorization", "Bearer revoked")
@@ -44,13 +44,13 @@ func TestAListThatFailsPartOfTheWayCannotPassForWhole(t *testing.T) {
 		httputil.NewSingleHostReverseProxy(service).ServeHTTP(w, r)
 	}))
 	defer failsAtTheSecondPage.Close()
-	d.url = failsAtTheSecondPage.URL
+	ws.url = failsAtTheSecondPage.URL
 
 	const incomplete = "the list is incomplete, since it failed after 1 approval"
-	if printed := d.review("", "list", "--json").want(1, incomplete).stdout; !strings.Contains(printed, first) || json.Valid([]byte(printed)) {
+	if printed := ws.review("", "list", "--json").want(1, incomplete).stdout; !strings.Contains(printed, first) || json.Valid([]byte(printed)) {
 		t.Errorf("the first page should be out, and the document left open: %s", printed)
 	}
-	if printed := d.review("", "list").want(1, incomplete).stdout; printed != "" {
+	if printed := ws.review("", "list").want(1, incomplete).stdout; printed != "" {
 		t.Errorf("got %s", printed)
 	}
 }
@@ -95,12 +95,12 @@ func TestLongTextIsPrintedAsItIsMadeAndLosesNothing(t *testing.T) {
 func TestHiddenCharactersCannotMakeAnEditTooLargeToSend(t *testing.T) {
 	t.Setenv("VISUAL", "sed -i.old s/before/after/")
 	t.Setenv("TMPDIR", t.TempDir())
-	d := startDesk(t)
+	ws := newCLIWorkspace(t)
 	args := `{"n":1.0,"note":"before","text":"` + strings.Repeat("\x7f", 720<<10) + `"}` // Each is six bytes in the editor.
-	id := d.create("1", args, "a")
-	_, err := d.typeInto(d.get(id), "e", "y")
-	d.check(err)
-	if got := d.get(id).Decisions[0].EditedAction.Args; string(got) != strings.Replace(args, "before", "after", 1) {
+	id := ws.create("1", args, "a")
+	_, err := ws.typeInto(ws.get(id), "e", "y")
+	ws.check(err)
+	if got := ws.get(id).Decisions[0].EditedAction.Args; string(got) != strings.Replace(args, "before", "after", 1) {
 		t.Errorf("got %.60q", got)
 	}
 }

@@ -14,12 +14,12 @@ import (
 
 func TestListFilters(t *testing.T) {
 	t.Parallel()
-	d := startDesk(t)
-	d.review("", "list").want(0, "No pending approvals", "--all")
-	refund, closed := d.create("1", `{"cents":1}`, "refund"), d.create("2", `{}`, "refund", "email")
-	other := d.post(`{"thread_id":"t2","labels":{"url":"a:b"},"interrupt":{"id":"i","value":"Ship it?"}}`)
-	d.review("", "cancel", closed).want(0, "is cancelled")
-	d.review("", "list", "-a").want(0, `refund {"cents": 1}`, "2 actions: refund, email", `"Ship it?"`)
+	ws := newCLIWorkspace(t)
+	ws.review("", "list").want(0, "No pending approvals", "--all")
+	refund, closed := ws.create("1", `{"cents":1}`, "refund"), ws.create("2", `{}`, "refund", "email")
+	other := ws.Ask(`{"thread_id":"t2","labels":{"url":"a:b"},"interrupt":{"id":"i","value":"Ship it?"}}`).ID()
+	ws.review("", "cancel", closed).want(0, "is cancelled")
+	ws.review("", "list", "-a").want(0, `refund {"cents": 1}`, "2 actions: refund, email", `"Ship it?"`)
 	for flags, want := range map[string][]string{
 		"":                                   {refund, other},
 		"--all --order desc":                 {other, closed, refund},
@@ -30,7 +30,7 @@ func TestListFilters(t *testing.T) {
 		"--created-after 1h --limit 1":       {refund},
 		"--created-before 2020-01-01 --json": nil,
 	} {
-		printed := d.review("", append([]string{"list"}, strings.Fields(flags)...)...).want(0).stdout
+		printed := ws.review("", append([]string{"list"}, strings.Fields(flags)...)...).want(0).stdout
 		if got := regexp.MustCompile(`apr_\w+`).FindAllString(printed, -1); !slices.Equal(got, want) {
 			t.Errorf("%q: got %v, want %v", flags, got, want)
 		}
@@ -39,15 +39,15 @@ func TestListFilters(t *testing.T) {
 
 func TestOnlyATableIsCutShortByDefault(t *testing.T) {
 	t.Parallel()
-	d := startDesk(t)
+	ws := newCLIWorkspace(t)
 	for i := range defaultTableRows + 1 {
-		d.create(fmt.Sprint(i), `{}`, "a")
+		ws.create(fmt.Sprint(i), `{}`, "a")
 	}
-	if table := d.review("", "list").want(0, "there are more").stdout; strings.Count(table, "apr_") != defaultTableRows {
+	if table := ws.review("", "list").want(0, "there are more").stdout; strings.Count(table, "apr_") != defaultTableRows {
 		t.Errorf("got\n%s", table)
 	}
 	var page struct{ Items []json.RawMessage }
-	d.check(json.Unmarshal([]byte(d.review("", "list", "--json").want(0).stdout), &page))
+	ws.check(json.Unmarshal([]byte(ws.review("", "list", "--json").want(0).stdout), &page))
 	if len(page.Items) != defaultTableRows+1 {
 		t.Errorf("got %d items", len(page.Items))
 	}
@@ -62,14 +62,14 @@ const misleading = `{
 
 func TestAgentTextNeverReachesTheTerminalRaw(t *testing.T) {
 	t.Parallel()
-	d := startDesk(t)
-	id := d.post(misleading)
+	ws := newCLIWorkspace(t)
+	id := ws.Ask(misleading).ID()
 	for _, got := range []result{
-		d.review("", "show", id).want(0, "<U+D800>", "<U+D801>", "<U+D802>", "café", "own claim", hiddenWarning),
-		d.review("", "show", id, "--json").want(0, `"z": 9007199254740993`, `"a": 1.0`, `\u202e\ud800`, `\ud802`),
-		d.review("", "list").want(0, "pay<U+202E>", "Warning: "+id),
-		d.review("", "list", "--json").want(0, `9007199254740993`, `\ud801`),
-		d.review("", "decide", id, "reject").want(exitFailure),
+		ws.review("", "show", id).want(0, "<U+D800>", "<U+D801>", "<U+D802>", "café", "own claim", hiddenWarning),
+		ws.review("", "show", id, "--json").want(0, `"z": 9007199254740993`, `"a": 1.0`, `\u202e\ud800`, `\ud802`),
+		ws.review("", "list").want(0, "pay<U+202E>", "Warning: "+id),
+		ws.review("", "list", "--json").want(0, `9007199254740993`, `\ud801`),
+		ws.review("", "decide", id, "reject").want(exitFailure),
 	} {
 		if text := got.stdout + got.stderr; strings.ContainsAny(text, "\x1b\r\u009b\u200b\u2028\u202e\ufffd") || strings.Contains(text, "\nFAKE") {
 			t.Errorf("got %+q", text)
@@ -79,10 +79,10 @@ func TestAgentTextNeverReachesTheTerminalRaw(t *testing.T) {
 
 func TestLongTextIsWrappedInFull(t *testing.T) {
 	t.Parallel()
-	d := startDesk(t)
-	id := d.create("1", `{"command":"`+strings.Repeat("语", 5000)+`"}`, strings.Repeat("语", 100))
+	ws := newCLIWorkspace(t)
+	id := ws.create("1", `{"command":"`+strings.Repeat("语", 5000)+`"}`, strings.Repeat("语", 100))
 	var screen strings.Builder
-	d.check(show(&sheet{out: &screen, columns: 60, text: bufio.NewWriter(&screen)}, d.get(id), nil))
+	ws.check(show(&sheet{out: &screen, columns: 60, text: bufio.NewWriter(&screen)}, ws.get(id), nil))
 	for line := range strings.Lines(screen.String()) {
 		if output.Width(strings.TrimSuffix(line, "\n")) > 60 || strings.Contains(line, "语") && !strings.HasPrefix(line, gutter) {
 			t.Fatalf("got the line %q", line)
@@ -94,12 +94,12 @@ func TestLongTextIsWrappedInFull(t *testing.T) {
 }
 
 func TestSettingsComeFromTheEnvironmentAndStayOutOfHelp(t *testing.T) {
-	d := startDesk(t)
-	t.Setenv("APPROVALD_URL", d.url)
-	t.Setenv("APPROVALD_KEY", d.reviewerKey)
+	ws := newCLIWorkspace(t)
+	t.Setenv("APPROVALD_URL", ws.url)
+	t.Setenv("APPROVALD_KEY", ws.Reviewer.Key)
 	execute(t.Context(), t, "", nil, "list").want(0, "No pending")
 	for _, command := range Commands() {
-		if help := execute(t.Context(), t, "", nil, command.Name(), "--help").want(0); strings.Contains(help.stdout, d.reviewerKey) {
+		if help := execute(t.Context(), t, "", nil, command.Name(), "--help").want(0); strings.Contains(help.stdout, ws.Reviewer.Key) {
 			t.Errorf("%s prints the key", command.Name())
 		}
 	}

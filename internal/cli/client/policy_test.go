@@ -42,20 +42,20 @@ func TestPolicyCheckNeedsNoServer(t *testing.T) {
 
 func TestPolicyApplyAndShow(t *testing.T) {
 	t.Parallel()
-	d := startDesk(t)
-	d.admin(d.admin("", "policy", "show").want(0, "No policy").stdout, "policy", "apply", "-", "--dry-run").want(0, "are the same")
-	d.admin(refundPolicy, "policy", "apply", "-", "--dry-run").want(0, "Added rule small", "Nothing was applied")
-	d.admin(refundPolicy, "policy", "apply", "-", "--if-version", "0").want(0, "Applied version 1", "stdin:4: warning: ")
-	d.admin(refundPolicy, "policy", "apply", "-").want(0, "Nothing changed")
+	ws := newCLIWorkspace(t)
+	ws.admin(ws.admin("", "policy", "show").want(0, "No policy").stdout, "policy", "apply", "-", "--dry-run").want(0, "are the same")
+	ws.admin(refundPolicy, "policy", "apply", "-", "--dry-run").want(0, "Added rule small", "Nothing was applied")
+	ws.admin(refundPolicy, "policy", "apply", "-", "--if-version", "0").want(0, "Applied version 1", "stdin:4: warning: ")
+	ws.admin(refundPolicy, "policy", "apply", "-").want(0, "Nothing changed")
 
 	stricter := strings.Replace(refundPolicy, "quorum: 2", "quorum: 3", 1)
-	d.admin(stricter, "policy", "apply", "-", "--if-version", "0").want(exitFailure, "stale_version")
-	d.admin("rules:\n\t- name: a", "policy", "apply", "-").want(exitFailure, "stdin:2: ", "tab")
-	d.admin(stricter, "policy", "apply", "-").want(0, "Changed rule large\n  - quorum: 2\n  + quorum: 3\n\nApplied version 2")
-	if got := d.admin("", "policy", "show", "--version", "1").want(0, "applied by ada").stdout; got != refundPolicy {
+	ws.admin(stricter, "policy", "apply", "-", "--if-version", "0").want(exitFailure, "stale_version")
+	ws.admin("rules:\n\t- name: a", "policy", "apply", "-").want(exitFailure, "stdin:2: ", "tab")
+	ws.admin(stricter, "policy", "apply", "-").want(0, "Changed rule large\n  - quorum: 2\n  + quorum: 3\n\nApplied version 2")
+	if got := ws.admin("", "policy", "show", "--version", "1").want(0, "applied by root").stdout; got != refundPolicy {
 		t.Errorf("got %q", got)
 	}
-	d.admin("", "policy", "show", "--json").want(0, `"version": 2`)
+	ws.admin("", "policy", "show", "--json").want(0, `"version": 2`)
 }
 
 func TestPolicyChangesIncludeRemovalsAndOrder(t *testing.T) {
@@ -71,21 +71,21 @@ func TestPolicyChangesIncludeRemovalsAndOrder(t *testing.T) {
 
 func TestPolicyTestAndReportReadThePast(t *testing.T) {
 	t.Parallel()
-	d := startDesk(t)
-	d.admin(refundPolicy, "policy", "test", "-").want(0, "no closed approvals")
-	d.admin("", "report").want(0, "nothing is pending", "0 actions")
-	rejected := d.create("1", `{"cents":5}`, "refund")
-	d.review("", "reject", rejected).want(0)
-	withoutCents := d.create("2", `{}`, "refund")
-	d.review("", "approve", withoutCents).want(0)
-	d.create("3", `{}`, "refund")
+	ws := newCLIWorkspace(t)
+	ws.admin(refundPolicy, "policy", "test", "-").want(0, "no closed approvals")
+	ws.admin("", "report").want(0, "nothing is pending", "0 actions")
+	rejected := ws.create("1", `{"cents":5}`, "refund")
+	ws.review("", "reject", rejected).want(0)
+	withoutCents := ws.create("2", `{}`, "refund")
+	ws.review("", "approve", withoutCents).want(0)
+	ws.create("3", `{}`, "refund")
 
-	d.admin(refundPolicy, "policy", "test", "-").want(0, "1 (50%)", "small      allow   1        1", rejected+"  1       small  rejected  dana",
+	ws.admin(refundPolicy, "policy", "test", "-").want(0, "1 (50%)", "small      allow   1        1", rejected+"  1       small  rejected  dana",
 		"reviewed  allowed   1\n", "denied    allowed   0\n", "Calls that were reviewed, and would be allowed", "1      (no rule)  small         "+rejected,
 		"small  missing key  1      "+withoutCents)
-	d.admin(refundPolicy, "policy", "test", "-", "--limit", "1", "--json").want(0, `"has_more": true`)
-	d.admin("", "report", "--since", "1d", "--daily").want(0, "Backlog: 1 pending", "refund  2        0      0     50%", "\ndana ", "\nDAY ")
-	d.admin("", "report", "--until", "2020-01-31", "--json").want(0, `"since": "2020-01-02"`)
+	ws.admin(refundPolicy, "policy", "test", "-", "--limit", "1", "--json").want(0, `"has_more": true`)
+	ws.admin("", "report", "--since", "1d", "--daily").want(0, "Backlog: 1 pending", "refund  2        0      0     50%", "\ndana ", "\nDAY ")
+	ws.admin("", "report", "--until", "2020-01-31", "--json").want(0, `"since": "2020-01-02"`)
 }
 
 func TestReportBeginsWithItsFindingsAndDisarmsNames(t *testing.T) {

@@ -3,13 +3,12 @@ package slack_test
 import (
 	"bytes"
 	"context"
+	"crypto/rand"
 	"fmt"
 	"log/slog"
 	"maps"
-	"net/http"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
@@ -19,6 +18,7 @@ import (
 	"github.com/approvald/approvald/internal/transport/slack"
 	"github.com/approvald/approvald/test/kit/servertest"
 	"github.com/approvald/approvald/test/kit/slacktest"
+	"github.com/approvald/approvald/test/kit/transcript"
 )
 
 func TestMain(m *testing.M) { servertest.Main(m) }
@@ -45,16 +45,15 @@ var (
 	overSocket = slack.Config{AppToken: slacktest.AppToken}
 )
 
-// office is a replica with the policy above, whose default channel is in a stand-in of its own.
-type office struct {
-	*servertest.Server
-	t            *testing.T
-	slack        *slacktest.Slack
-	log          *logBuffer
-	wiring       servertest.Option
-	admin, agent *servertest.Client
-	people       map[string]*servertest.Client
-	asked        int
+// slackWorkspace has the policy above, and a default channel in a stand-in for Slack.
+type slackWorkspace struct {
+	*servertest.Workspace
+	slack *slacktest.Slack
+	log   *transcript.Buffer
+	// wiring connects a replica to the stand-in and the log.
+	wiring servertest.Option
+	// people holds the client of each linked Slack member.
+	people map[string]*servertest.Client
 }
 
 func newStandIn(t *testing.T) *slacktest.Slack {
@@ -68,72 +67,69 @@ func newApp(standIn *slacktest.Slack, config slack.Config) *slack.App {
 	return slack.New(config).WithPace(second)
 }
 
-func newOffice(t *testing.T, config slack.Config, options ...servertest.Option) *office {
-	t.Parallel()
-	o := &office{t: t, slack: newStandIn(t), log: new(logBuffer), people: map[string]*servertest.Client{}}
-	o.wiring = func(c *server.Config) {
-		c.Senders = map[notify.Type]notify.Sender{slack.Type: newApp(o.slack, config)}
-		c.Logger = slog.New(slog.NewTextHandler(o.log, &slog.HandlerOptions{Level: slog.LevelDebug}))
+func newSlackWorkspace(t *testing.T, config slack.Config) *slackWorkspace {
+	ws := &slackWorkspace{slack: newStandIn(t), log: new(transcript.Buffer), people: map[string]*servertest.Client{}}
+	ws.wiring = func(c *server.Config) {
+		c.Senders = map[notify.Type]notify.Sender{slack.Type: newApp(ws.slack, config)}
+		c.Logger = slog.New(slog.NewTextHandler(ws.log, &slog.HandlerOptions{Level: slog.LevelDebug}))
 	}
-	o.Server = servertest.Start(t, append(options, o.wiring)...)
+	ws.Workspace = servertest.IsolatedWorkspace(t, ws.wiring)
 	if config.SigningSecret != "" {
-		o.slack.SetRequestURL(o.URL + slack.InteractionsPath)
+		ws.slack.SetRequestURL(ws.URL + slack.InteractionsPath)
 	}
-	o.admin = o.As(auth.Admin, "root")
-	o.agent = o.AsPrincipal(auth.DefaultWorkspace, auth.Principal{Role: auth.Agent, Name: "bot", Owner: "owen"})
-	o.link(auth.Reviewer, "dana", dana, "finance")
-	o.link(auth.Reviewer, "femi", femi, "finance")
-	o.link(auth.Reviewer, "omar", omar, "ops")
-	o.admin.Do(http.MethodPut, "/v1/policy", policy).Want(200)
-	o.admin.Post("/v1/channels", `{"name": "team", "type": "slack", "to": ["`+slacktest.Channel+`"], "default": true}`).Want(201)
-	return o
+	ws.Agent = ws.AsPrincipal(auth.Principal{Role: auth.Agent, Name: "bot", Owner: "owen"})
+	ws.link(auth.Reviewer, "dana", dana, "finance")
+	ws.link(auth.Reviewer, "femi", femi, "finance")
+	ws.link(auth.Reviewer, "omar", omar, "ops")
+	ws.ApplyPolicy(policy)
+	ws.Admin.Post("/v1/channels", `{"name": "team", "type": "slack", "to": ["`+slacktest.Channel+`"], "default": true}`).Want(201)
+	return ws
 }
 
-func (o *office) link(role auth.Role, name, member string, groups ...string) {
-	o.people[member] = o.As(role, name, groups...)
-	o.admin.Do(http.MethodPatch, "/v1/principals/"+name, `{"slack_user": "`+member+`"}`).Want(200)
+func (ws *slackWorkspace) link(role auth.Role, name, member string, groups ...string) {
+	ws.people[member] = ws.As(role, name, groups...)
+	ws.UpdatePrincipal(name, `{"slack_user": "`+member+`"}`)
 }
 
 func call(tool, args string) string { return fmt.Sprintf(`{"name": %q, "args": %s}`, tool, args) }
 
 // create asks for these actions, each of which allows approve, edit and reject.
-func (o *office) create(extra string, actions ...string) string {
-	o.t.Helper()
+func (ws *slackWorkspace) create(extra string, actions ...string) string {
+	ws.T.Helper()
 	var configs []string
 	for _, action := range actions {
 		configs = append(configs, fmt.Sprintf(`{"action_name": %s, "allowed_decisions": ["approve", "edit", "reject"]}`, servertest.At([]byte(action), "name")))
 	}
-	o.asked++
-	return o.agent.Post("/v1/approvals", fmt.Sprintf(`{%s"thread_id": "t%d", "interrupt_id": "i", "action_requests": [%s], "review_configs": [%s]}`,
-		extra, o.asked, strings.Join(actions, ","), strings.Join(configs, ","))).Want(201).Text("id")
+	return ws.Ask(fmt.Sprintf(`{%s"thread_id": %q, "interrupt_id": "i", "action_requests": [%s], "review_configs": [%s]}`,
+		extra, rand.Text(), strings.Join(actions, ","), strings.Join(configs, ","))).ID()
 }
 
 // ask also waits for the message.
-func (o *office) ask(actions ...string) (string, slacktest.Message) {
-	o.t.Helper()
-	id := o.create("", actions...)
-	return id, o.message(id, "")
+func (ws *slackWorkspace) ask(actions ...string) (string, slacktest.Message) {
+	ws.T.Helper()
+	id := ws.create("", actions...)
+	return id, ws.message(id, "")
 }
 
-func (o *office) await(what string, done func(slacktest.Record) bool) slacktest.Record {
-	o.t.Helper()
-	ctx, cancel := context.WithTimeout(o.t.Context(), servertest.Patience)
+func (ws *slackWorkspace) await(what string, done func(slacktest.Record) bool) slacktest.Record {
+	ws.T.Helper()
+	ctx, cancel := context.WithTimeout(ws.T.Context(), servertest.Patience)
 	defer cancel()
-	record, err := o.slack.Await(ctx, done)
+	record, err := ws.slack.Await(ctx, done)
 	if err != nil {
-		o.t.Fatalf("gave up waiting for %s; Slack saw %+v\n%s", what, record.Calls, o.log)
+		ws.T.Fatalf("gave up waiting for %s; Slack saw %+v\n%s", what, record.Calls, ws.log)
 	}
 	return record
 }
 
-func (o *office) record() slacktest.Record {
-	return o.await("", func(slacktest.Record) bool { return true })
+func (ws *slackWorkspace) record() slacktest.Record {
+	return ws.await("", func(slacktest.Record) bool { return true })
 }
 
 // message waits until the approval's message shows these words.
-func (o *office) message(id, words string) (found slacktest.Message) {
-	o.t.Helper()
-	o.await("a message with "+words, func(r slacktest.Record) bool {
+func (ws *slackWorkspace) message(id, words string) (found slacktest.Message) {
+	ws.T.Helper()
+	ws.await("a message with "+words, func(r slacktest.Record) bool {
 		for _, found = range r.Messages {
 			if strings.Contains(strings.Join(found.Live, " "), id) && strings.Contains(found.Shown, words) {
 				return true
@@ -144,52 +140,52 @@ func (o *office) message(id, words string) (found slacktest.Message) {
 	return found
 }
 
-func (o *office) deliver(payload slacktest.Payload) {
-	o.t.Helper()
-	if err := o.slack.Deliver(o.t.Context(), payload); err != nil {
-		o.t.Fatal(err)
+func (ws *slackWorkspace) deliver(payload slacktest.Payload) {
+	ws.T.Helper()
+	if err := ws.slack.Deliver(ws.T.Context(), payload); err != nil {
+		ws.T.Fatal(err)
 	}
 }
 
 // answered delivers a payload, and checks what the member alone is told.
-func (o *office) answered(member string, payload slacktest.Payload, want string) {
-	o.t.Helper()
-	before := len(o.record().Whispers)
-	o.deliver(payload)
-	whisper := o.await("an answer", func(r slacktest.Record) bool { return len(r.Whispers) > before }).Whispers[before]
+func (ws *slackWorkspace) answered(member string, payload slacktest.Payload, want string) {
+	ws.T.Helper()
+	before := len(ws.record().Whispers)
+	ws.deliver(payload)
+	whisper := ws.await("an answer", func(r slacktest.Record) bool { return len(r.Whispers) > before }).Whispers[before]
 	if whisper.To != member || whisper.Live != nil || !strings.Contains(whisper.Shown, want) {
-		o.t.Fatalf("got the answer %+v, want %q for %s", whisper, want, member)
+		ws.T.Fatalf("got the answer %+v, want %q for %s", whisper, want, member)
 	}
 }
 
-func (o *office) approve(member string, m slacktest.Message, want string) {
-	o.t.Helper()
-	o.answered(member, o.slack.Click(member, m, "approve"), want)
+func (ws *slackWorkspace) approve(member string, m slacktest.Message, want string) {
+	ws.T.Helper()
+	ws.answered(member, ws.slack.Click(member, m, "approve"), want)
 }
 
-func (o *office) reject(member string, m slacktest.Message, reason, want string) {
-	o.t.Helper()
-	before := len(o.record().Dialogs)
-	o.deliver(o.slack.Click(member, m, "reject"))
-	dialog := o.await("a dialog", func(r slacktest.Record) bool { return len(r.Dialogs) > before }).Dialogs[before]
-	o.answered(member, o.slack.Submit(dialog, reason), want)
+func (ws *slackWorkspace) reject(member string, m slacktest.Message, reason, want string) {
+	ws.T.Helper()
+	before := len(ws.record().Dialogs)
+	ws.deliver(ws.slack.Click(member, m, "reject"))
+	dialog := ws.await("a dialog", func(r slacktest.Record) bool { return len(r.Dialogs) > before }).Dialogs[before]
+	ws.answered(member, ws.slack.Submit(dialog, reason), want)
 }
 
-func (o *office) wantStatus(id, status string) *servertest.Response {
-	o.t.Helper()
-	a := o.agent.Get("/v1/approvals/" + id).Want(200)
+func (ws *slackWorkspace) wantStatus(id, status string) *servertest.Response {
+	ws.T.Helper()
+	a := ws.Read(id)
 	if a.Text("status") != status {
-		o.t.Fatalf("want the status %s: %s", status, a.Body)
+		ws.T.Fatalf("want the status %s: %s", status, a.Body)
 	}
 	return a
 }
 
 // events waits for an event of the last type, and then lists those with the entrance slack as "type actor".
-func (o *office) events(id, last string) (bySlack []string) {
-	o.t.Helper()
+func (ws *slackWorkspace) events(id, last string) (bySlack []string) {
+	ws.T.Helper()
 	var timeline *servertest.Response
-	servertest.Eventually(o.t, last, func() bool {
-		timeline = o.admin.Get("/v1/approvals/" + id + "/events").Want(200)
+	servertest.Eventually(ws.T, last, func() bool {
+		timeline = ws.Admin.Get("/v1/approvals/" + id + "/events").Want(200)
 		return bytes.Contains(timeline.Body, []byte(last))
 	})
 	for _, event := range timeline.At("items").Elements() {
@@ -200,44 +196,9 @@ func (o *office) events(id, last string) (bySlack []string) {
 	return bySlack
 }
 
-func wantWords(t *testing.T, text string, words ...string) {
-	t.Helper()
-	for _, word := range words {
-		if !strings.Contains(text, word) {
-			t.Errorf("%q is missing from:\n%s", word, text)
-		}
-	}
-}
-
-func wantNone(t *testing.T, text string, words ...string) {
-	t.Helper()
-	for _, word := range words {
-		if strings.Contains(text, word) {
-			t.Errorf("%q is in:\n%s", word, text)
-		}
-	}
-}
-
 func wantButtons(t *testing.T, m slacktest.Message, want ...string) {
 	t.Helper()
 	if got := slices.Sorted(maps.Keys(m.Buttons)); !slices.Equal(got, want) {
 		t.Errorf("got the buttons %v, want %v, under:\n%s", got, want, m.Shown)
 	}
-}
-
-type logBuffer struct {
-	mu   sync.Mutex
-	text strings.Builder
-}
-
-func (b *logBuffer) Write(line []byte) (int, error) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	return b.text.Write(line)
-}
-
-func (b *logBuffer) String() string {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	return b.text.String()
 }

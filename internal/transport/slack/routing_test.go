@@ -9,20 +9,20 @@ import (
 )
 
 func TestArgumentsReachOnlyAChannelThatTheirRuleNames(t *testing.T) {
-	o := newOffice(t, overHTTP)
-	o.admin.Post("/v1/channels", `{"name": "HR", "type": "slack", "to": ["`+dana+`"]}`).Want(201)
-	o.admin.Do(http.MethodPut, "/v1/policy", `rules:
+	ws := newSlackWorkspace(t, overHTTP)
+	ws.Admin.Post("/v1/channels", `{"name": "HR", "type": "slack", "to": ["`+dana+`"]}`).Want(201)
+	ws.Admin.Do(http.MethodPut, "/v1/policy", `rules:
 - {name: pay, tools: [salary], effect: review, notify: [hr], decide_in_slack: true}
 - {name: deploys, tools: [deploy], effect: review, notify: [team], decide_in_slack: true}`).Want(200)
-	if _, m := o.ask(call("salary", `{"pay": "MEANT"}`)); !strings.Contains(strings.Join(m.Boxes, ""), "MEANT") {
+	if _, m := ws.ask(call("salary", `{"pay": "MEANT"}`)); !strings.Contains(strings.Join(m.Boxes, ""), "MEANT") {
 		t.Errorf("its own channel got %v", m.Boxes)
 	}
 
-	o.create("", call("salary", `{"pay": "BATCHED"}`), call("deploy", `{}`))
-	o.await("a message in each channel", func(r slacktest.Record) bool { return len(r.Messages) == 3 })
-	o.admin.Do(http.MethodDelete, "/v1/channels/hr", "").Want(204)
-	o.ask(call("salary", `{"pay": "REROUTED"}`))
-	for _, m := range o.record().Messages[1:] {
+	ws.create("", call("salary", `{"pay": "BATCHED"}`), call("deploy", `{}`))
+	ws.await("a message in each channel", func(r slacktest.Record) bool { return len(r.Messages) == 3 })
+	ws.Admin.Do(http.MethodDelete, "/v1/channels/hr", "").Want(204)
+	ws.ask(call("salary", `{"pay": "REROUTED"}`))
+	for _, m := range ws.record().Messages[1:] {
 		if len(m.Boxes)+len(m.Buttons) > 0 {
 			t.Errorf("%s got %v and %v", m.Channel, m.Boxes, m.Buttons)
 		}

@@ -9,6 +9,7 @@ import (
 	"github.com/approvald/approvald/internal/auth"
 	"github.com/approvald/approvald/internal/notify"
 	"github.com/approvald/approvald/internal/transport/slack"
+	"github.com/approvald/approvald/test/kit/expect"
 	"github.com/approvald/approvald/test/kit/servertest"
 	"github.com/approvald/approvald/test/kit/slacktest"
 )
@@ -51,8 +52,8 @@ func TestFailuresAreExplained(t *testing.T) {
 		if got.Failure == nil || got.Failure.Scope != c.scope || got.Pause != c.pause || !strings.Contains(got.Failure.Cause, c.cause) {
 			t.Fatalf("%+v: got %+v with %+v", c, got, got.Failure)
 		}
-		wantNone(t, got.Failure.Cause, "their_own_words")
-		wantNone(t, got.Failure.ForAdmin(), slacktest.BotToken)
+		expect.NotContains(t, got.Failure.Cause, "their_own_words")
+		expect.NotContains(t, got.Failure.ForAdmin(), slacktest.BotToken)
 	}
 }
 
@@ -88,43 +89,43 @@ func TestUpdateThatCannotWorkIsGivenUp(t *testing.T) {
 }
 
 func TestRefusedMessageComesBackShorter(t *testing.T) {
-	o := newOffice(t, overHTTP)
+	ws := newSlackWorkspace(t, overHTTP)
 	for refusals, words := range map[int]string{1: "only in the inbox", 2: "bot is asking for approval: <"} {
-		o.slack.Fail("chat.postMessage", slacktest.Fault{Error: "msg_blocks_too_long", Times: refusals})
-		_, m := o.ask(call("refund", `{"order": "A-1001"}`))
-		wantWords(t, m.Shown, words)
-		wantNone(t, m.Shown, "A-1001")
+		ws.slack.Fail("chat.postMessage", slacktest.Fault{Error: "msg_blocks_too_long", Times: refusals})
+		_, m := ws.ask(call("refund", `{"order": "A-1001"}`))
+		expect.Contains(t, m.Shown, words)
+		expect.NotContains(t, m.Shown, "A-1001")
 		wantButtons(t, m)
 	}
 
-	id, m := o.ask(call("refund", `{"order": "A-1001"}`))
-	o.slack.Fail("chat.update", slacktest.Fault{Error: "invalid_blocks", Times: 1})
-	o.approve(dana, m, "is recorded")
-	m = o.message(id, "approved by dana: <")
+	id, m := ws.ask(call("refund", `{"order": "A-1001"}`))
+	ws.slack.Fail("chat.update", slacktest.Fault{Error: "invalid_blocks", Times: 1})
+	ws.approve(dana, m, "is recorded")
+	m = ws.message(id, "approved by dana: <")
 	wantButtons(t, m)
-	if limited := o.record().Count("chat.postMessage", slacktest.RateLimited); limited != 0 {
+	if limited := ws.record().Count("chat.postMessage", slacktest.RateLimited); limited != 0 {
 		t.Errorf("went over the rate limit %d times", limited)
 	}
 }
 
 func TestFailingChannelIsVisibleAndMends(t *testing.T) {
-	o := newOffice(t, overHTTP)
-	o.admin.Post("/v1/channels/team/test", "").Want(200)
-	wantWords(t, o.record().Messages[0].Shown, "Test of the approvald channel team")
+	ws := newSlackWorkspace(t, overHTTP)
+	ws.Admin.Post("/v1/channels/team/test", "").Want(200)
+	expect.Contains(t, ws.record().Messages[0].Shown, "Test of the approvald channel team")
 
-	o.admin.Do(http.MethodPatch, "/v1/channels/team", `{"to": ["`+slacktest.Uninvited+`"]}`).Want(200)
-	id := o.create("", call("refund", `{}`))
-	o.events(id, "not_in_channel")
-	wantWords(t, string(o.admin.Get("/v1/channels/team").Body), "failing", "/invite")
-	o.admin.Do(http.MethodPatch, "/v1/channels/team", `{"to": ["`+slacktest.Channel+`"]}`).Want(200)
+	ws.Admin.Do(http.MethodPatch, "/v1/channels/team", `{"to": ["`+slacktest.Uninvited+`"]}`).Want(200)
+	id := ws.create("", call("refund", `{}`))
+	ws.events(id, "not_in_channel")
+	expect.Contains(t, string(ws.Admin.Get("/v1/channels/team").Body), "failing", "/invite")
+	ws.Admin.Do(http.MethodPatch, "/v1/channels/team", `{"to": ["`+slacktest.Channel+`"]}`).Want(200)
 
-	m := o.message(id, "")
-	o.slack.Delete(m)
-	o.approve(dana, m, "is recorded")
-	o.await("the update", func(r slacktest.Record) bool { return r.Count("chat.update", "message_not_found") == 1 })
-	db := o.DB()
+	m := ws.message(id, "")
+	ws.slack.Delete(m)
+	ws.approve(dana, m, "is recorded")
+	ws.await("the update", func(r slacktest.Record) bool { return r.Count("chat.update", "message_not_found") == 1 })
+	db := ws.DB()
 	servertest.Eventually(t, "the update to be given up", func() (none bool) {
 		return db.QueryRow(t.Context(), `SELECT count(*) = 0 FROM notices`).Scan(&none) == nil && none
 	})
-	wantNone(t, string(o.admin.Get("/v1/channels/team").Body), "failing")
+	expect.NotContains(t, string(ws.Admin.Get("/v1/channels/team").Body), "failing")
 }

@@ -24,41 +24,41 @@ const (
 	everyone = "agent reviewer viewer admin"
 )
 
-func (o *office) routes(admin *client) map[string]route {
+func everyRoute(ws *servertest.Workspace, admin *client) map[string]route {
 	fixed := func(path, body string) func() (string, string) {
 		return func() (string, string) { return path, body }
 	}
 	approval := func(state, suffix, body string) func() (string, string) {
-		return func() (string, string) { return pathOf(o.reach(state, ownThread(refund))) + suffix, body }
+		return func() (string, string) { return pathOf(reach(ws, state, ownThread(refund))) + suffix, body }
 	}
 	// It takes no events, so nothing is ever sent to it.
-	endpoint := `{"url":"` + o.server.URL + `/hooks","events":[]}`
+	endpoint := `{"url":"` + ws.URL + `/hooks","events":[]}`
 	webhook := func(suffix string) func() (string, string) {
 		return func() (string, string) {
-			return "/v1/webhooks/" + admin.Post("/v1/webhooks", endpoint).Want(201).Text("id") + suffix, ""
+			return "/v1/webhooks/" + admin.Post("/v1/webhooks", endpoint).Want(201).ID() + suffix, ""
 		}
 	}
 	newChannel := func() string { return `{"name":"` + rand.Text() + `","type":"email","to":["ops@example.com"]}` }
 	channel := func(suffix, body string) func() (string, string) {
 		return func() (string, string) {
-			return "/v1/channels/" + admin.Post("/v1/channels", newChannel()).Want(201).Text("id") + suffix, body
+			return "/v1/channels/" + admin.Post("/v1/channels", newChannel()).Want(201).ID() + suffix, body
 		}
 	}
 	redemption := func() (string, string) {
-		return redeemPath, callOf(o.grant(ownThread(refund), approve), 0)
+		return redeemPath, callOf(grant(ws, ownThread(refund), approve), 0)
 	}
 	const hold = `{"thread_id":"t1","reason":"Dispute"}`
-	placedHold := func() (string, string) { return "/v1/holds/" + admin.Post("/v1/holds", hold).Want(201).Text("id"), "" }
+	placedHold := func() (string, string) { return "/v1/holds/" + admin.Post("/v1/holds", hold).Want(201).ID(), "" }
 	erasure := func() (string, string) {
-		return erasuresPath, byID(o.reach("decided", ownThread(refund)))
+		return erasuresPath, byID(reach(ws, "decided", ownThread(refund)))
 	}
 	const document = `{"rules":[{"name":"unused","tools":["unused"],"effect":"deny"}]}`
 	placedFreeze := func() (string, string) {
-		return "/v1/freezes/" + admin.Post("/v1/freezes", `{"tool":"retired"}`).Text("id"), ""
+		return "/v1/freezes/" + admin.Post("/v1/freezes", `{"tool":"retired"}`).ID(), ""
 	}
 	const promptiseAsk = `{"request_id":"r1","tool_name":"refund_order","arguments":{}}`
-	o.agent.Post(promptisePath, promptiseAsk).Want(202)
-	o.ask(refund)
+	ws.Agent.Post(promptisePath, promptiseAsk).Want(202)
+	ws.Ask(refund)
 	return map[string]route{
 		"createApproval":        {"agent", 201, fixed("/v1/approvals", ownThread(refund))},
 		"listApprovals":         {everyone, 200, fixed("/v1/approvals", "")},
@@ -109,7 +109,7 @@ func (o *office) routes(admin *client) map[string]route {
 		"updatePrincipal":       {"admin", 200, fixed("/v1/principals/dana", `{"email":"dana@example.com"}`)},
 		"createKey":             {"admin", 201, fixed("/v1/keys", `{"name":"erin","role":"reviewer"}`)},
 		"listKeys":              {"admin", 200, fixed("/v1/keys", "")},
-		"revokeKey":             {"admin", 204, fixed("/v1/keys/"+o.as(auth.Viewer, "leaver").KeyID, "")},
+		"revokeKey":             {"admin", 204, fixed("/v1/keys/"+ws.As(auth.Viewer, "leaver").KeyID, "")},
 		"getPublicKeys":         {public, 200, fixed("/.well-known/jwks.json", "")},
 		"getHealth":             {public, 200, fixed("/healthz", "")},
 		"getReadiness":          {public, 200, fixed("/readyz", "")},
@@ -118,12 +118,12 @@ func (o *office) routes(admin *client) map[string]route {
 }
 
 func TestEveryRouteAgainstEveryRole(t *testing.T) {
-	o := newOffice(t)
+	ws := servertest.SharedWorkspace(t)
 	callers := map[string]*client{
-		"agent": o.agent, "reviewer": o.reviewer, "viewer": o.as(auth.Viewer, "vic"), "admin": o.as(auth.Admin, "ada"),
-		"no key": o.server.WithKey(""), "wrong key": o.server.WithKey(o.agent.Key + "x"),
+		"agent": ws.Agent, "reviewer": ws.Reviewer, "viewer": ws.As(auth.Viewer, "vic"), "admin": ws.Admin,
+		"no key": ws.WithKey(""), "wrong key": ws.WithKey(ws.Agent.Key + "x"),
 	}
-	routes := o.routes(callers["admin"])
+	routes := everyRoute(ws, callers["admin"])
 	for _, item := range servertest.Spec().Paths.Map() {
 		for method, operation := range item.Operations() {
 			id := operation.OperationID
@@ -139,7 +139,7 @@ func TestEveryRouteAgainstEveryRole(t *testing.T) {
 			}
 			for name, caller := range callers {
 				path, body := route.prepare()
-				o.run(id+"/"+name, func(o *office) { o.wantAccess(route, name, caller.In(o.t), method, path, body) })
+				ws.Run(id+"/"+name, func(ws *servertest.Workspace) { wantAccess(ws, route, name, caller.In(ws.T), method, path, body) })
 			}
 		}
 	}
@@ -148,10 +148,10 @@ func TestEveryRouteAgainstEveryRole(t *testing.T) {
 	}
 }
 
-func (o *office) wantAccess(route route, name string, caller *client, method, path, body string) {
+func wantAccess(ws *servertest.Workspace, route route, name string, caller *client, method, path, body string) {
 	if route.roles == public || slices.Contains(strings.Fields(route.roles), name) {
 		if path == "/v1/stats" || path == "/v1/audit/export" {
-			o.getWhenReady(caller, path).Want(route.status)
+			getWhenReady(ws, caller, path).Want(route.status)
 		} else {
 			caller.Do(method, path, body).Want(route.status)
 		}
@@ -161,48 +161,48 @@ func (o *office) wantAccess(route route, name string, caller *client, method, pa
 	if strings.HasSuffix(name, "key") {
 		status, code, refusals = 401, "unauthenticated", 0 // A stranger has no workspace to record it in.
 	}
-	o.wantRefusedDecisions(refusals, func() {
-		o.wantProblem(caller.Do(method, path, body), status, code)
-		o.wantProblem(caller.Do(method, path, "not JSON"), status, code)
+	wantRefusedDecisions(ws, refusals, func() {
+		caller.Do(method, path, body).WantProblem(status, code)
+		caller.Do(method, path, "not JSON").WantProblem(status, code)
 	})
 }
 
 func TestKeysGoOnlyInABearerHeader(t *testing.T) {
-	o := newOffice(t)
-	stranger, key := o.server.WithKey(""), o.agent.Key
-	o.want(stranger.Do("GET", "/v1/me", "", "Authorization", "bearer  "+key).Want(200), "name", `"billing"`, "role", `"agent"`)
+	ws := servertest.SharedWorkspace(t)
+	stranger, key := ws.WithKey(""), ws.Agent.Key
+	stranger.Do("GET", "/v1/me", "", "Authorization", "bearer  "+key).Want(200).WantJSON("name", `"billing"`, "role", `"agent"`)
 	for _, header := range []string{"", key, "Bearer", "Basic " + key, "Bearer " + key + " x", "Bearer " + key[:len(key)-1], "Bearer \xff"} {
 		reply := stranger.Do("GET", "/v1/me?access_token="+key, "", "Authorization", header)
-		o.wantProblem(reply, 401, "unauthenticated")
-		o.wantHeader(reply, "WWW-Authenticate", "Bearer")
+		reply.WantProblem(401, "unauthenticated")
+		reply.WantHeader("WWW-Authenticate", "Bearer")
 	}
 }
 
 func TestOtherAgentsAndWorkspacesFindNothing(t *testing.T) {
-	o := newOffice(t)
-	pending, decided, claimed := o.ask(refund), o.reach("decided", ownThread(refund)), o.reach("claimed", ownThread(refund))
-	elsewhere := officeOn(t, o.server) // Its principals have the same names.
-	agents := []*client{o.as(auth.Agent, "support"), elsewhere.agent}
-	people := []*client{elsewhere.reviewer, elsewhere.as(auth.Admin, "ada")}
+	ws := servertest.SharedWorkspace(t)
+	pending, decided, claimed := ws.Ask(refund), reach(ws, "decided", ownThread(refund)), reach(ws, "claimed", ownThread(refund))
+	elsewhere := servertest.NewWorkspace(t, ws.Server) // Its principals have the same names.
+	agents := []*client{ws.As(auth.Agent, "support"), elsewhere.Agent}
+	people := []*client{elsewhere.Reviewer, elsewhere.Admin}
 
-	o.wantNoChange(func() {
+	wantNoChange(ws, func() {
 		for _, outsider := range slices.Concat(agents, people) {
 			for _, path := range []string{pathOf(pending), pathOf(pending) + longWait, "/v1/threads/t1/interrupts/i1?agent=billing"} {
-				o.wantProblem(outsider.Get(path), 404, "not_found")
+				outsider.Get(path).WantProblem(404, "not_found")
 			}
-			o.wantProblem(outsider.Post(pathOf(pending)+"/cancel", ""), 404, "not_found")
-			o.wantProblem(outsider.Get(pathOf(pending)+"/events"), 404, "not_found")
-			o.wantListed(outsider, "")
-			o.wantListed(outsider, "agent=billing&thread_id=t1")
+			outsider.Post(pathOf(pending)+"/cancel", "").WantProblem(404, "not_found")
+			outsider.Get(pathOf(pending)+"/events").WantProblem(404, "not_found")
+			wantListed(ws, outsider, "")
+			wantListed(ws, outsider, "agent=billing&thread_id=t1")
 		}
 		for _, agent := range agents {
-			o.wantProblem(agent.Post(pathOf(decided)+"/claim", `{"holder":"worker"}`), 404, "not_found")
-			o.wantProblem(agent.Post(pathOf(claimed)+"/outcomes", reportOf(outcome(0, "failed"))), 404, "not_found")
+			agent.Post(pathOf(decided)+"/claim", `{"holder":"worker"}`).WantProblem(404, "not_found")
+			agent.Post(pathOf(claimed)+"/outcomes", reportOf(outcome(0, "failed"))).WantProblem(404, "not_found")
 		}
 		for _, person := range people {
-			o.wantProblem(person.Post(pathOf(pending)+"/decisions", batch(approve)), 404, "not_found")
-			o.wantProblem(person.Post(pathOf(decided)+"/revoke", ""), 404, "not_found")
+			person.Post(pathOf(pending)+"/decisions", batch(approve)).WantProblem(404, "not_found")
+			person.Post(pathOf(decided)+"/revoke", "").WantProblem(404, "not_found")
 		}
-		elsewhere.ask(changed(refund))
+		elsewhere.Ask(changed(refund))
 	})
 }

@@ -1,9 +1,13 @@
 package approvals
 
-import "testing"
+import (
+	"testing"
+
+	"github.com/approvald/approvald/test/kit/servertest"
+)
 
 func TestAnAllowRuleReleasesOnlyThePausesThatItNames(t *testing.T) {
-	o := newOffice(t)
+	ws := servertest.SharedWorkspace(t)
 	pauses := []func() string{
 		func() string { return callsTo("read") },
 		func() string {
@@ -20,9 +24,9 @@ func TestAnAllowRuleReleasesOnlyThePausesThatItNames(t *testing.T) {
 		`, when: 'stage != "during"'`:  {"decided", "decided", "pending", "pending"},
 		`, when: 'kind != "task"'`:     {"decided", "pending", "decided", "decided"},
 	} {
-		o.enact(`name: reads, tools: [read, question], effect: allow` + when)
+		enact(ws, `name: reads, tools: [read, question], effect: allow`+when)
 		for i, pause := range pauses {
-			if got := o.ask(pause()).Text("status"); got != statuses[i] {
+			if got := ws.Ask(pause()).Text("status"); got != statuses[i] {
 				t.Errorf("under %q, pause %d is %s", when, i, got)
 			}
 		}

@@ -3,15 +3,18 @@ package approvals
 import (
 	"strings"
 	"testing"
+
+	"github.com/approvald/approvald/internal/auth"
+	"github.com/approvald/approvald/test/kit/servertest"
 )
 
 func TestEditsCannotGrowAnApprovalWithoutEnd(t *testing.T) {
-	o := newOffice(t)
-	o.enact(`name: pair, effect: review, quorum: 2`)
-	asked := o.ask(callsTo("write"))
+	ws := servertest.SharedWorkspace(t)
+	enact(ws, `name: pair, effect: review, quorum: 2`)
+	asked := ws.Ask(callsTo("write"))
 	filled := func(letter string) string { return edit(`{"text":"` + strings.Repeat(letter, 4_000_000) + `"}`) }
-	voteOn(o.reviewer, asked, 1, filled("a")).Want(200)
-	voteOn(o.reviewer, asked, 2, filled("b")).Want(200)
-	o.want(voteOn(o.reviewer, asked, 3, filled("c")).Want(413), "code", `"body_too_large"`)
-	o.want(voteOn(o.member("erin"), asked, 3, filled("b")).Want(200), "status", `"decided"`)
+	voteOn(ws.Reviewer, asked, 1, filled("a")).Want(200)
+	voteOn(ws.Reviewer, asked, 2, filled("b")).Want(200)
+	voteOn(ws.Reviewer, asked, 3, filled("c")).Want(413).WantJSON("code", `"body_too_large"`)
+	voteOn(ws.As(auth.Reviewer, "erin"), asked, 3, filled("b")).Want(200).WantJSON("status", `"decided"`)
 }

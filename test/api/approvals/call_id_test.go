@@ -3,10 +3,12 @@ package approvals
 import (
 	"strings"
 	"testing"
+
+	"github.com/approvald/approvald/test/kit/servertest"
 )
 
 func TestLongCallIDsAreEchoedInEveryDialect(t *testing.T) {
-	o := newOffice(t)
+	ws := servertest.SharedWorkspace(t)
 	plain := with(refund, "/action_requests/0/tool_call_id", `"call_1"`)
 	perCall := at(string(recording(t, "langchain-js-per-call-single.json")), "interrupt/0")
 	for name, request := range map[string]string{
@@ -20,28 +22,28 @@ func TestLongCallIDsAreEchoedInEveryDialect(t *testing.T) {
 		openAIJS:     requestFor(pauseIn(t, openAIJS)),
 		vercelAI:     requestFor(pauseIn(t, vercelAI)),
 	} {
-		o.run(name, func(o *office) {
+		ws.Run(name, func(ws *servertest.Workspace) {
 			resumeWith := func(id string) string {
-				asked := o.ask(ownThread(strings.ReplaceAll(request, `"call_1"`, quote(id))))
-				o.want(o.read(asked), "action_requests/0/tool_call_id", quote(id))
+				asked := ws.Ask(ownThread(strings.ReplaceAll(request, `"call_1"`, quote(id))))
+				ws.Read(asked.ID()).WantJSON("action_requests/0/tool_call_id", quote(id))
 				actions, _ := childrenOf(asked.At("action_requests"))
-				o.reviewer.Post(pathOf(asked)+"/decisions", `{"decisions":`+listOf(len(actions), approve)+`}`).Want(200)
-				return string(o.claim(asked, holder).Want(200).At("resume"))
+				ws.Reviewer.Post(pathOf(asked)+"/decisions", `{"decisions":`+listOf(len(actions), approve)+`}`).Want(200)
+				return string(ws.Claim(asked.ID(), holder).Want(200).At("resume"))
 			}
 			usual := resumeWith("call_1")
 			for _, size := range []int{950, 16 << 10} {
 				id := ("call_1__thought__" + strings.Repeat("Ab+/", size))[:size]
 				if got := strings.ReplaceAll(resumeWith(id), id, "call_1"); got != usual {
-					o.t.Errorf("with %d bytes it resumes with %s, want %s", size, got, usual)
+					ws.T.Errorf("with %d bytes it resumes with %s, want %s", size, got, usual)
 				}
 			}
-			o.wantMention(o.post(strings.ReplaceAll(request, "call_1", nameOf(16<<10+1))).Want(422), "detail", "16384")
+			ws.TryAsk(strings.ReplaceAll(request, "call_1", nameOf(16<<10+1))).Want(422).WantMention("detail", "16384")
 		})
 	}
 }
 
 func TestVercelIsAnsweredByApprovalIDAlone(t *testing.T) {
-	o := newOffice(t)
+	ws := servertest.SharedWorkspace(t)
 	call := func(order string) string {
 		return `{"type":"tool-call","toolCallId":"","toolName":"refund_order","input":{"order":"` + order + `"}}`
 	}
@@ -53,11 +55,11 @@ func TestVercelIsAnsweredByApprovalIDAlone(t *testing.T) {
 	}
 
 	long := nameOf(950)
-	first := o.ask(content(call("A"), asking("a", "A")))
-	second := o.ask(content(call("A"), call("B"), asking(long, "B"))) // An earlier step used the id too.
-	o.wantResume(o.decide(first, approve), `{"role":"tool","content":[{"type":"tool-approval-response","approvalId":"a","approved":true}]}`)
-	o.want(o.decide(second, approve).Want(200), "resume/content/0/approvalId", quote(long))
+	first := ws.Ask(content(call("A"), asking("a", "A")))
+	second := ws.Ask(content(call("A"), call("B"), asking(long, "B"))) // An earlier step used the id too.
+	wantResume(ws, ws.Decide(first.ID(), approve), `{"role":"tool","content":[{"type":"tool-approval-response","approvalId":"a","approved":true}]}`)
+	ws.Decide(second.ID(), approve).Want(200).WantJSON("resume/content/0/approvalId", quote(long))
 
-	o.wantFaultAt(o.post(content(call("A"), call("B"), asking("a", "A"))), "/interrupt")
-	o.wantFaultAt(o.post(content(asking("a", "A"), asking("b", "B"))), "/interrupt")
+	ws.TryAsk(content(call("A"), call("B"), asking("a", "A"))).WantFaultAt("/interrupt")
+	ws.TryAsk(content(asking("a", "A"), asking("b", "B"))).WantFaultAt("/interrupt")
 }

@@ -3,6 +3,8 @@ package approvals
 import (
 	"strings"
 	"testing"
+
+	"github.com/approvald/approvald/test/kit/servertest"
 )
 
 const (
@@ -11,34 +13,34 @@ const (
 )
 
 func TestAChannelFromCreationToDeletion(t *testing.T) {
-	o := newOffice(t)
-	admin := o.admin()
+	ws := servertest.SharedWorkspace(t)
+	admin := ws.Admin
 	created := admin.Post(channelsPath, opsChannel).Want(201)
-	o.want(created, "name", `"Ops"`, "to", `["ops@example.com"]`, "default", "true", "status", `"failing"`)
+	created.WantJSON("name", `"Ops"`, "to", `["ops@example.com"]`, "default", "true", "status", `"failing"`)
 	if cause := created.Text("error"); !strings.Contains(cause, "APPROVALD_SMTP_URL") {
 		t.Errorf("the error does not name the setting: %s", cause)
 	}
-	o.wantProblem(admin.Post(channelsPath, with(opsChannel, "/name", `"OPS"`)), 409, "channel_conflict")
-	o.wantProblem(admin.Post(channelsPath+"/ops/test", ""), 424, "channel_failed")
-	o.wantProblem(officeOn(t, o.server).admin().Get(channelsPath+"/"+created.Text("id")), 404, "not_found")
+	admin.Post(channelsPath, with(opsChannel, "/name", `"OPS"`)).WantProblem(409, "channel_conflict")
+	admin.Post(channelsPath+"/ops/test", "").WantProblem(424, "channel_failed")
+	servertest.NewWorkspace(t, ws.Server).Admin.Get(channelsPath+"/"+created.ID()).WantProblem(404, "not_found")
 
 	const change = `{"to":[" Ops <ops@example.com>","b@example.com","b@example.com"]}`
 	for range 2 {
-		o.want(admin.Do("PATCH", channelsPath+"/oPs", change).Want(200), "to", `["Ops <ops@example.com>","b@example.com"]`, "default", "true")
+		admin.Do("PATCH", channelsPath+"/oPs", change).Want(200).WantJSON("to", `["Ops <ops@example.com>","b@example.com"]`, "default", "true")
 	}
-	o.want(admin.Do("PATCH", channelsPath+"/ops", `{"default":false,"to":null}`).Want(200), "to/1", `"b@example.com"`, "default", "false")
-	o.want(admin.Get(channelsPath).Want(200), "items/0/id", string(created.At("id")))
+	admin.Do("PATCH", channelsPath+"/ops", `{"default":false,"to":null}`).Want(200).WantJSON("to/1", `"b@example.com"`, "default", "false")
+	admin.Get(channelsPath).Want(200).WantJSON("items/0/id", string(created.At("id")))
 	admin.Do("DELETE", channelsPath+"/ops", "").Want(204)
-	o.want(admin.Get(channelsPath).Want(200), "items", "[]")
-	o.wantEventsAbout(created.Text("id"), "channel.created", "channel.updated", "channel.updated", "channel.deleted")
+	admin.Get(channelsPath).Want(200).WantJSON("items", "[]")
+	wantEventsAbout(ws, created.ID(), "channel.created", "channel.updated", "channel.updated", "channel.deleted")
 	if log := string(admin.Get("/v1/events").Body); strings.Contains(log, "example.com") {
 		t.Errorf("the chain holds an address: %s", log)
 	}
 }
 
 func TestABadChannelIsRefusedWithItsCause(t *testing.T) {
-	o := newOffice(t)
-	admin := o.admin()
+	ws := servertest.SharedWorkspace(t)
+	admin := ws.Admin
 	for _, c := range []struct{ kind, at, value, pointer, words string }{
 		{"email", "/name", `" ops"`, "/name", "white space"},
 		{"email", "/name", `"Default"`, "/name", "how rules refer"},
@@ -61,21 +63,21 @@ func TestABadChannelIsRefusedWithItsCause(t *testing.T) {
 			t.Errorf("%+v gave %s", c, reply.Body)
 		}
 	}
-	o.want(admin.Get(channelsPath), "items", "[]")
-	o.wantProblem(admin.Get(channelsPath+"/%00"), 404, "not_found")
+	admin.Get(channelsPath).WantJSON("items", "[]")
+	admin.Get(channelsPath+"/%00").WantProblem(404, "not_found")
 	admin.Post(channelsPath, opsChannel).Want(201)
-	o.wantProblem(admin.Do("PATCH", channelsPath+"/ops", `{"to":[]}`), 422, "invalid_body")
+	admin.Do("PATCH", channelsPath+"/ops", `{"to":[]}`).WantProblem(422, "invalid_body")
 }
 
 func TestASlackMemberIsLinkedToOnePerson(t *testing.T) {
-	o := newOffice(t)
-	admin := o.admin()
+	ws := servertest.SharedWorkspace(t)
+	admin := ws.Admin
 	const link = `{"slack_user":"U0123ABCD"}`
 	other := "/v1/principals/" + admin.Get("/v1/me").Text("name")
-	o.want(admin.Do("PATCH", "/v1/principals/dana", link).Want(200), "slack_user", `"U0123ABCD"`)
-	o.wantProblem(admin.Do("PATCH", other, link), 409, "principal_conflict")
-	o.wantProblem(admin.Do("PATCH", other, `{"slack_user":"@dana"}`), 422, "invalid_body")
-	o.wantProblem(admin.Do("PATCH", "/v1/principals/billing", `{"slack_user":"U0123ABCE"}`), 422, "invalid_body")
+	admin.Do("PATCH", "/v1/principals/dana", link).Want(200).WantJSON("slack_user", `"U0123ABCD"`)
+	admin.Do("PATCH", other, link).WantProblem(409, "principal_conflict")
+	admin.Do("PATCH", other, `{"slack_user":"@dana"}`).WantProblem(422, "invalid_body")
+	admin.Do("PATCH", "/v1/principals/billing", `{"slack_user":"U0123ABCE"}`).WantProblem(422, "invalid_body")
 	admin.Do("PATCH", "/v1/principals/dana", `{"slack_user":""}`).Want(200)
 	admin.Do("PATCH", other, link).Want(200)
 }

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/approvald/approvald/internal/platform/rawjson"
+	"github.com/approvald/approvald/test/kit/servertest"
 )
 
 const (
@@ -28,7 +29,7 @@ func dualValue() string {
 }
 
 func TestEachSpellingIsAnsweredInKind(t *testing.T) {
-	o := newOffice(t)
+	ws := servertest.SharedWorkspace(t)
 	const python, javaScript = `"edited_action":` + editedRefund, `"editedAction":` + editedRefund
 	for name, c := range map[string]struct{ value, named, dialect, edit string }{
 		"Python":               {pythonValue, absent, "langchain", python},
@@ -41,32 +42,32 @@ func TestEachSpellingIsAnsweredInKind(t *testing.T) {
 		"named as null":        {javaScriptValue, `null`, "langchain-js", javaScript},
 		"other spelling empty": {with(javaScriptValue, "/action_requests", "null"), absent, "langchain-js", javaScript},
 	} {
-		o.run(name, func(o *office) {
+		ws.Run(name, func(ws *servertest.Workspace) {
 			for _, request := range []string{interrupting(c.value), ownThread(with(c.value, "/interrupt_id", `"i1"`))} {
-				asked := o.ask(with(request, "/dialect", c.named))
-				o.want(asked, "dialect", quote(c.dialect))
-				o.wantEquivalent(asked, "action_requests", at(pythonValue, "action_requests"))
-				o.wantEquivalent(asked, "review_configs", at(pythonValue, "review_configs"))
+				asked := ws.Ask(with(request, "/dialect", c.named))
+				asked.WantJSON("dialect", quote(c.dialect))
+				asked.WantEquivalent("action_requests", at(pythonValue, "action_requests"))
+				asked.WantEquivalent("review_configs", at(pythonValue, "review_configs"))
 
-				decided := o.decide(asked, edit(`{"amount_cents":1}`)).Want(200)
-				o.wantEquivalent(decided, "decisions", `[{"type":"edit",`+python+`}]`)
-				o.wantEquivalent(decided, "resume", `{"i1":{"decisions":[{"type":"edit",`+c.edit+`}]}}`)
+				decided := ws.Decide(asked.ID(), edit(`{"amount_cents":1}`)).Want(200)
+				decided.WantEquivalent("decisions", `[{"type":"edit",`+python+`}]`)
+				decided.WantEquivalent("resume", `{"i1":{"decisions":[{"type":"edit",`+c.edit+`}]}}`)
 			}
 		})
 	}
 }
 
 func TestFrameworksMayAddKeys(t *testing.T) {
-	o := newOffice(t)
+	ws := servertest.SharedWorkspace(t)
 	plain := interrupting(pythonValue)
-	asked := o.ask(plain)
+	asked := ws.Ask(plain)
 	extended := with(plain, "/interrupt/ns", `["tools:1"]`, "/interrupt/value/mode", `"batch"`,
 		"/interrupt/value/action_requests/0/risk", "3", "/interrupt/value/review_configs/0/description", `"old"`)
-	o.wantSame(o.post(extended).Want(200), asked)
+	ws.TryAsk(extended).Want(200).WantSameAs(asked)
 }
 
 func TestAnyOtherValueIsAQuestion(t *testing.T) {
-	o := newOffice(t)
+	ws := servertest.SharedWorkspace(t)
 	for _, value := range []string{
 		`"Ship it?"`, `""`, `"\u0000\ud83d"`, `9007199254740993`, `1.0`, `true`, `false`, `null`, `[]`, `["a",{"b":1}]`, `{}`,
 		`{"z":"Which?","options":["a","b"]}`, `{"type":"user_input"}`, `{"nested":` + pythonValue + `}`, "[" + pythonValue + "]",
@@ -74,31 +75,31 @@ func TestAnyOtherValueIsAQuestion(t *testing.T) {
 		`{"action":"refund_order","args":{}}`, `{"type":"confirm","question":"Ship it?"}`, `{"approvals":2,"calls":["mum"]}`,
 		`{"calls":[{"tool_name":"refund_order"}]}`, `[{"type":"tool-call"}]`,
 	} {
-		asked := o.ask(interrupting(value))
-		o.want(o.read(asked), "dialect", `"question"`, "action_requests/0/question", value, "action_requests/0/kind", `"question"`,
+		asked := ws.Ask(interrupting(value))
+		ws.Read(asked.ID()).WantJSON("dialect", `"question"`, "action_requests/0/question", value, "action_requests/0/kind", `"question"`,
 			"action_requests/1", absent, "review_configs/0/allowed_decisions", `["respond"]`)
-		o.wantFaultAt(o.decide(asked, approve), "/decisions/0/type")
-		o.want(o.decide(asked, `{"type":"respond","message":" 42 "}`).Want(200), "resume", `{"i1":" 42 "}`)
+		ws.Decide(asked.ID(), approve).WantFaultAt("/decisions/0/type")
+		ws.Decide(asked.ID(), `{"type":"respond","message":" 42 "}`).Want(200).WantJSON("resume", `{"i1":" 42 "}`)
 	}
 }
 
 func TestNamingTheQuestionDialectTurnsDetectionOff(t *testing.T) {
-	o := newOffice(t)
+	ws := servertest.SharedWorkspace(t)
 	for _, value := range []string{pythonValue, `{"type":"tool_approval"}`} {
-		o.want(o.ask(with(interrupting(value), "/dialect", `"question"`)), "dialect", `"question"`, "action_requests/0/question", value)
+		ws.Ask(with(interrupting(value), "/dialect", `"question"`)).WantJSON("dialect", `"question"`, "action_requests/0/question", value)
 	}
 }
 
 func TestAnInterruptWithoutAnIDTakesTheCallers(t *testing.T) {
-	o := newOffice(t)
-	o.want(o.ask(`{"thread_id":"t1","interrupt_id":"mine","interrupt":{"value":"Ship it?"}}`), "interrupt_id", `"mine"`)
+	ws := servertest.SharedWorkspace(t)
+	ws.Ask(`{"thread_id":"t1","interrupt_id":"mine","interrupt":{"value":"Ship it?"}}`).WantJSON("interrupt_id", `"mine"`)
 }
 
 func TestMalformedDialectValuesNeverBecomeQuestions(t *testing.T) {
-	o := newOffice(t)
+	ws := servertest.SharedWorkspace(t)
 	const value = "/interrupt/value"
 	perCall := wholeInterrupt("t1", rawjson.Value(at(string(recording(t, "langchain-js-per-call-single.json")), "interrupt/0")))
-	o.wantRefusals("/v1/approvals", o.agent, interrupting(javaScriptValue), []refusal{
+	wantRefusals(ws, "/v1/approvals", ws.Agent, interrupting(javaScriptValue), []refusal{
 		{pointer: value + "/actionRequests", value: `[]`},
 		{pointer: value + "/actionRequests", value: `"refund_order"`},
 		{pointer: value + "/actionRequests/0/args", value: `"{}"`},
@@ -117,17 +118,17 @@ func TestMalformedDialectValuesNeverBecomeQuestions(t *testing.T) {
 		{pointer: "/action_requests", value: `[]`, faultAt: "/interrupt"},
 		{pointer: "/dialect", value: `"langchian"`, hint: `"langchain"`},
 	})
-	o.wantRefusals("/v1/approvals", o.agent, interrupting(dualValue()), []refusal{
+	wantRefusals(ws, "/v1/approvals", ws.Agent, interrupting(dualValue()), []refusal{
 		{pointer: value + "/actionRequests/0/args/amount_cents", value: `1`, faultAt: value + "/actionRequests"},
 		{pointer: value + "/reviewConfigs/0/allowedDecisions", value: `["approve"]`, faultAt: value + "/reviewConfigs"},
 		{pointer: value + "/review_configs/0/allowedDecisions", value: `["reject"]`},
 	})
-	o.wantRefusals("/v1/approvals", o.agent, interrupting(`"Ship it?"`), []refusal{
+	wantRefusals(ws, "/v1/approvals", ws.Agent, interrupting(`"Ship it?"`), []refusal{
 		{pointer: "/dialect", value: `"langchain"`, faultAt: value},
 		{pointer: "/dialect", value: `"langchain-per-call"`, faultAt: value},
 	})
 	const schema = "/interrupt/response_schema"
-	o.wantRefusals("/v1/approvals", o.agent, perCall, []refusal{
+	wantRefusals(ws, "/v1/approvals", ws.Agent, perCall, []refusal{
 		{pointer: value + "/name", value: absent},
 		{pointer: value + "/args", value: `[]`},
 		{pointer: schema, value: absent},
@@ -143,7 +144,7 @@ func TestMalformedDialectValuesNeverBecomeQuestions(t *testing.T) {
 }
 
 func TestConfigsMatchByPositionOrElseByName(t *testing.T) {
-	o := newOffice(t)
+	ws := servertest.SharedWorkspace(t)
 	// An action is a letter, and a config is a letter with the one decision that it allows.
 	request := func(actions string, configs ...string) string {
 		body := ownThread(`{"interrupt_id":"i1","action_requests":[],"review_configs":[]}`)
@@ -158,12 +159,12 @@ func TestConfigsMatchByPositionOrElseByName(t *testing.T) {
 	}
 	wantConfigs := func(sent string, want ...string) {
 		t.Helper()
-		o.wantEquivalent(o.ask(sent), "review_configs", at(request("", want...), "review_configs"))
+		ws.Ask(sent).WantEquivalent("review_configs", at(request("", want...), "review_configs"))
 	}
 	wantConfigs(request("aa", "a:approve", "a:reject"), "a:approve", "a:reject")
 	wantConfigs(request("ab", "b:reject", "a:approve"), "a:approve", "b:reject")
 	wantConfigs(request("aba", "a:approve", "b:reject"), "a:approve", "b:reject", "a:approve")
 	wantConfigs(request("a", "b:reject", "a:approve", "a:approve"), "a:approve")
-	o.wantFaultAt(o.post(request("ab", "a:approve")), "/review_configs")
-	o.wantFaultAt(o.post(request("aab", "b:edit", "a:approve", "a:reject")), "/review_configs/2")
+	ws.TryAsk(request("ab", "a:approve")).WantFaultAt("/review_configs")
+	ws.TryAsk(request("aab", "b:edit", "a:approve", "a:reject")).WantFaultAt("/review_configs/2")
 }

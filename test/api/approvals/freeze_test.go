@@ -9,173 +9,158 @@ import (
 
 const freezesPath = "/v1/freezes"
 
-func (o *office) freeze(target string) *response {
-	o.t.Helper()
-	return o.admin().Post(freezesPath, target).Want(201)
-}
-
-func (o *office) thaw(freeze *response) {
-	o.t.Helper()
-	o.admin().Do("DELETE", freezesPath+"/"+freeze.Text("id"), "").Want(204)
-}
-
 func TestNothingUnderAFreezeIsApprovedAllowedOrClaimed(t *testing.T) {
-	o := newOffice(t)
-	o.enact(smallRefunds, hugeRefunds)
+	ws := servertest.SharedWorkspace(t)
+	enact(ws, smallRefunds, hugeRefunds)
 	for _, target := range []string{`{"agent":"Billing"}`, `{"tool":"refund_order"}`, `{"agent":"billing","tool":"refund_order"}`, `{"everything":true}`} {
-		o.run(target, func(o *office) {
+		ws.Run(target, func(ws *servertest.Workspace) {
 			request := ownThread(refund)
-			pending, decided, claimed := o.ask(ownThread(refund)), o.reach("decided", request), o.grant(ownThread(refund), approve)
-			mixed, toRevoke := o.ask(ownThread(refundAndPage)), o.reach("decided", ownThread(refund))
-			freeze := o.freeze(target)
+			pending, decided, claimed := ws.Ask(ownThread(refund)), reach(ws, "decided", request), grant(ws, ownThread(refund), approve)
+			mixed, toRevoke := ws.Ask(ownThread(refundAndPage)), reach(ws, "decided", ownThread(refund))
+			freeze := ws.Freeze(target)
 
 			for _, decision := range []string{approve, editTo(1), `{"type":"respond","message":"Done"}`} {
-				o.wantConflict(o.decide(pending, decision), "frozen", "pending")
+				ws.Decide(pending.ID(), decision).WantConflict("frozen", "pending")
 			}
-			o.wantConflict(o.decide(mixed, reject, approve), "frozen", "pending")
-			o.wantConflict(o.claim(decided, holder), "frozen", "decided")
-			o.wantConflict(o.claim(claimed, holder), "frozen", "decided")
-			o.wantProblem(o.redeem(claimed, 0), 409, "frozen")
-			notAllowed := o.ask(refundOf("5"))
-			o.want(notAllowed, "status", `"pending"`, "frozen", "true")
+			ws.Decide(mixed.ID(), reject, approve).WantConflict("frozen", "pending")
+			ws.Claim(decided.ID(), holder).WantConflict("frozen", "decided")
+			ws.Claim(claimed.ID(), holder).WantConflict("frozen", "decided")
+			redeem(ws, claimed, 0).WantProblem(409, "frozen")
+			notAllowed := ws.Ask(refundOf("5"))
+			notAllowed.WantJSON("status", `"pending"`, "frozen", "true")
 			for _, withheld := range []*response{
-				o.read(decided), o.post(request).Want(200), o.reviewer.Get(pathOf(decided)), o.agent.Get(pathOf(decided) + "?wait=0.01"),
-				{Body: o.agent.Get("/v1/approvals?thread_id=" + decided.Text("thread_id")).At("items/0")},
-				o.ask(refundOf("1000000")), o.decide(mixed, reject, reject).Want(200), o.revoke(toRevoke).Want(200),
-				o.cancel(o.ask(ownThread(refund))).Want(200), o.read(o.reach("expired", ownThread(refund))),
+				ws.Read(decided.ID()), ws.TryAsk(request).Want(200), ws.Reviewer.Get(pathOf(decided)), ws.Agent.Get(pathOf(decided) + "?wait=0.01"),
+				servertest.Document(ws.T, ws.Agent.Get("/v1/approvals?thread_id="+decided.Text("thread_id")).At("items/0")),
+				ws.Ask(refundOf("1000000")), ws.Decide(mixed.ID(), reject, reject).Want(200), ws.Revoke(toRevoke.ID()).Want(200),
+				ws.Cancel(ws.Ask(ownThread(refund)).ID()).Want(200), ws.Read(reach(ws, "expired", ownThread(refund)).ID()),
 			} {
-				o.want(withheld, "next", `"wait"`, "resume", absent, "frozen", "true")
+				withheld.WantJSON("next", `"wait"`, "resume", absent, "frozen", "true")
 			}
 
-			o.thaw(freeze)
-			o.want(o.read(notAllowed), "status", `"pending"`, "frozen", absent)
-			o.want(o.ask(refundOf("5")), "status", `"decided"`)
-			o.decide(pending, approve).Want(200)
-			o.want(o.claim(decided, holder).Want(200), "resume/i1", batch(approve))
-			o.redeem(claimed, 0).Want(200)
-			o.wantEventsAbout(freeze.Text("id"), "freeze.placed", "freeze.thawed")
+			ws.Thaw(freeze.ID())
+			ws.Read(notAllowed.ID()).WantJSON("status", `"pending"`, "frozen", absent)
+			ws.Ask(refundOf("5")).WantJSON("status", `"decided"`)
+			ws.Decide(pending.ID(), approve).Want(200)
+			ws.Claim(decided.ID(), holder).Want(200).WantJSON("resume/i1", batch(approve))
+			redeem(ws, claimed, 0).Want(200)
+			wantEventsAbout(ws, freeze.ID(), "freeze.placed", "freeze.thawed")
 		})
 	}
 }
 
 func TestAFreezeCoversOnlyWhatItNames(t *testing.T) {
-	o := newOffice(t)
-	o.enact("name: all, effect: allow")
-	support := o.as(auth.Agent, "support")
-	officeOn(t, o.server).freeze(`{"everything":true}`)
+	ws := servertest.SharedWorkspace(t)
+	enact(ws, "name: all, effect: allow")
+	support := ws.As(auth.Agent, "support")
+	servertest.NewWorkspace(t, ws.Server).Freeze(`{"everything":true}`)
 	for _, target := range []string{`{"agent":"support"}`, `{"tool":"refund"}`, `{"agent":"billing","tool":"page_oncall"}`} {
-		o.freeze(target)
+		ws.Freeze(target)
 	}
-	o.want(o.ask(refund), "next", `"resume"`)
-	o.want(o.ask(ownThread(refundAndPage)), "status", `"pending"`, "reviews/0/decision", absent)
-	o.want(support.Post("/v1/approvals", refund).Want(201), "status", `"pending"`)
+	ws.Ask(refund).WantJSON("next", `"resume"`)
+	ws.Ask(ownThread(refundAndPage)).WantJSON("status", `"pending"`, "reviews/0/decision", absent)
+	support.Post("/v1/approvals", refund).Want(201).WantJSON("status", `"pending"`)
 }
 
 func TestFreezesAreListedAndEndOneByOne(t *testing.T) {
-	o := newOffice(t)
-	admin, decided := o.admin(), o.reach("decided", refund)
-	o.askMany(2, refund)
-	byAgent, byTool := o.freeze(`{"agent":"billing","reason":"It loops"}`), o.freeze(`{"tool":"refund_order"}`)
-	o.want(byAgent, "agent", `"billing"`, "reason", `"It loops"`, "pending", "2", "created_by", `"ada"`)
-	o.wantNoChange(func() {
-		o.wantSame(admin.Post(freezesPath, `{"agent":"billing"}`).Want(200), byAgent)
-		o.want(o.reviewer.Get(freezesPath), "items", "["+string(byAgent.Body)+","+string(byTool.Body)+"]")
-		o.wantProblem(officeOn(t, o.server).admin().Do("DELETE", freezesPath+"/"+byTool.Text("id"), ""), 404, "not_found")
+	ws := servertest.SharedWorkspace(t)
+	admin, decided := ws.Admin, reach(ws, "decided", refund)
+	askMany(ws, 2, refund)
+	byAgent, byTool := ws.Freeze(`{"agent":"billing","reason":"It loops"}`), ws.Freeze(`{"tool":"refund_order"}`)
+	byAgent.WantJSON("agent", `"billing"`, "reason", `"It loops"`, "pending", "2", "created_by", `"root"`)
+	wantNoChange(ws, func() {
+		admin.Post(freezesPath, `{"agent":"billing"}`).Want(200).WantSameAs(byAgent)
+		ws.Reviewer.Get(freezesPath).WantJSON("items", "["+string(byAgent.Body)+","+string(byTool.Body)+"]")
+		servertest.NewWorkspace(t, ws.Server).Admin.Do("DELETE", freezesPath+"/"+byTool.ID(), "").WantProblem(404, "not_found")
 	})
-	o.thaw(byAgent)
-	o.want(o.read(decided), "next", `"wait"`)
-	o.thaw(byTool)
-	o.want(o.read(decided), "next", `"resume"`)
-	for _, id := range []string{byTool.Text("id"), "%00", "%ff"} {
-		o.wantProblem(admin.Do("DELETE", freezesPath+"/"+id, ""), 404, "not_found")
+	ws.Thaw(byAgent.ID())
+	ws.Read(decided.ID()).WantJSON("next", `"wait"`)
+	ws.Thaw(byTool.ID())
+	ws.Read(decided.ID()).WantJSON("next", `"resume"`)
+	for _, id := range []string{byTool.ID(), "%00", "%ff"} {
+		admin.Do("DELETE", freezesPath+"/"+id, "").WantProblem(404, "not_found")
 	}
-	o.wantStatuses(together(6, func(int) *response { return admin.Post(freezesPath, `{"everything":true}`) }), map[int]int{201: 1, 200: 5})
+	wantStatuses(ws, together(6, func(int) *response { return admin.Post(freezesPath, `{"everything":true}`) }), map[int]int{201: 1, 200: 5})
 }
 
 func TestBadFreezesAreRefused(t *testing.T) {
-	o := newOffice(t)
-	admin := o.admin()
-	o.wantRefusals(freezesPath, admin, `{"agent":"billing"}`, []refusal{
+	ws := servertest.SharedWorkspace(t)
+	admin := ws.Admin
+	wantRefusals(ws, freezesPath, admin, `{"agent":"billing"}`, []refusal{
 		{pointer: "/agent", value: `"biling"`}, {pointer: "/agent", value: `"dana"`}, {pointer: "/agent", value: `""`},
 		{pointer: "/agent", value: `"a\u0000"`}, {pointer: "/tool", value: `""`}, {pointer: "/tool", value: `"a\u0000"`},
 		{pointer: "/tool", value: quote(nameOf(5000))}, {pointer: "/tools", value: `["a"]`}, {pointer: "/reason", value: `"\ud800"`},
 		{pointer: "/everything", value: "true"}, {pointer: "/everything", value: "1e400"},
 	})
 	for _, body := range []string{`{}`, `{"everything":false}`, `{"agent":null}`, `null`} {
-		o.wantFaultAt(admin.Post(freezesPath, body), "")
+		admin.Post(freezesPath, body).WantFaultAt("")
 	}
 }
 
 func TestWaitsStayParkedUntilTheThaw(t *testing.T) {
-	t.Parallel()
-	o := officeOn(t, servertest.Start(t))
-	far := *o
-	far.server = o.server.Replica()
-	far.agent = far.server.WithKey(o.agent.Key)
-	decided, pending := o.reach("decided", refund), o.ask(ownThread(refund))
+	ws := servertest.IsolatedWorkspace(t)
+	far := ws.On(ws.Replica())
+	decided, pending := reach(ws, "decided", refund), ws.Ask(ownThread(refund))
 
 	replies := map[string][]func() *response{}
 	parkOnBoth := func(want string, call func(agent *client) *response) {
-		for _, replica := range []*office{o, &far} {
-			replies[want] = append(replies[want], replica.park(func() *response { return call(replica.agent) }))
+		for _, replica := range []*servertest.Workspace{ws, far} {
+			replies[want] = append(replies[want], park(replica, func() *response { return call(replica.Agent) }))
 		}
 	}
 	parkOnBoth(`"reject"`, func(agent *client) *response { return agent.Get(pathOf(pending) + longWait) })
-	freeze := o.freeze(`{"agent":"billing"}`)
-	o.decide(pending, reject).Want(200)
+	freeze := ws.Freeze(`{"agent":"billing"}`)
+	ws.Decide(pending.ID(), reject).Want(200)
 	parkOnBoth(`"approve"`, func(agent *client) *response { return agent.Get(pathOf(decided) + longWait) })
 	parkOnBoth(`"approve"`, func(agent *client) *response { return agent.Post("/v1/approvals"+longWait, refund) })
-	o.thaw(o.freeze(`{"tool":"refund_order"}`))
-	o.thaw(freeze)
+	ws.Thaw(ws.Freeze(`{"tool":"refund_order"}`).ID())
+	ws.Thaw(freeze.ID())
 	for want, waits := range replies {
 		for _, reply := range waits {
-			o.want(reply().Want(200), "next", `"resume"`, "resume/i1/decisions/0/type", want)
+			reply().Want(200).WantJSON("next", `"resume"`, "resume/i1/decisions/0/type", want)
 		}
 	}
 }
 
 func TestAWaitUnderAFreezeEndsWhenThereIsNothingLeftToWithhold(t *testing.T) {
-	t.Parallel()
-	o := officeOn(t, servertest.Start(t))
-	for name, end := range map[string]func(o *office, decided *response, request string){
-		"superseded": func(o *office, _ *response, request string) { o.ask(changed(request)) },
-		"revoked":    func(o *office, decided *response, _ string) { o.revoke(decided).Want(200) },
-		"stale":      func(o *office, decided *response, _ string) { o.passValidity(decided) },
+	ws := servertest.IsolatedWorkspace(t)
+	for name, end := range map[string]func(ws *servertest.Workspace, decided *response, request string){
+		"superseded": func(ws *servertest.Workspace, _ *response, request string) { ws.Ask(changed(request)) },
+		"revoked":    func(ws *servertest.Workspace, decided *response, _ string) { ws.Revoke(decided.ID()).Want(200) },
+		"stale":      func(ws *servertest.Workspace, decided *response, _ string) { ws.PassValidity(decided.ID()) },
 	} {
-		o.run(name, func(o *office) {
+		ws.Run(name, func(ws *servertest.Workspace) {
 			request := validForAnHour(allowingOnly(ownThread(refund), `["approve"]`))
-			decided := o.reach("decided", request)
-			defer o.thaw(o.freeze(`{"everything":true}`))
-			reply := o.park(func() *response { return o.agent.Get(pathOf(decided) + longWait) })
-			end(o, decided, request)
-			o.want(reply(), "next", `"stop"`)
+			decided := reach(ws, "decided", request)
+			defer ws.Thaw(ws.Freeze(`{"everything":true}`).ID())
+			reply := park(ws, func() *response { return ws.Agent.Get(pathOf(decided) + longWait) })
+			end(ws, decided, request)
+			reply().WantJSON("next", `"stop"`)
 		})
 	}
 }
 
 // Each statement starts before the freeze, and gets its row after it.
 func TestAWriteThatWaitsForItsRowSeesAFreeze(t *testing.T) {
-	t.Parallel()
-	o := officeOn(t, servertest.Start(t))
-	o.enact(smallRefunds)
-	admin := o.admin()
+	ws := servertest.IsolatedWorkspace(t)
+	enact(ws, smallRefunds)
+	admin := ws.Admin
 	frozenMeanwhile := func(approval *response, call func() *response) *response {
 		var freeze *response
-		reply := o.whileLocked(approval, call, func() { freeze = admin.Post(freezesPath, `{"tool":"refund_order"}`).Want(201) })
-		o.thaw(freeze)
+		reply := whileLocked(ws, approval, call, func() { freeze = admin.Post(freezesPath, `{"tool":"refund_order"}`).Want(201) })
+		ws.Thaw(freeze.ID())
 		return reply
 	}
-	pending, decided, claimed := o.ask(refund), o.reach("decided", ownThread(refund)), o.grant(ownThread(refund), approve)
-	o.wantProblem(frozenMeanwhile(pending, func() *response { return o.decide(pending, approve) }), 409, "frozen")
-	o.wantProblem(frozenMeanwhile(decided, func() *response { return o.claim(decided, holder) }), 409, "frozen")
-	o.wantProblem(frozenMeanwhile(claimed, func() *response { return o.redeem(claimed, 0) }), 409, "frozen")
-	o.want(frozenMeanwhile(pending, func() *response { return o.post(changed(refund)) }), "status", `"pending"`)
+	pending, decided, claimed := ws.Ask(refund), reach(ws, "decided", ownThread(refund)), grant(ws, ownThread(refund), approve)
+	frozenMeanwhile(pending, func() *response { return ws.Decide(pending.ID(), approve) }).WantProblem(409, "frozen")
+	frozenMeanwhile(decided, func() *response { return ws.Claim(decided.ID(), holder) }).WantProblem(409, "frozen")
+	frozenMeanwhile(claimed, func() *response { return redeem(ws, claimed, 0) }).WantProblem(409, "frozen")
+	frozenMeanwhile(pending, func() *response { return ws.TryAsk(changed(refund)) }).WantJSON("status", `"pending"`)
 
 	// It is the new approval's tools that count, and not those of the one that it supersedes.
 	page := ownThread(with(refund, "/action_requests/0/name", `"page"`, "/review_configs/0/action_name", `"page"`))
 	inItsPlace := with(changed(refund), "/thread_id", at(page, "thread_id"))
-	o.want(frozenMeanwhile(o.ask(page), func() *response { return o.post(inItsPlace) }), "status", `"pending"`)
-	o.ask(page)
-	o.freeze(`{"tool":"page"}`)
-	o.want(o.ask(inItsPlace), "next", `"resume"`)
+	frozenMeanwhile(ws.Ask(page), func() *response { return ws.TryAsk(inItsPlace) }).WantJSON("status", `"pending"`)
+	ws.Ask(page)
+	ws.Freeze(`{"tool":"page"}`)
+	ws.Ask(inItsPlace).WantJSON("next", `"resume"`)
 }

@@ -18,7 +18,7 @@ const maxBody = 4 << 20
 func nameOf(bytes int) string { return strings.Repeat("é", bytes/2) + strings.Repeat("x", bytes%2) }
 
 func TestEachLimitAtAndJustPastItsEdge(t *testing.T) {
-	o := newOffice(t)
+	ws := servertest.SharedWorkspace(t)
 	name := func(bytes int) string { return quote(nameOf(bytes)) }
 	for limit, c := range map[string]struct {
 		edge    int
@@ -47,36 +47,36 @@ func TestEachLimitAtAndJustPastItsEdge(t *testing.T) {
 		// The body, the list, the action and its arguments are the first four levels.
 		"nesting": {128, "/action_requests/0/args/a", func(n int) string { return strings.Repeat("[", n-4) + strings.Repeat("]", n-4) }, ""},
 	} {
-		o.run(limit, func(o *office) {
+		ws.Run(limit, func(ws *servertest.Workspace) {
 			request := func(size int) string { return with(ownThread(refund), c.pointer, c.value(size)) }
-			o.wantNoChange(func() {
-				reply := o.post(request(c.edge + 1))
-				o.wantFaultAt(reply, c.faultAt)
-				o.wantMention(reply, "detail", fmt.Sprint(c.edge))
+			wantNoChange(ws, func() {
+				reply := ws.TryAsk(request(c.edge + 1))
+				reply.WantFaultAt(c.faultAt)
+				reply.WantMention("detail", fmt.Sprint(c.edge))
 			})
-			asked := o.ask(request(c.edge))
-			o.wantSame(o.read(asked), asked)
+			asked := ws.Ask(request(c.edge))
+			ws.Read(asked.ID()).WantSameAs(asked)
 			actions, _ := childrenOf(asked.At("action_requests"))
-			o.reviewer.Post(pathOf(asked)+"/decisions", `{"decisions":`+listOf(len(actions), approve)+`}`).Want(200)
-			o.wantFaultAt(o.claim(asked, nameOf(513)), "/holder")
-			o.claim(asked, nameOf(512)).Want(200)
+			ws.Reviewer.Post(pathOf(asked)+"/decisions", `{"decisions":`+listOf(len(actions), approve)+`}`).Want(200)
+			ws.Claim(asked.ID(), nameOf(513)).WantFaultAt("/holder")
+			ws.Claim(asked.ID(), nameOf(512)).Want(200)
 		})
 	}
-	o.wantFaultAt(o.post(with(refund, "/expires_in", "0")), "/expires_in")
+	ws.TryAsk(with(refund, "/expires_in", "0")).WantFaultAt("/expires_in")
 }
 
 func TestABodyMayHave4MiB(t *testing.T) {
-	o := newOffice(t)
+	ws := servertest.SharedWorkspace(t)
 	full := refund + strings.Repeat(" ", maxBody-len(refund))
-	o.wantNoChange(func() {
-		o.wantProblem(o.post(full+" "), 413, "body_too_large")
+	wantNoChange(ws, func() {
+		ws.TryAsk(full+" ").WantProblem(413, "body_too_large")
 
 		// A reader of unknown length makes the request chunked.
-		request, err := http.NewRequestWithContext(t.Context(), http.MethodPost, o.server.URL+"/v1/approvals", io.MultiReader(strings.NewReader(full+" ")))
+		request, err := http.NewRequestWithContext(t.Context(), http.MethodPost, ws.URL+"/v1/approvals", io.MultiReader(strings.NewReader(full+" ")))
 		if err != nil {
 			t.Fatal(err)
 		}
-		request.Header.Set("Authorization", "Bearer "+o.agent.Key)
+		request.Header.Set("Authorization", "Bearer "+ws.Agent.Key)
 		reply, err := http.DefaultClient.Do(request)
 		if err != nil {
 			t.Fatal(err)
@@ -85,50 +85,49 @@ func TestABodyMayHave4MiB(t *testing.T) {
 			t.Errorf("a chunked body got %d", reply.StatusCode)
 		}
 	})
-	o.ask(full)
+	ws.Ask(full)
 }
 
 // A config that is matched by name is stored and shown once for each of its actions.
 func TestASharedSchemaCannotMultiplyPastTheBodyLimit(t *testing.T) {
-	o := newOffice(t)
+	ws := servertest.SharedWorkspace(t)
 	request := with(refund, "/action_requests", listOf(256, at(refund, "action_requests/0")))
 	const description = "/review_configs/0/args_schema/description"
-	o.wantFaultAt(o.post(with(request, description, quote(strings.Repeat("x", 20_000)))), "/review_configs")
-	o.ask(with(request, description, quote(strings.Repeat("x", 1000))))
+	ws.TryAsk(with(request, description, quote(strings.Repeat("x", 20_000)))).WantFaultAt("/review_configs")
+	ws.Ask(with(request, description, quote(strings.Repeat("x", 1000))))
 }
 
 func TestAnErrorStaysSmallWhateverTheRequest(t *testing.T) {
-	o := newOffice(t)
+	ws := servertest.SharedWorkspace(t)
 	long := quote(strings.Repeat("x", 200_000))
 	for _, request := range []string{
 		with(refund, "/dialect", long), "{" + long + ":1}", "{" + long + ":1," + long + ":1}", with(refund, "/action_requests", listOf(256, "{}")),
 	} {
-		if reply := o.post(request); reply.Status < 400 || len(reply.Body) > 10_000 {
+		if reply := ws.TryAsk(request); reply.Status < 400 || len(reply.Body) > 10_000 {
 			t.Errorf("got %d with %d bytes", reply.Status, len(reply.Body))
 		}
 	}
 }
 
 func TestThePendingLimitStopsOnlyGrowth(t *testing.T) {
-	t.Parallel()
-	o := officeOn(t, servertest.Start(t, func(c *server.Config) { c.MaxPending = 2 }))
-	o.ask(refund)
-	other := o.ask(ownThread(refund))
-	o.wantNoChange(func() {
-		refused := o.post(ownThread(refund))
-		o.wantProblem(refused, 429, "too_many_pending")
-		o.wantHeader(refused, "Retry-After", "1")
+	ws := servertest.IsolatedWorkspace(t, func(c *server.Config) { c.MaxPending = 2 })
+	ws.Ask(refund)
+	other := ws.Ask(ownThread(refund))
+	wantNoChange(ws, func() {
+		refused := ws.TryAsk(ownThread(refund))
+		refused.WantProblem(429, "too_many_pending")
+		refused.WantHeader("Retry-After", "1")
 	})
-	o.post(refund).Want(200)
-	current := o.ask(changed(refund))
-	o.as(auth.Agent, "support").Post("/v1/approvals", refund).Want(201)
+	ws.TryAsk(refund).Want(200)
+	current := ws.Ask(changed(refund))
+	ws.As(auth.Agent, "support").Post("/v1/approvals", refund).Want(201)
 
 	// The count may be approximate, so room need not show at once.
-	hasRoom := func() bool { return o.post(ownThread(refund)).Status == 201 }
-	o.decide(other, approve).Want(200)
+	hasRoom := func() bool { return ws.TryAsk(ownThread(refund)).Status == 201 }
+	ws.Decide(other.ID(), approve).Want(200)
 	servertest.Eventually(t, "room after a decision", hasRoom)
-	o.wantProblem(o.post(ownThread(refund)), 429, "too_many_pending")
-	o.passDeadline(current)
-	o.read(current)
+	ws.TryAsk(ownThread(refund)).WantProblem(429, "too_many_pending")
+	ws.PassDeadline(current.ID())
+	ws.Read(current.ID())
 	servertest.Eventually(t, "room after an expiry", hasRoom)
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/approvald/approvald/internal/auth"
+	"github.com/approvald/approvald/test/kit/servertest"
 )
 
 func idsIn(page *response) []string {
@@ -21,14 +22,14 @@ func idsIn(page *response) []string {
 func idsOf(approvals ...*response) []string {
 	var ids []string
 	for _, approval := range approvals {
-		ids = append(ids, approval.Text("id"))
+		ids = append(ids, approval.ID())
 	}
 	return ids
 }
 
-// walk follows the cursors to the end, and calls between after each page but the last.
-func (o *office) walk(caller *client, query string, between func(seen []string)) (seen []string) {
-	o.t.Helper()
+// walkPages follows the cursors to the end, and calls between after each page but the last.
+func walkPages(ws *servertest.Workspace, caller *client, query string, between func(seen []string)) (seen []string) {
+	ws.T.Helper()
 	for cursor := ""; ; between(seen) {
 		page := caller.Get("/v1/approvals?" + query + "&cursor=" + url.QueryEscape(cursor)).Want(200)
 		seen = append(seen, idsIn(page)...)
@@ -39,36 +40,36 @@ func (o *office) walk(caller *client, query string, between func(seen []string))
 	}
 }
 
-func (o *office) listed(caller *client, query string) []string {
-	o.t.Helper()
-	return o.walk(caller, query, func([]string) {})
+func listedIDs(ws *servertest.Workspace, caller *client, query string) []string {
+	ws.T.Helper()
+	return walkPages(ws, caller, query, func([]string) {})
 }
 
-func (o *office) wantListed(caller *client, query string, want ...*response) {
-	o.t.Helper()
-	if got := o.listed(caller, query); !slices.Equal(got, idsOf(want...)) {
-		o.t.Errorf("%q lists %v, want %v", query, got, idsOf(want...))
+func wantListed(ws *servertest.Workspace, caller *client, query string, want ...*response) {
+	ws.T.Helper()
+	if got := listedIDs(ws, caller, query); !slices.Equal(got, idsOf(want...)) {
+		ws.T.Errorf("%q lists %v, want %v", query, got, idsOf(want...))
 	}
 }
 
-func (o *office) askMany(count int, request string) []*response {
-	o.t.Helper()
+func askMany(ws *servertest.Workspace, count int, request string) []*response {
+	ws.T.Helper()
 	approvals := make([]*response, count)
 	for i := range approvals {
-		approvals[i] = o.ask(ownThread(request))
+		approvals[i] = ws.Ask(ownThread(request))
 	}
 	return approvals
 }
 
 func TestListFilters(t *testing.T) {
-	o := newOffice(t)
-	o.want(o.reviewer.Get("/v1/approvals").Want(200), "items", `[]`, "next_cursor", absent)
-	a := o.ask(with(refundAndPage, "/labels", `{"team":"pay","env":"prod"}`))
-	b := o.reach("decided", with(refund, "/thread_id", `"t2"`, "/labels", `{"team":"pay","url":"a:b,\"c\"","flag":""}`))
-	c := o.as(auth.Agent, "support").Post("/v1/approvals", refund).Want(201)
-	d := o.reach("cancelled", interrupting(`"Ship it?"`))
+	ws := servertest.SharedWorkspace(t)
+	ws.Reviewer.Get("/v1/approvals").Want(200).WantJSON("items", `[]`, "next_cursor", absent)
+	a := ws.Ask(with(refundAndPage, "/labels", `{"team":"pay","env":"prod"}`))
+	b := reach(ws, "decided", with(refund, "/thread_id", `"t2"`, "/labels", `{"team":"pay","url":"a:b,\"c\"","flag":""}`))
+	c := ws.As(auth.Agent, "support").Post("/v1/approvals", refund).Want(201)
+	d := reach(ws, "cancelled", interrupting(`"Ship it?"`))
 	timeOfB := b.Text("created_at")
-	zonedTimeOfB := o.timeAt(b, "created_at").In(time.FixedZone("", 2*60*60)).Format(time.RFC3339Nano)
+	zonedTimeOfB := b.Time("created_at").In(time.FixedZone("", 2*60*60)).Format(time.RFC3339Nano)
 
 	for query, want := range map[string][]*response{
 		"":                                {a, b, c, d},
@@ -99,32 +100,32 @@ func TestListFilters(t *testing.T) {
 		"status=pending&agent=billing&thread_id=t1&tool=refund_order&label=team:pay":          {a},
 		"status=&thread_id=&agent=&tool=&label=&created_after=&created_before=&order=&limit=": {a, b, c, d},
 	} {
-		o.wantListed(o.reviewer, query, want...)
+		wantListed(ws, ws.Reviewer, query, want...)
 	}
-	o.want(o.reviewer.Get("/v1/approvals?thread_id=t2"), "items/0", string(o.read(b).Body))
+	ws.Reviewer.Get("/v1/approvals?thread_id=t2").WantJSON("items/0", string(ws.Read(b.ID()).Body))
 }
 
 func TestPagesHold50ByDefaultAnd200AtMost(t *testing.T) {
-	o := newOffice(t)
-	o.askMany(201, refund)
+	ws := servertest.SharedWorkspace(t)
+	askMany(ws, 201, refund)
 	for query, want := range map[string]int{"": 50, "limit=1": 1, "limit=200": 200, "limit=201": 200} {
-		if page := o.agent.Get("/v1/approvals?" + query).Want(200); len(idsIn(page)) != want || page.Text("next_cursor") == "" {
+		if page := ws.Agent.Get("/v1/approvals?" + query).Want(200); len(idsIn(page)) != want || page.Text("next_cursor") == "" {
 			t.Errorf("%q gave %d items and the cursor %q, want %d and a cursor", query, len(idsIn(page)), page.Text("next_cursor"), want)
 		}
 	}
 }
 
 func TestAFullLastPageHasNoCursor(t *testing.T) {
-	o := newOffice(t)
-	o.askMany(2, refund)
-	o.want(o.agent.Get("/v1/approvals?limit=2").Want(200), "next_cursor", absent)
+	ws := servertest.SharedWorkspace(t)
+	askMany(ws, 2, refund)
+	ws.Agent.Get("/v1/approvals?limit=2").Want(200).WantJSON("next_cursor", absent)
 }
 
 func TestPagingBreaksTiesByID(t *testing.T) {
-	o := newOffice(t)
-	ids := slices.Sorted(slices.Values(idsOf(o.askMany(7, refund)...)))
-	o.exec(`UPDATE approvals SET created_at = '2020-01-01T00:00:00.000001Z' WHERE id = ANY ($1)`, ids)
-	ascending, descending := o.listed(o.agent, "limit=2"), o.listed(o.agent, "limit=2&order=desc")
+	ws := servertest.SharedWorkspace(t)
+	ids := slices.Sorted(slices.Values(idsOf(askMany(ws, 7, refund)...)))
+	ws.Exec(`UPDATE approvals SET created_at = '2020-01-01T00:00:00.000001Z' WHERE id = ANY ($1)`, ids)
+	ascending, descending := listedIDs(ws, ws.Agent, "limit=2"), listedIDs(ws, ws.Agent, "limit=2&order=desc")
 	if slices.Reverse(descending); !slices.Equal(ascending, ids) || !slices.Equal(descending, ids) {
 		t.Errorf("got %v and, reversed, %v\nwant %v", ascending, descending, ids)
 	}
@@ -132,13 +133,13 @@ func TestPagingBreaksTiesByID(t *testing.T) {
 
 // Between pages the cursor's own item stops matching, and a new one arrives. Offsets would skip or repeat.
 func TestPagingRepeatsAndSkipsNothingWhileTheListChanges(t *testing.T) {
-	o := newOffice(t)
+	ws := servertest.SharedWorkspace(t)
 	for _, order := range []string{"asc", "desc"} {
 		request := with(refund, "/labels/order", quote(order))
-		original := idsOf(o.askMany(12, request)...)
-		seen := o.walk(o.reviewer, "status=pending&limit=3&label=order:"+order+"&order="+order, func(seen []string) {
-			o.agent.Post("/v1/approvals/"+seen[len(seen)-1]+"/cancel", "").Want(200)
-			o.ask(ownThread(request))
+		original := idsOf(askMany(ws, 12, request)...)
+		seen := walkPages(ws, ws.Reviewer, "status=pending&limit=3&label=order:"+order+"&order="+order, func(seen []string) {
+			ws.Agent.Post("/v1/approvals/"+seen[len(seen)-1]+"/cancel", "").Want(200)
+			ws.Ask(ownThread(request))
 		})
 		if order == "desc" {
 			slices.Reverse(seen)
@@ -151,16 +152,16 @@ func TestPagingRepeatsAndSkipsNothingWhileTheListChanges(t *testing.T) {
 }
 
 func TestAPageOfHugeApprovalsEndsEarlyAndLosesNone(t *testing.T) {
-	o := newOffice(t)
-	all := idsOf(o.askMany(6, with(refund, "/metadata", quote(strings.Repeat("x", 7<<19))))...)
+	ws := servertest.SharedWorkspace(t)
+	all := idsOf(askMany(ws, 6, with(refund, "/metadata", quote(strings.Repeat("x", 7<<19))))...)
 	pages := 1
-	if seen := o.walk(o.agent, "", func([]string) { pages++ }); pages == 1 || !slices.Equal(seen, all) {
+	if seen := walkPages(ws, ws.Agent, "", func([]string) { pages++ }); pages == 1 || !slices.Equal(seen, all) {
 		t.Errorf("%d pages held %v, want several that hold %v", pages, seen, all)
 	}
 }
 
 func TestBadQueriesAreRefusedByName(t *testing.T) {
-	o := newOffice(t)
+	ws := servertest.SharedWorkspace(t)
 	for query, hint := range map[string]string{
 		"status=pendng": `"pending"`, "stauts=pending": `"status"`, "label=team": "key:value", "order=newest": "order",
 		"limit=0": "limit", "limit=-1": "limit", "limit=ten": "limit", "limit=1.5": "limit", "limit=1&limit=2": "limit",
@@ -168,23 +169,23 @@ func TestBadQueriesAreRefusedByName(t *testing.T) {
 		"created_before=2030-01-31T09:00:00": "zone", "created_before=2030-02-30": "created_before",
 		"thread_id=%00": "thread_id", "tool=%FF": "tool", "thread_id=a&thread_id=b": "thread_id", "tool=%zz": "percent-encode",
 	} {
-		reply := o.agent.Get("/v1/approvals?" + query)
-		o.wantProblem(reply, 422, "invalid_parameter")
-		o.wantMention(reply, "detail", hint)
+		reply := ws.Agent.Get("/v1/approvals?" + query)
+		reply.WantProblem(422, "invalid_parameter")
+		reply.WantMention("detail", hint)
 	}
-	o.wantNoChange(func() {
+	wantNoChange(ws, func() {
 		for _, query := range []string{"wait=-1", "wait=soon", "wait=NaN", "wait=1&wait=2", "timeout=30"} {
-			o.wantProblem(o.agent.Post("/v1/approvals?"+query, refund), 422, "invalid_parameter")
+			ws.Agent.Post("/v1/approvals?"+query, refund).WantProblem(422, "invalid_parameter")
 		}
 	})
 }
 
 func TestAPageOfLargeRepeatedBatchesEndsEarlyAndLosesNone(t *testing.T) {
-	o := newOffice(t)
+	ws := servertest.SharedWorkspace(t)
 	actions := strings.Repeat(`,{"name":"refund_order","args":{}}`, 256)[1:]
-	asked := o.askMany(10, with(refund, "/action_requests", "["+actions+"]"))
-	if first := idsIn(o.reviewer.Get("/v1/approvals")); len(first) != 9 {
+	asked := askMany(ws, 10, with(refund, "/action_requests", "["+actions+"]"))
+	if first := idsIn(ws.Reviewer.Get("/v1/approvals")); len(first) != 9 {
 		t.Errorf("the first page has %d", len(first))
 	}
-	o.wantListed(o.reviewer, "", asked...)
+	wantListed(ws, ws.Reviewer, "", asked...)
 }

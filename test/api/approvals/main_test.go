@@ -7,9 +7,6 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/jackc/pgx/v5"
-
-	"github.com/approvald/approvald/internal/auth"
 	"github.com/approvald/approvald/test/kit/jsontest"
 	"github.com/approvald/approvald/test/kit/servertest"
 )
@@ -23,8 +20,6 @@ type (
 	client   = servertest.Client
 	response = servertest.Response
 )
-
-var shared servertest.Shared
 
 // refund is the request that most tests start from.
 const refund = `{"thread_id":"t1","interrupt_id":"i1",` +
@@ -47,112 +42,34 @@ func edit(args string) string { return `{"type":"edit","edited_action":{"args":`
 
 func batch(decisions ...string) string { return `{"decisions":[` + strings.Join(decisions, ",") + `]}` }
 
-// office is one test's workspace, with the agent "billing" and the reviewer "dana".
-type office struct {
-	t               *testing.T
-	server          *servertest.Server
-	workspace       string
-	agent, reviewer *client
-	db              func() *pgx.Conn
-}
-
-// newOffice makes t parallel, and gives it a workspace on the shared replica.
-func newOffice(t *testing.T) *office {
-	t.Helper()
-	server := shared.Join(t)
-	t.Parallel()
-	return officeOn(t, server)
-}
-
-func officeOn(t *testing.T, server *servertest.Server) *office {
-	t.Helper()
-	o := &office{t: t, server: server, workspace: strings.ToLower(rand.Text()), db: sync.OnceValue(server.DB)}
-	o.agent, o.reviewer = o.as(auth.Agent, "billing"), o.as(auth.Reviewer, "dana")
-	return o
-}
-
-// run runs a subtest in the same workspace, and waits for it.
-func (o *office) run(name string, test func(o *office)) {
-	o.t.Run(name, func(t *testing.T) {
-		inner := *o
-		inner.t, inner.agent, inner.reviewer = t, o.agent.In(t), o.reviewer.In(t)
-		test(&inner)
-	})
-}
-
-func (o *office) as(role auth.Role, name string) *client {
-	return o.asPrincipal(auth.Principal{Role: role, Name: name})
-}
-
-func (o *office) asPrincipal(principal auth.Principal) *client {
-	return o.server.AsPrincipal(o.workspace, principal).In(o.t)
-}
-
 // ownThread moves a request to a thread that nothing else uses.
 func ownThread(request string) string { return with(request, "/thread_id", quote(rand.Text())) }
 
-// ask posts a request that must make a new approval.
-func (o *office) ask(request string) *response {
-	o.t.Helper()
-	return o.post(request).Want(201)
-}
-
-func (o *office) post(request string) *response {
-	o.t.Helper()
-	return o.agent.Post("/v1/approvals", request)
-}
-
-func pathOf(approval *response) string { return "/v1/approvals/" + approval.Text("id") }
-
-func (o *office) read(approval *response) *response {
-	o.t.Helper()
-	return o.agent.Get(pathOf(approval)).Want(200)
-}
-
-func (o *office) decide(approval *response, decisions ...string) *response {
-	o.t.Helper()
-	return o.reviewer.Post(pathOf(approval)+"/decisions", batch(decisions...))
-}
-
-func (o *office) claim(approval *response, holder string) *response {
-	o.t.Helper()
-	return o.agent.Post(pathOf(approval)+"/claim", `{"holder":`+quote(holder)+`}`)
-}
-
-func (o *office) cancel(approval *response) *response {
-	o.t.Helper()
-	return o.agent.Post(pathOf(approval)+"/cancel", "")
-}
-
-// passDeadline only moves the deadline. Noticing is left to the server.
-func (o *office) passDeadline(approval *response) {
-	o.t.Helper()
-	o.exec(`UPDATE approvals SET expires_at = clock_timestamp() WHERE id = $1`, approval.Text("id"))
-}
+func pathOf(approval *response) string { return "/v1/approvals/" + approval.ID() }
 
 // reach asks, and takes the approval to a state: a status, or "claimed". The request has one action.
-func (o *office) reach(state, request string) *response {
-	o.t.Helper()
+func reach(ws *servertest.Workspace, state, request string) *response {
+	ws.T.Helper()
 	if state == "stale" {
 		request = validForAnHour(request)
 	}
-	asked := o.ask(request)
+	asked := ws.Ask(request)
 	switch state {
 	case "decided":
-		o.decide(asked, approve).Want(200)
+		ws.Decide(asked.ID(), approve).Want(200)
 	case "claimed":
-		o.decide(asked, approve).Want(200)
-		o.claim(asked, holder).Want(200)
+		ws.Decide(asked.ID(), approve).Want(200)
+		ws.Claim(asked.ID(), holder).Want(200)
 	case "revoked":
-		o.revoke(o.decide(asked, approve).Want(200)).Want(200)
+		ws.Revoke(ws.Decide(asked.ID(), approve).Want(200).ID()).Want(200)
 	case "stale":
-		o.passValidity(o.decide(asked, approve).Want(200))
+		ws.PassValidity(ws.Decide(asked.ID(), approve).Want(200).ID())
 	case "cancelled":
-		o.cancel(asked).Want(200)
+		ws.Cancel(asked.ID()).Want(200)
 	case "expired":
-		o.passDeadline(asked)
+		ws.PassDeadline(asked.ID())
 	case "superseded":
-		o.ask(changed(request))
+		ws.Ask(changed(request))
 	}
 	return asked
 }
@@ -160,21 +77,6 @@ func (o *office) reach(state, request string) *response {
 // changed is a request under the same names with other content.
 func changed(request string) string {
 	return with(request, "/action_requests/0/args/amount_cents", "99")
-}
-
-func (o *office) exec(sql string, args ...any) {
-	o.t.Helper()
-	if _, err := o.db().Exec(o.t.Context(), sql, args...); err != nil {
-		o.t.Fatal(err)
-	}
-}
-
-func query[T any](o *office, sql string, args ...any) (result T) {
-	o.t.Helper()
-	if err := o.db().QueryRow(o.t.Context(), sql, args...).Scan(&result); err != nil {
-		o.t.Fatal(err)
-	}
-	return result
 }
 
 // allEvents includes the unsealed ones, so that the absence of an event needs no wait. It has a row for
@@ -185,43 +87,43 @@ const allEvents = `(SELECT workspace_id, subject, type, occurred_at FROM events 
 
 const refused = "decision_refused"
 
-func (o *office) wantEvents(approval *response, want ...string) {
-	o.t.Helper()
-	o.wantEventsAbout(approval.Text("id"), want...)
+func wantEvents(ws *servertest.Workspace, approval *response, want ...string) {
+	ws.T.Helper()
+	wantEventsAbout(ws, approval.ID(), want...)
 }
 
-func (o *office) wantEventsAbout(subject string, want ...string) {
-	o.t.Helper()
-	got := query[[]string](o, `SELECT array_agg(replace(type, 'approval.', '') ORDER BY occurred_at) FROM `+allEvents+`
+func wantEventsAbout(ws *servertest.Workspace, subject string, want ...string) {
+	ws.T.Helper()
+	got := servertest.Query[[]string](ws, `SELECT array_agg(replace(type, 'approval.', '') ORDER BY occurred_at) FROM `+allEvents+`
 		WHERE subject = $1`, subject)
 	if !slices.Equal(got, want) {
-		o.t.Errorf("got the events %v, want %v", got, want)
+		ws.T.Errorf("got the events %v, want %v", got, want)
 	}
 }
 
 // wantNoChange fails if anything is written in the workspace while during runs.
-func (o *office) wantNoChange(during func()) {
-	o.t.Helper()
-	o.wantRefusedDecisions(0, during)
+func wantNoChange(ws *servertest.Workspace, during func()) {
+	ws.T.Helper()
+	wantRefusedDecisions(ws, 0, during)
 }
 
 // wantRefusedDecisions is wantNoChange, but for the events of so many refused decisions.
-func (o *office) wantRefusedDecisions(count int, during func()) {
-	o.t.Helper()
+func wantRefusedDecisions(ws *servertest.Workspace, count int, during func()) {
+	ws.T.Helper()
 	state := func() []int {
-		return query[[]int](o, `SELECT ARRAY[
+		return servertest.Query[[]int](ws, `SELECT ARRAY[
 			(SELECT count(*) FROM `+allEvents+` WHERE workspace_id = w.id AND type = $2),
 			(SELECT count(*) FROM `+allEvents+` WHERE workspace_id = w.id AND type <> $2),
 			(SELECT coalesce(sum(revision), 0) FROM approvals WHERE workspace_id = w.id),
 			(SELECT count(*) FROM approval_requests WHERE workspace_id = w.id),
 			(SELECT count(*) FROM approval_answers WHERE workspace_id = w.id)]
-			FROM workspaces w WHERE name = $1`, o.workspace, "approval."+refused)
+			FROM workspaces w WHERE name = $1`, ws.Name, "approval."+refused)
 	}
 	want := state()
 	want[0] += count
 	during()
 	if got := state(); !slices.Equal(got, want) {
-		o.t.Errorf("refusals, other events, revisions, requests and answers are %v, want %v", got, want)
+		ws.T.Errorf("refusals, other events, revisions, requests and answers are %v, want %v", got, want)
 	}
 }
 
@@ -235,9 +137,9 @@ func refusedDecisionsPer(path string) int {
 
 // getWhenReady repeats a call that answers 503 while the replica is busy: for figures that are still
 // being counted, or for an export while other tests have all the places.
-func (o *office) getWhenReady(caller *client, path string) (reply *response) {
-	o.t.Helper()
-	servertest.Eventually(o.t, path, func() bool {
+func getWhenReady(ws *servertest.Workspace, caller *client, path string) (reply *response) {
+	ws.T.Helper()
+	servertest.Eventually(ws.T, path, func() bool {
 		reply = caller.Get(path)
 		return reply.Status != 503
 	})

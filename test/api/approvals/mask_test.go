@@ -27,100 +27,99 @@ func maskedEdit(cents string) string {
 	return edit(`{"amount_cents":` + cents + `,"card_number":` + theMask + `,"note":"card [redacted]."}`)
 }
 
-func (o *office) wantNoCard(replies ...*response) {
-	o.t.Helper()
+func wantNoCard(ws *servertest.Workspace, replies ...*response) {
+	ws.T.Helper()
 	for _, reply := range replies {
 		if before, _, found := strings.Cut(string(reply.Body), card); found {
-			o.t.Errorf("the card shows after %s", before[max(0, len(before)-300):])
+			ws.T.Errorf("the card shows after %s", before[max(0, len(before)-300):])
 		}
 	}
 }
 
-func (o *office) wantMasked(replies ...*response) {
-	o.t.Helper()
-	o.wantNoCard(replies...)
+func wantMasked(ws *servertest.Workspace, replies ...*response) {
+	ws.T.Helper()
+	wantNoCard(ws, replies...)
 	for _, reply := range replies {
-		o.want(reply, "redacted", "true", "resume", absent, "digest", absent, "action_requests/0/args/card_number", theMask)
+		reply.WantJSON("redacted", "true", "resume", absent, "digest", absent, "action_requests/0/args/card_number", theMask)
 	}
 }
 
 func TestOnlyItsOwnAgentSeesAMaskedValue(t *testing.T) {
-	o := newOffice(t)
-	o.enact(`name: odd, when: 'args.amount_cents == 1 && args[args.card_number] == int(args.note)', effect: review`,
+	ws := servertest.SharedWorkspace(t)
+	enact(ws, `name: odd, when: 'args.amount_cents == 1 && args[args.card_number] == int(args.note)', effect: review`,
 		smallRefunds+", redact: [/card_number]", hugeRefunds)
-	admin, said, copied := o.admin(), `"Not this one"`, quote("Not "+card)
-	ask := func() *response { return o.ask(cardRefund()) }
+	admin, said, copied := ws.Admin, `"Not this one"`, quote("Not "+card)
+	ask := func() *response { return ws.Ask(cardRefund()) }
 	approvals := []*response{ask()}
 	for _, cents := range []string{"1", "5", "1000000"} { // It fails, is allowed and is denied.
-		approvals = append(approvals, o.ask(with(cardRefund(), "/action_requests/0/args/amount_cents", cents)))
+		approvals = append(approvals, ws.Ask(with(cardRefund(), "/action_requests/0/args/amount_cents", cents)))
 	}
 	replies := []*response{
-		o.decide(ask(), approve), o.decide(ask(), maskedEdit("2000")), o.decide(ask(), `{"type":"reject","message":`+said+`}`),
-		o.decide(ask(), `{"type":"respond","message":`+said+`}`), admin.Post(pathOf(ask())+"/cancel", `{"reason":`+said+`}`),
-		admin.Post(pathOf(o.decide(ask(), approve))+"/revoke", `{"reason":`+said+`}`),
-		admin.Get(pathOf(o.agent.Post(pathOf(ask())+"/cancel", `{"reason":`+copied+`}`))),
+		ws.Decide(ask().ID(), approve), ws.Decide(ask().ID(), maskedEdit("2000")), ws.Decide(ask().ID(), `{"type":"reject","message":`+said+`}`),
+		ws.Decide(ask().ID(), `{"type":"respond","message":`+said+`}`), admin.Post(pathOf(ask())+"/cancel", `{"reason":`+said+`}`),
+		admin.Post(pathOf(ws.Decide(ask().ID(), approve))+"/revoke", `{"reason":`+said+`}`),
+		admin.Get(pathOf(ws.Agent.Post(pathOf(ask())+"/cancel", `{"reason":`+copied+`}`))),
 	}
-	o.wantMasked(replies...)
-	claimed := o.claim(replies[0], holder).Want(200)
+	wantMasked(ws, replies...)
+	claimed := ws.Claim(replies[0].ID(), holder).Want(200)
 	call := with(callOf(claimed, 0), "/description", absent, "/tool_call_id", absent)
-	o.wantNoCard(o.as(auth.Agent, "tools").Post(redeemPath, call).Want(200))
-	o.report(claimed, with(outcome(0, "failed"), "/detail", copied)).Want(200)
-	approvals = append(append(approvals, replies...), o.reach("expired", cardRefund()), ask())
+	wantNoCard(ws, ws.As(auth.Agent, "tools").Post(redeemPath, call).Want(200))
+	reportOutcomes(ws, claimed, with(outcome(0, "failed"), "/detail", copied)).Want(200)
+	approvals = append(append(approvals, replies...), reach(ws, "expired", cardRefund()), ask())
 
 	for _, approval := range approvals {
-		own := o.read(approval)
-		o.want(own, "redacted", absent, "action_requests/0/args/card_number", quote(card), "context", quote("card "+card+"."))
+		own := ws.Read(approval.ID())
+		own.WantJSON("redacted", absent, "action_requests/0/args/card_number", quote(card), "context", quote("card "+card+"."))
 		if own.Text("digest") == "" || (own.Text("next") == "resume") != (own.At("resume") != nil) {
 			t.Errorf("the agent lacks its digest or resume: %s", own.Body)
 		}
 	}
-	for _, person := range []*client{o.reviewer, o.as(auth.Viewer, "vic"), admin} {
+	for _, person := range []*client{ws.Reviewer, ws.As(auth.Viewer, "vic"), admin} {
 		for _, approval := range approvals {
-			o.wantMasked(person.Get(pathOf(approval)), person.Get(pathOf(approval)+"?wait=0.001"))
-			o.wantNoCard(person.Get("/v1/threads/" + approval.Text("thread_id")).Want(200))
-			o.wantNoCard(person.Get(pathOf(approval) + "/events").Want(200))
+			wantMasked(ws, person.Get(pathOf(approval)), person.Get(pathOf(approval)+"?wait=0.001"))
+			wantNoCard(ws, person.Get("/v1/threads/"+approval.Text("thread_id")).Want(200))
+			wantNoCard(ws, person.Get(pathOf(approval)+"/events").Want(200))
 		}
-		o.wantNoCard(person.Get("/v1/approvals").Want(200))
+		wantNoCard(ws, person.Get("/v1/approvals").Want(200))
 	}
-	o.wantNoCard(admin.Get("/v1/events").Want(200), admin.Post(rejectionsPath, `{"everything":true}`).Want(200),
+	wantNoCard(ws, admin.Get("/v1/events").Want(200), admin.Post(rejectionsPath, `{"everything":true}`).Want(200),
 		admin.Post(policyPath+"/test", rulesOf(`name: odd, when: 'args.amount_cents > 1 || args[args.card_number]', effect: allow`)).Want(200))
 }
 
 func TestAWokenWaitIsMaskedForEachCaller(t *testing.T) {
-	t.Parallel()
-	o := officeOn(t, servertest.Start(t))
-	o.enact(maskedCards)
-	asked, viewer := o.ask(cardRefund()), o.as(auth.Viewer, "vic")
-	theirs := o.park(func() *response { return viewer.Get(pathOf(asked) + longWait) })
-	own := o.park(func() *response { return o.agent.Get(pathOf(asked) + longWait) })
-	o.decide(asked, maskedEdit("7")).Want(200)
-	o.wantMasked(theirs())
-	o.wantSame(own(), o.read(asked))
+	ws := servertest.IsolatedWorkspace(t)
+	enact(ws, maskedCards)
+	asked, viewer := ws.Ask(cardRefund()), ws.As(auth.Viewer, "vic")
+	theirs := park(ws, func() *response { return viewer.Get(pathOf(asked) + longWait) })
+	own := park(ws, func() *response { return ws.Agent.Get(pathOf(asked) + longWait) })
+	ws.Decide(asked.ID(), maskedEdit("7")).Want(200)
+	wantMasked(ws, theirs())
+	own().WantSameAs(ws.Read(asked.ID()))
 }
 
 func TestAnEditNeverWritesTheMaskBack(t *testing.T) {
-	o := newOffice(t)
-	o.enact(maskedCards + ", quorum: 2")
-	asked, erin := o.ask(cardRefund()), o.member("erin")
+	ws := servertest.SharedWorkspace(t)
+	enact(ws, maskedCards+", quorum: 2")
+	asked, erin := ws.Ask(cardRefund()), ws.As(auth.Reviewer, "erin")
 	for _, args := range []string{`{"card_number":"[redacted]","copy":"[redacted]"}`, `{"card_number":"no [redacted]"}`} {
-		refusal := voteOn(o.reviewer, asked, 1, edit(args))
-		o.wantProblem(refusal, 422, "invalid_body")
-		o.wantNoCard(refusal)
+		refusal := voteOn(ws.Reviewer, asked, 1, edit(args))
+		refusal.WantProblem(422, "invalid_body")
+		wantNoCard(ws, refusal)
 	}
-	edited := voteOn(o.reviewer, asked, 1, maskedEdit("7")).Want(200)
-	o.wantSame(voteOn(o.reviewer, asked, 1, maskedEdit("7")).Want(200), edited)
-	o.wantMasked(edited, voteOn(erin, asked, 2, maskedEdit("7")).Want(200))
-	o.want(o.read(asked), "decisions/0/edited_action/args", `{"amount_cents":7,"card_number":"`+card+`","note":"card `+card+`."}`)
+	edited := voteOn(ws.Reviewer, asked, 1, maskedEdit("7")).Want(200)
+	voteOn(ws.Reviewer, asked, 1, maskedEdit("7")).Want(200).WantSameAs(edited)
+	wantMasked(ws, edited, voteOn(erin, asked, 2, maskedEdit("7")).Want(200))
+	ws.Read(asked.ID()).WantJSON("decisions/0/edited_action/args", `{"amount_cents":7,"card_number":"`+card+`","note":"card `+card+`."}`)
 
-	o.enact(maskedCards)
-	replaced := o.ask(with(ownThread(refund), "/action_requests/0/args", `{"card_number":"5500"}`))
-	o.wantMasked(o.decide(replaced, edit(`{"card_number":"`+card+`"}`)).Want(200))
-	o.want(o.read(replaced), "decisions/0/edited_action/args/card_number", quote(card))
+	enact(ws, maskedCards)
+	replaced := ws.Ask(with(ownThread(refund), "/action_requests/0/args", `{"card_number":"5500"}`))
+	wantMasked(ws, ws.Decide(replaced.ID(), edit(`{"card_number":"`+card+`"}`)).Want(200))
+	ws.Read(replaced.ID()).WantJSON("decisions/0/edited_action/args/card_number", quote(card))
 }
 
 func TestNoRefusalQuotesAMaskedValue(t *testing.T) {
-	o := newOffice(t)
-	o.enact(hugeRefunds, maskedCards)
+	ws := servertest.SharedWorkspace(t)
+	enact(ws, hugeRefunds, maskedCards)
 	const keyed = `{"amount_cents":1,"card_number":"[redacted]","limits":{"[redacted]":9}}`
 	for schema, decision := range map[string]string{
 		`{"if":{"properties":{"amount_cents":{"const":1}}},"then":{"properties":{"card_number":{"pattern":"^[^4]"}}}}`: edit(keyed),
@@ -128,90 +127,90 @@ func TestNoRefusalQuotesAMaskedValue(t *testing.T) {
 		`{"properties":{"limits":{"additionalProperties":{"maximum":5}}}}`:                                             edit(keyed),
 		`{"properties":{"amount_cents":{"description":"Into a deny rule"}}}`:                                           edit(with(keyed, "/amount_cents", "1000000")),
 	} {
-		asked := o.ask(with(cardRefund(), "/review_configs/0/args_schema", schema, "/action_requests/0/args/limits", `{"`+card+`":1}`))
-		refusal := o.decide(asked, decision)
-		o.wantProblem(refusal, 422, "invalid_body")
-		o.wantNoCard(refusal)
+		asked := ws.Ask(with(cardRefund(), "/review_configs/0/args_schema", schema, "/action_requests/0/args/limits", `{"`+card+`":1}`))
+		refusal := ws.Decide(asked.ID(), decision)
+		refusal.WantProblem(422, "invalid_body")
+		wantNoCard(ws, refusal)
 	}
 
 	// A pointer escapes the slash, which must not hide the copy from the mask.
-	asked := o.ask(with(refundOf("1"), "/action_requests/0/args", `{"amount_cents":1,"card_number":"a/`+card+`","limits":{"a/`+card+`":1}}`,
+	asked := ws.Ask(with(refundOf("1"), "/action_requests/0/args", `{"amount_cents":1,"card_number":"a/`+card+`","limits":{"a/`+card+`":1}}`,
 		"/review_configs/0/args_schema", `{"properties":{"limits":{"additionalProperties":{"maximum":5}}}}`))
-	o.wantFaultAt(o.decide(asked, edit(keyed)), "/decisions/0/edited_action/args/limits/[redacted]")
+	ws.Decide(asked.ID(), edit(keyed)).WantFaultAt("/decisions/0/edited_action/args/limits/[redacted]")
 }
 
 func TestAMaskCoversTheRestOfItsBatch(t *testing.T) {
-	o := newOffice(t)
-	o.enact(maskedCards)
-	asked := o.ask(with(refundAndPage, "/action_requests/0/args/card_number", card, "/action_requests/1/args/text", quote("About "+card)))
-	o.wantMasked(o.decide(asked, approve, approve).Want(200))
+	ws := servertest.SharedWorkspace(t)
+	enact(ws, maskedCards)
+	asked := ws.Ask(with(refundAndPage, "/action_requests/0/args/card_number", card, "/action_requests/1/args/text", quote("About "+card)))
+	wantMasked(ws, ws.Decide(asked.ID(), approve, approve).Want(200))
 }
 
 func TestWithNothingToMaskNothingIsWithheld(t *testing.T) {
-	o := newOffice(t)
-	o.enact(maskedCards)
-	asked := o.ask(refund)
-	o.wantSame(o.decide(asked, approve).Want(200), o.read(asked))
+	ws := servertest.SharedWorkspace(t)
+	enact(ws, maskedCards)
+	asked := ws.Ask(refund)
+	ws.Decide(asked.ID(), approve).Want(200).WantSameAs(ws.Read(asked.ID()))
 }
 
 func TestEarlierAsksShowNoMaskedValue(t *testing.T) {
-	o := newOffice(t)
+	ws := servertest.SharedWorkspace(t)
 	turnDown := func() {
-		o.decide(o.ask(cardRefund()), `{"type":"reject","message":"Not this one"}`).Want(200)
-		o.decide(o.ask(cardRefund()), edit(`{"card_number":"`+card+`"}`)).Want(200)
+		ws.Decide(ws.Ask(cardRefund()).ID(), `{"type":"reject","message":"Not this one"}`).Want(200)
+		ws.Decide(ws.Ask(cardRefund()).ID(), edit(`{"card_number":"`+card+`"}`)).Want(200)
 	}
 	turnDown() // Nothing masks these two.
-	o.enact(maskedCards)
+	enact(ws, maskedCards)
 	turnDown()
-	asked := o.ask(cardRefund())
-	o.want(asked, "earlier/0/edited_args/card_number", quote(card), "earlier/3/message", `"Not this one"`)
-	shown := o.reviewer.Get(pathOf(asked))
-	o.want(shown, "earlier/0/result", `"edited"`, "earlier/3/result", `"rejected"`)
-	o.wantMasked(shown)
+	asked := ws.Ask(cardRefund())
+	asked.WantJSON("earlier/0/edited_args/card_number", quote(card), "earlier/3/message", `"Not this one"`)
+	shown := ws.Reviewer.Get(pathOf(asked))
+	shown.WantJSON("earlier/0/result", `"edited"`, "earlier/3/result", `"rejected"`)
+	wantMasked(ws, shown)
 
 	// Here only the earlier edit held the card.
-	o.decide(o.ask(refund), edit(`{"card_number":"`+card+`"}`)).Want(200)
-	o.putPolicy("rules: []").Want(200)
-	unmasked := o.reviewer.Get(pathOf(o.ask(ownThread(refund))))
-	o.wantNoCard(unmasked)
-	o.wantFaultAt(o.decide(unmasked, edit(string(unmasked.At("earlier/0/edited_args")))), "/decisions/0/edited_action/args/card_number")
-	o.decide(unmasked, editTo(1)).Want(200)
+	ws.Decide(ws.Ask(refund).ID(), edit(`{"card_number":"`+card+`"}`)).Want(200)
+	putPolicy(ws, "rules: []").Want(200)
+	unmasked := ws.Reviewer.Get(pathOf(ws.Ask(ownThread(refund))))
+	wantNoCard(ws, unmasked)
+	ws.Decide(unmasked.ID(), edit(string(unmasked.At("earlier/0/edited_args")))).WantFaultAt("/decisions/0/edited_action/args/card_number")
+	ws.Decide(unmasked.ID(), editTo(1)).Want(200)
 }
 
 func TestAnEditIsMaskedThoughTheRequestHadNothingToMask(t *testing.T) {
-	o := newOffice(t)
-	o.enact(maskedCards + ", when: 'has(args.card_number)'")
-	asked := o.ask(refund)
-	decided := o.decide(asked, edit(`{"card_number":"`+card+`"}`)).Want(200)
-	o.wantNoCard(decided)
-	o.want(decided, "redacted", "true", "resume", absent)
-	o.want(o.read(asked), "resume/i1/decisions/0/edited_action/args/card_number", quote(card))
+	ws := servertest.SharedWorkspace(t)
+	enact(ws, maskedCards+", when: 'has(args.card_number)'")
+	asked := ws.Ask(refund)
+	decided := ws.Decide(asked.ID(), edit(`{"card_number":"`+card+`"}`)).Want(200)
+	wantNoCard(ws, decided)
+	decided.WantJSON("redacted", "true", "resume", absent)
+	ws.Read(asked.ID()).WantJSON("resume/i1/decisions/0/edited_action/args/card_number", quote(card))
 }
 
 func TestAnEarlierEditIsShownMasked(t *testing.T) {
-	o := newOffice(t)
-	o.enact(maskedCards)
-	o.decide(o.ask(cardRefund()), maskedEdit("100")).Want(200)
-	o.decide(o.ask(cardRefund()), `{"type":"reject","message":"Not this one"}`).Want(200)
-	shown := o.reviewer.Get(pathOf(o.ask(cardRefund())))
-	o.wantMasked(shown)
-	o.want(shown, "earlier/0/message", `"Not this one"`, "earlier/1/edited_args", at(maskedEdit("100"), "edited_action/args"))
+	ws := servertest.SharedWorkspace(t)
+	enact(ws, maskedCards)
+	ws.Decide(ws.Ask(cardRefund()).ID(), maskedEdit("100")).Want(200)
+	ws.Decide(ws.Ask(cardRefund()).ID(), `{"type":"reject","message":"Not this one"}`).Want(200)
+	shown := ws.Reviewer.Get(pathOf(ws.Ask(cardRefund())))
+	wantMasked(ws, shown)
+	shown.WantJSON("earlier/0/message", `"Not this one"`, "earlier/1/edited_args", at(maskedEdit("100"), "edited_action/args"))
 }
 
 func TestMasksMayNotMakeARequestMuchLargerThanABody(t *testing.T) {
-	o := newOffice(t)
+	ws := servertest.SharedWorkspace(t)
 	pins := func(count int) string {
 		return with(ownThread(refund), "/action_requests/0/args/pins", "["+strings.Repeat("7,", count)+"7]")
 	}
-	o.enact(`name: each, effect: review, redact: ["/pins/*"]`)
-	o.want(o.reviewer.Get(pathOf(o.ask(pins(40_000)))), "action_requests/0/args/pins/40000", theMask)
-	o.wantProblem(o.post(pins(410_000)), 413, "body_too_large")
-	o.ask(pins(300_000))
-	last := o.ask(refund)
-	page := o.reviewer.Get("/v1/approvals")
-	o.want(page, "items/2", absent)
-	o.want(o.reviewer.Get("/v1/approvals?cursor="+page.Text("next_cursor")), "items/0/id", string(last.At("id")))
+	enact(ws, `name: each, effect: review, redact: ["/pins/*"]`)
+	ws.Reviewer.Get(pathOf(ws.Ask(pins(40_000)))).WantJSON("action_requests/0/args/pins/40000", theMask)
+	ws.TryAsk(pins(410_000)).WantProblem(413, "body_too_large")
+	ws.Ask(pins(300_000))
+	last := ws.Ask(refund)
+	page := ws.Reviewer.Get("/v1/approvals")
+	page.WantJSON("items/2", absent)
+	ws.Reviewer.Get("/v1/approvals?cursor="+page.Text("next_cursor")).WantJSON("items/0/id", string(last.At("id")))
 
-	o.enact(`name: all, effect: review, redact: [/pins]`)
-	o.want(o.reviewer.Get(pathOf(o.ask(pins(410_000)))), "action_requests/0/args/pins", theMask)
+	enact(ws, `name: all, effect: review, redact: [/pins]`)
+	ws.Reviewer.Get(pathOf(ws.Ask(pins(410_000)))).WantJSON("action_requests/0/args/pins", theMask)
 }

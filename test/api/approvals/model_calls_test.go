@@ -3,6 +3,8 @@ package approvals
 import (
 	"strings"
 	"testing"
+
+	"github.com/approvald/approvald/test/kit/servertest"
 )
 
 // deleting is a pause of OpenAI Agents for the tool delete in a namespace, in each way that it can be sent.
@@ -22,19 +24,19 @@ func deleting(namespace string) map[string]string {
 }
 
 func TestRulesTellNamespacesApart(t *testing.T) {
-	o := newOffice(t)
-	o.enact(`name: drafts, tools: [drafts.delete], effect: allow`)
+	ws := servertest.SharedWorkspace(t)
+	enact(ws, `name: drafts, tools: [drafts.delete], effect: allow`)
 	for form := range deleting("") {
-		o.want(o.ask(deleting("drafts")[form]), "action_requests/0/name", `"drafts.delete"`, "status", `"decided"`)
-		o.want(o.ask(deleting("customers")[form]), "action_requests/0/name", `"customers.delete"`, "status", `"pending"`)
+		ws.Ask(deleting("drafts")[form]).WantJSON("action_requests/0/name", `"drafts.delete"`, "status", `"decided"`)
+		ws.Ask(deleting("customers")[form]).WantJSON("action_requests/0/name", `"customers.delete"`, "status", `"pending"`)
 	}
 	// This is how the framework marks a tool that is in no namespace and is loaded on demand.
-	o.want(o.ask(deleting("delete")["python"]), "action_requests/0/name", `"delete"`, "action_requests/0/bare_name", absent)
-	o.wantFaultAt(o.post(with(deleting("drafts")["plain"], "/action_requests/0/bare_name", `"read"`)), "/action_requests/0/bare_name")
+	ws.Ask(deleting("delete")["python"]).WantJSON("action_requests/0/name", `"delete"`, "action_requests/0/bare_name", absent)
+	ws.TryAsk(with(deleting("drafts")["plain"], "/action_requests/0/bare_name", `"read"`)).WantFaultAt("/action_requests/0/bare_name")
 }
 
 func TestARuleForTheBareNameRestrictsAndNeverAllows(t *testing.T) {
-	o := newOffice(t)
+	ws := servertest.SharedWorkspace(t)
 	const allowAll = `name: rest, effect: allow`
 	for _, c := range []struct {
 		rules []string
@@ -49,51 +51,51 @@ func TestARuleForTheBareNameRestrictsAndNeverAllows(t *testing.T) {
 		{[]string{`name: namespace, tools: ["customers.*"], effect: allow`}, `"approve"`},
 		{[]string{`name: any, tools: ["*"], effect: allow`}, `"approve"`},
 	} {
-		o.enact(c.rules...)
+		enact(ws, c.rules...)
 		for _, request := range deleting("customers") {
-			o.want(o.ask(request), "decisions/0/type", c.want)
+			ws.Ask(request).WantJSON("decisions/0/type", c.want)
 		}
 	}
-	o.enact(`name: mask, tools: [delete], effect: review, redact: [/card]`)
-	asked := o.ask(deleting("customers")["python"])
-	if seen := string(o.admin().Get("/v1/approvals/" + asked.Text("id")).Want(200).At("action_requests")); strings.Contains(seen, "4111") {
+	enact(ws, `name: mask, tools: [delete], effect: review, redact: [/card]`)
+	asked := ws.Ask(deleting("customers")["python"])
+	if seen := string(ws.Admin.Get("/v1/approvals/" + asked.ID()).Want(200).At("action_requests")); strings.Contains(seen, "4111") {
 		t.Errorf("people see %s", seen)
 	}
 }
 
 func TestAFreezeOfEitherNameHolds(t *testing.T) {
-	o := newOffice(t)
+	ws := servertest.SharedWorkspace(t)
 	request := func() string { return deleting("drafts")["python"] }
 	for _, name := range []string{"delete", "drafts.delete"} {
-		o.enact(`name: ask, effect: review`)
-		pending, decided, changing := o.ask(request()), o.reach("decided", request()), request()
-		o.ask(changing)
-		o.enact(`name: all, effect: allow`)
-		freeze := o.freeze(`{"tool":` + quote(name) + `}`)
-		o.want(freeze, "pending", "2")
-		o.wantProblem(o.decide(pending, approve), 409, "frozen")
-		o.want(o.admin().Get("/v1/approvals/"+decided.Text("id")), "next", `"wait"`)
-		o.want(o.ask(request()), "status", `"pending"`)
-		o.want(o.ask(with(changing, "/interrupt/0/raw_item/arguments", `"{}"`)), "status", `"pending"`)
-		o.want(o.ask(with(deleting("a")["plain"], "/action_requests/0/bare_name", absent)), "status", `"decided"`)
-		o.want(o.admin().Post("/v1/rejections", `{"tool":`+quote(name)+`}`).Want(200), "matched", "3")
-		o.thaw(freeze)
+		enact(ws, `name: ask, effect: review`)
+		pending, decided, changing := ws.Ask(request()), reach(ws, "decided", request()), request()
+		ws.Ask(changing)
+		enact(ws, `name: all, effect: allow`)
+		freeze := ws.Freeze(`{"tool":` + quote(name) + `}`)
+		freeze.WantJSON("pending", "2")
+		ws.Decide(pending.ID(), approve).WantProblem(409, "frozen")
+		ws.Admin.Get("/v1/approvals/"+decided.ID()).WantJSON("next", `"wait"`)
+		ws.Ask(request()).WantJSON("status", `"pending"`)
+		ws.Ask(with(changing, "/interrupt/0/raw_item/arguments", `"{}"`)).WantJSON("status", `"pending"`)
+		ws.Ask(with(deleting("a")["plain"], "/action_requests/0/bare_name", absent)).WantJSON("status", `"decided"`)
+		ws.Admin.Post("/v1/rejections", `{"tool":`+quote(name)+`}`).Want(200).WantJSON("matched", "3")
+		ws.Thaw(freeze.ID())
 	}
 }
 
 // Release 0.1.0 stored such a call under its bare name.
 func TestAnAnswerForTheBareNameDoesNotPassToANamespace(t *testing.T) {
-	o := newOffice(t)
+	ws := servertest.SharedWorkspace(t)
 	request := deleting("customers")["python"]
-	bare := o.reach("decided", with(request, "/interrupt/0/raw_item/namespace", absent))
-	again := o.ask(request)
-	o.want(again, "status", `"pending"`)
-	o.want(o.admin().Get("/v1/approvals/"+bare.Text("id")), "superseded_by", quote(again.Text("id")))
+	bare := reach(ws, "decided", with(request, "/interrupt/0/raw_item/namespace", absent))
+	again := ws.Ask(request)
+	again.WantJSON("status", `"pending"`)
+	ws.Admin.Get("/v1/approvals/"+bare.ID()).WantJSON("superseded_by", quote(again.ID()))
 }
 
 func TestUnreadableArgumentsCanOnlyBeRejectedAndSpareTheBatch(t *testing.T) {
-	o := newOffice(t)
-	o.enact(`name: all, effect: allow`)
+	ws := servertest.SharedWorkspace(t)
+	enact(ws, `name: all, effect: allow`)
 	for name, pointer := range map[string]string{
 		openAIPython: "/interrupt/0/arguments", openAIJS: "/interrupt/0/rawItem/arguments", pydanticAI: "/interrupt/approvals/0/args",
 	} {
@@ -102,16 +104,16 @@ func TestUnreadableArgumentsCanOnlyBeRejectedAndSpareTheBatch(t *testing.T) {
 			if name == pydanticAI {
 				request = with(request, "/interrupt/calls", "[]")
 			}
-			asked := o.ask(request)
-			o.want(asked, "status", `"pending"`, "action_requests/0/args", `{}`, "review_configs/0/allowed_decisions", `["reject"]`)
-			o.wantFaultAt(o.decide(asked, approve, "null"), "/decisions/0/type")
-			o.want(o.decide(asked, reject, "null").Want(200), "decisions/0/type", `"reject"`, "decisions/1/type", `"approve"`)
+			asked := ws.Ask(request)
+			asked.WantJSON("status", `"pending"`, "action_requests/0/args", `{}`, "review_configs/0/allowed_decisions", `["reject"]`)
+			ws.Decide(asked.ID(), approve, "null").WantFaultAt("/decisions/0/type")
+			ws.Decide(asked.ID(), reject, "null").Want(200).WantJSON("decisions/0/type", `"reject"`, "decisions/1/type", `"approve"`)
 		}
 	}
 }
 
 func TestVercelsInputMayBeFreeText(t *testing.T) {
-	o := newOffice(t)
-	asked := o.ask(with(requestFor(pauseIn(t, vercelAI)), "/interrupt/0/toolCall/input", `"DROP TABLE users"`))
-	o.want(asked, "action_requests/0/args", `{"input":"DROP TABLE users"}`)
+	ws := servertest.SharedWorkspace(t)
+	asked := ws.Ask(with(requestFor(pauseIn(t, vercelAI)), "/interrupt/0/toolCall/input", `"DROP TABLE users"`))
+	asked.WantJSON("action_requests/0/args", `{"input":"DROP TABLE users"}`)
 }

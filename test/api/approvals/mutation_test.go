@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/approvald/approvald/internal/platform/rawjson"
+	"github.com/approvald/approvald/test/kit/servertest"
 )
 
 // mutator spoils valid input. Its seed is fixed, so a failure repeats.
@@ -48,16 +49,16 @@ func (m mutator) mutate(body string) string {
 }
 
 // survives needs no more than a status check: the client checks each reply against the OpenAPI file.
-func (o *office) survives(reply *response, input string) bool {
-	o.t.Helper()
-	if reply.Status >= 500 || o.t.Failed() {
-		o.t.Fatalf("got %d for %q", reply.Status, input)
+func survives(ws *servertest.Workspace, reply *response, input string) bool {
+	ws.T.Helper()
+	if reply.Status >= 500 || ws.T.Failed() {
+		ws.T.Fatalf("got %d for %q", reply.Status, input)
 	}
 	return reply.Status < 300
 }
 
 func TestNoMutatedRequestYieldsA500(t *testing.T) {
-	o, m := newOffice(t), newMutator()
+	ws, m := servertest.SharedWorkspace(t), newMutator()
 	seeds := []string{
 		with(refundAndPage, "/labels", `{"team":"pay"}`, "/metadata", `{"run":1}`, "/context", `"Late"`, "/requested_for", `"sam"`,
 			"/expires_in", "600", "/dialect", `"langchain"`, "/callback_url", `""`, "/action_requests/0/tool_call_id", `"call_1"`),
@@ -68,22 +69,22 @@ func TestNoMutatedRequestYieldsA500(t *testing.T) {
 	accepted := 0
 	for range 800 {
 		request := m.mutate(ownThread(m.pick(seeds...)))
-		if asked := o.post(request); o.survives(asked, request) {
+		if asked := ws.TryAsk(request); survives(ws, asked, request) {
 			// What was accepted must also be usable, its schema included.
 			accepted++
 			decisions := []string{edit(`{"amount_cents":1,"to":{"email":"a@b"}}`), approve}
 			actions, _ := childrenOf(asked.At("action_requests"))
-			o.survives(o.decide(asked, decisions[:len(actions)]...), request)
-			o.survives(o.cancel(asked), request)
+			survives(ws, ws.Decide(asked.ID(), decisions[:len(actions)]...), request)
+			survives(ws, ws.Cancel(asked.ID()), request)
 		}
 	}
-	if listed := len(o.listed(o.reviewer, "")); accepted < 50 || listed == 0 {
+	if listed := len(listedIDs(ws, ws.Reviewer, "")); accepted < 50 || listed == 0 {
 		t.Errorf("only %d were accepted and %d listed, so the mutations reach too little", accepted, listed)
 	}
 }
 
 func TestNoMutatedPauseYieldsA500OrChangesItsDialect(t *testing.T) {
-	o, m := newOffice(t), newMutator()
+	ws, m := servertest.SharedWorkspace(t), newMutator()
 	seeds := []string{
 		lookup, breakpoint, with(shipIt, "/options", `["a",1]`, "/response_schema", `{"type":"string"}`, "/approve_value", "true", "/reject_value", "false"),
 		interrupting(with(`{"type":"dynamic_form","question":"Where to?"}`, "/form_schema", deliveryForm())),
@@ -95,8 +96,8 @@ func TestNoMutatedPauseYieldsA500OrChangesItsDialect(t *testing.T) {
 	for range 600 {
 		seed := m.pick(seeds...)
 		request := m.mutate(ownThread(seed))
-		asked := o.post(request)
-		if !o.survives(asked, request) {
+		asked := ws.TryAsk(request)
+		if !survives(ws, asked, request) {
 			continue
 		}
 		accepted++
@@ -105,9 +106,9 @@ func TestNoMutatedPauseYieldsA500OrChangesItsDialect(t *testing.T) {
 			t.Errorf("%s became a question", request)
 		}
 		reply := m.pick(`"yes"`, `"no"`, `{"approved":true,"modified_args":{"a":1}}`, `{"approved":true,"modified_result":0}`, `{"city":"Graz"}`)
-		o.survives(o.replyTo(asked, reply), request)
-		o.survives(o.cancel(asked), request)
-		o.survives(o.claim(asked, holder), request)
+		survives(ws, replyTo(ws, asked, reply), request)
+		survives(ws, ws.Cancel(asked.ID()), request)
+		survives(ws, ws.Claim(asked.ID(), holder), request)
 	}
 	if accepted < 100 {
 		t.Errorf("only %d were accepted, so the mutations reach too little", accepted)
@@ -115,62 +116,62 @@ func TestNoMutatedPauseYieldsA500OrChangesItsDialect(t *testing.T) {
 }
 
 func TestNoMutatedPromptisePostYieldsA500(t *testing.T) {
-	o, m := newOffice(t), newMutator()
+	ws, m := servertest.SharedWorkspace(t), newMutator()
 	for range 150 {
-		handler := o.promptise()
-		if body := m.mutate(handler.body); o.survives(handler.call("POST", promptisePath, body), body) {
-			o.survives(handler.poll(), body)
+		handler := newPromptiseHandler(ws)
+		if body := m.mutate(handler.body); survives(ws, handler.call("POST", promptisePath, body), body) {
+			survives(ws, handler.poll(), body)
 		}
 	}
 }
 
 func TestNoMutatedAnswerToAPauseYieldsA500(t *testing.T) {
-	o := newOffice(t)
-	o.enact(`name: masked, effect: review, redact: [/order_id, /plan]`)
+	ws := servertest.SharedWorkspace(t)
+	enact(ws, `name: masked, effect: review, redact: [/order_id, /plan]`)
 	for request, answers := range map[string][]string{
 		lookup:     {batch(replacing(`{"rows":[1]}`)), `{"reply":{"approved":true,"modified_result":[1]}}`, `{"reply":{"approved":false,"reason":"No"}}`},
 		breakpoint: {batch(going(edit(`{"plan":["a"]}`), "act")), `{"reply":{"approved":true,"modified_args":{"plan":"b"}}}`},
 		with(shipIt, "/options", `[{"a":1}]`, "/response_schema", `{"type":"object"}`): {batch(answering(`{"a":1}`)), `{"reply":{"a":1}}`},
 	} {
-		m, asked := newMutator(), o.ask(ownThread(request))
+		m, asked := newMutator(), ws.Ask(ownThread(request))
 		for range 80 {
-			if body := m.mutate(m.pick(answers...)); o.survives(o.reviewer.Post(pathOf(asked)+"/decisions", body), body) {
-				o.survives(o.claim(asked, holder), body)
-				asked = o.ask(ownThread(request))
+			if body := m.mutate(m.pick(answers...)); survives(ws, ws.Reviewer.Post(pathOf(asked)+"/decisions", body), body) {
+				survives(ws, ws.Claim(asked.ID(), holder), body)
+				asked = ws.Ask(ownThread(request))
 			}
 		}
 	}
 }
 
 func TestNoMutatedAnswerYieldsA500(t *testing.T) {
-	o, m := newOffice(t), newMutator()
+	ws, m := servertest.SharedWorkspace(t), newMutator()
 	seeds := map[string]string{
 		"/decisions": with(batch(`{"type":"edit","edited_action":`+editedRefund+`}`, `{"type":"reject","message":"No"}`), "/version", "1"),
 		"/cancel":    `{"reason":"Late"}`,
 	}
-	asked := o.ask(refundAndPage)
+	asked := ws.Ask(refundAndPage)
 	for range 300 {
 		suffix := m.pick("/decisions", "/decisions", "/decisions", "/decisions", "/cancel")
 		body := m.mutate(seeds[suffix])
-		if o.survives(o.reviewer.Post(pathOf(asked)+suffix, body), body) {
+		if survives(ws, ws.Reviewer.Post(pathOf(asked)+suffix, body), body) {
 			claim := m.mutate(`{"holder":"worker"}`)
-			o.survives(o.agent.Post(pathOf(asked)+"/claim", claim), claim)
-			asked = o.ask(ownThread(refundAndPage))
+			survives(ws, ws.Agent.Post(pathOf(asked)+"/claim", claim), claim)
+			asked = ws.Ask(ownThread(refundAndPage))
 		}
 	}
 }
 
 func TestNoOddQueryYieldsA500(t *testing.T) {
-	o := newOffice(t)
-	o.askMany(2, refund)
-	cursor := o.agent.Get("/v1/approvals?limit=1").Text("next_cursor")
+	ws := servertest.SharedWorkspace(t)
+	askMany(ws, 2, refund)
+	cursor := ws.Agent.Get("/v1/approvals?limit=1").Text("next_cursor")
 	for _, name := range strings.Fields("status thread_id agent tool label created_after created_before order limit cursor") {
 		for _, value := range []string{
 			"\x00", "\xff", " ", ",", ":", "?", "$1", `'"\`, "{a,b}:", "-1", "99999999999999999999", nameOf(5000) + ":",
 			"0000-01-01", "9999-12-31T23:59:59.999999999-23:59", "0000-01-01T00:00:00+23:59", cursor[1:], "OTk5" + cursor,
 		} {
 			query := name + "=" + url.QueryEscape(value)
-			o.survives(o.reviewer.Get("/v1/approvals?"+query), query)
+			survives(ws, ws.Reviewer.Get("/v1/approvals?"+query), query)
 		}
 	}
 }

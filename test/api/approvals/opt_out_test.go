@@ -10,85 +10,89 @@ import (
 const quietRefunds = `name: quiet, tools: [refund_order], effect: review, expires_in: 1h, on_timeout: allow`
 
 // outwait moves all of an approval into the past, so that its deadline is now and its lifetime is as it was.
-func (o *office) outwait(approval *response) {
-	o.t.Helper()
-	o.exec(`UPDATE approvals SET created_at = now() - (expires_at - created_at), expires_at = now() WHERE id = $1`, approval.Text("id"))
+func outwait(ws *servertest.Workspace, approval *response) {
+	ws.T.Helper()
+	ws.Exec(`UPDATE approvals SET created_at = now() - (expires_at - created_at), expires_at = now() WHERE id = $1`, approval.ID())
 }
 
-func (o *office) timelineOf(approval *response) *response {
-	o.t.Helper()
-	return o.agent.Get(pathOf(approval) + "/events").Want(200)
+func timelineOf(ws *servertest.Workspace, approval *response) *response {
+	ws.T.Helper()
+	return ws.Agent.Get(pathOf(approval) + "/events").Want(200)
 }
 
 func TestOnlyARuleLetsTheRequesterOrOwnerDecide(t *testing.T) {
-	o := newOffice(t)
-	o.enact(`name: own, when: 'args.amount_cents < 100', effect: review, self_review: true`, "name: rest, effect: review")
-	owned := o.asPrincipal(auth.Principal{Role: auth.Agent, Name: "helper", Owner: "dana"})
+	ws := servertest.SharedWorkspace(t)
+	enact(ws, `name: own, when: 'args.amount_cents < 100', effect: review, self_review: true`, "name: rest, effect: review")
+	owned := ws.AsPrincipal(auth.Principal{Role: auth.Agent, Name: "helper", Owner: "dana"})
 	for name, ask := range map[string]func(cents string) *response{
-		"requester": func(cents string) *response { return o.ask(with(refundOf(cents), "/requested_for", `"dana"`)) },
+		"requester": func(cents string) *response { return ws.Ask(with(refundOf(cents), "/requested_for", `"dana"`)) },
 		"owner":     func(cents string) *response { return owned.Post("/v1/approvals", refundOf(cents)).Want(201) },
 	} {
-		o.wantProblem(o.decide(ask("100"), approve), 403, "self_review")
-		o.wantProblem(o.decide(ask(`"5"`), approve), 403, "self_review") // The expression fails.
-		decided := o.decide(ask("5"), approve).Want(200)
-		o.want(decided, "status", `"decided"`)
-		o.want(o.reviewer.Get(pathOf(decided)+"/events"), "items/0/details/rules/0/self_review", "true", "items/1/details/self_review", "true")
+		ws.Decide(ask("100").ID(), approve).WantProblem(403, "self_review")
+		ws.Decide(ask(`"5"`).ID(), approve).WantProblem(403, "self_review") // The expression fails.
+		decided := ws.Decide(ask("5").ID(), approve).Want(200)
+		decided.WantJSON("status", `"decided"`)
+		ws.Reviewer.Get(pathOf(decided)+"/events").WantJSON("items/0/details/rules/0/self_review", "true", "items/1/details/self_review", "true")
 
-		editedOut := o.decide(ask("5"), editTo(5000)).Want(200)
-		o.want(editedOut, "status", `"pending"`)
-		o.want(voteOn(o.member("second "+name), editedOut, 2, approve).Want(200), "status", `"decided"`)
+		editedOut := ws.Decide(ask("5").ID(), editTo(5000)).Want(200)
+		editedOut.WantJSON("status", `"pending"`)
+		voteOn(ws.As(auth.Reviewer, "second "+name), editedOut, 2, approve).Want(200).WantJSON("status", `"decided"`)
 	}
-	o.want(o.timelineOf(o.decide(o.ask(refundOf("5")), approve).Want(200)), "items/1/details/self_review", absent)
+	timelineOf(ws, ws.Decide(ws.Ask(refundOf("5")).ID(), approve).Want(200)).WantJSON("items/1/details/self_review", absent)
 	for _, key := range []string{"/self_review", "/on_timeout"} {
-		o.wantFaultAt(o.post(with(refund, key, `"allow"`)), key)
+		ws.TryAsk(with(refund, key, `"allow"`)).WantFaultAt(key)
 	}
 }
 
 func TestWhoeverNoticesTheDeadlineFindsItAllowed(t *testing.T) {
-	o := newOffice(t)
-	o.enact(quietRefunds)
-	for name, notice := range map[string]func(o *office, asked *response) string{
-		"read":   func(o *office, a *response) string { return o.read(a).Text("status") },
-		"wait":   func(o *office, a *response) string { return o.agent.Get(pathOf(a) + longWait).Text("status") },
-		"reject": func(o *office, a *response) string { return o.decide(a, reject).Text("approval_status") },
-		"list": func(o *office, a *response) string {
-			return o.agent.Get("/v1/approvals?status=decided&thread_id=" + a.Text("thread_id")).Text("items/0/status")
+	ws := servertest.SharedWorkspace(t)
+	enact(ws, quietRefunds)
+	for name, notice := range map[string]func(ws *servertest.Workspace, asked *response) string{
+		"read": func(ws *servertest.Workspace, a *response) string { return ws.Read(a.ID()).Text("status") },
+		"wait": func(ws *servertest.Workspace, a *response) string {
+			return ws.Agent.Get(pathOf(a) + longWait).Text("status")
 		},
-		"many": func(o *office, a *response) string {
-			return together(8, func(int) *response { return o.agent.Get(pathOf(a)) })[0].Text("status")
+		"reject": func(ws *servertest.Workspace, a *response) string {
+			return ws.Decide(a.ID(), reject).Text("approval_status")
 		},
-		"sweep": func(o *office, a *response) string {
-			servertest.Eventually(o.t, "the sweep", func() bool { return o.storedStatus(a) != "pending" })
-			return o.storedStatus(a)
+		"list": func(ws *servertest.Workspace, a *response) string {
+			return ws.Agent.Get("/v1/approvals?status=decided&thread_id=" + a.Text("thread_id")).Text("items/0/status")
+		},
+		"many": func(ws *servertest.Workspace, a *response) string {
+			return together(8, func(int) *response { return ws.Agent.Get(pathOf(a)) })[0].Text("status")
+		},
+		"sweep": func(ws *servertest.Workspace, a *response) string {
+			servertest.Eventually(ws.T, "the sweep", func() bool { return storedStatus(ws, a) != "pending" })
+			return storedStatus(ws, a)
 		},
 	} {
-		o.run(name, func(o *office) {
-			asked := o.ask(validForAnHour(ownThread(refund)))
-			o.outwait(asked)
-			if got := notice(o, asked); got != "decided" {
-				o.t.Errorf("it is %q", got)
+		ws.Run(name, func(ws *servertest.Workspace) {
+			asked := ws.Ask(validForAnHour(ownThread(refund)))
+			outwait(ws, asked)
+			if got := notice(ws, asked); got != "decided" {
+				ws.T.Errorf("it is %q", got)
 			}
-			o.want(o.timelineOf(asked), "items/0/details/rules/0/on_timeout", `"allow"`, "items/1/type", `"approval.decided"`,
+			timelineOf(ws, asked).WantJSON("items/0/details/rules/0/on_timeout", `"allow"`, "items/1/type", `"approval.decided"`,
 				"items/1/actor", `"rule:quiet"`, "items/1/entrance", `"policy"`, "items/1/details/on_timeout", `"allow"`)
-			claimed := o.claim(asked, holder).Want(200)
-			o.want(claimed, "resume/i1", batch(approve), "decided_by", `["rule:quiet"]`, "reviews/0/decided_by", `["rule:quiet"]`)
-			o.redeem(claimed, 0).Want(200)
+			claimed := ws.Claim(asked.ID(), holder).Want(200)
+			claimed.WantJSON("resume/i1", batch(approve), "decided_by", `["rule:quiet"]`, "reviews/0/decided_by", `["rule:quiet"]`)
+			redeem(ws, claimed, 0).Want(200)
 		})
 	}
 }
 
 func TestAWaitEndsWithTheAllowanceAtTheDeadline(t *testing.T) {
-	o := newOffice(t)
-	o.enact(`name: quiet, effect: review, expires_in: 1s, on_timeout: allow`)
-	allowed := o.agent.Post("/v1/approvals"+longWait, refund).Want(201)
-	o.want(allowed, "status", `"decided"`, "resume/i1", batch(approve))
-	if o.timeAt(allowed, "closed_at").Before(o.timeAt(allowed, "expires_at")) {
+	ws := servertest.SharedWorkspace(t)
+	enact(ws, `name: quiet, effect: review, expires_in: 1s, on_timeout: allow`)
+	allowed := ws.Agent.Post("/v1/approvals"+longWait, refund).Want(201)
+	allowed.WantJSON("status", `"decided"`, "resume/i1", batch(approve))
+	if allowed.Time("closed_at").Before(allowed.Time("expires_at")) {
 		t.Errorf("it closed early: %s", allowed.Body)
 	}
 }
 
 func TestWhatTheDeadlineAllows(t *testing.T) {
-	o := newOffice(t)
+	ws := servertest.SharedWorkspace(t)
 	const (
 		quietTwo   = quietRefunds + ", quorum: 2"
 		quietPages = `name: pages, effect: review, on_timeout: allow, expires_in: `
@@ -115,16 +119,16 @@ func TestWhatTheDeadlineAllows(t *testing.T) {
 		"beside a denial":              {[]string{quietRefunds, "name: pages, effect: deny"}, refundAndPage, nil, "approve reject"},
 		"beside a rejection":           {[]string{quietTwo}, refundAndPage, []string{approve, reject}, "approve reject"},
 	} {
-		o.run(name, func(o *office) {
-			o.enact(c.rules...)
-			asked := o.ask(ownThread(c.request))
+		ws.Run(name, func(ws *servertest.Workspace) {
+			enact(ws, c.rules...)
+			asked := ws.Ask(ownThread(c.request))
 			if c.ballot != nil {
-				voteOn(o.reviewer, asked, 1, c.ballot...).Want(200)
+				voteOn(ws.Reviewer, asked, 1, c.ballot...).Want(200)
 			}
-			o.outwait(asked)
-			closed := o.read(asked)
+			outwait(ws, asked)
+			closed := ws.Read(asked.ID())
 			if got := decisionTypesOf(closed); got != c.want || (closed.Text("status") == "expired") != (c.want == expires) {
-				o.t.Errorf("got %q, want %q: %s", got, c.want, closed.Body)
+				ws.T.Errorf("got %q, want %q: %s", got, c.want, closed.Body)
 			}
 		})
 	}
@@ -141,23 +145,23 @@ func decisionTypesOf(approval *response) (types string) {
 }
 
 func TestTheDeadlineAllowsNothingUnderAFreeze(t *testing.T) {
-	o := newOffice(t)
-	o.enact(quietRefunds)
-	read, unread, later := o.ask(ownThread(refund)), o.ask(ownThread(refund)), o.ask(ownThread(refund))
-	freeze := o.freeze(`{"tool":"refund_order"}`)
-	o.outwait(read)
-	o.want(o.read(read), "status", `"expired"`)
-	o.outwait(unread)
-	o.thaw(freeze)
-	o.want(o.read(unread), "status", `"expired"`)
-	o.outwait(later)
-	o.want(o.read(later), "status", `"decided"`)
+	ws := servertest.SharedWorkspace(t)
+	enact(ws, quietRefunds)
+	read, unread, later := ws.Ask(ownThread(refund)), ws.Ask(ownThread(refund)), ws.Ask(ownThread(refund))
+	freeze := ws.Freeze(`{"tool":"refund_order"}`)
+	outwait(ws, read)
+	ws.Read(read.ID()).WantJSON("status", `"expired"`)
+	outwait(ws, unread)
+	ws.Thaw(freeze.ID())
+	ws.Read(unread.ID()).WantJSON("status", `"expired"`)
+	outwait(ws, later)
+	ws.Read(later.ID()).WantJSON("status", `"decided"`)
 }
 
 func TestADeadlineThatPassedWhileNobodyCouldRejectExpires(t *testing.T) {
-	o := newOffice(t)
-	o.enact(quietRefunds)
-	asked := o.ask(refund)
-	o.exec(`UPDATE approvals SET created_at = created_at - interval '2h', expires_at = expires_at - interval '2h' WHERE id = $1`, asked.Text("id"))
-	o.want(o.read(asked), "status", `"expired"`)
+	ws := servertest.SharedWorkspace(t)
+	enact(ws, quietRefunds)
+	asked := ws.Ask(refund)
+	ws.Exec(`UPDATE approvals SET created_at = created_at - interval '2h', expires_at = expires_at - interval '2h' WHERE id = $1`, asked.ID())
+	ws.Read(asked.ID()).WantJSON("status", `"expired"`)
 }

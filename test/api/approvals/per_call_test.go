@@ -3,6 +3,8 @@ package approvals
 import (
 	"strings"
 	"testing"
+
+	"github.com/approvald/approvald/test/kit/servertest"
 )
 
 func perCall(responseSchema string) string {
@@ -27,7 +29,7 @@ const pydanticSchema = `{"$defs":{` +
 	`"discriminator":{"propertyName":"type"},"oneOf":[{"$ref":"#/$defs/Approve"},{"$ref":"#/$defs/Edit"}]}`
 
 func TestPerCallReadsItsPolicyFromTheResponseSchema(t *testing.T) {
-	o := newOffice(t)
+	ws := servertest.SharedWorkspace(t)
 	zodEdit := with(variant("edit"), "/properties/edited_action/properties/args/properties/to", zodRecipient)
 	for name, schema := range map[string]string{
 		"zod":           `{"$schema":"https://json-schema.org/draft/2020-12/schema","oneOf":[` + variant("approve") + "," + zodEdit + `]}`,
@@ -39,21 +41,21 @@ func TestPerCallReadsItsPolicyFromTheResponseSchema(t *testing.T) {
 			"/$defs/Edit/properties/edited_action", `{"allOf":[{"$ref":"#/$defs/EditedAction"}],"description":"The call"}`),
 		"draft 7": with(strings.ReplaceAll(pydanticSchema, "$defs", "definitions"), "/$schema", `"http://json-schema.org/draft-07/schema#"`),
 	} {
-		o.run(name, func(o *office) {
-			asked := o.ask(perCall(schema))
-			o.want(asked, "dialect", `"langchain-per-call"`, "review_configs/0/allowed_decisions", `["approve","edit"]`,
+		ws.Run(name, func(ws *servertest.Workspace) {
+			asked := ws.Ask(perCall(schema))
+			asked.WantJSON("dialect", `"langchain-per-call"`, "review_configs/0/allowed_decisions", `["approve","edit"]`,
 				"action_requests/0/tool_call_id", `"call_1"`, "action_requests/0/description", `"Invites"`)
-			o.wantFaultAt(o.decide(asked, reject), "/decisions/0/type")
-			o.wantFaultAt(o.decide(asked, edit(`{"to":{"email":"a..b@example.com"}}`)), "/decisions/0/edited_action/args/to/email")
+			ws.Decide(asked.ID(), reject).WantFaultAt("/decisions/0/type")
+			ws.Decide(asked.ID(), edit(`{"to":{"email":"a..b@example.com"}}`)).WantFaultAt("/decisions/0/edited_action/args/to/email")
 
 			const args = `{"to":{"email":"b@example.com"}}`
-			o.wantEquivalent(o.decide(asked, edit(args)).Want(200), "resume", `{"i1":{"type":"edit","edited_action":{"name":"invite","args":`+args+`}}}`)
+			ws.Decide(asked.ID(), edit(args)).Want(200).WantEquivalent("resume", `{"i1":{"type":"edit","edited_action":{"name":"invite","args":`+args+`}}}`)
 		})
 	}
 }
 
 func TestPerCallWithOneDecisionIsAnsweredBare(t *testing.T) {
-	o := newOffice(t)
+	ws := servertest.SharedWorkspace(t)
 	for decision, want := range map[string]string{
 		approve:                             approve,
 		reject:                              with(reject, "/message", defaultRejection),
@@ -61,15 +63,15 @@ func TestPerCallWithOneDecisionIsAnsweredBare(t *testing.T) {
 		edit(`{}`):                          `{"type":"edit","edited_action":{"name":"invite","args":{}}}`,
 	} {
 		allowed := at(decision, "type")
-		asked := o.ask(perCall(variant(strings.Trim(allowed, `"`))))
-		o.want(asked, "review_configs/0/allowed_decisions", "["+allowed+"]")
-		o.wantEquivalent(o.decide(asked, decision).Want(200), "resume/i1", want)
+		asked := ws.Ask(perCall(variant(strings.Trim(allowed, `"`))))
+		asked.WantJSON("review_configs/0/allowed_decisions", "["+allowed+"]")
+		ws.Decide(asked.ID(), decision).Want(200).WantEquivalent("resume/i1", want)
 	}
 }
 
 func TestPerCallExpiresAsABareRejection(t *testing.T) {
-	o := newOffice(t)
-	expired := o.read(o.reach("expired", perCall(variant("reject"))))
-	o.want(expired, "resume/i1/type", `"reject"`)
-	o.wantMention(expired, "resume/i1/message", "expired")
+	ws := servertest.SharedWorkspace(t)
+	expired := ws.Read(reach(ws, "expired", perCall(variant("reject"))).ID())
+	expired.WantJSON("resume/i1/type", `"reject"`)
+	expired.WantMention("resume/i1/message", "expired")
 }

@@ -28,14 +28,14 @@ func rulesOf(rules ...string) string {
 	return "rules:\n  - {" + strings.Join(rules, "}\n  - {") + "}\n"
 }
 
-func (o *office) putPolicy(document string) *response {
-	o.t.Helper()
-	return o.admin().Do("PUT", policyPath, document)
+func putPolicy(ws *servertest.Workspace, document string) *response {
+	ws.T.Helper()
+	return ws.Admin.Do("PUT", policyPath, document)
 }
 
-func (o *office) enact(rules ...string) {
-	o.t.Helper()
-	o.putPolicy(rulesOf(rules...)).Want(200)
+func enact(ws *servertest.Workspace, rules ...string) {
+	ws.T.Helper()
+	putPolicy(ws, rulesOf(rules...)).Want(200)
 }
 
 // refundOf is a refund of so many cents, in a thread of its own.
@@ -44,50 +44,50 @@ func refundOf(cents string) string {
 }
 
 func TestEachNewDocumentIsAVersion(t *testing.T) {
-	o := newOffice(t)
-	admin, first, second := o.admin(), "# Kept as it was sent.\n"+rulesOf(smallRefunds), rulesOf(hugeRefunds)
-	o.want(admin.Get(policyPath).Want(200), "version", "0", "source", `""`, "document/rules", `[]`, "applied_at", absent)
-	o.want(o.ask(refund), "policy_version", absent, "reviews", absent)
+	ws := servertest.SharedWorkspace(t)
+	admin, first, second := ws.Admin, "# Kept as it was sent.\n"+rulesOf(smallRefunds), rulesOf(hugeRefunds)
+	admin.Get(policyPath).Want(200).WantJSON("version", "0", "source", `""`, "document/rules", `[]`, "applied_at", absent)
+	ws.Ask(refund).WantJSON("policy_version", absent, "reviews", absent)
 
 	applied := admin.Do("PUT", policyPath+"?if_version=0", first).Want(200)
-	o.want(applied, "version", "1", "source", quote(first), "document/rules/0/name", `"small"`, "applied_by", `"ada"`)
-	o.wantNoChange(func() {
-		o.wantSame(admin.Get(policyPath), applied)
-		o.wantSame(admin.Do("PUT", policyPath, first), applied)
-		o.wantSame(admin.Do("PUT", policyPath+"?if_version=0", first), applied) // A retry whose reply was lost.
-		o.wantProblem(admin.Do("PUT", policyPath+"?if_version=0", second), 409, "stale_version")
-		o.wantProblem(admin.Do("PUT", policyPath+"?if_version=2", second), 409, "stale_version")
+	applied.WantJSON("version", "1", "source", quote(first), "document/rules/0/name", `"small"`, "applied_by", `"root"`)
+	wantNoChange(ws, func() {
+		admin.Get(policyPath).WantSameAs(applied)
+		admin.Do("PUT", policyPath, first).WantSameAs(applied)
+		admin.Do("PUT", policyPath+"?if_version=0", first).WantSameAs(applied) // A retry whose reply was lost.
+		admin.Do("PUT", policyPath+"?if_version=0", second).WantProblem(409, "stale_version")
+		admin.Do("PUT", policyPath+"?if_version=2", second).WantProblem(409, "stale_version")
 	})
-	o.want(admin.Do("PUT", policyPath+"?if_version=1", second).Want(200), "version", "2")
-	o.want(o.putPolicy(first).Want(200), "version", "3")
-	o.wantSame(admin.Get(policyPath+"?version=1"), applied)
-	o.wantProblem(admin.Get(policyPath+"?version=4"), 404, "not_found")
-	o.want(officeOn(t, o.server).admin().Get(policyPath).Want(200), "version", "0")
+	admin.Do("PUT", policyPath+"?if_version=1", second).Want(200).WantJSON("version", "2")
+	putPolicy(ws, first).Want(200).WantJSON("version", "3")
+	admin.Get(policyPath + "?version=1").WantSameAs(applied)
+	admin.Get(policyPath+"?version=4").WantProblem(404, "not_found")
+	servertest.NewWorkspace(t, ws.Server).Admin.Get(policyPath).Want(200).WantJSON("version", "0")
 }
 
 func TestOneOfManyConditionalAppliesWins(t *testing.T) {
-	o := newOffice(t)
-	admin := o.admin()
-	o.wantStatuses(together(6, func(i int) *response {
+	ws := servertest.SharedWorkspace(t)
+	admin := ws.Admin
+	wantStatuses(ws, together(6, func(i int) *response {
 		return admin.Do("PUT", policyPath+"?if_version=0", rulesOf(fmt.Sprintf("name: r%d, effect: deny", i)))
 	}), map[int]int{200: 1, 409: 5})
 }
 
 // wantStatuses takes how many replies must have each status.
-func (o *office) wantStatuses(replies []*response, want map[int]int) {
-	o.t.Helper()
+func wantStatuses(ws *servertest.Workspace, replies []*response, want map[int]int) {
+	ws.T.Helper()
 	got := map[int]int{}
 	for _, reply := range replies {
 		got[reply.Status]++
 	}
 	if fmt.Sprint(got) != fmt.Sprint(want) {
-		o.t.Errorf("got the statuses %v, want %v", got, want)
+		ws.T.Errorf("got the statuses %v, want %v", got, want)
 	}
 }
 
 func TestABadDocumentNamesItsLineAndLeavesTheOld(t *testing.T) {
-	o := newOffice(t)
-	admin, old := o.admin(), o.putPolicy(rulesOf(smallRefunds)).Want(200)
+	ws := servertest.SharedWorkspace(t)
+	admin, old := ws.Admin, putPolicy(ws, rulesOf(smallRefunds)).Want(200)
 	const head = "rules:\n  - name: a\n"
 	for _, bad := range []struct {
 		document string
@@ -110,19 +110,19 @@ func TestABadDocumentNamesItsLineAndLeavesTheOld(t *testing.T) {
 		{"{\"rules\": [\n{\"name\": \"a\",\n\"effect\": \"alow\"}]}", 3, "allow"},
 		{"", 1, "empty"},
 	} {
-		o.wantNoChange(func() {
+		wantNoChange(ws, func() {
 			for _, reply := range []*response{admin.Do("PUT", policyPath, bad.document), admin.Post(policyPath+"/test", bad.document)} {
-				o.wantProblem(reply, 422, "invalid_body")
-				o.wantMention(reply, "detail", "line "+strconv.Itoa(bad.line), bad.cause)
+				reply.WantProblem(422, "invalid_body")
+				reply.WantMention("detail", "line "+strconv.Itoa(bad.line), bad.cause)
 			}
 		})
 	}
-	o.wantSame(admin.Get(policyPath), old)
-	o.want(o.ask(refundOf("5")), "status", `"decided"`)
+	admin.Get(policyPath).WantSameAs(old)
+	ws.Ask(refundOf("5")).WantJSON("status", `"decided"`)
 }
 
 func TestADocumentWorksAsEditorsSaveIt(t *testing.T) {
-	o := newOffice(t)
+	ws := servertest.SharedWorkspace(t)
 	const yaml = "rules:\n  - name: stop\n    when: >\n      args.amount_cents\n      > 10\n    effect: deny\n    reason: Zoë said no\n"
 	const json = "{\n\t\"rules\": [\n\t\t{\"name\": \"stop\", \"effect\": \"deny\", \"reason\": \"Zo\\u00eb said no\"}\n\t]\n}\n"
 	for name, document := range map[string]string{
@@ -134,90 +134,89 @@ func TestADocumentWorksAsEditorsSaveIt(t *testing.T) {
 		"JSON with tabs": json,
 		"JSON with BOM":  encode(t, unicode.UTF8BOM, strings.ReplaceAll(json, "\n", "\r\n")),
 	} {
-		o.run(name, func(o *office) {
-			applied := o.admin().Do("PUT", policyPath, document, "Content-Type", "application/x-www-form-urlencoded").Want(200)
-			denied := o.ask(ownThread(refund))
-			o.want(denied, "policy_version", string(applied.At("version")), "decided_by", `["rule:stop"]`)
-			o.wantMention(denied, "decisions/0/message", "Zoë said no")
+		ws.Run(name, func(ws *servertest.Workspace) {
+			applied := ws.Admin.Do("PUT", policyPath, document, "Content-Type", "application/x-www-form-urlencoded").Want(200)
+			denied := ws.Ask(ownThread(refund))
+			denied.WantJSON("policy_version", string(applied.At("version")), "decided_by", `["rule:stop"]`)
+			denied.WantMention("decisions/0/message", "Zoë said no")
 		})
 	}
 }
 
 func TestAPolicyHoldsAtOnceOnAnotherReplica(t *testing.T) {
-	t.Parallel()
-	o := officeOn(t, servertest.Start(t))
-	far := o.server.Replica().WithKey(o.agent.Key)
+	ws := servertest.IsolatedWorkspace(t)
+	far := ws.Replica().WithKey(ws.Agent.Key)
 	for version, effect := range []string{"allow", "deny", "review", "allow", "review", "deny"} {
-		o.enact("name: all, effect: " + effect)
-		o.want(far.Post("/v1/approvals", ownThread(refund)).Want(201),
+		enact(ws, "name: all, effect: "+effect)
+		far.Post("/v1/approvals", ownThread(refund)).Want(201).WantJSON(
 			"policy_version", strconv.Itoa(version+1), "reviews/0/rules/0/effect", quote(effect))
 	}
 }
 
 func TestAnApprovalKeepsItsPolicyVersion(t *testing.T) {
-	o := newOffice(t)
-	o.enact(hugeRefunds, anyTwo)
-	asked := o.ask(refund)
+	ws := servertest.SharedWorkspace(t)
+	enact(ws, hugeRefunds, anyTwo)
+	asked := ws.Ask(refund)
 	for version := range 6 { // More than a replica keeps compiled.
-		o.enact(fmt.Sprintf(`name: r%d, when: 'args.amount_cents == 7', effect: deny`, version), "name: rest, effect: allow")
-		o.want(o.ask(ownThread(refund)), "status", `"decided"`)
+		enact(ws, fmt.Sprintf(`name: r%d, when: 'args.amount_cents == 7', effect: deny`, version), "name: rest, effect: allow")
+		ws.Ask(ownThread(refund)).WantJSON("status", `"decided"`)
 	}
-	o.wantSame(o.post(refund).Want(200), asked)
-	o.wantFaultAt(voteOn(o.reviewer, asked, 1, editTo(1000000)), "/decisions/0/edited_action/args")
-	o.want(voteOn(o.reviewer, asked, 1, editTo(7)).Want(200), "status", `"pending"`, "policy_version", "1")
-	o.want(voteOn(o.member("erin"), asked, 2, approve).Want(200), "status", `"decided"`)
+	ws.TryAsk(refund).Want(200).WantSameAs(asked)
+	voteOn(ws.Reviewer, asked, 1, editTo(1000000)).WantFaultAt("/decisions/0/edited_action/args")
+	voteOn(ws.Reviewer, asked, 1, editTo(7)).Want(200).WantJSON("status", `"pending"`, "policy_version", "1")
+	voteOn(ws.As(auth.Reviewer, "erin"), asked, 2, approve).Want(200).WantJSON("status", `"decided"`)
 }
 
 func TestApplyingIsAuditedWithItsOptOuts(t *testing.T) {
-	o := newOffice(t)
+	ws := servertest.SharedWorkspace(t)
 	document := rulesOf("name: own, tools: [a], effect: review, self_review: true", "name: quiet, effect: review, expires_in: 1h, on_timeout: allow")
-	o.putPolicy(document).Want(200)
-	viewer := o.as(auth.Viewer, "vic")
+	putPolicy(ws, document).Want(200)
+	viewer := ws.As(auth.Viewer, "vic")
 	var found *response
 	servertest.Eventually(t, "the event", func() bool {
 		for _, event := range viewer.Get("/v1/events").Want(200).At("items").Elements() {
 			if event.Get("type").Text() == "policy.applied" {
-				found = &response{Body: event}
+				found = servertest.Document(ws.T, event)
 			}
 		}
 		return found != nil
 	})
-	o.want(found, "actor", `"ada"`, "details/version", "1", "details/self_review", `["own"]`, "details/on_timeout_allow", `["quiet"]`,
+	found.WantJSON("actor", `"root"`, "details/version", "1", "details/self_review", `["own"]`, "details/on_timeout_allow", `["quiet"]`,
 		"details/sha256", fmt.Sprintf(`"%x"`, sha256.Sum256([]byte(document))))
 }
 
 func TestAQuorumThatNobodyCanMeetIsWarnedOf(t *testing.T) {
-	o := newOffice(t)
-	o.member("fay", "finance")
-	o.wantMention(o.putPolicy(rulesOf(twoOfFinance)).Want(200), "warnings/0", "line 2", "large")
-	o.member("finn", "finance")
-	o.want(o.admin().Get(policyPath), "warnings", `[]`)
+	ws := servertest.SharedWorkspace(t)
+	ws.As(auth.Reviewer, "fay", "finance")
+	putPolicy(ws, rulesOf(twoOfFinance)).Want(200).WantMention("warnings/0", "line 2", "large")
+	ws.As(auth.Reviewer, "finn", "finance")
+	ws.Admin.Get(policyPath).WantJSON("warnings", `[]`)
 }
 
 func TestNoOddPolicyOrParameterYieldsA500(t *testing.T) {
-	o, m := newOffice(t), newMutator()
-	admin, valid := o.admin(), rulesOf(smallRefunds)
-	o.reach("decided", refund)
+	ws, m := servertest.SharedWorkspace(t), newMutator()
+	admin, valid := ws.Admin, rulesOf(smallRefunds)
+	reach(ws, "decided", refund)
 	for _, value := range []string{"\x00", "\xff", "", "-1", "0", "1.5", "2147483648", "9223372036854775807", "99999999999999999999", "0000-01-01"} {
 		value = url.QueryEscape(value)
-		o.survives(admin.Get(policyPath+"?version="+value), value)
-		o.survives(admin.Do("PUT", policyPath+"?if_version="+value, valid), value)
-		o.survives(admin.Post(policyPath+"/test?limit="+value, valid), value)
-		o.survives(admin.Post(policyPath+"/test?created_after="+value, valid), value)
+		survives(ws, admin.Get(policyPath+"?version="+value), value)
+		survives(ws, admin.Do("PUT", policyPath+"?if_version="+value, valid), value)
+		survives(ws, admin.Post(policyPath+"/test?limit="+value, valid), value)
+		survives(ws, admin.Post(policyPath+"/test?created_after="+value, valid), value)
 	}
-	o.wantProblem(admin.Do("PUT", policyPath+"?if_version=-1", valid), 422, "invalid_parameter")
-	o.wantProblem(admin.Do("PUT", policyPath, valid+"#"+strings.Repeat("x", 1<<20)), 422, "invalid_body")
+	admin.Do("PUT", policyPath+"?if_version=-1", valid).WantProblem(422, "invalid_parameter")
+	admin.Do("PUT", policyPath, valid+"#"+strings.Repeat("x", 1<<20)).WantProblem(422, "invalid_body")
 
 	const seed = `{"repeats":{"max_rejections":1,"within":"1h"},"rules":[` +
 		`{"name":"no","agents":["bill*"],"when":"args.amount_cents == 1","effect":"deny","reason":"No"},` +
 		`{"name":"two","tools":["refund_*"],"effect":"review","reviewers":["finance"],"quorum":2,"allowed_decisions":["approve","reject"],` +
 		`"expires_in":"4h","redact":["/order_id"],"self_review":true,"on_timeout":"allow"}]}`
 	try := func(document string) {
-		if o.survives(admin.Do("PUT", policyPath, document), document) {
-			o.survives(admin.Post(policyPath+"/test?limit=3", document), document)
-			o.survives(o.post(refundOf("1")), document)
-			o.survives(o.post(refundOf("2")), document)
-			o.survives(o.reviewer.Get("/v1/approvals?order=desc&limit=2"), document)
+		if survives(ws, admin.Do("PUT", policyPath, document), document) {
+			survives(ws, admin.Post(policyPath+"/test?limit=3", document), document)
+			survives(ws, ws.TryAsk(refundOf("1")), document)
+			survives(ws, ws.TryAsk(refundOf("2")), document)
+			survives(ws, ws.Reviewer.Get("/v1/approvals?order=desc&limit=2"), document)
 		}
 	}
 	for _, pointer := range pointersInto(seed) {

@@ -65,12 +65,12 @@ type assent struct {
 }
 
 func TestNoSequenceApprovesArgumentsThatFewerThanTheQuorumSaw(t *testing.T) {
-	o := newOffice(t)
-	admin := o.as(auth.Admin, "root")
+	ws := servertest.SharedWorkspace(t)
+	admin := ws.Admin
 	var jurors []*juror
 	for i, groups := range [][]string{{"finance"}, {"finance"}, {"finance", "legal"}, {"legal"}, {"legal"}, nil, {"finance"}} {
 		email := fmt.Sprintf("person%d@example.com", i%6)
-		client := o.asPrincipal(auth.Principal{Role: auth.Reviewer, Name: fmt.Sprint("juror", i), Email: email, Groups: groups})
+		client := ws.AsPrincipal(auth.Principal{Role: auth.Reviewer, Name: fmt.Sprint("juror", i), Email: email, Groups: groups})
 		jurors = append(jurors, &juror{client: client, person: email, groups: groups})
 	}
 
@@ -83,7 +83,7 @@ func TestNoSequenceApprovesArgumentsThatFewerThanTheQuorumSaw(t *testing.T) {
 			return drawn
 		}
 		governing, asked := apply(), []int{random.IntN(4), random.IntN(4)}
-		last := o.ask(ownThread(fmt.Sprintf(`{"thread_id":"t","interrupt_id":"i",`+
+		last := ws.Ask(ownThread(fmt.Sprintf(`{"thread_id":"t","interrupt_id":"i",`+
 			`"action_requests":[{"name":"pay","args":{"amount":%d}},{"name":"pay","args":{"amount":%d}}],`+
 			`"review_configs":[{"action_name":"pay","allowed_decisions":["approve","edit","reject","respond"]}]}`, asked[0], asked[1])))
 		for _, j := range jurors {
@@ -100,7 +100,7 @@ func TestNoSequenceApprovesArgumentsThatFewerThanTheQuorumSaw(t *testing.T) {
 			}
 		}
 
-		for action, decision := range o.read(last).At("decisions").Elements() {
+		for action, decision := range ws.Read(last.ID()).At("decisions").Elements() {
 			final := asked[action]
 			switch string(decision.Get("type").Text()) {
 			case "edit":

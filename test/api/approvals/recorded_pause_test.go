@@ -3,6 +3,8 @@ package approvals
 import (
 	"fmt"
 	"testing"
+
+	"github.com/approvald/approvald/test/kit/servertest"
 )
 
 const (
@@ -33,17 +35,17 @@ func requestFor(pause string) string {
 func rejecting(message string) string { return with(reject, "/message", quote(message)) }
 
 // wantResume checks the decision's reply, a later read and the claim, which it returns.
-func (o *office) wantResume(decided *response, want string) *response {
-	o.t.Helper()
-	o.wantEquivalent(decided.Want(200), "resume", want)
-	o.wantEquivalent(o.read(decided), "resume", want)
-	claimed := o.claim(decided, holder).Want(200)
-	o.wantEquivalent(claimed, "resume", want)
+func wantResume(ws *servertest.Workspace, decided *response, want string) *response {
+	ws.T.Helper()
+	decided.Want(200).WantEquivalent("resume", want)
+	ws.Read(decided.ID()).WantEquivalent("resume", want)
+	claimed := ws.Claim(decided.ID(), holder).Want(200)
+	claimed.WantEquivalent("resume", want)
 	return claimed
 }
 
 func TestEachFrameworkGetsItsRecordedResume(t *testing.T) {
-	o := newOffice(t)
+	ws := servertest.SharedWorkspace(t)
 	halved, tooLarge := edit(`{"order_id":"A-1001","amount_cents":2100}`), rejecting("Too large")
 	const all, two = `["approve","edit","reject"]`, `["approve","reject"]`
 	for name, c := range map[string]struct {
@@ -59,79 +61,79 @@ func TestEachFrameworkGetsItsRecordedResume(t *testing.T) {
 		vercelAI:                 {"vercel-ai", two, []string{approve, tooLarge}},
 		"vercel-ai-v6-batch-two": {"vercel-ai", two, []string{approve, tooLarge}},
 	} {
-		o.run(name, func(o *office) {
-			pause := pauseIn(o.t, name)
+		ws.Run(name, func(ws *servertest.Workspace) {
+			pause := pauseIn(ws.T, name)
 			request, want := requestFor(pause), at(pause, "resume")
-			asked := o.ask(request)
-			o.want(asked, "dialect", quote(c.dialect), "review_configs/0/allowed_decisions", c.allowed,
+			asked := ws.Ask(request)
+			asked.WantJSON("dialect", quote(c.dialect), "review_configs/0/allowed_decisions", c.allowed,
 				"action_requests/0/name", `"refund_order"`, "action_requests/0/args", `{"order_id":"A-1001","amount_cents":4200}`)
-			o.wantSame(o.post(with(request, "/dialect", quote(c.dialect))).Want(200), asked)
+			ws.TryAsk(with(request, "/dialect", quote(c.dialect))).Want(200).WantSameAs(asked)
 			if isLangGraph(pause) {
 				want = keyed(asked, want)
 			}
-			o.wantResume(o.decide(asked, c.decisions...), want)
+			wantResume(ws, ws.Decide(asked.ID(), c.decisions...), want)
 		})
 	}
 }
 
 func TestLangCrewPausesTwiceUnderOneID(t *testing.T) {
-	o, pause := newOffice(t), pauseIn(t, "langcrew-before-and-after")
+	ws, pause := servertest.SharedWorkspace(t), pauseIn(t, "langcrew-before-and-after")
 	request := requestFor(pause)
-	before := o.ask(request)
-	o.wantSame(o.post(with(request, "/interrupt/value/execution_id", `"another process"`)).Want(200), before)
-	o.wantResume(o.decide(before, approve), keyed(before, at(pause, "resume")))
+	before := ws.Ask(request)
+	ws.TryAsk(with(request, "/interrupt/value/execution_id", `"another process"`)).Want(200).WantSameAs(before)
+	wantResume(ws, ws.Decide(before.ID(), approve), keyed(before, at(pause, "resume")))
 
-	after := o.ask(with(request, "/interrupt", at(pause, "then/interrupt/0")))
-	o.want(o.reviewer.Get(pathOf(after)), "status", `"pending"`, "action_requests/0/stage", `"after"`, "action_requests/0/result", `"refunded"`)
-	o.wantResume(o.decide(after, replacing(`"REVIEWED"`)), keyed(after, at(pause, "then/resume")))
+	after := ws.Ask(with(request, "/interrupt", at(pause, "then/interrupt/0")))
+	ws.Reviewer.Get(pathOf(after)).WantJSON("status", `"pending"`, "action_requests/0/stage", `"after"`, "action_requests/0/result", `"refunded"`)
+	wantResume(ws, ws.Decide(after.ID(), replacing(`"REVIEWED"`)), keyed(after, at(pause, "then/resume")))
 }
 
 // The recorded resume is the one that LangCrew ignores, so this goes beyond it.
 func TestLangCrewsDeniedResultIsAlsoReplaced(t *testing.T) {
-	o, pause := newOffice(t), pauseIn(t, "langcrew-after-deny-ignored")
-	asked := o.ask(requestFor(pause))
-	o.wantResume(o.decide(asked, rejecting("Wrong")), keyed(asked, with(at(pause, "resume"), "/modified_result", `"[Result withheld] Wrong"`)))
+	ws, pause := servertest.SharedWorkspace(t), pauseIn(t, "langcrew-after-deny-ignored")
+	asked := ws.Ask(requestFor(pause))
+	wantResume(ws, ws.Decide(asked.ID(), rejecting("Wrong")), keyed(asked, with(at(pause, "resume"), "/modified_result", `"[Result withheld] Wrong"`)))
 
-	expired := o.read(o.reach("expired", requestFor(pause)))
+	expired := ws.Read(reach(ws, "expired", requestFor(pause)).ID())
 	answer := "resume/" + expired.Text("interrupt_id")
-	o.want(expired, answer+"/approved", "false")
-	o.wantMention(expired, answer+"/modified_result", "withheld", "expired")
+	expired.WantJSON(answer+"/approved", "false")
+	expired.WantMention(answer+"/modified_result", "withheld", "expired")
 }
 
 func TestAnEditThatWouldBeMergedCannotRemoveAKey(t *testing.T) {
-	o := newOffice(t)
-	asked := o.ask(requestFor(pauseIn(t, langCrewBefore)))
-	o.wantFaultAt(o.decide(asked, edit(`{"amount_cents":1}`)), "/decisions/0/edited_action/args/order_id")
-	o.wantResume(o.replyTo(asked, `"不同意"`), keyed(asked, `{"approved":false,"reason":`+defaultRejection+`}`))
+	ws := servertest.SharedWorkspace(t)
+	asked := ws.Ask(requestFor(pauseIn(t, langCrewBefore)))
+	ws.Decide(asked.ID(), edit(`{"amount_cents":1}`)).WantFaultAt("/decisions/0/edited_action/args/order_id")
+	wantResume(ws, replyTo(ws, asked, `"不同意"`), keyed(asked, `{"approved":false,"reason":`+defaultRejection+`}`))
 }
 
 func TestAgentInboxGetsEachOfItsAnswers(t *testing.T) {
-	o, pause := newOffice(t), pauseIn(t, agentInbox)
+	ws, pause := servertest.SharedWorkspace(t), pauseIn(t, agentInbox)
 	for decision, want := range map[string]string{
 		approve:               `{"type":"accept","args":` + at(pause, "interrupt/0/value/0/action_request") + `}`,
 		rejecting("No"):       `{"type":"ignore","args":null}`,
 		answering(`{"a":1}`):  `{"type":"response","args":"{\"a\":1}"}`,
 		answering(`"Ask me"`): `{"type":"response","args":"Ask me"}`,
 	} {
-		asked := o.ask(requestFor(pause))
-		o.wantResume(o.decide(asked, decision), keyed(asked, "["+want+"]"))
+		asked := ws.Ask(requestFor(pause))
+		wantResume(ws, ws.Decide(asked.ID(), decision), keyed(asked, "["+want+"]"))
 	}
 	cannotIgnore := with(requestFor(pause), "/interrupt/value/0/config/allow_ignore", "false")
-	o.want(o.read(o.reach("expired", cannotIgnore)), "next", `"stop"`, "resume", absent)
+	ws.Read(reach(ws, "expired", cannotIgnore).ID()).WantJSON("next", `"stop"`, "resume", absent)
 }
 
 func TestSilenceRejectsEveryCallOrStops(t *testing.T) {
-	o := newOffice(t)
-	expired := func(request string) *response { return o.read(o.reach("expired", request)) }
-	o.want(expired(requestFor(pauseIn(t, openAIPython))), "resume/0/method", `"reject"`, "resume/1/method", `"reject"`)
-	o.want(expired(requestFor(pauseIn(t, vercelAI))), "resume/content/0/approved", "false", "resume/content/1/approved", "false")
+	ws := servertest.SharedWorkspace(t)
+	expired := func(request string) *response { return ws.Read(reach(ws, "expired", request).ID()) }
+	expired(requestFor(pauseIn(t, openAIPython))).WantJSON("resume/0/method", `"reject"`, "resume/1/method", `"reject"`)
+	expired(requestFor(pauseIn(t, vercelAI))).WantJSON("resume/content/0/approved", "false", "resume/content/1/approved", "false")
 	deferred := requestFor(pauseIn(t, pydanticAI))
-	o.want(expired(deferred), "next", `"stop"`, "resume", absent) // Anything under calls would be the tool's result.
-	o.want(expired(with(deferred, "/interrupt/calls", "[]")), "resume/approvals/call_1/kind", `"tool-denied"`, "resume/calls", "{}")
+	expired(deferred).WantJSON("next", `"stop"`, "resume", absent) // Anything under calls would be the tool's result.
+	expired(with(deferred, "/interrupt/calls", "[]")).WantJSON("resume/approvals/call_1/kind", `"tool-denied"`, "resume/calls", "{}")
 }
 
 func TestOpenAICallsShowWhatWillRun(t *testing.T) {
-	o := newOffice(t)
+	ws := servertest.SharedWorkspace(t)
 	calling := func(raw string) string {
 		return interrupting(`[{"type":"tool_approval_item","rawItem":{"name":"act","id":"c1",` + raw + `}}]`)
 	}
@@ -145,34 +147,34 @@ func TestOpenAICallsShowWhatWillRun(t *testing.T) {
 		`"type":"custom_tool_call","input":"{}"`:                          `{"input":"{}"}`,
 		`"server_label":"shop","arguments":"{\"id\":1}"`:                  hosted,
 	} {
-		o.want(o.ask(calling(raw)), "action_requests/0/args", want)
+		ws.Ask(calling(raw)).WantJSON("action_requests/0/args", want)
 	}
-	o.wantProblem(o.post(calling(`"action":{},"actions":{}`)), 422, "invalid_body")
-	hostedCutShort := o.ask(calling(`"providerData":{"server_label":"shop","arguments":"{"}`))
-	o.want(hostedCutShort, "review_configs/0/allowed_decisions", `["reject"]`)
+	ws.TryAsk(calling(`"action":{},"actions":{}`)).WantProblem(422, "invalid_body")
+	hostedCutShort := ws.Ask(calling(`"providerData":{"server_label":"shop","arguments":"{"}`))
+	hostedCutShort.WantJSON("review_configs/0/allowed_decisions", `["reject"]`)
 }
 
 func TestVercelsOtherPartsArePassedOver(t *testing.T) {
-	o := newOffice(t)
+	ws := servertest.SharedWorkspace(t)
 	request := requestFor(pauseIn(t, vercelAI))
-	o.wantSame(o.ask(request), o.post(with(request, "/interrupt/-", `{"type":"text","text":"Refunding"}`)).Want(200))
+	ws.Ask(request).WantSameAs(ws.TryAsk(with(request, "/interrupt/-", `{"type":"text","text":"Refunding"}`)).Want(200))
 }
 
 // A node may pass another framework's pause to interrupt(). A flat resume could then answer one that nobody saw.
 func TestWhateverComesInsideAnInterruptIsAnsweredUnderItsID(t *testing.T) {
-	o := newOffice(t)
+	ws := servertest.SharedWorkspace(t)
 	for _, name := range []string{pydanticAI, openAIPython, openAIJS, vercelAI} {
 		bare := requestFor(pauseIn(t, name))
 		if name == pydanticAI {
 			bare = with(bare, "/interrupt/calls", absent)
 		}
-		want := o.decide(o.ask(bare), approve, reject).Want(200).At("resume")
-		o.wantResume(o.decide(o.ask(interrupting(at(bare, "interrupt"))), approve, reject), fmt.Sprintf(`{"i1":%s}`, want))
+		want := ws.Decide(ws.Ask(bare).ID(), approve, reject).Want(200).At("resume")
+		wantResume(ws, ws.Decide(ws.Ask(interrupting(at(bare, "interrupt"))).ID(), approve, reject), fmt.Sprintf(`{"i1":%s}`, want))
 	}
 }
 
 func TestMalformedPausesOfEachFrameworkAreRefused(t *testing.T) {
-	o := newOffice(t)
+	ws := servertest.SharedWorkspace(t)
 	const value, first = "/interrupt/value", "/interrupt/0"
 	for name, refusals := range map[string][]refusal{
 		langCrewBefore: {
@@ -216,12 +218,14 @@ func TestMalformedPausesOfEachFrameworkAreRefused(t *testing.T) {
 			{pointer: first + "/toolCall/toolCallId", value: `"call_2"`, faultAt: "/interrupt", hint: "twice"},
 		},
 	} {
-		o.run(name, func(o *office) { o.wantRefusals("/v1/approvals", o.agent, requestFor(pauseIn(o.t, name)), refusals) })
+		ws.Run(name, func(ws *servertest.Workspace) {
+			wantRefusals(ws, "/v1/approvals", ws.Agent, requestFor(pauseIn(ws.T, name)), refusals)
+		})
 	}
 	for _, dialect := range []string{"langcrew", "agent-inbox", "pydantic-ai", "openai-agents", "openai-agents-js", "vercel-ai", "breakpoint"} {
 		for _, odd := range []string{`"Ship it?"`, `null`, `{}`, `[]`, `[{}]`} {
-			o.wantProblem(o.post(with(interrupting(odd), "/dialect", quote(dialect))), 422, "invalid_body")
-			o.wantProblem(o.post(with(interrupting(odd), "/dialect", quote(dialect), "/interrupt", odd)), 422, "invalid_body")
+			ws.TryAsk(with(interrupting(odd), "/dialect", quote(dialect))).WantProblem(422, "invalid_body")
+			ws.TryAsk(with(interrupting(odd), "/dialect", quote(dialect), "/interrupt", odd)).WantProblem(422, "invalid_body")
 		}
 	}
 }

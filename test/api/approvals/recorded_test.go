@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/approvald/approvald/internal/platform/rawjson"
+	"github.com/approvald/approvald/test/kit/servertest"
 )
 
 const defaultRejection = `"A reviewer rejected this call. The tool did not run and should not be retried."`
@@ -50,7 +51,7 @@ func actionsOf(interrupt rawjson.Value) rawjson.Value {
 }
 
 func TestRecordedInterruptsGetTheirRecordedAnswers(t *testing.T) {
-	o := newOffice(t)
+	ws := servertest.SharedWorkspace(t)
 	files, err := os.ReadDir("testdata")
 	if err != nil || len(files) == 0 {
 		t.Fatalf("no recordings: %v", err)
@@ -62,15 +63,15 @@ func TestRecordedInterruptsGetTheirRecordedAnswers(t *testing.T) {
 			forms["spread"] = spreadValue
 		}
 		for name, toRequest := range forms {
-			o.run(file.Name()+"/"+name, func(o *office) {
+			ws.Run(file.Name()+"/"+name, func(ws *servertest.Workspace) {
 				switch {
 				case strings.Contains(file.Name(), "renames-tool"):
-					o.playRename(recorded, toRequest)
+					playRename(ws, recorded, toRequest)
 				case recorded.Get("reraised") != nil:
-					o.playReraised(recorded, toRequest)
+					playReraised(ws, recorded, toRequest)
 				default:
 					for pause := recorded; pause != nil; pause = pause.Get("then") {
-						o.play(pause, toRequest)
+						play(ws, pause, toRequest)
 					}
 				}
 			})
@@ -79,45 +80,45 @@ func TestRecordedInterruptsGetTheirRecordedAnswers(t *testing.T) {
 }
 
 // play takes one pause from asking to claiming. Parallel interrupts are all pending at once.
-func (o *office) play(pause rawjson.Value, toRequest form) {
+func play(ws *servertest.Workspace, pause rawjson.Value, toRequest form) {
 	var approvals []*response
 	for _, interrupt := range pause.Get("interrupt").Elements() {
-		asked := o.ask(toRequest(o.t.Name(), interrupt))
-		o.want(asked, "status", `"pending"`, "interrupt_id", string(interrupt.Get("id")))
+		asked := ws.Ask(toRequest(ws.T.Name(), interrupt))
+		asked.WantJSON("status", `"pending"`, "interrupt_id", string(interrupt.Get("id")))
 		for i, action := range actionsOf(interrupt).Elements() {
 			path := fmt.Sprintf("action_requests/%d", i)
-			o.wantEquivalent(asked, path, string(action))
-			o.want(asked, path+"/args", string(action.Get("args")))
+			asked.WantEquivalent(path, string(action))
+			asked.WantJSON(path+"/args", string(action.Get("args")))
 		}
 		approvals = append(approvals, asked)
 	}
 	for _, asked := range approvals {
 		answer := answerTo(pause, asked)
 		want := keyed(asked, withDefaultRejections(answer))
-		o.wantEquivalent(o.decide(asked, decisionsIn(answer)...).Want(200), "resume", want)
-		o.wantEquivalent(o.read(asked), "resume", want)
-		o.wantEquivalent(o.claim(asked, "worker").Want(200), "resume", want)
+		ws.Decide(asked.ID(), decisionsIn(answer)...).Want(200).WantEquivalent("resume", want)
+		ws.Read(asked.ID()).WantEquivalent("resume", want)
+		ws.Claim(asked.ID(), "worker").Want(200).WantEquivalent("resume", want)
 	}
 }
 
-func (o *office) playRename(pause rawjson.Value, toRequest form) {
-	asked := o.ask(toRequest(o.t.Name(), rawjson.Value(at(string(pause), "interrupt/0"))))
-	refusal := o.decide(asked, decisionsIn(answerTo(pause, asked))...)
-	o.wantProblem(refusal, 422, "invalid_body")
-	o.wantMention(refusal, "detail", "rename")
-	o.wantSame(o.read(asked), asked)
+func playRename(ws *servertest.Workspace, pause rawjson.Value, toRequest form) {
+	asked := ws.Ask(toRequest(ws.T.Name(), rawjson.Value(at(string(pause), "interrupt/0"))))
+	refusal := ws.Decide(asked.ID(), decisionsIn(answerTo(pause, asked))...)
+	refusal.WantProblem(422, "invalid_body")
+	refusal.WantMention("detail", "rename")
+	ws.Read(asked.ID()).WantSameAs(asked)
 }
 
 // playReraised changes the arguments between the decision and the resume.
-func (o *office) playReraised(pause rawjson.Value, toRequest form) {
-	first := o.ask(toRequest(o.t.Name(), rawjson.Value(at(string(pause), "interrupt/0"))))
+func playReraised(ws *servertest.Workspace, pause rawjson.Value, toRequest form) {
+	first := ws.Ask(toRequest(ws.T.Name(), rawjson.Value(at(string(pause), "interrupt/0"))))
 	answer := answerTo(pause, first)
-	o.wantEquivalent(o.decide(first, decisionsIn(answer)...).Want(200), "resume", keyed(first, string(answer)))
+	ws.Decide(first.ID(), decisionsIn(answer)...).Want(200).WantEquivalent("resume", keyed(first, string(answer)))
 
-	second := o.ask(toRequest(o.t.Name(), rawjson.Value(at(string(pause), "reraised/0"))))
-	o.want(second, "status", `"pending"`, "resume", absent, "action_requests/0/args", at(string(pause), "reraised/0/value/action_requests/0/args"))
-	o.want(o.read(first), "next", `"stop"`, "resume", absent)
-	o.wantConflict(o.claim(first, "worker"), "superseded", "decided")
+	second := ws.Ask(toRequest(ws.T.Name(), rawjson.Value(at(string(pause), "reraised/0"))))
+	second.WantJSON("status", `"pending"`, "resume", absent, "action_requests/0/args", at(string(pause), "reraised/0/value/action_requests/0/args"))
+	ws.Read(first.ID()).WantJSON("next", `"stop"`, "resume", absent)
+	ws.Claim(first.ID(), "worker").WantConflict("superseded", "decided")
 }
 
 // answerTo reads both kinds of recording: a flat resume value, and one keyed by interrupt id.

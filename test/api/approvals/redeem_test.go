@@ -20,35 +20,35 @@ func callOf(claimed *response, action int) string {
 	return with(string(claimed.At(fmt.Sprint("action_requests/", action))), "/receipt", string(claimed.At(fmt.Sprint("receipts/", action))))
 }
 
-func (o *office) redeem(claimed *response, action int) *response {
-	o.t.Helper()
-	return o.agent.Post(redeemPath, callOf(claimed, action))
+func redeem(ws *servertest.Workspace, claimed *response, action int) *response {
+	ws.T.Helper()
+	return ws.Agent.Post(redeemPath, callOf(claimed, action))
 }
 
 func TestAnyAgentRedeemsEachActionOnce(t *testing.T) {
-	o := newOffice(t)
-	claimed, tools := o.grant(refundAndPage, approve, approve), o.as(auth.Agent, "tools")
+	ws := servertest.SharedWorkspace(t)
+	claimed, tools := grant(ws, refundAndPage, approve, approve), ws.As(auth.Agent, "tools")
 	redeemed := tools.Post(redeemPath, callOf(claimed, 1)).Want(200)
-	o.want(redeemed, "approval_id", string(claimed.At("id")), "action", "1", "name", `"page_oncall"`, "agent", `"billing"`, "decided_by", `["dana"]`)
-	o.want(o.read(claimed), "outcomes/0/redeemed", "false", "outcomes/1/redeemed", "true", "outcomes/1/status", `"unknown"`)
+	redeemed.WantJSON("approval_id", string(claimed.At("id")), "action", "1", "name", `"page_oncall"`, "agent", `"billing"`, "decided_by", `["dana"]`)
+	ws.Read(claimed.ID()).WantJSON("outcomes/0/redeemed", "false", "outcomes/1/redeemed", "true", "outcomes/1/status", `"unknown"`)
 
-	o.wantProblem(tools.Post(redeemPath, callOf(claimed, 1)), 409, "already_redeemed")
-	o.wantProblem(o.redeem(o.claim(claimed, holder).Want(200), 1), 409, "already_redeemed")
-	o.redeem(claimed, 0).Want(200)
-	o.wantEvents(claimed, "created", "decided", "claimed", "redeemed", "redemption_refused", "redemption_refused", "redeemed")
+	tools.Post(redeemPath, callOf(claimed, 1)).WantProblem(409, "already_redeemed")
+	redeem(ws, ws.Claim(claimed.ID(), holder).Want(200), 1).WantProblem(409, "already_redeemed")
+	redeem(ws, claimed, 0).Want(200)
+	wantEvents(ws, claimed, "created", "decided", "claimed", "redeemed", "redemption_refused", "redemption_refused", "redeemed")
 }
 
 func TestOfRacingRedemptionsOneWinsForEachActionHoweverManyReceiptsItHas(t *testing.T) {
-	o := newOffice(t)
+	ws := servertest.SharedWorkspace(t)
 	twins := with(refund, "/action_requests", listOf(2, at(refund, "action_requests/0")))
-	asked := o.decide(o.ask(twins), approve, approve).Want(200)
-	claims := together(16, func(int) *response { return o.claim(asked, holder) })
+	asked := ws.Decide(ws.Ask(twins).ID(), approve, approve).Want(200)
+	claims := together(16, func(int) *response { return ws.Claim(asked.ID(), holder) })
 	var winners [2]int
-	for i, reply := range together(len(claims), func(i int) *response { return o.redeem(claims[i], i%2) }) {
+	for i, reply := range together(len(claims), func(i int) *response { return redeem(ws, claims[i], i%2) }) {
 		if reply.Status == 200 {
 			winners[i%2]++
 		} else {
-			o.wantProblem(reply, 409, "already_redeemed")
+			reply.WantProblem(409, "already_redeemed")
 		}
 	}
 	if winners != [2]int{1, 1} {
@@ -57,8 +57,8 @@ func TestOfRacingRedemptionsOneWinsForEachActionHoweverManyReceiptsItHas(t *test
 }
 
 func TestOnlyTheFinalCallRedeemsAndAMismatchSpendsNothing(t *testing.T) {
-	o := newOffice(t)
-	claimed := o.grant(refundAndPage, edit(`{"amount_cents":2100,"user":9007199254740993,"note":"é"}`), approve)
+	ws := servertest.SharedWorkspace(t)
+	claimed := grant(ws, refundAndPage, edit(`{"amount_cents":2100,"user":9007199254740993,"note":"é"}`), approve)
 	asAsked := callOf(claimed, 0)
 	asEdited := with(asAsked, "/args", `{"note":"\u00e9","user":9007199254740993,"amount_cents":2.1e3}`)
 	for _, call := range []string{
@@ -71,42 +71,41 @@ func TestOnlyTheFinalCallRedeemsAndAMismatchSpendsNothing(t *testing.T) {
 		with(asEdited, "/name", `"Refund_Order"`),
 		with(asEdited, "/receipt", string(claimed.At("receipts/1"))),
 	} {
-		o.wantProblem(o.agent.Post(redeemPath, call), 409, "receipt_mismatch")
+		ws.Agent.Post(redeemPath, call).WantProblem(409, "receipt_mismatch")
 	}
-	o.agent.Post(redeemPath, asEdited).Want(200)
+	ws.Agent.Post(redeemPath, asEdited).Want(200)
 }
 
 func TestAnExpiredReceiptIsReplacedByRepeatingTheClaim(t *testing.T) {
-	t.Parallel()
-	o := officeOn(t, servertest.Start(t))
-	hasty := o.server.Replica(func(config *server.Config) { config.ReceiptLifetime = time.Nanosecond })
-	asked := o.reach("decided", refund)
-	expired := hasty.WithKey(o.agent.Key).Post(pathOf(asked)+"/claim", `{"holder":"`+holder+`"}`).Want(200)
-	o.wantProblem(o.redeem(expired, 0), 409, "receipt_expired")
-	o.redeem(o.claim(asked, holder), 0).Want(200)
+	ws := servertest.IsolatedWorkspace(t)
+	hasty := ws.Replica(func(config *server.Config) { config.ReceiptLifetime = time.Nanosecond })
+	asked := reach(ws, "decided", refund)
+	expired := hasty.WithKey(ws.Agent.Key).Post(pathOf(asked)+"/claim", `{"holder":"`+holder+`"}`).Want(200)
+	redeem(ws, expired, 0).WantProblem(409, "receipt_expired")
+	redeem(ws, ws.Claim(asked.ID(), holder), 0).Want(200)
 }
 
 func TestAReceiptEndsWithItsOwnOutcomeAndNotWithTheNextAsk(t *testing.T) {
-	o := newOffice(t)
-	claimed := o.grant(refundAndPage, approve, approve)
-	o.report(claimed, outcome(0, "failed")).Want(200)
-	o.ask(refundAndPage)
-	o.wantProblem(o.redeem(claimed, 0), 409, "already_redeemed")
-	o.redeem(claimed, 1).Want(200)
+	ws := servertest.SharedWorkspace(t)
+	claimed := grant(ws, refundAndPage, approve, approve)
+	reportOutcomes(ws, claimed, outcome(0, "failed")).Want(200)
+	ws.Ask(refundAndPage)
+	redeem(ws, claimed, 0).WantProblem(409, "already_redeemed")
+	redeem(ws, claimed, 1).Want(200)
 }
 
 func TestAReceiptIsNoGoodInAnotherWorkspace(t *testing.T) {
-	o := newOffice(t)
-	claimed, elsewhere := o.grant(refund, approve), officeOn(t, o.server)
-	o.wantNoChange(func() { o.wantProblem(elsewhere.redeem(claimed, 0), 409, "invalid_receipt") })
-	o.redeem(claimed, 0).Want(200)
+	ws := servertest.SharedWorkspace(t)
+	claimed, elsewhere := grant(ws, refund, approve), servertest.NewWorkspace(t, ws.Server)
+	wantNoChange(ws, func() { redeem(elsewhere, claimed, 0).WantProblem(409, "invalid_receipt") })
+	redeem(ws, claimed, 0).Want(200)
 }
 
 func TestOnlyWhatTheServiceSignedAsAReceiptRedeems(t *testing.T) {
-	o := newOffice(t)
-	claimed := o.grant(refund, approve)
+	ws := servertest.SharedWorkspace(t)
+	claimed := grant(ws, refund, approve)
 	genuine := claimed.Text("receipts/0")
-	header, claims := o.verifyOffline(genuine)
+	header, claims := verifyOffline(ws, genuine)
 	parts := strings.Split(genuine, ".")
 	encode := func(json string) string { return base64.RawURLEncoding.EncodeToString([]byte(json)) }
 	headerWith := func(pointer, value string) string { return encode(with(string(header.Body), pointer, value)) }
@@ -123,27 +122,27 @@ func TestOnlyWhatTheServiceSignedAsAReceiptRedeems(t *testing.T) {
 		"typ a list":     headerWith("/typ", `["approvald-receipt+jwt"]`) + "." + parts[1] + "." + parts[2],
 		"a later expiry": parts[0] + "." + encode(with(string(claims.Body), "/exp", "9999999999")) + "." + parts[2],
 		"another key":    byStranger,
-		"a checkpoint":   o.as(auth.Viewer, "vic").Get("/v1/audit/checkpoint").Want(200).Text("jws"),
+		"a checkpoint":   ws.As(auth.Viewer, "vic").Get("/v1/audit/checkpoint").Want(200).Text("jws"),
 	} {
-		o.run(name, func(o *office) {
-			o.wantProblem(o.agent.Post(redeemPath, with(callOf(claimed, 0), "/receipt", quote(token))), 409, "invalid_receipt")
+		ws.Run(name, func(ws *servertest.Workspace) {
+			ws.Agent.Post(redeemPath, with(callOf(claimed, 0), "/receipt", quote(token))).WantProblem(409, "invalid_receipt")
 		})
 	}
-	o.redeem(claimed, 0).Want(200)
+	redeem(ws, claimed, 0).Want(200)
 }
 
 func TestAReceiptThatARestoredDatabaseKnowsNothingOfIsInvalid(t *testing.T) {
-	o := newOffice(t)
-	claimed := o.grant(refund, approve)
-	o.exec(`UPDATE approvals SET claimed_at = NULL, holder_hash = NULL WHERE id = $1`, claimed.Text("id"))
-	o.wantProblem(o.redeem(claimed, 0), 409, "invalid_receipt")
-	o.exec(`DELETE FROM approvals WHERE id = $1`, claimed.Text("id"))
-	o.wantProblem(o.redeem(claimed, 0), 409, "invalid_receipt")
+	ws := servertest.SharedWorkspace(t)
+	claimed := grant(ws, refund, approve)
+	ws.Exec(`UPDATE approvals SET claimed_at = NULL, holder_hash = NULL WHERE id = $1`, claimed.ID())
+	redeem(ws, claimed, 0).WantProblem(409, "invalid_receipt")
+	ws.Exec(`DELETE FROM approvals WHERE id = $1`, claimed.ID())
+	redeem(ws, claimed, 0).WantProblem(409, "invalid_receipt")
 }
 
 func TestBadRedemptionsAreRefused(t *testing.T) {
-	o := newOffice(t)
-	o.wantRefusals(redeemPath, o.agent, callOf(o.grant(refund, approve), 0), []refusal{
+	ws := servertest.SharedWorkspace(t)
+	wantRefusals(ws, redeemPath, ws.Agent, callOf(grant(ws, refund, approve), 0), []refusal{
 		{pointer: "/receipt", value: `null`},
 		{pointer: "/name", value: absent},
 		{pointer: "/args", value: absent},

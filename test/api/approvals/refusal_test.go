@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"testing"
+
+	"github.com/approvald/approvald/test/kit/servertest"
 )
 
 // refusal spoils a valid body by putting a value at a pointer.
@@ -15,24 +17,24 @@ type refusal struct {
 	hint string
 }
 
-func (o *office) wantRefusals(path string, caller *client, valid string, refusals []refusal) {
-	o.t.Helper()
+func wantRefusals(ws *servertest.Workspace, path string, caller *client, valid string, refusals []refusal) {
+	ws.T.Helper()
 	for _, r := range refusals {
-		o.run(fmt.Sprintf("%s=%.40s", r.pointer, r.value), func(o *office) {
-			o.wantRefusedDecisions(refusedDecisionsPer(path), func() {
-				reply := caller.In(o.t).Post(path, with(valid, r.pointer, r.value))
-				o.wantFaultAt(reply, cmp.Or(r.faultAt, r.pointer))
-				o.wantMention(reply, "detail", r.hint)
+		ws.Run(fmt.Sprintf("%s=%.40s", r.pointer, r.value), func(ws *servertest.Workspace) {
+			wantRefusedDecisions(ws, refusedDecisionsPer(path), func() {
+				reply := caller.In(ws.T).Post(path, with(valid, r.pointer, r.value))
+				reply.WantFaultAt(cmp.Or(r.faultAt, r.pointer))
+				reply.WantMention("detail", r.hint)
 			})
 		})
 	}
 }
 
 func TestBadRequestsAreRefused(t *testing.T) {
-	o := newOffice(t)
-	o.ask(changed(refund)) // Any of these that got through would supersede it.
+	ws := servertest.SharedWorkspace(t)
+	ws.Ask(changed(refund)) // Any of these that got through would supersede it.
 	const action, config = "/action_requests/0", "/review_configs/0"
-	o.wantRefusals("/v1/approvals", o.agent, refund, []refusal{
+	wantRefusals(ws, "/v1/approvals", ws.Agent, refund, []refusal{
 		{pointer: "", value: `null`},
 		{pointer: "", value: `[]`},
 		{pointer: "", value: quote(refund)},
@@ -86,16 +88,16 @@ func TestBadRequestsAreRefused(t *testing.T) {
 		{pointer: "/context", value: `{}`},
 		{pointer: "/callback_url", value: `"not a URL"`},
 		{pointer: "/callbackUrl", value: `"not a URL"`, hint: "/callbackUrl"},
-		{pointer: "/callback_url", value: quote(o.server.URL + "/unregistered")},
+		{pointer: "/callback_url", value: quote(ws.URL + "/unregistered")},
 	})
 }
 
 func TestBadDecisionsAreRefused(t *testing.T) {
-	o := newOffice(t)
-	asked := o.ask(refundAndPage)
+	ws := servertest.SharedWorkspace(t)
+	asked := ws.Ask(refundAndPage)
 	const first, second, edited = "/decisions/0", "/decisions/1", "/decisions/0/edited_action"
 	valid := batch(edit(`{"amount_cents":5000}`), reject)
-	o.wantRefusals(pathOf(asked)+"/decisions", o.reviewer, valid, []refusal{
+	wantRefusals(ws, pathOf(asked)+"/decisions", ws.Reviewer, valid, []refusal{
 		{pointer: "", value: "[" + approve + "," + approve + "]"},
 		{pointer: "/decisions", value: absent},
 		{pointer: "/decisions", value: `[]`},
@@ -128,23 +130,23 @@ func TestBadDecisionsAreRefused(t *testing.T) {
 		{pointer: "/version", value: `"1"`},
 	})
 	// A pointer leads into the body as it was spelt.
-	o.wantRefusals(pathOf(asked)+"/decisions", o.reviewer, batch(`{"type":"edit","editedAction":`+editedRefund+`}`, reject), []refusal{
+	wantRefusals(ws, pathOf(asked)+"/decisions", ws.Reviewer, batch(`{"type":"edit","editedAction":`+editedRefund+`}`, reject), []refusal{
 		{pointer: first + "/editedAction/name", value: `"drop_table"`},
 		{pointer: first + "/editedAction/args", value: `[]`},
 		{pointer: first + "/editedAction/args/amount_cents", value: `5001`},
 	})
-	o.reviewer.Post(pathOf(asked)+"/decisions", valid).Want(200)
+	ws.Reviewer.Post(pathOf(asked)+"/decisions", valid).Want(200)
 }
 
 func TestBadClaimsAndCancellationsAreRefused(t *testing.T) {
-	o := newOffice(t)
-	o.wantRefusals(pathOf(o.reach("decided", ownThread(refund)))+"/claim", o.agent, `{"holder":"worker"}`, []refusal{
+	ws := servertest.SharedWorkspace(t)
+	wantRefusals(ws, pathOf(reach(ws, "decided", ownThread(refund)))+"/claim", ws.Agent, `{"holder":"worker"}`, []refusal{
 		{pointer: "/holder", value: absent},
 		{pointer: "/holder", value: `""`},
 		{pointer: "/holder", value: `7`},
 		{pointer: "/holder_id", value: `"worker"`, hint: `"holder"`},
 	})
-	o.wantRefusals(pathOf(o.ask(refund))+"/cancel", o.agent, `{}`, []refusal{
+	wantRefusals(ws, pathOf(ws.Ask(refund))+"/cancel", ws.Agent, `{}`, []refusal{
 		{pointer: "", value: `"Too late"`},
 		{pointer: "/reason", value: `7`},
 		{pointer: "/message", value: `"Too late"`, hint: "reason"},
@@ -152,7 +154,7 @@ func TestBadClaimsAndCancellationsAreRefused(t *testing.T) {
 }
 
 func TestOneReplyNamesSeveralFaults(t *testing.T) {
-	o := newOffice(t)
-	reply := o.post(with(refund, "/thread_id", "7", "/expires_in", "0"))
-	o.want(reply, "errors/0/pointer", `"/thread_id"`, "errors/1/pointer", `"/expires_in"`, "errors/2", absent)
+	ws := servertest.SharedWorkspace(t)
+	reply := ws.TryAsk(with(refund, "/thread_id", "7", "/expires_in", "0"))
+	reply.WantJSON("errors/0/pointer", `"/thread_id"`, "errors/1/pointer", `"/expires_in"`, "errors/2", absent)
 }

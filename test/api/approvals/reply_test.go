@@ -3,6 +3,9 @@ package approvals
 import (
 	"strings"
 	"testing"
+
+	"github.com/approvald/approvald/internal/auth"
+	"github.com/approvald/approvald/test/kit/servertest"
 )
 
 const (
@@ -10,32 +13,32 @@ const (
 	wordsOfRejection = "no deny reject refuse cancel disagree 拒绝 不同意 不通过 取消 否 不要"
 )
 
-func (o *office) replyTo(approval *response, reply string) *response {
-	o.t.Helper()
-	return o.reviewer.Post(pathOf(approval)+"/decisions", `{"reply":`+reply+`}`)
+func replyTo(ws *servertest.Workspace, approval *response, reply string) *response {
+	ws.T.Helper()
+	return ws.Reviewer.Post(pathOf(approval)+"/decisions", `{"reply":`+reply+`}`)
 }
 
 func TestEveryShortReply(t *testing.T) {
-	o := newOffice(t)
+	ws := servertest.SharedWorkspace(t)
 	for decision, words := range map[string]string{approve: wordsOfApproval, reject: wordsOfRejection} {
 		verdict := map[string]string{approve: "true", reject: "false"}[decision]
 		for _, word := range strings.Fields(words) {
-			asked := o.ask(ownThread(refund))
-			o.want(o.replyTo(asked, quote(word)).Want(200), "decisions", "["+decision+"]")
+			asked := ws.Ask(ownThread(refund))
+			replyTo(ws, asked, quote(word)).Want(200).WantJSON("decisions", "["+decision+"]")
 			// Only a reply that means the same is a repeat.
 			for _, same := range []string{" " + strings.ToUpper(word) + ".\r\n", word + "!", "\u3000" + word + "。", word + "！\u00a0"} {
-				o.replyTo(asked, quote(same)).Want(200)
+				replyTo(ws, asked, quote(same)).Want(200)
 			}
 		}
 		for _, reply := range []string{verdict, `{"approved":` + verdict + `}`, `{"approved":` + verdict + `,"reason":null,"modified_args":null}`} {
-			o.want(o.replyTo(o.ask(ownThread(refund)), reply).Want(200), "decisions", "["+decision+"]")
+			replyTo(ws, ws.Ask(ownThread(refund)), reply).Want(200).WantJSON("decisions", "["+decision+"]")
 		}
 	}
 }
 
 func TestAnyOtherReplyIsRefusedWithWhatIsAccepted(t *testing.T) {
-	o := newOffice(t)
-	asked := o.ask(refund)
+	ws := servertest.SharedWorkspace(t)
+	asked := ws.Ask(refund)
 	replies := []string{`1`, `0`, `[]`, `["yes"]`, `{}`, `{"approved":"false"}`, `{"approved":1}`, `{"approved":null}`, batch(reject)}
 	for _, text := range []string{
 		"", " ", ".", "y", "yess", "yes?", "yes...", "!yes", "yes no", "yes, approve", "yes\x00", "y e s", "okay", "approved", "agree", "not approved",
@@ -44,11 +47,11 @@ func TestAnyOtherReplyIsRefusedWithWhatIsAccepted(t *testing.T) {
 		replies = append(replies, quote(text))
 	}
 	for _, reply := range replies {
-		refusal := o.replyTo(asked, reply)
-		o.wantFaultAt(refusal, "/reply")
-		o.wantMention(refusal, "detail", strings.Fields(wordsOfApproval+" "+wordsOfRejection+" true false approved")...)
+		refusal := replyTo(ws, asked, reply)
+		refusal.WantFaultAt("/reply")
+		refusal.WantMention("detail", strings.Fields(wordsOfApproval+" "+wordsOfRejection+" true false approved")...)
 	}
-	o.wantRefusals(pathOf(asked)+"/decisions", o.reviewer, `{"reply":{"approved":true}}`, []refusal{
+	wantRefusals(ws, pathOf(asked)+"/decisions", ws.Reviewer, `{"reply":{"approved":true}}`, []refusal{
 		{pointer: "/reply/modifed_args", value: `{}`, hint: "modified_args"},
 		{pointer: "/reply/modified_args", value: `[]`},
 		{pointer: "/reply/modified_result", value: `"x"`, hint: "modified_args"},
@@ -57,60 +60,60 @@ func TestAnyOtherReplyIsRefusedWithWhatIsAccepted(t *testing.T) {
 		{pointer: "/reply", value: `null`, faultAt: "/decisions"},
 		{pointer: "/decisions", value: "[" + approve + "]", faultAt: "/reply"},
 	})
-	o.wantSame(o.read(asked), asked)
-	o.wantFaultAt(o.replyTo(o.ask(ownThread(refundAndPage)), `"yes"`), "/reply")
-	o.wantFaultAt(o.replyTo(o.ask(ownThread(allowingOnly(refund, `["approve"]`))), `"no"`), "/reply")
+	ws.Read(asked.ID()).WantSameAs(asked)
+	replyTo(ws, ws.Ask(ownThread(refundAndPage)), `"yes"`).WantFaultAt("/reply")
+	replyTo(ws, ws.Ask(ownThread(allowingOnly(refund, `["approve"]`))), `"no"`).WantFaultAt("/reply")
 }
 
 func TestAReplyCanEditOrGiveAReason(t *testing.T) {
-	o := newOffice(t)
-	asked := o.ask(with(refund, "/review_configs/0/args_schema", `{"required":["order_id"],"additionalProperties":{"maximum":5000}}`))
+	ws := servertest.SharedWorkspace(t)
+	asked := ws.Ask(with(refund, "/review_configs/0/args_schema", `{"required":["order_id"],"additionalProperties":{"maximum":5000}}`))
 	for _, key := range []string{"amount_cents", "decisions"} {
-		o.wantFaultAt(o.replyTo(asked, `{"approved":true,"modified_args":{"`+key+`":5001}}`), "/reply/modified_args/"+key)
+		replyTo(ws, asked, `{"approved":true,"modified_args":{"`+key+`":5001}}`).WantFaultAt("/reply/modified_args/" + key)
 	}
 	const halved = `{"approved":true,"modified_args":{"note":null,"amount_cents":2100}}`
-	edited := o.replyTo(asked, halved).Want(200)
-	o.want(edited, "resume/i1/decisions/0/edited_action/args", `{"order_id":"A-1001","amount_cents":2100,"note":null}`)
-	o.wantSame(o.replyTo(asked, halved), edited)
-	o.wantConflict(o.replyTo(asked, `"yes"`), "already_closed", "decided")
+	edited := replyTo(ws, asked, halved).Want(200)
+	edited.WantJSON("resume/i1/decisions/0/edited_action/args", `{"order_id":"A-1001","amount_cents":2100,"note":null}`)
+	replyTo(ws, asked, halved).WantSameAs(edited)
+	replyTo(ws, asked, `"yes"`).WantConflict("already_closed", "decided")
 
-	o.wantEquivalent(o.replyTo(o.ask(ownThread(refund)), `{"approved":false,"reason":"Too late"}`), "decisions/0", rejecting("Too late"))
-	o.want(o.replyTo(o.ask(ownThread(lookup)), `{"approved":true,"modified_result":false}`), "decisions/0/edited_result", "false")
+	replyTo(ws, ws.Ask(ownThread(refund)), `{"approved":false,"reason":"Too late"}`).WantEquivalent("decisions/0", rejecting("Too late"))
+	replyTo(ws, ws.Ask(ownThread(lookup)), `{"approved":true,"modified_result":false}`).WantJSON("decisions/0/edited_result", "false")
 }
 
 func TestWhereOnlyAResponseIsAllowedTheReplyIsTheAnswer(t *testing.T) {
-	o := newOffice(t)
+	ws := servertest.SharedWorkspace(t)
 	for _, answer := range []string{`"no"`, `" Yes. "`, `false`, `9007199254740993`, `{"approved":false}`} {
-		o.want(o.replyTo(o.ask(ownThread(shipIt)), answer).Want(200), "resume/i1", answer)
+		replyTo(ws, ws.Ask(ownThread(shipIt)), answer).Want(200).WantJSON("resume/i1", answer)
 	}
-	o.wantFaultAt(o.replyTo(o.ask(shipIt), `" "`), "/reply")
+	replyTo(ws, ws.Ask(shipIt), `" "`).WantFaultAt("/reply")
 
-	o.enact(`name: by-hand, effect: review, allowed_decisions: [respond]`)
-	narrowed := o.ask(ownThread(refund))
-	o.want(narrowed, "review_configs/0/allowed_decisions", `["respond"]`)
-	o.want(o.replyTo(narrowed, `"Refunded by hand"`).Want(200), "decisions/0/message", `"Refunded by hand"`)
+	enact(ws, `name: by-hand, effect: review, allowed_decisions: [respond]`)
+	narrowed := ws.Ask(ownThread(refund))
+	narrowed.WantJSON("review_configs/0/allowed_decisions", `["respond"]`)
+	replyTo(ws, narrowed, `"Refunded by hand"`).Want(200).WantJSON("decisions/0/message", `"Refunded by hand"`)
 }
 
 func TestAReplyIsAVoteLikeAnyOther(t *testing.T) {
-	o := newOffice(t)
-	o.enact(anyTwo + ", redact: [/card_number]")
-	asked := o.ask(cardRefund())
-	path, fay := pathOf(asked)+"/decisions", o.member("fay")
-	o.wantFaultAt(o.replyTo(asked, `"yes"`), "/version")
-	o.wantFaultAt(fay.Post(path, `{"version":1,"reply":{"approved":true,"modified_args":{"to":`+theMask+`}}}`), "/reply/modified_args/to")
-	o.wantMasked(fay.Post(path, `{"version":1,"reply":{"approved":true,"modified_args":{"amount_cents":1,"card_number":`+theMask+`}}}`).Want(200))
-	o.wantConflict(o.reviewer.Post(path, `{"version":1,"reply":"yes"}`), "stale_version", "pending")
-	o.wantMasked(o.reviewer.Post(path, `{"version":2,"reply":"yes"}`).Want(200))
-	o.want(o.read(asked), "decisions/0/edited_action/args", with(at(cardRefund(), "action_requests/0/args"), "/amount_cents", "1"))
+	ws := servertest.SharedWorkspace(t)
+	enact(ws, anyTwo+", redact: [/card_number]")
+	asked := ws.Ask(cardRefund())
+	path, fay := pathOf(asked)+"/decisions", ws.As(auth.Reviewer, "fay")
+	replyTo(ws, asked, `"yes"`).WantFaultAt("/version")
+	fay.Post(path, `{"version":1,"reply":{"approved":true,"modified_args":{"to":`+theMask+`}}}`).WantFaultAt("/reply/modified_args/to")
+	wantMasked(ws, fay.Post(path, `{"version":1,"reply":{"approved":true,"modified_args":{"amount_cents":1,"card_number":`+theMask+`}}}`).Want(200))
+	ws.Reviewer.Post(path, `{"version":1,"reply":"yes"}`).WantConflict("stale_version", "pending")
+	wantMasked(ws, ws.Reviewer.Post(path, `{"version":2,"reply":"yes"}`).Want(200))
+	ws.Read(asked.ID()).WantJSON("decisions/0/edited_action/args", with(at(cardRefund(), "action_requests/0/args"), "/amount_cents", "1"))
 }
 
 // A key's groups are cached, and an edit can bring in a rule that depends on them.
 func TestAnEditByReplyCountsOnlyForTheGroupsOfTheMoment(t *testing.T) {
-	o := newOffice(t)
-	o.enact(bigOfFinance)
-	asked, fay := o.ask(refund), o.member("fay", "finance")
+	ws := servertest.SharedWorkspace(t)
+	enact(ws, bigOfFinance)
+	asked, fay := ws.Ask(refund), ws.As(auth.Reviewer, "fay", "finance")
 	fay.Get(pathOf(asked)).Want(200)
-	o.exec(`UPDATE principals SET groups = '{}' WHERE workspace_id = (SELECT id FROM workspaces WHERE name = $1)`, o.workspace)
+	ws.Exec(`UPDATE principals SET groups = '{}' WHERE workspace_id = (SELECT id FROM workspaces WHERE name = $1)`, ws.Name)
 	edited := fay.Post(pathOf(asked)+"/decisions", `{"reply":{"approved":true,"modified_args":{"amount_cents":10000}}}`).Want(200)
-	o.want(edited, "status", `"pending"`, "reviews/0/rules/1/votes_needed", "2")
+	edited.WantJSON("status", `"pending"`, "reviews/0/rules/1/votes_needed", "2")
 }

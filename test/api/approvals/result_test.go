@@ -4,6 +4,9 @@ import (
 	"bytes"
 	"strings"
 	"testing"
+
+	"github.com/approvald/approvald/internal/auth"
+	"github.com/approvald/approvald/test/kit/servertest"
 )
 
 // lookup is the review of a call that has run.
@@ -13,36 +16,36 @@ const lookup = `{"thread_id":"t1","interrupt_id":"i1",` +
 
 func replacing(result string) string { return `{"type":"edit","edited_result":` + result + `}` }
 
-func (o *office) wantNothingToRun(claimed *response) {
-	o.t.Helper()
-	o.want(claimed, "receipts", `[null]`, "execution", absent, "outcomes/0/status", `"nothing_to_run"`)
+func wantNothingToRun(ws *servertest.Workspace, claimed *response) {
+	ws.T.Helper()
+	claimed.WantJSON("receipts", `[null]`, "execution", absent, "outcomes/0/status", `"nothing_to_run"`)
 }
 
 func TestAResultIsAcceptedReplacedOrRejected(t *testing.T) {
-	o := newOffice(t)
+	ws := servertest.SharedWorkspace(t)
 	for _, decision := range []string{approve, replacing(`{"total":9007199254740993}`), replacing(`""`), replacing(`false`), rejecting("Private")} {
-		asked := o.ask(ownThread(lookup))
-		o.want(o.reviewer.Get(pathOf(asked)), "action_requests/0/stage", `"after"`, "action_requests/0/result", `{"owner":"Zoë","total":1.0}`)
-		decided := o.decide(asked, decision)
-		o.wantListed(o.agent, "execution=unclaimed")
-		o.wantNothingToRun(o.wantResume(decided, keyed(asked, batch(decision))))
-		o.want(o.report(asked, outcome(0, "succeeded")).Want(200), "outcomes/0/flagged", "false")
+		asked := ws.Ask(ownThread(lookup))
+		ws.Reviewer.Get(pathOf(asked)).WantJSON("action_requests/0/stage", `"after"`, "action_requests/0/result", `{"owner":"Zoë","total":1.0}`)
+		decided := ws.Decide(asked.ID(), decision)
+		wantListed(ws, ws.Agent, "execution=unclaimed")
+		wantNothingToRun(ws, wantResume(ws, decided, keyed(asked, batch(decision))))
+		reportOutcomes(ws, asked, outcome(0, "succeeded")).Want(200).WantJSON("outcomes/0/flagged", "false")
 	}
-	o.wantListed(o.agent, "flagged=true")
-	o.want(o.grant(with(lookup, "/action_requests/0/result", "null"), approve), "action_requests/0/result", "null")
+	wantListed(ws, ws.Agent, "flagged=true")
+	grant(ws, with(lookup, "/action_requests/0/result", "null"), approve).WantJSON("action_requests/0/result", "null")
 }
 
 func TestAResultThatNobodyAcceptedIsWithheld(t *testing.T) {
-	o := newOffice(t)
-	o.enact(`name: secret, when: 'stage == "after" && args.order_id == "X"', effect: deny`)
+	ws := servertest.SharedWorkspace(t)
+	enact(ws, `name: secret, when: 'stage == "after" && args.order_id == "X"', effect: deny`)
 	for _, closed := range []*response{
-		o.decide(o.ask(lookup), reject), o.reach("expired", ownThread(lookup)), o.reach("cancelled", ownThread(lookup)),
-		o.reach("revoked", ownThread(lookup)), o.reach("stale", ownThread(lookup)),
-		o.ask(ownThread(with(lookup, "/action_requests/0/args/order_id", `"X"`))),
+		ws.Decide(ws.Ask(lookup).ID(), reject), reach(ws, "expired", ownThread(lookup)), reach(ws, "cancelled", ownThread(lookup)),
+		reach(ws, "revoked", ownThread(lookup)), reach(ws, "stale", ownThread(lookup)),
+		ws.Ask(ownThread(with(lookup, "/action_requests/0/args/order_id", `"X"`))),
 	} {
-		claimed := o.claim(closed, holder).Want(200)
-		o.want(claimed, "resume/i1/decisions/0/type", `"reject"`)
-		o.wantMention(claimed, "resume/i1/decisions/0/message", "withheld")
+		claimed := ws.Claim(closed.ID(), holder).Want(200)
+		claimed.WantJSON("resume/i1/decisions/0/type", `"reject"`)
+		claimed.WantMention("resume/i1/decisions/0/message", "withheld")
 		if resume := string(claimed.At("resume")); strings.Contains(resume, "Zoë") || strings.Contains(resume, "did not run") {
 			t.Errorf("the resume is %s", resume)
 		}
@@ -50,36 +53,36 @@ func TestAResultThatNobodyAcceptedIsWithheld(t *testing.T) {
 }
 
 func TestTheAgentReadsAClosedResultOnlyIfItWasAccepted(t *testing.T) {
-	o := newOffice(t)
+	ws := servertest.SharedWorkspace(t)
 	request := with(with(lookup, "/action_requests/0/result", `"planted"`), "/action_requests/0/description", `"It gave planted"`)
 	for decision, readable := range map[string]bool{approve: true, reject: false, replacing(`"other"`): false} {
 		request := ownThread(request)
-		asked := o.decide(o.ask(request), decision).Want(200)
-		for _, reply := range []*response{o.read(asked), o.post(request), o.claim(asked, holder)} {
+		asked := ws.Decide(ws.Ask(request).ID(), decision).Want(200)
+		for _, reply := range []*response{ws.Read(asked.ID()), ws.TryAsk(request), ws.Claim(asked.ID(), holder)} {
 			if bytes.Contains(reply.Want(200).Body, []byte("planted")) != readable {
 				t.Errorf("after %s the agent got %s", decision, reply.Body)
 			}
 		}
-		if got := o.reviewer.Get(pathOf(asked)).Text("action_requests/0/result"); got != "planted" {
+		if got := ws.Reviewer.Get(pathOf(asked)).Text("action_requests/0/result"); got != "planted" {
 			t.Errorf("after %s the reviewer got %q", decision, got)
 		}
 	}
 }
 
 func TestOnlyWhatIsYetToRunGetsAReceipt(t *testing.T) {
-	o := newOffice(t)
+	ws := servertest.SharedWorkspace(t)
 	mixed := with(lookup, "/action_requests/-", `{"name":"find_order","kind":"task"}`)
-	claimed := o.grant(mixed, approve, approve)
-	o.want(claimed, "receipts/0", "null", "execution", `"unknown"`, "outcomes/0/status", `"nothing_to_run"`, "outcomes/1/status", `"unknown"`)
-	o.agent.Post(redeemPath, with(callOf(claimed, 1), "/kind", absent)).Want(200)
-	o.erase(byID(claimed))
-	o.want(o.read(claimed), "execution", `"unknown"`, "outcomes/0/status", `"nothing_to_run"`, "outcomes/1/status", `"unknown"`)
+	claimed := grant(ws, mixed, approve, approve)
+	claimed.WantJSON("receipts/0", "null", "execution", `"unknown"`, "outcomes/0/status", `"nothing_to_run"`, "outcomes/1/status", `"unknown"`)
+	ws.Agent.Post(redeemPath, with(callOf(claimed, 1), "/kind", absent)).Want(200)
+	ws.Erase(byID(claimed))
+	ws.Read(claimed.ID()).WantJSON("execution", `"unknown"`, "outcomes/0/status", `"nothing_to_run"`, "outcomes/1/status", `"unknown"`)
 }
 
 func TestWhatDoesNotGoWithAKindOrStageIsRefused(t *testing.T) {
-	o := newOffice(t)
+	ws := servertest.SharedWorkspace(t)
 	const action, decision = "/action_requests/0", "/decisions/0"
-	o.wantRefusals("/v1/approvals", o.agent, lookup, []refusal{
+	wantRefusals(ws, "/v1/approvals", ws.Agent, lookup, []refusal{
 		{pointer: action + "/kind", value: `"tools"`, hint: `"tool"`},
 		{pointer: action + "/stage", value: `"during"`},
 		{pointer: action + "/stage", value: absent, faultAt: action + "/result"},
@@ -88,54 +91,54 @@ func TestWhatDoesNotGoWithAKindOrStageIsRefused(t *testing.T) {
 		{pointer: action + "/routes", value: `["act"]`},
 		{pointer: action + "/options", value: `["a"]`, faultAt: "/review_configs"},
 	})
-	o.wantRefusals(pathOf(o.ask(lookup))+"/decisions", o.reviewer, batch(replacing(`1`)), []refusal{
+	wantRefusals(ws, pathOf(ws.Ask(lookup))+"/decisions", ws.Reviewer, batch(replacing(`1`)), []refusal{
 		{pointer: decision + "/edited_result", value: `null`},
 		{pointer: decision + "/edited_action", value: `{"args":{}}`},
 		{pointer: decision + "/type", value: `"approve"`, faultAt: decision + "/edited_result"},
 		{pointer: decision + "/goto", value: `"act"`},
 		{pointer: decision + "/value", value: `1`},
 	})
-	o.wantFaultAt(o.decide(o.ask(ownThread(refund)), replacing(`1`)), decision+"/edited_result")
+	ws.Decide(ws.Ask(ownThread(refund)).ID(), replacing(`1`)).WantFaultAt(decision + "/edited_result")
 }
 
 func TestAReplacedResultNeedsTheWholeQuorumAgain(t *testing.T) {
-	o := newOffice(t)
-	o.enact(`name: two, effect: review, quorum: 2`)
-	asked, fay, finn := o.ask(lookup), o.member("fay"), o.member("finn")
+	ws := servertest.SharedWorkspace(t)
+	enact(ws, `name: two, effect: review, quorum: 2`)
+	asked, fay, finn := ws.Ask(lookup), ws.As(auth.Reviewer, "fay"), ws.As(auth.Reviewer, "finn")
 	voteOn(fay, asked, 1, approve).Want(200)
-	o.want(voteOn(finn, asked, 1, replacing(`"hidden"`)).Want(200), "status", `"pending"`, "version", "2",
+	voteOn(finn, asked, 1, replacing(`"hidden"`)).Want(200).WantJSON("status", `"pending"`, "version", "2",
 		"action_requests/0/result", `"hidden"`, "reviews/0/original_result", at(lookup, "action_requests/0/result"))
-	o.wantConflict(voteOn(fay, asked, 1, approve), "stale_version", "pending")
-	o.wantNothingToRun(o.wantResume(voteOn(fay, asked, 2, approve), keyed(asked, batch(replacing(`"hidden"`)))))
+	voteOn(fay, asked, 1, approve).WantConflict("stale_version", "pending")
+	wantNothingToRun(ws, wantResume(ws, voteOn(fay, asked, 2, approve), keyed(asked, batch(replacing(`"hidden"`)))))
 }
 
 func TestAResultIsMaskedAndErasedWithTheRest(t *testing.T) {
-	o := newOffice(t)
-	o.enact(maskedCards)
+	ws := servertest.SharedWorkspace(t)
+	enact(ws, maskedCards)
 	result := `{"charged":"card ` + card + `","fee":3}`
-	asked := o.ask(with(cardRefund(), "/action_requests/0/stage", `"after"`, "/action_requests/0/result", result))
-	o.wantMasked(o.reviewer.Get(pathOf(asked)))
-	o.wantFaultAt(o.decide(asked, replacing(`"Charged [redacted]"`)), "/decisions/0/edited_result")
-	o.wantMasked(o.decide(asked, replacing(`{"charged":"card [redacted]","fee":0}`)).Want(200))
-	o.want(o.claim(asked, holder), "decisions/0/edited_result", with(result, "/fee", "0"))
+	asked := ws.Ask(with(cardRefund(), "/action_requests/0/stage", `"after"`, "/action_requests/0/result", result))
+	wantMasked(ws, ws.Reviewer.Get(pathOf(asked)))
+	ws.Decide(asked.ID(), replacing(`"Charged [redacted]"`)).WantFaultAt("/decisions/0/edited_result")
+	wantMasked(ws, ws.Decide(asked.ID(), replacing(`{"charged":"card [redacted]","fee":0}`)).Want(200))
+	ws.Claim(asked.ID(), holder).WantJSON("decisions/0/edited_result", with(result, "/fee", "0"))
 
-	o.erase(byID(asked))
-	erased := o.read(asked)
-	o.wantNoCard(erased)
-	o.want(erased, "decisions", `[{"type":"edit"}]`, "execution", absent, "outcomes/0/status", `"nothing_to_run"`)
+	ws.Erase(byID(asked))
+	erased := ws.Read(asked.ID())
+	wantNoCard(ws, erased)
+	erased.WantJSON("decisions", `[{"type":"edit"}]`, "execution", absent, "outcomes/0/status", `"nothing_to_run"`)
 }
 
 func TestRulesSeeKindAndStage(t *testing.T) {
-	o := newOffice(t)
-	o.enact(`name: calls, when: 'kind == "tool" && stage == "before"', effect: allow`, `name: nodes, when: 'kind == "node"', effect: deny`)
-	o.want(o.ask(ownThread(refund)), "decided_by", `["rule:calls"]`)
-	o.want(o.ask(ownThread(breakpoint)), "decided_by", `["rule:nodes"]`)
-	o.want(o.ask(ownThread(lookup)), "status", `"pending"`)
-	o.want(o.ask(ownThread(with(refund, "/action_requests/0/kind", `"agent"`))), "status", `"pending"`)
+	ws := servertest.SharedWorkspace(t)
+	enact(ws, `name: calls, when: 'kind == "tool" && stage == "before"', effect: allow`, `name: nodes, when: 'kind == "node"', effect: deny`)
+	ws.Ask(ownThread(refund)).WantJSON("decided_by", `["rule:calls"]`)
+	ws.Ask(ownThread(breakpoint)).WantJSON("decided_by", `["rule:nodes"]`)
+	ws.Ask(ownThread(lookup)).WantJSON("status", `"pending"`)
+	ws.Ask(ownThread(with(refund, "/action_requests/0/kind", `"agent"`))).WantJSON("status", `"pending"`)
 }
 
 func TestTheDigestCoversEachKindOfPauseAndNoDefault(t *testing.T) {
-	o := newOffice(t)
+	ws := servertest.SharedWorkspace(t)
 	const action = "/action_requests/0"
 	seen := map[string]string{}
 	for _, request := range []string{
@@ -145,7 +148,7 @@ func TestTheDigestCoversEachKindOfPauseAndNoDefault(t *testing.T) {
 		shipIt, with(shipIt, "/interrupt/value", `"Ship that?"`), with(shipIt, "/options", `["a"]`), with(shipIt, "/options", `["b"]`),
 		with(shipIt, "/response_schema", `{"type":"string"}`), with(shipIt, "/approve_value", "true"), with(shipIt, "/approve_value", "false"),
 	} {
-		digest := o.ask(request).Text("digest")
+		digest := ws.Ask(request).Text("digest")
 		if other, repeated := seen[digest]; repeated {
 			t.Errorf("%s has the digest of %s", request, other)
 		}
@@ -157,6 +160,6 @@ func TestTheDigestCoversEachKindOfPauseAndNoDefault(t *testing.T) {
 		with(breakpoint, action+"/stage", `"after"`, action+"/args", absent): {action + "/args", "{}", action + "/result", "null"},
 	} {
 		request = ownThread(request)
-		o.wantSame(o.ask(request), o.post(with(request, defaults...)))
+		ws.Ask(request).WantSameAs(ws.TryAsk(with(request, defaults...)))
 	}
 }

@@ -4,11 +4,11 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/approvald/approvald/internal/auth"
+	"github.com/approvald/approvald/test/kit/servertest"
 )
 
 func TestNextResumeAndClaimInEveryState(t *testing.T) {
-	o := newOffice(t)
+	ws := servertest.SharedWorkspace(t)
 	withoutReject := with(refund, "/review_configs/0/allowed_decisions", `["approve"]`)
 	for name, c := range map[string]struct{ state, request, status, next, resumesAs, refusal string }{
 		"pending":                   {"pending", refund, "pending", "wait", absent, "still_pending"},
@@ -22,77 +22,77 @@ func TestNextResumeAndClaimInEveryState(t *testing.T) {
 		"claimed":                   {"claimed", refund, "decided", "stop", absent, "already_claimed"},
 		"superseded":                {"superseded", refund, "superseded", "stop", absent, "superseded"},
 	} {
-		o.run(name, func(o *office) {
-			read := o.read(o.reach(c.state, ownThread(c.request)))
-			o.want(read, "status", quote(c.status), "next", quote(c.next), "resume/i1/decisions/0/type", c.resumesAs)
+		ws.Run(name, func(ws *servertest.Workspace) {
+			read := ws.Read(reach(ws, c.state, ownThread(c.request)).ID())
+			read.WantJSON("status", quote(c.status), "next", quote(c.next), "resume/i1/decisions/0/type", c.resumesAs)
 			if closed := read.At("closed_at") != nil; closed == (c.status == "pending") {
-				o.t.Errorf("closed_at is %q", read.At("closed_at"))
+				ws.T.Errorf("closed_at is %q", read.At("closed_at"))
 			}
-			o.wantSame(o.read(read), read)
+			ws.Read(read.ID()).WantSameAs(read)
 
-			claim := o.claim(read, "second")
+			claim := ws.Claim(read.ID(), "second")
 			if c.refusal != "" {
-				o.want(read, "resume", absent)
-				o.wantConflict(claim, c.refusal, c.status)
-				o.wantSame(o.read(read), read)
+				read.WantJSON("resume", absent)
+				claim.WantConflict(c.refusal, c.status)
+				ws.Read(read.ID()).WantSameAs(read)
 				return
 			}
-			o.want(claim.Want(200), "next", `"resume"`, "resume", string(read.At("resume")))
-			o.timeAt(claim, "claimed_at")
-			o.want(o.read(read), "status", quote(c.status), "next", `"stop"`, "resume", absent,
+			claim.Want(200).WantJSON("next", `"resume"`, "resume", string(read.At("resume")))
+			claim.Time("claimed_at")
+			ws.Read(read.ID()).WantJSON("status", quote(c.status), "next", `"stop"`, "resume", absent,
 				"claimed_at", string(claim.At("claimed_at")), "closed_at", string(read.At("closed_at")), "decisions", string(read.At("decisions")))
 		})
 	}
 }
 
 func TestAClaimedAnswerShowsNowhereElse(t *testing.T) {
-	o := newOffice(t)
-	asked := o.reach("claimed", refund)
-	o.want(o.agent.Get(pathOf(asked)+"?wait=60").Want(200), "resume", absent)
-	o.want(o.agent.Get("/v1/threads/t1/interrupts/i1").Want(200), "resume", absent)
-	o.want(o.agent.Get("/v1/approvals").Want(200), "items/0/resume", absent, "items/0/next", `"stop"`)
-	o.want(o.decide(asked, approve).Want(200), "resume", absent)
-	if body := o.read(asked).Body; strings.Contains(string(body), "first") {
+	ws := servertest.SharedWorkspace(t)
+	asked := reach(ws, "claimed", refund)
+	ws.Agent.Get(pathOf(asked)+"?wait=60").Want(200).WantJSON("resume", absent)
+	ws.Agent.Get("/v1/threads/t1/interrupts/i1").Want(200).WantJSON("resume", absent)
+	ws.Agent.Get("/v1/approvals").Want(200).WantJSON("items/0/resume", absent, "items/0/next", `"stop"`)
+	ws.Decide(asked.ID(), approve).Want(200).WantJSON("resume", absent)
+	if body := ws.Read(asked.ID()).Body; strings.Contains(string(body), "first") {
 		t.Errorf("the holder shows in %s", body)
 	}
 }
 
 func TestCancellingRejectsEachActionAndKeepsTheFirstReason(t *testing.T) {
-	o := newOffice(t)
-	asked := o.ask(refundAndPage)
-	cancelled := o.reviewer.Post(pathOf(asked)+"/cancel", `{"reason":"Wrong order"}`).Want(200)
-	o.want(cancelled, "status", `"cancelled"`, "cancelled_by", `"dana"`, "cancel_reason", `"Wrong order"`, "decisions", `[]`,
+	ws := servertest.SharedWorkspace(t)
+	asked := ws.Ask(refundAndPage)
+	cancelled := ws.Reviewer.Post(pathOf(asked)+"/cancel", `{"reason":"Wrong order"}`).Want(200)
+	cancelled.WantJSON("status", `"cancelled"`, "cancelled_by", `"dana"`, "cancel_reason", `"Wrong order"`, "decisions", `[]`,
 		"resume/i1/decisions/1/type", `"reject"`, "resume/i1/decisions/2", absent)
-	o.wantMention(cancelled, "resume/i1/decisions/1/message", "cancelled", "did not run", "Wrong order")
+	cancelled.WantMention("resume/i1/decisions/1/message", "cancelled", "did not run", "Wrong order")
 
-	o.wantSame(o.cancel(asked).Want(200), cancelled)
-	o.wantSame(o.as(auth.Admin, "ada").Post(pathOf(asked)+"/cancel", `{"reason":"Another"}`).Want(200), cancelled)
-	o.wantEvents(asked, "created", "cancelled")
+	ws.Cancel(asked.ID()).Want(200).WantSameAs(cancelled)
+	ws.Admin.Post(pathOf(asked)+"/cancel", `{"reason":"Another"}`).Want(200).WantSameAs(cancelled)
+	wantEvents(ws, asked, "created", "cancelled")
 }
 
 func TestCancellingNeedsNoReason(t *testing.T) {
-	o := newOffice(t)
+	ws := servertest.SharedWorkspace(t)
 	for _, body := range []string{"", "\r\n", `{}`, `{"reason":""}`, `{"reason":null}`} {
-		cancelled := o.agent.Post(pathOf(o.ask(ownThread(refund)))+"/cancel", body).Want(200)
-		o.want(cancelled, "status", `"cancelled"`, "cancelled_by", `"billing"`, "cancel_reason", absent)
+		cancelled := ws.Agent.Post(pathOf(ws.Ask(ownThread(refund)))+"/cancel", body).Want(200)
+		cancelled.WantJSON("status", `"cancelled"`, "cancelled_by", `"billing"`, "cancel_reason", absent)
 	}
 }
 
 func TestOnlyAPendingApprovalCanBeCancelled(t *testing.T) {
-	o := newOffice(t)
+	ws := servertest.SharedWorkspace(t)
 	for _, status := range []string{"decided", "expired", "superseded"} {
-		o.wantConflict(o.cancel(o.reach(status, ownThread(refund))), "already_closed", status)
+		ws.Cancel(reach(ws, status, ownThread(refund)).ID()).WantConflict("already_closed", status)
 	}
 }
 
 // The reason goes into the rejection of each action, and there can be 256 of those.
 func TestALongReasonIsNotMultipliedByTheActions(t *testing.T) {
-	o := newOffice(t)
-	asked := o.ask(with(refund, "/action_requests", listOf(256, at(refund, "action_requests/0"))))
+	ws := servertest.SharedWorkspace(t)
+	asked := ws.Ask(with(refund, "/action_requests", listOf(256, at(refund, "action_requests/0"))))
 	reason := quote("Too late. " + strings.Repeat("注", 30_000))
-	cancelled := o.agent.Post(pathOf(asked)+"/cancel", `{"reason":`+reason+`}`).Want(200)
-	o.want(cancelled, "cancel_reason", reason)
-	o.wantMention(cancelled, "resume/i1/decisions/255/message", "Too late.", "注…")
+	cancelled := ws.Agent.Post(pathOf(asked)+"/cancel", `{"reason":`+reason+`}`).Want(200)
+	cancelled.WantJSON("cancel_reason", reason)
+	cancelled.WantMention("resume/i1/decisions/255/message", "Too late.", "注…")
 	if size := len(cancelled.Body); size > maxBody {
 		t.Errorf("the reply has %d bytes", size)
 	}

@@ -15,82 +15,81 @@ import (
 
 const everyDay = "?since=2000-01-01&until=2999-01-01"
 
-// ownStatsOffice has a database to itself, so that it can have everything counted again.
-func ownStatsOffice(t *testing.T) statsOffice {
-	t.Parallel()
-	return withStats(officeOn(t, servertest.Start(t)))
+// isolatedStatsWorkspace has a database to itself, so that it can have everything counted again.
+func isolatedStatsWorkspace(t *testing.T) statsWorkspace {
+	return withStats(servertest.IsolatedWorkspace(t))
 }
 
 // holdCounting keeps every replica from counting, until the function that it returns is called.
-func (o statsOffice) holdCounting() (release func()) {
-	o.exec(`SELECT pg_advisory_lock(x'6170727300000000'::bigint + id) FROM workspaces WHERE name = $1`, o.workspace)
-	return func() { o.exec(`SELECT pg_advisory_unlock_all()`) }
+func (ws statsWorkspace) holdCounting() (release func()) {
+	ws.Exec(`SELECT pg_advisory_lock(x'6170727300000000'::bigint + id) FROM workspaces WHERE name = $1`, ws.Name)
+	return func() { ws.Exec(`SELECT pg_advisory_unlock_all()`) }
 }
 
-func (o statsOffice) wantSameOnRecount() {
-	o.t.Helper()
-	before := o.stats(everyDay)
-	release := o.holdCounting()
-	o.exec(`TRUNCATE stats_cursors, stats_days`)
+func (ws statsWorkspace) wantSameOnRecount() {
+	ws.T.Helper()
+	before := ws.stats(everyDay)
+	release := ws.holdCounting()
+	ws.Exec(`TRUNCATE stats_cursors, stats_days`)
 	release()
-	o.wantSame(without(o.stats(everyDay), "/backlog"), without(before, "/backlog"))
+	without(ws.stats(everyDay), "/backlog").WantSameAs(without(before, "/backlog"))
 }
 
 func TestErasureChangesNoFigure(t *testing.T) {
-	o := ownStatsOffice(t).govern()
-	decided, cancelled := o.ask(callsTo("joint")), o.ask(callsTo("free", "joint"))
-	o.vote(o.reviewer, decided, 1, edit(`{"amount_cents":2}`))
-	o.vote(o.erin, decided, 2, approve)
-	o.cancel(cancelled).Want(200)
-	before := o.stats(everyDay)
-	o.erase(byID(decided, cancelled))
-	o.wantErased(true, decided, cancelled)
-	o.wantSame(o.stats(everyDay), before)
-	o.wantSameOnRecount()
+	ws := isolatedStatsWorkspace(t).govern()
+	decided, cancelled := ws.Ask(callsTo("joint")), ws.Ask(callsTo("free", "joint"))
+	ws.vote(ws.Reviewer, decided, 1, edit(`{"amount_cents":2}`))
+	ws.vote(ws.erin, decided, 2, approve)
+	ws.Cancel(cancelled.ID()).Want(200)
+	before := ws.stats(everyDay)
+	ws.Erase(byID(decided, cancelled))
+	wantErased(ws.Workspace, true, decided, cancelled)
+	ws.stats(everyDay).WantSameAs(before)
+	ws.wantSameOnRecount()
 }
 
 func TestTwoReplicasCountEachEventOnce(t *testing.T) {
-	o := ownStatsOffice(t)
-	viewers := []*client{o.viewer, o.server.Replica().WithKey(o.viewer.Key)}
+	ws := isolatedStatsWorkspace(t)
+	viewers := []*client{ws.viewer, ws.Replica().WithKey(ws.viewer.Key)}
 	for round := range 10 {
-		o.reach("decided", ownThread(refund))
-		for _, report := range together(6, func(i int) *response { return o.getWhenReady(viewers[i%2], "/v1/stats") }) {
-			o.want(report, "total/approved", strconv.Itoa(round+1), "reviewers/0/approved", strconv.Itoa(round+1))
+		reach(ws.Workspace, "decided", ownThread(refund))
+		for _, report := range together(6, func(i int) *response { return getWhenReady(ws.Workspace, viewers[i%2], "/v1/stats") }) {
+			report.WantJSON("total/approved", strconv.Itoa(round+1), "reviewers/0/approved", strconv.Itoa(round+1))
 		}
 	}
 }
 
 func TestEventsAreCountedUnaskedAndStatsNeverLagBehind(t *testing.T) {
-	o := withStats(newOffice(t))
-	release := o.holdCounting()
-	o.reach("decided", refund)
-	o.wantProblem(o.viewer.Get("/v1/stats"), 503, "unavailable")
+	ws := withStats(servertest.SharedWorkspace(t))
+	release := ws.holdCounting()
+	reach(ws.Workspace, "decided", refund)
+	ws.viewer.Get("/v1/stats").WantProblem(503, "unavailable")
 	release()
 	servertest.Eventually(t, "the background loop", func() bool {
-		return query[bool](o.office, `SELECT EXISTS (SELECT FROM stats_days JOIN workspaces w ON w.id = workspace_id WHERE w.name = $1)`, o.workspace)
+		return servertest.Query[bool](ws.Workspace, `SELECT EXISTS (SELECT FROM stats_days JOIN workspaces w ON w.id = workspace_id WHERE w.name = $1)`, ws.Name)
 	})
-	o.want(o.stats(""), "total/approved", "1")
+	ws.stats("").WantJSON("total/approved", "1")
 }
 
 func TestAPeriodHoldsBothOfItsEnds(t *testing.T) {
-	o := withStats(newOffice(t))
-	release := o.holdCounting()
+	ws := withStats(servertest.SharedWorkspace(t))
+	release := ws.holdCounting()
 	for _, closed := range []string{"2020-02-28 23:59:59Z", "2020-02-29 00:00Z", "2020-03-01 23:59:59Z", "2020-03-02 00:00Z"} {
-		id := o.reach("cancelled", ownThread(refund)).Text("id")
-		o.agent.Get("/v1/approvals/" + id + "/events").Want(200) // This seals them.
-		o.exec(`UPDATE events SET occurred_at = $2::text::timestamptz WHERE subject = $1`, id, closed)
+		id := reach(ws.Workspace, "cancelled", ownThread(refund)).ID()
+		ws.Agent.Get("/v1/approvals/" + id + "/events").Want(200) // This seals them.
+		ws.Exec(`UPDATE events SET occurred_at = $2::text::timestamptz WHERE subject = $1`, id, closed)
 	}
 	release()
-	o.wantCounts(o.stats("?since=2020-02-29&until=2020-03-01"), "days", "2020-02-29 withdrawn=1", "2020-03-01 withdrawn=1")
-	o.want(o.stats("?until=2020-02-28"), "since", `"2020-01-30"`, "tools/0/actions", "1")
-	o.want(o.stats(""), "total/actions", "0")
+	ws.wantCounts(ws.stats("?since=2020-02-29&until=2020-03-01"), "days", "2020-02-29 withdrawn=1", "2020-03-01 withdrawn=1")
+	ws.stats("?until=2020-02-28").WantJSON("since", `"2020-01-30"`, "tools/0/actions", "1")
+	ws.stats("").WantJSON("total/actions", "0")
 }
 
 // The names are long enough that counting them takes several batches.
 func TestInventedToolsAreBounded(t *testing.T) {
-	o := withStats(newOffice(t))
-	release := o.holdCounting()
-	o.reach("decided", ownThread(refund))
+	ws := withStats(servertest.SharedWorkspace(t))
+	release := ws.holdCounting()
+	reach(ws.Workspace, "decided", ownThread(refund))
 	for range 6 {
 		tools := make([]string, 250)
 		for i := range tools {
@@ -98,11 +97,11 @@ func TestInventedToolsAreBounded(t *testing.T) {
 				tools[i] += rand.Text()
 			}
 		}
-		o.cancel(o.ask(callsTo(tools...))).Want(200)
+		ws.Cancel(ws.Ask(callsTo(tools...)).ID()).Want(200)
 	}
-	o.reach("decided", ownThread(refund))
+	reach(ws.Workspace, "decided", ownThread(refund))
 	release()
-	o.want(o.stats(""), "tools/0/name", `"refund_order"`, "tools/0/actions", "2", "tools/499/actions", "1", "tools/500", "",
+	ws.stats("").WantJSON("tools/0/name", `"refund_order"`, "tools/0/actions", "2", "tools/499/actions", "1", "tools/500", "",
 		"total/actions", "1502", "agents/0/actions", "1502", "unlisted_actions", "1001")
 }
 
@@ -128,25 +127,25 @@ func (r recount) rows() (rows []string) {
 }
 
 func TestTheRollupAgreesWithARecount(t *testing.T) {
-	o := ownStatsOffice(t)
+	ws := isolatedStatsWorkspace(t)
 	random := mathrand.New(mathrand.NewPCG(4, 8))
-	agents := map[string]*client{"billing": o.agent, "support": o.as(auth.Agent, "support")}
-	voters := map[string]*client{"dana": o.reviewer, "erin": o.erin, "finn": o.as(auth.Reviewer, "finn")}
+	agents := map[string]*client{"billing": ws.Agent, "support": ws.As(auth.Agent, "support")}
+	voters := map[string]*client{"dana": ws.Reviewer, "erin": ws.erin, "finn": ws.As(auth.Reviewer, "finn")}
 	past := map[string]string{"approve": "approved", "edit": "edited", "reject": "rejected", "respond": "responded"}
 	byTool, byAgent, byReviewer, ruled := recount{}, recount{}, recount{}, map[string]string{}
 	for step := range 120 {
 		if step == 30 {
-			o.govern()
+			ws.govern()
 			ruled = map[string]string{"free": "allowed", "banned": "denied"}
 		}
 		tools := []string{"free", "banned", "joint", "plain"}
 		random.Shuffle(len(tools), func(i, j int) { tools[i], tools[j] = tools[j], tools[i] })
 		tools = tools[:1+random.IntN(3)]
 		agent, request := pick(random, "billing", "support"), callsTo(tools...)
-		o.agent = agents[agent]
-		asked := o.ask(request)
+		ws.Agent = agents[agent]
+		asked := ws.Ask(request)
 		for _, voter := range []string{"dana", "erin", "finn"}[random.IntN(2):] {
-			seen := o.read(asked)
+			seen := ws.Read(asked.ID())
 			if seen.Text("status") != "pending" || random.IntN(5) == 0 {
 				continue
 			}
@@ -157,11 +156,11 @@ func TestTheRollupAgreesWithARecount(t *testing.T) {
 					byReviewer.add(voter, past[strings.Trim(at(ballot[i], "type"), `"`)])
 				}
 			}
-			o.vote(voters[voter], asked, amountAt(seen.At("version")), ballot...)
+			ws.vote(voters[voter], asked, amountAt(seen.At("version")), ballot...)
 		}
-		pick(random, func() { o.cancel(asked) }, func() { o.passDeadline(asked) }, func() { o.ask(with(callsTo("next"), "/thread_id", at(request, "thread_id"))) })()
+		pick(random, func() { ws.Cancel(asked.ID()) }, func() { ws.PassDeadline(asked.ID()) }, func() { ws.Ask(with(callsTo("next"), "/thread_id", at(request, "thread_id"))) })()
 
-		closed := o.read(asked)
+		closed := ws.Read(asked.ID())
 		for i, tool := range tools {
 			outcome := map[string]string{
 				"decided": past[closed.Text("decisions/"+strconv.Itoa(i)+"/type")], "expired": "expired", "cancelled": "withdrawn", "superseded": "withdrawn",
@@ -173,12 +172,12 @@ func TestTheRollupAgreesWithARecount(t *testing.T) {
 			byAgent.add(agent, outcome)
 		}
 		if random.IntN(10) == 0 {
-			o.wantCounts(o.stats(""), "tools", byTool.rows()...)
+			ws.wantCounts(ws.stats(""), "tools", byTool.rows()...)
 		}
 	}
-	report := o.stats("")
-	o.wantCounts(report, "tools", byTool.rows()...)
-	o.wantCounts(report, "agents", byAgent.rows()...)
-	o.wantCounts(report, "reviewers", byReviewer.rows()...)
-	o.wantSameOnRecount()
+	report := ws.stats("")
+	ws.wantCounts(report, "tools", byTool.rows()...)
+	ws.wantCounts(report, "agents", byAgent.rows()...)
+	ws.wantCounts(report, "reviewers", byReviewer.rows()...)
+	ws.wantSameOnRecount()
 }

@@ -6,15 +6,17 @@ import (
 	"testing"
 
 	"github.com/approvald/approvald/internal/auth"
+	"github.com/approvald/approvald/test/kit/expect"
+	"github.com/approvald/approvald/test/kit/servertest"
 )
 
 func TestACallbackMustLieUnderAnEndpointOfItsAgent(t *testing.T) {
-	o := newOffice(t)
-	o.As(auth.Agent, "shipping")
+	ws := servertest.SharedWorkspace(t)
+	ws.As(auth.Agent, "shipping")
 	origin, otherPort := newReceiver(t, http.StatusOK).URL, newReceiver(t, http.StatusOK).URL
-	o.register(origin+"/all", onlyCallbacks)
-	o.register(origin+"/billing/", onlyCallbacks, `"agent": "billing"`)
-	o.register(origin+"/shipping", onlyCallbacks, `"agent": "shipping"`)
+	register(ws, origin+"/all", onlyCallbacks)
+	register(ws, origin+"/billing/", onlyCallbacks, `"agent": "billing"`)
+	register(ws, origin+"/shipping", onlyCallbacks, `"agent": "shipping"`)
 
 	refused := []string{otherPort + "/all", "https" + strings.TrimPrefix(origin, "http") + "/all", "/all"}
 	for _, path := range []string{
@@ -24,95 +26,95 @@ func TestACallbackMustLieUnderAnEndpointOfItsAgent(t *testing.T) {
 		refused = append(refused, origin+path)
 	}
 	for _, url := range refused {
-		refusal := o.agent.Post("/v1/approvals", request("t1", `{}`, callbackTo(url)))
-		same(t, url, refusal.Status, http.StatusUnprocessableEntity)
-		same(t, url, refusal.Text("errors/0/pointer"), "/callback_url")
+		refusal := ws.TryAsk(request("t1", `{}`, callbackTo(url)))
+		expect.Equal(t, url, refusal.Status, http.StatusUnprocessableEntity)
+		expect.Equal(t, url, refusal.Text("errors/0/pointer"), "/callback_url")
 	}
-	same(t, "approvals", len(items(o.agent.Get("/v1/approvals"))), 0)
+	expect.Equal(t, "approvals", len(ws.Agent.Get("/v1/approvals").Items()), 0)
 
 	for _, path := range []string{"/all", "/all/", "/all/runs/7?x=../y", "/all/a%2Fb", "/billing", "/billing/v1.2"} {
-		same(t, path, o.agent.Get("/v1/approvals/"+o.ask(callbackTo(origin+path))).Text("callback_url"), origin+path)
+		expect.Equal(t, path, ws.Agent.Get("/v1/approvals/"+askRefund(ws, callbackTo(origin+path))).Text("callback_url"), origin+path)
 	}
 }
 
 func TestACallbackIsSignedByTheClosestEndpoint(t *testing.T) {
-	o := newOffice(t)
+	ws := servertest.SharedWorkspace(t)
 	inbox := newReceiver(t, http.StatusOK)
-	deep := o.register(inbox.URL+"/a/b", onlyCallbacks)
-	own := o.register(inbox.URL+"/a", onlyCallbacks, `"agent": "billing"`)
-	shared := o.register(inbox.URL+"/a", onlyCallbacks)
-	root := o.register(inbox.URL, onlyCallbacks)
+	deep := register(ws, inbox.URL+"/a/b", onlyCallbacks)
+	own := register(ws, inbox.URL+"/a", onlyCallbacks, `"agent": "billing"`)
+	shared := register(ws, inbox.URL+"/a", onlyCallbacks)
+	root := register(ws, inbox.URL, onlyCallbacks)
 
 	for target, signer := range map[string]endpoint{"/a/b/c?run=7": deep, "/a/bc": own, "/z": root} {
-		o.approve(o.ask(callbackTo(inbox.URL + target)))
+		ws.Approve(askRefund(ws, callbackTo(inbox.URL+target)))
 		m := inbox.next()
-		same(t, "target", m.target, target)
+		expect.Equal(t, "target", m.target, target)
 		for _, hook := range []endpoint{deep, own, shared, root} {
-			same(t, target+" signed", m.signedWith(hook.secret), hook == signer)
+			expect.Equal(t, target+" signed", m.signedWith(hook.secret), hook == signer)
 		}
 	}
 }
 
 func TestACallbackGetsTheClosingEventAndNoOther(t *testing.T) {
-	o := newOffice(t)
+	ws := servertest.SharedWorkspace(t)
 	inbox := newReceiver(t, http.StatusOK)
-	hook := o.register(inbox.URL, onlyCallbacks)
-	supersede := func(thread string) { o.post(request(thread, `{"changed": true}`)) }
+	hook := register(ws, inbox.URL, onlyCallbacks)
+	supersede := func(thread string) { ws.Ask(request(thread, `{"changed": true}`)) }
 
 	for _, way := range []struct {
 		status, next string
 		close        func(id string)
 	}{
-		{"decided", "resume", o.approve},
-		{"cancelled", "resume", o.cancel},
-		{"expired", "resume", o.expire},
+		{"decided", "resume", ws.Approve},
+		{"cancelled", "resume", func(id string) { ws.Cancel(id).Want(http.StatusOK) }},
+		{"expired", "resume", func(id string) { expire(ws, id) }},
 		{"superseded", "stop", func(string) { supersede("superseded") }},
 	} {
-		id := o.post(request(way.status, `{}`, callbackTo(inbox.URL+"/"+way.status)))
+		id := ws.Ask(request(way.status, `{}`, callbackTo(inbox.URL+"/"+way.status))).ID()
 		way.close(id)
 		m := inbox.next()
-		same(t, "target", m.target, "/"+way.status)
-		same(t, "type", m.at("type"), "approval."+way.status)
-		same(t, "next", m.at("data/next"), way.next)
+		expect.Equal(t, "target", m.target, "/"+way.status)
+		expect.Equal(t, "type", m.at("type"), "approval."+way.status)
+		expect.Equal(t, "next", m.at("data/next"), way.next)
 
 		if way.next == "resume" {
-			o.claim(id)
+			ws.Claim(id, "worker-1").Want(http.StatusOK)
 			supersede(way.status)
 		}
-		same(t, way.status+" callbacks", column(hook.log("approval_id="+id), "callback"), "true")
+		expect.Equal(t, way.status+" callbacks", column(hook.log("approval_id="+id), "callback"), "true")
 	}
 }
 
 func TestACallbackFollowsAnExpiryThatNobodyReads(t *testing.T) {
-	o := newOffice(t)
+	ws := servertest.SharedWorkspace(t)
 	inbox := newReceiver(t, http.StatusOK)
-	o.register(inbox.URL, onlyCallbacks)
-	o.exec(`UPDATE approvals SET expires_at = clock_timestamp() WHERE id = $1`, o.ask(callbackTo(inbox.URL)))
-	same(t, "type", inbox.next().at("type"), "approval.expired")
+	register(ws, inbox.URL, onlyCallbacks)
+	ws.PassDeadline(askRefund(ws, callbackTo(inbox.URL)))
+	expect.Equal(t, "type", inbox.next().at("type"), "approval.expired")
 }
 
 func TestARepeatedPostKeepsTheFirstCallback(t *testing.T) {
-	o := newOffice(t)
+	ws := servertest.SharedWorkspace(t)
 	inbox := newReceiver(t, http.StatusOK)
-	hook := o.register(inbox.URL, onlyCallbacks)
-	id := o.post(request("t1", `{}`, callbackTo(inbox.URL+"/first")))
-	o.agent.Post("/v1/approvals", request("t1", `{}`, callbackTo(inbox.URL+"/second"))).Want(http.StatusOK)
-	o.approve(id)
-	same(t, "target", inbox.next().target, "/first")
-	same(t, "deliveries", len(hook.log("")), 1)
+	hook := register(ws, inbox.URL, onlyCallbacks)
+	id := ws.Ask(request("t1", `{}`, callbackTo(inbox.URL+"/first"))).ID()
+	ws.TryAsk(request("t1", `{}`, callbackTo(inbox.URL+"/second"))).Want(http.StatusOK)
+	ws.Approve(id)
+	expect.Equal(t, "target", inbox.next().target, "/first")
+	expect.Equal(t, "deliveries", len(hook.log("")), 1)
 }
 
 func TestACallbacksGoneEndsOnlyThatDelivery(t *testing.T) {
-	o := newOffice(t)
+	ws := servertest.SharedWorkspace(t)
 	inbox := newReceiver(t, http.StatusGone)
-	hook := o.register(inbox.URL, onlyCallbacks)
-	gone := o.ask(callbackTo(inbox.URL))
-	o.approve(gone)
+	hook := register(ws, inbox.URL, onlyCallbacks)
+	gone := askRefund(ws, callbackTo(inbox.URL))
+	ws.Approve(gone)
 	hook.await(gone, "failed", 1)
-	same(t, "endpoint", hook.status(), "enabled")
+	expect.Equal(t, "endpoint", hook.status(), "enabled")
 
 	inbox.answerWith(http.StatusOK)
-	next := o.ask(callbackTo(inbox.URL))
-	o.approve(next)
+	next := askRefund(ws, callbackTo(inbox.URL))
+	ws.Approve(next)
 	hook.await(next, "succeeded", 1)
 }

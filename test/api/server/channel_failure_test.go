@@ -10,106 +10,107 @@ import (
 
 	"github.com/approvald/approvald/internal/notify"
 	"github.com/approvald/approvald/internal/server"
+	"github.com/approvald/approvald/test/kit/expect"
 	"github.com/approvald/approvald/test/kit/servertest"
 )
 
 func TestAFailingChannelShowsAndBlocksNothing(t *testing.T) {
-	o := newOffice(t)
-	broken, hanging, sound := o.addPager("broken", asDefault), o.addPager("hanging", asDefault), o.addPager("sound", asDefault)
+	ws := servertest.IsolatedWorkspace(t)
+	broken, hanging, sound := addPager(ws, "broken", asDefault), addPager(ws, "hanging", asDefault), addPager(ws, "sound", asDefault)
 	broken.answerWith(http.StatusInternalServerError)
 	hanging.hang()
-	decided := o.ask()
+	decided := askRefund(ws)
 	sound.expect("asked", decided)
 	first, second := broken.expect("asked", decided), broken.expect("asked", decided)
-	same(t, "the retry's id", second.id(), first.id())
+	expect.Equal(t, "the retry's id", second.id(), first.id())
 
-	state := o.admin.Get(broken.path)
-	same(t, "channel", state.Text("status")+": "+state.Text("error")+", "+field(state.Body, "waiting"), "failing: the receiver answered 500, 1")
-	same(t, "failing channels", o.metric(`approvald_failing_channels{workspace="default"}`), 1)
-	same(t, "attempts are counted", o.metric(`approvald_notice_attempts_total{result="failed",type="webhook"}`) >= 1, true)
-	same(t, "timeline", column(o.eventsOf(decided, "approval.notice_failed"), "details"), `{"cause":"the receiver answered 500","channel":"broken"}`)
-	o.approve(decided)
+	state := ws.Admin.Get(broken.path)
+	expect.Equal(t, "channel", state.Text("status")+": "+state.Text("error")+", "+field(state.Body, "waiting"), "failing: the receiver answered 500, 1")
+	expect.Equal(t, "failing channels", ws.Metric(`approvald_failing_channels{workspace="default"}`), 1)
+	expect.Equal(t, "attempts are counted", ws.Metric(`approvald_notice_attempts_total{result="failed",type="webhook"}`) >= 1, true)
+	expect.Equal(t, "timeline", column(eventsOf(ws, decided, "approval.notice_failed"), "details"), `{"cause":"the receiver answered 500","channel":"broken"}`)
+	ws.Approve(decided)
 	sound.expect("closed", decided)
 
 	// Once it is mended, it gets what is still wanted.
-	waiting, mended := o.ask(), newReceiver(t, http.StatusOK)
-	o.admin.Do(http.MethodPatch, broken.path, `{"to": ["`+mended.URL+`"]}`).Want(http.StatusOK)
+	waiting, mended := askRefund(ws), newReceiver(t, http.StatusOK)
+	ws.Admin.Do(http.MethodPatch, broken.path, `{"to": ["`+mended.URL+`"]}`).Want(http.StatusOK)
 	pager{receiver: mended}.expect("asked", waiting)
-	servertest.Eventually(t, "the channel's health", func() bool { return o.admin.Get(broken.path).Text("status") == "ok" })
-	same(t, "further messages", len(mended.arrived), 0)
+	servertest.Eventually(t, "the channel's health", func() bool { return ws.Admin.Get(broken.path).Text("status") == "ok" })
+	expect.Equal(t, "further messages", len(mended.arrived), 0)
 }
 
 func TestBeingThrottledIsNoFailure(t *testing.T) {
-	o := newOffice(t)
-	ops := o.addPager("ops", asDefault)
+	ws := servertest.IsolatedWorkspace(t)
+	ops := addPager(ws, "ops", asDefault)
 	ops.answerBy(func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Retry-After", "60")
 		w.WriteHeader(http.StatusTooManyRequests)
 	})
-	id := o.ask()
+	id := askRefund(ws)
 	ops.expect("asked", id)
 	servertest.Eventually(t, "the pause", func() bool {
-		return o.exec(`SELECT FROM channels WHERE not_before > now() + interval '10 seconds'`) == 1
+		return ws.Exec(`SELECT FROM channels WHERE not_before > now() + interval '10 seconds'`) == 1
 	})
-	same(t, "status", o.admin.Get(ops.path).Text("status"), "ok")
+	expect.Equal(t, "status", ws.Admin.Get(ops.path).Text("status"), "ok")
 
 	ops.answerWith(http.StatusOK)
-	o.admin.Post(ops.path+"/test", "").Want(http.StatusOK)
+	ws.Admin.Post(ops.path+"/test", "").Want(http.StatusOK)
 	ops.expect("test", "")
 	ops.expect("asked", id)
-	same(t, "failures", len(o.eventsOf(id, "approval.notice_failed")), 0)
+	expect.Equal(t, "failures", len(eventsOf(ws, id, "approval.notice_failed")), 0)
 }
 
 func TestARefusedFollowUpHoldsUpNoPage(t *testing.T) {
-	o := newOffice(t)
-	ops := o.addPager("ops", asDefault)
-	id := o.ask()
+	ws := servertest.SharedWorkspace(t)
+	ops := addPager(ws, "ops", asDefault)
+	id := askRefund(ws)
 	ops.expect("asked", id)
 	ops.answerWith(http.StatusBadRequest)
-	o.approve(id)
+	ws.Approve(id)
 	ops.expect("closed", id)
-	o.wantQuiet(ops)
+	wantQuiet(ws, ops)
 }
 
 func TestANewDestinationDoesNotWaitForTheOldOnesFailure(t *testing.T) {
-	o := newOffice(t)
-	ops, mended := o.addPager("ops", asDefault), newReceiver(t, http.StatusOK)
-	o.exec(`UPDATE channels SET failures = 5`)
+	ws := servertest.IsolatedWorkspace(t)
+	ops, mended := addPager(ws, "ops", asDefault), newReceiver(t, http.StatusOK)
+	ws.Exec(`UPDATE channels SET failures = 5`)
 	release := ops.hang()
-	id := o.ask()
+	id := askRefund(ws)
 	ops.expect("asked", id)
-	o.admin.Do(http.MethodPatch, ops.path, `{"to": "`+mended.URL+`"}`).Want(http.StatusOK)
+	ws.Admin.Do(http.MethodPatch, ops.path, `{"to": "`+mended.URL+`"}`).Want(http.StatusOK)
 	release <- http.StatusInternalServerError
 	pager{receiver: mended}.expect("asked", id)
 }
 
 func TestAChannelIsRetakenFromADeadReplica(t *testing.T) {
-	o := newOffice(t)
-	ops := o.addPager("ops", asDefault)
-	o.exec(`UPDATE channels SET leased_until = now() + interval '1 hour'`)
-	id := o.ask()
-	o.settle()
-	survivor := o.on(o.Replica())
-	o.Stop()
+	ws := servertest.IsolatedWorkspace(t)
+	ops := addPager(ws, "ops", asDefault)
+	ws.Exec(`UPDATE channels SET leased_until = now() + interval '1 hour'`)
+	id := askRefund(ws)
+	ws.AwaitSealed()
+	survivor := ws.On(ws.Replica())
+	ws.Stop()
 	servertest.Eventually(t, "the job to be abandoned", func() bool {
-		return o.exec(`UPDATE river_job SET state = 'running', attempted_at = now() - interval '1 minute' WHERE state = 'available'`) == 1
+		return ws.Exec(`UPDATE river_job SET state = 'running', attempted_at = now() - interval '1 minute' WHERE state = 'available'`) == 1
 	})
-	o.exec(`UPDATE channels SET leased_until = now()`)
+	ws.Exec(`UPDATE channels SET leased_until = now()`)
 	ops.expect("asked", id)
-	survivor.wantQuiet(ops)
+	wantQuiet(survivor, ops)
 }
 
 func TestHangingChannelsDelayNoNoticeOfALargeApproval(t *testing.T) {
-	o := newOffice(t)
-	first, second := o.addPager("first", asDefault), o.addPager("second", asDefault)
+	ws := servertest.IsolatedWorkspace(t)
+	first, second := addPager(ws, "first", asDefault), addPager(ws, "second", asDefault)
 	first.hang()
 	second.hang()
-	id := o.ask(largeContext)
+	id := askRefund(ws, largeContext)
 	first.expect("asked", id)
 	second.expect("asked", id)
 
-	third := o.addPager("third", asDefault)
-	third.expect("asked", o.ask(largeContext))
+	third := addPager(ws, "third", asDefault)
+	third.expect("asked", askRefund(ws, largeContext))
 }
 
 var largeContext = `"context": "` + strings.Repeat("x", 100<<10) + `"`
@@ -131,17 +132,17 @@ func (s heldSlack) Send(ctx context.Context, notice notify.Notice) notify.Result
 
 func TestLargeNoticesToSlackTakeTurns(t *testing.T) {
 	slack := heldSlack{make(chan string, 10), make(chan struct{})}
-	o := newOffice(t, func(config *server.Config) { config.Senders = map[notify.Type]notify.Sender{"slack": slack} })
+	ws := servertest.IsolatedWorkspace(t, func(config *server.Config) { config.Senders = map[notify.Type]notify.Sender{"slack": slack} })
 	for _, name := range []string{"a", "b", "c"} {
-		o.admin.Post("/v1/channels", `{"name": "`+name+`", "type": "slack", "to": "C0123ABCD", "default": true}`).Want(http.StatusCreated)
+		ws.Admin.Post("/v1/channels", `{"name": "`+name+`", "type": "slack", "to": "C0123ABCD", "default": true}`).Want(http.StatusCreated)
 	}
-	o.ask(largeContext)
+	askRefund(ws, largeContext)
 	servertest.Eventually(t, "one channel to stand back", func() bool {
-		return len(slack.arrived) >= 2 && o.exec(`SELECT FROM river_job WHERE (metadata->>'snoozes')::int > 1`) > 0
+		return len(slack.arrived) >= 2 && ws.Exec(`SELECT FROM river_job WHERE (metadata->>'snoozes')::int > 1`) > 0
 	})
-	same(t, "messages in hand", len(slack.arrived), 2)
+	expect.Equal(t, "messages in hand", len(slack.arrived), 2)
 	close(slack.letGo)
 	got := []string{<-slack.arrived, <-slack.arrived, <-slack.arrived}
 	slices.Sort(got)
-	same(t, "messages", strings.Join(got, ", "), "a 102400, b 102400, c 102400")
+	expect.Equal(t, "messages", strings.Join(got, ", "), "a 102400, b 102400, c 102400")
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/approvald/approvald/internal/auth"
 	"github.com/approvald/approvald/internal/platform/rawjson"
+	"github.com/approvald/approvald/test/kit/expect"
 	"github.com/approvald/approvald/test/kit/servertest"
 )
 
@@ -19,41 +20,41 @@ type pager struct {
 	path, secret string
 }
 
-func (o *office) addPager(name string, members ...string) pager {
-	o.t.Helper()
-	r := newReceiver(o.t, http.StatusOK)
+func addPager(ws *servertest.Workspace, name string, members ...string) pager {
+	ws.T.Helper()
+	r := newReceiver(ws.T, http.StatusOK)
 	body := fmt.Sprintf(`{%s"name": %q, "type": "webhook", "to": %q}`, strings.Join(append(members, ""), ", "), name, r.URL)
-	created := o.admin.Post("/v1/channels", body).Want(http.StatusCreated)
+	created := ws.Admin.Post("/v1/channels", body).Want(http.StatusCreated)
 	return pager{r, "/v1/channels/" + name, created.Text("secret")}
 }
 
 func (p pager) expect(kind, approvalID string) message {
 	p.t.Helper()
 	m := p.next()
-	same(p.t, "notice", m.at("type")+" "+m.at("data/approval_id"), "notice."+kind+" "+approvalID)
+	expect.Equal(p.t, "notice", m.at("type")+" "+m.at("data/approval_id"), "notice."+kind+" "+approvalID)
 	return m
 }
 
-// drain waits until all that was to be sent has been. Any further message would then have arrived.
-func (o *office) drain() {
-	o.t.Helper()
-	o.settle()
-	servertest.Eventually(o.t, "the notices", func() bool {
-		return o.exec(`SELECT FROM notices WHERE message_ref IS NULL OR changes > changes_shown`) == 0
+// drainNotices waits until all that was to be sent has been. Any further message would then have arrived.
+func drainNotices(ws *servertest.Workspace) {
+	ws.T.Helper()
+	ws.AwaitSealed()
+	servertest.Eventually(ws.T, "the notices", func() bool {
+		return ws.Exec(`SELECT FROM notices WHERE workspace_id = $1 AND (message_ref IS NULL OR changes > changes_shown)`, ws.ID) == 0
 	})
 }
 
-func (o *office) wantQuiet(pagers ...pager) {
-	o.t.Helper()
-	o.drain()
+func wantQuiet(ws *servertest.Workspace, pagers ...pager) {
+	ws.T.Helper()
+	drainNotices(ws)
 	for _, p := range pagers {
-		same(o.t, "further messages to "+p.path, len(p.arrived), 0)
+		expect.Equal(ws.T, "further messages to "+p.path, len(p.arrived), 0)
 	}
 }
 
-func (o *office) eventsOf(approvalID, eventType string) (found []rawjson.Value) {
-	o.t.Helper()
-	for _, event := range items(o.admin.Get("/v1/approvals/" + approvalID + "/events")) {
+func eventsOf(ws *servertest.Workspace, approvalID, eventType string) (found []rawjson.Value) {
+	ws.T.Helper()
+	for _, event := range ws.Admin.Get("/v1/approvals/" + approvalID + "/events").Items() {
 		if field(event, "type") == eventType {
 			found = append(found, event)
 		}
@@ -62,62 +63,65 @@ func (o *office) eventsOf(approvalID, eventType string) (found []rawjson.Value) 
 }
 
 func TestADefaultChannelIsToldOnceAndAgainAtTheClose(t *testing.T) {
-	o := newOffice(t)
-	ops, other := o.addPager("ops", asDefault), o.addPager("other")
-	elsewhere := officeOn(t, o.Server, "elsewhere").addPager("ops", asDefault)
+	ws := servertest.IsolatedWorkspace(t)
+	ops, other := addPager(ws, "ops", asDefault), addPager(ws, "other")
+	elsewhere := addPager(servertest.NewWorkspace(t, ws.Server), "ops", asDefault)
 
 	body := request("t1", `{"card": "`+plantedCard+`"}`)
-	id := o.post(body)
-	o.agent.Post("/v1/approvals", body).Want(http.StatusOK)
+	id := ws.Ask(body).ID()
+	ws.TryAsk(body).Want(http.StatusOK)
 	asked := ops.expect("asked", id)
-	same(t, "signed", asked.signedWith(ops.secret), true)
-	same(t, "facts", asked.at("data/agent")+" "+asked.at("data/tools"), `billing ["refund_order"]`)
-	same(t, "deadline", asked.at("data/expires_at"), o.agent.Get("/v1/approvals/"+id).Text("expires_at"))
-	same(t, "link", asked.at("data/url"), o.URL+"/approvals/"+id)
+	expect.Equal(t, "signed", asked.signedWith(ops.secret), true)
+	expect.Equal(t, "facts", asked.at("data/agent")+" "+asked.at("data/tools"), `billing ["refund_order"]`)
+	expect.Equal(t, "deadline", asked.at("data/expires_at"), ws.Agent.Get("/v1/approvals/"+id).Text("expires_at"))
+	expect.Equal(t, "link", asked.at("data/url"), ws.URL+"/approvals/"+id)
 	hidesCard(t, "the notice", string(asked.body))
 
-	o.approve(id)
+	ws.Approve(id)
 	closed := ops.expect("closed", id)
-	same(t, "status", closed.at("data/status"), "decided")
-	same(t, "the two share an id", closed.id() == asked.id(), false)
-	o.claim(id)
-	o.wantQuiet(ops, other, elsewhere)
-	same(t, "timeline", column(o.eventsOf(id, "approval.notified"), "details"), `{"channel":"ops","kind":"asked"}`)
-	same(t, "notices left", o.exec(`SELECT FROM notices`), 0)
+	expect.Equal(t, "status", closed.at("data/status"), "decided")
+	expect.Equal(t, "the two share an id", closed.id() == asked.id(), false)
+	ws.Claim(id, "worker-1").Want(http.StatusOK)
+	wantQuiet(ws, ops, other, elsewhere)
+	expect.Equal(t, "timeline", column(eventsOf(ws, id, "approval.notified"), "details"), `{"channel":"ops","kind":"asked"}`)
+	expect.Equal(t, "notices left", ws.Exec(`SELECT FROM notices`), 0)
 }
 
 func TestEveryWayOfClosingFollowsUp(t *testing.T) {
-	o := newOffice(t)
-	ops := o.addPager("ops", asDefault)
-	for status, end := range map[string]func(id string){"cancelled": o.cancel, "expired": o.expire} {
-		id := o.ask()
+	ws := servertest.SharedWorkspace(t)
+	ops := addPager(ws, "ops", asDefault)
+	for status, end := range map[string]func(id string){
+		"cancelled": func(id string) { ws.Cancel(id).Want(http.StatusOK) },
+		"expired":   func(id string) { expire(ws, id) },
+	} {
+		id := askRefund(ws)
 		ops.expect("asked", id)
 		end(id)
-		same(t, "status", ops.expect("closed", id).at("data/status"), status)
+		expect.Equal(t, "status", ops.expect("closed", id).at("data/status"), status)
 	}
 
 	// The approval closes while its message is on the way.
 	release := ops.hang()
-	old := o.post(request("t1", `{}`))
+	old := ws.Ask(request("t1", `{}`)).ID()
 	ops.expect("asked", old)
 	ops.answerWith(http.StatusOK)
-	successor := o.post(request("t1", `{"changed": true}`))
-	o.settle()
+	successor := ws.Ask(request("t1", `{"changed": true}`)).ID()
+	ws.AwaitSealed()
 	release <- http.StatusOK
-	same(t, "status", ops.expect("closed", old).at("data/status"), "superseded")
+	expect.Equal(t, "status", ops.expect("closed", old).at("data/status"), "superseded")
 	ops.expect("asked", successor)
 }
 
 func TestRulesRouteNotices(t *testing.T) {
-	o := newOffice(t)
-	ops, finance := o.addPager("ops", asDefault), o.addPager("Finance")
-	applied := o.admin.Do(http.MethodPut, "/v1/policy", `rules:
+	ws := servertest.SharedWorkspace(t)
+	ops, finance := addPager(ws, "ops", asDefault), addPager(ws, "Finance")
+	applied := ws.Admin.Do(http.MethodPut, "/v1/policy", `rules:
 - {name: free, when: args.n == 0, effect: allow}
 - {name: own, when: args.n == 1, effect: review, notify: FINANCE}
 - {name: both, when: args.n == 2, effect: review, notify: [finance, default]}
 - {name: typo, when: args.n == 3, effect: review, notify: finanse}`).Want(http.StatusOK)
-	mentions(t, string(applied.At("warnings")), `notifies \"finanse\", and there is no such channel`)
-	ask := func(n int) string { return o.post(request(fmt.Sprint("t", n), fmt.Sprintf(`{"n": %d}`, n))) }
+	expect.Contains(t, string(applied.At("warnings")), `notifies \"finanse\", and there is no such channel`)
+	ask := func(n int) string { return ws.Ask(request(fmt.Sprint("t", n), fmt.Sprintf(`{"n": %d}`, n))).ID() }
 
 	ask(0)
 	finance.expect("asked", ask(1))
@@ -126,46 +130,46 @@ func TestRulesRouteNotices(t *testing.T) {
 	ops.expect("asked", both)
 	typo := ask(3)
 	ops.expect("asked", typo)
-	same(t, "failure", column(o.eventsOf(typo, "approval.notice_failed"), "details/channel"), "finanse")
+	expect.Equal(t, "failure", column(eventsOf(ws, typo, "approval.notice_failed"), "details/channel"), "finanse")
 	ops.expect("asked", ask(4))
-	o.wantQuiet(ops, finance)
+	wantQuiet(ws, ops, finance)
 }
 
 func TestAFloodBecomesADigestAndHoldsUpNobody(t *testing.T) {
-	o := newOffice(t)
-	ops := o.addPager("ops", asDefault)
-	other := o.on(o.Replica())
-	o.exec(`UPDATE channels SET leased_until = now() + interval '1 hour'`) // It is busy while the flood arrives.
+	ws := servertest.IsolatedWorkspace(t)
+	ops := addPager(ws, "ops", asDefault)
+	other := ws.On(ws.Replica())
+	ws.Exec(`UPDATE channels SET leased_until = now() + interval '1 hour'`) // It is busy while the flood arrives.
 	var last string
 	for range 30 {
-		last = other.ask()
+		last = askRefund(other)
 	}
-	o.cancel(last)
-	o.settle()
-	o.exec(`UPDATE channels SET leased_until = now()`)
+	ws.Cancel(last).Want(http.StatusOK)
+	ws.AwaitSealed()
+	ws.Exec(`UPDATE channels SET leased_until = now()`)
 	digest := ops.expect("digest", "")
-	same(t, "digest", digest.at("data/summary")+" "+digest.at("data/tools"), `billing has 29 more requests waiting for approval ["refund_order"]`)
-	same(t, "link", strings.HasSuffix(digest.at("data/url"), "/?agent=billing"), true)
-	o.drain()
-	o.exec(`UPDATE channel_shares SET window_ends = now() + interval '1 hour'`) // However slow this machine is.
+	expect.Equal(t, "digest", digest.at("data/summary")+" "+digest.at("data/tools"), `billing has 29 more requests waiting for approval ["refund_order"]`)
+	expect.Equal(t, "link", strings.HasSuffix(digest.at("data/url"), "/?agent=billing"), true)
+	drainNotices(ws)
+	ws.Exec(`UPDATE channel_shares SET window_ends = now() + interval '1 hour'`) // However slow this machine is.
 
 	for range 25 {
-		last = o.ask()
+		last = askRefund(ws)
 	}
-	quiet := o.As(auth.Agent, "support").Post("/v1/approvals", request("t1", `{}`)).Want(http.StatusCreated).Text("id")
+	quiet := ws.As(auth.Agent, "support").Post("/v1/approvals", request("t1", `{}`)).Want(http.StatusCreated).ID()
 	ops.expect("asked", quiet)
-	same(t, "held back", o.exec(`SELECT FROM notices WHERE message_ref IS NULL AND approval_id <> $1`, quiet), 25)
+	expect.Equal(t, "held back", ws.Exec(`SELECT FROM notices WHERE message_ref IS NULL AND approval_id <> $1`, quiet), 25)
 
 	// One that would expire unseen ends the hold.
-	o.exec(`UPDATE channel_shares SET served_at = served_at - interval '5 seconds'`)
-	urgent := o.ask(`"expires_in": 3600`)
-	o.settle()
-	same(t, "due halfway", o.exec(`UPDATE notices SET send_by = now() WHERE approval_id = $1 AND send_by < now() + interval '30 minutes'`, urgent), 1)
+	ws.Exec(`UPDATE channel_shares SET served_at = served_at - interval '5 seconds'`)
+	urgent := askRefund(ws, `"expires_in": 3600`)
+	ws.AwaitSealed()
+	expect.Equal(t, "due halfway", ws.Exec(`UPDATE notices SET send_by = now() WHERE approval_id = $1 AND send_by < now() + interval '30 minutes'`, urgent), 1)
 	servertest.Eventually(t, "the next digest", func() bool {
-		o.exec(`UPDATE river_job SET state = 'available', scheduled_at = now() WHERE state = 'scheduled'`)
+		ws.Exec(`UPDATE river_job SET state = 'available', scheduled_at = now() WHERE state = 'scheduled'`)
 		return len(ops.arrived) > 0
 	})
-	same(t, "count", ops.expect("digest", "").at("data/count"), "26")
-	o.wantQuiet(ops)
-	same(t, "timeline", column(o.eventsOf(last, "approval.notified"), "details/kind"), "digest")
+	expect.Equal(t, "count", ops.expect("digest", "").at("data/count"), "26")
+	wantQuiet(ws, ops)
+	expect.Equal(t, "timeline", column(eventsOf(ws, last, "approval.notified"), "details/kind"), "digest")
 }

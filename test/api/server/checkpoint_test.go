@@ -11,84 +11,86 @@ import (
 	"github.com/approvald/approvald/internal/platform/rawjson"
 	"github.com/approvald/approvald/internal/platform/signing"
 	"github.com/approvald/approvald/internal/server"
+	"github.com/approvald/approvald/test/kit/expect"
+	"github.com/approvald/approvald/test/kit/servertest"
 )
 
 const onlyCheckpoints = `"events": ["audit.checkpoint"]`
 
-func (o *office) trust() export.Trust {
-	o.t.Helper()
-	published := o.WithKey("").Get("/.well-known/jwks.json").Want(http.StatusOK).Body
-	return export.Trust{Keys: must(export.ReadKeys(strings.NewReader(string(published))))(o.t)}
+func trustOf(ws *servertest.Workspace) export.Trust {
+	ws.T.Helper()
+	published := ws.WithKey("").Get("/.well-known/jwks.json").Want(http.StatusOK).Body
+	return export.Trust{Keys: expect.Must(export.ReadKeys(strings.NewReader(string(published))))(ws.T)}
 }
 
-func (o *office) verifyExport(trust export.Trust) *export.Report {
-	o.t.Helper()
-	log := o.admin.Get("/v1/audit/export").Want(http.StatusOK).Body
-	return must(export.Verify(o.t.Context(), strings.NewReader(string(log)+"\n"), trust))(o.t)
+func verifyExport(ws *servertest.Workspace, trust export.Trust) *export.Report {
+	ws.T.Helper()
+	log := ws.Admin.Get("/v1/audit/export").Want(http.StatusOK).Body
+	return expect.Must(export.Verify(ws.T.Context(), strings.NewReader(string(log)+"\n"), trust))(ws.T)
 }
 
 // signedHead checks a checkpoint's signature, and returns the event that it vouches for.
-func (o *office) signedHead(checkpoint rawjson.Value) rawjson.Value {
-	o.t.Helper()
+func signedHead(ws *servertest.Workspace, checkpoint rawjson.Value) rawjson.Value {
+	ws.T.Helper()
 	var claims audit.CheckpointClaims
-	if err := signing.Verify(field(checkpoint, "jws"), "approvald-checkpoint+jwt", o.trust().Keys, &claims); err != nil {
-		o.t.Fatal(err)
+	if err := signing.Verify(field(checkpoint, "jws"), "approvald-checkpoint+jwt", trustOf(ws).Keys, &claims); err != nil {
+		ws.T.Fatal(err)
 	}
-	head := o.events()[claims.Seq-1]
-	same(o.t, "signed hash", claims.Hash, field(head, "hash"))
-	same(o.t, "signed workspace", claims.Workspace, field(head, "workspace"))
+	head := ws.Events()[claims.Seq-1]
+	expect.Equal(ws.T, "signed hash", claims.Hash, field(head, "hash"))
+	expect.Equal(ws.T, "signed workspace", claims.Workspace, field(head, "workspace"))
 	for _, name := range []string{"workspace", "seq", "hash"} {
-		same(o.t, "repeated "+name, field(checkpoint, name), field(head, name))
+		expect.Equal(ws.T, "repeated "+name, field(checkpoint, name), field(head, name))
 	}
 	return head
 }
 
 func TestACheckpointCoversEveryAcknowledgedChangeInItsWorkspace(t *testing.T) {
-	first := newOffice(t)
-	for _, o := range []*office{first, officeOn(t, first.Replica(), "other"), first} {
-		id := o.ask()
-		same(t, "head", field(o.signedHead(o.admin.Get("/v1/audit/checkpoint").Want(http.StatusOK).Body), "subject"), id)
+	first := servertest.IsolatedWorkspace(t)
+	for _, ws := range []*servertest.Workspace{first, servertest.NewWorkspace(t, first.Replica()), first} {
+		id := askRefund(ws)
+		expect.Equal(t, "head", field(signedHead(ws, ws.Admin.Get("/v1/audit/checkpoint").Want(http.StatusOK).Body), "subject"), id)
 	}
 }
 
 func TestACheckpointByWebhookAnchorsALaterExport(t *testing.T) {
-	o := newOffice(t, func(config *server.Config) { config.CheckpointEvery = time.Millisecond })
+	ws := servertest.IsolatedWorkspace(t, func(config *server.Config) { config.CheckpointEvery = time.Millisecond })
 	inbox := newReceiver(t, http.StatusOK)
-	everythingElse := o.register(newReceiver(t, http.StatusOK).URL)
-	hook := o.register(inbox.URL, onlyCheckpoints)
+	everythingElse := register(ws, newReceiver(t, http.StatusOK).URL)
+	hook := register(ws, inbox.URL, onlyCheckpoints)
 	inbox.next()
-	id := o.ask()
+	id := askRefund(ws)
 	kept := inbox.next()
-	for field(o.signedHead(kept.body.Get("data")), "subject") != id {
+	for field(signedHead(ws, kept.body.Get("data")), "subject") != id {
 		kept = inbox.next()
 	}
-	same(t, "signed", kept.signedWith(hook.secret), true)
-	same(t, "deliveries to an endpoint that did not ask for them", column(everythingElse.log(""), "type"), "approval.created")
+	expect.Equal(t, "signed", kept.signedWith(hook.secret), true)
+	expect.Equal(t, "deliveries to an endpoint that did not ask for them", column(everythingElse.log(""), "type"), "approval.created")
 
-	o.approve(id)
-	trust := o.trust()
-	trust.Earlier = must(export.ReadEarlier(strings.NewReader(string(kept.body))))(t)
-	report := o.verifyExport(trust)
-	same(t, "anchored", report.Anchored, report.Checkpoint.Seq-1)
+	ws.Approve(id)
+	trust := trustOf(ws)
+	trust.Earlier = expect.Must(export.ReadEarlier(strings.NewReader(string(kept.body))))(t)
+	report := verifyExport(ws, trust)
+	expect.Equal(t, "anchored", report.Anchored, report.Checkpoint.Seq-1)
 }
 
 func TestACheckpointIsSentOnlyWhenDueAndTheHeadHasMoved(t *testing.T) {
-	o := newOffice(t)
+	ws := servertest.IsolatedWorkspace(t)
 	inbox := newReceiver(t, http.StatusOK)
 	queued := func(every time.Duration) int {
-		return len(must(o.Store.Webhooks.QueueCheckpoints(t.Context(), every))(t))
+		return len(expect.Must(ws.Store.Webhooks.QueueCheckpoints(t.Context(), every))(t))
 	}
-	hook := o.register(inbox.URL, onlyCheckpoints)
+	hook := register(ws, inbox.URL, onlyCheckpoints)
 	first := inbox.next()
 
-	o.ask()
-	o.settle()
-	same(t, "too soon", queued(time.Hour), 0)
-	same(t, "due", queued(0), 1)
-	same(t, "with the same head", queued(0), 0)
+	askRefund(ws)
+	ws.AwaitSealed()
+	expect.Equal(t, "too soon", queued(time.Hour), 0)
+	expect.Equal(t, "due", queued(0), 1)
+	expect.Equal(t, "with the same head", queued(0), 0)
 	inbox.next()
-	same(t, "log", column(hook.log(""), "type"), "audit.checkpoint audit.checkpoint")
+	expect.Equal(t, "log", column(hook.log(""), "type"), "audit.checkpoint audit.checkpoint")
 
 	hook.replay(first.id())
-	same(t, "replayed", inbox.next().id(), first.id())
+	expect.Equal(t, "replayed", inbox.next().id(), first.id())
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/approvald/approvald/internal/notify"
 	"github.com/approvald/approvald/internal/server"
+	"github.com/approvald/approvald/test/kit/expect"
 	"github.com/approvald/approvald/test/kit/servertest"
 )
 
@@ -34,38 +35,38 @@ func (m *fullMailbox) Send(_ context.Context, notice notify.Notice) (result noti
 
 func TestADeferredRecipientGetsTheMailLaterAndHoldsUpNobody(t *testing.T) {
 	mailbox := &fullMailbox{offers: make(chan string, 100)}
-	o := newOffice(t, func(config *server.Config) { config.Senders = map[notify.Type]notify.Sender{"email": mailbox} })
-	o.admin.Post("/v1/channels", `{"name": "ops", "type": "email", "to": ["al@example.com", "bo@example.com"], "default": true}`).Want(http.StatusCreated)
+	ws := servertest.IsolatedWorkspace(t, func(config *server.Config) { config.Senders = map[notify.Type]notify.Sender{"email": mailbox} })
+	ws.Admin.Post("/v1/channels", `{"name": "ops", "type": "email", "to": ["al@example.com", "bo@example.com"], "default": true}`).Want(http.StatusCreated)
 	wantOffer := func(want string, owed int64) {
 		t.Helper()
 		select {
 		case got := <-mailbox.offers:
-			same(t, "offer", got, want)
+			expect.Equal(t, "offer", got, want)
 		case <-time.After(servertest.Patience):
 			t.Fatalf("no offer of %s", want)
 		}
 		servertest.Eventually(t, "the result of "+want, func() bool {
-			return o.exec(`SELECT FROM notices WHERE deferred_until > now()`) == owed && o.exec(`SELECT FROM notices`) == owed
+			return ws.Exec(`SELECT FROM notices WHERE deferred_until > now()`) == owed && ws.Exec(`SELECT FROM notices`) == owed
 		})
 	}
 	passAMinute := func() {
-		o.exec(`UPDATE notices SET deferred_until = now()`)
+		ws.Exec(`UPDATE notices SET deferred_until = now()`)
 		servertest.Eventually(t, "the channel's job to come back", func() bool {
-			o.exec(`UPDATE river_job SET state = 'available', scheduled_at = now() WHERE state = 'scheduled'`)
+			ws.Exec(`UPDATE river_job SET state = 'available', scheduled_at = now() WHERE state = 'scheduled'`)
 			return len(mailbox.offers) > 0
 		})
 	}
 
-	first := o.ask()
+	first := askRefund(ws)
 	wantOffer("asked[al@example.com bo@example.com]", 1)
 	passAMinute()
 	wantOffer("asked[bo@example.com]", 1)
-	same(t, "channels at rest", o.exec(`SELECT FROM channels WHERE not_before > now() + interval '500 ms'`), 0)
-	o.ask()
+	expect.Equal(t, "channels at rest", ws.Exec(`SELECT FROM channels WHERE not_before > now() + interval '500 ms'`), 0)
+	askRefund(ws)
 	wantOffer("asked[al@example.com bo@example.com]", 2)
 	mailbox.hasRoom.Store(true)
 	passAMinute()
 	wantOffer("digest[bo@example.com]", 0)
-	same(t, "failures on the timeline", len(o.eventsOf(first, "approval.notice_failed")), 1)
-	same(t, "successes on the timeline", column(o.eventsOf(first, "approval.notified"), "details/kind"), "asked digest")
+	expect.Equal(t, "failures on the timeline", len(eventsOf(ws, first, "approval.notice_failed")), 1)
+	expect.Equal(t, "successes on the timeline", column(eventsOf(ws, first, "approval.notified"), "details/kind"), "asked digest")
 }

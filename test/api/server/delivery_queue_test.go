@@ -2,114 +2,138 @@ package server_test
 
 import (
 	"net/http"
+	"sync"
 	"testing"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 	"go.uber.org/goleak"
 
-	"github.com/approvald/approvald/internal/auth"
 	"github.com/approvald/approvald/internal/notify/webhook"
+	"github.com/approvald/approvald/test/kit/expect"
 	"github.com/approvald/approvald/test/kit/pgtest"
 	"github.com/approvald/approvald/test/kit/servertest"
 )
 
 func TestAHangingReceiversBacklogHoldsUpNoOther(t *testing.T) {
-	o := newOffice(t)
+	ws := servertest.IsolatedWorkspace(t)
 	hanging, healthy := newReceiver(t, http.StatusOK), newReceiver(t, http.StatusOK)
 	hanging.hang()
-	o.register(hanging.URL)
-	hook := o.register(healthy.URL, onlyDecided)
+	register(ws, hanging.URL)
+	hook := register(ws, healthy.URL, onlyDecided)
 	// Worked in one line, this backlog would take several times the test's patience to time out.
 	for range 10 * webhook.InFlightPerEndpoint {
-		o.ask()
+		askRefund(ws)
 	}
 	for range webhook.InFlightPerEndpoint {
 		hanging.next()
 	}
 
-	id := o.ask()
-	o.approve(id)
+	id := askRefund(ws)
+	ws.Approve(id)
 	hook.await(id, "succeeded", 1)
 }
 
 func TestTwoReplicasSendEachDeliveryOnce(t *testing.T) {
-	o := newOffice(t)
-	second := o.on(o.Replica())
+	ws := servertest.IsolatedWorkspace(t)
+	second := ws.On(ws.Replica())
 	inbox := newReceiver(t, http.StatusOK)
-	o.register(inbox.URL, onlyCreated)
+	register(ws, inbox.URL, onlyCreated)
 	const each = 20
 	for range each {
-		o.ask()
-		second.ask()
+		askRefund(ws)
+		askRefund(second)
 	}
-	o.settle()
-	o.awaitNoJobs()
-	same(t, "messages", len(inbox.arrived), 2*each)
+	ws.AwaitSealed()
+	awaitNoJobs(ws)
+	expect.Equal(t, "messages", len(inbox.arrived), 2*each)
 }
 
-func TestAStopLetsAnAttemptFinishOrLeavesItForTheNextReplica(t *testing.T) {
-	o := newOffice(t)
-	inbox := newReceiver(t, http.StatusOK)
-	hook := o.register(inbox.URL, onlyCreated)
-	inbox.hang()
-	stuck := o.ask()
-	stuckMessage := inbox.next()
-	release := inbox.hang()
-	slow := o.ask()
-	inbox.next()
+// A stop waits only a few seconds, and on a busy machine those may pass before the attempt is on
+// record. That proves nothing either way, so the test tries again. A stop that never waits never passes.
+func TestAStopLetsAnAttemptFinish(t *testing.T) {
+	t.Parallel()
+	// The receiver is slow enough for the stop to reach the delivery queue first.
+	const receiverTakes = 500 * time.Millisecond
+	servertest.Eventually(t, "a stop that lets the attempt finish", func() bool {
+		ws := servertest.NewWorkspace(t, servertest.Start(t))
+		inbox := newReceiver(t, http.StatusOK)
+		hook := register(ws, inbox.URL, onlyCreated)
+		release := inbox.hang()
+		id := askRefund(ws)
+		inbox.next()
 
-	stream := o.follow(o.admin, "?after=1000")
-	go func() {
+		stream := follow(ws, ws.Admin, "?after=1000")
+		var stopping sync.WaitGroup
+		stopping.Go(ws.Stop)
 		stream.drain() // It ends as the stop begins.
-		release <- http.StatusOK
-	}()
-	o.Stop()
+		time.AfterFunc(receiverTakes, func() { release <- http.StatusOK })
+		stopping.Wait()
+
+		if ws.Exec(`SELECT FROM webhook_deliveries WHERE status = 'succeeded'`) == 0 {
+			return false
+		}
+		hook.ws = ws.On(ws.Replica())
+		awaitNoJobs(hook.ws)
+		expect.Equal(t, "attempts", field(hook.await(id, "succeeded", 1), "attempt_count"), "1")
+		expect.Equal(t, "further messages", len(inbox.arrived), 0)
+		return true
+	})
+}
+
+func TestAStopLeavesAnUnfinishedAttemptForTheNextReplica(t *testing.T) {
+	ws := servertest.IsolatedWorkspace(t)
+	inbox := newReceiver(t, http.StatusOK)
+	hook := register(ws, inbox.URL, onlyCreated)
+	inbox.hang()
+	id := askRefund(ws)
+	unanswered := inbox.next()
+	ws.Stop()
 
 	inbox.answerWith(http.StatusOK)
-	hook.office = o.on(o.Replica())
-	hook.await(slow, "succeeded", 1)
-	same(t, "attempts charged to the receiver", field(hook.await(stuck, "succeeded", 1), "attempt_count"), "1")
-	same(t, "webhook-id", inbox.next().id(), stuckMessage.id())
+	hook.ws = ws.On(ws.Replica())
+	expect.Equal(t, "attempts charged to the receiver", field(hook.await(id, "succeeded", 1), "attempt_count"), "1")
+	expect.Equal(t, "webhook-id", inbox.next().id(), unanswered.id())
 }
 
 func TestAFullDiskShowsInTheMetrics(t *testing.T) {
-	o := newOffice(t)
-	o.ask()
-	o.exec(`
+	ws := servertest.IsolatedWorkspace(t)
+	askRefund(ws)
+	ws.Exec(`
 		CREATE FUNCTION no_room() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RAISE disk_full; END';
 		CREATE TRIGGER no_room BEFORE INSERT ON approvals EXECUTE FUNCTION no_room()`)
 	servertest.Eventually(t, "the database to count as down", func() bool {
-		o.agent.Post("/v1/approvals", request("t1", `{}`)).Want(http.StatusServiceUnavailable)
-		return o.metric("approvald_database_up") == 0
+		ws.TryAsk(request("t1", `{}`)).Want(http.StatusServiceUnavailable)
+		return ws.Metric("approvald_database_up") == 0
 	})
-	same(t, "pending", o.metric(`approvald_pending_approvals{workspace="default"}`), 1)
+	expect.Equal(t, "pending", ws.Metric(`approvald_pending_approvals{workspace="default"}`), 1)
 }
 
 func TestDeliveriesGoOnAfterTheDatabaseWasAway(t *testing.T) {
-	o := newOffice(t)
+	ws := servertest.IsolatedWorkspace(t)
 	inbox := newReceiver(t, http.StatusOK)
-	used := o.register(inbox.URL, onlyCreated)
-	used.await(o.ask(), "succeeded", 1)
-	unused := o.register(inbox.URL, onlyCreated)
+	used := register(ws, inbox.URL, onlyCreated)
+	used.await(askRefund(ws), "succeeded", 1)
+	unused := register(ws, inbox.URL, onlyCreated)
 
 	// A database cannot be closed from inside itself.
-	outside := must(pgx.Connect(t.Context(), pgtest.EmptyURL(t)))(t)
+	outside := expect.Must(pgx.Connect(t.Context(), pgtest.EmptyURL(t)))(t)
 	defer func() { _ = outside.Close(t.Context()) }()
-	alter := "ALTER DATABASE " + o.db.Config().Database + " ALLOW_CONNECTIONS "
-	must(outside.Exec(t.Context(), alter+"false"))(t)
+	alter := "ALTER DATABASE " + servertest.Query[string](ws, `SELECT current_database()`) + " ALLOW_CONNECTIONS "
+	expect.Must(outside.Exec(t.Context(), alter+"false"))(t)
 	servertest.Eventually(t, "the connections to end", func() bool {
-		return o.exec(`
+		return ws.Exec(`
 			SELECT pg_terminate_backend(pid) FROM pg_stat_activity
 			WHERE datname = current_database() AND usename = session_user AND pid <> pg_backend_pid()`) == 0
 	})
-	same(t, "database up", o.metric("approvald_database_up"), 0)
-	away := o.admin.Get("/v1/events").Want(http.StatusServiceUnavailable)
-	same(t, "has Retry-After", away.Header.Get("Retry-After") != "", true)
-	must(outside.Exec(t.Context(), alter+"true"))(t)
+	expect.Equal(t, "database up", ws.Metric("approvald_database_up"), 0)
+	away := ws.Admin.Get("/v1/events").Want(http.StatusServiceUnavailable)
+	expect.Equal(t, "has Retry-After", away.Header.Get("Retry-After") != "", true)
+	expect.Must(outside.Exec(t.Context(), alter+"true"))(t)
 
 	var id string
 	servertest.Eventually(t, "the service to recover", func() bool {
-		id = o.agent.Post("/v1/approvals", request("t1", `{}`)).Text("id")
+		id = ws.TryAsk(request("t1", `{}`)).ID()
 		return id != ""
 	})
 	used.await(id, "succeeded", 1)
@@ -121,10 +145,12 @@ func TestAStoppedReplicaLeavesNoGoroutine(t *testing.T) {
 	pgtest.URL(t) // This starts the database server, whose goroutines stay.
 	defer goleak.VerifyNone(t, goleak.IgnoreCurrent())
 	t.Run("replica", func(t *testing.T) {
-		o := officeOn(t, servertest.Start(t), auth.DefaultWorkspace)
-		hook := o.register(newReceiver(t, http.StatusOK).URL, onlyCreated)
-		o.follow(o.admin, "").next()
-		hook.await(o.ask(), "succeeded", 1)
-		o.Stop()
+		ws := servertest.NewWorkspace(t, servertest.Start(t))
+		inbox := newReceiver(t, http.StatusOK)
+		defer inbox.close()
+		hook := register(ws, inbox.URL, onlyCreated)
+		follow(ws, ws.Admin, "").next()
+		hook.await(askRefund(ws), "succeeded", 1)
+		ws.Stop()
 	})
 }

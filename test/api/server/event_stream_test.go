@@ -10,6 +10,7 @@ import (
 
 	"github.com/approvald/approvald/internal/auth"
 	"github.com/approvald/approvald/internal/platform/rawjson"
+	"github.com/approvald/approvald/test/kit/expect"
 	"github.com/approvald/approvald/test/kit/servertest"
 )
 
@@ -20,9 +21,9 @@ type stream struct {
 }
 
 // follow opens the event stream, with these extra header names and values.
-func (o *office) follow(as *servertest.Client, query string, headers ...string) stream {
-	o.t.Helper()
-	call := must(http.NewRequestWithContext(o.t.Context(), http.MethodGet, o.URL+"/v1/events"+query, nil))(o.t)
+func follow(ws *servertest.Workspace, as *servertest.Client, query string, headers ...string) stream {
+	ws.T.Helper()
+	call := expect.Must(http.NewRequestWithContext(ws.T.Context(), http.MethodGet, ws.URL+"/v1/events"+query, nil))(ws.T)
 	call.Header.Set("Authorization", "Bearer "+as.Key)
 	call.Header.Set("Accept", "text/event-stream")
 	for i := 0; i < len(headers); i += 2 {
@@ -30,20 +31,20 @@ func (o *office) follow(as *servertest.Client, query string, headers ...string) 
 	}
 	response, err := (&http.Client{Transport: new(http.Transport), Timeout: servertest.Patience}).Do(call)
 	if err != nil {
-		o.t.Fatal(err)
+		ws.T.Fatal(err)
 	}
-	o.t.Cleanup(func() { _ = response.Body.Close() })
+	ws.T.Cleanup(func() { _ = response.Body.Close() })
 	if got := response.Header.Get("Content-Type"); response.StatusCode != http.StatusOK || got != "text/event-stream" {
-		o.t.Fatalf("the stream began with %d and %s", response.StatusCode, got)
+		ws.T.Fatalf("the stream began with %d and %s", response.StatusCode, got)
 	}
-	return stream{bufio.NewReader(response.Body), o.t}
+	return stream{bufio.NewReader(response.Body), ws.T}
 }
 
 func (s stream) next() rawjson.Value {
 	s.t.Helper()
 	frame := map[string]string{}
 	for {
-		line := strings.TrimSuffix(must(s.lines.ReadString('\n'))(s.t), "\n")
+		line := strings.TrimSuffix(expect.Must(s.lines.ReadString('\n'))(s.t), "\n")
 		if line == "" && frame["data"] != "" {
 			break
 		}
@@ -51,8 +52,8 @@ func (s stream) next() rawjson.Value {
 		frame[name] = value
 	}
 	event := rawjson.Value(frame["data"])
-	same(s.t, "id", frame["id"], field(event, "seq"))
-	same(s.t, "event", frame["event"], field(event, "type"))
+	expect.Equal(s.t, "id", frame["id"], field(event, "seq"))
+	expect.Equal(s.t, "event", frame["event"], field(event, "type"))
 	if err := servertest.ConformsTo("Event", event); err != nil {
 		s.t.Error(err)
 	}
@@ -67,47 +68,47 @@ func (s stream) drain() {
 }
 
 func TestTheStreamResumesOnAnotherReplicaWithNoGap(t *testing.T) {
-	o := newOffice(t)
-	elsewhere := officeOn(t, o.Server, "other")
-	query := "?after=" + strconv.Itoa(len(o.events()))
-	first := o.follow(o.admin, query)
-	elsewhere.ask()
-	id := o.ask()
+	ws := servertest.IsolatedWorkspace(t)
+	elsewhere := servertest.NewWorkspace(t, ws.Server)
+	query := "?after=" + strconv.Itoa(len(ws.Events()))
+	first := follow(ws, ws.Admin, query)
+	askRefund(elsewhere)
+	id := askRefund(ws)
 	seen := first.next()
-	same(t, "live event", field(seen, "approval_id"), id)
+	expect.Equal(t, "live event", field(seen, "approval_id"), id)
 
-	second := o.on(o.Replica())
-	o.Stop()
+	second := ws.On(ws.Replica())
+	ws.Stop()
 	first.drain()
-	second.approve(id)
+	second.Approve(id)
 	// A browser reconnects to the same URL, so the header must win over the query.
-	resumed := second.follow(second.admin, query, "Last-Event-ID", field(seen, "seq"))
+	resumed := follow(second, second.Admin, query, "Last-Event-ID", field(seen, "seq"))
 	missed := resumed.next()
-	same(t, "missed event", field(missed, "type"), "approval.decided")
-	same(t, "follows", field(missed, "prev_hash"), field(seen, "hash"))
-	second.claim(id)
-	same(t, "live again", field(resumed.next(), "type"), "approval.claimed")
+	expect.Equal(t, "missed event", field(missed, "type"), "approval.decided")
+	expect.Equal(t, "follows", field(missed, "prev_hash"), field(seen, "hash"))
+	second.Claim(id, "worker-1").Want(http.StatusOK)
+	expect.Equal(t, "live again", field(resumed.next(), "type"), "approval.claimed")
 }
 
 func TestRevokingAKeyEndsItsStreamsOnEveryReplica(t *testing.T) {
-	o := newOffice(t)
-	revoked, kept := o.As(auth.Viewer, "auditor"), o.As(auth.Viewer, "auditor")
-	query := "?after=" + strconv.Itoa(len(o.events()))
-	here, there, other := o.follow(revoked, query), o.on(o.Replica()).follow(revoked, query), o.follow(kept, query)
+	ws := servertest.IsolatedWorkspace(t)
+	revoked, kept := ws.As(auth.Viewer, "auditor"), ws.As(auth.Viewer, "auditor")
+	query := "?after=" + strconv.Itoa(len(ws.Events()))
+	here, there, other := follow(ws, revoked, query), follow(ws.On(ws.Replica()), revoked, query), follow(ws, kept, query)
 
-	o.admin.Do(http.MethodDelete, "/v1/keys/"+revoked.KeyID, "").Want(http.StatusNoContent)
+	ws.Admin.Do(http.MethodDelete, "/v1/keys/"+revoked.KeyID, "").Want(http.StatusNoContent)
 	here.drain()
 	there.drain()
-	same(t, "on the principal's other key", field(other.next(), "type"), "key.revoked")
+	expect.Equal(t, "on the principal's other key", field(other.next(), "type"), "key.revoked")
 }
 
 func TestAStreamThatIsRefusedGetsAProblem(t *testing.T) {
-	o := newOffice(t)
+	ws := servertest.SharedWorkspace(t)
 	open := func(as *servertest.Client, lastEventID string) int {
 		return as.Do(http.MethodGet, "/v1/events", "", "Accept", "text/event-stream", "Last-Event-ID", lastEventID).Status
 	}
-	same(t, "no key", open(o.WithKey(""), "0"), http.StatusUnauthorized)
-	same(t, "an agent", open(o.agent, "0"), http.StatusForbidden)
-	same(t, "a negative id", open(o.admin, "-1"), http.StatusUnprocessableEntity)
-	same(t, "no number", open(o.admin, "abc"), http.StatusUnprocessableEntity)
+	expect.Equal(t, "no key", open(ws.WithKey(""), "0"), http.StatusUnauthorized)
+	expect.Equal(t, "an agent", open(ws.Agent, "0"), http.StatusForbidden)
+	expect.Equal(t, "a negative id", open(ws.Admin, "-1"), http.StatusUnprocessableEntity)
+	expect.Equal(t, "no number", open(ws.Admin, "abc"), http.StatusUnprocessableEntity)
 }

@@ -3,58 +3,64 @@ package server_test
 import (
 	"net/http"
 	"testing"
+
+	"github.com/approvald/approvald/test/kit/expect"
+	"github.com/approvald/approvald/test/kit/servertest"
 )
 
 const validForAnHour = `"valid_for": 3600`
 
 func TestARetryOfAWithdrawnDecisionCarriesARejection(t *testing.T) {
-	for status, withdraw := range map[string]func(*office, string){"revoked": (*office).revoke, "stale": (*office).passValidity} {
+	for status, withdraw := range map[string]func(*servertest.Workspace, string){
+		"revoked": func(ws *servertest.Workspace, id string) { ws.Revoke(id).Want(http.StatusOK) },
+		"stale":   (*servertest.Workspace).PassValidity,
+	} {
 		t.Run(status, func(t *testing.T) {
-			o := newOffice(t)
+			ws := servertest.SharedWorkspace(t)
 			inbox, watcher := newReceiver(t, http.StatusOK), newReceiver(t, http.StatusOK)
 			inbox.answerBy(answerLater)
-			hook, callbacks := o.register(inbox.URL+"/all", onlyDecided), o.register(inbox.URL+"/runs", onlyCallbacks)
-			o.register(watcher.URL, `"events": ["approval.`+status+`"]`)
-			id := o.ask(validForAnHour, callbackTo(inbox.URL+"/runs/7"))
-			o.approve(id)
+			hook, callbacks := register(ws, inbox.URL+"/all", onlyDecided), register(ws, inbox.URL+"/runs", onlyCallbacks)
+			register(ws, watcher.URL, `"events": ["approval.`+status+`"]`)
+			id := askRefund(ws, validForAnHour, callbackTo(inbox.URL+"/runs/7"))
+			ws.Approve(id)
 			for range 2 {
-				same(t, "at first", inbox.next().at("data/resume/i1/decisions/0/type"), "approve")
+				expect.Equal(t, "at first", inbox.next().at("data/resume/i1/decisions/0/type"), "approve")
 			}
 
-			withdraw(o, id)
+			withdraw(ws, id)
 			hook.retryNow()
 			callbacks.retryNow()
 			for _, m := range []message{inbox.next(), inbox.next(), watcher.next()} {
-				same(t, "status", m.at("data/status"), status)
-				same(t, "resume", m.at("data/resume/i1/decisions/0/type"), "reject")
+				expect.Equal(t, "status", m.at("data/status"), status)
+				expect.Equal(t, "resume", m.at("data/resume/i1/decisions/0/type"), "reject")
 			}
-			same(t, "callbacks", column(callbacks.log(""), "type"), "approval.decided")
+			expect.Equal(t, "callbacks", column(callbacks.log(""), "type"), "approval.decided")
 		})
 	}
 }
 
 func TestWebhooksFollowExecutionButCarryNoReceiptOrRefusal(t *testing.T) {
-	o := newOffice(t)
+	ws := servertest.SharedWorkspace(t)
 	inbox := newReceiver(t, http.StatusOK)
-	hook := o.register(inbox.URL)
-	id := o.ask()
+	hook := register(ws, inbox.URL)
+	id := askRefund(ws)
 	path := "/v1/approvals/" + id
-	o.approve(id)
-	o.agent.Post(path+"/decisions", `{}`).Want(http.StatusForbidden)
-	claimed := o.agent.Post(path+"/claim", `{"holder": "h"}`).Want(http.StatusOK)
+	ws.Approve(id)
+	ws.Agent.Post(path+"/decisions", `{}`).Want(http.StatusForbidden)
+	claimed := ws.Agent.Post(path+"/claim", `{"holder": "h"}`).Want(http.StatusOK)
 	call := `{"receipt": "` + claimed.Text("receipts/0") + `", "name": "refund_order", "args": {"amount_cents": 4200}}`
-	o.agent.Post("/v1/receipts/redeem", call).Want(http.StatusOK)
-	o.agent.Post("/v1/receipts/redeem", call).Want(http.StatusConflict)
-	o.agent.Post(path+"/outcomes", `{"holder": "h", "outcomes": [{"action": 0, "status": "succeeded"}]}`).Want(http.StatusOK)
+	ws.Agent.Post("/v1/receipts/redeem", call).Want(http.StatusOK)
+	ws.Agent.Post("/v1/receipts/redeem", call).Want(http.StatusConflict)
+	ws.Agent.Post(path+"/outcomes", `{"holder": "h", "outcomes": [{"action": 0, "status": "succeeded"}]}`).Want(http.StatusOK)
 
 	log := hook.log("")
-	same(t, "deliveries", len(log), 5)
+	expect.Equal(t, "deliveries", len(log), 5)
 	seen := map[string]message{}
 	for range log {
 		m := inbox.next()
 		seen[m.at("type")] = m
-		same(t, "receipts in "+m.at("type"), m.at("data/receipts"), "")
+		expect.Equal(t, "receipts in "+m.at("type"), m.at("data/receipts"), "")
 	}
-	same(t, "redeemed", seen["approval.redeemed"].at("data/outcomes/0/redeemed"), "true")
-	same(t, "reported", seen["approval.reported"].at("data/outcomes/0/status"), "succeeded")
+	expect.Equal(t, "redeemed", seen["approval.redeemed"].at("data/outcomes/0/redeemed"), "true")
+	expect.Equal(t, "reported", seen["approval.reported"].at("data/outcomes/0/status"), "succeeded")
 }

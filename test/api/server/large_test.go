@@ -4,16 +4,18 @@ import (
 	"net/http"
 	"strings"
 	"testing"
+
+	"github.com/approvald/approvald/test/kit/servertest"
 )
 
 func TestLargeWebhooksThatTakeTurnsAllArriveAtTheFirstAttempt(t *testing.T) {
-	o := newOffice(t)
+	ws := servertest.IsolatedWorkspace(t)
 	var hooks []endpoint
 	for range 4 {
-		hooks = append(hooks, o.register(newReceiver(t, http.StatusOK).URL, onlyDecided))
+		hooks = append(hooks, register(ws, newReceiver(t, http.StatusOK).URL, onlyDecided))
 	}
-	id := o.ask(`"context": "` + strings.Repeat("x", 3<<20) + `"`)
-	o.approve(id)
+	id := askRefund(ws, `"context": "`+strings.Repeat("x", 3<<20)+`"`)
+	ws.Approve(id)
 	for _, hook := range hooks {
 		hook.await(id, "succeeded", 1)
 	}

@@ -14,6 +14,7 @@ import (
 
 	"github.com/approvald/approvald/internal/platform/rawjson"
 	"github.com/approvald/approvald/internal/server"
+	"github.com/approvald/approvald/test/kit/expect"
 	"github.com/approvald/approvald/test/kit/servertest"
 )
 
@@ -29,9 +30,9 @@ type assistant struct {
 	t *testing.T
 }
 
-func (o *office) assistantOf(person *servertest.Client) assistant {
-	o.t.Helper()
-	return connectMCP(o.t, person.Key, "", o.URL)
+func assistantOf(ws *servertest.Workspace, person *servertest.Client) assistant {
+	ws.T.Helper()
+	return connectMCP(ws.T, person.Key, "", ws.URL)
 }
 
 // connectMCP sends each request to the next replica. An empty revision is the newest.
@@ -50,16 +51,16 @@ func connectMCP(t *testing.T, key, revision string, replicas ...string) assistan
 	})
 	transport := &mcp.StreamableClientTransport{Endpoint: replicas[0] + "/mcp", HTTPClient: &http.Client{Transport: balancer}}
 	client := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil)
-	session := must(client.Connect(t.Context(), transport, &mcp.ClientSessionOptions{ProtocolVersion: revision}))(t)
+	session := expect.Must(client.Connect(t.Context(), transport, &mcp.ClientSessionOptions{ProtocolVersion: revision}))(t)
 	t.Cleanup(func() { _ = session.Close() })
 	return assistant{session, t}
 }
 
 func (a assistant) call(tool, args string) (document rawjson.Value, result *mcp.CallToolResult) {
 	a.t.Helper()
-	result = must(a.CallTool(a.t.Context(), &mcp.CallToolParams{Name: tool, Arguments: json.RawMessage(args)}))(a.t)
-	document = must(rawjson.Parse([]byte(result.Content[0].(*mcp.TextContent).Text)))(a.t)
-	same(a.t, "isError", result.IsError, document.Get("code") != nil)
+	result = expect.Must(a.CallTool(a.t.Context(), &mcp.CallToolParams{Name: tool, Arguments: json.RawMessage(args)}))(a.t)
+	document = expect.Must(rawjson.Parse([]byte(result.Content[0].(*mcp.TextContent).Text)))(a.t)
+	expect.Equal(a.t, "isError", result.IsError, document.Get("code") != nil)
 	return document, result
 }
 
@@ -87,36 +88,36 @@ func decideMessage(id, members string) string {
 }
 
 // postMCP sends what the official client would not, and returns the status with any problem's code.
-func (o *office) postMCP(key, body string, headers ...string) string {
-	o.t.Helper()
-	request := must(http.NewRequestWithContext(o.t.Context(), http.MethodPost, o.URL+"/mcp", strings.NewReader(body)))(o.t)
+func postMCP(ws *servertest.Workspace, key, body string, headers ...string) string {
+	ws.T.Helper()
+	request := expect.Must(http.NewRequestWithContext(ws.T.Context(), http.MethodPost, ws.URL+"/mcp", strings.NewReader(body)))(ws.T)
 	headers = append(headers, "Authorization", "Bearer "+key, "Content-Type", "application/json", "Accept", "application/json, text/event-stream")
 	for i := 0; i < len(headers); i += 2 {
 		request.Header.Set(headers[i], headers[i+1])
 	}
 	response, err := (&http.Transport{DisableKeepAlives: true}).RoundTrip(request)
 	if err != nil {
-		o.t.Fatal(err)
+		ws.T.Fatal(err)
 	}
 	defer func() { _ = response.Body.Close() }()
-	document := must(rawjson.Parse(must(io.ReadAll(response.Body))(o.t)))(o.t)
+	document := expect.Must(rawjson.Parse(expect.Must(io.ReadAll(response.Body))(ws.T)))(ws.T)
 	return strings.TrimSpace(fmt.Sprint(response.StatusCode, " ", field(document, "code")))
 }
 
 // refusalsOverMCP joins the codes that an approval's timeline has, each as often as it is counted.
-func (o *office) refusalsOverMCP(id string) string {
-	o.t.Helper()
+func refusalsOverMCP(ws *servertest.Workspace, id string) string {
+	ws.T.Helper()
 	var refusals []rawjson.Value
-	for _, event := range o.eventsOf(id, "approval.decision_refused") {
+	for _, event := range eventsOf(ws, id, "approval.decision_refused") {
 		if field(event, "entrance") == "mcp" {
-			count := must(strconv.Atoi(field(event, "count")))(o.t)
+			count := expect.Must(strconv.Atoi(field(event, "count")))(ws.T)
 			refusals = append(refusals, slices.Repeat([]rawjson.Value{event}, count)...)
 		}
 	}
 	return column(refusals, "details/code")
 }
 
-func (o *office) statusOf(id string) string {
-	o.t.Helper()
-	return o.agent.Get("/v1/approvals/" + id).Text("status")
+func statusOf(ws *servertest.Workspace, id string) string {
+	ws.T.Helper()
+	return ws.Agent.Get("/v1/approvals/" + id).Text("status")
 }

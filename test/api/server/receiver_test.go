@@ -14,6 +14,7 @@ import (
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
 	"github.com/approvald/approvald/internal/platform/rawjson"
+	"github.com/approvald/approvald/test/kit/expect"
 	"github.com/approvald/approvald/test/kit/servertest"
 )
 
@@ -23,6 +24,7 @@ type receiver struct {
 	arrived chan message
 	answer  atomic.Pointer[http.HandlerFunc]
 	t       *testing.T
+	close   func()
 }
 
 type message struct {
@@ -40,7 +42,10 @@ func newReceiver(t *testing.T, status int) *receiver {
 		r.arrived <- message{request.RequestURI, request.Header, body}
 		answer(w, request)
 	}))
-	t.Cleanup(listener.Close)
+	// It stays open. The shared replica goes on retrying after the test has ended, and must not
+	// find another test's receiver on this port.
+	t.Cleanup(func() { r.answerWith(http.StatusOK) })
+	r.close = listener.Close
 	r.URL = listener.URL
 	return r
 }
@@ -70,7 +75,7 @@ func (r *receiver) next() message {
 	r.t.Helper()
 	select {
 	case m := <-r.arrived:
-		same(r.t, "Content-Type", m.header.Get("Content-Type"), "application/json")
+		expect.Equal(r.t, "Content-Type", m.header.Get("Content-Type"), "application/json")
 		schema := "WebhookPayload"
 		if m.at("type") == "audit.checkpoint" {
 			schema = "CheckpointPayload"
@@ -100,7 +105,7 @@ func (m message) signedWith(secret string) bool {
 // endpoint is a registered webhook, as its admin sees it.
 type endpoint struct {
 	id, path, secret string
-	office           *office
+	ws               *servertest.Workspace
 }
 
 const (
@@ -109,29 +114,29 @@ const (
 	onlyCallbacks = `"events": []`
 )
 
-func (o *office) register(url string, members ...string) endpoint {
-	o.t.Helper()
+func register(ws *servertest.Workspace, url string, members ...string) endpoint {
+	ws.T.Helper()
 	body := "{" + strings.Join(append(members, fmt.Sprintf(`"url": %q`, url)), ", ") + "}"
-	created := o.admin.Post("/v1/webhooks", body).Want(http.StatusCreated)
-	return endpoint{created.Text("id"), "/v1/webhooks/" + created.Text("id"), created.Text("secret"), o}
+	created := ws.Admin.Post("/v1/webhooks", body).Want(http.StatusCreated)
+	return endpoint{created.ID(), "/v1/webhooks/" + created.ID(), created.Text("secret"), ws}
 }
 
 func callbackTo(url string) string { return fmt.Sprintf(`"callback_url": %q`, url) }
 
-func (e endpoint) status() string { return e.office.admin.Get(e.path).Text("status") }
+func (e endpoint) status() string { return e.ws.Admin.Get(e.path).Text("status") }
 
 // log returns the deliveries for all that has happened so far, newest first.
 func (e endpoint) log(query string) []rawjson.Value {
-	e.office.t.Helper()
-	e.office.settle()
-	return items(e.office.admin.Get(e.path + "/deliveries?" + query))
+	e.ws.T.Helper()
+	e.ws.AwaitSealed()
+	return e.ws.Admin.Get(e.path + "/deliveries?" + query).Items()
 }
 
 // await returns the approval's newest delivery once it has this status after so many attempts or more.
 func (e endpoint) await(approvalID, status string, attempts int) (delivery rawjson.Value) {
-	e.office.t.Helper()
-	servertest.Eventually(e.office.t, fmt.Sprintf("a delivery that is %s after %d attempts", status, attempts), func() bool {
-		delivery = e.office.admin.Get(e.path + "/deliveries?approval_id=" + approvalID).At("items/0")
+	e.ws.T.Helper()
+	servertest.Eventually(e.ws.T, fmt.Sprintf("a delivery that is %s after %d attempts", status, attempts), func() bool {
+		delivery = e.ws.Admin.Get(e.path + "/deliveries?approval_id=" + approvalID).At("items/0")
 		count, _ := strconv.Atoi(field(delivery, "attempt_count"))
 		return field(delivery, "status") == status && count >= attempts
 	})
@@ -139,7 +144,7 @@ func (e endpoint) await(approvalID, status string, attempts int) (delivery rawjs
 }
 
 func (e endpoint) replay(deliveryID string) *servertest.Response {
-	return e.office.admin.Post(e.path+"/deliveries/"+deliveryID+"/replay", "")
+	return e.ws.Admin.Post(e.path+"/deliveries/"+deliveryID+"/replay", "")
 }
 
 // answerLater refuses with a long Retry-After, so that the only retries are those that retryNow asks for.
@@ -150,11 +155,11 @@ func answerLater(w http.ResponseWriter, _ *http.Request) {
 
 // retryNow brings forward a retry that answerLater put off.
 func (e endpoint) retryNow() {
-	e.office.t.Helper()
-	servertest.Eventually(e.office.t, "a retry to be scheduled", func() bool {
-		return e.office.exec(`
+	e.ws.T.Helper()
+	servertest.Eventually(e.ws.T, "a retry to be scheduled", func() bool {
+		return e.ws.Exec(`
 			UPDATE river_job SET state = 'available', scheduled_at = now() WHERE queue = $1 AND state = 'scheduled'`, e.id) > 0
 	})
 	// Only a hint, which saves waiting for River's next poll.
-	e.office.exec(`SELECT pg_notify(current_schema() || '.river_insert', json_build_object('queue', $1::text)::text)`, e.id)
+	e.ws.Exec(`SELECT pg_notify(current_schema() || '.river_insert', json_build_object('queue', $1::text)::text)`, e.id)
 }

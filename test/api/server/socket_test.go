@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/approvald/approvald/test/kit/expect"
 	"github.com/approvald/approvald/test/kit/servertest"
 )
 
@@ -20,14 +21,14 @@ type socket struct {
 	t       *testing.T
 }
 
-func (o *office) dial() socket {
-	o.t.Helper()
-	conn := must(new(net.Dialer).DialContext(o.t.Context(), "tcp", strings.TrimPrefix(o.URL, "http://")))(o.t)
-	o.t.Cleanup(func() { _ = conn.Close() })
+func dial(ws *servertest.Workspace) socket {
+	ws.T.Helper()
+	conn := expect.Must(new(net.Dialer).DialContext(ws.T.Context(), "tcp", strings.TrimPrefix(ws.URL, "http://")))(ws.T)
+	ws.T.Cleanup(func() { _ = conn.Close() })
 	if err := conn.SetDeadline(time.Now().Add(servertest.Patience)); err != nil {
-		o.t.Fatal(err)
+		ws.T.Fatal(err)
 	}
-	return socket{conn, bufio.NewReader(conn), o.t}
+	return socket{conn, bufio.NewReader(conn), ws.T}
 }
 
 // header is that of a call such as "GET /v1/me".
@@ -35,24 +36,24 @@ func header(call string, lines ...string) string {
 	return call + " HTTP/1.1\r\n" + strings.Join(append(lines, "Host: approvald", "", ""), "\r\n")
 }
 
-func (o *office) begin(call string, headerLines ...string) socket {
-	o.t.Helper()
-	return o.dial().send(header(call, headerLines...))
+func beginCall(ws *servertest.Workspace, call string, headerLines ...string) socket {
+	ws.T.Helper()
+	return dial(ws).send(header(call, headerLines...))
 }
 
 // beginUpload returns once the replica is waiting for the body.
-func (o *office) beginUpload(path string, size int, headerLines ...string) socket {
-	o.t.Helper()
-	s := o.begin("POST "+path, append(headerLines, "Expect: 100-continue", fmt.Sprint("Content-Length: ", size))...)
+func beginUpload(ws *servertest.Workspace, path string, size int, headerLines ...string) socket {
+	ws.T.Helper()
+	s := beginCall(ws, "POST "+path, append(headerLines, "Expect: 100-continue", fmt.Sprint("Content-Length: ", size))...)
 	if status, _ := s.reply(); status != http.StatusContinue {
-		o.t.Fatalf("an upload began with %d", status)
+		ws.T.Fatalf("an upload began with %d", status)
 	}
 	return s
 }
 
 func (s socket) send(text string) socket {
 	s.t.Helper()
-	must(io.WriteString(s, text))(s.t)
+	expect.Must(io.WriteString(s, text))(s.t)
 	return s
 }
 
@@ -63,14 +64,14 @@ func (s socket) reply() (status int, header http.Header) {
 		s.t.Fatal(err)
 	}
 	defer func() { _ = response.Body.Close() }()
-	must(io.Copy(io.Discard, response.Body))(s.t)
+	expect.Must(io.Copy(io.Discard, response.Body))(s.t)
 	return response.StatusCode, response.Header
 }
 
 func (s socket) want(status int) http.Header {
 	s.t.Helper()
 	got, header := s.reply()
-	same(s.t, "status", got, status)
+	expect.Equal(s.t, "status", got, status)
 	return header
 }
 
@@ -78,10 +79,10 @@ func bearer(as *servertest.Client) string { return "Authorization: Bearer " + as
 
 const asForm = "Content-Type: application/x-www-form-urlencoded"
 
-// cookie signs somebody in to the inbox, and returns the header line that shows it.
-func (o *office) cookie(as *servertest.Client) string {
-	o.t.Helper()
+// cookieOf signs somebody in to the inbox, and returns the header line that shows it.
+func cookieOf(ws *servertest.Workspace, as *servertest.Client) string {
+	ws.T.Helper()
 	form := "key=" + as.Key
-	cookie, _, _ := strings.Cut(o.beginUpload("/sign-in", len(form), asForm).send(form).want(http.StatusSeeOther).Get("Set-Cookie"), ";")
+	cookie, _, _ := strings.Cut(beginUpload(ws, "/sign-in", len(form), asForm).send(form).want(http.StatusSeeOther).Get("Set-Cookie"), ";")
 	return "Cookie: " + cookie
 }

@@ -7,37 +7,39 @@ import (
 	"testing"
 
 	"github.com/approvald/approvald/internal/auth"
+	"github.com/approvald/approvald/test/kit/expect"
+	"github.com/approvald/approvald/test/kit/servertest"
 )
 
 func TestNoWebhookHoldsAResultUntilItIsReleased(t *testing.T) {
-	o := newOffice(t)
+	ws := servertest.SharedWorkspace(t)
 	inbox := newReceiver(t, http.StatusOK)
 	events := `"events": ["approval.created", "approval.voted", "approval.decided", "approval.cancelled"]`
-	o.register(inbox.URL+"/general", events)
-	o.register(inbox.URL+"/own", events, `"agent": "billing"`)
-	o.enact("name: two, effect: review, quorum: 2")
+	register(ws, inbox.URL+"/general", events)
+	register(ws, inbox.URL+"/own", events, `"agent": "billing"`)
+	enact(ws, "name: two, effect: review, quorum: 2")
 
 	wantSent := func(eventType string, count int, released bool) {
 		t.Helper()
 		for range count {
 			m := inbox.next()
-			same(t, "type", m.at("type"), eventType)
-			same(t, eventType+" at "+m.target+" has the result", bytes.Contains(m.body, []byte(plantedCard)), released)
+			expect.Equal(t, "type", m.at("type"), eventType)
+			expect.Equal(t, eventType+" at "+m.target+" has the result", bytes.Contains(m.body, []byte(plantedCard)), released)
 		}
 	}
 	ask := func(thread string) string {
 		t.Helper()
-		id := o.post(strings.Replace(request(thread, "{}", callbackTo(inbox.URL+"/general/callback")),
-			`"args"`, `"stage": "after", "result": "`+plantedCard+`", "description": "It gave `+plantedCard+`", "args"`, 1))
+		id := ws.Ask(strings.Replace(request(thread, "{}", callbackTo(inbox.URL+"/general/callback")),
+			`"args"`, `"stage": "after", "result": "`+plantedCard+`", "description": "It gave `+plantedCard+`", "args"`, 1)).ID()
 		wantSent("approval.created", 2, false)
 		return id
 	}
 	vote := func(voter, id, ballot string) {
 		t.Helper()
-		o.As(auth.Reviewer, voter).Post("/v1/approvals/"+id+"/decisions", ballot).Want(http.StatusOK)
+		ws.As(auth.Reviewer, voter).Post("/v1/approvals/"+id+"/decisions", ballot).Want(http.StatusOK)
 	}
 
-	o.cancel(ask("cancelled"))
+	ws.Cancel(ask("cancelled")).Want(http.StatusOK)
 	wantSent("approval.cancelled", 3, false)
 
 	rejected := ask("rejected")

@@ -5,17 +5,20 @@ import (
 	"net/http/httputil"
 	"net/url"
 	"testing"
+
+	"github.com/approvald/approvald/test/kit/expect"
+	"github.com/approvald/approvald/test/kit/servertest"
 )
 
 func TestBehindATLSProxyTheCookieIsSecureWithNoSetting(t *testing.T) {
-	s := newSite(t)
-	proxy := httptest.NewTLSServer(httputil.NewSingleHostReverseProxy(must(url.Parse(s.URL))))
+	ws := servertest.IsolatedWorkspace(t)
+	proxy := httptest.NewTLSServer(httputil.NewSingleHostReverseProxy(expect.Must(url.Parse(ws.URL))(t)))
 	t.Cleanup(proxy.Close)
-	for path, form := range map[string]url.Values{"/sign-in": {"key": {s.admin.Key}}, "/sign-in/link": {"token": {s.link("root")}}} {
-		b := s.browser().at(proxy.URL)
+	for path, form := range map[string]url.Values{"/sign-in": {"key": {ws.Admin.Key}}, "/sign-in/link": {"token": {newLink(ws, "root")}}} {
+		b := newBrowser(ws).at(proxy.URL)
 		b.client.Transport = proxy.Client().Transport
-		same(t, "Secure", b.post(path, form, "Origin", proxy.URL).goesTo("/").cookies[0].Secure, true)
+		expect.Equal(t, "Secure", b.post(path, form, "Origin", proxy.URL).goesTo("/").cookies[0].Secure, true)
 		b.isSignedInAs("root")
 	}
-	same(t, "Secure over HTTP", s.browser().post("/sign-in", url.Values{"key": {s.admin.Key}}, "Origin", s.URL).cookies[0].Secure, false)
+	expect.Equal(t, "Secure over HTTP", newBrowser(ws).post("/sign-in", url.Values{"key": {ws.Admin.Key}}, "Origin", ws.URL).cookies[0].Secure, false)
 }

@@ -10,13 +10,14 @@ import (
 	"github.com/approvald/approvald/internal/auth"
 	"github.com/approvald/approvald/internal/service"
 	"github.com/approvald/approvald/internal/transport/web"
+	"github.com/approvald/approvald/test/kit/expect"
+	"github.com/approvald/approvald/test/kit/servertest"
 )
 
-// link returns the token of a new one-time link.
-func (s *site) link(name string) string {
-	directory := service.New(service.Config{Store: s.Store}).Directory
-	workspace := must(s.Store.Workspaces.Get(s.t.Context(), auth.DefaultWorkspace))
-	return must(directory.CreateLink(s.t.Context(), auth.Operator(*workspace), name))
+// newLink returns the token of a new one-time link.
+func newLink(ws *servertest.Workspace, name string) string {
+	directory := service.New(service.Config{Store: ws.Store}).Directory
+	return expect.Must(directory.CreateLink(ws.T.Context(), ws.Operator(), name))(ws.T)
 }
 
 func (b browser) useLink(token string) page {
@@ -25,56 +26,56 @@ func (b browser) useLink(token string) page {
 }
 
 func TestOnlyTheButtonSpendsALink(t *testing.T) {
-	s := newSite(t)
-	s.As(auth.Reviewer, "dana")
-	token, b := s.link("DANA"), s.browser()
-	address := web.SignInLink(s.URL, token)
-	same(t, "only the hash is kept", s.value(`SELECT hash = sha256($1::bytea) FROM sign_in_links`, []byte(token)), "true")
+	ws := servertest.IsolatedWorkspace(t)
+	ws.As(auth.Reviewer, "dana")
+	token, b := newLink(ws, "DANA"), newBrowser(ws)
+	address := web.SignInLink(ws.URL, token)
+	expect.Equal(t, "only the hash is kept", selectText(ws, `SELECT hash = sha256($1::bytea) FROM sign_in_links`, []byte(token)), "true")
 	b.send(http.MethodHead, address, nil).want(http.StatusOK)
 	b.get(address).want(http.StatusOK, "Sign in as <bdi>dana</bdi>", `value="`+token+`"`)
 	b.isSignedOut()
 
 	b.useLink(token).goesTo("/")
 	b.isSignedInAs("dana")
-	s.browser().get(address).want(http.StatusUnauthorized, "has been used or has expired")
-	s.browser().useLink(token).want(http.StatusUnauthorized, "has been used or has expired")
-	s.wantEvents("dana",
+	newBrowser(ws).get(address).want(http.StatusUnauthorized, "has been used or has expired")
+	newBrowser(ws).useLink(token).want(http.StatusUnauthorized, "has been used or has expired")
+	wantEvents(ws, "dana",
 		`principal.created /command {"role":"reviewer"}`, `sign_in.link_created /command {}`, `sign_in.started dana/inbox {"method":"link"}`)
 }
 
 func TestALinkExpires(t *testing.T) {
-	s := newSite(t)
-	token, b := s.link("root"), s.browser()
-	same(t, "the lifetime", s.value(`SELECT expires_at - now() BETWEEN '10 min' AND '15 min' FROM sign_in_links`), "true")
-	s.exec(`UPDATE sign_in_links SET expires_at = now()`)
-	b.get(web.SignInLink(s.URL, token)).want(http.StatusUnauthorized)
+	ws := servertest.IsolatedWorkspace(t)
+	token, b := newLink(ws, "root"), newBrowser(ws)
+	expect.Equal(t, "the lifetime", selectText(ws, `SELECT expires_at - now() BETWEEN '10 min' AND '15 min' FROM sign_in_links`), "true")
+	ws.Exec(`UPDATE sign_in_links SET expires_at = now()`)
+	b.get(web.SignInLink(ws.URL, token)).want(http.StatusUnauthorized)
 	b.useLink(token).want(http.StatusUnauthorized)
 }
 
 func TestOfManyWhoRaceForALinkOneGetsIn(t *testing.T) {
-	s := newSite(t)
-	origins, token := []string{s.URL, s.Replica().URL}, s.link("root")
+	ws := servertest.IsolatedWorkspace(t)
+	origins, token := []string{ws.URL, ws.Replica().URL}, newLink(ws, "root")
 	var racers sync.WaitGroup
 	var winners atomic.Int32
 	for i := range 8 {
 		racers.Go(func() {
-			if s.browser().at(origins[i%2]).useLink(token).status == http.StatusSeeOther {
+			if newBrowser(ws).at(origins[i%2]).useLink(token).status == http.StatusSeeOther {
 				winners.Add(1)
 			}
 		})
 	}
 	racers.Wait()
-	same(t, "winners", winners.Load(), 1)
+	expect.Equal(t, "winners", winners.Load(), 1)
 }
 
 func TestTheBrowserThatSpentALinkMayRepeatItUntilItSignsOut(t *testing.T) {
-	s := newSite(t)
-	s.As(auth.Reviewer, "dana")
-	token, b, other := s.link("dana"), s.browser(), s.browser()
-	b.get(web.SignInLink(s.URL, token)).want(http.StatusOK)
-	other.get(web.SignInLink(s.URL, token)).want(http.StatusOK)
+	ws := servertest.IsolatedWorkspace(t)
+	ws.As(auth.Reviewer, "dana")
+	token, b, other := newLink(ws, "dana"), newBrowser(ws), newBrowser(ws)
+	b.get(web.SignInLink(ws.URL, token)).want(http.StatusOK)
+	other.get(web.SignInLink(ws.URL, token)).want(http.StatusOK)
 
-	s.copyOf(b).useLink(token).goesTo("/") // A second click makes the browser drop this reply.
+	copyOf(ws, b).useLink(token).goesTo("/") // A second click makes the browser drop this reply.
 	for range 2 {
 		b.useLink(token).goesTo("/")
 		b.isSignedInAs("dana")
@@ -85,6 +86,6 @@ func TestTheBrowserThatSpentALinkMayRepeatItUntilItSignsOut(t *testing.T) {
 	b.post("/sign-out", nil).want(http.StatusSeeOther)
 	b.useLink(token).want(http.StatusUnauthorized, "has been used")
 	b.isSignedOut()
-	s.wantEvents("dana", `principal.created /command {"role":"reviewer"}`, `sign_in.link_created /command {}`,
+	wantEvents(ws, "dana", `principal.created /command {"role":"reviewer"}`, `sign_in.link_created /command {}`,
 		`sign_in.started dana/inbox {"method":"link"}`, `sign_in.ended dana/inbox {}`)
 }

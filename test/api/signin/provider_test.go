@@ -10,6 +10,7 @@ import (
 	"github.com/approvald/approvald/internal/auth"
 	"github.com/approvald/approvald/internal/auth/oidc"
 	"github.com/approvald/approvald/internal/server"
+	"github.com/approvald/approvald/test/kit/expect"
 	"github.com/approvald/approvald/test/kit/oidctest"
 	"github.com/approvald/approvald/test/kit/servertest"
 )
@@ -52,9 +53,9 @@ func (p *provider) option(c *server.Config) {
 	c.Provider, c.PublicURL = oidc.New(p.config), cmp.Or(c.PublicURL, "http://"+c.Listener.Addr().String())
 }
 
-func newSiteWithProvider(t *testing.T) (*site, *provider) {
+func workspaceWithProvider(t *testing.T) (*servertest.Workspace, *provider) {
 	p := newProvider(t)
-	return newSite(t, p.option), p
+	return servertest.IsolatedWorkspace(t, p.option), p
 }
 
 // person has a verified email.
@@ -85,7 +86,7 @@ func (b browser) signInAt(p *provider, who oidctest.Person) page {
 }
 
 // wantPrincipal compares "role email groups disabled", which is empty if there is no such principal.
-func (s *site) wantPrincipal(name, want string) {
-	s.t.Helper()
-	same(s.t, name, s.value(`SELECT concat_ws(' ', role, email, groups, disabled) FROM principals WHERE name = $1`, name), want)
+func wantPrincipal(ws *servertest.Workspace, name, want string) {
+	ws.T.Helper()
+	expect.Equal(ws.T, name, selectText(ws, `SELECT concat_ws(' ', role, email, groups, disabled) FROM principals WHERE name = $1`, name), want)
 }

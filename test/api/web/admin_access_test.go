@@ -7,61 +7,62 @@ import (
 	"testing"
 
 	"github.com/approvald/approvald/internal/auth"
+	"github.com/approvald/approvald/test/kit/servertest"
 )
 
 func TestAdminAddsAPersonAndShowsTheKeyOnce(t *testing.T) {
-	root, api := adminDesk(t)
+	root, api := signInAdmin(t)
 	form := root.get(adminLink(root.get("/admin"), "Add a person"))
-	refused := adminPress(root, form, "Add", "name", "dana", "role", "viewer", "email", "nope", "groups", "ops").want(422, "Must be a bare address", "ops")
-	adminFind(refused, `(?s)(value="dana".*value="viewer" checked.*value="nope")`)
+	refused := adminPress(root, form, "Add", "name", "erin", "role", "viewer", "email", "nope", "groups", "ops").want(422, "Must be a bare address", "ops")
+	adminFind(refused, `(?s)(value="erin".*value="viewer" checked.*value="nope")`)
 
-	typed := []string{"name", "dana", "role", "reviewer", "email", "dana@example.com", "groups", "Finance\r\n\r\nops, night"}
+	typed := []string{"name", "erin", "role", "reviewer", "email", "erin@example.com", "groups", "Finance\r\n\r\nops, night"}
 	key := adminSecret(adminPress(root, refused, "Add", typed...))
-	adminWant(t, root.server.WithKey(key).Get("/v1/me"), "groups", `["finance","ops, night"]`)
+	root.WithKey(key).Get("/v1/me").Want(200).WantJSON("groups", `["finance","ops, night"]`)
 
 	keys := api.Get("/v1/keys").At("items")
 	adminPress(root, refused, "Add", typed...).want(422, "This name is taken").wantNo(key)
-	adminWant(t, api.Get("/v1/keys"), "items", string(keys))
-	root.get("/admin").want(200, "People", "dana", "Agents", "billing", "Groups", "finance", "dana").wantNo(key)
+	api.Get("/v1/keys").Want(200).WantJSON("items", string(keys))
+	root.get("/admin").want(200, "People", "erin", "Agents", "billing", "Groups", "finance", "erin").wantNo(key)
 }
 
 func TestAdminAddsAnAgentAndChangesItsOwner(t *testing.T) {
-	root, _ := adminDesk(t)
+	root, _ := signInAdmin(t)
 	form := root.get(adminLink(root.get("/admin"), "Add an agent"))
-	agent := root.server.WithKey(adminSecret(adminPress(root, form, "Add", "name", "..", "owner", "dana")))
-	adminWant(t, agent.Get("/v1/me"), "role", `"agent"`)
+	agent := root.WithKey(adminSecret(adminPress(root, form, "Add", "name", "..", "owner", "dana")))
+	agent.Get("/v1/me").Want(200).WantJSON("role", `"agent"`)
 	adminPress(root, root.get(adminLink(root.get("/admin"), "Owned by dana")), "Save", "owner", "lee").want(200, "saved")
-	adminWant(t, agent.Get("/v1/me"), "owner", `"lee"`)
+	agent.Get("/v1/me").Want(200).WantJSON("owner", `"lee"`)
 }
 
 func TestAdminChangesOnlyTheGroupsThatWereEdited(t *testing.T) {
-	root, api := adminDesk(t)
-	dana := root.api(auth.Principal{Role: auth.Reviewer, Name: "dana", Groups: []string{"finance", "ops", "sales"}})
+	root, api := signInAdmin(t)
+	dana := root.AsPrincipal(auth.Principal{Role: auth.Reviewer, Name: "dana", Groups: []string{"finance", "ops", "sales"}})
 	page := root.get(adminLink(root.get("/admin"), "dana"))
 	api.Do(http.MethodPatch, "/v1/principals/dana", `{"remove_groups":["finance"]}`).Want(200)
 
 	refused := adminPress(root, page, "Save", "email", "nope", "groups", "typed").want(422, "bare address", "typed")
 	adminPress(root, refused, "Save", "email", "d@example.com", "groups", "finance\nOps\nlegal").want(200, "saved")
-	adminWant(t, dana.Get("/v1/me"), "groups", `["legal","ops"]`)
-	adminWant(t, dana.Get("/v1/me"), "email", `"d@example.com"`)
+	dana.Get("/v1/me").Want(200).WantJSON("groups", `["legal","ops"]`)
+	dana.Get("/v1/me").Want(200).WantJSON("email", `"d@example.com"`)
 }
 
 func TestAdminDisablesAndEnablesAnybodyElse(t *testing.T) {
-	root, _ := adminDesk(t)
+	root, _ := signInAdmin(t)
 	question := root.get(adminLink(root.get(adminLink(root.get("/admin"), "billing")), "Disable")).want(200, "Disable this agent?", "billing")
-	root.agent.Get("/v1/me").Want(200)
+	root.Agent.Get("/v1/me").Want(200)
 	disabled := adminPress(root, question, "Disable").want(200, "Disabled").wantNo("Make a key")
-	root.agent.Get("/v1/me").Want(401)
+	root.Agent.Get("/v1/me").Want(401)
 	adminPress(root, disabled, "Enable").want(200, "Enabled")
-	root.agent.Get("/v1/me").Want(200)
+	root.Agent.Get("/v1/me").Want(200)
 
 	root.post(adminLink(root.get("/admin"), "You")+"/disable").want(403, "You cannot disable yourself")
 }
 
 func TestAdminMakesAKeyOnceAndRevokesIt(t *testing.T) {
-	root, _ := adminDesk(t)
+	root, _ := signInAdmin(t)
 	page := root.get(adminLink(root.get("/admin"), "billing"))
-	key := root.server.WithKey(adminSecret(adminPress(root, page, "Make a key")))
+	key := root.WithKey(adminSecret(adminPress(root, page, "Make a key")))
 	reloaded := adminPress(root, page, "Make a key").want(409, "no other was made").wantNo(key.Key)
 	root.get("/admin").want(200, "billing", "2 keys")
 
@@ -69,25 +70,25 @@ func TestAdminMakesAKeyOnceAndRevokesIt(t *testing.T) {
 	key.Get("/v1/me").Want(200)
 	adminPress(root, question, "Revoke").want(200, "The key is revoked")
 	key.Get("/v1/me").Want(401)
-	root.agent.Get("/v1/me").Want(200)
+	root.Agent.Get("/v1/me").Want(200)
 }
 
 func TestAdminRoutesAnswerEachRoleAsTheUseCasesDo(t *testing.T) {
-	root, api := adminDesk(t)
+	root, api := signInAdmin(t)
 	address, _ := adminReceiver(t, 200)
-	hook := "/admin/webhooks/" + api.Post("/v1/webhooks", `{"url":"`+address+`"}`).Want(201).Text("id")
-	channel := "/admin/channels/" + api.Post("/v1/channels", `{"name":"pager","type":"webhook","to":["`+address+`"]}`).Want(201).Text("id")
-	freeze := "/admin/freezes/" + api.Post("/v1/freezes", `{"tool":"other"}`).Want(201).Text("id")
-	root.ask("refund", `{}`, "")
+	hook := "/admin/webhooks/" + api.Post("/v1/webhooks", `{"url":"`+address+`"}`).Want(201).ID()
+	channel := "/admin/channels/" + api.Post("/v1/channels", `{"name":"pager","type":"webhook","to":["`+address+`"]}`).Want(201).ID()
+	freeze := "/admin/freezes/" + api.Post("/v1/freezes", `{"tool":"other"}`).Want(201).ID()
+	root.AskFor("refund", `{}`)
 	replay := adminFind(adminAwait(root, hook, "approval.created"), `action="([^"]*/replay)"`)
-	agent, key := adminLink(root.get("/admin"), "billing"), "/admin/keys/"+root.agent.KeyID
+	agent, key := adminLink(root.get("/admin"), "billing"), "/admin/keys/"+root.Agent.KeyID
 	form := []string{"tool", "unused", "tried", "2030-01-01T00:00:00Z", "source", "rules: [{name: a, effect: review}]", "tested", "e30", "version", "0"}
 
 	readers := map[string]reader{
-		"reviewer": root.reviewer("dana"), "viewer": root.signIn(auth.Principal{Role: auth.Viewer, Name: "val"}),
-		"nobody": {root.desk, &http.Client{Transport: root.client.Transport}},
+		"reviewer": signInReviewer(root.Workspace, "dana"), "viewer": signIn(root.Workspace, auth.Principal{Role: auth.Viewer, Name: "val"}),
+		"nobody": {root.Workspace, &http.Client{Transport: root.client.Transport}},
 	}
-	stranger := (&desk{t: t, server: root.server, workspace: root.workspace + "x"}).signIn(auth.Principal{Role: auth.Admin, Name: "root"})
+	stranger := signIn(servertest.NewWorkspace(t, root.Server), auth.Principal{Role: auth.Admin, Name: "root"})
 	for _, route := range []struct{ method, path, also string }{
 		{"GET", "/dashboard", "viewer"}, {"GET", "/admin", ""}, {"GET", "/admin/principals/new", ""}, {"POST", "/admin/principals/new", ""},
 		{"GET", agent, ""}, {"POST", agent, ""}, {"GET", agent + "/disable", ""}, {"POST", agent + "/disable", ""},
@@ -129,7 +130,7 @@ func TestAdminRoutesAnswerEachRoleAsTheUseCasesDo(t *testing.T) {
 }
 
 func TestAdminRefusesBadInputWithoutAFault(t *testing.T) {
-	root, _ := adminDesk(t)
+	root, _ := signInAdmin(t)
 	address, _ := adminReceiver(t, 200)
 	for _, bad := range []string{"a\x00b", "\xff", strings.Repeat("x", 600)} {
 		root.post("/admin/principals/new", "name", bad, "role", "agent").want(422)
@@ -152,7 +153,7 @@ func TestAdminRefusesBadInputWithoutAFault(t *testing.T) {
 }
 
 func TestAdminPagesKeepMarkupAsText(t *testing.T) {
-	root, api := adminDesk(t)
+	root, api := signInAdmin(t)
 	const markup = `"></textarea><xss>`
 	check := func(s screen) screen {
 		t.Helper()
@@ -162,7 +163,7 @@ func TestAdminPagesKeepMarkupAsText(t *testing.T) {
 		return s.wantNo("<xss")
 	}
 	check(root.post("/admin/principals/new", "name", markup, "role", "reviewer", "email", markup, "groups", markup))
-	root.agent = root.server.WithKey(adminSecret(check(root.post("/admin/principals/new", "name", markup, "role", "agent", "owner", markup, "groups", markup))))
+	root.Agent = root.WithKey(adminSecret(check(root.post("/admin/principals/new", "name", markup, "role", "agent", "owner", markup, "groups", markup))))
 	agent := check(root.get(adminLink(check(root.get("/admin")), "<xss>")))
 	check(root.get(adminLink(agent, "Disable")))
 	check(root.get(adminLink(agent, "Revoke")))
@@ -170,12 +171,13 @@ func TestAdminPagesKeepMarkupAsText(t *testing.T) {
 	address, _ := adminReceiver(t, 410)
 	hook := adminLink(check(root.post("/admin/webhooks/new", "url", address+"/"+markup, "agent", markup)), "Done")
 	for _, decision := range []string{"approve", "reject"} {
-		api.Post("/v1/approvals/"+root.ask(markup, `{}`, "")+"/decisions", `{"decisions":[{"type":"`+decision+`"}]}`).Want(200)
+		api.Post("/v1/approvals/"+root.AskFor(markup, `{}`)+"/decisions", `{"decisions":[{"type":"`+decision+`"}]}`).Want(200)
 	}
 	check(adminAwait(root, "/admin/webhooks", "Disabled"))
-	for _, path := range []string{hook, hook + "/rotate", hook + "/delete", "/dashboard"} {
+	for _, path := range []string{hook, hook + "/rotate", hook + "/delete"} {
 		check(root.get(path))
 	}
+	check(root.figures("/dashboard"))
 
 	check(root.post("/admin/channels/new", "name", "mail", "type", "email", "to", markup).want(422))
 	channel := adminLink(check(root.post("/admin/channels/new", "name", markup, "type", "webhook", "to", address+"/"+markup)), "Done")
@@ -185,11 +187,11 @@ func TestAdminPagesKeepMarkupAsText(t *testing.T) {
 	}
 	check(root.get("/").want(200, "not getting through"))
 
-	root.ask(markup, `{}`, "")
+	root.AskFor(markup, `{}`)
 	check(root.post("/admin/reject", "tool", markup, "message", markup).want(200, "Reject 1 request?"))
 	check(root.get(adminLink(check(root.post("/admin/freezes", "agent", markup, "tool", markup, "reason", markup)), "Thaw")))
 	check(root.post("/admin/policy", "source", "rules: '"+markup+"'"))
 	tested := check(root.post("/admin/policy", "version", "0", "source", "# "+markup+"\u202e\nrules: [{name: a, effect: allow}]"))
 	check(adminPress(root, tested.want(200, "U+202E"), "Apply"))
-	check(root.signIn(auth.Principal{Role: auth.Viewer, Name: "val"}).get("/admin/policy").wantNo("<textarea"))
+	check(signIn(root.Workspace, auth.Principal{Role: auth.Viewer, Name: "val"}).get("/admin/policy").wantNo("<textarea"))
 }

@@ -6,7 +6,7 @@ import (
 )
 
 func TestAdminAddsAChannelFromPastedAddresses(t *testing.T) {
-	root, api := adminDesk(t)
+	root, api := signInAdmin(t)
 	form := root.get(adminLink(root.get("/admin/channels").want(200, "No channels yet"), "Add a channel"))
 	refused := adminPress(root, form, "Add", "name", "new", "type", "email", "to", "a@example.com, a@example.com, nope", "default", "on")
 	refused.want(422, `"nope" must be one address`)
@@ -15,7 +15,7 @@ func TestAdminAddsAChannelFromPastedAddresses(t *testing.T) {
 
 	typed := []string{"name", "new", "type", "email", "to", "a@example.com, b@example.com;\r\n\r\n\"Doe, Cy\" <c@example.com>,", "default", "on"}
 	adminPress(root, refused, "Add", typed...).want(200, "The channel is added", "Failing", "APPROVALD_SMTP_URL")
-	adminWant(t, api.Get("/v1/channels/new"), "to/1", `"b@example.com"`)
+	api.Get("/v1/channels/new").Want(200).WantJSON("to/1", `"b@example.com"`)
 	if got := api.Get("/v1/channels/new").Text("to/2"); got != `"Doe, Cy" <c@example.com>` {
 		t.Errorf("got %s", got)
 	}
@@ -24,26 +24,26 @@ func TestAdminAddsAChannelFromPastedAddresses(t *testing.T) {
 }
 
 func TestAdminChangesOnlyWhatWasEditedInAChannel(t *testing.T) {
-	root, api := adminDesk(t)
-	id := api.Post("/v1/channels", `{"name":"ops","type":"email","to":["a@example.com","b@example.com"]}`).Want(201).Text("id")
+	root, api := signInAdmin(t)
+	id := api.Post("/v1/channels", `{"name":"ops","type":"email","to":["a@example.com","b@example.com"]}`).Want(201).ID()
 	page := root.get("/admin/channels/" + id)
 	api.Do(http.MethodPatch, "/v1/channels/ops", `{"to":["a@example.com"]}`).Want(200)
 
 	saved := adminPress(root, page, "Save", "to", "a@example.com\r\nb@example.com", "default", "on").want(200, "saved", "Default")
-	adminWant(t, api.Get("/v1/channels/ops"), "to", `["a@example.com"]`)
+	api.Get("/v1/channels/ops").Want(200).WantJSON("to", `["a@example.com"]`)
 	adminPress(root, saved, "Save", "to", " , ").want(422, "Must not be empty")
 	refused := adminPress(root, saved, "Save", "to", "c@example.com, typed").want(422, "c@example.com, typed", `"typed" must be one address`)
 	adminPress(root, refused, "Save", "to", "c@example.com,d@example.com").want(200, "saved")
-	adminWant(t, api.Get("/v1/channels/ops"), "to", `["c@example.com","d@example.com"]`)
-	adminWant(t, api.Get("/v1/channels/ops"), "default", `false`)
+	api.Get("/v1/channels/ops").Want(200).WantJSON("to", `["c@example.com","d@example.com"]`)
+	api.Get("/v1/channels/ops").Want(200).WantJSON("default", `false`)
 }
 
 func TestAdminTestsAndDeletesAWebhookChannel(t *testing.T) {
-	root, api := adminDesk(t)
+	root, api := signInAdmin(t)
 	address, status := adminReceiver(t, 500)
 	revealed := root.post("/admin/channels/new", "name", "pager", "type", "webhook", "to", address+"/a,b;c")
 	page := root.get(adminLink(revealed, "Done")).want(200, "Not tried yet").wantNo(adminSecret(revealed))
-	adminWant(t, api.Get("/v1/channels/pager"), "to", `["`+address+`/a,b;c"]`)
+	api.Get("/v1/channels/pager").Want(200).WantJSON("to", `["`+address+`/a,b;c"]`)
 
 	failed := adminPress(root, page, "Send a test").want(424, "The test failed: the receiver answered 500", "Failing", "began to fail")
 	adminFind(failed, `(id="to"[^>]*/a,b;c")`)
@@ -57,8 +57,8 @@ func TestAdminTestsAndDeletesAWebhookChannel(t *testing.T) {
 }
 
 func TestAdminLinksAPersonToSlack(t *testing.T) {
-	root, api := adminDesk(t)
-	root.reviewer("dana")
+	root, api := signInAdmin(t)
+	signInReviewer(root.Workspace, "dana")
 	page := root.get(adminLink(root.get("/admin"), "dana"))
 	adminFind(adminPress(root, page, "Save", "groups", "", "slack_user", "@dana").want(422, "Slack member id"), `(aria-invalid="true" value="@dana")`)
 	linked := adminPress(root, page, "Save", "groups", "", "slack_user", " U0123ABCD ").want(200, "saved")

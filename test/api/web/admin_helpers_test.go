@@ -14,11 +14,10 @@ import (
 	"github.com/approvald/approvald/test/kit/servertest"
 )
 
-// adminDesk is a workspace, with its admin's browser and the same admin's client of the API.
-func adminDesk(t *testing.T) (reader, *servertest.Client) {
-	d := newDesk(t)
-	root := auth.Principal{Role: auth.Admin, Name: "root"}
-	return d.signIn(root), d.api(root)
+// signInAdmin makes a workspace, and returns its admin's browser and the same admin's client of the API.
+func signInAdmin(t *testing.T) (reader, *servertest.Client) {
+	ws := servertest.SharedWorkspace(t)
+	return signIn(ws, auth.Principal{Role: auth.Admin, Name: "root"}), ws.Admin
 }
 
 func adminFind(s screen, pattern string) string {
@@ -72,13 +71,6 @@ func adminSecret(s screen) string {
 	return adminFind(s.want(200, "only this once"), `id="secret">([^<]+)`)
 }
 
-func adminWant(t *testing.T, response *servertest.Response, path, want string) {
-	t.Helper()
-	if got := string(response.Want(200).At(path)); got != want {
-		t.Errorf("%s is %s, want %s", path, got, want)
-	}
-}
-
 // adminReceiver answers webhooks with whatever status it is set to.
 func adminReceiver(t *testing.T, first int32) (address string, status *atomic.Int32) {
 	status = new(atomic.Int32)
@@ -91,9 +83,9 @@ func adminReceiver(t *testing.T, first int32) (address string, status *atomic.In
 // adminAwait returns a page that was begun after the text first showed. A page is made of several
 // reads, so the rest of the first one may be older than the text.
 func adminAwait(r reader, path, text string) (s screen) {
-	r.t.Helper()
+	r.T.Helper()
 	shown := 0
-	servertest.Eventually(r.t, text, func() bool {
+	servertest.Eventually(r.T, text, func() bool {
 		if s = r.get(path); strings.Contains(s.text(), text) {
 			shown++
 		}

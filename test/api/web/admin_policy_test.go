@@ -8,13 +8,13 @@ import (
 const adminDraft = "\n# Refunds, é\nrules:\n  - name: refunds\n    tools: [refund]\n    effect: allow  \n"
 
 func TestAdminAppliesExactlyTheTestedPolicy(t *testing.T) {
-	root, api := adminDesk(t)
-	api.Post("/v1/approvals/"+root.ask("refund", `{}`, "")+"/decisions", `{"decisions":[{"type":"reject"}]}`).Want(200)
+	root, api := signInAdmin(t)
+	api.Post("/v1/approvals/"+root.AskFor("refund", `{}`)+"/decisions", `{"decisions":[{"type":"reject"}]}`).Want(200)
 	editor := root.get("/admin/policy").want(200, "There is none yet").wantNo("/admin/policy/apply")
 
 	tested := adminPress(root, editor, "Test", "source", strings.ReplaceAll(adminDraft, "\n", "\r\n")).
 		want(200, "Added: rules:", "1 closed request", "allowed 1 call that a person stopped", "rejected by root", "Apply as version 1").wantNo("<textarea")
-	adminWant(t, api.Get("/v1/policy"), "version", "0")
+	api.Get("/v1/policy").Want(200).WantJSON("version", "0")
 	if got := adminFind(adminPress(root, tested, "Keep editing"), `(?s)<textarea[^>]*>\n(.*)</textarea>`); got != adminDraft {
 		t.Errorf("the editor has %q", got)
 	}
@@ -28,37 +28,37 @@ func TestAdminAppliesExactlyTheTestedPolicy(t *testing.T) {
 }
 
 func TestAdminSeesAPolicysFaultsWithTheirLines(t *testing.T) {
-	root, _ := adminDesk(t)
+	root, _ := signInAdmin(t)
 	adminPress(root, root.get("/admin/policy"), "Test", "source", strings.Replace(adminDraft, "allow", "alow", 1)).
 		want(422, "Line 6", "effect: alow", "# Refunds, é").wantNo("/admin/policy/apply")
 }
 
 func TestAdminCannotUnknowinglyUndoAnothersPolicy(t *testing.T) {
-	root, api := adminDesk(t)
+	root, api := signInAdmin(t)
 	editor := root.get("/admin/policy")
 	tested := adminPress(root, editor, "Test", "source", adminDraft).wantNo("while you were editing")
-	root.applyPolicy("rules:\n  - name: theirs\n    effect: deny\n")
+	root.ApplyPolicy("rules:\n  - name: theirs\n    effect: deny\n")
 
 	refused := adminPress(root, tested, "Apply").want(409, "yours was not applied", "# Refunds, é")
-	adminWant(t, api.Get("/v1/policy"), "version", "1")
+	api.Get("/v1/policy").Want(200).WantJSON("version", "1")
 	again := adminPress(root, refused, "Test", "source", adminDraft).want(200, "while you were editing", "Removed: - name: theirs")
 	adminPress(root, again, "Apply").want(200, "Version 2")
 }
 
 func TestAdminSeesOnlyTheLinesAroundAPolicysChanges(t *testing.T) {
-	root, _ := adminDesk(t)
+	root, _ := signInAdmin(t)
 	before := "# first\n# far\n" + strings.Repeat("#\n", 5) + "rules:\n  - name: a\n    tools: [x]\n    effect: allow\n"
-	root.applyPolicy(before)
+	root.ApplyPolicy(before)
 	adminPress(root, root.get("/admin/policy"), "Test", "source", strings.NewReplacer("name: a", "name: b", "allow", "deny").Replace(before)).
 		want(200, "unchanged lines", "Removed: - name: a", "9+Added: - name: b", "10 tools: [x]", "Removed: effect: allow", "11+Added: effect: deny").wantNo("# far")
 }
 
 func TestAdminSeesEachChangeAndFailureWithAnExample(t *testing.T) {
-	root, _ := adminDesk(t)
-	root.applyPolicy("rules: [{name: reads, tools: [read], effect: allow}, {name: rest, effect: deny}]")
-	root.ask("read", `{}`, "")
-	root.ask("read", `{}`, "")
-	root.ask("wipe", `{}`, "")
+	root, _ := signInAdmin(t)
+	root.ApplyPolicy("rules: [{name: reads, tools: [read], effect: allow}, {name: rest, effect: deny}]")
+	root.AskFor("read", `{}`)
+	root.AskFor("read", `{}`)
+	root.AskFor("wipe", `{}`)
 	const draft = "rules: [{name: wipes, tools: [wipe], effect: allow}, {name: secret, when: args.secret, effect: deny}]"
 	adminPress(root, root.get("/admin/policy"), "Test", "source", draft).want(200,
 		"Was allowed, would be denied2 calls", "Was reviewed, would be denied0 calls", "Was denied, would be allowed1 call",

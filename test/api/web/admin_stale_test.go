@@ -11,8 +11,8 @@ import (
 )
 
 func TestAStaleFormKeepsAnEmailOrOwnerThatItDidNotChange(t *testing.T) {
-	root, api := adminDesk(t)
-	dana := root.api(auth.Principal{Role: auth.Reviewer, Name: "dana"})
+	root, api := signInAdmin(t)
+	dana := root.AsPrincipal(auth.Principal{Role: auth.Reviewer, Name: "dana"})
 	api.Do(http.MethodPatch, "/v1/principals/billing", `{"groups":["bots"]}`).Want(200)
 	person, agent := root.get(adminLink(root.get("/admin"), "dana")), root.get(adminLink(root.get("/admin"), "billing"))
 	api.Do(http.MethodPatch, "/v1/principals/dana", `{"email":"dana@example.com"}`).Want(200)
@@ -20,10 +20,10 @@ func TestAStaleFormKeepsAnEmailOrOwnerThatItDidNotChange(t *testing.T) {
 
 	adminPress(root, person, "Save", "email", "", "slack_user", "", "groups", "finance").want(200, "saved")
 	adminPress(root, agent, "Save", "owner", "", "groups", "").want(200, "saved")
-	adminWant(t, dana.Get("/v1/me"), "email", `"dana@example.com"`)
-	adminWant(t, dana.Get("/v1/me"), "groups", `["finance"]`)
-	adminWant(t, root.agent.Get("/v1/me"), "owner", `"dana@example.com"`)
-	dana.Post("/v1/approvals/"+root.ask("refund", `{}`, "")+"/decisions", `{"decisions":[{"type":"approve"}]}`).Want(403)
+	dana.Get("/v1/me").Want(200).WantJSON("email", `"dana@example.com"`)
+	dana.Get("/v1/me").Want(200).WantJSON("groups", `["finance"]`)
+	root.Agent.Get("/v1/me").Want(200).WantJSON("owner", `"dana@example.com"`)
+	dana.Post("/v1/approvals/"+root.AskFor("refund", `{}`)+"/decisions", `{"decisions":[{"type":"approve"}]}`).Want(403)
 }
 
 func TestAFormIsRefusedOnceIfSomebodyElseChangedTheSameField(t *testing.T) {
@@ -34,8 +34,8 @@ func TestAFormIsRefusedOnceIfSomebodyElseChangedTheSameField(t *testing.T) {
 		"to":         {"ops", "/v1/channels/ops", `{"to":["theirs@example.com"]}`, "theirs@example.com", "mine@example.com"},
 	} {
 		t.Run(field, func(t *testing.T) {
-			root, api := adminDesk(t)
-			root.reviewer("dana")
+			root, api := signInAdmin(t)
+			signInReviewer(root.Workspace, "dana")
 			api.Post("/v1/channels", `{"name":"ops","type":"email","to":["first@example.com"]}`).Want(201)
 			list := root.get("/admin")
 			if field == "to" {
@@ -56,8 +56,8 @@ func TestAFormIsRefusedOnceIfSomebodyElseChangedTheSameField(t *testing.T) {
 }
 
 func TestAFormThatComesBackWithAFaultShowsWhatOthersChanged(t *testing.T) {
-	root, api := adminDesk(t)
-	dana := root.api(auth.Principal{Role: auth.Reviewer, Name: "dana", Groups: []string{"ops"}})
+	root, api := signInAdmin(t)
+	dana := root.AsPrincipal(auth.Principal{Role: auth.Reviewer, Name: "dana", Groups: []string{"ops"}})
 	page := root.get(adminLink(root.get("/admin"), "dana"))
 	api.Do(http.MethodPatch, "/v1/principals/dana", `{"email":"dana@example.com","add_groups":["legal"]}`).Want(200)
 
@@ -66,17 +66,17 @@ func TestAFormThatComesBackWithAFaultShowsWhatOthersChanged(t *testing.T) {
 	api.Do(http.MethodPatch, "/v1/principals/dana", `{"email":"later@example.com"}`).Want(200)
 
 	adminPress(root, refused, "Save", "email", "dana@example.com", "groups", "ops\nfinance", "slack_user", "U0123ABCD").want(200, "saved")
-	adminWant(t, dana.Get("/v1/me"), "email", `"later@example.com"`)
-	adminWant(t, dana.Get("/v1/me"), "groups", `["finance","legal","ops"]`)
+	dana.Get("/v1/me").Want(200).WantJSON("email", `"later@example.com"`)
+	dana.Get("/v1/me").Want(200).WantJSON("groups", `["finance","legal","ops"]`)
 }
 
 func TestOfTheSameFormSentManyTimesAtOnceOneIsTaken(t *testing.T) {
-	root, api := adminDesk(t)
-	root.reviewer("dana")
+	root, api := signInAdmin(t)
+	signInReviewer(root.Workspace, "dana")
 	address, _ := adminReceiver(t, 200)
 	person := adminLink(root.get("/admin"), "dana")
-	channel := "/admin/channels/" + api.Post("/v1/channels", `{"name":"ops","type":"email","to":["a@example.com"]}`).Want(201).Text("id")
-	hook := "/admin/webhooks/" + api.Post("/v1/webhooks", `{"url":"`+address+`"}`).Want(201).Text("id")
+	channel := "/admin/channels/" + api.Post("/v1/channels", `{"name":"ops","type":"email","to":["a@example.com"]}`).Want(201).ID()
+	hook := "/admin/webhooks/" + api.Post("/v1/webhooks", `{"url":"`+address+`"}`).Want(201).ID()
 	for _, form := range []struct {
 		path, button string
 		typed        []string
@@ -111,14 +111,14 @@ func TestOfTheSameFormSentManyTimesAtOnceOneIsTaken(t *testing.T) {
 func TestAStalePolicyDraftComesBackWithWhatItMissed(t *testing.T) {
 	const first = "rules:\n  - {name: first, tools: [a], effect: deny}\n"
 	const theirs, mine = first + "  - {name: theirs, tools: [b], effect: deny}\n", first + "  - {name: mine, tools: [c], effect: deny}\n"
-	root, api := adminDesk(t)
-	root.applyPolicy(first)
+	root, api := signInAdmin(t)
+	root.ApplyPolicy(first)
 	editor := root.get("/admin/policy")
-	root.applyPolicy(theirs)
+	root.ApplyPolicy(theirs)
 	refused := adminPress(root, editor, "Test", "source", mine).
 		want(409, "while you were editing", "Added: - {name: theirs", "name: mine").wantNo("/admin/policy/apply")
 
-	root.applyPolicy(theirs + "# Later.\n")
+	root.ApplyPolicy(theirs + "# Later.\n")
 	refused = adminPress(root, refused, "Test", "source", mine).want(409, "Added: # Later.", "name: mine")
 	both := mine + "  - {name: theirs, tools: [b], effect: deny}\n"
 	adminPress(root, adminPress(root, refused, "Test", "source", both), "Apply").want(200, "Version 4")

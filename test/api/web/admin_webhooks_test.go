@@ -3,7 +3,7 @@ package web_test
 import "testing"
 
 func TestAdminAddsAWebhookOnce(t *testing.T) {
-	root, api := adminDesk(t)
+	root, api := signInAdmin(t)
 	address, _ := adminReceiver(t, 200)
 	form := root.get(adminLink(root.get("/admin/webhooks").want(200, "No webhooks yet"), "Add a webhook"))
 	adminPress(root, form, "Add", "url", address, "send", "chosen").want(422, "Choose at least one event")
@@ -13,20 +13,20 @@ func TestAdminAddsAWebhookOnce(t *testing.T) {
 	typed := []string{"url", address, "agent", "billing", "send", "chosen", "events", "approval.decided"}
 	secret := adminSecret(adminPress(root, refused, "Add", typed...))
 	reloaded := adminPress(root, refused, "Add", typed...).want(409, "no other was").wantNo(secret)
-	adminWant(t, api.Get("/v1/webhooks"), "items/0/events", `["approval.decided"]`)
-	adminWant(t, api.Get("/v1/webhooks"), "items/1", "")
+	api.Get("/v1/webhooks").Want(200).WantJSON("items/0/events", `["approval.decided"]`)
+	api.Get("/v1/webhooks").Want(200).WantJSON("items/1", "")
 
 	// Somebody who has been told may still add a second one.
 	adminSecret(adminPress(root, reloaded, "Add", "url", address, "send", "callbacks"))
-	adminWant(t, api.Get("/v1/webhooks"), "items/1/events", `[]`)
+	api.Get("/v1/webhooks").Want(200).WantJSON("items/1/events", `[]`)
 	root.get("/admin/webhooks").want(200, "approval.decided, for billing", "Callbacks only, for every agent").wantNo(secret)
 }
 
 func TestAdminRotatesOnceAndDeletesAWebhook(t *testing.T) {
-	root, api := adminDesk(t)
+	root, api := signInAdmin(t)
 	address, _ := adminReceiver(t, 200)
 	created := api.Post("/v1/webhooks", `{"url":"`+address+`"}`).Want(201)
-	page := root.get("/admin/webhooks/"+created.Text("id")).want(200, "Every approval event", "Nothing has been sent")
+	page := root.get("/admin/webhooks/"+created.ID()).want(200, "Every approval event", "Nothing has been sent")
 
 	question := root.get(adminLink(page, "Rotate")).want(200, "Rotate this secret?").wantNo("will stop at once")
 	if adminSecret(adminPress(root, question, "Rotate")) == created.Text("secret") {
@@ -36,15 +36,15 @@ func TestAdminRotatesOnceAndDeletesAWebhook(t *testing.T) {
 	adminSecret(adminPress(root, root.get(adminLink(page, "Rotate")).want(200, "will stop at once"), "Rotate"))
 
 	question = root.get(adminLink(page, "Delete")).want(200, "Delete this webhook?", address)
-	api.Get("/v1/webhooks/" + created.Text("id")).Want(200)
+	api.Get("/v1/webhooks/" + created.ID()).Want(200)
 	adminPress(root, question, "Delete").want(200, "deleted", "No webhooks yet")
 }
 
 func TestAdminEnablesAWebhookAndReplaysADelivery(t *testing.T) {
-	root, api := adminDesk(t)
+	root, api := signInAdmin(t)
 	address, status := adminReceiver(t, 410)
-	path := "/admin/webhooks/" + api.Post("/v1/webhooks", `{"url":"`+address+`"}`).Want(201).Text("id")
-	root.ask("refund", `{}`, "")
+	path := "/admin/webhooks/" + api.Post("/v1/webhooks", `{"url":"`+address+`"}`).Want(201).ID()
+	root.AskFor("refund", `{}`)
 	// The attempt is recorded after the disabling.
 	page := adminAwait(root, path, "HTTP 410").want(200, "The receiver disabled").want(200, "approval.created", "Given up", "HTTP 410")
 	root.get(path+"?status=succeeded").want(200, "No delivery matches")
@@ -57,11 +57,11 @@ func TestAdminEnablesAWebhookAndReplaysADelivery(t *testing.T) {
 }
 
 func TestAdminPagesThroughDeliveries(t *testing.T) {
-	root, api := adminDesk(t)
+	root, api := signInAdmin(t)
 	address, _ := adminReceiver(t, 200)
-	path := "/admin/webhooks/" + api.Post("/v1/webhooks", `{"url":"`+address+`"}`).Want(201).Text("id")
+	path := "/admin/webhooks/" + api.Post("/v1/webhooks", `{"url":"`+address+`"}`).Want(201).ID()
 	for range 26 {
-		root.ask("refund", `{}`, "")
+		root.AskFor("refund", `{}`)
 	}
 	root.get(adminLink(adminAwait(root, path, "Older"), "Older")).want(200, "approval.created").wantNo("Older")
 }

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/approvald/approvald/internal/auth"
+	"github.com/approvald/approvald/test/kit/servertest"
 )
 
 // A little more than a page has room for. A page's size does not depend on how much more.
@@ -28,10 +29,10 @@ func keysOf(value string, size int) string {
 }
 
 // askBatch posts so many actions, each with these members beside its name.
-func (d *desk) askBatch(count int, members, more string) string {
+func askBatch(ws *servertest.Workspace, count int, members, more string) string {
 	actions := strings.Repeat(`,{"name":"t",`+members+`}`, count)[1:]
-	return d.agent.Post("/v1/approvals", `{"thread_id":"t","interrupt_id":"i",`+more+`"action_requests":[`+actions+`],`+
-		`"review_configs":[{"action_name":"t","allowed_decisions":["approve","edit","reject","respond"]}]}`).Want(201).Text("id")
+	return ws.Agent.Post("/v1/approvals", `{"thread_id":"t","interrupt_id":"i",`+more+`"action_requests":[`+actions+`],`+
+		`"review_configs":[{"action_name":"t","allowed_decisions":["approve","edit","reject","respond"]}]}`).Want(201).ID()
 }
 
 // find returns the first submatch, as a browser reads it.
@@ -48,7 +49,7 @@ const restLink = `href="([^"]+)" target="_blank">Read all of it`
 
 // readAll follows a link through every part, and returns their markup.
 func (r reader) readAll(address string) (markup string) {
-	r.t.Helper()
+	r.T.Helper()
 	for page := r.get(address); ; page = r.get(page.path + page.find(`href="([^"]+)" rel="next"`)) {
 		_, shown, _ := strings.Cut(page.html, "\n    <div><")
 		shown, _, _ = strings.Cut(shown, "</div>")
@@ -77,8 +78,8 @@ func TestALargeBodyMakesASmallPageThatSaysSo(t *testing.T) {
 		"metadata":    {`"args":{}`, `"metadata":{"a":` + zeros + `},`},
 	} {
 		t.Run(name, func(t *testing.T) {
-			d := newDesk(t)
-			dana, id := d.reviewer("dana"), d.askBatch(1, c.members, c.more)
+			ws := servertest.SharedWorkspace(t)
+			dana, id := signInReviewer(ws, "dana"), askBatch(ws, 1, c.members, c.more)
 			page := dana.get("/approvals/"+id).want(200, "This request is too long to show whole.", "This is only the start")
 			if sizes := []int{len(page.html), len(dana.get("/").html)}; max(sizes[0], sizes[1]) > 40<<10 {
 				t.Errorf("the review and the queue have %d bytes", sizes)
@@ -89,8 +90,8 @@ func TestALargeBodyMakesASmallPageThatSaysSo(t *testing.T) {
 }
 
 func TestActionsShareOnePage(t *testing.T) {
-	d := newDesk(t)
-	page := d.reviewer("dana").get("/approvals/" + d.askBatch(256, `"args":`+keysOf("0", 600)+`,"description":`+textOf("a\x7f", 2000), ``))
+	ws := servertest.SharedWorkspace(t)
+	page := signInReviewer(ws, "dana").get("/approvals/" + askBatch(ws, 256, `"args":`+keysOf("0", 600)+`,"description":`+textOf("a\x7f", 2000), ``))
 	// Go reads no form with more than 10,000 values.
 	if inputs := strings.Count(page.html, ` name="a`); len(page.html) > 6<<20 || inputs > 5000 || strings.Count(page.html, "Some of this is cut above.") != 256 {
 		t.Errorf("the page has %d bytes and %d inputs", len(page.html), inputs)
@@ -98,24 +99,24 @@ func TestActionsShareOnePage(t *testing.T) {
 }
 
 func TestALongRequestLinksToItsThread(t *testing.T) {
-	d := newDesk(t)
-	dana, id := d.reviewer("dana"), d.askBatch(1, `"args":{"a":`+listOf("0", large)+`}`, ``)
+	ws := servertest.SharedWorkspace(t)
+	dana, id := signInReviewer(ws, "dana"), askBatch(ws, 1, `"args":{"a":`+listOf("0", large)+`}`, ``)
 	dana.get(dana.get("/approvals/" + id).find(`href="(/\?agent=[^"]+thread=t)"`)).want(200).find(`href="/approvals/(` + id + `)`)
 }
 
 func TestWhatFitsIsShownWhole(t *testing.T) {
-	d := newDesk(t)
-	id := d.ask("write", `{"text":`+textOf("word ", 200<<10)[:200<<10]+`the end"}`, ``)
-	d.reviewer("dana").get("/approvals/"+id).want(200, "the end", "Approve", "the end").wantNo("too long", "only the start", "cut above")
+	ws := servertest.SharedWorkspace(t)
+	id := ws.AskFor("write", `{"text":`+textOf("word ", 200<<10)[:200<<10]+`the end"}`)
+	signInReviewer(ws, "dana").get("/approvals/"+id).want(200, "the end", "Approve", "the end").wantNo("too long", "only the start", "cut above")
 }
 
 func TestAllOfALongValueCanBeReadMarkedAndMasked(t *testing.T) {
-	d := newDesk(t)
-	d.applyPolicy(`{"rules":[{"name":"r","effect":"review","redact":["/card"]}]}`)
+	ws := servertest.SharedWorkspace(t)
+	ws.ApplyPolicy(`{"rules":[{"name":"r","effect":"review","redact":["/card"]}]}`)
 	filler := strings.Repeat("a line\n", large/7)
 	text := strings.ReplaceAll(filler, "\n", `\n`) + `<b>\u202e 4242424242424242`
-	id := d.ask("pay", `{"card":"4242424242424242","text":"`+text+`","amount":1000000}`, ``)
-	dana := d.reviewer("dana")
+	id := ws.AskFor("pay", `{"card":"4242424242424242","text":"`+text+`","amount":1000000}`)
+	dana := signInReviewer(ws, "dana")
 
 	page := dana.get("/approvals/"+id).want(200, "hidden characters", "This is only the start", "amount1000000", "Your decision covers all of it.")
 	address := page.find(restLink)
@@ -131,16 +132,16 @@ func TestAllOfALongValueCanBeReadMarkedAndMasked(t *testing.T) {
 	dana.get(address + "&part=6").want(404)
 	dana.get(address + ".0").want(404)
 
-	stranger := &desk{t: t, server: d.server, workspace: d.workspace + "x"}
-	stranger.signIn(auth.Principal{Role: auth.Admin, Name: "eve"}).get(address).want(404)
+	stranger := servertest.NewWorkspace(t, ws.Server)
+	signIn(stranger, auth.Principal{Role: auth.Admin, Name: "eve"}).get(address).want(404)
 }
 
 func TestALongValueIsEditedExactly(t *testing.T) {
-	d := newDesk(t)
-	d.applyPolicy(`{"rules":[{"name":"r","effect":"review","quorum":2}]}`)
+	ws := servertest.SharedWorkspace(t)
+	ws.ApplyPolicy(`{"rules":[{"name":"r","effect":"review","quorum":2}]}`)
 	args := `{"n":1.0,"list":` + strings.Replace(listOf("1.0", large), "]", ",777]", 1) + `}`
-	id := d.ask("load", args, ``)
-	dana, omar, path := d.reviewer("dana"), d.reviewer("omar"), "/approvals/"+id
+	id := ws.AskFor("load", args)
+	dana, omar, path := signInReviewer(ws, "dana"), signInReviewer(ws, "omar"), "/approvals/"+id
 	before := omar.get(path).find(restLink)
 
 	form := []string{"version", "1", "a0-type", "edit"}
@@ -152,7 +153,7 @@ func TestALongValueIsEditedExactly(t *testing.T) {
 	omar.get(before).want(409, "This has been changed")
 	omar.get(path).want(200, "Changed by dana", "777]", "888]").wantNo("Not all of the changes")
 	omar.post(path, "version", "2", "a0-type", "approve").want(200)
-	if got := d.read(id).At("decisions/0/edited_action/args"); string(got) != strings.Replace(args, "777", "888", 1) {
+	if got := ws.Read(id).At("decisions/0/edited_action/args"); string(got) != strings.Replace(args, "777", "888", 1) {
 		t.Errorf("got %.40s…%s", got, got[max(len(got)-40, 0):])
 	}
 }
@@ -163,8 +164,8 @@ func TestChangesThatDoNotFitSaySo(t *testing.T) {
 		"long": {`{"a":` + listOf("0", large) + `}`, `{"a":` + listOf("1", large) + `}`},
 	} {
 		t.Run(name, func(t *testing.T) {
-			d := newDesk(t)
-			dana, path := d.reviewer("dana"), "/approvals/"+d.ask("load", edit[0], ``)
+			ws := servertest.SharedWorkspace(t)
+			dana, path := signInReviewer(ws, "dana"), "/approvals/"+ws.AskFor("load", edit[0])
 			form := []string{"version", "1", "a0-type", "edit", "a0-edit-raw-all", edit[1]}
 			dana.post(path, form...).want(200, "too long to show in full", "Not all of the changes are shown.").wantNo("stays exactly as it is")
 			dana.post(path, append(form, "step", "confirm")...).want(200)
@@ -181,28 +182,28 @@ func TestChangesThatDoNotFitSaySo(t *testing.T) {
 }
 
 func TestALongOptionIsChosenByItsNumber(t *testing.T) {
-	d := newDesk(t)
+	ws := servertest.SharedWorkspace(t)
 	option := textOf("x", large)
-	dana, id := d.reviewer("dana"), d.askBatch(1, `"args":{},"options":["short",`+option+`]`, ``)
+	dana, id := signInReviewer(ws, "dana"), askBatch(ws, 1, `"args":{},"options":["short",`+option+`]`, ``)
 	page := dana.get("/approvals/"+id).want(200, "1short", "2xxx", "This is only the start", "Your answer, by its number")
 	dana.post("/approvals/"+id, "version", "1", "a0-type", "respond", "a0-option", page.find(`<option value="(\d+)">2<`)).want(200)
-	if got := d.read(id).At("decisions/0/value"); string(got) != option {
+	if got := ws.Read(id).At("decisions/0/value"); string(got) != option {
 		t.Errorf("got %.40s", got)
 	}
 }
 
 func TestALongDiffPassesOverRespeltEscapes(t *testing.T) {
-	d := newDesk(t)
+	ws := servertest.SharedWorkspace(t)
 	text := textOf("é", large)
-	dana, path := d.reviewer("dana"), "/approvals/"+d.ask("load", `{"a":[`+text+`,777]}`, ``)
+	dana, path := signInReviewer(ws, "dana"), "/approvals/"+ws.AskFor("load", `{"a":[`+text+`,777]}`)
 	edited := `{"a":[` + strings.ReplaceAll(text, "é", `\u00e9`) + `,888]}`
 	dana.post(path, "version", "1", "a0-type", "edit", "a0-edit-raw-all", edited).want(200, "777]", "888]").wantNo("Not all of the changes")
 }
 
 func TestAFormCannotStoreMuchMoreThanABody(t *testing.T) {
-	d := newDesk(t)
-	id := d.ask("load", `{"text":"x"}`, ``)
-	dana, path, pasted := d.reviewer("dana"), "/approvals/"+id, strings.Repeat("x", 6<<20)
+	ws := servertest.SharedWorkspace(t)
+	id := ws.AskFor("load", `{"text":"x"}`)
+	dana, path, pasted := signInReviewer(ws, "dana"), "/approvals/"+id, strings.Repeat("x", 6<<20)
 	dana.post(path, "version", "1", "a0-type", "edit", "a0-edit-0", pasted, "step", "confirm").want(413, "may have 5767168")
 	dana.post(path+"/cancel", "reason", pasted).want(413, "may have 5767168")
 	dana.post(path, "version", "1", "a0-type", "approve").want(200)

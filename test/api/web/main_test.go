@@ -1,8 +1,6 @@
 package web_test
 
 import (
-	"crypto/rand"
-	"fmt"
 	"html"
 	"io"
 	"net/http"
@@ -18,56 +16,21 @@ import (
 
 func TestMain(m *testing.M) { servertest.Main(m) }
 
-var deskServer servertest.Shared
-
-// desk is one test's workspace, with the agent "billing".
-type desk struct {
-	t         *testing.T
-	server    *servertest.Server
-	workspace string
-	agent     *servertest.Client
-}
-
-func newDesk(t *testing.T) *desk {
-	d := &desk{t: t, server: deskServer.Join(t), workspace: strings.ToLower(rand.Text())}
-	t.Parallel()
-	d.agent = d.api(auth.Principal{Role: auth.Agent, Name: "billing"})
-	return d
-}
-
-func (d *desk) api(principal auth.Principal) *servertest.Client {
-	return d.server.AsPrincipal(d.workspace, principal)
-}
-
-func (d *desk) applyPolicy(document string) {
-	d.api(auth.Principal{Role: auth.Admin, Name: "root"}).Do(http.MethodPut, "/v1/policy", document).Want(200)
-}
-
-// ask posts one action that allows every decision, with any more of the request's keys, and returns its id.
-func (d *desk) ask(name, args, more string) string {
-	return d.agent.Post("/v1/approvals", fmt.Sprintf(`{"thread_id":%q,"interrupt_id":"i",%s"action_requests":[{"name":%q,"args":%s}],`+
-		`"review_configs":[{"action_name":%[3]q,"allowed_decisions":["approve","edit","reject","respond"]}]}`, rand.Text(), more, name, args)).Want(201).Text("id")
-}
-
-func (d *desk) read(id string) *servertest.Response {
-	return d.agent.Get("/v1/approvals/" + id).Want(200)
-}
-
 // reader is a signed-in person's browser, without its script.
 type reader struct {
-	*desk
+	*servertest.Workspace
 	client *http.Client
 }
 
-func (d *desk) reviewer(name string, groups ...string) reader {
-	return d.signIn(auth.Principal{Role: auth.Reviewer, Name: name, Groups: groups})
+func signInReviewer(ws *servertest.Workspace, name string, groups ...string) reader {
+	return signIn(ws, auth.Principal{Role: auth.Reviewer, Name: name, Groups: groups})
 }
 
-func (d *desk) signIn(principal auth.Principal) reader {
+func signIn(ws *servertest.Workspace, principal auth.Principal) reader {
 	jar, _ := cookiejar.New(nil)
-	r := reader{d, &http.Client{Jar: jar, Transport: new(http.Transport), Timeout: servertest.Patience}}
-	d.t.Cleanup(r.client.CloseIdleConnections)
-	r.post("/sign-in", "key", d.api(principal).Key).want(200)
+	r := reader{ws, &http.Client{Jar: jar, Transport: new(http.Transport), Timeout: servertest.Patience}}
+	ws.T.Cleanup(r.client.CloseIdleConnections)
+	r.post("/sign-in", "key", ws.AsPrincipal(principal).Key).want(200)
 	return r
 }
 
@@ -89,10 +52,10 @@ func (r reader) post(path string, namesAndValues ...string) screen {
 }
 
 func (r reader) send(method, path string, form url.Values, header http.Header) screen {
-	r.t.Helper()
-	request, err := http.NewRequestWithContext(r.t.Context(), method, r.server.URL+path, strings.NewReader(form.Encode()))
+	r.T.Helper()
+	request, err := http.NewRequestWithContext(r.T.Context(), method, r.Server.URL+path, strings.NewReader(form.Encode()))
 	if err != nil {
-		r.t.Fatal(err)
+		r.T.Fatal(err)
 	}
 	if header != nil {
 		request.Header = header
@@ -100,20 +63,20 @@ func (r reader) send(method, path string, form url.Values, header http.Header) s
 	}
 	response, err := r.client.Do(request)
 	if err != nil {
-		r.t.Fatal(err)
+		r.T.Fatal(err)
 	}
 	defer func() { _ = response.Body.Close() }()
 	body, err := io.ReadAll(response.Body)
 	if err != nil || response.StatusCode == http.StatusInternalServerError {
-		r.t.Fatalf("%s %s: %v %s", method, path, err, body)
+		r.T.Fatalf("%s %s: %v %s", method, path, err, body)
 	}
-	return screen{r.t, response.StatusCode, response.Request.URL.Path, string(body)}
+	return screen{r.T, response.StatusCode, response.Request.URL.Path, string(body)}
 }
 
 // withTimeline repeats a visit to an approval's page, which leaves its timeline out while the sealer is slow.
 func (r reader) withTimeline(visit func() screen) (s screen) {
-	r.t.Helper()
-	servertest.Eventually(r.t, "the timeline", func() bool {
+	r.T.Helper()
+	servertest.Eventually(r.T, "the timeline", func() bool {
 		s = visit()
 		return strings.Contains(s.html, `id="timeline"`)
 	})

@@ -9,22 +9,22 @@ import (
 )
 
 func TestAFailingChannelWarnsEverybodyAndBlocksNothing(t *testing.T) {
-	root, api := adminDesk(t)
+	root, api := signInAdmin(t)
 	address, status := adminReceiver(t, 500)
-	id := api.Post("/v1/channels", `{"name":"pager","type":"webhook","to":["`+address+`"],"default":true}`).Want(201).Text("id")
-	dana := root.reviewer("dana")
+	id := api.Post("/v1/channels", `{"name":"pager","type":"webhook","to":["`+address+`"],"default":true}`).Want(201).ID()
+	dana := signInReviewer(root.Workspace, "dana")
 	dana.get("/").want(200).wantNo("not getting through")
 
-	path := "/approvals/" + root.ask("refund", `{}`, "")
+	path := "/approvals/" + root.AskFor("refund", `{}`)
 	adminAwait(dana, path, "A notice to pager failed: the receiver answered 500")
-	for _, r := range []reader{dana, root.signIn(auth.Principal{Role: auth.Viewer, Name: "val"})} {
+	for _, r := range []reader{dana, signIn(root.Workspace, auth.Principal{Role: auth.Viewer, Name: "val"})} {
 		r.get("/").want(200, "Notices are not getting through to pager", "An admin can see why", "refund").wantNo("/admin/channels", address)
 	}
 	root.get(adminLink(root.get("/"), "See why")).want(200, "pager", "answered 500", "Failing", "1 waiting")
 	dana.post(path, "version", "1", "a0-type", "approve").want(200, "Approved by dana")
 
 	// A retry that is in flight would record its failure after the test's success. None follows the decision.
-	db := root.server.DB()
+	db := root.Server.DB()
 	servertest.Eventually(t, "the last retry to end", func() (idle bool) {
 		return db.QueryRow(t.Context(), `SELECT leased_until < now() FROM channels WHERE id = $1`, id).Scan(&idle) == nil && idle
 	})
@@ -34,14 +34,14 @@ func TestAFailingChannelWarnsEverybodyAndBlocksNothing(t *testing.T) {
 }
 
 func TestAnEscalationScheduleShowsInTheTimelineAndLeavesAnOpenPageAlone(t *testing.T) {
-	root, api := adminDesk(t)
+	root, api := signInAdmin(t)
 	address, _ := adminReceiver(t, 200)
 	api.Post("/v1/channels", `{"name":"pager","type":"webhook","to":["`+address+`"]}`).Want(201)
-	dana := root.reviewer("dana", "finance")
-	root.applyPolicy(`rules:
+	dana := signInReviewer(root.Workspace, "dana", "finance")
+	root.ApplyPolicy(`rules:
 - {name: big, tools: [refund], effect: review, reviewers: [finance], quorum: 2, escalate: [{after: 1s, reviewers: [managers], notify: [pager]}]}
 - {name: small, effect: review, remind: [1s]}`)
-	path, reminded := "/approvals/"+root.ask("refund", `{}`, ""), "/approvals/"+root.ask("other", `{}`, "")
+	path, reminded := "/approvals/"+root.AskFor("refund", `{}`), "/approvals/"+root.AskFor("other", `{}`)
 	page := dana.get(path)
 	hasNews := func() bool {
 		return !strings.Contains(dana.get(path+"/news").html, `"progress":"`+adminFind(page, `data-progress="([^"]+)"`)+`"`)
@@ -59,17 +59,17 @@ func TestAnEscalationScheduleShowsInTheTimelineAndLeavesAnOpenPageAlone(t *testi
 }
 
 func TestAReviewSaysWhenItNextEscalates(t *testing.T) {
-	d := newDesk(t)
-	dana := d.reviewer("dana", "finance")
-	d.applyPolicy(`rules:
+	ws := servertest.SharedWorkspace(t)
+	dana := signInReviewer(ws, "dana", "finance")
+	ws.ApplyPolicy(`rules:
 - name: big
   effect: review
   reviewers: [finance]
   remind: [15m]
   escalate: [{after: 1h, reviewers: [managers, legal]}, {after: 2h, reviewers: [board]}]`)
-	path := "/approvals/" + d.ask("refund", `{}`, "")
+	path := "/approvals/" + ws.AskFor("refund", `{}`)
 	dana.get(path).want(200, "Escalates", "UTC, to managers and legal", "Expires").wantNo("board")
-	dana.get("/approvals/" + d.ask("refund", `{}`, `"expires_in":1800,`)).want(200).wantNo("Escalates")
+	dana.get("/approvals/" + ws.AskFor("refund", `{}`, `"expires_in":1800`)).want(200).wantNo("Escalates")
 	dana.post(path, "version", "1", "a0-type", "approve")
 	dana.get(path).want(200).wantNo("Escalates")
 }

@@ -3,14 +3,14 @@
 package harness
 
 import (
-	"bytes"
 	"os"
 	"os/exec"
 	"strings"
-	"sync"
 	"syscall"
 	"testing"
 	"time"
+
+	"github.com/approvald/approvald/test/kit/transcript"
 )
 
 const shownLogLines = 60
@@ -19,7 +19,7 @@ const shownLogLines = 60
 type Process struct {
 	t              testing.TB
 	cmd            *exec.Cmd
-	stdout, stderr transcript
+	stdout, stderr transcript.Buffer
 	exited         chan struct{}
 }
 
@@ -132,22 +132,4 @@ func tail(output string) string {
 func Lines(output string) []string {
 	lines := strings.Split(output, "\n")
 	return lines[:len(lines)-1]
-}
-
-// A transcript can be read while the program writes to it.
-type transcript struct {
-	mu   sync.Mutex
-	text bytes.Buffer
-}
-
-func (tr *transcript) Write(data []byte) (int, error) {
-	tr.mu.Lock()
-	defer tr.mu.Unlock()
-	return tr.text.Write(data)
-}
-
-func (tr *transcript) String() string {
-	tr.mu.Lock()
-	defer tr.mu.Unlock()
-	return tr.text.String()
 }

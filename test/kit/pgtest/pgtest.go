@@ -26,10 +26,14 @@ const timeout = 2 * time.Minute
 var shared *server
 
 // Main runs the package's tests and exits. Call it from TestMain. migrate builds
-// the schema, once, in the template that URL clones; it may be nil.
-func Main(m *testing.M, migrate func(ctx context.Context, url string) error) {
+// the schema, once, in the template that URL clones; it may be nil. The cleanups
+// run after the last test, while the server is still there.
+func Main(m *testing.M, migrate func(ctx context.Context, url string) error, cleanups ...func() error) {
 	shared = newServer(migrate)
 	code := m.Run()
+	for _, cleanup := range cleanups {
+		shared.onClose(cleanup)
+	}
 	if err := shared.close(); err != nil {
 		fmt.Fprintln(os.Stderr, "pgtest:", err)
 		code = max(code, 1)
@@ -95,11 +99,16 @@ func PooledURL(t testing.TB, databaseURL string) string {
 
 // InSchema adds a search path to a URL.
 func InSchema(databaseURL, searchPath string) string {
+	return WithParameter(databaseURL, "search_path", searchPath)
+}
+
+// WithParameter adds to a URL's query, and leaves the rest as it is spelt.
+func WithParameter(databaseURL, name, value string) string {
 	separator := "?"
 	if strings.Contains(databaseURL, "?") {
 		separator = "&"
 	}
-	return databaseURL + separator + "search_path=" + url.QueryEscape(searchPath)
+	return databaseURL + separator + name + "=" + url.QueryEscape(value)
 }
 
 // DataDir returns an empty data directory for an embedded server, removed when

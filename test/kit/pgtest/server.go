@@ -147,8 +147,9 @@ func (s *server) onClose(cleanup func() error) {
 
 func (s *server) close() (err error) {
 	s.mu.Lock()
-	defer s.mu.Unlock()
-	for _, cleanup := range slices.Backward(s.cleanups) {
+	cleanups := s.cleanups
+	s.mu.Unlock()
+	for _, cleanup := range slices.Backward(cleanups) {
 		err = errors.Join(err, cleanup())
 	}
 	return err

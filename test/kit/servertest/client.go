@@ -3,11 +3,12 @@ package servertest
 import (
 	"io"
 	"net/http"
-	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/approvald/approvald/internal/platform/rawjson"
+	approvald "github.com/approvald/approvald/sdk/go"
+	"github.com/approvald/approvald/test/kit/expect"
 )
 
 // Client calls a Server with one key. It may be used from many goroutines.
@@ -81,40 +82,13 @@ func (c *Client) send(request *http.Request, into *Response) error {
 	return err
 }
 
-// Response is a whole reply.
-type Response struct {
-	Status int
-	Header http.Header
-	Body   rawjson.Value
-
-	t testing.TB
+// SDK returns a client of the Go SDK with the same key.
+func (c *Client) SDK(options ...approvald.Option) *approvald.Client {
+	c.t.Helper()
+	return expect.Must(approvald.New(c.url, c.Key, options...))(c.t)
 }
 
-// Want ends the test unless the status is this one.
-func (r *Response) Want(status int) *Response {
-	r.t.Helper()
-	if r.Status != status {
-		r.t.Fatalf("got status %d, want %d: %.2000s", r.Status, status, r.Body)
-	}
-	return r
-}
-
-// At returns the JSON at a path such as "items/0/id", or nil if there is none.
-func (r *Response) At(path string) rawjson.Value { return At(r.Body, path) }
-
-// Text returns the string at a path, or "" if there is none.
-func (r *Response) Text(path string) string { return string(r.At(path).Text()) }
-
-// At returns the JSON at a path such as "items/0/id", or nil if there is none.
-func At(value rawjson.Value, path string) rawjson.Value {
-	for step := range strings.SplitSeq(path, "/") {
-		next := value.Get(step)
-		for index, element := range value.Elements() {
-			if strconv.Itoa(index) == step {
-				next = element
-			}
-		}
-		value = next
-	}
-	return value
+func (c Client) on(replica *Server) *Client {
+	c.url = replica.URL
+	return &c
 }

@@ -1,5 +1,5 @@
-// Package servertest runs a real replica in the test's process, on a database of its own. Every
-// response that its clients get is checked against the OpenAPI file.
+// Package servertest runs a real replica in the test's process, on real PostgreSQL. Every response
+// that its clients get is checked against the OpenAPI file. Most tests start from a Workspace.
 //
 // A package that uses it needs: func TestMain(m *testing.M) { servertest.Main(m) }
 package servertest
@@ -8,6 +8,7 @@ import (
 	"context"
 	"log/slog"
 	"net"
+	"strconv"
 	"sync"
 	"testing"
 	"time"
@@ -19,6 +20,7 @@ import (
 	"github.com/approvald/approvald/internal/platform/secrets"
 	"github.com/approvald/approvald/internal/postgres"
 	"github.com/approvald/approvald/internal/server"
+	"github.com/approvald/approvald/test/kit/expect"
 	"github.com/approvald/approvald/test/kit/pgtest"
 )
 
@@ -28,8 +30,15 @@ const Patience = 30 * time.Second
 // SecretsKey is every replica's, for a command that works on the same database.
 const SecretsKey = "5a5a5a5a5a5a5a5a5a5a5a5a5a5a5a5a5a5a5a5a5a5a5a5a5a5a5a5a5a5a5a5a"
 
+// Most of what a replica costs a test is PostgreSQL starting a session, and preparing statements in it,
+// for each connection. The background loops fill any pool at once, so a small one is much cheaper.
+const (
+	poolOfOneTest   = 4
+	poolOfManyTests = 8
+)
+
 // Main runs a package's tests with a PostgreSQL server.
-func Main(m *testing.M) { pgtest.Main(m, postgres.Migrate) }
+func Main(m *testing.M) { pgtest.Main(m, postgres.Migrate, shared.stop) }
 
 // Server is a running replica. Its webhooks may reach loopback.
 type Server struct {
@@ -49,26 +58,27 @@ type Option func(*server.Config)
 // Start runs a replica on a fresh database.
 func Start(t testing.TB, options ...Option) *Server {
 	t.Helper()
-	return start(t, pgtest.URL(t), options)
+	return start(t, pgtest.URL(t), poolOfOneTest, options)
 }
 
 // Replica runs another replica on the same database.
 func (s *Server) Replica(options ...Option) *Server {
 	s.t.Helper()
-	return start(s.t, s.DatabaseURL, options)
+	return start(s.t, s.DatabaseURL, poolOfOneTest, options)
 }
 
-func start(t testing.TB, databaseURL string, options []Option) *Server {
+func start(t testing.TB, databaseURL string, poolSize int, options []Option) *Server {
 	t.Helper()
 	url, directURL := pgtest.ServiceURLs(t, databaseURL)
-	store := must(postgres.Open(t.Context(), url, directURL))(t)
+	url = pgtest.WithParameter(url, "pool_max_conns", strconv.Itoa(poolSize))
+	store := expect.Must(postgres.Open(t.Context(), url, directURL))(t)
 	var sockets net.ListenConfig
 	config := server.Config{
 		Store:           store,
-		Secrets:         must(secrets.FromKey(SecretsKey))(t),
-		Guard:           must(webhook.NewGuard("127.0.0.0/8"))(t),
-		Listener:        must(sockets.Listen(t.Context(), "tcp", "127.0.0.1:0"))(t),
-		MetricsListener: must(sockets.Listen(t.Context(), "tcp", "127.0.0.1:0"))(t),
+		Secrets:         expect.Must(secrets.FromKey(SecretsKey))(t),
+		Guard:           expect.Must(webhook.NewGuard("127.0.0.0/8"))(t),
+		Listener:        expect.Must(sockets.Listen(t.Context(), "tcp", "127.0.0.1:0"))(t),
+		MetricsListener: expect.Must(sockets.Listen(t.Context(), "tcp", "127.0.0.1:0"))(t),
 		MaxPending:      server.DefaultMaxPending,
 		Logger:          slog.New(slog.NewTextHandler(t.Output(), &slog.HandlerOptions{Level: slog.LevelWarn})),
 	}
@@ -104,8 +114,8 @@ func (s *Server) As(role auth.Role, name string, groups ...string) *Client {
 // AsPrincipal returns a client with a new key for any principal.
 func (s *Server) AsPrincipal(workspace string, principal auth.Principal) *Client {
 	s.t.Helper()
-	operator := auth.Operator(*must(s.Store.Workspaces.Ensure(s.t.Context(), workspace))(s.t))
-	key := must(s.Store.Principals.CreateKey(s.t.Context(), operator, principal, nil))(s.t)
+	operator := auth.Operator(*expect.Must(s.Store.Workspaces.Ensure(s.t.Context(), workspace))(s.t))
+	key := expect.Must(s.Store.Principals.CreateKey(s.t.Context(), operator, principal, nil))(s.t)
 	client := s.WithKey(key.Token)
 	client.KeyID = key.ID
 	return client
@@ -114,7 +124,7 @@ func (s *Server) AsPrincipal(workspace string, principal auth.Principal) *Client
 // DB returns a connection of the test's own, for moving a deadline or holding a lock.
 func (s *Server) DB() *pgx.Conn {
 	s.t.Helper()
-	conn := must(pgx.Connect(s.t.Context(), s.DatabaseURL))(s.t)
+	conn := expect.Must(pgx.Connect(s.t.Context(), s.DatabaseURL))(s.t)
 	s.t.Cleanup(func() { _ = conn.Close(context.Background()) })
 	return conn
 }
@@ -126,15 +136,5 @@ func Eventually(t testing.TB, what string, done func() bool) {
 		if time.Now().After(deadline) {
 			t.Fatalf("gave up waiting for %s", what)
 		}
-	}
-}
-
-func must[T any](value T, err error) func(testing.TB) T {
-	return func(t testing.TB) T {
-		t.Helper()
-		if err != nil {
-			t.Fatal(err)
-		}
-		return value
 	}
 }

@@ -2,58 +2,65 @@ package servertest
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"io"
 	"os"
 	"slices"
 	"sync"
 	"testing"
+
+	"github.com/approvald/approvald/test/kit/pgtest"
 )
 
-// Shared is one replica for many tests, which keep apart by using workspaces of their own. It runs
-// for as long as any of them does. The zero Shared is ready.
-type Shared struct {
-	mu     sync.Mutex
-	users  int
-	owner  *sharedOwner
-	server *Server
-}
+// shared lasts from the first call of Shared until Main ends.
+var shared sharedReplica
 
-// Join returns the replica, reporting to t. Joining before t.Parallel keeps it running between tests.
-func (s *Shared) Join(t testing.TB) *Server {
+// Shared returns the replica that the package's tests share, reporting to t. They keep apart by
+// using workspaces of their own.
+func Shared(t testing.TB) *Server {
 	t.Helper()
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.users == 0 {
-		s.owner = &sharedOwner{TB: t}
-		s.server = Start(s.owner)
-	}
-	s.users++
-	t.Cleanup(func() { s.leave(t) })
-	joined := *s.server
-	joined.t = t
-	return &joined
+	replica := *shared.start(t)
+	replica.t = t
+	replica.Stop = func() { t.Fatal("other tests need the shared replica; use IsolatedWorkspace") }
+	return &replica
 }
 
-func (s *Shared) leave(t testing.TB) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.users--; s.users == 0 {
-		s.owner.TB = t
-		for _, cleanup := range slices.Backward(s.owner.cleanups) {
-			cleanup()
-		}
-	}
-}
-
-// sharedOwner stands in for a test that outlives the rest. It reports to the first test while the
-// replica starts, and to the last while it stops.
-type sharedOwner struct {
+// sharedReplica stands in for a test that outlives the rest, so that start can serve it too.
+type sharedReplica struct {
+	// TB is the first test, which hears of any failure to start.
 	testing.TB
+
+	mu       sync.Mutex
+	server   *Server
 	cleanups []func()
+	failures []error
 }
 
-func (o *sharedOwner) Cleanup(cleanup func()) { o.cleanups = append(o.cleanups, cleanup) }
+func (s *sharedReplica) start(t testing.TB) *Server {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.server == nil {
+		s.TB = t
+		s.server = start(s, pgtest.URL(s), poolOfManyTests, nil)
+	}
+	return s.server
+}
 
-func (*sharedOwner) Context() context.Context { return context.Background() }
+func (s *sharedReplica) stop() error {
+	for _, cleanup := range slices.Backward(s.cleanups) {
+		cleanup()
+	}
+	return errors.Join(s.failures...)
+}
 
-func (*sharedOwner) Output() io.Writer { return os.Stderr }
+func (s *sharedReplica) Cleanup(cleanup func()) { s.cleanups = append(s.cleanups, cleanup) }
+
+// Errorf keeps a cleanup's failure for stop, since by then every test has ended.
+func (s *sharedReplica) Errorf(format string, args ...any) {
+	s.failures = append(s.failures, fmt.Errorf(format, args...))
+}
+
+func (*sharedReplica) Context() context.Context { return context.Background() }
+
+func (*sharedReplica) Output() io.Writer { return os.Stderr }

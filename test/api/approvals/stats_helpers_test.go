@@ -8,42 +8,43 @@ import (
 	"time"
 
 	"github.com/approvald/approvald/internal/auth"
+	"github.com/approvald/approvald/test/kit/servertest"
 )
 
 const statsPolicy = `{"rules":[{"name":"free","tools":["free"],"effect":"allow"},{"name":"banned","tools":["banned"],"effect":"deny"},` +
 	`{"name":"joint","tools":["joint"],"effect":"review","quorum":2},` +
 	`{"name":"lazy","tools":["lazy"],"effect":"review","expires_in":"1h","on_timeout":"allow"}]}`
 
-// statsOffice has a viewer, and the reviewer "erin" beside "dana".
-type statsOffice struct {
-	*office
+// statsWorkspace has a viewer, and the reviewer "erin" beside "dana".
+type statsWorkspace struct {
+	*servertest.Workspace
 	viewer, erin *client
 }
 
-func withStats(o *office) statsOffice {
-	return statsOffice{o, o.as(auth.Viewer, "vera"), o.as(auth.Reviewer, "erin")}
+func withStats(ws *servertest.Workspace) statsWorkspace {
+	return statsWorkspace{ws, ws.As(auth.Viewer, "vera"), ws.As(auth.Reviewer, "erin")}
 }
 
-func (o statsOffice) govern() statsOffice {
-	o.admin().Do(http.MethodPut, "/v1/policy", statsPolicy).Want(200)
-	return o
+func (ws statsWorkspace) govern() statsWorkspace {
+	ws.Admin.Do(http.MethodPut, "/v1/policy", statsPolicy).Want(200)
+	return ws
 }
 
-func (o statsOffice) stats(query string) *response {
-	o.t.Helper()
-	return o.getWhenReady(o.viewer, "/v1/stats"+query).Want(200)
+func (ws statsWorkspace) stats(query string) *response {
+	ws.T.Helper()
+	return getWhenReady(ws.Workspace, ws.viewer, "/v1/stats"+query).Want(200)
 }
 
-func (o statsOffice) vote(by *client, asked *response, version int, decisions ...string) {
-	o.t.Helper()
+func (ws statsWorkspace) vote(by *client, asked *response, version int, decisions ...string) {
+	ws.T.Helper()
 	by.Post(pathOf(asked)+"/decisions", with(batch(decisions...), "/version", strconv.Itoa(version))).Want(200)
 }
 
 // askEarlier asks, and moves the ask and its deadline into the past.
-func (o statsOffice) askEarlier(by time.Duration, tools ...string) *response {
-	o.t.Helper()
-	asked := o.ask(callsTo(tools...))
-	o.exec(`UPDATE approvals SET created_at = created_at - $2::interval, expires_at = expires_at - $2::interval WHERE id = $1`, asked.Text("id"), by)
+func (ws statsWorkspace) askEarlier(by time.Duration, tools ...string) *response {
+	ws.T.Helper()
+	asked := ws.Ask(callsTo(tools...))
+	ws.Exec(`UPDATE approvals SET created_at = created_at - $2::interval, expires_at = expires_at - $2::interval WHERE id = $1`, asked.ID(), by)
 	return asked
 }
 
@@ -72,17 +73,17 @@ func countsIn(report *response, list string) (rows []string) {
 	return rows
 }
 
-func (o statsOffice) wantCounts(report *response, list string, want ...string) {
-	o.t.Helper()
+func (ws statsWorkspace) wantCounts(report *response, list string, want ...string) {
+	ws.T.Helper()
 	if got := countsIn(report, list); !slices.Equal(got, want) {
-		o.t.Errorf("%s are %q\nwant %q", list, got, want)
+		ws.T.Errorf("%s are %q\nwant %q", list, got, want)
 	}
 }
 
-func (o statsOffice) wantAbout(report *response, path string, want time.Duration) {
-	o.t.Helper()
+func (ws statsWorkspace) wantAbout(report *response, path string, want time.Duration) {
+	ws.T.Helper()
 	// The slack above is for the test's own running time.
 	if got, _ := strconv.ParseFloat(string(report.At(path)), 64); got < 0.955*want.Seconds() || got > 1.045*(want.Seconds()+60) {
-		o.t.Errorf("%s is %v, want about %v", path, got, want.Seconds())
+		ws.T.Errorf("%s is %v, want about %v", path, got, want.Seconds())
 	}
 }
