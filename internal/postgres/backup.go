@@ -12,6 +12,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/approvald/approvald/internal/postgres/backup"
+	"github.com/approvald/approvald/internal/postgres/jobs"
 )
 
 // These spell values the same on every server.
@@ -85,9 +86,9 @@ func copySource(table backup.Table) string {
 	var ours string
 	switch table.Name {
 	case "river_job":
-		ours = isOurJob
+		ours = jobs.IsOurJob
 	case "river_queue":
-		ours = `name = '` + channelQueue + `' OR name ~ ` + endpointQueues
+		ours = jobs.IsOurQueue
 	case "river_notification":
 		ours = `false` // River writes these only on servers that have no NOTIFY.
 	default:

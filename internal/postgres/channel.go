@@ -10,6 +10,7 @@ import (
 	"github.com/approvald/approvald/internal/notify"
 	"github.com/approvald/approvald/internal/platform/ids"
 	"github.com/approvald/approvald/internal/platform/problem"
+	"github.com/approvald/approvald/internal/postgres/jobs"
 )
 
 // ChannelStore keeps the channels through which reviewers are told of approvals, how each is
@@ -158,4 +159,17 @@ func recordHealth(ctx context.Context, tx pgx.Tx, c notify.Channel, result notif
 			"failed":       result.Failure != nil,
 			"fault":        failure,
 		})
+}
+
+// queueChannelJobs needs the channels to be locked. Each job starts after this commit, so it sees all that is in it.
+func (s *connections) queueChannelJobs(ctx context.Context, tx pgx.Tx, channelIDs []string) error {
+	if len(channelIDs) == 0 {
+		return nil
+	}
+	due, err := queryAll(ctx, tx, pgx.RowToStructByPos[jobs.Channel],
+		`UPDATE channels SET round = round + 1 WHERE id = ANY ($1) RETURNING workspace_id, id, round`, channelIDs)
+	if len(due) == 0 {
+		return err
+	}
+	return s.jobs.QueueChannels(ctx, tx, due)
 }

@@ -9,11 +9,12 @@ import (
 
 	"github.com/approvald/approvald/internal/auth"
 	"github.com/approvald/approvald/internal/notify"
+	"github.com/approvald/approvald/internal/postgres/jobs"
 )
 
 const (
 	// The lease outlasts any job, so it only runs out on a replica that died.
-	leaseDuration   = abandonedAfter
+	leaseDuration   = jobs.AbandonedAfter
 	leasedLookAgain = 200 * time.Millisecond
 	// In a flood, each look counts all that is held back, and the sealer asks for many looks a second.
 	floodLookAgain = 250 * time.Millisecond
@@ -51,7 +52,7 @@ type Pause struct {
 
 // Lease leases a channel and picks its next message. Agents take turns, and updates count as one
 // more agent. It returns nil if nothing may be sent now.
-func (s ChannelStore) Lease(ctx context.Context, job ChannelJob) (lease *ChannelLease, pause Pause, err error) {
+func (s ChannelStore) Lease(ctx context.Context, job jobs.Channel) (lease *ChannelLease, pause Pause, err error) {
 	err = s.inTx(ctx, func(ctx context.Context, tx pgx.Tx) error {
 		state, err := lockChannel(ctx, tx, job)
 		if state == nil {
@@ -97,7 +98,7 @@ type channelState struct {
 	restoring                   bool
 }
 
-func lockChannel(ctx context.Context, tx pgx.Tx, job ChannelJob) (*channelState, error) {
+func lockChannel(ctx context.Context, tx pgx.Tx, job jobs.Channel) (*channelState, error) {
 	return queryFirst(ctx, tx, func(row pgx.CollectableRow) (s channelState, err error) {
 		err = row.Scan(append(channelFields(&s.channel), &s.workspace.ID, &s.workspace.Name, &s.round, &s.notBefore, &s.leasedUntil, &s.now, &s.restoring)...)
 		return s, err

@@ -61,7 +61,7 @@ func (s *connections) insertDeliveries(ctx context.Context, tx pgx.Tx, deliverie
 		})); err != nil {
 		return err
 	}
-	return s.queueDeliveries(ctx, tx, deliveries...)
+	return s.jobs.QueueDeliveries(ctx, tx, deliveries...)
 }
 
 // ReplayDelivery starts a new round of attempts now. It returns nil if the delivery is gone.
@@ -77,7 +77,7 @@ func (s WebhookStore) ReplayDelivery(ctx context.Context, caller auth.Caller, id
 		if err := eventBy(caller, webhook.EventReplayed, id, map[string]any{"webhook_id": d.WebhookID}).record(ctx, tx); err != nil {
 			return err
 		}
-		return s.queueDeliveries(ctx, tx, *d)
+		return s.jobs.QueueDeliveries(ctx, tx, *d)
 	})
 	return d, err
 }

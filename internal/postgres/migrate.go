@@ -81,12 +81,12 @@ func (s *Store) awaitSchemaLock(ctx context.Context, tx pgx.Tx) error {
 }
 
 func migrateJobsOneStep(ctx context.Context, tx pgx.Tx) error {
-	jobs, err := riverMigrator()
+	migrator, err := riverMigrator()
 	if err != nil {
 		return err
 	}
 	//nolint:staticcheck // It is deprecated because some of River's steps cannot share a transaction. This takes one.
-	_, err = jobs.MigrateTx(ctx, tx, rivermigrate.DirectionUp, &rivermigrate.MigrateOpts{MaxSteps: 1})
+	_, err = migrator.MigrateTx(ctx, tx, rivermigrate.DirectionUp, &rivermigrate.MigrateOpts{MaxSteps: 1})
 	return err
 }
 
@@ -104,7 +104,7 @@ func (s *Store) CheckSchema(ctx context.Context) error {
 }
 
 func (s *Store) schemaIsCurrent(ctx context.Context, history schemaHistory) (current bool, err error) {
-	jobs, err := riverMigrator()
+	migrator, err := riverMigrator()
 	if err != nil {
 		return false, err
 	}
@@ -112,7 +112,7 @@ func (s *Store) schemaIsCurrent(ctx context.Context, history schemaHistory) (cur
 		if version, err := schemaVersion(ctx, tx); err != nil || version < len(history.own) {
 			return err
 		}
-		state, err := jobs.ValidateTx(ctx, tx, nil)
+		state, err := migrator.ValidateTx(ctx, tx, nil)
 		current = err == nil && state.OK
 		return err
 	})

@@ -62,7 +62,7 @@ func TestNothingStaysInAPoolersSessions(t *testing.T) {
 			wantEveryCallToSee(t, store, "read committed on "+schema)
 			wantEveryCallToSee(t, open(ours, ours), "read committed on "+schema)
 			check(t, store.Ready(t.Context()))
-			rig := newQueueRigWith(t, store, db)
+			rig := newQueueRigWith(t, store)
 			delivery := rig.addDelivery(rig.addEndpoint())
 			rig.reconcile()
 			rig.wantAttempt(delivery)

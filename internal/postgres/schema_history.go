@@ -29,11 +29,11 @@ func loadSchemaHistory() (history schemaHistory, err error) {
 		}
 		history.own = append(history.own, string(sql))
 	}
-	jobs, err := riverMigrator()
+	migrator, err := riverMigrator()
 	if err != nil {
 		return history, err
 	}
-	for _, migration := range jobs.AllVersions() {
+	for _, migration := range migrator.AllVersions() {
 		sql := strings.ReplaceAll(migration.SQLUp, "/* TEMPLATE: schema */", "")
 		if migration.Version == 2 {
 			// River adds this state later, unless it is there. Before PostgreSQL 17, a transaction

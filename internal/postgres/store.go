@@ -20,8 +20,8 @@ import (
 	"errors"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/riverqueue/river"
-	"github.com/riverqueue/river/riverdriver/riverpgxv5"
+
+	"github.com/approvald/approvald/internal/postgres/jobs"
 )
 
 // Advisory lock keys. The high bytes spell "aprv". Those that are held for long go through location.lock.
@@ -82,8 +82,7 @@ type connections struct {
 	health    writeHealth
 	// replica tells this process's notifications from those of others.
 	replica string
-	// jobs only inserts, in our transactions.
-	jobs *river.Client[pgx.Tx]
+	jobs    jobs.Inserter
 }
 
 // Open connects. With a directURL, url is taken for a pooler's, and both must lead to the same place.
@@ -109,7 +108,7 @@ func Open(ctx context.Context, url, directURL string) (*Store, error) {
 			return nil, err
 		}
 	}
-	if store.jobs, err = river.NewClient(riverpgxv5.New(nil), &river.Config{FetchCooldown: fetchCooldown}); err != nil {
+	if store.jobs, err = jobs.NewInserter(); err != nil {
 		return nil, err
 	}
 	config := main.config.Copy()

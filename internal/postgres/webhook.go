@@ -9,6 +9,7 @@ import (
 	"github.com/approvald/approvald/internal/auth"
 	"github.com/approvald/approvald/internal/notify/webhook"
 	"github.com/approvald/approvald/internal/platform/ids"
+	"github.com/approvald/approvald/internal/postgres/jobs"
 )
 
 // WebhookStore keeps webhook endpoints, the log of deliveries to them, and the callbacks that are
@@ -105,14 +106,14 @@ func (s WebhookStore) Enable(ctx context.Context, caller auth.Caller, id string)
 	return err
 }
 
-// Delete removes an endpoint with its deliveries, and their jobs, whose queue nobody would open again.
+// Delete removes an endpoint with its deliveries and their jobs.
 func (s WebhookStore) Delete(ctx context.Context, caller auth.Caller, id string) error {
 	return s.inTx(ctx, func(ctx context.Context, tx pgx.Tx) error {
 		deleted, err := eventBy(caller, webhook.EventDeleted, id, nil).execRecorded(ctx, tx, `
 			DELETE FROM webhooks WHERE workspace_id = $1 AND id = $2`, caller.Workspace.ID, id)
-		if deleted && err == nil {
-			_, err = exec(ctx, tx, `DELETE FROM river_job WHERE queue = $1 AND finalized_at IS NULL`, id)
+		if !deleted || err != nil {
+			return err
 		}
-		return err
+		return jobs.DropDeliveries(ctx, tx, id)
 	})
 }

@@ -7,6 +7,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/approvald/approvald/internal/postgres/jobs"
+
 	"github.com/approvald/approvald/internal/auth"
 	"github.com/approvald/approvald/internal/postgres"
 	"github.com/approvald/approvald/internal/postgres/wake"
@@ -33,18 +35,18 @@ const notifyPausePerTopic = 3 * time.Millisecond
 type background struct {
 	store  *postgres.Store
 	bus    *wake.Bus
-	queue  *postgres.DeliveryQueue
+	jobs   *jobs.Runner
 	cancel context.CancelFunc
 	loops  sync.WaitGroup
 }
 
 func startBackground(ctx context.Context, config Config, svc *service.Service) (*background, error) {
-	queue, err := config.Store.StartDeliveryQueue(ctx, svc.Deliverer.Deliver, svc.Notifier.Send, config.Logger)
+	runner, err := config.Store.StartJobs(ctx, jobs.Handlers{Deliver: svc.Deliverer.Deliver, SendNotices: svc.Notifier.Send}, config.Logger)
 	if err != nil {
 		return nil, fmt.Errorf("starting deliveries: %w", err)
 	}
 	ctx, cancel := context.WithCancel(context.WithoutCancel(ctx))
-	b := &background{store: config.Store, bus: svc.Bus, queue: queue, cancel: cancel}
+	b := &background{store: config.Store, bus: svc.Bus, jobs: runner, cancel: cancel}
 	listen := func(ctx context.Context) error {
 		return b.store.Listen(ctx, b.bus.Missed.Raise, func(topic wake.Topic) { b.bus.Local.Wake(topic, nil) })
 	}
@@ -64,8 +66,8 @@ func startBackground(ctx context.Context, config Config, svc *service.Service) (
 		{name: "statistics", work: svc.Stats.CatchUp, every: 3 * time.Second},
 		{name: "standby watch", work: b.store.WatchStandby, every: time.Second},
 		{name: "key sweep", work: svc.Keys.Sweep, every: auth.SweepEvery},
-		{name: "delivery queues", work: queue.Reconcile, every: time.Second},
-		{name: "job upkeep", work: queue.KeepUp, every: postgres.UpkeepEvery},
+		{name: "delivery queues", work: runner.Reconcile, every: time.Second},
+		{name: "job upkeep", work: runner.KeepUp, every: jobs.UpkeepEvery},
 		{name: "label samples", work: (&postgres.LabelSamples{Store: b.store}).Refresh, every: time.Minute},
 		{name: "delivery log pruning", work: b.prune, every: time.Hour},
 		{name: "sign-in pruning", work: b.store.SignIns.Prune, every: time.Hour},
@@ -89,7 +91,7 @@ func (b *background) thenOpen(work func(context.Context) (webhookIDs []string, e
 		if err != nil {
 			return err
 		}
-		return b.queue.Open(webhookIDs...)
+		return b.jobs.Open(webhookIDs...)
 	}
 }
 
@@ -101,7 +103,7 @@ func (b *background) stop(ctx context.Context) error {
 	// If these fail, another replica or the next start does the same work a little later.
 	_ = b.seal(ctx)
 	_ = b.notify(ctx)
-	return b.queue.Stop(ctx)
+	return b.jobs.Stop(ctx)
 }
 
 func (b *background) seal(ctx context.Context) error {
@@ -112,7 +114,7 @@ func (b *background) seal(ctx context.Context) error {
 	for _, workspaceID := range sealed.Workspaces {
 		b.bus.Publish(wake.Topic{WorkspaceID: workspaceID}, nil)
 	}
-	err = b.queue.Open(sealed.Webhooks...)
+	err = b.jobs.Open(sealed.Webhooks...)
 	if sealed.More {
 		b.bus.Unsealed.Raise()
 	}

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/approvald/approvald/internal/postgres/jobs"
+
 	"golang.org/x/sync/semaphore"
 
 	"github.com/approvald/approvald/internal/approval"
@@ -42,7 +44,7 @@ type Notifier struct {
 }
 
 // Send sends what a channel has due, and returns how long to wait before it is called again, or 0 if it need not be.
-func (s *Notifier) Send(ctx context.Context, job postgres.ChannelJob) (time.Duration, error) {
+func (s *Notifier) Send(ctx context.Context, job jobs.Channel) (time.Duration, error) {
 	for started := time.Now(); time.Since(started) < sendFor && ctx.Err() == nil; {
 		lease, pause, err := s.store.Channels.Lease(ctx, job)
 		switch {

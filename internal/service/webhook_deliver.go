@@ -6,6 +6,8 @@ import (
 	"log/slog"
 	"time"
 
+	"github.com/approvald/approvald/internal/postgres/jobs"
+
 	"github.com/approvald/approvald/internal/approval"
 	"github.com/approvald/approvald/internal/audit"
 	"github.com/approvald/approvald/internal/notify/webhook"
@@ -41,7 +43,7 @@ type Deliverer struct {
 }
 
 // Deliver makes one attempt, and returns how long to wait for the next, or 0 if there is none.
-func (s *Deliverer) Deliver(ctx context.Context, job postgres.DeliveryJob) (time.Duration, error) {
+func (s *Deliverer) Deliver(ctx context.Context, job jobs.Delivery) (time.Duration, error) {
 	delivery, err := s.store.Webhooks.Delivery(ctx, job.WorkspaceID, job.DeliveryID)
 	if delivery == nil || delivery.Status != webhook.Pending || delivery.Round != job.Round {
 		return 0, err
