@@ -1,5 +1,9 @@
-// Package cli joins the client's and the operator's commands into the program.
+// Package cli joins two sets of commands into the program: package client's, which call a running
+// service, and package admin's, which run it or work on its database. Their help is the source of
+// the manual's pages on commands and settings, and a test fails if those fall behind.
 package cli
+
+//go:generate go run ./gendocs ../../docs/reference
 
 import (
 	"fmt"
@@ -16,8 +20,15 @@ import (
 func Root() *cobra.Command {
 	cobra.EnableCommandSorting = false
 	root := &cobra.Command{
-		Use:           "approvald",
-		Short:         "An approval service for AI agents: they ask, people decide, they resume",
+		Use:   "approvald",
+		Short: "An approval service for AI agents: they ask, people decide, they resume",
+		Long: `approvald is an approval service for AI agents: they ask, people decide, they resume.
+
+The commands for asking and reviewing call a running service with a key. Those for running the
+service need no key: most work on its database, whether or not the service is running.
+
+Results go to stdout, and prompts, notes and errors to stderr. A failure exits 1, and
+"approvald ask" has more codes.`,
 		Version:       fmt.Sprintf("%s %s/%s %s", version.String(), runtime.GOOS, runtime.GOARCH, runtime.Version()),
 		SilenceErrors: true,
 		SilenceUsage:  true,

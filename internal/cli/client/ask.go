@@ -17,22 +17,28 @@ const scriptRetryWindow = 30 * time.Second
 
 const askHelp = `Ask for approval with an agent's key, wait for the answer, and claim it.
 
-A COMMAND is shown to the reviewer, runs only if approved unchanged, and has its outcome reported.
-Without one, the outcome stays unknown.
+A single ASCII word without a "?" names the action. Anything else is a question, which is sent as the
+action "confirm" with the argument "question". Put -- before text that comes from a variable, so that
+it cannot be read as a flag.
 
-The exit code is 0 only if it was approved unchanged, and any COMMAND succeeded:
+A COMMAND runs only if it is approved unchanged, and its outcome is reported. Without one, the
+outcome stays unknown. The reviewer sees the COMMAND and it is stored, so pass secrets in the environment.
 
-    1  an error
-    3  rejected, by a person or a rule
-    4  edited; the new arguments are on stdout
+The exit code is 0 only if it was approved unchanged, this run claimed it, and any COMMAND succeeded:
+
+    1  an error: the usage, the key, the connection, or a request that was refused
+    3  rejected by a person, or denied by a rule
+    4  edited; the new arguments are on stdout, as JSON
     5  answered with a message, which is on stdout
-    6  expired or stale
-    7  cancelled, revoked, superseded or erased
-    8  no answer within --timeout
+    6  expired, or the decision went stale
+    7  cancelled, revoked, erased, or superseded by other content under the same ids
+    8  no answer, or no thaw, within --timeout
     9  another run claimed the answer
-   10  approved, and COMMAND failed
-   11  not asked, as people have rejected the same call too often
-  130  interrupted`
+   10  approved, and COMMAND failed; its own exit status is on stderr
+   11  not asked, because people have rejected the same call too often
+  130  interrupted
+
+Retries, signals and reruns are described in docs/reference/terminal.md.`
 
 func askCommand() *cobra.Command {
 	var f askFlags
@@ -42,7 +48,8 @@ func askCommand() *cobra.Command {
 		Long:  askHelp,
 		Example: `  approvald ask "Deploy build 412?" && ./deploy.sh
   approvald ask "Deploy build 412?" -- ./deploy.sh 412
-  approvald ask deploy --args '{"env":"prod"}' --arg build="$BUILD" --timeout 30m`,
+  approvald ask deploy --args '{"env":"prod"}' --arg build="$BUILD" --timeout 30m
+  approvald ask -- "$QUESTION" -- sh -c './migrate.sh && ./deploy.sh'`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			subject, command, err := splitCommand(cmd, args)
 			if err != nil {

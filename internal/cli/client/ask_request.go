@@ -44,11 +44,11 @@ func (f *askFlags) register(cmd *cobra.Command) {
 	flags.StringArrayVar(&f.labels, "label", nil, "a `key=value` label; may be repeated")
 	flags.StringVar(&f.requestedFor, "requested-for", "", "the `person` this is done for, who then cannot decide it")
 	flags.StringSliceVar(&f.allow, "allow", []string{"approve", "reject"}, "the `decisions` to offer: approve, edit, reject, respond")
-	flags.Var(durationflag.New(&f.expiresIn, 0, duration.ParseOrSeconds), "expires-in", "how long it stays open (default 7d, or a minute past --timeout)")
+	flags.Var(durationflag.New(&f.expiresIn, 0, duration.ParseOrSeconds), "expires-in", "how long it stays open (default: 7d or, without --interrupt-id, a minute past --timeout)")
 	flags.Var(durationflag.New(&f.validFor, 0, duration.ParseOrSeconds), "valid-for", "how long a decision may stay unclaimed before it goes stale (default: no limit)")
-	flags.Var(durationflag.New(&f.timeout, 0, duration.ParseOrSeconds), "timeout", "give up after this long (default: wait until it expires)")
+	flags.Var(durationflag.New(&f.timeout, 0, duration.ParseOrSeconds), "timeout", "give up after this long (default: when it expires)")
 	flags.StringVar(&f.threadID, "thread-id", "", "an `id` that groups related requests (default: the interrupt id)")
-	flags.StringVar(&f.interruptID, "interrupt-id", "", "an `id` under which a rerun picks up the same request (default: fresh)")
+	flags.StringVar(&f.interruptID, "interrupt-id", "", "an `id` under which a rerun picks up the same request (default: a new one)")
 }
 
 func (f *askFlags) request(cmd *cobra.Command, subject string, command []string) (approvald.ApprovalRequest, error) {

@@ -12,7 +12,10 @@ func cancelCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "cancel ID",
 		Short: "Close a pending approval without a decision",
-		Args:  oneID,
+		Long: `Close a pending approval without a decision, so that nothing in it runs. It takes an agent's, a
+reviewer's or an admin's key.`,
+		Example: `  approvald cancel "$ID" -m "The order was withdrawn."`,
+		Args:    oneID,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			client, err := flags.connect()
 			if err != nil {
@@ -26,6 +29,6 @@ func cancelCommand() *cobra.Command {
 		},
 	}
 	flags.register(cmd)
-	cmd.Flags().StringVarP(&reason, "reason", "m", "", "`text` for the agent: why")
+	cmd.Flags().StringVarP(&reason, "reason", "m", "", "`text` that tells the agent why")
 	return cmd
 }

@@ -16,6 +16,8 @@ import (
 // personRetryWindow is short: a person would rather hear of an outage than sit through it.
 const personRetryWindow = time.Second
 
+const urlUsage = "the service's `URL` (default: " + approvald.DefaultURL + ") [APPROVALD_URL]"
+
 // clientFlags are the flags that every client command has.
 type clientFlags struct {
 	url, key string
@@ -25,8 +27,8 @@ type clientFlags struct {
 // register leaves the defaults empty, since --help would print a key taken from the environment.
 func (f *clientFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.StringVar(&f.url, "url", "", "the service's `URL` (APPROVALD_URL; default "+approvald.DefaultURL+")")
-	flags.StringVar(&f.key, "key", "", "your `key` (APPROVALD_KEY, which unlike a flag stays out of the process list)")
+	flags.StringVar(&f.url, "url", "", urlUsage)
+	flags.StringVar(&f.key, "key", "", "your `key`; prefer the variable, since a flag shows in the process list [APPROVALD_KEY]")
 	flags.BoolVar(&f.json, "json", false, "print the service's JSON")
 }
 

@@ -22,23 +22,25 @@ func decideCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "decide ID [DECISION...]",
 		Short: "Decide each action of an approval, in order",
-		Long: `Decide each action of an approval, in order. A decision is one of:
+		Long: `Decide each action of an approval, in order, with a reviewer's or an admin's key. A DECISION is one of:
 
-  approve
-  reject, or reject=MESSAGE
-  respond=MESSAGE   the agent reads it as the action's result
-  value=JSON        responds with any JSON, as options or a schema may need
-  edit=JSON         replaces all arguments, or a result under review, or those keys of a breakpoint's state
-  skip              for an action that is settled, or not yours to decide; you may leave these out
+  approve           run it as it is
+  edit=JSON         run it with this object in place of all its arguments
+  reject[=MESSAGE]  do not run it
+  respond=MESSAGE   answer a question; for a tool call, the agent reads this as a successful result
+  value=JSON        respond with any JSON, as options or a schema may need
+  goto=ROUTE        after approve or edit, send a breakpoint on to one of its routes
+  skip              pass over an action that is settled, or is not yours to decide
 
-At a breakpoint that offers routes, goto=ROUTE may follow approve or edit.
+With no DECISION, at a terminal, it shows each action and asks. Otherwise it reads JSON from --file
+or stdin: {"decisions": [...]} as in the API, or the bare list.
 
-With none given, it asks action by action at a terminal, and otherwise reads JSON
-from stdin: {"decisions": [...]} as in the API, or the bare list.`,
-		Example: `  approvald decide apr_01jf
-  approvald decide apr_01jf approve edit='{"amount_cents":2100}' reject="Ask finance first."
-  approvald decide apr_01jf --file decisions.json
-  approvald decide apr_01jf --reply yes`,
+It exits 0 once your votes are recorded, even if others are still needed. Results under review,
+breakpoints, short replies and edited approvals are described in docs/reference/terminal.md.`,
+		Example: `  approvald decide "$ID"
+  approvald decide "$ID" approve edit='{"amount_cents":2100}' reject="Ask finance first."
+  approvald decide "$ID" --file decisions.json
+  approvald decide "$ID" --reply yes`,
 		Args: func(cmd *cobra.Command, args []string) error { return oneID(cmd, args[:min(len(args), 1)]) },
 		RunE: func(cmd *cobra.Command, args []string) error {
 			decided, err := f.decide(cmd, strings.TrimSpace(args[0]), args[1:])

@@ -40,15 +40,17 @@ func freezeCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "freeze {--agent NAME | --tool NAME | --everything}",
 		Short: "Stop an agent, a tool or the workspace from being approved or claimed",
-		Long: `Until it is thawed, nothing under a freeze can be approved, allowed, claimed or redeemed.
-Asking, rejecting, cancelling and revoking still work.`,
+		Long: `Freeze an agent, a tool, one agent's use of a tool, or the whole workspace, with an admin's key.
+
+Until it is thawed, nothing under a freeze can be approved, allowed, claimed or redeemed. Asking,
+rejecting, cancelling and revoking still work. See docs/operate/incidents.md.`,
 		Example: `  approvald freeze --agent billing -m "It is refunding every order."
   approvald freeze list`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return f.freeze(cmd) },
 	}
 	f.register(cmd)
-	cmd.Flags().StringVarP(&f.scope.Reason, "reason", "m", "", "`text` for reviewers: why")
+	cmd.Flags().StringVarP(&f.scope.Reason, "reason", "m", "", "`text` that tells reviewers why")
 	cmd.AddCommand(freezeListCommand())
 	return cmd
 }
@@ -94,6 +96,7 @@ func freezeListCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "list",
 		Short: "List the freezes in force",
+		Long:  `List the freezes in force, with a reviewer's, a viewer's or an admin's key.`,
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			client, err := flags.connect()

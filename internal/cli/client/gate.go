@@ -36,7 +36,8 @@ func gateCommand() *cobra.Command {
 		Use:   "gate [flags] (--config FILE | -- COMMAND [ARGS...])",
 		Short: "Front MCP servers, and ask before their tools run",
 		Long: `Serve the tools, resources and prompts of other MCP servers, and ask for approval before a tool runs.
-Every tool is gated unless you say that it is not. APPROVALD_KEY must be an agent's.`,
+Every tool is gated unless you say that it is not. APPROVALD_KEY must be an agent's.
+See docs/guides/gate.md.`,
 		Example: `  approvald gate --ungated read_text_file -- npx -y @modelcontextprotocol/server-filesystem /srv/notes
   approvald gate --config gate.yaml --check
   approvald gate --config gate.yaml --listen 8090`,
@@ -49,14 +50,14 @@ Every tool is gated unless you say that it is not. APPROVALD_KEY must be an agen
 	flags.BoolVar(&f.check, "check", false, "check the service, the key and the tools, print the tools, and exit")
 	flags.StringVar(&f.listen, "listen", "", "serve HTTP and SSE at this port or `address`, in place of stdio")
 	flags.Var(durationflag.New(&f.timeout, 0, duration.ParseDeadline), "timeout",
-		"deny a call that nobody decides within this `duration` (default 5m)")
+		"deny a call that nobody decides within this `duration` (default: 5m)")
 	flags.Var(durationflag.New(&f.wait, 0, duration.ParseDeadline), "wait",
-		"say that a call is still pending after this `duration` (default 4s, or 45s for clients known to wait a minute)")
+		"say that a call is still pending after this `duration` (default: 4s, or 45s for clients known to wait a minute)")
 	flags.StringVar(&f.stateDir, "state-dir", "", "keep logins and unsent results in this `folder` (default: gate, in the data directory)")
 	flags.StringSliceVar(&f.dropArguments, "drop-arguments", nil, "remove the top-level arguments of these `names` from each call")
 	flags.StringSliceVar(&f.ungated, "ungated", nil, "with a COMMAND, let these `tools` through unasked")
 	flags.StringSliceVar(&f.env, "env", nil, "with a COMMAND, pass it the variables of these `names`")
-	flags.StringVar(&f.url, "url", "", "the service's `URL` (APPROVALD_URL; default "+approvald.DefaultURL+")")
+	flags.StringVar(&f.url, "url", "", urlUsage)
 	return cmd
 }
 

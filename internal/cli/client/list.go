@@ -29,6 +29,12 @@ func listCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "list",
 		Short: "List pending approvals, or with --all those of any status",
+		Long: `List pending approvals, oldest first, with any key. With --all, --execution or --flagged, it lists
+those of any status.
+
+The table cuts long arguments short, so read an approval with "approvald show" before you approve it.
+--json prints {"items": [...]}. If a later page fails, the command exits 1 and prints no table, or
+leaves the JSON unclosed, so that no program takes part of the list for the whole.`,
 		Example: `  approvald list --agent billing --label team=payments
   approvald list --all --created-after 24h --order desc --json
   approvald list --execution unknown`,
@@ -38,18 +44,18 @@ func listCommand() *cobra.Command {
 	f.register(cmd)
 	flags := cmd.Flags()
 	flags.StringSliceVar(&f.filter.Statuses, "status", nil,
-		"any of these `statuses`: pending (the default), decided, expired, cancelled, superseded, revoked, stale")
-	flags.BoolVarP(&f.all, "all", "a", false, "any status")
+		"with any of these `statuses`: pending, decided, expired, cancelled, superseded, revoked, stale (default: pending)")
+	flags.BoolVarP(&f.all, "all", "a", false, "with any status")
 	flags.StringVar(&f.filter.Agent, "agent", "", "from the agent of this `name`")
 	flags.StringVar(&f.filter.ThreadID, "thread-id", "", "in the thread with this `id`")
 	flags.StringVar(&f.filter.Tool, "tool", "", "with an action of this `name`")
 	flags.StringArrayVar(&f.labels, "label", nil, "with this `key=value` label; repeat it to require several")
 	flags.StringVar(&f.filter.Execution, "execution", "", "approved and at this `stage`: unclaimed, unknown (claimed, with no outcome) or reported")
 	flags.BoolVar(&f.filter.Flagged, "flagged", false, "with an action that is reported to have run without approval")
-	flags.Var(timeFlag{&f.filter.CreatedAfter}, "created-after", "after this `time`: RFC 3339, a date or an age such as 2h")
-	flags.Var(timeFlag{&f.filter.CreatedBefore}, "created-before", "before this `time`")
-	flags.Func("order", "`asc` (oldest first, the default) or desc", f.setOrder)
-	flags.IntVar(&f.limit, "limit", 0, "at most `n`, or 0 for no limit (default 50, and no limit with --json)")
+	flags.Var(timeFlag{&f.filter.CreatedAfter}, "created-after", "created after this `time`: RFC 3339, a date (midnight UTC) or an age such as 2h")
+	flags.Var(timeFlag{&f.filter.CreatedBefore}, "created-before", "created before this `time`")
+	flags.Func("order", "the `order`: asc for oldest first, or desc (default: asc)", f.setOrder)
+	flags.IntVar(&f.limit, "limit", 0, "at most this `number`, or 0 for no limit (default: 50, and no limit with --json)")
 	cmd.MarkFlagsMutuallyExclusive("status", "all")
 	return cmd
 }

@@ -16,6 +16,10 @@ func policyCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "policy",
 		Short: "Check, test, apply and show the rules that say who decides what",
+		Long: `Check, test, apply and show the rules that say who decides what. docs/reference/policy.md describes
+the file, which is YAML or JSON. Give - for stdin.
+
+A fault goes to stderr as FILE:LINE: cause, and exits 1. A warning reads FILE:LINE: warning: cause.`,
 		// With nothing to run, cobra would exit 0 on a misspelt subcommand.
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
@@ -28,10 +32,13 @@ func policyShowCommand() *cobra.Command {
 	var flags clientFlags
 	var version int
 	cmd := &cobra.Command{
-		Use:     "show",
-		Short:   "Print the policy as it was written",
-		Example: `  approvald policy show > policy.yaml`,
-		Args:    cobra.NoArgs,
+		Use:   "show",
+		Short: "Print the policy as it was written",
+		Long: `Print the policy as it was written, with a viewer's or an admin's key. Its version and any warnings
+go to stderr. A file or a pipe gets the exact text, and a terminal has hidden characters spelled out.`,
+		Example: `  approvald policy show > policy.yaml
+  approvald policy show --version 2 | approvald policy apply -    # Roll back.`,
+		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			client, err := flags.connect()
 			if err != nil {

@@ -23,8 +23,11 @@ func policyApplyCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "apply FILE",
 		Short: "Replace the policy, and show what changed",
-		Long: `Replace the policy with a YAML or JSON file, or with stdin for -, and show what changed.
-Approvals that already exist keep the version that they were created under.`,
+		Long: `Replace the policy, with an admin's key. Approvals that already exist keep the version that they
+were created under.
+
+It lists the rules that were added, removed, changed or reordered, with their settings. Comments and
+layout are not compared.`,
 		Example: `  approvald policy apply policy.yaml --dry-run
   approvald policy apply policy.yaml --if-version 3`,
 		Args: oneFile,

@@ -33,16 +33,19 @@ func policyCheckCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "check FILE",
 		Short: "Check a policy without a server, and see which rule a call would match",
-		Long: `Check a YAML or JSON file, or stdin for -, without a server. It exits 1 if there is a fault.
+		Long: `Check a policy with no key and no service. It cannot warn of a quorum that too few people could
+meet, since that takes the service's list of people; test, apply and show do.
 
-With --tool, it also says which rule that call would match.`,
+With --tool, it also says which rule that call would match, what the rule requires, whom it tells,
+when it escalates, and which expressions failed. It takes no account of freezes, or of the decisions
+that the agent itself allows.`,
 		Example: `  approvald policy check policy.yaml --strict
   approvald policy check policy.yaml --tool refund_order --args '{"amount_cents":500}'`,
 		Args: oneFile,
 		RunE: func(cmd *cobra.Command, args []string) error { return f.run(cmd, args[0]) },
 	}
 	flags := cmd.Flags()
-	flags.BoolVar(&f.json, "json", false, "print the result as JSON")
+	flags.BoolVar(&f.json, "json", false, "print JSON with valid, faults and warnings, each of those with its line and cause, and any match")
 	flags.BoolVar(&f.strict, "strict", false, "exit 1 on a warning too")
 	flags.Func("tool", "the `name` of a sample call's tool", setOnce(&f.call.Tool))
 	flags.StringVar(&f.namespace, "namespace", "", "the `name` of that tool's namespace, if it is in one")

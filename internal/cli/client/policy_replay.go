@@ -17,9 +17,11 @@ func policyTestCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "test DRAFT",
 		Short: "Replay a draft over past approvals, and change nothing",
-		Long: `Replay a YAML or JSON file, or stdin for -, over closed approvals: which calls would have moved
-among allowed, reviewed and denied, where its expressions would have failed, and which calls it would
-have allowed that a person stopped or changed.`,
+		Long: `Replay a draft over closed approvals, with an admin's key. It changes nothing, and exits 0 whatever it finds.
+
+It prints how many calls would move among allowed, reviewed and denied, with an example for each
+tool, and the cause and an example wherever an expression would fail. It also lists the newest 50
+calls that the draft would have allowed and a person stopped or changed; --json has up to 1,000.`,
 		Example: `  approvald policy test draft.yaml --created-after 30d`,
 		Args:    oneFile,
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -43,8 +45,8 @@ have allowed that a person stopped or changed.`,
 		},
 	}
 	flags.register(cmd)
-	cmd.Flags().Var(timeFlag{&options.CreatedAfter}, "created-after", "only approvals after this `time`: RFC 3339, a date or an age such as 30d")
-	cmd.Flags().Func("limit", "only the newest `n` approvals (default 100000)", setPositive(&options.Limit))
+	cmd.Flags().Var(timeFlag{&options.CreatedAfter}, "created-after", "only approvals created after this `time`: RFC 3339, a date or an age such as 30d")
+	cmd.Flags().Func("limit", "only this `number` of the newest approvals (default: 100000)", setPositive(&options.Limit))
 	return cmd
 }
 

@@ -24,23 +24,29 @@ func rejectCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "reject {ID | FILTER... | --everything}",
 		Short: "Reject an approval, or all the pending ones that match a filter",
-		Long: `With an ID, reject every action of that approval that is yours to decide.
+		Long: `Reject with a reviewer's or an admin's key.
 
-With filters, close every pending approval that matches them all, so that nothing in it runs. One
-that you cannot reject in full is cancelled. Look first with --dry-run.`,
-		Example: `  approvald reject apr_01jf -m "Ask finance first."
-  approvald reject --agent billing --tool refund_order --dry-run`,
+With an ID, it rejects every action of that approval that is yours to decide. It says if another
+action is approved and may still run; "approvald cancel" stops a whole pending batch.
+
+With filters, it closes every pending approval that matches them all, and lists those. One that you
+cannot reject in full is cancelled. Look first with --dry-run, which counts all that match and lists
+up to 1,000. An empty filter is refused, so that an unset variable cannot widen it. There is no way to
+approve in bulk.`,
+		Example: `  approvald reject "$ID" -m "Ask finance first."
+  approvald reject --agent billing --created-after 2h --dry-run
+  approvald reject --agent billing --created-after 2h -m "Refunds are on hold."`,
 		RunE: f.run,
 	}
 	f.register(cmd)
 	flags := cmd.Flags()
-	flags.StringVarP(&f.rejection.Message, "message", "m", "", "`text` for the agent: why, and what to do instead")
+	flags.StringVarP(&f.rejection.Message, "message", "m", "", "`text` that tells the agent why, and what to do instead")
 	flags.Func("agent", "all from the agent of this `name`", setOnce(&f.rejection.Agent))
 	flags.Func("tool", "all with an action of this `name`", setOnce(&f.rejection.Tool))
 	flags.Func("thread-id", "all in the thread with this `id`", setOnce(&f.rejection.ThreadID))
 	flags.StringArrayVar(&f.labels, "label", nil, "all with this `key=value` label; repeat it to require several")
-	flags.Var(timeFlag{&f.rejection.CreatedAfter}, "created-after", "all after this `time`: RFC 3339, a date or an age such as 2h")
-	flags.Var(timeFlag{&f.rejection.CreatedBefore}, "created-before", "all before this `time`")
+	flags.Var(timeFlag{&f.rejection.CreatedAfter}, "created-after", "all created after this `time`: RFC 3339, a date (midnight UTC) or an age such as 2h")
+	flags.Var(timeFlag{&f.rejection.CreatedBefore}, "created-before", "all created before this `time`")
 	flags.BoolVar(&f.rejection.Everything, "everything", false, "all that are pending in the workspace")
 	flags.BoolVar(&f.rejection.DryRun, "dry-run", false, "list what the filters would close, and close nothing")
 	return cmd

@@ -19,6 +19,8 @@ func reportCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "report",
 		Short: "Show the backlog, and how tools, agents and reviewers have fared",
+		Long: `Print the findings, the backlog, and a table each for tools, agents and reviewers, with a viewer's or
+an admin's key. It counts whole UTC days, by default the last 30. docs/reference/stats.md defines the figures.`,
 		Example: `  approvald report --since 7d
   approvald report --since 2026-01-01 --until 2026-01-31 --daily`,
 		Args: cobra.NoArgs,

@@ -17,8 +17,11 @@ func revokeCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "revoke ID",
 		Short: "Withdraw a decision that the agent has not claimed yet",
-		Long:  "Withdraw a decision that the agent has not claimed yet.\n\n" + revokingStops,
-		Args:  oneID,
+		Long: `Withdraw a decision that the agent has not claimed yet, with a reviewer's or an admin's key.
+
+` + revokingStops,
+		Example: `  approvald revoke "$ID" -m "I approved the wrong order."`,
+		Args:    oneID,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			client, err := flags.connect()
 			if err != nil {
@@ -40,6 +43,6 @@ func revokeCommand() *cobra.Command {
 		},
 	}
 	flags.register(cmd)
-	cmd.Flags().StringVarP(&reason, "reason", "m", "", "`text` for the agent: why")
+	cmd.Flags().StringVarP(&reason, "reason", "m", "", "`text` that tells the agent why")
 	return cmd
 }

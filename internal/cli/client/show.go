@@ -12,7 +12,13 @@ func showCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "show ID",
 		Short: "Show an approval, with its arguments in full, its outcomes and its timeline",
-		Args:  oneID,
+		Long: `Show an approval with any key: all that was asked, however long, and its votes, decisions, outcomes
+and timeline. --json prints the approval without the timeline.
+
+The arguments are what will run. The description and the context are only the agent's own claims.
+Hidden characters appear as code points, such as <U+202E>, with a warning.`,
+		Example: `  approvald show "$ID"`,
+		Args:    oneID,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			client, approval, err := flags.fetch(cmd, args[0])
 			if err != nil {

@@ -17,11 +17,15 @@ func thawCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "thaw {ID | --agent NAME | --tool NAME | --everything}",
 		Short: "End a freeze",
-		Long: `End one freeze, named by its id or by the flags that placed it. Others stay in force.
+		Long: `End one freeze with an admin's key, and list those that remain. Name it by its id, or by the flags
+that placed it. So --everything ends only the freeze on the whole workspace.
 
 Decisions made before the freeze then take effect, so first revoke those that must not:
-approvald list --execution unclaimed shows them.`,
-		RunE: f.thaw,
+"approvald list --execution unclaimed" shows them.
+
+The freeze of a restore cannot be ended while approvals are in doubt; see "approvald recovery".`,
+		Example: `  approvald thaw --agent billing`,
+		RunE:    f.thaw,
 	}
 	f.register(cmd)
 	return cmd
