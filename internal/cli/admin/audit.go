@@ -39,10 +39,10 @@ func auditExportCommand() *cobra.Command {
 			"Content in which the policy masks anything is withheld, unless --unmasked is given.",
 		Example: "  approvald audit export > audit.jsonl",
 	}, e.fromDatabase)
-	cmd.Flags().StringVar((*string)(&e.format), "format", string(export.JSONLines), "jsonl, which can be verified, or csv for spreadsheets")
+	cmd.Flags().StringVar((*string)(&e.format), "format", string(export.JSONLines), "the `format`: jsonl, which can be verified, or csv for spreadsheets")
 	addSettings(cmd, func(flags *pflag.FlagSet) {
-		flags.StringVar(&e.url, "url", "", "the service's URL; else "+approvald.DefaultURL)
-		flags.StringVar(&e.key, "key", "", "a viewer's or an admin's key")
+		flags.StringVar(&e.url, "url", "", "the service's `URL` (default: "+approvald.DefaultURL+")")
+		flags.StringVar(&e.key, "key", "", "a viewer's or an admin's `key`")
 	})
 
 	openDatabase := cmd.RunE

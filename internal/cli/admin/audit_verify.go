@@ -31,9 +31,9 @@ func auditVerifyCommand() *cobra.Command {
 			return printable(verifyExport(cmd, args[0], trust))
 		},
 	}
-	cmd.Flags().StringArrayVar(&keyFiles, "public-key", nil, "`FILE` of trusted keys: a JWKS, a JWK, its x, or PEM; repeatable")
+	cmd.Flags().StringArrayVar(&keyFiles, "public-key", nil, "a `file` of trusted keys: a JWKS, a JWK, its x, or PEM; repeatable")
 	cmd.Flags().StringArrayVar(&checkpointFiles, "checkpoint", nil,
-		"`FILE` with an earlier checkpoint: its JSON, its JWS, a webhook's body, or an export; repeatable")
+		"a `file` with an earlier checkpoint: its JSON, its JWS, a webhook's body, or an export; repeatable")
 	return cmd
 }
 

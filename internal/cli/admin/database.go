@@ -32,11 +32,12 @@ type databaseSettings struct {
 }
 
 func (s *databaseSettings) define(flags *pflag.FlagSet) {
-	flags.StringVar(&s.url, "database-url", "", "PostgreSQL to use; else DATABASE_URL; else the embedded one")
-	flags.StringVar(&s.directURL, "database-direct-url", "", "the same database without a pooler, for LISTEN")
-	flags.StringVar(&s.dataDir, "data-dir", "", "directory of the embedded database and the secrets key; as a flag, it beats a URL in a variable")
-	flags.StringVar(&s.binDir, "postgres-bin-dir", "", "directory of the PostgreSQL programs for the embedded database")
-	flags.BoolVar(&s.migrate, "auto-migrate", true, "bring the schema up to date first")
+	flags.StringVar(&s.url, "database-url", "", "the `URL` of a database on PostgreSQL 15 to 18 (default: DATABASE_URL, or else the embedded database)")
+	flags.StringVar(&s.directURL, "database-direct-url", "", "the `URL` of the same database without its pooler, so that replicas hear of changes at once")
+	flags.StringVar(&s.dataDir, "data-dir", "",
+		"the `directory` of the embedded database and secrets.key; as a flag, it beats a URL in a variable (default: the user's data directory)")
+	flags.StringVar(&s.binDir, "postgres-bin-dir", "", "the `directory` of PostgreSQL's programs, for the embedded database (default: searched for)")
+	flags.BoolVar(&s.migrate, "auto-migrate", true, `bring the schema up to date first; if false, an old schema is an error until you run "approvald migrate"`)
 	yieldTo(flags, "database-url", "data-dir")
 	yieldTo(flags, "database-direct-url", "data-dir", "database-url")
 	s.flags = flags
@@ -186,6 +187,8 @@ func withStore(cmd *cobra.Command, run func(cmd *cobra.Command, store *postgres.
 func migrateCommand() *cobra.Command {
 	cmd := withDatabase(&cobra.Command{
 		Use: "migrate", Short: "Bring the database's schema up to date", Args: cobra.NoArgs,
+		Long: "Bring the database's schema up to date, and set up the database if there is none.\n" +
+			"The other commands do the first by themselves, unless APPROVALD_AUTO_MIGRATE is false.",
 	}, createIfMissing, func(cmd *cobra.Command, _ *database, _ []string) error {
 		cmd.PrintErrln("The schema is up to date.")
 		return nil

@@ -12,11 +12,13 @@ import (
 func demoCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "demo", Short: "Fill a separate workspace with sample requests, and print a link to it", Args: cobra.NoArgs,
-		Long: "Fill the workspace \"" + demo.Workspace + "\" with sample agents, reviewers and requests. No other is touched.\n" +
+		Long: "Fill the workspace \"" + demo.Workspace + "\" with sample agents, reviewers and requests. No other is touched,\n" +
+			"and a workspace of that name that this command did not make is refused.\n" +
 			"Run it again to bring back the requests that you have decided, and for a new link.\n" +
 			"The link, and only the link, goes to stdout.",
 	}
-	openBox, findOrigin := needsSecrets(cmd), AddOriginSettings(cmd)
+	openBox := needsSecrets(cmd)
+	findOrigin := AddOriginSettings(cmd)
 	return withDatabase(cmd, createIfMissing, func(cmd *cobra.Command, db *database, _ []string) error {
 		origin, err := findOrigin()
 		if err != nil {

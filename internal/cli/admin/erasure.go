@@ -16,8 +16,8 @@ import (
 
 // addSelector gives a command the ways to pick approvals, and returns how to read them.
 func addSelector(cmd *cobra.Command) func(approvalIDs []string) (erasure.Selector, error) {
-	threadID := cmd.Flags().StringArray("thread-id", nil, "every approval of this thread, whichever agent's")
-	labels := cmd.Flags().StringArray("label", nil, "every approval with this label, as KEY=VALUE, or as KEY:VALUE if it holds no =")
+	threadID := cmd.Flags().StringArray("thread-id", nil, "every approval of the thread with this `id`, whichever agent's")
+	labels := cmd.Flags().StringArray("label", nil, "every approval with this `label`, as KEY=VALUE, or as KEY:VALUE if it holds no =")
 	return func(approvalIDs []string) (erasure.Selector, error) {
 		everything, _ := cmd.Flags().GetBool("everything")
 		selector := erasure.Selector{ApprovalIDs: approvalIDs, ThreadID: strings.Join(*threadID, ""), Everything: everything}
@@ -48,6 +48,7 @@ func eraseCommand() *cobra.Command {
 		Use: "erase [ID...]", Short: "Erase the content of closed approvals, for good",
 		Long: "Erase the content of closed approvals, for good. Their facts and the audit chain stay.\n" +
 			"It exits 1 if a selected approval was not found, or is pending or held and so keeps its content.",
+		Example: "  approvald erase --label customer=c-42 --dry-run",
 	}
 	selected := addSelector(cmd)
 	dryRun := cmd.Flags().Bool("dry-run", false, "only say what would be erased")
@@ -106,7 +107,7 @@ func placeHoldCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "place --reason TEXT [ID...]", Short: "Hold approvals, later ones included, and print the hold's id"}
 	selected := addSelector(cmd)
 	cmd.Flags().Bool("everything", false, "every approval in the workspace")
-	reason := cmd.Flags().String("reason", "", "why, such as a case number")
+	reason := cmd.Flags().String("reason", "", "`text` that says why, such as a case number")
 	_ = cmd.MarkFlagRequired("reason")
 	return inWorkspace(cmd, nil, sayingWhere(func(cmd *cobra.Command, admin workspaceAdmin, args []string) error {
 		selector, err := selected(args)

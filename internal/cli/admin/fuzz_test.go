@@ -7,6 +7,7 @@ import (
 
 	"github.com/approvald/approvald/internal/auth/oidc"
 	"github.com/approvald/approvald/internal/notify/webhook"
+	"github.com/approvald/approvald/internal/platform/duration"
 	"github.com/approvald/approvald/internal/platform/secrets"
 )
 
@@ -18,10 +19,10 @@ func FuzzSettingsRoundTrip(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		var kept retentionPeriod
-		var again period
-		if kept.Set(text) == nil && (kept.period < 0 || again.Set(kept.String()) != nil || again != kept.period) {
-			t.Fatalf("the period %v became %v", kept.period, again)
+		if kept, err := parseRetention(text); err == nil {
+			if again, err := duration.Parse(duration.Format(kept)); kept < 0 || err != nil || again != kept {
+				t.Fatalf("the retention %v became %v, %v", kept, again, err)
+			}
 		}
 		if origin, err := parsePublicURL(text); err == nil {
 			if again, err := parsePublicURL(origin); err != nil || again != origin {

@@ -23,7 +23,9 @@ func healthCommand() *cobra.Command {
 		Use: "health", Short: "Exit 0 if the service on this machine is ready", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return checkReady(cmd.Context(), localURL(listen)) },
 	}
-	addSettings(cmd, func(flags *pflag.FlagSet) { flags.StringVar(&listen, "listen", defaultListen, "address of the API") })
+	addSettings(cmd, func(flags *pflag.FlagSet) {
+		flags.StringVar(&listen, "listen", defaultListen, "the `address` at which the service listens")
+	})
 	return cmd
 }
 

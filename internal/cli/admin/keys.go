@@ -21,14 +21,15 @@ func createKeyCommand() *cobra.Command {
 	var wanted auth.Principal
 	cmd := &cobra.Command{
 		Use: "create --role ROLE --name NAME", Args: cobra.NoArgs,
-		Short: "Make a key, and its principal and workspace if they are new",
-		Long:  "Make a key, and its principal and workspace if they are new.\nThe key, and only the key, goes to stdout. It cannot be shown again.",
+		Short:   "Make a key, and its principal and workspace if they are new",
+		Long:    "Make a key, and its principal and workspace if they are new.\nThe key, and only the key, goes to stdout. It cannot be shown again.",
+		Example: "  approvald keys create --role agent --name billing\n  approvald keys create --role reviewer --name dana --group finance",
 	}
-	cmd.Flags().StringVar((*string)(&wanted.Role), "role", "", "agent, reviewer, viewer or admin")
-	cmd.Flags().StringVar(&wanted.Name, "name", "", "the agent's or person's name")
-	cmd.Flags().StringVar(&wanted.Email, "email", "", "a person's email")
-	cmd.Flags().StringVar(&wanted.Owner, "owner", "", "name or email of an agent's owner, who cannot decide for it")
-	cmd.Flags().StringArrayVar(&wanted.Groups, "group", nil, "a group to join, keeping any others; repeatable")
+	cmd.Flags().StringVar((*string)(&wanted.Role), "role", "", "the `role`: agent, reviewer, viewer or admin")
+	cmd.Flags().StringVar(&wanted.Name, "name", "", "the agent's or person's `name`")
+	cmd.Flags().StringVar(&wanted.Email, "email", "", "a person's email `address`")
+	cmd.Flags().StringVar(&wanted.Owner, "owner", "", "the `name` or email of an agent's owner, who cannot decide for it")
+	cmd.Flags().StringArrayVar(&wanted.Groups, "group", nil, "a `group` to join, keeping any others; repeatable")
 	_ = cmd.MarkFlagRequired("role")
 	_ = cmd.MarkFlagRequired("name")
 	return inWorkspace(cmd, func() error { return wanted.Validate() }, func(cmd *cobra.Command, admin workspaceAdmin, _ []string) error {

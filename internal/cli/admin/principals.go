@@ -30,12 +30,12 @@ func updatePrincipalCommand() *cobra.Command {
 	}
 	var update service.PrincipalUpdate
 	flags := cmd.Flags()
-	email := flags.String("email", "", `a person's email; "" clears it`)
-	owner := flags.String("owner", "", `name or email of an agent's owner; "" clears it`)
-	slackUser := flags.String("slack-user", "", `id of the Slack member who decides as this person, such as U0123ABCD; "" clears it`)
-	flags.StringArrayVar(&update.Join, "add-group", nil, "a group to join; repeatable")
-	flags.StringArrayVar(&update.Leave, "remove-group", nil, "a group to leave; repeatable")
-	groups := flags.StringArray("set-group", nil, "a group to be in, leaving all that are not given; repeatable")
+	email := flags.String("email", "", "a person's email `address`; an empty one clears it")
+	owner := flags.String("owner", "", "the `name` or email of an agent's owner; an empty one clears it")
+	slackUser := flags.String("slack-user", "", "the `id` of the Slack member who decides as this person, such as U0123ABCD; an empty one clears it")
+	flags.StringArrayVar(&update.Join, "add-group", nil, "a `group` to join; repeatable")
+	flags.StringArrayVar(&update.Leave, "remove-group", nil, "a `group` to leave; repeatable")
+	groups := flags.StringArray("set-group", nil, "a `group` to be in, leaving all that are not given; repeatable")
 	clearGroups := flags.Bool("clear-groups", false, "leave every group")
 	disable := flags.Bool("disable", false, "stop all its keys, on every replica within 2 s")
 	enable := flags.Bool("enable", false, "let its keys work again")

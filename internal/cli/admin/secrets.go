@@ -42,7 +42,7 @@ func loadSecrets(key, dataDir string) (*secrets.Box, error) {
 }
 
 func defineSecretsKey(flags *pflag.FlagSet, key *string) {
-	flags.StringVar(key, "secrets-key", "", "32 bytes, as hex or base64, that encrypt stored secrets; else a file in the data directory")
+	flags.StringVar(key, "secrets-key", "", "the `key` that encrypts stored secrets: 32 bytes, as hex or base64 (default: secrets.key in the data directory)")
 }
 
 // needsSecrets gives a command on the database the setting for the secrets key, and returns how to open that.

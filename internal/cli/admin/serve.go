@@ -19,8 +19,10 @@ func serveCommand() *cobra.Command {
 	var settings serveSettings
 	cmd := &cobra.Command{
 		Use: "serve", Short: "Run the service", Args: cobra.NoArgs,
-		Long: "Migrate, then serve. SIGTERM or Ctrl-C answers parked waits and stops.",
-		RunE: func(cmd *cobra.Command, _ []string) error { return serve(cmd, &settings) },
+		Long: "Run the API and the inbox. It first sets up the database, or brings its schema up to date.\n" +
+			"On SIGTERM or Ctrl-C it answers the long-polls that are waiting, and stops. See docs/operate/deploying.md.",
+		Example: "  approvald serve --bootstrap --log-format text",
+		RunE:    func(cmd *cobra.Command, _ []string) error { return serve(cmd, &settings) },
 	}
 	addSettings(cmd, settings.define)
 	return cmd

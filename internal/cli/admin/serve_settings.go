@@ -14,13 +14,16 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/approvald/approvald/internal/approval/receipt"
+	"github.com/approvald/approvald/internal/cli/durationflag"
 	"github.com/approvald/approvald/internal/notify/webhook"
+	"github.com/approvald/approvald/internal/platform/duration"
 	"github.com/approvald/approvald/internal/server"
 	"github.com/approvald/approvald/internal/transport/limit"
 )
 
 const defaultListen = "127.0.0.1:8080"
 
+// serveSettings are the flags and variables of serve, as they were given. config turns them into a server.Config.
 type serveSettings struct {
 	database              databaseSettings
 	signIn                signInSettings
@@ -34,8 +37,7 @@ type serveSettings struct {
 	logLevel, logFormat   string
 	bootstrap             bool
 
-	receiptLifetime, checkpointEvery period
-	retention                        retentionPeriod
+	receiptLifetime, checkpointEvery, retention time.Duration
 
 	admission limit.Limits
 }
@@ -44,23 +46,26 @@ func (s *serveSettings) define(flags *pflag.FlagSet) {
 	s.database.define(flags)
 	s.signIn.define(flags)
 	s.channels.define(flags)
-	flags.StringVar(&s.listen, "listen", defaultListen, "address of the API and the inbox")
-	flags.StringVar(&s.metricsListen, "metrics-listen", "", "address of Prometheus metrics, which need no key; off by default")
-	flags.StringVar(&s.allowCIDRs, "webhook-allow-cidrs", "", "comma-separated private ranges that webhooks may reach")
-	flags.StringVar(&s.corsOrigins, "cors-origins", "", "comma-separated origins whose pages may call the API")
+	flags.StringVar(&s.listen, "listen", defaultListen, "the `address` of the API and the inbox, as HOST:PORT")
+	flags.StringVar(&s.metricsListen, "metrics-listen", "", "the `address` of Prometheus metrics at /metrics, which need no key (default: off)")
+	flags.StringVar(&s.allowCIDRs, "webhook-allow-cidrs", "", "the private `ranges` that webhooks may reach, comma-separated, such as 10.0.0.0/8")
+	flags.StringVar(&s.corsOrigins, "cors-origins", "", "the `origins` whose pages may call the API, comma-separated")
 	flags.BoolVar(&s.mcpReviewers, "mcp-reviewers", false, "let reviewers' keys list and decide over MCP, at /mcp")
 	defineSecretsKey(flags, &s.secretsKey)
-	s.receiptLifetime, s.checkpointEvery = period(receipt.DefaultLifetime), period(server.DefaultCheckpointEvery)
-	flags.Var(&s.receiptLifetime, "receipt-lifetime", "how long a receipt is good for")
-	flags.Var(&s.checkpointEvery, "checkpoint-every", "least time between two checkpoints to one webhook endpoint")
-	flags.Var(&s.retention, "retention", "erase approvals' content this long after they close, as in 90d; off by default")
+	flags.Var(durationflag.New(&s.receiptLifetime, receipt.DefaultLifetime, duration.Parse),
+		"receipt-lifetime", "how long a receipt is good for; at least 1s")
+	flags.Var(durationflag.New(&s.checkpointEvery, server.DefaultCheckpointEvery, duration.Parse),
+		"checkpoint-every", "the least time between two audit checkpoints to one webhook endpoint; at least 1s")
+	flags.Var(durationflag.New(&s.retention, 0, parseRetention),
+		"retention", "erase approvals' content this long after they close, as in 90d; 6m is refused, as it could mean months (default: off)")
 	flags.IntVar(&s.maxPending, "max-pending", server.DefaultMaxPending, "about how many approvals one agent may have pending")
-	flags.IntVar(&s.rateLimit, "rate-limit", limit.DefaultRate, "requests a second that one principal may make of this replica; 0 for no limit")
-	flags.IntVar(&s.admission.Calls, "max-calls", limit.DefaultCalls, "calls in progress on this replica; one principal gets an eighth")
-	flags.IntVar(&s.admission.Waits, "max-waits", limit.DefaultWaits, "long-polls and queued calls on this replica; one principal gets half")
-	flags.StringVar(&s.logLevel, "log-level", "info", "debug, info, warn or error")
-	flags.StringVar(&s.logFormat, "log-format", "json", "json or text")
-	flags.BoolVar(&s.bootstrap, "bootstrap", false, "if no key exists yet, make an admin's and print it on stdout, with a sign-in link")
+	flags.IntVar(&s.rateLimit, "rate-limit", limit.DefaultRate, "how many requests a second one principal may make of this replica; 0 for no limit")
+	flags.IntVar(&s.admission.Calls, "max-calls", limit.DefaultCalls, "how many calls may be in progress on this replica; one principal gets an eighth")
+	flags.IntVar(&s.admission.Waits, "max-waits", limit.DefaultWaits, "how many long-polls and queued calls this replica holds; one principal gets half")
+	flags.StringVar(&s.logLevel, "log-level", "info", "the lowest `level` to log: debug, info, warn or error")
+	flags.StringVar(&s.logFormat, "log-format", "json", "the log's `format`: json or text")
+	flags.BoolVar(&s.bootstrap, "bootstrap", false,
+		"if no key exists yet, make an admin's and print it on stdout, with a sign-in link; otherwise say where the inbox is")
 }
 
 // config checks the settings that need no database, before one is started for nothing.
@@ -82,8 +87,9 @@ func (s *serveSettings) config(log io.Writer) (config server.Config, err error) 
 			return config, err
 		}
 	}
-	config.ReceiptLifetime, config.CheckpointEvery = time.Duration(s.receiptLifetime), time.Duration(s.checkpointEvery)
-	config.Retention = time.Duration(s.retention.period)
+	config.ReceiptLifetime = s.receiptLifetime
+	config.CheckpointEvery = s.checkpointEvery
+	config.Retention = s.retention
 	if min(config.ReceiptLifetime, config.CheckpointEvery, cmp.Or(config.Retention, time.Second)) < time.Second {
 		return config, errors.New("APPROVALD_RECEIPT_LIFETIME, APPROVALD_CHECKPOINT_EVERY and any APPROVALD_RETENTION must be at least 1s")
 	}
@@ -99,7 +105,8 @@ func (s *serveSettings) config(log io.Writer) (config server.Config, err error) 
 	if err := s.channels.configure(&config); err != nil {
 		return config, err
 	}
-	config.MCPReviewers, config.WaitsInHandlers = s.mcpReviewers, server.WaitsInHandlers
+	config.MCPReviewers = s.mcpReviewers
+	config.WaitsInHandlers = server.WaitsInHandlers
 	config.Logger, err = s.logger(log)
 	return config, err
 }

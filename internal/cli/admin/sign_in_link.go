@@ -21,9 +21,11 @@ func signInLinkCommand() *cobra.Command {
 		Use: "sign-in-link --name NAME", Args: cobra.NoArgs,
 		Short: "Make a one-time link that signs a person in to the inbox",
 		Long: fmt.Sprintf("Make a link that signs a person in to the inbox. It works once, within %.0f minutes.\n"+
+			"Its address comes from the public URL, or else from --listen, and a flag beats a variable.\n"+
 			"The link, and only the link, goes to stdout.", auth.LinkLifetime.Minutes()),
+		Example: "  approvald sign-in-link --name dana",
 	}
-	cmd.Flags().StringVar(&name, "name", "", "the person's name")
+	cmd.Flags().StringVar(&name, "name", "", "the person's `name`")
 	_ = cmd.MarkFlagRequired("name")
 	findOrigin := AddOriginSettings(cmd)
 	return inWorkspace(cmd, nil, func(cmd *cobra.Command, admin workspaceAdmin, _ []string) error {
@@ -54,7 +56,7 @@ func AddOriginSettings(cmd *cobra.Command) func() (string, error) {
 	var publicURL, listen string
 	addSettings(cmd, func(flags *pflag.FlagSet) {
 		definePublicURL(flags, &publicURL)
-		flags.StringVar(&listen, "listen", defaultListen, "address of the service, for when there is no public URL")
+		flags.StringVar(&listen, "listen", defaultListen, "the `address` of the service, for when there is no public URL")
 		yieldTo(flags, "public-url", "listen")
 	})
 	return func() (string, error) {
@@ -64,7 +66,7 @@ func AddOriginSettings(cmd *cobra.Command) func() (string, error) {
 }
 
 func definePublicURL(flags *pflag.FlagSet, publicURL *string) {
-	flags.StringVar(publicURL, "public-url", "", "origin at which people reach the inbox, such as https://approvals.example.com")
+	flags.StringVar(publicURL, "public-url", "", "the `origin` at which people reach the inbox and to which notices link, such as https://approvals.example.com")
 }
 
 // parsePublicURL spells an origin as browsers do, since it is compared with their Origin header.

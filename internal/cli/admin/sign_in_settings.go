@@ -12,6 +12,8 @@ import (
 
 	"github.com/approvald/approvald/internal/auth"
 	"github.com/approvald/approvald/internal/auth/oidc"
+	"github.com/approvald/approvald/internal/cli/durationflag"
+	"github.com/approvald/approvald/internal/platform/duration"
 	"github.com/approvald/approvald/internal/platform/ids"
 	"github.com/approvald/approvald/internal/server"
 )
@@ -19,7 +21,7 @@ import (
 // signInSettings say how people get in to the inbox.
 type signInSettings struct {
 	publicURL string
-	lifetime  period
+	lifetime  time.Duration
 
 	issuer, clientID, clientSecret string
 	scopes, workspace, groupsClaim string
@@ -28,20 +30,22 @@ type signInSettings struct {
 
 func (s *signInSettings) define(flags *pflag.FlagSet) {
 	definePublicURL(flags, &s.publicURL)
-	s.lifetime = period(auth.DefaultSignInLifetime)
-	flags.Var(&s.lifetime, "sign-in-lifetime", "how long a browser stays signed in")
-	flags.StringVar(&s.issuer, "oidc-issuer", "", "issuer URL of an OpenID Connect provider; off by default")
-	flags.StringVar(&s.clientID, "oidc-client-id", "", "approvald's client id at the provider")
-	flags.StringVar(&s.clientSecret, "oidc-client-secret", "", "its secret, unless it is a public client")
-	flags.StringVar(&s.scopes, "oidc-scopes", "openid,email,profile", "comma-separated scopes to ask for")
-	flags.StringVar(&s.workspace, "oidc-workspace", auth.DefaultWorkspace, "workspace that the provider's people sign in to")
-	flags.StringVar(&s.groupsClaim, "oidc-groups-claim", "groups", "claim whose values are mapped to roles and groups")
-	flags.StringSliceVar(&s.roles, "oidc-roles", nil, "comma-separated VALUE=ROLE; nobody gets a role by default")
-	flags.StringSliceVar(&s.groups, "oidc-groups", nil, "comma-separated VALUE=GROUP")
+	flags.Var(durationflag.New(&s.lifetime, auth.DefaultSignInLifetime, duration.Parse),
+		"sign-in-lifetime", "how long a browser stays signed in; at least 1m")
+	flags.StringVar(&s.issuer, "oidc-issuer", "",
+		"the issuer `URL` of an OpenID Connect provider, exactly as it spells it; https, or http on loopback (default: off)")
+	flags.StringVar(&s.clientID, "oidc-client-id", "", "the client `id` that the provider gave approvald")
+	flags.StringVar(&s.clientSecret, "oidc-client-secret", "", "that client's `secret`; a public client has none")
+	flags.StringVar(&s.scopes, "oidc-scopes", "openid,email,profile", "the `scopes` to ask for, comma-separated; add groups if the provider needs that")
+	flags.StringVar(&s.workspace, "oidc-workspace", auth.DefaultWorkspace, "the `workspace` that the provider's people sign in to, which is made if it is new")
+	flags.StringVar(&s.groupsClaim, "oidc-groups-claim", "groups",
+		"the `claim` whose values are mapped to roles and groups: a string or a list of them, at a path such as realm_access.roles")
+	flags.StringSliceVar(&s.roles, "oidc-roles", nil, "the `roles` that values of that claim give, as VALUE=ROLE, comma-separated")
+	flags.StringSliceVar(&s.groups, "oidc-groups", nil, "the `groups` that values of that claim give, as VALUE=GROUP, comma-separated")
 }
 
 func (s *signInSettings) configure(config *server.Config) (err error) {
-	if config.SignInLifetime = time.Duration(s.lifetime); config.SignInLifetime < time.Minute {
+	if config.SignInLifetime = s.lifetime; config.SignInLifetime < time.Minute {
 		return errors.New("APPROVALD_SIGN_IN_LIFETIME must be at least 1m")
 	}
 	if config.PublicURL, err = parsePublicURL(s.publicURL); err != nil {

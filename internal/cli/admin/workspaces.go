@@ -34,7 +34,7 @@ type workspaceRun func(cmd *cobra.Command, admin workspaceAdmin, args []string) 
 func inWorkspace(cmd *cobra.Command, beforeCreating func() error, run workspaceRun) *cobra.Command {
 	var name string
 	addSettings(cmd, func(flags *pflag.FlagSet) {
-		flags.StringVar(&name, "workspace", auth.DefaultWorkspace, "workspace to work in")
+		flags.StringVar(&name, "workspace", auth.DefaultWorkspace, "the `name` of the workspace, for a command that acts on one")
 	})
 	creates := beforeCreating != nil
 	return withDatabase(cmd, ifMissing(creates), func(cmd *cobra.Command, db *database, args []string) error {
