@@ -5,7 +5,6 @@ import (
 	"log/slog"
 	"net/http"
 	"slices"
-	"strings"
 	"time"
 
 	"go.opentelemetry.io/otel/attribute"
@@ -31,14 +30,13 @@ func (t *Tracer) Begin(r *http.Request) *Span {
 	// The span would repeat tracestate, which is free text from the caller.
 	header := propagation.MapCarrier{"traceparent": r.Header.Get("Traceparent")}
 	parent := trace.SpanContextFromContext(propagation.TraceContext{}.Extract(context.Background(), header))
-	_, route, _ := strings.Cut(r.Pattern, " ")
-	return &Span{tracer: t.tracer, parent: parent, method: r.Method, route: route, started: time.Now()}
+	return &Span{tracer: t.tracer, parent: parent, method: r.Method, started: time.Now()}
 }
 
-// Routed names the route of a request that http.ServeMux did not match.
-func (s *Span) Routed(router interface{ RoutePattern() string }) {
+// Routed names the route that the request matched, such as /v1/approvals/{id}.
+func (s *Span) Routed(pattern string) {
 	if s != nil {
-		s.route = router.RoutePattern()
+		s.route = pattern
 	}
 }
 
@@ -63,7 +61,7 @@ func (s *Span) End(logged []slog.Attr) []slog.Attr {
 	}
 	attributes := []attribute.KeyValue{attribute.String("http.request.method", method)}
 	if s.route != "" {
-		name = name + " " + s.route
+		name += " " + s.route
 		attributes = append(attributes, attribute.String("http.route", s.route))
 	}
 	within, span := s.tracer.Start(trace.ContextWithRemoteSpanContext(context.Background(), s.parent), name,

@@ -53,9 +53,6 @@ type Route struct {
 	Quiet bool
 }
 
-// RoutePattern names the request's span.
-func (r Route) RoutePattern() string { return r.Pattern }
-
 type stateKey struct{}
 
 // StateOf returns the State of the request that ctx belongs to.
@@ -88,7 +85,7 @@ func (s *State) record(ctx context.Context, status int) {
 	} else if s.Route.Quiet {
 		level = slog.LevelDebug
 	}
-	s.span.Routed(s.Route)
+	s.span.Routed(s.Route.Pattern)
 	s.middleware.Logger.LogAttrs(ctx, level, "request", s.span.End(fields)...)
 }
 
