@@ -51,12 +51,6 @@ func (a *Approval) Awaits(person Person) bool {
 	return slices.ContainsFunc(a.Reviews(), func(review Review) bool { return a.CanDecide(person, review) && !review.HasVoted(person.Name) })
 }
 
-// HasVoted reports whether a vote of this person's stands.
-func (r Review) HasVoted(name string) bool {
-	_, voted := r.voteBy(Person{Name: name})
-	return voted
-}
-
 // QueueViewer selects the approvals whose Audience has a person in it, or those whose Audience does not.
 type QueueViewer struct {
 	Person

@@ -2,8 +2,6 @@ package approval
 
 import (
 	"slices"
-
-	"github.com/approvald/approvald/internal/platform/problem"
 )
 
 // The types of the events that an approval's changes record.
@@ -79,28 +77,4 @@ func (a *Approval) change(event string, said ResponseContent) Change {
 	next := *a
 	next.Revision, next.ResponseContent = a.Revision+1, a.With(said)
 	return Change{From: a, To: &next, Event: event, Details: map[string]any{}, Content: said}
-}
-
-func (a *Approval) checkCurrent() error {
-	if a.SupersededBy != "" {
-		return a.conflict(problem.Superseded, "this approval was superseded by %s, and can no longer be used", a.SupersededBy)
-	}
-	return a.checkNotErased()
-}
-
-func (a *Approval) checkNotErased() error {
-	if a.ErasedAt != nil {
-		return a.conflict(problem.Erased, "this approval's content was erased, and it can no longer be used")
-	}
-	return nil
-}
-
-func (a *Approval) frozen(consequence string) error {
-	return a.conflict(problem.Frozen, "this approval is under a freeze, so %s until an admin thaws it", consequence)
-}
-
-func (a *Approval) conflict(code problem.Code, format string, args ...any) error {
-	err := problem.New(code, format, args...)
-	err.ApprovalStatus = string(a.Status)
-	return err
 }

@@ -99,3 +99,22 @@ func (d Decision) AnswerText() rawjson.Text {
 	}
 	return d.Answer().Text()
 }
+
+func (d Decision) runs() bool { return d.Type == Approve || d.Type == Edit }
+
+// Past is the type as a thing that happened.
+func (t DecisionType) Past() string {
+	if t == Approve {
+		return "approved"
+	}
+	return string(t) + "ed"
+}
+
+// ContentBytes counts what a decision says beyond its type.
+func (d Decision) ContentBytes() int {
+	size := len(d.Message) + len(d.Value) + len(d.EditedResult)
+	if d.EditedAction != nil {
+		size += len(d.EditedAction.Args)
+	}
+	return size
+}

@@ -3,12 +3,7 @@ package approval
 import (
 	"slices"
 	"time"
-
-	"github.com/approvald/approvald/internal/platform/rawjson"
 )
-
-// DefaultChannels is the name by which a rule means every channel that is marked as a default.
-const DefaultChannels = "default"
 
 // EscalationStep is a reminder or an escalation. Its JSON form is what is stored.
 type EscalationStep struct {
@@ -41,15 +36,6 @@ func (l openSchedule) nextAt() (at time.Time, found bool) {
 		return at, false
 	}
 	return l.since.Add(time.Duration(l.requirement.EscalationSchedule[l.Steps].After) * time.Second), true
-}
-
-// toldAfter lists the channels that know of the action after the first steps.
-func (r Requirement) toldAfter(steps int) []string {
-	channels := r.channels()
-	for _, step := range r.EscalationSchedule[:steps] {
-		channels = appendNew(channels, step.Notify...)
-	}
-	return channels
 }
 
 // openSchedules lists those of the requirements that are still short of votes.
@@ -150,45 +136,6 @@ func (r Requirement) confinedTo(reviewers []string) Requirement {
 		r.EscalationSchedule[i].Reviewers = nil
 	}
 	return r
-}
-
-func (r Requirement) channels() []string {
-	if r.Notify == nil {
-		return []string{DefaultChannels}
-	}
-	return slices.Clone(r.Notify)
-}
-
-const notifyDetail = "notify"
-
-// channelsOf lists who is told when actions come under these requirements.
-func channelsOf(requirements []Requirement) (channels []string) {
-	for _, requirement := range requirements {
-		if requirement.Effect == Reviewed && (requirement.Quorum > 0 || requirement.Notify != nil) {
-			channels = appendNew(channels, requirement.channels()...)
-		}
-	}
-	return channels
-}
-
-// ToNotify reads from an event the folded names of the channels that are to be told of it. A new
-// approval's event names none where they are only the default ones.
-func ToNotify(eventType string, details rawjson.Value) (channels []string) {
-	for _, name := range details.Get(notifyDetail).Elements() {
-		channels = append(channels, string(name.Text()))
-	}
-	if channels != nil || eventType != EventCreated {
-		return channels
-	}
-	rules := details.Get("rules")
-	needsPeople := rules == nil
-	for _, rule := range rules.Elements() {
-		needsPeople = needsPeople || Effect(rule.Get("effect").Text()) == Reviewed
-	}
-	if needsPeople {
-		return []string{DefaultChannels}
-	}
-	return nil
 }
 
 // Escalation is one that is still to come. It has no Groups if it only tells more people.

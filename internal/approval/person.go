@@ -7,7 +7,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/approvald/approvald/internal/platform/ids"
-	"github.com/approvald/approvald/internal/platform/problem"
 )
 
 // Person is who decides.
@@ -16,59 +15,6 @@ type Person struct {
 	Email string
 	// Groups are folded.
 	Groups []string
-}
-
-// CanDecide reports whether an action is open to this person's vote.
-func (a *Approval) CanDecide(person Person, review Review) bool {
-	return a.Status == Pending && review.Open() && a.eligibility(person, review.Requirements) != nil
-}
-
-// DependsOnPeople reports whether deciding needs to know people's groups, or who may still vote.
-func (a *Approval) DependsOnPeople() bool {
-	return a.Votes != nil || slices.ContainsFunc(a.allRequirements(), func(r Requirement) bool { return r.Reviewers != nil })
-}
-
-// eligibility lists the positions of the requirements under which a person may vote.
-func (a *Approval) eligibility(person Person, requirements []Requirement) (positions []int) {
-	for i, requirement := range requirements {
-		if requirement.Quorum > 0 && person.IsAmong(requirement.Reviewers) && (requirement.SelfReview || a.checkIndependent(person) == nil) {
-			positions = append(positions, i)
-		}
-	}
-	return positions
-}
-
-// CheckEligibility says why a person may not vote on an action.
-func (a *Approval) CheckEligibility(person Person, review Review) error {
-	if a.eligibility(person, review.Requirements) != nil {
-		return nil
-	}
-	var groups []string
-	for _, requirement := range review.Requirements {
-		switch {
-		case requirement.Quorum == 0:
-		case person.IsAmong(requirement.Reviewers):
-			return a.checkIndependent(person)
-		default:
-			groups = append(groups, requirement.Reviewers...)
-		}
-	}
-	return problem.New(problem.NotEligible, "only members of %s may decide %s; send null for an action that is not yours to decide",
-		problem.List(slices.Compact(slices.Sorted(slices.Values(groups)))), problem.Quote(review.Action.Name))
-}
-
-func (a *Approval) checkIndependent(person Person) error {
-	switch {
-	case person.Is(a.AgentOwner):
-		return problem.New(problem.SelfReview, "you own the agent %s, so somebody else must decide", problem.Quote(a.Agent))
-	case person.Is(a.RequestedFor):
-		return problem.New(problem.SelfReview, "this was asked on your behalf (requested_for), so somebody else must decide")
-	}
-	if at := slices.IndexFunc(a.ConflictedPeople, person.isSame); at >= 0 {
-		return problem.New(problem.SelfReview, "you are the same person as %s, who owns the agent or on whose behalf this was asked, "+
-			"so somebody else must decide", problem.Quote(a.ConflictedPeople[at].Name))
-	}
-	return nil
 }
 
 // IsAmong reports membership of any of the groups. No groups means everybody.
@@ -100,4 +46,15 @@ func spellingsOf(who string) []string {
 	return slices.DeleteFunc(spellings, func(spelling string) bool {
 		return spelling == "" || strings.ContainsRune(spelling, 0) || !utf8.ValidString(spelling) // An encoded display name can hold any byte.
 	})
+}
+
+// CountPeople says how many of a quorum these principals could make up.
+func CountPeople(principals []Person, quorum int) int {
+	var people []Person
+	for _, principal := range principals {
+		if len(people) < quorum && !slices.ContainsFunc(people, principal.isSame) {
+			people = append(people, principal)
+		}
+	}
+	return len(people)
 }

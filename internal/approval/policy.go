@@ -93,32 +93,3 @@ func (a *Approval) cancelByRule(requirement Requirement, reason rawjson.Text) Ch
 	change.To.Status, change.To.CancelledBy, change.By = Cancelled, requirement.Decider(), requirement.Decider()
 	return change
 }
-
-// AllowsAtDeadline reports whether rules will approve all that is open when the deadline comes.
-func (a *Approval) AllowsAtDeadline() bool {
-	return a.Status == Pending && a.PolicyVersion != 0 && !slices.ContainsFunc(a.Reviews(), func(review Review) bool {
-		return review.Open() && !a.allowsOnTimeout(review)
-	})
-}
-
-// Any deadline but the rule's own expires the batch, so that an agent cannot hurry the approval.
-func (a *Approval) allowsOnTimeout(review Review) bool {
-	requirement := review.Requirements[0]
-	return requirement.AllowOnTimeout && a.ExpiresAt.Sub(a.CreatedAt) >= requirement.lifetime() &&
-		slices.Contains(review.Allowed(), Approve) && !review.disputed
-}
-
-// AllowAtDeadline approves all that is open. AllowsAtDeadline must hold.
-func (a *Approval) AllowAtDeadline() Change {
-	reviews := a.Reviews()
-	var by string
-	for i, review := range reviews {
-		if review.Open() {
-			reviews[i].allowByRule()
-			by = cmp.Or(by, reviews[i].DecidedBy[0])
-		}
-	}
-	change := a.conclude(reviews, nil)
-	change.By, change.AtDeadline, change.Grants, change.Details["on_timeout"] = by, true, true, Allowed
-	return change
-}

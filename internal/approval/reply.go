@@ -99,8 +99,3 @@ func pointerInReply(pointer string) string {
 	}
 	return pointer
 }
-
-// MayEdit reports whether the ballot could hold an edit. What a reply means depends on its action.
-func (b Ballot) MayEdit() bool {
-	return b.Reply.Kind() == rawjson.Object || slices.ContainsFunc(b.Decisions, func(d Decision) bool { return d.Type == Edit })
-}

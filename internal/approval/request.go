@@ -73,3 +73,9 @@ func (r Request) Digest() (string, error) {
 	sum := sha256.Sum256(covered.Canonical())
 	return "sha256:" + hex.EncodeToString(sum[:]), nil
 }
+
+// RequestContent is the content that an approval is created with, in the JSON form that is stored.
+type RequestContent struct {
+	Request
+	PolicyResult
+}

@@ -2,28 +2,9 @@ package approval
 
 import (
 	"slices"
-	"time"
 
 	"github.com/approvald/approvald/internal/platform/rawjson"
 )
-
-// Vote is one person's word on one action, with all that followed from it. Its JSON form is what
-// is stored, so reading it back depends on neither the policy nor the directory of the day.
-type Vote struct {
-	Action int    `json:"action"`
-	By     string `json:"by"`
-	Decision
-	// Version is the one that the person saw.
-	Version int       `json:"version"`
-	At      time.Time `json:"at"`
-	// Matched is the requirement that an edit added.
-	Matched *Requirement `json:"matched,omitempty"`
-	// Counts lists the positions, among the action's requirements, of those that the vote counts for.
-	Counts []int `json:"counts,omitempty"`
-	// Voids names the people whose earlier votes no longer stand.
-	Voids   []string `json:"voids,omitempty"`
-	Settles bool     `json:"settles,omitempty"`
-}
 
 // Review is where one action stands.
 type Review struct {
@@ -190,4 +171,22 @@ func (r *Review) allowByRule() { r.settleByRule(Decision{Type: Approve}) }
 
 func (r *Review) settleByRule(decision Decision) {
 	r.Decision, r.DecidedBy, r.ByRule = &decision, []string{r.Requirements[0].Decider()}, true
+}
+
+func (r Review) voteBy(person Person) (Vote, bool) {
+	if at := slices.IndexFunc(r.Votes, func(vote Vote) bool { return vote.By == person.Name }); at >= 0 {
+		return r.Votes[at], true
+	}
+	return Vote{}, false
+}
+
+// takesSeveral reports whether the arguments can change between one person's reading and their vote.
+func (r Review) takesSeveral() bool {
+	return r.EditedBy != "" || slices.ContainsFunc(r.Requirements, func(requirement Requirement) bool { return requirement.Quorum > 1 })
+}
+
+// HasVoted reports whether a vote of this person's stands.
+func (r Review) HasVoted(name string) bool {
+	_, voted := r.voteBy(Person{Name: name})
+	return voted
 }

@@ -3,10 +3,7 @@ package dialect
 import (
 	"slices"
 
-	"github.com/approvald/approvald/internal/approval"
-	"github.com/approvald/approvald/internal/approval/argschema"
 	"github.com/approvald/approvald/internal/platform/jsonbody"
-	"github.com/approvald/approvald/internal/platform/problem"
 	"github.com/approvald/approvald/internal/platform/rawjson"
 )
 
@@ -74,97 +71,4 @@ func readEither[T any](
 		camel.Fail("disagrees with %s; send only one of them", key)
 	}
 	return list, camel
-}
-
-func readActions(list jsonbody.Field) []approval.Action {
-	var actions []approval.Action
-	var schemas argschema.Checker
-	for _, field := range list.NonEmptyList(approval.MaxActions) {
-		actions = append(actions, readAnyAction(field, &schemas))
-	}
-	return actions
-}
-
-func readAction(field jsonbody.Field, needsArgs bool) approval.Action {
-	action := field.Required().FrameworkObject("name", "args", "description", "tool_call_id")
-	name, args := action.Get("name").Required().Name(), rawjson.Value("{}")
-	if needsArgs || action.Has("args") {
-		args = action.Get("args").Required().RawObject()
-	}
-	return approval.Action{
-		Name:        name,
-		Args:        args,
-		Description: action.Get("description").Text(),
-		ToolCallID:  action.Get("tool_call_id").CallIDOrEmpty(),
-	}
-}
-
-// applyConfigs matches by position when the lists line up name for name, and otherwise by name.
-func applyConfigs(actions []approval.Action, configs []config, list jsonbody.Field) {
-	linedUp := slices.EqualFunc(actions, configs, func(a approval.Action, c config) bool { return a.Name == c.name })
-	byName := map[string]config{}
-	if !linedUp {
-		byName = indexConfigs(configs)
-	}
-	schemaBytes := 0
-	for i, action := range actions {
-		match, found := byName[action.Name]
-		if linedUp {
-			match, found = configs[i], true
-		}
-		if !found {
-			list.Fail("has no config for the action %s; add one, so that its allowed decisions are known", problem.Quote(action.Name))
-		}
-		actions[i].Allowed, actions[i].ArgsSchema = match.allowed, match.schema
-		schemaBytes += len(match.schema)
-	}
-	if schemaBytes > maxSchemaBytes {
-		list.Fail("has schemas that come to %d bytes, counted once for each action, and the limit is %d", schemaBytes, maxSchemaBytes)
-	}
-}
-
-func indexConfigs(configs []config) map[string]config {
-	byName := map[string]config{}
-	for _, c := range configs {
-		earlier, repeated := byName[c.name]
-		if !repeated {
-			byName[c.name] = c
-		} else if !sameConfig(earlier, c) {
-			c.field.Fail("disagrees with an earlier config for %s; send one config for each action, in order", problem.Quote(c.name))
-		}
-	}
-	return byName
-}
-
-type batchDecision struct {
-	Type           approval.DecisionType  `json:"type"`
-	EditedAction   *approval.EditedAction `json:"edited_action,omitempty"`
-	EditedActionJS *approval.EditedAction `json:"editedAction,omitempty"`
-	// JavaScript throws on a null message, and a response must have one even if it is empty.
-	Message *rawjson.Text `json:"message,omitempty"`
-	// LangChain itself ignores these two.
-	EditedResult rawjson.Value `json:"edited_result,omitempty"`
-	Value        rawjson.Value `json:"value,omitempty"`
-}
-
-func spell(dialect string, decision approval.Decision) batchDecision {
-	spelt := batchDecision{Type: decision.Type, EditedResult: decision.EditedResult, Value: decision.Value}
-	if decision.Value != nil || decision.Message != "" {
-		spelt.Message = new(decision.AnswerText())
-	}
-	if dialect != LangChainJS {
-		spelt.EditedAction = decision.EditedAction
-	}
-	if dialect != LangChain {
-		spelt.EditedActionJS = decision.EditedAction
-	}
-	return spelt
-}
-
-func batchAnswer(dialect string, decisions []approval.Decision) map[string][]batchDecision {
-	spelt := make([]batchDecision, len(decisions))
-	for i, decision := range decisions {
-		spelt[i] = spell(dialect, decision)
-	}
-	return map[string][]batchDecision{"decisions": spelt}
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/approvald/approvald/internal/approval"
 	"github.com/approvald/approvald/internal/approval/argschema"
 	"github.com/approvald/approvald/internal/platform/jsonbody"
+	"github.com/approvald/approvald/internal/platform/problem"
 	"github.com/approvald/approvald/internal/platform/rawjson"
 )
 
@@ -68,4 +69,41 @@ func checkSchema(checker *argschema.Checker, schema rawjson.Value, source jsonbo
 func sameConfig(a, b config) bool {
 	return a.name == b.name && rawjson.Equal(a.schema, b.schema) &&
 		slices.Equal(slices.Sorted(slices.Values(a.allowed)), slices.Sorted(slices.Values(b.allowed)))
+}
+
+// applyConfigs matches by position when the lists line up name for name, and otherwise by name.
+func applyConfigs(actions []approval.Action, configs []config, list jsonbody.Field) {
+	linedUp := slices.EqualFunc(actions, configs, func(a approval.Action, c config) bool { return a.Name == c.name })
+	byName := map[string]config{}
+	if !linedUp {
+		byName = indexConfigs(configs)
+	}
+	schemaBytes := 0
+	for i, action := range actions {
+		match, found := byName[action.Name]
+		if linedUp {
+			match, found = configs[i], true
+		}
+		if !found {
+			list.Fail("has no config for the action %s; add one, so that its allowed decisions are known", problem.Quote(action.Name))
+		}
+		actions[i].Allowed, actions[i].ArgsSchema = match.allowed, match.schema
+		schemaBytes += len(match.schema)
+	}
+	if schemaBytes > maxSchemaBytes {
+		list.Fail("has schemas that come to %d bytes, counted once for each action, and the limit is %d", schemaBytes, maxSchemaBytes)
+	}
+}
+
+func indexConfigs(configs []config) map[string]config {
+	byName := map[string]config{}
+	for _, c := range configs {
+		earlier, repeated := byName[c.name]
+		if !repeated {
+			byName[c.name] = c
+		} else if !sameConfig(earlier, c) {
+			c.field.Fail("disagrees with an earlier config for %s; send one config for each action, in order", problem.Quote(c.name))
+		}
+	}
+	return byName
 }

@@ -72,21 +72,32 @@ func checkKinds(actions []approval.Action, actionsField, configsField jsonbody.F
 	return isBreakpoint
 }
 
-// breakpointAnswer has only the keys of the state that changed, since a reducer would add the rest again.
-func breakpointAnswer(action approval.Action, decision approval.Decision) object {
-	answer := object{}
-	if decision.Type == approval.Edit {
-		answer["update"] = changedArgs(action, decision)
-	}
-	if decision.Goto != "" {
-		answer["goto"] = decision.Goto
-	}
-	return answer
-}
-
 func sameAction(a, b approval.Action) bool {
 	return a.Name == b.Name && a.BareName == b.BareName && a.ToolCallID == b.ToolCallID &&
 		a.Kind == b.Kind && a.Stage == b.Stage && slices.Equal(a.Routes, b.Routes) &&
 		slices.EqualFunc([]rawjson.Value{a.Args, a.Result, a.Question, a.Options, a.ResponseSchema},
 			[]rawjson.Value{b.Args, b.Result, b.Question, b.Options, b.ResponseSchema}, rawjson.Equal)
+}
+
+func readActions(list jsonbody.Field) []approval.Action {
+	var actions []approval.Action
+	var schemas argschema.Checker
+	for _, field := range list.NonEmptyList(approval.MaxActions) {
+		actions = append(actions, readAnyAction(field, &schemas))
+	}
+	return actions
+}
+
+func readAction(field jsonbody.Field, needsArgs bool) approval.Action {
+	action := field.Required().FrameworkObject("name", "args", "description", "tool_call_id")
+	name, args := action.Get("name").Required().Name(), rawjson.Value("{}")
+	if needsArgs || action.Has("args") {
+		args = action.Get("args").Required().RawObject()
+	}
+	return approval.Action{
+		Name:        name,
+		Args:        args,
+		Description: action.Get("description").Text(),
+		ToolCallID:  action.Get("tool_call_id").CallIDOrEmpty(),
+	}
 }

@@ -66,11 +66,3 @@ func (e EarlierAsk) Outcome() OutcomeStatus {
 	}
 	return e.Reported
 }
-
-// Past is the type as a thing that happened.
-func (t DecisionType) Past() string {
-	if t == Approve {
-		return "approved"
-	}
-	return string(t) + "ed"
-}

@@ -37,12 +37,3 @@ func writtenIn(votes []Vote) (size int) {
 	}
 	return size
 }
-
-// ContentBytes counts what a decision says beyond its type.
-func (d Decision) ContentBytes() int {
-	size := len(d.Message) + len(d.Value) + len(d.EditedResult)
-	if d.EditedAction != nil {
-		size += len(d.EditedAction.Args)
-	}
-	return size
-}

@@ -1,0 +1,55 @@
+package approval
+
+import (
+	"slices"
+
+	"github.com/approvald/approvald/internal/platform/problem"
+)
+
+// CanDecide reports whether an action is open to this person's vote.
+func (a *Approval) CanDecide(person Person, review Review) bool {
+	return a.Status == Pending && review.Open() && a.eligibility(person, review.Requirements) != nil
+}
+
+// DependsOnPeople reports whether deciding needs to know people's groups, or who may still vote.
+func (a *Approval) DependsOnPeople() bool {
+	return a.Votes != nil || slices.ContainsFunc(a.allRequirements(), func(r Requirement) bool { return r.Reviewers != nil })
+}
+
+// eligibility lists the positions of the requirements under which a person may vote.
+func (a *Approval) eligibility(person Person, requirements []Requirement) (positions []int) {
+	for i, requirement := range requirements {
+		if requirement.Quorum > 0 && person.IsAmong(requirement.Reviewers) && (requirement.SelfReview || a.checkIndependent(person) == nil) {
+			positions = append(positions, i)
+		}
+	}
+	return positions
+}
+
+// CheckEligibility says why a person may not vote on an action.
+func (a *Approval) CheckEligibility(person Person, review Review) error {
+	if a.eligibility(person, review.Requirements) != nil {
+		return nil
+	}
+	var groups []string
+	for _, requirement := range review.Requirements {
+		switch {
+		case requirement.Quorum == 0:
+		case person.IsAmong(requirement.Reviewers):
+			return a.checkIndependent(person)
+		default:
+			groups = append(groups, requirement.Reviewers...)
+		}
+	}
+	return problem.New(problem.NotEligible, "only members of %s may decide %s; send null for an action that is not yours to decide",
+		problem.List(slices.Compact(slices.Sorted(slices.Values(groups)))), problem.Quote(review.Action.Name))
+}
+
+func (a *Approval) checkAnyEligibility(person Person, reviews []Review) (err error) {
+	for _, review := range reviews {
+		if err = a.CheckEligibility(person, review); err == nil {
+			break
+		}
+	}
+	return err
+}
