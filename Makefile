@@ -29,7 +29,7 @@ client-deps:
 
 # The race detector costs these the most. `make test-go UNRACED=` has it watch them too.
 UNRACED := internal/approval/argschema internal/audit/export internal/cli/admin internal/cli/client internal/policy \
-	internal/postgres/backup internal/postgres/embedded internal/server/demo test/api/approvals test/api/signin test/api/web
+	internal/postgres/backup internal/postgres/embedded internal/server/demo test/api/approvals test/api/signin test/api/web test/docs
 GO_TEST := go test -vet=off -tags e2e -timeout 15m
 
 test-go: test-deps ## Test the service and the Go SDK, mostly with the race detector
@@ -74,11 +74,12 @@ lint-clients: client-deps
 	@scripts/python-sdk.sh lint
 	@scripts/typescript-sdk.sh lint
 
-generate: ## Regenerate the router and the Go client from api/openapi.yaml
+generate: ## Regenerate the router and the Go client from api/openapi.yaml, and the CLI and settings reference
 	go generate $(addprefix ./,$(GENERATED))
+	go generate ./internal/cli
 
 verify: ## Fail if generated code, go.mod or a version has drifted, or the API breaks a release's
-	@before=$$(cat $(addsuffix /*.gen.go,$(GENERATED)) | cksum) && $(MAKE) --no-print-directory generate && \
+	@before=$$(cat $(addsuffix /*.gen.go,$(GENERATED)) | cksum) && go generate $(addprefix ./,$(GENERATED)) && \
 		[ "$$before" = "$$(cat $(addsuffix /*.gen.go,$(GENERATED)) | cksum)" ] || \
 		{ echo "The generated code was out of date. Commit what 'make generate' writes." >&2; exit 1; }
 	go mod tidy -diff

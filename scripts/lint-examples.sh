@@ -13,10 +13,13 @@ run() {
 }
 
 cd examples
-run ruff check --quiet --no-cache --config .lint/ruff.toml langchain-python
-run ruff format --quiet --no-cache --config .lint/ruff.toml --diff langchain-python
+run ruff check --quiet --no-cache --config .lint/ruff.toml langchain-python tutorial
+run ruff format --quiet --no-cache --config .lint/ruff.toml --diff langchain-python tutorial
 run mypy --strict --no-error-summary --cache-dir "$cache/mypy" \
 	--python-executable "$cache/python-main/bin/python" langchain-python
+# Apart, because langchain-python has an approvald.py of its own.
+run env MYPYPATH=../sdk/python/src mypy --strict --no-error-summary --follow-imports silent --cache-dir "$cache/mypy" \
+	--python-executable "$cache/python-main/bin/python" tutorial
 run eslint langchain-js tool-server-js --config .lint/eslint.config.js --max-warnings 0
 run tsc --project .lint
 cd ..
