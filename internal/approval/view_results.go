@@ -1,6 +1,9 @@
 package approval
 
-import "slices"
+import (
+	"bytes"
+	"slices"
+)
 
 // withoutUnreleasedResults leaves out any result or replacement that people have not released. The
 // agent that asks may be a gate, whose caller holds the same key.
@@ -10,25 +13,36 @@ func (a *Approval) withoutUnreleasedResults() *Approval {
 	}
 	theirs := *a
 	theirs.Actions = slices.Clone(a.Actions)
-	released := a.releasesResults()
 	for i, action := range a.Actions {
-		if action.ReviewsResult() && (!released || a.Decisions[i].Type != Approve) {
-			theirs.Actions[i].Result, theirs.Actions[i].Description = nil, "" // Frameworks quote the result there.
+		if action.ReviewsResult() && a.released(i).Type != Approve {
+			theirs.Actions[i].Result = nil
+			theirs.Actions[i].Description = "" // Frameworks quote the result there.
 		}
 	}
-	if !released { // A replacement is often most of the result.
-		theirs.Decisions, theirs.Votes = slices.Clone(a.Decisions), slices.Clone(a.Votes)
-		for i := range theirs.Decisions {
-			theirs.Decisions[i].EditedResult = nil
-		}
-		for i := range theirs.Votes {
-			theirs.Votes[i].EditedResult = nil
-		}
+	theirs.Decisions = slices.Clone(a.Decisions)
+	for i := range theirs.Decisions {
+		theirs.Decisions[i].keepOnlyReplacementOf(a.released(i))
+	}
+	theirs.Votes = slices.Clone(a.Votes)
+	for i, vote := range theirs.Votes {
+		theirs.Votes[i].keepOnlyReplacementOf(a.released(vote.Action))
 	}
 	return &theirs
 }
 
-// releasesResults reports decisions that the agent has claimed, or could claim now.
-func (a *Approval) releasesResults() bool {
-	return a.Status == Decided && a.Claimed() || a.Claimable() && !a.Frozen
+// released is an action's decision if the agent has claimed it or could claim it now, and otherwise zero.
+func (a *Approval) released(action int) Decision {
+	if a.Status == Decided && a.Claimed() || a.Claimable() && !a.Frozen {
+		return a.Decisions[action]
+	}
+	return Decision{}
+}
+
+// keepOnlyReplacementOf drops any other replacement for a result. One that was only proposed, and then
+// rejected or cut further, often holds most of the result.
+func (d *Decision) keepOnlyReplacementOf(released Decision) {
+	if d.EditedResult != nil && !bytes.Equal(d.EditedResult, released.EditedResult) {
+		d.EditedResult = nil
+		d.Typed = nil
+	}
 }
