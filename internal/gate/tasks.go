@@ -142,7 +142,7 @@ func (ts *tasks) serve(ctx context.Context, r *request) (rawjson.Value, error) {
 func (t *task) poll(readers int) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.readers = t.readers + readers
+	t.readers += readers
 	t.touched = time.Now()
 	t.expiry.Reset(t.keepFor)
 	if t.readers > 0 {

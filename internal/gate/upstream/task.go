@@ -118,7 +118,7 @@ func (t *taskInput) follow(ctx context.Context, requests rawjson.Value) {
 		var asking context.Context
 		asking, t.withdraw = context.WithCancel(ctx)
 		t.asking = true
-		t.rounds = t.rounds + 1
+		t.rounds++
 		go t.ask(ctx, asking, open)
 	}
 }

@@ -34,7 +34,7 @@ func appendCanonical(out, data []byte, start int, scratch *[]byte) (longer []byt
 		for data[end] != ']' {
 			if data[end] == ',' {
 				out = append(out, ',')
-				end = end + 1
+				end++
 			}
 			out, end = appendCanonical(out, data, end, scratch)
 		}

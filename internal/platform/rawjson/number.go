@@ -76,7 +76,7 @@ func (v Value) Int() (int64, bool) {
 	if err != nil || zeros < 0 || zeros > 19 {
 		return 0, false
 	}
-	d.digits = d.digits + strings.Repeat("0", zeros)
+	d.digits += strings.Repeat("0", zeros)
 	d.exponent = "0"
 	n, err := strconv.ParseInt(string(d.appendTo(nil)), 10, 64)
 	return n, err == nil
