@@ -13,8 +13,11 @@ import (
 
 func TestExamples(t *testing.T) {
 	clone := freshClone(t)
+	// The examples share the program, so none of them may replace it while another runs.
+	newReader(t, clone).terminal("build").run("make build", "the build")
 
 	t.Run("tutorial", func(t *testing.T) {
+		t.Parallel()
 		const tutorial = "docs/tutorial.md"
 		r := newReader(t, clone)
 		// The machine's own python3 may be too old. `make test-deps` has installed this one.
@@ -25,6 +28,7 @@ func TestExamples(t *testing.T) {
 
 	for _, guide := range []string{"http", "policy-recipes", "mcp-reviewers"} {
 		t.Run(guide, func(t *testing.T) {
+			t.Parallel()
 			r := newReader(t, clone)
 			r.install()
 			r.follow("docs/guides/" + guide + ".md")
@@ -32,16 +36,16 @@ func TestExamples(t *testing.T) {
 	}
 
 	t.Run("every policy is valid", func(t *testing.T) {
+		t.Parallel()
 		isPolicy := regexp.MustCompile(`(?ms)^rules:.*\beffect:|^repeats:`)
 		r := newReader(t, clone)
 		shell := r.terminal("admin")
-		shell.run("make build", "the build")
 		checked := 0
 		for _, page := range readPages(t) {
 			for _, block := range page.blocks {
 				if block.language == "yaml" && isPolicy.MatchString(block.text) {
-					r.save("policy.yaml", block.text)
-					shell.run("bin/approvald policy check --strict policy.yaml", block.place)
+					r.save("checked.yaml", block.text)
+					shell.run("bin/approvald policy check --strict checked.yaml", block.place)
 					checked++
 				}
 			}

@@ -39,6 +39,8 @@ func newReader(t *testing.T, clone string) *reader {
 	env = append(env,
 		"APPROVALD_DATA_DIR="+filepath.Join(scratch, "data"),
 		"APPROVALD_LISTEN=127.0.0.1:0",
+		// Git's answers would be about the checkout around the clone, and could cause a second build.
+		"GOFLAGS="+os.Getenv("GOFLAGS")+" -buildvcs=false",
 		"PYTHONUNBUFFERED=1", // As at a real terminal.
 		// A new release of one of LangChain's dependencies must not fail an unrelated change.
 		"PIP_CONSTRAINT=sdk/python/tests/envs/main.txt",
