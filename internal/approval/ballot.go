@@ -51,7 +51,7 @@ func (a *Approval) readVotes(person Person, ballot Ballot, reviews []Review) ([]
 			if err := a.CheckEligibility(person, review); err != nil {
 				return nil, err
 			}
-			decisionCheck{decision, review, pointer, &schemas, &faults}.run()
+			decisionCheck{Decision: decision, review: review, pointer: pointer, isReply: ballot.Reply != nil, schemas: &schemas, faults: &faults}.run()
 			votes = append(votes, Vote{Action: i, By: person.Name, Decision: decision, Version: a.Version, At: a.AsOf.UTC()})
 			needsVersion = needsVersion || decision.Type != Reject && review.takesSeveral()
 		}

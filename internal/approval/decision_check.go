@@ -13,12 +13,21 @@ type decisionCheck struct {
 	Decision
 	review  Review
 	pointer string
+	// isReply means that it came as a short reply, whose keys have other names.
+	isReply bool
 	schemas *argschema.Checker
 	faults  *problem.Faults
 }
 
 func (c decisionCheck) fail(key, format string, args ...any) {
 	c.faults.Add(c.pointer+"/"+key, format, args...)
+}
+
+func (c decisionCheck) keyName(inDecision, inReply string) string {
+	if c.isReply {
+		return inReply
+	}
+	return inDecision
 }
 
 func (c decisionCheck) run() {
@@ -79,7 +88,7 @@ func isAmong(answer, options rawjson.Value) bool {
 func (c decisionCheck) resultEdit() {
 	switch {
 	case c.EditedAction != nil:
-		c.fail("edited_action", "cannot be used, since the call has already run; send edited_result")
+		c.fail("edited_action", "cannot be used, since the call has already run; send %s", c.keyName("edited_result", "modified_result"))
 	case c.EditedResult == nil:
 		c.fail("edited_result", `is required for "edit" of a result, and must not be null`)
 	}
@@ -88,7 +97,7 @@ func (c decisionCheck) resultEdit() {
 func (c decisionCheck) argsEdit() {
 	switch action, edited := c.review.Action, c.EditedAction; {
 	case c.EditedResult != nil:
-		c.fail("edited_result", "belongs only to the review of a result; send edited_action")
+		c.fail("edited_result", "belongs only to the review of a result; send %s", c.keyName("edited_action", "modified_args"))
 	case edited == nil:
 		c.fail("edited_action", `is required for "edit"`)
 	case edited.Name != action.Name:

@@ -69,17 +69,17 @@ func (c decisionCheck) report(key, schemaName string, violations []problem.Field
 
 // isMaskAt reports whether a JSON pointer leads to text with a mask in it.
 func isMaskAt(value rawjson.Value, pointer string) bool {
-	for _, key := range strings.Split(pointer, "/")[1:] {
+	for _, key := range rawjson.PointerKeys(pointer) {
 		value = partAt(value, key)
 	}
 	return strings.Contains(string(value.Text()), mask.Mask)
 }
 
-func partAt(value rawjson.Value, escapedKey string) rawjson.Value {
+func partAt(value rawjson.Value, key string) rawjson.Value {
 	for index, element := range value.Elements() {
-		if strconv.Itoa(index) == escapedKey {
+		if strconv.Itoa(index) == key {
 			return element
 		}
 	}
-	return value.Get(strings.NewReplacer("~1", "/", "~0", "~").Replace(escapedKey))
+	return value.Get(key)
 }

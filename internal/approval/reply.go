@@ -77,10 +77,9 @@ func pointAtReply(err error) error {
 	if !ok || known.Code != problem.InvalidBody {
 		return err
 	}
-	renamed := strings.NewReplacer("send edited_action", "send modified_args", "send edited_result", "send modified_result")
 	var faults problem.Faults
 	for _, field := range known.Fields {
-		faults.Add(pointerInReply(field.Pointer), "%s", renamed.Replace(field.Detail))
+		faults.Add(pointerInReply(field.Pointer), "%s", field.Detail)
 	}
 	return faults.Err()
 }

@@ -2,10 +2,13 @@ package approval
 
 import (
 	"slices"
-	"unicode/utf8"
 
 	"github.com/approvald/approvald/internal/platform/rawjson"
+	"github.com/approvald/approvald/internal/platform/shorten"
 )
+
+// A resume repeats its reason for each of up to MaxActions actions.
+const maxResumeReasonBytes = 2000
 
 // Next is what the agent does now.
 type Next string
@@ -75,21 +78,9 @@ func (a *Approval) whyUndecided(action Action) rawjson.Text {
 		what, reason = "The request for approval was cancelled.", a.CancelReason
 	}
 	if reason != "" {
-		reason = " Reason: " + shorten(reason)
+		reason = " Reason: " + shorten.Text(reason, maxResumeReasonBytes)
 	}
 	return what + " " + action.consequence() + "." + reason
-}
-
-// shorten bounds a reason, which a resume repeats for each of up to MaxActions actions.
-func shorten(reason rawjson.Text) rawjson.Text {
-	end := 2000
-	if len(reason) <= end {
-		return reason
-	}
-	for end > 0 && !utf8.RuneStart(reason[end]) {
-		end--
-	}
-	return reason[:end] + "…"
 }
 
 func (a *Approval) canResumeRejected() bool {

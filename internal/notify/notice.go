@@ -9,6 +9,7 @@ import (
 	"github.com/approvald/approvald/internal/approval"
 	"github.com/approvald/approvald/internal/auth"
 	"github.com/approvald/approvald/internal/platform/display"
+	"github.com/approvald/approvald/internal/platform/shorten"
 )
 
 // Kind is why a notice is sent.
@@ -134,9 +135,5 @@ func (n Notice) toolList() string {
 
 // Shorten makes a name fit on a line, with its hidden characters shown.
 func Shorten(name string) string {
-	shown := []rune(display.Line(name).String())
-	if len(shown) > maxNameRunes {
-		return string(shown[:maxNameRunes-1]) + "…"
-	}
-	return string(shown)
+	return shorten.Characters(display.Line(name).String(), maxNameRunes)
 }

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/approvald/approvald/internal/platform/display"
+	"github.com/approvald/approvald/internal/platform/shorten"
 )
 
 // Result is what came of one attempt. The zero Result is a success.
@@ -103,5 +104,5 @@ func (f Failure) ForAdmin() string {
 	if f.Detail == "" {
 		return f.Cause
 	}
-	return f.Cause + ": " + display.Line(f.Detail[:min(len(f.Detail), maxDetailBytes)]).String()
+	return f.Cause + ": " + display.Line(shorten.Head(f.Detail, maxDetailBytes)).String()
 }

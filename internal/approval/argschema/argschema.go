@@ -3,7 +3,7 @@
 package argschema
 
 import (
-	"strings"
+	"math/big"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"github.com/santhosh-tekuri/jsonschema/v6/kind"
@@ -12,6 +12,7 @@ import (
 
 	"github.com/approvald/approvald/internal/platform/problem"
 	"github.com/approvald/approvald/internal/platform/rawjson"
+	"github.com/approvald/approvald/internal/platform/shorten"
 )
 
 // MaxBytes bounds one schema, since compiling takes more than linear time.
@@ -83,19 +84,18 @@ func leaves(invalid *jsonschema.ValidationError) []problem.Field {
 }
 
 func describe(path []string, fault jsonschema.ErrorKind) problem.Field {
-	detail := fault.LocalizedString(message.NewPrinter(language.English))
-	switch fault.(type) { // The validator would say "got 0, want 0".
+	printer := message.NewPrinter(language.English)
+	detail := fault.LocalizedString(printer)
+	switch bound := fault.(type) { // The validator would say "got 0, want 0".
 	case *kind.ExclusiveMinimum:
-		detail = strings.Replace(detail, "want ", "want more than ", 1)
+		detail = printer.Sprintf("exclusiveMinimum: got %v, want more than %v", asFloat(bound.Got), asFloat(bound.Want))
 	case *kind.ExclusiveMaximum:
-		detail = strings.Replace(detail, "want ", "want less than ", 1)
+		detail = printer.Sprintf("exclusiveMaximum: got %v, want less than %v", asFloat(bound.Got), asFloat(bound.Want))
 	}
-	return problem.Field{Pointer: rawjson.Pointer("", path...), Detail: shorten(detail)}
+	return problem.Field{Pointer: rawjson.Pointer("", path...), Detail: shorten.Text(detail, maxDetailSize)}
 }
 
-func shorten(detail string) string {
-	if len(detail) <= maxDetailSize {
-		return detail
-	}
-	return strings.ToValidUTF8(detail[:maxDetailSize], "") + "…"
+func asFloat(number *big.Rat) float64 {
+	nearest, _ := number.Float64()
+	return nearest
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/approvald/approvald/internal/platform/problem"
 	"github.com/approvald/approvald/internal/platform/rawjson"
+	"github.com/approvald/approvald/internal/platform/shorten"
 )
 
 const (
@@ -126,7 +127,8 @@ func explain(err error) error {
 			return fmt.Errorf("at %s: %s", problem.Quote(first.Pointer), first.Detail)
 		}
 	}
-	return errors.New(shorten(strings.ReplaceAll(err.Error(), location, "")))
+	// The location is made up here, and would mean nothing to the schema's author.
+	return errors.New(shorten.Text(strings.ReplaceAll(err.Error(), location, ""), maxDetailSize))
 }
 
 // locatePropertyNames takes over that keyword, for which the validator names the wrong object.

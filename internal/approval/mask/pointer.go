@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/approvald/approvald/internal/platform/rawjson"
 )
 
 // paths holds, for each pointer that leads through a value, the segments still to follow.
@@ -12,14 +14,9 @@ type paths [][]string
 func parsePointers(pointers []string) paths {
 	var parsed paths
 	for _, pointer := range pointers {
-		segments := strings.Split(pointer, "/")
-		if segments[0] != "" {
-			continue
+		if pointer == "" || strings.HasPrefix(pointer, "/") {
+			parsed = append(parsed, rawjson.PointerKeys(pointer))
 		}
-		for i, segment := range segments {
-			segments[i] = strings.ReplaceAll(strings.ReplaceAll(segment, "~1", "/"), "~0", "~")
-		}
-		parsed = append(parsed, segments[1:])
 	}
 	return parsed
 }
