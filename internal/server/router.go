@@ -12,6 +12,7 @@ import (
 	"github.com/approvald/approvald/internal/transport/rest"
 	"github.com/approvald/approvald/internal/transport/slack"
 	"github.com/approvald/approvald/internal/transport/web"
+	"github.com/approvald/approvald/internal/transport/web/site"
 )
 
 // newRouter sends each request to its transport. clicks is nil without Slack.
@@ -20,7 +21,7 @@ func newRouter(config Config, svc *service.Service, shared *middleware.Middlewar
 	if err != nil {
 		return nil, err
 	}
-	inbox, err := web.New(web.Config{
+	inbox, err := web.New(site.Config{
 		Service: svc, Limiter: shared.Limiter, Admission: shared.Admission, Logger: config.Logger, PublicURL: config.PublicURL,
 	})
 	if err != nil {

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/approvald/approvald/internal/transport/wording"
+
 	slackapi "github.com/slack-go/slack"
 	"github.com/slack-go/slack/slackutilsx"
 
@@ -128,14 +130,10 @@ func verdictOf(a *approval.View) string {
 }
 
 func pastOf(decision approval.DecisionType) string {
-	switch decision {
-	case approval.Edit:
+	if decision == approval.Edit {
 		return "approved with edits"
-	case approval.Respond:
-		return "answered"
-	case approval.Approve, approval.Reject:
 	}
-	return decision.Past()
+	return wording.Past(decision)
 }
 
 func nameList(names []string) string {

@@ -2,10 +2,11 @@ package slack
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
+
+	"github.com/approvald/approvald/internal/transport/wording"
 
 	slackapi "github.com/slack-go/slack"
 
@@ -58,13 +59,9 @@ func sheetOf(a *approval.View) *sheet {
 
 func (s *sheet) action(a *approval.View, index int, review approval.Review) {
 	action, name := review.Action, display.Line(review.Action.Name)
-	heading := headingOf(action)
-	if len(a.Actions) > 1 {
-		heading = fmt.Sprintf("%d of %d · %s", index+1, len(a.Actions), heading)
-	}
 	s.hidden = s.hidden || name.HasHidden()
 	s.whole = s.whole && len(name.String()) <= (rowsPerBox-1)*runesPerRow
-	s.add(paragraph(bold(heading+" "), code(name.String())))
+	s.add(paragraph(bold(wording.Heading(a, index)+" "), code(name.String())))
 	if earlier := earlierOf(a, index); earlier != "" {
 		s.add(paragraph(bold("This agent has asked for exactly this before: "), plain(earlier)))
 	}
@@ -97,19 +94,6 @@ func (s *sheet) action(a *approval.View, index int, review approval.Review) {
 		s.add(paragraph(plain("Approving lets it continue. To choose a route, use the inbox.")))
 	}
 	s.progress(review)
-}
-
-func headingOf(action approval.Action) string {
-	kind := string(cmp.Or(action.Kind, approval.KindTool))
-	switch {
-	case action.Kind == approval.KindQuestion:
-		return "Question"
-	case action.Kind == approval.KindNode:
-		return "Paused " + string(cmp.Or(action.Stage, approval.Before)) + " the step"
-	case action.ReviewsResult():
-		return "Result of the " + kind
-	}
-	return "Run the " + kind
 }
 
 func earlierOf(a *approval.View, action int) string {

@@ -1,0 +1,157 @@
+package admin
+
+import (
+	"encoding/base64"
+	"fmt"
+	"net/url"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/approvald/approvald/internal/auth"
+	"github.com/approvald/approvald/internal/platform/problem"
+	"github.com/approvald/approvald/internal/platform/shorten"
+	"github.com/approvald/approvald/internal/policy/replay"
+	"github.com/approvald/approvald/internal/service"
+	"github.com/approvald/approvald/internal/transport/web/site"
+)
+
+const maxQuotedBytes = 120
+
+const (
+	policyPath     = "/admin/policy"
+	overruledShown = 20
+)
+
+type policyPage struct {
+	Tabs    []tab
+	Current service.Policy
+	Edits   bool
+	Form    formState
+	Faults  []policyFault
+	// Theirs is what has changed in the policy since the draft was begun.
+	Theirs []diffLine
+}
+
+// policyFault quotes its line, since a text area does not number them.
+type policyFault struct {
+	Line           int
+	Detail, Quoted string
+}
+
+type policyTestPage struct {
+	*replay.Report
+	Current service.Policy
+	// Overtaken means that somebody applied a policy after the editing began.
+	Overtaken bool
+	Diff      []diffLine
+	Listed    []replay.OverruledCall
+	// Tested is the draft in base64, since a browser rewrites the line breaks in a form.
+	Tested string
+}
+
+func (h handlers) renderPolicy(v *site.Request, form formState) error {
+	current, err := h.Service.Policies.Get(v.Ctx, v.Caller, 0)
+	if err != nil {
+		return err
+	}
+	if !form.Has("source") {
+		form.Values = url.Values{"source": {current.Source}, "version": {strconv.Itoa(current.Version)}}
+	}
+	page := policyPage{Tabs: tabsFor(v, policyPath), Current: current, Edits: v.May(auth.Manage), Form: form}
+	if page.Theirs, err = h.changesSince(v, form.Get("version"), current); err != nil {
+		return err
+	}
+	if form.refusal != nil {
+		page.Faults = policyFaults(form.refusal.Fields, sourceLines(form.Get("source")))
+		form.Set("told", strconv.Itoa(current.Version))
+	}
+	return renderForm(v, "admin-policy", "Policy", form, page)
+}
+
+func (h handlers) changesSince(v *site.Request, version string, current service.Policy) (_ []diffLine, err error) {
+	number, _ := strconv.Atoi(version) // A form that names no version began with no policy.
+	if number >= current.Version {
+		return nil, nil
+	}
+	var begun service.Policy
+	if number > 0 {
+		begun, err = h.Service.Policies.Get(v.Ctx, v.Caller, number)
+	}
+	return diffLines(sourceLines(begun.Source), sourceLines(current.Source)), err
+}
+
+func policyFaults(fields []problem.Field, lines []string) (faults []policyFault) {
+	for _, field := range fields {
+		fault := policyFault{Detail: field.Detail}
+		if _, err := fmt.Sscanf(field.Detail, "line %d:", &fault.Line); err == nil {
+			_, fault.Detail, _ = strings.Cut(field.Detail, ": ")
+		}
+		if fault.Line >= 1 && fault.Line <= len(lines) {
+			fault.Quoted = shorten.Text(strings.TrimSpace(lines[fault.Line-1]), maxQuotedBytes)
+		}
+		faults = append(faults, fault)
+	}
+	return faults
+}
+
+// testPolicy writes the only page that offers Apply, and that page has no text to edit.
+func (h handlers) testPolicy(v *site.Request) error {
+	draft := v.Posted("source")
+	report, err := h.Service.Policies.Test(v.Ctx, v.Caller, []byte(draft), time.Time{}, service.DefaultReplayLimit)
+	if err != nil {
+		return showAgain(v, h.renderPolicy, err)
+	}
+	current, err := h.Service.Policies.Get(v.Ctx, v.Caller, 0)
+	if err != nil {
+		return err
+	}
+	// A draft replaces the whole policy, so it goes on only once its author has been shown what it missed.
+	version := strconv.Itoa(current.Version)
+	if v.Posted("version") != version && v.Posted("told") != version {
+		return showAgain(v, h.renderPolicy, problem.New(problem.StaleVersion,
+			"somebody applied another policy while you were editing; bring their changes into your draft, and test it again"))
+	}
+	return renderForm(v, "admin-policy-test", "Check the draft", formState{}, policyTestPage{
+		Report: report, Current: current, Overtaken: v.Posted("version") != version,
+		Diff:   diffLines(sourceLines(current.Source), sourceLines(draft)),
+		Listed: report.Overruled[:min(len(report.Overruled), overruledShown)],
+		Tested: base64.RawURLEncoding.EncodeToString([]byte(draft)),
+	})
+}
+
+// readTested also puts the draft back in the form, so that a refusal does not lose it.
+func readTested(v *site.Request) (draft []byte, version int, err error) {
+	if err := v.Caller.Require(auth.Manage); err != nil {
+		return nil, 0, err
+	}
+	draft, draftErr := base64.RawURLEncoding.DecodeString(v.Posted("tested"))
+	version, versionErr := strconv.Atoi(v.Posted("version"))
+	if draftErr != nil || versionErr != nil || len(draft) == 0 {
+		return nil, 0, problem.New(problem.InvalidParameter, "this form holds no tested draft; test the policy first")
+	}
+	v.HTTP.PostForm.Set("source", string(draft))
+	return draft, version, nil
+}
+
+func (h handlers) editPolicyAgain(v *site.Request) error {
+	if _, _, err := readTested(v); err != nil {
+		return err
+	}
+	return h.renderPolicy(v, formState{Values: v.HTTP.PostForm})
+}
+
+func (h handlers) applyPolicy(v *site.Request) error {
+	draft, version, err := readTested(v)
+	if err != nil {
+		return err
+	}
+	_, err = h.Service.Policies.Apply(v.Ctx, v.Caller, draft, &version)
+	if problem.Is(err, problem.StaleVersion) {
+		err = problem.New(problem.StaleVersion, "somebody applied another policy after your test, so yours was not applied; test it again to see what it would change now")
+	}
+	if err != nil {
+		return showAgain(v, h.renderPolicy, err)
+	}
+	return redirectDone(v, policyPath, "applied")
+}

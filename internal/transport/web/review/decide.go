@@ -1,0 +1,213 @@
+package review
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"net/http"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/approvald/approvald/internal/approval"
+	"github.com/approvald/approvald/internal/auth"
+	"github.com/approvald/approvald/internal/platform/problem"
+	"github.com/approvald/approvald/internal/platform/rawjson"
+	"github.com/approvald/approvald/internal/service"
+	"github.com/approvald/approvald/internal/transport/web/site"
+	"github.com/approvald/approvald/internal/transport/wording"
+)
+
+// confirmPage shows an edit as a diff before it is sent. Posted is the form, to be sent again.
+type confirmPage struct {
+	*reviewPage
+	Items  []confirmItem
+	Posted url.Values
+	// Cut means that not all of the changes are shown.
+	Cut bool
+}
+
+type confirmItem struct {
+	*card
+	Said    said
+	Label   Badge
+	Changes *changesView
+}
+
+// decide takes the review form. It always carries the version that the page showed.
+func (h handlers) decide(v *site.Request) error {
+	if err := v.Caller.Require(auth.Decide); err != nil {
+		return h.submit(v, approval.Ballot{}, err)
+	}
+	page, err := h.readReview(v)
+	if err != nil {
+		return err
+	}
+	if page.Status != approval.Pending || v.Posted("version") != strconv.Itoa(page.Version) {
+		return h.tooLate(v, page)
+	}
+	ballot := approval.Ballot{Version: page.Version}
+	for _, c := range page.Cards {
+		c.fill(v)
+	}
+	if v.Posted("step") == "back" {
+		return h.renderReview(v, http.StatusOK, page, site.Notice{})
+	}
+	for _, c := range page.Cards {
+		ballot.Decisions = append(ballot.Decisions, c.decision())
+	}
+	if slices.ContainsFunc(page.Cards, func(c *card) bool { return c.Faults != nil }) {
+		return h.renderReview(v, http.StatusUnprocessableEntity, page, notSent("See below."))
+	}
+
+	isEdit := func(d approval.Decision) bool { return d.Type == approval.Edit }
+	if v.Posted("step") != "confirm" && slices.ContainsFunc(ballot.Decisions, isEdit) {
+		if err := h.Service.Approvals.CheckBallot(v.Ctx, v.Caller, page.ID, ballot); err != nil {
+			return h.refused(v, page, err)
+		}
+		return v.Render(http.StatusOK, "confirm", site.Frame{Title: "Check your changes", Section: "queue"}, confirming(v, page, ballot))
+	}
+	if err := h.submit(v, ballot, nil); err != nil {
+		return h.refused(v, page, err)
+	}
+	return h.goOn(v, page.Filter, page.ID)
+}
+
+func (h handlers) submit(v *site.Request, ballot approval.Ballot, fault error) error {
+	_, err := h.Service.Approvals.Decide(v.Ctx, v.Caller, v.HTTP.PathValue("id"), service.Submit(ballot, fault))
+	return err
+}
+
+func confirming(v *site.Request, page *reviewPage, ballot approval.Ballot) confirmPage {
+	confirm := confirmPage{reviewPage: page, Posted: maps.Clone(v.HTTP.PostForm)}
+	confirm.Posted.Del("step")
+	confirm.Posted.Del(site.FormOwner)
+	for i, decision := range ballot.Decisions {
+		c := page.Cards[i]
+		item := confirmItem{card: c, Label: Badge{c.labelOf(decision.Type), decisionBadge(decision.Type).Tone}}
+		item.Said = said{showWithin(content{text: decision.Message}, c.room, ""), showWithin(content{value: decision.Value}, c.room, ""), decision.Goto}
+		switch {
+		case decision.EditedAction != nil && c.Action.Kind == approval.KindNode:
+			item.Changes = viewChanges(c.Args, rawjson.Merge(c.Args, decision.EditedAction.Args), c.room)
+		case decision.EditedAction != nil:
+			item.Changes = viewChanges(c.Args, decision.EditedAction.Args, c.room)
+		case decision.EditedResult != nil:
+			item.Changes = viewChanges(c.Result, decision.EditedResult, c.room)
+		}
+		confirm.Cut = confirm.Cut || item.Changes != nil && item.Changes.Cut
+		if decision.Type != "" {
+			confirm.Items = append(confirm.Items, item)
+		}
+	}
+	return confirm
+}
+
+func notSent(why string) site.Notice {
+	return site.Notice{Tone: "bad", Text: "Nothing was sent. " + why}
+}
+
+// refused shows the form again, with all that was typed.
+func (h handlers) refused(v *site.Request, page *reviewPage, err error) error {
+	known, ok := errors.AsType[*problem.Error](err)
+	switch {
+	case !ok:
+		return err
+	case known.Code == problem.AlreadyClosed || known.Code == problem.StaleVersion || known.Code == problem.AlreadySettled:
+		if page, err = h.readReview(v); err != nil {
+			return err
+		}
+		return h.showTooLate(v, page)
+	case known.Code == problem.Unavailable:
+		return h.renderReview(v, known.Code.Status(), page, site.Notice{Tone: "bad", Text: "The service could not say whether this was sent. Send it again."})
+	case placeFaults(page.Cards, known.Fields):
+		return h.renderReview(v, known.Code.Status(), page, notSent("See below."))
+	}
+	return h.renderReview(v, known.Code.Status(), page, notSent(whyRefused(known)))
+}
+
+// whyRefused names the form, where the API would point at the list of decisions.
+func whyRefused(refusal *problem.Error) string {
+	if len(refusal.Fields) == 1 && refusal.Fields[0].Pointer == "/decisions" {
+		return wording.Sentence("the form " + refusal.Fields[0].Detail)
+	}
+	return wording.Sentence(refusal.Detail)
+}
+
+// tooLate answers a form for an approval that has closed or changed since it was shown.
+func (h handlers) tooLate(v *site.Request, page *reviewPage) error {
+	if v.Posted("step") == "back" { // They were not trying to decide.
+		page.Unsent = unsent(v, page)
+		return h.renderReview(v, http.StatusOK, page, site.Notice{Tone: "warn", Text: page.Happened})
+	}
+	code := problem.StaleVersion
+	if page.Status != approval.Pending {
+		code = problem.AlreadyClosed
+	}
+	refusal := problem.New(code, "the approval has changed")
+	if err := h.submit(v, approval.Ballot{}, refusal); !errors.Is(err, refusal) {
+		return err
+	}
+	return h.showTooLate(v, page)
+}
+
+func (h handlers) showTooLate(v *site.Request, page *reviewPage) error {
+	page.Unsent = unsent(v, page)
+	n := site.Notice{Tone: "warn", Text: "Somebody got there first, so yours was not sent. " + page.Happened, Link: page.Filter.Link("/"), LinkText: "Back to the queue"}
+	switch {
+	case page.Status == approval.Pending:
+		n.Text, n.Link = "This changed while you were reading, so yours was not sent. "+page.Happened+" Read it again.", ""
+	case slices.Contains(page.DecidedBy, v.Caller.Name):
+		n.Text = "You had already decided this, so nothing more was sent. " + page.Happened
+	case page.Status == approval.Expired || page.Status == approval.Superseded:
+		n.Text = "Yours was not sent. " + page.Happened
+	}
+	return h.renderReview(v, http.StatusConflict, page, n)
+}
+
+// goOn leads to the next approval that is waiting for this person, or else to the queue.
+func (h handlers) goOn(v *site.Request, filter listFilter, done string) error {
+	// The decision is made, so failing to find the next must not look as if it were not.
+	if next, _ := h.Service.Approvals.NextFor(v.Ctx, v.Caller, filter.forService()); next != "" {
+		return v.Redirect(pathOf(next), filter.with("done", done))
+	}
+	return v.Redirect("/", filter.with("done", done))
+}
+
+// doneNotice says what became of the last approval. The address holds only its id, so a link cannot put words on the page.
+func (h handlers) doneNotice(v *site.Request) site.Notice {
+	if v.Query("done") == "" {
+		return site.Notice{}
+	}
+	a, err := h.read(v, v.Query("done"))
+	if err != nil {
+		return site.Notice{}
+	}
+	text := wording.Title(a) + ": " + wording.WhatHappened(a)
+	if a.Status == approval.Pending && len(a.Votes) > 0 {
+		text = wording.WhatHappened(a) + " It still needs somebody else."
+	}
+	return site.Notice{Tone: "good", Text: text, Link: pathOf(a.ID), LinkText: "View"}
+}
+
+func (h handlers) cancel(v *site.Request) error { return h.withdraw(v, h.Service.Approvals.Cancel) }
+
+func (h handlers) revoke(v *site.Request) error { return h.withdraw(v, h.Service.Approvals.Revoke) }
+
+func (h handlers) withdraw(v *site.Request, change func(context.Context, auth.Caller, string, rawjson.Text) (*approval.View, error)) error {
+	_, refusal := change(v.Ctx, v.Caller, v.HTTP.PathValue("id"), rawjson.Text(strings.ToValidUTF8(v.Posted("reason"), "\uFFFD")))
+	known, _ := errors.AsType[*problem.Error](refusal)
+	if refusal != nil && (known == nil || known.ApprovalStatus == "") {
+		return refusal
+	}
+	page, err := h.readReview(v)
+	switch {
+	case err != nil:
+		return err
+	case refusal != nil:
+		return h.renderReview(v, http.StatusConflict, page, site.Notice{Tone: "warn", Text: "Nothing was changed. " + wording.Sentence(known.Detail)})
+	case page.Status == approval.Revoked:
+		return v.Redirect(pathOf(page.ID), nil)
+	}
+	return h.goOn(v, page.Filter, page.ID)
+}

@@ -1,0 +1,82 @@
+package review
+
+import (
+	"cmp"
+	"fmt"
+	"net/http"
+
+	"github.com/approvald/approvald/internal/approval"
+	"github.com/approvald/approvald/internal/approval/incident"
+	"github.com/approvald/approvald/internal/auth"
+	"github.com/approvald/approvald/internal/platform/paging"
+	"github.com/approvald/approvald/internal/platform/shellquote"
+	"github.com/approvald/approvald/internal/transport/web/site"
+)
+
+type queuePage struct {
+	Filter       listFilter
+	Mine, Others []Row
+	More         string
+	// MoreMine means that Mine is only the first of them.
+	MoreMine bool
+	Decides  bool
+	Freezes  []incident.Freeze
+	// Failing names channels, which only somebody who Manages can mend.
+	Failing []string
+	Manages bool
+	Change  int64
+	// Unused means that no agent has ever asked anything here.
+	Unused bool
+	// Workspace and Address are words of the sample commands.
+	Workspace, Address string
+}
+
+func (h handlers) showQueue(v *site.Request) error {
+	filter, filterErr := readListFilter(v)
+	request, pageErr := readPage(v)
+	// This comes first, so that a change made while the page is read is not missed.
+	change, changeErr := h.Service.Events.LatestChange(v.Ctx, v.Caller)
+	if err := cmp.Or(filterErr, pageErr, changeErr); err != nil {
+		return err
+	}
+	queue, err := h.Service.Approvals.Queue(v.Ctx, v.Caller, filter.forService(), request, v.Query("part") == "others")
+	if err != nil {
+		return err
+	}
+	page := queuePage{
+		Filter: filter, Mine: rowsOf(queue.Mine.Items, filter), Others: rowsOf(queue.Others.Items, filter),
+		Decides: v.May(auth.Decide), Change: change, Failing: h.failingChannels(v), Manages: v.May(auth.Manage),
+		Workspace: shellquote.Word(v.Caller.Workspace.Name), Address: shellquote.Word(h.Origin(v) + "/v1/approvals"),
+	}
+	if page.MoreMine = queue.Mine.Next != nil; page.MoreMine {
+		page.More = filter.Link("/", "cursor", queue.Mine.Next.String())
+	} else if queue.Others.Next != nil {
+		page.More = filter.Link("/", "cursor", queue.Others.Next.String(), "part", "others")
+	}
+	if page.Freezes, err = h.Service.Incidents.Freezes(v.Ctx, v.Caller); err != nil {
+		return err
+	}
+	if len(page.Mine)+len(page.Others) == 0 && !filter.Narrows() {
+		ever, err := h.Service.Approvals.List(v.Ctx, v.Caller, approval.Filter{}, paging.Request{Limit: 1})
+		if page.Unused = len(ever.Items) == 0; err != nil {
+			return err
+		}
+	}
+	return v.Render(http.StatusOK, "queue", site.Frame{Title: "Queue", Section: "queue", Notice: h.doneNotice(v)}, page)
+}
+
+// failingChannels never fails, since the queue is worth showing without the warning.
+func (h handlers) failingChannels(v *site.Request) []string {
+	failing, _ := h.Service.Channels.Failing(v.Ctx, v.Caller)
+	return failing
+}
+
+// showLatestChange is what open pages poll, since it costs one small read.
+func (h handlers) showLatestChange(v *site.Request) error {
+	change, err := h.Service.Events.LatestChange(v.Ctx, v.Caller)
+	if err == nil {
+		v.Header().Set("Content-Type", "text/plain; charset=utf-8")
+		_, _ = fmt.Fprint(v, change) // A visitor who has left needs no error.
+	}
+	return err
+}

@@ -1,0 +1,100 @@
+package signin
+
+import (
+	"cmp"
+	"errors"
+	"net/http"
+	"strings"
+
+	"github.com/approvald/approvald/internal/auth"
+	"github.com/approvald/approvald/internal/platform/problem"
+	"github.com/approvald/approvald/internal/transport/web/site"
+	"github.com/approvald/approvald/internal/transport/wording"
+)
+
+const (
+	// LinkPath is where a one-time link leads.
+	LinkPath = "/sign-in/link"
+	// linkCookie holds a secret that tells the browser that spent a link from any other.
+	linkCookie = "approvald_link"
+)
+
+type signInPage struct {
+	Next string
+	// ProviderLink is empty when there is no provider.
+	ProviderLink string
+	// KeyFault is about the key that was just sent. Problem is about any other way in.
+	KeyFault, Problem string
+	SignedOut         bool
+}
+
+func (h handlers) renderSignIn(v *site.Request, status int, page signInPage) error {
+	page.Next, page.ProviderLink = site.LocalPath(page.Next), h.providerLink(v, page.Next)
+	return v.Render(status, "sign-in", site.Frame{Title: "Sign in"}, page)
+}
+
+func (h handlers) showSignIn(v *site.Request) error {
+	return h.renderSignIn(v, http.StatusOK, signInPage{Next: v.Query("next"), SignedOut: v.Query("signed-out") != ""})
+}
+
+// refuse shows why somebody was not let in above the ways to sign in, and passes a fault of ours on.
+func (h handlers) refuse(v *site.Request, err error, next string) error {
+	known, ok := errors.AsType[*problem.Error](err)
+	if !ok {
+		return err
+	}
+	if known.Cause != nil {
+		h.Logger.WarnContext(v.Ctx, "a sign-in failed", "request_id", v.ID, "error", known.Cause.Error())
+	}
+	return h.renderSignIn(v, known.Code.Status(), signInPage{Next: next, Problem: wording.Sentence(known.Detail)})
+}
+
+func (h handlers) signInWithKey(v *site.Request) error {
+	next := v.Posted("next")
+	holder, err := h.Admission.Identify(v.Ctx, strings.TrimSpace(v.Posted("key")), h.Service.SignIns.KeyHolder)
+	if refused, ok := errors.AsType[*problem.Error](err); ok && refused.Code != problem.Unavailable && refused.Code != problem.RateLimited {
+		return h.renderSignIn(v, refused.Code.Status(), signInPage{Next: next, KeyFault: wording.Sentence(refused.Detail)})
+	} else if err != nil {
+		return h.refuse(v, err, next)
+	}
+	if err := h.Limiter.Admit(holder.Workspace.ID, holder.ID); err != nil {
+		return err
+	}
+	signIn, err := h.Service.SignIns.WithKey(v.Ctx, holder)
+	if err != nil {
+		return h.refuse(v, err, next)
+	}
+	return h.enter(v, signIn, next)
+}
+
+// showLink spends nothing, since mail scanners and chat previews open links.
+func (h handlers) showLink(v *site.Request) error {
+	token := v.Query("token")
+	var holder *auth.Principal
+	err := h.Admission.ForStranger(v.Ctx, func() (err error) {
+		holder, err = h.Service.SignIns.LinkHolder(v.Ctx, token)
+		return err
+	})
+	if err != nil {
+		return h.refuse(v, err, "")
+	}
+	h.SetCookie(v, linkCookie, h.browserSecret(v), auth.LinkLifetime)
+	return v.Render(http.StatusOK, "sign-in-link", site.Frame{Title: "Sign in"}, map[string]any{"Holder": holder, "Token": token})
+}
+
+// browserSecret stays the same if a link is opened in a second tab.
+func (h handlers) browserSecret(v *site.Request) string {
+	return cmp.Or(h.Cookie(v, linkCookie), auth.NewToken())
+}
+
+func (h handlers) signInWithLink(v *site.Request) error {
+	var signIn auth.SignIn
+	err := h.Admission.ForStranger(v.Ctx, func() (err error) {
+		signIn, err = h.Service.SignIns.WithLink(v.Ctx, v.Posted("token"), h.browserSecret(v))
+		return err
+	})
+	if err != nil {
+		return h.refuse(v, err, "")
+	}
+	return h.enter(v, signIn, "")
+}
