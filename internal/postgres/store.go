@@ -3,10 +3,11 @@
 //
 // It guarantees that:
 //   - a change and its audit event are one commit, so a change that cannot be recorded does not happen;
-//   - a write that returns no error has been committed, with synchronous_commit on;
+//   - a write that returns no error has been committed, even if the server has synchronous_commit off;
 //   - a change to an approval is written only if its revision, its deadline and the freezes still allow
 //     it, by the database's clock, and is otherwise ErrLostRace;
-//   - a short call ends within ten seconds, and a caller who hangs up does not interrupt its commit;
+//   - outside long work such as migrations and backups, a statement has ten seconds, and a caller who
+//     hangs up does not interrupt it;
 //   - a failure that trying again may mend is a problem.Unavailable;
 //   - nothing is set or locked for a session behind a pooler.
 //
