@@ -2,9 +2,15 @@ package dialect
 
 import (
 	"github.com/approvald/approvald/internal/approval"
-	"github.com/approvald/approvald/internal/platform/jsonbody"
 	"github.com/approvald/approvald/internal/platform/rawjson"
 )
+
+// AgentInbox is the convention that LangChain's Agent Inbox has for a LangGraph interrupt.
+const AgentInbox = "agent-inbox"
+
+func agentInbox() dialect {
+	return dialect{name: AgentInbox, detect: looksLikeAgentInbox, read: readAgentInbox, answer: agentInboxAnswer, keyed: true}
+}
 
 func looksLikeAgentInbox(value rawjson.Value) bool {
 	return anyItem(value, func(item rawjson.Value) bool {
@@ -13,9 +19,9 @@ func looksLikeAgentInbox(value rawjson.Value) bool {
 }
 
 // readAgentInbox reads a list of HumanInterrupt, or a single one. The answer is a list either way.
-func readAgentInbox(value jsonbody.Field) Pause {
+func readAgentInbox(from source) Pause {
 	pause := Pause{Dialect: AgentInbox}
-	for _, field := range items(value) {
+	for _, field := range items(from.value) {
 		item := field.Required().FrameworkObject("action_request", "config", "description")
 		request := item.Get("action_request").Required().FrameworkObject("action", "args")
 		action := approval.Action{
@@ -37,7 +43,11 @@ func readAgentInbox(value jsonbody.Field) Pause {
 	return pause
 }
 
-func agentInboxAnswer(action approval.Action, decision approval.Decision) object {
+func agentInboxAnswer(a *approval.View, decisions []approval.Decision) any {
+	return eachAnswer(a.Actions, decisions, agentInboxResponse)
+}
+
+func agentInboxResponse(action approval.Action, decision approval.Decision) object {
 	switch decision.Type {
 	case approval.Approve:
 		return object{"type": "accept", "args": object{"action": action.Name, "args": action.Args}}

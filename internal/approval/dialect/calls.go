@@ -70,7 +70,7 @@ func freeText(value rawjson.Value) rawjson.Value {
 }
 
 // pauseOfCalls finishes a pause that is answered by call id, and that has no id of its own.
-func pauseOfCalls(dialect string, actions []approval.Action, value jsonbody.Field) Pause {
+func pauseOfCalls(dialectName string, actions []approval.Action, value jsonbody.Field) Pause {
 	var callIDs []string
 	for _, action := range actions {
 		if slices.Contains(callIDs, action.ToolCallID) && !value.Failed() {
@@ -85,7 +85,7 @@ func pauseOfCalls(dialect string, actions []approval.Action, value jsonbody.Fiel
 	case len(actions) > approval.MaxActions:
 		value.Fail("has more than %d calls, which is the limit", approval.MaxActions)
 	}
-	return Pause{Dialect: dialect, DefaultID: hashOfIDs(callIDs), Actions: actions}
+	return Pause{Dialect: dialectName, DefaultID: hashOfIDs(callIDs), Actions: actions}
 }
 
 func hashOfIDs(ids []string) string {

@@ -7,6 +7,17 @@ import (
 	"github.com/approvald/approvald/internal/platform/rawjson"
 )
 
+// LangChain's batched interrupt has three dialects, which differ only in how their keys are spelt.
+const (
+	LangChain     = "langchain"
+	LangChainJS   = "langchain-js"
+	LangChainDual = "langchain-dual"
+)
+
+func langChain(name string) dialect {
+	return dialect{name: name, detect: looksLikeBatch, read: readBatchValue, answer: batchAnswer, keyed: true, takesLists: true}
+}
+
 const (
 	actionsKey = "action_requests"
 	configsKey = "review_configs"
@@ -21,6 +32,10 @@ func looksLikeBatch(value rawjson.Value) bool {
 	return false
 }
 
+func readBatchValue(from source) Pause {
+	return ReadBatch(from.value.Required().FrameworkObject(actionsKey, configsKey), from.named)
+}
+
 // ReadBatch reads the two lists of LangChain's and deepagents' batched interrupt. Their spelling
 // picks the dialect, unless the caller named the JavaScript or the dual one.
 func ReadBatch(batch jsonbody.Object, named string) Pause {
@@ -32,22 +47,24 @@ func ReadBatch(batch jsonbody.Object, named string) Pause {
 	}
 	if isBreakpoint := checkKinds(actions, actionsField, configsField); isBreakpoint {
 		return Pause{Dialect: Breakpoint, Actions: actions}
-	} else if named == Breakpoint && !actionsField.Failed() {
+	}
+	if named == Breakpoint && !actionsField.Failed() {
 		actionsField.Fail(`must hold one action with "kind": "node" in the dialect %s`, Breakpoint)
 	}
 	if named == LangChainJS || named == LangChainDual {
 		return Pause{Dialect: named, Actions: actions}
 	}
-	return Pause{Dialect: seen.dialect(), Actions: actions}
+	return Pause{Dialect: seen.dialectName(), Actions: actions}
 }
 
+// spelling says in which ways a payload has written its two lists.
 type spelling struct {
 	snake, camel bool
 }
 
-// dialect answers a payload that has both spellings in both. LangGraph's UI helpers make such
+// dialectName answers a payload that has both spellings in both. LangGraph's UI helpers make such
 // payloads, and they do not show which language the agent is written in.
-func (s spelling) dialect() string {
+func (s spelling) dialectName() string {
 	switch {
 	case s.snake && s.camel:
 		return LangChainDual

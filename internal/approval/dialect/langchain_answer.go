@@ -5,6 +5,7 @@ import (
 	"github.com/approvald/approvald/internal/platform/rawjson"
 )
 
+// batchDecision is a decision as LangChain reads it.
 type batchDecision struct {
 	Type           approval.DecisionType  `json:"type"`
 	EditedAction   *approval.EditedAction `json:"edited_action,omitempty"`
@@ -16,24 +17,24 @@ type batchDecision struct {
 	Value        rawjson.Value `json:"value,omitempty"`
 }
 
-func spell(dialect string, decision approval.Decision) batchDecision {
+func spell(dialectName string, decision approval.Decision) batchDecision {
 	spelt := batchDecision{Type: decision.Type, EditedResult: decision.EditedResult, Value: decision.Value}
 	if decision.Value != nil || decision.Message != "" {
 		spelt.Message = new(decision.AnswerText())
 	}
-	if dialect != LangChainJS {
+	if dialectName != LangChainJS {
 		spelt.EditedAction = decision.EditedAction
 	}
-	if dialect != LangChain {
+	if dialectName != LangChain {
 		spelt.EditedActionJS = decision.EditedAction
 	}
 	return spelt
 }
 
-func batchAnswer(dialect string, decisions []approval.Decision) map[string][]batchDecision {
+func batchAnswer(a *approval.View, decisions []approval.Decision) any {
 	spelt := make([]batchDecision, len(decisions))
 	for i, decision := range decisions {
-		spelt[i] = spell(dialect, decision)
+		spelt[i] = spell(a.Dialect, decision)
 	}
 	return map[string][]batchDecision{"decisions": spelt}
 }

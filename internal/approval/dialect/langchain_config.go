@@ -56,12 +56,12 @@ func readAllowed(list jsonbody.Field) []approval.DecisionType {
 }
 
 // checkSchema refuses a bad schema now, while the agent's developer can still hear of it.
-func checkSchema(checker *argschema.Checker, schema rawjson.Value, source jsonbody.Field) rawjson.Value {
-	if schema == nil || source.Failed() {
+func checkSchema(checker *argschema.Checker, schema rawjson.Value, field jsonbody.Field) rawjson.Value {
+	if schema == nil || field.Failed() {
 		return schema
 	}
 	if err := checker.Check(schema); err != nil {
-		source.Fail("is not a usable JSON Schema: %v", err)
+		field.Fail("is not a usable JSON Schema: %v", err)
 	}
 	return schema
 }

@@ -11,6 +11,13 @@ import (
 	"github.com/approvald/approvald/internal/platform/rawjson"
 )
 
+// LangChainPerCall is the mode in which LangChain raises one interrupt for each call.
+const LangChainPerCall = "langchain-per-call"
+
+func langChainPerCall() dialect {
+	return dialect{name: LangChainPerCall, detect: looksLikePerCall, read: readPerCall, answer: perCallAnswer, keyed: true}
+}
+
 // A chain of references longer than this is taken for a loop.
 const maxReferenceHops = 8
 
@@ -20,8 +27,9 @@ func looksLikePerCall(value rawjson.Value) bool {
 
 // readPerCall reads LangChain's per-call mode, where the value is the action. The allowed
 // decisions and the arguments' schema are only found inside the schema of the answer.
-func readPerCall(value, responseSchema jsonbody.Field) Pause {
-	action := readAction(value, true)
+func readPerCall(from source) Pause {
+	action := readAction(from.value, true)
+	responseSchema := from.responseSchema
 	if !responseSchema.Present() {
 		responseSchema.Fail("is required in per-call mode, as it lists the allowed decisions; send the whole interrupt object")
 	}
@@ -33,8 +41,8 @@ func readPerCall(value, responseSchema jsonbody.Field) Pause {
 }
 
 // perCallAnswer is one bare decision. Its edit key is Python's, in JavaScript too.
-func perCallAnswer(decision approval.Decision) batchDecision {
-	spelt := spell(LangChain, decision)
+func perCallAnswer(_ *approval.View, decisions []approval.Decision) any {
+	spelt := spell(LangChain, decisions[0])
 	spelt.Value = nil // The answer is checked against a schema that does not have it.
 	return spelt
 }
@@ -43,27 +51,27 @@ func perCallAnswer(decision approval.Decision) batchDecision {
 // variants in place, and pydantic refers to them.
 type answerSchema rawjson.Value
 
-func (s answerSchema) read(source jsonbody.Field) (allowed []approval.DecisionType, argsSchema rawjson.Value) {
+func (s answerSchema) read(field jsonbody.Field) (allowed []approval.DecisionType, argsSchema rawjson.Value) {
 	for _, variant := range s.variants() {
 		decision := approval.DecisionType(onlyValue(s.property(variant, "type")).Text())
 		if !slices.Contains(approval.DecisionTypes(), decision) || slices.Contains(allowed, decision) {
-			source.Fail("must have one variant for each allowed decision, whose properties.type.const is one of %s; found %s",
+			field.Fail("must have one variant for each allowed decision, whose properties.type.const is one of %s; found %s",
 				problem.List(approval.DecisionTypes()), problem.Quote(decision))
 			return nil, nil
 		}
 		allowed = append(allowed, decision)
 		if decision == approval.Edit {
-			argsSchema = s.argsSchema(s.property(variant, "edited_action"), source)
+			argsSchema = s.argsSchema(s.property(variant, "edited_action"), field)
 		}
 	}
 	if allowed == nil {
-		source.Fail("allows no decision")
+		field.Fail("allows no decision")
 	}
 	return allowed, argsSchema
 }
 
 // argsSchema refuses a shape that it cannot see into, since finding nothing would let any edit pass.
-func (s answerSchema) argsSchema(editedAction rawjson.Value, source jsonbody.Field) rawjson.Value {
+func (s answerSchema) argsSchema(editedAction rawjson.Value, field jsonbody.Field) rawjson.Value {
 	if editedAction == nil {
 		return nil
 	}
@@ -71,7 +79,7 @@ func (s answerSchema) argsSchema(editedAction rawjson.Value, source jsonbody.Fie
 	args := resolved.Get("properties", "args")
 	has := func(keyword string) bool { return resolved.Get(keyword) != nil }
 	if resolved == nil || args == nil && slices.ContainsFunc([]string{"$ref", "allOf", "anyOf", "oneOf"}, has) {
-		source.Fail("must describe edited_action as one object, in place or by a reference within this schema")
+		field.Fail("must describe edited_action as one object, in place or by a reference within this schema")
 	}
 	return s.standalone(args)
 }

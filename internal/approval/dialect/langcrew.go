@@ -7,6 +7,13 @@ import (
 	"github.com/approvald/approvald/internal/platform/rawjson"
 )
 
+// LangCrew is the dialect of LangCrew's pauses before and after a tool, and of its questions and forms.
+const LangCrew = "langcrew"
+
+func langCrew() dialect {
+	return dialect{name: LangCrew, detect: looksLikeLangCrew, read: readLangCrew, answer: langCrewAnswer, keyed: true}
+}
+
 const (
 	langCrewBefore   = "tool_interrupt_before"
 	langCrewAfter    = "tool_interrupt_after"
@@ -21,40 +28,59 @@ func looksLikeLangCrew(value rawjson.Value) bool {
 }
 
 // readLangCrew leaves out execution_id, which differs from one process to the next.
-func readLangCrew(value jsonbody.Field) Pause {
-	pause := value.Required().FrameworkObject("type", "tool", "question", "options", "form_schema")
+func readLangCrew(from source) Pause {
+	pause := from.value.Required().FrameworkObject("type", "tool", "question", "options", "form_schema")
 	var action approval.Action
 	switch kind := jsonbody.OneOf(pause.Get("type").Required(), []string{langCrewBefore, langCrewAfter, langCrewQuestion, langCrewForm}); kind {
-	case langCrewBefore, langCrewAfter:
-		tool := pause.Get("tool")
-		action = readAction(tool, true)
-		action.Allowed, action.EditMerges = []approval.DecisionType{approval.Approve, approval.Edit, approval.Reject}, kind == langCrewBefore
-		if kind == langCrewAfter {
-			if action.Stage, action.Result = approval.After, tool.Member("result").Value; action.Result == nil && !tool.Failed() {
-				tool.Member("result").Fail("is required")
-			}
-		} else { // LangCrew sends no schema, but the Python SDK does.
-			schema := tool.FrameworkObject("args_schema").Get("args_schema")
-			action.ArgsSchema = checkSchema(new(argschema.Checker), schema.RawObject(), schema)
-		}
+	case langCrewBefore:
+		action = readLangCrewCall(pause.Get("tool"))
+	case langCrewAfter:
+		action = readLangCrewResult(pause.Get("tool"))
 	default:
-		action = newQuestion(pause.Get("question").Required().Raw())
-		form := pause.Get("form_schema")
-		if kind == langCrewForm {
-			form.Required()
-		}
-		if form.RawObject() != nil {
-			action.ResponseSchema = checkSchema(new(argschema.Checker), formSchema(form), form)
-		} else {
-			action.Options = readOptions(pause.Get("options"))
-		}
+		action = readLangCrewQuestion(pause, kind == langCrewForm)
 	}
 	return Pause{Dialect: LangCrew, Actions: []approval.Action{action}}
 }
 
+func readLangCrewCall(tool jsonbody.Field) approval.Action {
+	action := readAction(tool, true)
+	action.Allowed = []approval.DecisionType{approval.Approve, approval.Edit, approval.Reject}
+	action.EditMerges = true
+	// LangCrew sends no schema, but the Python SDK does.
+	action.ArgsSchema = readSchema(new(argschema.Checker), tool.FrameworkObject("args_schema").Get("args_schema"))
+	return action
+}
+
+func readLangCrewResult(tool jsonbody.Field) approval.Action {
+	action := readAction(tool, true)
+	action.Allowed = []approval.DecisionType{approval.Approve, approval.Edit, approval.Reject}
+	action.Stage = approval.After
+	action.Result = tool.Member("result").Value
+	if action.Result == nil && !tool.Failed() {
+		tool.Member("result").Fail("is required")
+	}
+	return action
+}
+
+func readLangCrewQuestion(pause jsonbody.Object, needsForm bool) approval.Action {
+	action := newQuestion(pause.Get("question").Required().Raw())
+	form := pause.Get("form_schema")
+	if needsForm {
+		form.Required()
+	}
+	if form.RawObject() != nil {
+		action.ResponseSchema = checkSchema(new(argschema.Checker), formSchema(form), form)
+	} else {
+		action.Options = readOptions(pause.Get("options"))
+	}
+	return action
+}
+
 // langCrewAnswer is an object with a real boolean for a tool, since LangCrew takes nearly anything
 // else for approval. It ignores the denial of a result, so that is replaced too.
-func langCrewAnswer(action approval.Action, decision approval.Decision) any {
+func langCrewAnswer(a *approval.View, decisions []approval.Decision) any {
+	action := a.Actions[0]
+	decision := decisions[0]
 	switch {
 	case decision.Type == approval.Respond:
 		return decision.Answer()

@@ -12,8 +12,8 @@ const maxRequiredFields = 1024
 
 // formSchema turns LangCrew's form into the JSON Schema that it resembles. It writes null for every
 // unset keyword, marks required fields in two ways, and has its own keywords for multiple choice.
-func formSchema(source jsonbody.Field) rawjson.Value {
-	form := source.Value
+func formSchema(given jsonbody.Field) rawjson.Value {
+	form := given.Value
 	if len(form) > 4*argschema.MaxBytes {
 		return form // Too large to be worth mending, and refused as it is.
 	}
@@ -24,15 +24,15 @@ func formSchema(source jsonbody.Field) rawjson.Value {
 			required, seen[name] = append(required, name), true
 		}
 	}
-	for _, name := range source.Member("required").List(maxRequiredFields) {
+	for _, name := range given.Member("required").List(maxRequiredFields) {
 		require(name.Required().Text())
 	}
 	schema := without(form, "properties", "required").With("properties", rawjson.ObjectOf(func(yield func(string, rawjson.Value) bool) {
-		for name, field := range source.Member("properties").RawObject().Members() {
+		for name, field := range given.Member("properties").RawObject().Members() {
 			if string(field.Get("required")) == "true" {
 				require(rawjson.Text(name))
 			}
-			yield(name, formField(field))
+			yield(name, fieldSchema(field))
 		}
 	}))
 	if required == nil {
@@ -42,7 +42,7 @@ func formSchema(source jsonbody.Field) rawjson.Value {
 	return schema.With("required", list)
 }
 
-func formField(field rawjson.Value) rawjson.Value {
+func fieldSchema(field rawjson.Value) rawjson.Value {
 	if field.Kind() != rawjson.Object {
 		return field
 	}

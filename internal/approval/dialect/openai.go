@@ -10,15 +10,29 @@ import (
 	"github.com/approvald/approvald/internal/platform/rawjson"
 )
 
-const openAIItem = "tool_approval_item"
+// The OpenAI Agents SDK has a dialect for each of its languages. They are read alike, and answered differently.
+const (
+	OpenAIAgents   = "openai-agents"
+	OpenAIAgentsJS = "openai-agents-js"
+)
+
+func openAIAgents() dialect {
+	return dialect{name: OpenAIAgents, detect: looksLikeOpenAI, read: readOpenAI, answer: openAIAnswer}
+}
+
+func openAIAgentsJS() dialect {
+	return dialect{name: OpenAIAgentsJS, read: readOpenAI, answer: openAIAnswerJS}
+}
+
+func looksLikeOpenAI(value rawjson.Value) bool { return hasItemOfType(value, "tool_approval_item") }
 
 // readOpenAI reads a run's interruptions. JavaScript's are told by their rawItem.
-func readOpenAI(value jsonbody.Field, named string) Pause {
-	dialect := OpenAIAgents
+func readOpenAI(from source) Pause {
+	dialectName := OpenAIAgents
 	var actions []approval.Action
-	for _, field := range items(value) {
-		if named == OpenAIAgentsJS || field.Value.Get("rawItem") != nil {
-			dialect = OpenAIAgentsJS
+	for _, field := range items(from.value) {
+		if from.named == OpenAIAgentsJS || field.Value.Get("rawItem") != nil {
+			dialectName = OpenAIAgentsJS
 		}
 		item := field.Required().FrameworkObject("raw_item", "tool_name", "tool_namespace", "name", "call_id", "arguments")
 		raw := item.Get("raw_item").FrameworkObject("type", "name", "namespace", "call_id", "id",
@@ -30,7 +44,7 @@ func readOpenAI(value jsonbody.Field, named string) Pause {
 			Allowed:    []approval.DecisionType{approval.Approve, approval.Reject},
 		}))
 	}
-	return pauseOfCalls(dialect, actions, value)
+	return pauseOfCalls(dialectName, actions, from.value)
 }
 
 // readOpenAIName tells apart tools of one name in two namespaces. A tool outside any that is loaded
@@ -73,8 +87,16 @@ func readOpenAIArgs(item, raw jsonbody.Object) rawjson.Value {
 	return readModelArgs(firstPresent(item.Get("arguments"), raw.Get("arguments"), raw.Get("action"), raw.Get("operation")).Required())
 }
 
-// openAIAnswer names the method to call on the run's state.
-func openAIAnswer(action approval.Action, decision approval.Decision) object {
+// openAIAnswer lists the methods to call on the run's state.
+func openAIAnswer(a *approval.View, decisions []approval.Decision) any {
+	return eachAnswer(a.Actions, decisions, openAIMethod)
+}
+
+func openAIAnswerJS(a *approval.View, decisions []approval.Decision) any {
+	return eachAnswer(a.Actions, decisions, openAIMethodJS)
+}
+
+func openAIMethod(action approval.Action, decision approval.Decision) object {
 	answer := object{"call_id": action.ToolCallID, "method": decision.Type}
 	if decision.Type == approval.Reject {
 		answer["rejection_message"] = decision.Message
@@ -82,7 +104,7 @@ func openAIAnswer(action approval.Action, decision approval.Decision) object {
 	return answer
 }
 
-func openAIAnswerJS(action approval.Action, decision approval.Decision) object {
+func openAIMethodJS(action approval.Action, decision approval.Decision) object {
 	answer := object{"callId": action.ToolCallID, "method": decision.Type}
 	if decision.Type == approval.Reject {
 		answer["options"] = object{"message": decision.Message}

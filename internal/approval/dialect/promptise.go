@@ -11,6 +11,13 @@ import (
 	"github.com/approvald/approvald/internal/platform/rawjson"
 )
 
+// Promptise is the dialect of Promptise's webhook handler, which posts to a route of its own.
+const Promptise = "promptise"
+
+func promptise() dialect {
+	return dialect{name: Promptise, answer: promptiseAnswer}
+}
+
 const (
 	promptiseDefaultTimeout = 300 * time.Second
 	// promptiseLastPolls is time for two polls at the handler's default interval.
@@ -68,7 +75,8 @@ func readTimeout(field jsonbody.Field) time.Duration {
 }
 
 // promptiseAnswer has only the arguments that changed, since the rest may have arrived redacted.
-func promptiseAnswer(a *approval.View, decision approval.Decision) object {
+func promptiseAnswer(a *approval.View, decisions []approval.Decision) any {
+	decision := decisions[0]
 	answer := object{"request_id": a.InterruptID, "approved": decision.Type != approval.Reject}
 	if a.Status == approval.Decided {
 		answer["reviewer_id"] = strings.Join(a.DecidedBy, ", ")

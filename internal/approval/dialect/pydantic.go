@@ -6,6 +6,13 @@ import (
 	"github.com/approvald/approvald/internal/platform/rawjson"
 )
 
+// PydanticAI is the dialect of Pydantic AI's deferred tools.
+const PydanticAI = "pydantic-ai"
+
+func pydanticAI() dialect {
+	return dialect{name: PydanticAI, detect: looksLikePydantic, read: readPydantic, answer: pydanticAnswer}
+}
+
 func looksLikePydantic(value rawjson.Value) bool {
 	isCall := func(item rawjson.Value) bool { return item.Get("tool_name") != nil && item.Get("tool_call_id") != nil }
 	approvals, calls := value.Get("approvals"), value.Get("calls")
@@ -13,8 +20,8 @@ func looksLikePydantic(value rawjson.Value) bool {
 }
 
 // readPydantic reads DeferredToolRequests. Its calls want their results, which is what a response is.
-func readPydantic(value jsonbody.Field) Pause {
-	requests := value.Required().FrameworkObject("approvals", "calls", "metadata")
+func readPydantic(from source) Pause {
+	requests := from.value.Required().FrameworkObject("approvals", "calls", "metadata")
 	metadata := requests.Get("metadata").RawObject()
 	var actions []approval.Action
 	add := func(list jsonbody.Field, allowed ...approval.DecisionType) {
@@ -29,14 +36,14 @@ func readPydantic(value jsonbody.Field) Pause {
 	}
 	add(requests.Get("approvals"), approval.Approve, approval.Edit, approval.Reject)
 	add(requests.Get("calls"), approval.Respond)
-	return pauseOfCalls(PydanticAI, actions, value)
+	return pauseOfCalls(PydanticAI, actions, from.value)
 }
 
 // pydanticAnswer is DeferredToolResults.
-func pydanticAnswer(actions []approval.Action, decisions []approval.Decision) object {
+func pydanticAnswer(a *approval.View, decisions []approval.Decision) any {
 	approvals, calls := object{}, object{}
 	for i, decision := range decisions {
-		switch id := actions[i].ToolCallID; decision.Type {
+		switch id := a.Actions[i].ToolCallID; decision.Type {
 		case approval.Approve:
 			approvals[id] = object{"kind": "tool-approved"}
 		case approval.Edit:

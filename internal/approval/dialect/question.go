@@ -7,19 +7,25 @@ import (
 	"github.com/approvald/approvald/internal/platform/rawjson"
 )
 
+// Question is LangGraph's raw interrupt(value). A value that no other dialect detects is read as one.
+const Question = "question"
+
+func question() dialect {
+	return dialect{name: Question, read: readQuestion, answer: questionAnswer, keyed: true}
+}
+
 const maxOptions = 256
 
-// readQuestion reads a raw interrupt(value). It allows no rejection, because the node would take
-// any resume value for the answer.
-func readQuestion(value, responseSchema jsonbody.Field) Pause {
-	action := newQuestion(value.Value)
-	action.ResponseSchema = readSchema(new(argschema.Checker), responseSchema)
+// readQuestion allows no rejection, because the node would take any resume value for the answer.
+func readQuestion(from source) Pause {
+	action := newQuestion(from.value.Value)
+	action.ResponseSchema = readSchema(new(argschema.Checker), from.responseSchema)
 	return Pause{Dialect: Question, Actions: []approval.Action{action}}
 }
 
-func newQuestion(question rawjson.Value) approval.Action {
+func newQuestion(value rawjson.Value) approval.Action {
 	return approval.Action{
-		Name: "question", Args: rawjson.Value("{}"), Kind: approval.KindQuestion, Question: question,
+		Name: "question", Args: rawjson.Value("{}"), Kind: approval.KindQuestion, Question: value,
 		Allowed: []approval.DecisionType{approval.Respond},
 	}
 }
@@ -77,7 +83,9 @@ func readSchema(checker *argschema.Checker, field jsonbody.Field) rawjson.Value 
 	return checkSchema(checker, field.RawObject(), field)
 }
 
-func questionAnswer(action approval.Action, decision approval.Decision) rawjson.Value {
+func questionAnswer(a *approval.View, decisions []approval.Decision) any {
+	action := a.Actions[0]
+	decision := decisions[0]
 	switch decision.Type {
 	case approval.Approve:
 		return action.ApproveValue

@@ -13,34 +13,12 @@ func Resume(a *approval.View) (rawjson.Value, error) {
 	if decisions == nil {
 		return nil, nil
 	}
-	var answer any
-	switch a.Dialect {
-	case LangChain, LangChainJS, LangChainDual:
-		answer = batchAnswer(a.Dialect, decisions)
-	case LangChainPerCall:
-		answer = perCallAnswer(decisions[0])
-	case Question:
-		answer = questionAnswer(a.Actions[0], decisions[0])
-	case Breakpoint:
-		answer = breakpointAnswer(a.Actions[0], decisions[0])
-	case LangCrew:
-		answer = langCrewAnswer(a.Actions[0], decisions[0])
-	case AgentInbox:
-		answer = eachAnswer(a.Actions, decisions, agentInboxAnswer)
-	case PydanticAI:
-		answer = pydanticAnswer(a.Actions, decisions)
-	case OpenAIAgents:
-		answer = eachAnswer(a.Actions, decisions, openAIAnswer)
-	case OpenAIAgentsJS:
-		answer = eachAnswer(a.Actions, decisions, openAIAnswerJS)
-	case VercelAI:
-		answer = object{"role": "tool", "content": eachAnswer(a.Actions, decisions, vercelAnswer)}
-	case Promptise:
-		answer = promptiseAnswer(a, decisions[0])
-	default:
+	d, found := find(a.Dialect)
+	if !found {
 		return nil, fmt.Errorf("this release cannot resume the dialect %q", a.Dialect)
 	}
-	if isKeyed(a.Dialect) || a.Wrapped {
+	answer := d.answer(a, decisions)
+	if d.keyed || a.Wrapped {
 		answer = object{a.InterruptID: answer}
 	}
 	return rawjson.Marshal(answer)
@@ -49,6 +27,7 @@ func Resume(a *approval.View) (rawjson.Value, error) {
 // object is part of an answer.
 type object = map[string]any
 
+// eachAnswer is the answer of a framework that takes a list, with one item for each action.
 func eachAnswer(actions []approval.Action, decisions []approval.Decision, answer func(approval.Action, approval.Decision) object) []object {
 	answers := make([]object, len(actions))
 	for i, action := range actions {

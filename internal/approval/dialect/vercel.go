@@ -9,16 +9,26 @@ import (
 	"github.com/approvald/approvald/internal/platform/rawjson"
 )
 
+// VercelAI is the dialect of the Vercel AI SDK's tool approvals.
+const VercelAI = "vercel-ai"
+
+func vercelAI() dialect {
+	return dialect{name: VercelAI, detect: looksLikeVercel, read: readVercel, answer: vercelAnswer}
+}
+
 const (
 	vercelRequest = "tool-approval-request"
 	// A result's content also has its text, calls and their results.
 	maxVercelParts = 16 * approval.MaxActions
 )
 
+func looksLikeVercel(value rawjson.Value) bool { return hasItemOfType(value, vercelRequest) }
+
 // readVercel reads the approval requests among a result's content. An answer names the request, so
 // a call's own id may be empty. But the framework then runs the last call that has that id, so two
 // calls may not share one.
-func readVercel(value jsonbody.Field) Pause {
+func readVercel(from source) Pause {
+	value := from.value
 	parts := []jsonbody.Field{value}
 	if value.Value.Kind() != rawjson.Object {
 		parts = value.NonEmptyList(maxVercelParts)
@@ -83,7 +93,12 @@ func vercelArgs(given rawjson.Value) rawjson.Value {
 	return freeText(given)
 }
 
-func vercelAnswer(action approval.Action, decision approval.Decision) object {
+// vercelAnswer is a message to append to the history.
+func vercelAnswer(a *approval.View, decisions []approval.Decision) any {
+	return object{"role": "tool", "content": eachAnswer(a.Actions, decisions, vercelResponse)}
+}
+
+func vercelResponse(action approval.Action, decision approval.Decision) object {
 	answer := object{"type": "tool-approval-response", "approved": decision.Type == approval.Approve}
 	for key, member := range action.Echo.Members() {
 		answer[key] = member
