@@ -3,7 +3,7 @@
 #
 # What is already there is left alone. What is missing has one source:
 #   Node.js, Python          conda-forge, into .cache/
-#   golangci-lint, mailpit   conda-forge on Linux x86-64, and `go install` elsewhere, into .cache/
+#   golangci-lint, mailpit   `go install`, or conda-forge on Linux x86-64 with micromamba, into .cache/
 #   PgBouncer, Chromium      Homebrew on macOS, and apt elsewhere
 #   uv, libraries            PyPI and npm, into .cache/ or a node_modules/
 
@@ -52,7 +52,7 @@ brew_install() {
 # Takes a Go program's name, version and package. conda-forge's build takes seconds where compiling
 # takes minutes, but only its builds for Linux on x86-64 are relied on.
 need_go_program() {
-	if [ "$(uname -sm)" = "Linux x86_64" ]; then
+	if has micromamba && [ "$(uname -sm)" = "Linux x86_64" ]; then
 		conda_install "$cache/$1" "$1" "$2"
 	elif ! go version -m "$cache/$1/bin/$1" 2>/dev/null | grep -q "^.mod.*v$2"; then
 		say "compiling $1 $2 into $cache/$1"

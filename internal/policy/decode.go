@@ -3,10 +3,8 @@ package policy
 import (
 	"bytes"
 	"errors"
-	"strings"
 
 	"github.com/approvald/approvald/internal/platform/charset"
-	"github.com/approvald/approvald/internal/platform/problem"
 )
 
 // Decode returns a document as UTF-8 text without a byte-order mark, which is how it is stored.
@@ -35,11 +33,5 @@ func documentFault(line int, format string, args ...any) error {
 	return r.err()
 }
 
-// err returns the faults. A detail about the whole document reads better without "the body".
-func (r *reader) err() error {
-	err := r.faults.Err()
-	if known, ok := errors.AsType[*problem.Error](err); ok {
-		known.Detail = strings.TrimPrefix(known.Detail, "the body ")
-	}
-	return err
-}
+// err returns the faults. Each names its line, so none needs "the body" before it.
+func (r *reader) err() error { return r.faults.About("") }

@@ -40,7 +40,7 @@ func newField(node *yaml.Node, name, pointer string, line int) field {
 }
 
 func (r *reader) fault(line int, pointer, format string, args ...any) {
-	r.faults.Add(pointer, "line %d: %s", line, fmt.Sprintf(format, args...))
+	r.faults.Add(pointer, "%s", Remarkf(line, format, args...))
 }
 
 // refuse records a fault that begins with the field's name.

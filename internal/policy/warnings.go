@@ -31,7 +31,7 @@ func findWarnings(p *Policy) (warnings []string) {
 			found = append(found, warning)
 		}
 		for _, warning := range found {
-			warnings = append(warnings, fmt.Sprintf("line %d: rule %s %s", rule.Line, problem.Quote(rule.Name), warning))
+			warnings = append(warnings, Remarkf(rule.Line, "rule %s %s", problem.Quote(rule.Name), warning).String())
 		}
 		if len(warnings) >= maxWarnings {
 			return warnings[:maxWarnings]

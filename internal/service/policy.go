@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
-	"fmt"
 	"slices"
 	"time"
 
@@ -109,8 +108,8 @@ func (s *Policies) warnings(ctx context.Context, caller auth.Caller, rules *poli
 	for _, rule := range rules.Rules {
 		_, missing := notify.Route(rule.Channels(), channels)
 		for _, name := range missing {
-			warnings = append(warnings, fmt.Sprintf("line %d: the rule %q notifies %q, and there is no such channel; the default channels are told instead",
-				rule.Line, rule.Name, name))
+			warnings = append(warnings, policy.Remarkf(rule.Line, "the rule %q notifies %q, and there is no such channel; the default channels are told instead",
+				rule.Name, name).String())
 		}
 		if rule.Quorum <= 1 && rule.Reviewers == nil {
 			continue
@@ -122,8 +121,8 @@ func (s *Policies) warnings(ctx context.Context, caller auth.Caller, rules *poli
 			}
 		}
 		if eligible := approval.CountPeople(voters, rule.Quorum); eligible < rule.Quorum {
-			warnings = append(warnings, fmt.Sprintf("line %d: the rule %q has a quorum of %d, and the number of people who may vote under it is %d",
-				rule.Line, rule.Name, rule.Quorum, eligible))
+			warnings = append(warnings, policy.Remarkf(rule.Line, "the rule %q has a quorum of %d, and the number of people who may vote under it is %d",
+				rule.Name, rule.Quorum, eligible).String())
 		}
 	}
 	return warnings, err

@@ -22,10 +22,10 @@ type checkFlags struct {
 
 // checkResult is what --json prints.
 type checkResult struct {
-	Valid    bool         `json:"valid"`
-	Faults   []remark     `json:"faults"`
-	Warnings []remark     `json:"warnings"`
-	Match    *sampleMatch `json:"match,omitempty"`
+	Valid    bool            `json:"valid"`
+	Faults   []policy.Remark `json:"faults"`
+	Warnings []policy.Remark `json:"warnings"`
+	Match    *sampleMatch    `json:"match,omitempty"`
 }
 
 func policyCheckCommand() *cobra.Command {
@@ -65,7 +65,7 @@ func (f *checkFlags) run(cmd *cobra.Command, path string) error {
 		return err
 	}
 	rules, err := policy.Parse(file.document)
-	result := checkResult{Valid: err == nil, Faults: faultsIn(err), Warnings: []remark{}}
+	result := checkResult{Valid: err == nil, Faults: faultsIn(err), Warnings: []policy.Remark{}}
 	if err != nil {
 		return errors.Join(file.explain(cmd, err), f.print(cmd, file, nil, result))
 	}

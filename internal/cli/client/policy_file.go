@@ -3,12 +3,11 @@ package client
 import (
 	"errors"
 	"fmt"
-	"regexp"
-	"strconv"
 
 	"github.com/spf13/cobra"
 
 	"github.com/approvald/approvald/internal/platform/problem"
+	"github.com/approvald/approvald/internal/policy"
 	approvald "github.com/approvald/approvald/sdk/go"
 )
 
@@ -23,28 +22,17 @@ func readPolicyFile(cmd *cobra.Command, path string) (policyFile, error) {
 	return policyFile{name, document}, err
 }
 
-// remark is a fault or a warning.
-type remark struct {
-	Line  int    `json:"line"`
-	Cause string `json:"cause"`
-}
-
-var linePrefix = regexp.MustCompile(`^line (\d+): `)
-
-func remarksOf(texts []string) []remark {
-	remarks := make([]remark, len(texts))
+func remarksOf(texts []string) []policy.Remark {
+	remarks := make([]policy.Remark, len(texts))
 	for i, text := range texts {
-		remarks[i] = remark{Line: 1, Cause: text}
-		if found := linePrefix.FindStringSubmatch(text); found != nil {
-			remarks[i].Line, _ = strconv.Atoi(found[1])
-			remarks[i].Cause = text[len(found[0]):]
-		}
+		remarks[i] = policy.ParseRemark(text)
+		remarks[i].Line = max(remarks[i].Line, 1) // Editors need one.
 	}
 	return remarks
 }
 
 // faultsIn finds a document's faults in the parser's error or the service's, and none in any other.
-func faultsIn(err error) []remark {
+func faultsIn(err error) []policy.Remark {
 	var texts []string
 	if local, ok := errors.AsType[*problem.Error](err); ok {
 		for _, field := range local.Fields {

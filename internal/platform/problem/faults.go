@@ -43,12 +43,17 @@ func (f *Faults) Full() bool { return len(f.fields) >= MaxFaults }
 func (f *Faults) Err() error { return f.As(InvalidBody) }
 
 // As is Err with another code.
-func (f *Faults) As(code Code) error {
+func (f *Faults) As(code Code) error { return f.summarise(code, "the body ") }
+
+// About is Err with other words before a fault that has no pointer.
+func (f *Faults) About(subject string) error { return f.summarise(InvalidBody, subject) }
+
+func (f *Faults) summarise(code Code, subject string) error {
 	if !f.Any() {
 		return nil
 	}
 	first := f.fields[0]
-	detail := "the body " + first.Detail
+	detail := subject + first.Detail
 	if first.Pointer != "" {
 		detail = first.Pointer + ": " + first.Detail
 	}

@@ -67,11 +67,13 @@ func (s *Span) End(logged []slog.Attr) []slog.Attr {
 	within, span := s.tracer.Start(trace.ContextWithRemoteSpanContext(context.Background(), s.parent), name,
 		trace.WithSpanKind(trace.SpanKindServer), trace.WithTimestamp(s.started), trace.WithAttributes(attributes...))
 	describe(span, logged)
+	// One reading for both, or an adjustment of the clock could have the wait end after its request.
+	ended := trace.WithTimestamp(time.Now())
 	if !s.parked.IsZero() {
 		_, wait := s.tracer.Start(within, "wait", trace.WithTimestamp(s.parked))
-		wait.End()
+		wait.End(ended)
 	}
-	span.End()
+	span.End(ended)
 	return append(logged, slog.String("trace_id", span.SpanContext().TraceID().String()))
 }
 

@@ -2,7 +2,6 @@ package admin
 
 import (
 	"encoding/base64"
-	"fmt"
 	"net/url"
 	"strconv"
 	"strings"
@@ -11,6 +10,7 @@ import (
 	"github.com/approvald/approvald/internal/auth"
 	"github.com/approvald/approvald/internal/platform/problem"
 	"github.com/approvald/approvald/internal/platform/shorten"
+	"github.com/approvald/approvald/internal/policy"
 	"github.com/approvald/approvald/internal/policy/replay"
 	"github.com/approvald/approvald/internal/service"
 	"github.com/approvald/approvald/internal/transport/web/site"
@@ -83,10 +83,8 @@ func (h handlers) changesSince(v *site.Request, version string, current service.
 
 func policyFaults(fields []problem.Field, lines []string) (faults []policyFault) {
 	for _, field := range fields {
-		fault := policyFault{Detail: field.Detail}
-		if _, err := fmt.Sscanf(field.Detail, "line %d:", &fault.Line); err == nil {
-			_, fault.Detail, _ = strings.Cut(field.Detail, ": ")
-		}
+		remark := policy.ParseRemark(field.Detail)
+		fault := policyFault{Line: remark.Line, Detail: remark.Cause}
 		if fault.Line >= 1 && fault.Line <= len(lines) {
 			fault.Quoted = shorten.Text(strings.TrimSpace(lines[fault.Line-1]), maxQuotedBytes)
 		}
