@@ -23,7 +23,7 @@ const (
 // Kinds lists every kind.
 func Kinds() []Kind { return []Kind{KindTool, KindTask, KindAgent, KindNode, KindQuestion} }
 
-// Stage is when the pause comes. The zero Stage is before.
+// Stage says whether the agent paused before the action or after it. The zero Stage is before.
 type Stage string
 
 // The stages.
@@ -35,17 +35,22 @@ const (
 // Stages lists every stage.
 func Stages() []Stage { return []Stage{Before, After} }
 
-// Action is one thing to decide, with the decisions that the agent allows for it. A kind or stage
-// at its default is stored as zero, so that spelling it out does not change the digest.
+// Action is one thing to decide. Most are a tool call that is about to run: a Name, its Args, and the
+// decisions that the agent is able to act on. Kind and Stage mark the others: a question, a breakpoint in
+// a graph, or a call that has already run and whose Result is to be checked.
+//
+// A kind or stage at its default is stored as zero, so that spelling it out does not change the digest.
 type Action struct {
-	Name        string         `json:"name"`
-	Args        rawjson.Value  `json:"args"`
-	Description rawjson.Text   `json:"description,omitempty"`
-	ToolCallID  string         `json:"tool_call_id,omitempty"`
-	Kind        Kind           `json:"kind,omitempty"`
-	Question    rawjson.Value  `json:"question,omitempty"`
-	Allowed     []DecisionType `json:"allowed_decisions"`
-	ArgsSchema  rawjson.Value  `json:"args_schema,omitempty"`
+	Name        string        `json:"name"`
+	Args        rawjson.Value `json:"args"`
+	Description rawjson.Text  `json:"description,omitempty"`
+	ToolCallID  string        `json:"tool_call_id,omitempty"`
+	Kind        Kind          `json:"kind,omitempty"`
+	Question    rawjson.Value `json:"question,omitempty"`
+	// Allowed is what the agent accepts. Rules can narrow it, so see Review.Allowed for what a person may send.
+	Allowed []DecisionType `json:"allowed_decisions"`
+	// ArgsSchema is a JSON Schema that an edit must satisfy.
+	ArgsSchema rawjson.Value `json:"args_schema,omitempty"`
 
 	Stage  Stage         `json:"stage,omitempty"`
 	Result rawjson.Value `json:"result,omitempty"`
@@ -54,7 +59,7 @@ type Action struct {
 	ResponseSchema rawjson.Value `json:"response_schema,omitempty"`
 	// Routes are where a breakpoint may be sent on to.
 	Routes []string `json:"routes,omitempty"`
-	// These are what a raw interrupt is resumed with.
+	// ApproveValue and RejectValue are what a yes-or-no question is resumed with.
 	ApproveValue rawjson.Value `json:"approve_value,omitempty"`
 	RejectValue  rawjson.Value `json:"reject_value,omitempty"`
 	// EditMerges means that the framework merges an edit over the arguments, so no key can be removed.

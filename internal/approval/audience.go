@@ -21,7 +21,8 @@ func (a *Approval) Audience() (audience Audience) {
 	if a.Status != Pending || a.PolicyVersion == 0 && a.RequestedFor == "" {
 		return audience
 	}
-	anybody, done := false, a.Voters()
+	anybody := false
+	done := a.Voters()
 	for _, review := range a.Reviews() {
 		if !review.Open() {
 			continue
@@ -29,7 +30,8 @@ func (a *Approval) Audience() (audience Audience) {
 		done = slices.DeleteFunc(done, func(name string) bool { return !review.HasVoted(name) })
 		for _, requirement := range review.Requirements {
 			if requirement.Quorum > 0 {
-				anybody, audience.OwnerToo = anybody || requirement.Reviewers == nil, audience.OwnerToo || requirement.SelfReview
+				anybody = anybody || requirement.Reviewers == nil
+				audience.OwnerToo = audience.OwnerToo || requirement.SelfReview
 				audience.Groups = appendNew(audience.Groups, requirement.Reviewers...)
 			}
 		}

@@ -9,12 +9,17 @@ import (
 	"github.com/approvald/approvald/internal/platform/rawjson"
 )
 
-// Ballot is a person's decisions, with the version that they saw, or 0 if they did not say. A
-// zero Decision passes over its action.
+// Ballot is what one person sends in one call: a decision for each action, in order. A zero Decision
+// passes over an action that is settled already, or is somebody else's to decide.
+//
+// A ballot is input, and is never stored. Approval.Decide checks it, and takes all of it or none. Each of
+// its decisions then becomes a Vote.
 type Ballot struct {
 	Decisions []Decision
-	Version   int
-	// Reply takes the place of Decisions for a single action.
+	// Version is the approval's when the person read it, or 0 if they did not say. It keeps them from
+	// approving an edit that they have not seen.
+	Version int
+	// Reply is a short form, such as "yes", that takes the place of Decisions for a single action.
 	Reply rawjson.Value
 }
 
@@ -35,7 +40,9 @@ func (a *Approval) readVotes(person Person, ballot Ballot, reviews []Review) ([]
 	var votes []Vote
 	needsVersion := false
 	for i := 0; i < len(reviews) && !faults.Full(); i++ {
-		decision, review, pointer := ballot.Decisions[i], reviews[i], decisionPointer(i)
+		decision := ballot.Decisions[i]
+		review := reviews[i]
+		pointer := decisionPointer(i)
 		switch _, voted := review.voteBy(person); {
 		case !decision.given():
 			if !voted && a.CanDecide(person, review) {

@@ -24,8 +24,8 @@ func (a *Approval) isRepeat(person Person, ballot Ballot, reviews []Review) bool
 			return false // They have joined or left a group, so it would now count for something else.
 		case voted && decision.given() && review.restates(decision, vote.Decision) && slices.Contains([]int{0, vote.Version, a.Version}, ballot.Version):
 			repeated = true
-		case !decision.given() && (voted || !a.CanDecide(person, review)):
-		case decision.given() && !voted && review.settledAs(decision):
+		case !decision.given() && (voted || !a.CanDecide(person, review)): // There is nothing for them to say.
+		case decision.given() && !voted && review.settledAs(decision): // It would add nothing.
 		default:
 			return false
 		}

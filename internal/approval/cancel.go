@@ -15,8 +15,9 @@ func (a *Approval) Cancel(by string, reason rawjson.Text) (Change, error) {
 		return Change{From: a, To: a}, nil
 	case Pending:
 		change := a.change(EventCancelled, ResponseContent{CancelReason: reason})
-		change.To.Status, change.To.CancelledBy = Cancelled, by
-		return change, checkWritten(len(reason))
+		change.To.Status = Cancelled
+		change.To.CancelledBy = by
+		return change, checkWrittenSize(len(reason))
 	default:
 		return Change{}, a.alreadyClosed()
 	}

@@ -52,17 +52,24 @@ func CarriesAnswer(eventType string) bool {
 	return slices.Contains([]string{EventDecided, EventExpired, EventCancelled, EventRevoked, EventStale}, eventType)
 }
 
-// Change is one step from a revision to the next. The store fills in its times.
+// Change is what a transition returns: one step from a revision of an approval to the next, which has
+// not yet been written.
+//
+// The store writes To, the Event and the Content in one transaction, and only if the approval is still at
+// From's revision. If somebody else has written first, nothing is written, and the transition is tried again
+// on a fresh read. That is how two racing calls, such as a claim and a revocation, get exactly one winner
+// with no lock held while the rules run. The store also fills in the times.
 type Change struct {
 	From, To *Approval
 	// Event is empty for the repeat of a call that already took effect. Then nothing is written.
 	Event string
-	// Details are facts for the event. Said is content, of which the event gets only a hash.
+	// Details are facts for the event. The audit log can never be erased, so they hold no content.
 	Details map[string]any
+	// Content is what this step adds to the ResponseContent. The event gets only its hash.
 	Content ResponseContent
 	// By names the rule that made the change, and is empty when the caller did.
 	By string
-	// Grants marks a change that must not be written under a freeze.
+	// Grants marks a step towards running something. The store refuses it if a freeze has come since From was read.
 	Grants bool
 	// AtDeadline marks the one change that is written after the deadline, in place of the expiry.
 	AtDeadline bool
@@ -73,8 +80,9 @@ func (c Change) Closes() bool {
 	return c.From.Status == Pending && c.To.Status != Pending
 }
 
-func (a *Approval) change(event string, said ResponseContent) Change {
+func (a *Approval) change(event string, content ResponseContent) Change {
 	next := *a
-	next.Revision, next.ResponseContent = a.Revision+1, a.With(said)
-	return Change{From: a, To: &next, Event: event, Details: map[string]any{}, Content: said}
+	next.Revision = a.Revision + 1
+	next.ResponseContent = a.With(content)
+	return Change{From: a, To: &next, Event: event, Details: map[string]any{}, Content: content}
 }

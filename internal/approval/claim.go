@@ -7,7 +7,9 @@ import (
 	"github.com/approvald/approvald/internal/platform/problem"
 )
 
-// Claim spends the answer. The approval that it leads to is the only one that still has a resume.
+// Claim gives the answer to one holder, so that two copies of an agent cannot both act on it. The holder
+// is a random string of the caller's, and may repeat its claim until it reports an outcome. From here on, only
+// the approval in the returned Change has a resume; one that is read later says to stop.
 func (a *Approval) Claim(holder string) (Change, error) {
 	if a.Claimed() && !a.heldBy(holder) {
 		return Change{}, a.conflict(problem.AlreadyClaimed, "another holder has claimed this answer; do not act on it")
@@ -19,10 +21,10 @@ func (a *Approval) Claim(holder string) (Change, error) {
 	case a.OutcomeStatuses != nil:
 		return Change{}, a.conflict(problem.AlreadyClaimed, "an outcome has been reported, so this answer is not given again")
 	case a.Frozen && (a.Claimed() || a.Withheld()):
-		return Change{}, a.frozen("its answer is withheld")
+		return Change{}, a.frozenRefusal("its answer is withheld")
 	case a.Claimed():
 		again := *a
-		again.granted = true
+		again.forHolder = true
 		return Change{From: a, To: &again}, nil
 	case a.Status == Pending:
 		return Change{}, a.conflict(problem.StillPending, `nobody has decided yet; wait until next is "resume"`)
@@ -33,7 +35,9 @@ func (a *Approval) Claim(holder string) (Change, error) {
 			"this approval is %s, and an action does not allow a rejection; stop the run", a.Status)
 	}
 	change := a.change(EventClaimed, ResponseContent{})
-	change.To.HolderHash, change.To.granted, change.Grants = a.hashHolder(holder), true, true
+	change.To.HolderHash = a.hashHolder(holder)
+	change.To.forHolder = true
+	change.Grants = true
 	return change, nil
 }
 
@@ -51,5 +55,5 @@ func (a *Approval) Claimable() bool {
 	return a.Status == Decided && !a.Claimed() && a.checkCurrent() == nil
 }
 
-// Claimed reports whether the answer has been spent.
+// Claimed reports whether some holder has taken the answer.
 func (a *Approval) Claimed() bool { return a.HolderHash != nil }

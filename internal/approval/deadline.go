@@ -36,7 +36,10 @@ func (a *Approval) AllowAtDeadline() Change {
 			by = cmp.Or(by, reviews[i].DecidedBy[0])
 		}
 	}
-	change := a.conclude(reviews, nil)
-	change.By, change.AtDeadline, change.Grants, change.Details["on_timeout"] = by, true, true, Allowed
+	change := a.closeAsDecided(reviews, nil)
+	change.By = by
+	change.AtDeadline = true
+	change.Grants = true
+	change.Details["on_timeout"] = Allowed
 	return change
 }

@@ -1,21 +1,23 @@
 package approval
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/approvald/approvald/internal/platform/problem"
 )
 
-// DecisionContext is what deciding needs from outside the approval. It may be zero where there is no policy.
+// DecisionContext is what deciding needs to know from outside the approval, since this package reads
+// nothing itself. It may be zero where there is no policy.
 type DecisionContext struct {
 	// Voters holds those who have voted, as they are now. One who is missing no longer counts.
 	Voters map[string]Person
-	// MatchEdits rules on edited actions, by the policy that the approval was created under.
+	// MatchEdits returns the requirement for each edited action, under the policy that the approval was created with.
 	MatchEdits func([]Action) []Requirement
 }
 
-// Decide casts a person's votes, and closes the approval if they settle all that was open.
+// Decide casts a person's votes, and closes the approval if they settle all that was open. It takes the
+// whole ballot or none of it. A ballot that only repeats what its sender has already said succeeds and changes
+// nothing, so that a caller who lost the reply can safely try again.
 func (a *Approval) Decide(person Person, ballot Ballot, decisionContext DecisionContext) (Change, error) {
 	reviews := a.Reviews()
 	if err := a.checkAnyEligibility(person, reviews); err != nil {
@@ -27,7 +29,8 @@ func (a *Approval) Decide(person Person, ballot Ballot, decisionContext Decision
 	decision, err := readReply(ballot.Reply, reviews)
 	if err != nil && a.Status != Pending {
 		return Change{}, a.alreadyClosed()
-	} else if err != nil {
+	}
+	if err != nil {
 		return Change{}, err
 	}
 	ballot.Decisions = []Decision{decision}
@@ -51,38 +54,45 @@ func (a *Approval) decide(person Person, ballot Ballot, reviews []Review, decisi
 	}
 	votes, err := a.readVotes(person, ballot, reviews)
 	if err == nil {
-		err = a.judgeEdits(votes, reviews, decisionContext)
+		err = a.matchEdits(votes, reviews, decisionContext)
 	}
 	if err != nil {
 		return Change{}, a.offerCancel(err, ballot, reviews)
 	}
 	grants := slices.ContainsFunc(votes, func(vote Vote) bool { return vote.Type != Reject })
 	if grants && a.Frozen {
-		return Change{}, a.frozen("only a rejection is taken")
+		return Change{}, a.frozenRefusal("only a rejection is taken")
 	}
 	change := a.cast(person, votes, reviews, decisionContext)
-	if err := cmp.Or(a.checkVotesFit(votes, change.To.Status != Pending), checkEditsShow(votes, reviews)); err != nil {
+	if err := a.checkVotesFit(votes, change.Closes()); err != nil {
+		return Change{}, err
+	}
+	if err := checkVotersCanSeeEdits(votes, reviews); err != nil {
 		return Change{}, err
 	}
 	change.Grants = grants
 	return change, nil
 }
 
-// conclude closes an approval whose every action is settled.
-func (a *Approval) conclude(reviews []Review, votes []Vote) Change {
-	var said ResponseContent
+// closeAsDecided closes an approval whose every action is settled.
+func (a *Approval) closeAsDecided(reviews []Review, votes []Vote) Change {
+	var content ResponseContent
 	var decidedBy []string
 	deciders := make([][]string, len(reviews))
 	for i, review := range reviews {
-		said.Decisions, deciders[i] = append(said.Decisions, *review.Decision), review.DecidedBy
+		content.Decisions = append(content.Decisions, *review.Decision)
+		deciders[i] = review.DecidedBy
 		decidedBy = appendNew(decidedBy, review.DecidedBy...)
 	}
-	details := map[string]any{"decision_types": said.DecisionTypes(), "version": a.Version}
+	details := map[string]any{"decision_types": content.DecisionTypes(), "version": a.Version}
 	if a.PolicyVersion != 0 {
-		said.Votes, details["decided_by"] = votes, deciders
+		content.Votes = votes
+		details["decided_by"] = deciders
 	}
-	change := a.change(EventDecided, said)
-	change.To.Status, change.To.DecidedBy, change.Details = Decided, decidedBy, details
+	change := a.change(EventDecided, content)
+	change.To.Status = Decided
+	change.To.DecidedBy = decidedBy
+	change.Details = details
 	return change
 }
 

@@ -23,7 +23,12 @@ func DecisionTypes() []DecisionType {
 	return []DecisionType{Approve, Edit, Reject, Respond}
 }
 
-// Decision is a reviewer's word on one action. Its JSON form is what is stored.
+// Decision is the answer for one action. To approve lets it run as it was asked, and to edit lets it run
+// with other arguments. To reject stops it, with a message for the model. To respond stops it too, and gives
+// the model a person's answer as if it were the tool's result.
+//
+// The same type serves for what one person sends in a Ballot and for what is finally decided, which under
+// a quorum may take several people. Which of its other fields may be set depends on the Type.
 type Decision struct {
 	Type         DecisionType  `json:"type"`
 	EditedAction *EditedAction `json:"edited_action,omitempty"`
@@ -33,8 +38,9 @@ type Decision struct {
 	Value rawjson.Value `json:"value,omitempty"`
 	// Goto is one of a breakpoint's routes.
 	Goto string `json:"goto,omitempty"`
-	// Typed is an edit of something masked, with the masks that its editor left in place. People are
-	// shown this, and it is what later edits are compared with.
+	// Typed is set for an edit of something that has masked values. It is the edit as its editor sent it, with
+	// the masks still in place, while EditedAction or EditedResult has the real values. People are shown
+	// this, and it is what later edits are compared with.
 	Typed rawjson.Value `json:"typed,omitempty"`
 }
 
@@ -100,6 +106,7 @@ func (d Decision) AnswerText() rawjson.Text {
 	return d.Answer().Text()
 }
 
+// runs reports whether the decision lets its action go ahead.
 func (d Decision) runs() bool { return d.Type == Approve || d.Type == Edit }
 
 // Past is the type as a thing that happened.

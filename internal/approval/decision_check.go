@@ -59,7 +59,8 @@ func (c decisionCheck) run() {
 }
 
 func (c decisionCheck) answer() {
-	action, key := c.review.Action, "value"
+	action := c.review.Action
+	key := "value"
 	if c.Value == nil {
 		key = "message"
 	}
@@ -95,7 +96,9 @@ func (c decisionCheck) resultEdit() {
 }
 
 func (c decisionCheck) argsEdit() {
-	switch action, edited := c.review.Action, c.EditedAction; {
+	action := c.review.Action
+	edited := c.EditedAction
+	switch {
 	case c.EditedResult != nil:
 		c.fail("edited_result", "belongs only to the review of a result; send %s", c.keyName("edited_action", "modified_args"))
 	case edited == nil:
@@ -104,13 +107,13 @@ func (c decisionCheck) argsEdit() {
 		c.fail("edited_action/name", "an edit may not rename the tool; leave the name out, or send %s", problem.Quote(action.Name))
 	case edited.Args.Kind() != rawjson.Object:
 		c.fail("edited_action/args", "must be an object that holds all of the arguments")
-	case action.EditMerges && c.removesKey():
+	case action.EditMerges && c.refuseRemovedKeys(): // It has added a fault for each.
 	case action.ArgsSchema != nil:
 		c.editSatisfies("edited_action/args")
 	}
 }
 
-func (c decisionCheck) removesKey() bool {
+func (c decisionCheck) refuseRemovedKeys() (found bool) {
 	asked := c.review.Action.Args
 	if c.review.masked != nil {
 		asked = c.review.masked.Action.Args

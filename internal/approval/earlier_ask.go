@@ -9,8 +9,8 @@ import (
 // MaxEarlier is how many earlier asks are shown for one action.
 const MaxEarlier = 5
 
-// CallHash is the same for two actions exactly when one agent asked for the same thing. Stored
-// hashes depend on its form.
+// CallHash is the same for two actions exactly when one agent asked for the same thing. It is how earlier asks
+// are found, and it is stored, so the way in which it is made never changes.
 type CallHash = [16]byte
 
 // CallHashes returns one for each action.
@@ -39,13 +39,13 @@ type EarlierAsk struct {
 	ApprovalID string
 	CreatedAt  time.Time
 	Status     Status
-	// Type is empty unless its approval was decided, or it was rejected. Said is that decision in full, where that can be shown.
+	// Type is empty unless its approval was decided, or it was rejected. Decision is that decision in full, where that can be shown.
 	Type     DecisionType
 	Decision Decision
 	By       []string
 	// Reported is empty unless it was claimed.
 	Reported OutcomeStatus
-	// HasSecrets means that anybody but the agent gets SaidMasked, which is as that approval shows it.
+	// HasSecrets means that anybody but the agent gets MaskedDecision, which is as that approval shows it.
 	HasSecrets     bool
 	MaskedDecision Decision
 }

@@ -8,22 +8,24 @@ import (
 	"github.com/approvald/approvald/internal/platform/rawjson"
 )
 
-// judgeEdits puts each edit under the rule that it now matches, as well as those it was under.
-func (a *Approval) judgeEdits(votes []Vote, reviews []Review, decisionContext DecisionContext) error {
+// matchEdits puts each edit under the rule that it now matches, as well as those it was under.
+func (a *Approval) matchEdits(votes []Vote, reviews []Review, decisionContext DecisionContext) error {
 	var edits []*Vote
 	var edited []Action
 	for i := range votes {
-		vote, review := &votes[i], reviews[votes[i].Action]
+		vote := &votes[i]
+		review := reviews[votes[i].Action]
 		switch {
 		case vote.Type != Edit || a.PolicyVersion == 0:
 		case review.rewrittenBy(vote.Decision):
 			if vote.EditedAction != nil { // No rule looks at a result.
 				review.Action.Args = vote.EditedAction.Args
-				edits, edited = append(edits, vote), append(edited, review.Action)
+				edits = append(edits, vote)
+				edited = append(edited, review.Action)
 			}
-		case review.EditedBy != "":
+		case review.EditedBy != "": // It repeats the edit under review, which is to agree with it.
 			vote.Decision = Decision{Type: Approve, Goto: vote.Goto}
-		default: // It may be spelt differently, and the spelling that was judged is the one to run.
+		default: // It changes nothing. But it may be spelt differently, and the spelling that the rules matched is the one to run.
 			vote.Decision = review.asEdit(vote.Goto)
 			if review.masked != nil {
 				vote.Typed = review.masked.editable()
@@ -46,15 +48,15 @@ func (a *Approval) judgeEdits(votes []Vote, reviews []Review, decisionContext De
 				faults.Add(pointer, "these arguments fall under the rule %s, which does not permit edits", problem.Quote(matched.Rule))
 			}
 		}
-		edits[i].Matched = reviews[edits[i].Action].added(requirement)
+		edits[i].Matched = reviews[edits[i].Action].addedBy(requirement)
 	}
 	return faults.Err()
 }
 
-// added returns what an edit's requirement adds to those that the action is under, or nil.
-func (r Review) added(requirement Requirement) *Requirement {
+// addedBy returns what an edit's requirement adds to those that the action is under, or nil.
+func (r Review) addedBy(requirement Requirement) *Requirement {
 	var added []Requirement
-	masks := r.redacted()
+	masks := r.maskPointers()
 	for _, matched := range requirement.all() {
 		// What was stored by 0.1.0 has only the masks of the rule that it matched.
 		matched.Redact = slices.DeleteFunc(slices.Clone(matched.Redact), func(pointer string) bool { return slices.Contains(masks, pointer) })
@@ -73,6 +75,7 @@ func (r Review) added(requirement Requirement) *Requirement {
 	return &first
 }
 
+// rewrittenBy reports whether a decision is an edit that changes what is under review.
 func (r Review) rewrittenBy(decision Decision) bool {
 	return r.retypedBy(decision) || decision.Type == Edit &&
 		(decision.EditedAction != nil && !rawjson.Equal(decision.EditedAction.Args, r.Args) ||
@@ -85,8 +88,8 @@ func (r Review) retypedBy(decision Decision) bool {
 	return decision.Typed != nil && !rawjson.Equal(decision.Typed, r.masked.editable())
 }
 
-// noteRequirements records the requirements that edits added, tells their channels, and takes on their deadlines.
-func (c Change) noteRequirements(votes []Vote, reviews []Review) {
+// applyAddedRequirements records the requirements that edits added, tells their channels, and takes on their deadlines.
+func (c Change) applyAddedRequirements(votes []Vote, reviews []Review) {
 	var added []map[string]any
 	var unmet []Requirement
 	for _, vote := range votes {

@@ -45,6 +45,7 @@ func (a *Approval) CheckEligibility(person Person, review Review) error {
 		problem.List(slices.Compact(slices.Sorted(slices.Values(groups)))), problem.Quote(review.Action.Name))
 }
 
+// checkAnyEligibility passes if the person may vote on at least one of these actions.
 func (a *Approval) checkAnyEligibility(person Person, reviews []Review) (err error) {
 	for _, review := range reviews {
 		if err = a.CheckEligibility(person, review); err == nil {

@@ -5,7 +5,8 @@ import (
 	"time"
 )
 
-// EscalationStep is a reminder or an escalation. Its JSON form is what is stored.
+// EscalationStep is one entry in a rule's schedule for an action that nobody has answered. A reminder tells
+// people again. An escalation tells more channels, or lets more groups decide.
 type EscalationStep struct {
 	// After is in seconds, from when the action came under the rule.
 	After     int  `json:"after"`
@@ -16,7 +17,7 @@ type EscalationStep struct {
 	Notify []string `json:"notify,omitempty"`
 }
 
-// EscalationTaken records how many steps of one requirement's escalation schedule have been taken. Its JSON form is what is stored.
+// EscalationTaken records how many steps of one requirement's schedule have been taken.
 type EscalationTaken struct {
 	Action int `json:"action"`
 	// Requirement is a position among the action's requirements.
@@ -31,14 +32,14 @@ type openSchedule struct {
 	since       time.Time
 }
 
-func (l openSchedule) nextAt() (at time.Time, found bool) {
-	if l.Steps == len(l.requirement.EscalationSchedule) {
+func (s openSchedule) nextAt() (at time.Time, found bool) {
+	if s.Steps == len(s.requirement.EscalationSchedule) {
 		return at, false
 	}
-	return l.since.Add(time.Duration(l.requirement.EscalationSchedule[l.Steps].After) * time.Second), true
+	return s.since.Add(time.Duration(s.requirement.EscalationSchedule[s.Steps].After) * time.Second), true
 }
 
-// openSchedules lists those of the requirements that are still short of votes.
+// openSchedules lists the schedules of the requirements that are still short of votes.
 func (a *Approval) openSchedules() (schedules []openSchedule) {
 	if a.Status != Pending || a.PolicyVersion == 0 {
 		return nil
@@ -48,18 +49,19 @@ func (a *Approval) openSchedules() (schedules []openSchedule) {
 			if requirement.EscalationSchedule == nil || review.VotesNeeded(position) == 0 {
 				continue
 			}
-			l := openSchedule{EscalationTaken{Action: action, Requirement: position}, requirement, a.underRequirementSince(action, position)}
+			schedule := openSchedule{EscalationTaken{Action: action, Requirement: position}, requirement, a.underRequirementSince(action, position)}
 			for _, taken := range a.EscalationsTaken {
 				if taken.Action == action && taken.Requirement == position {
-					l.Steps = taken.Steps
+					schedule.Steps = taken.Steps
 				}
 			}
-			schedules = append(schedules, l)
+			schedules = append(schedules, schedule)
 		}
 	}
 	return schedules
 }
 
+// underRequirementSince is when the agent asked, or when the edit was made that brought the requirement in.
 func (a *Approval) underRequirementSince(action, position int) time.Time {
 	since := a.CreatedAt
 	count := len(a.Requirements[action].all())
@@ -74,8 +76,8 @@ func (a *Approval) underRequirementSince(action, position int) time.Time {
 
 // NextStepAt is when the next reminder or escalation is due, or nil if there is none.
 func (a *Approval) NextStepAt() (next *time.Time) {
-	for _, l := range a.openSchedules() {
-		if at, found := l.nextAt(); found && (next == nil || at.Before(*next)) {
+	for _, schedule := range a.openSchedules() {
+		if at, found := schedule.nextAt(); found && (next == nil || at.Before(*next)) {
 			next = &at
 		}
 	}
@@ -85,41 +87,46 @@ func (a *Approval) NextStepAt() (next *time.Time) {
 // TakeDueSteps takes every step that is due in one change, so that an outage ends in one notice and not a
 // burst. With none due, it changes nothing.
 func (a *Approval) TakeDueSteps() Change {
-	var said ResponseContent
+	var content ResponseContent
 	var notify, reviewers []string
-	event, by := EventReminded, ""
-	for _, l := range a.openSchedules() {
-		before := l.Steps
-		for at, found := l.nextAt(); found && !a.AsOf.Before(at); at, found = l.nextAt() {
-			step := l.requirement.EscalationSchedule[l.Steps]
-			if notify = appendNew(notify, step.Notify...); step.Notify == nil {
-				notify = appendNew(notify, l.requirement.toldAfter(l.Steps)...)
+	event := EventReminded
+	by := ""
+	for _, schedule := range a.openSchedules() {
+		before := schedule.Steps
+		for at, found := schedule.nextAt(); found && !a.AsOf.Before(at); at, found = schedule.nextAt() {
+			step := schedule.requirement.EscalationSchedule[schedule.Steps]
+			if step.Notify == nil {
+				notify = appendNew(notify, schedule.requirement.channelsToldAfter(schedule.Steps)...)
+			} else {
+				notify = appendNew(notify, step.Notify...)
 			}
 			if by == "" || step.Escalates && event != EventEscalated {
-				by = l.requirement.Decider()
+				by = schedule.requirement.Decider()
 			}
 			if step.Escalates {
-				event, reviewers = EventEscalated, appendNew(reviewers, step.Reviewers...)
+				event = EventEscalated
+				reviewers = appendNew(reviewers, step.Reviewers...)
 			}
-			l.Steps++
+			schedule.Steps++
 		}
-		if l.Steps > before {
-			said.EscalationsTaken = append(said.EscalationsTaken, l.EscalationTaken)
+		if schedule.Steps > before {
+			content.EscalationsTaken = append(content.EscalationsTaken, schedule.EscalationTaken)
 		}
 	}
-	if said.EscalationsTaken == nil {
+	if content.EscalationsTaken == nil {
 		return Change{From: a, To: a}
 	}
-	change := a.change(event, said)
-	change.By, change.Details[notifyDetail] = by, notify
+	change := a.change(event, content)
+	change.By = by
+	change.Details[notifyDetail] = notify
 	if reviewers != nil {
 		change.Details["reviewers"] = reviewers
 	}
 	return change
 }
 
-// widened returns the requirement with the groups of its first steps among its reviewers.
-func (r Requirement) widened(steps int) Requirement {
+// afterSteps returns the requirement with the groups of its first steps among its reviewers.
+func (r Requirement) afterSteps(steps int) Requirement {
 	if r.Reviewers != nil {
 		r.Reviewers = slices.Clone(r.Reviewers)
 		for _, step := range r.EscalationSchedule[:steps] {
@@ -131,14 +138,15 @@ func (r Requirement) widened(steps int) Requirement {
 
 // confinedTo returns the requirement with only these reviewers, however far it escalates.
 func (r Requirement) confinedTo(reviewers []string) Requirement {
-	r.Reviewers, r.EscalationSchedule = reviewers, slices.Clone(r.EscalationSchedule)
+	r.Reviewers = reviewers
+	r.EscalationSchedule = slices.Clone(r.EscalationSchedule)
 	for i := range r.EscalationSchedule {
 		r.EscalationSchedule[i].Reviewers = nil
 	}
 	return r
 }
 
-// Escalation is one that is still to come. It has no Groups if it only tells more people.
+// Escalation is an escalating step that is still to come. It has no Groups if it only tells more people.
 type Escalation struct {
 	At     time.Time
 	Groups []string

@@ -25,7 +25,7 @@ func (a *Approval) newMasker() *masker {
 	}
 	m := &masker{pointers: make([][]string, len(a.Actions)), actions: a.Actions}
 	for i, review := range a.Reviews() {
-		m.pointers[i] = review.redacted()
+		m.pointers[i] = review.maskPointers()
 		m.secrets.Add(review.Action.Args, m.pointers[i])
 	}
 	if m.secrets.Any() && a.Reports == nil && a.CancelReason == "" {
@@ -42,7 +42,7 @@ func (a *Approval) newMasker() *masker {
 	return m
 }
 
-func (r Review) redacted() (pointers []string) {
+func (r Review) maskPointers() (pointers []string) {
 	for _, requirement := range r.Requirements {
 		pointers = appendNew(pointers, requirement.Redact...)
 	}
@@ -94,7 +94,8 @@ func (a *Approval) maskedBy(m *masker) *Approval {
 		}
 	}
 	if m != nil {
-		masked.Request, masked.ResponseContent = m.request(a.Request), m.answer(a)
+		masked.Request = m.request(a.Request)
+		masked.ResponseContent = m.response(a)
 		masked.Digest = ""
 		masked.redacted = true
 	}
@@ -109,7 +110,8 @@ func (m *masker) request(r Request) Request {
 	r.Actions = slices.Clone(r.Actions)
 	for i := range r.Actions {
 		action := &r.Actions[i]
-		action.Args, action.Description = m.secrets.Args(action.Args, m.pointers[i]), m.text(action.Description)
+		action.Args = m.secrets.Args(action.Args, m.pointers[i])
+		action.Description = m.text(action.Description)
 		for _, value := range []*rawjson.Value{
 			&action.Question, &action.ArgsSchema, &action.Result, &action.Options, &action.ResponseSchema, &action.ApproveValue, &action.RejectValue,
 			&action.Echo,
@@ -125,7 +127,8 @@ func (m *masker) request(r Request) Request {
 	for _, text := range []*string{&r.ThreadID, &r.InterruptID, &r.RequestedFor, &r.CallbackURL} {
 		*text = m.secrets.Text(*text)
 	}
-	r.Metadata, r.Context = m.secrets.Value(r.Metadata), m.text(r.Context)
+	r.Metadata = m.secrets.Value(r.Metadata)
+	r.Context = m.text(r.Context)
 	labels := make(map[string]string, len(r.Labels))
 	for _, key := range slices.Sorted(maps.Keys(r.Labels)) {
 		labels[m.secrets.Text(key)] = m.secrets.Text(r.Labels[key])

@@ -5,14 +5,18 @@ import (
 )
 
 // A form has no fields below this depth, nor for an object with more members than this.
-const maxKindDepth, maxKindMembers = 3, 64
+const (
+	maxKindDepth   = 3
+	maxKindMembers = 64
+)
 
 // maskedKinds lets a form keep a masked value's type. Only a pending approval can be edited.
 func maskedKinds(intact, masked *Approval) map[int]map[string]rawjson.Kind {
 	if intact.Status != Pending {
 		return nil
 	}
-	kinds, shown := map[int]map[string]rawjson.Kind{}, masked.Reviews()
+	kinds := map[int]map[string]rawjson.Kind{}
+	shown := masked.Reviews()
 	for i, review := range intact.Reviews() {
 		kinds[i] = map[string]rawjson.Kind{}
 		noteKinds(kinds[i], "", review.Args, shown[i].Args, maxKindDepth)

@@ -5,9 +5,9 @@ import (
 	"github.com/approvald/approvald/internal/platform/problem"
 )
 
-// checkEditsShow refuses an edit after which others would vote on a change that they cannot see.
+// checkVotersCanSeeEdits refuses an edit after which others would vote on a change that they cannot see.
 // The reviews already have the votes.
-func checkEditsShow(votes []Vote, reviews []Review) error {
+func checkVotersCanSeeEdits(votes []Vote, reviews []Review) error {
 	for _, vote := range votes {
 		review := reviews[vote.Action]
 		pointer := decisionPointer(vote.Action) + "/edited_action/args"
@@ -32,7 +32,7 @@ func checkEditsShow(votes []Vote, reviews []Review) error {
 
 // writesSecret reports whether a decision puts anything into a field that the action's rules mask.
 func (r Review) writesSecret(d Decision) bool {
-	return d.EditedAction != nil && string(d.edit().Shown(r.redacted())) != string(d.edit().Typed)
+	return d.EditedAction != nil && string(d.edit().Shown(r.maskPointers())) != string(d.edit().Typed)
 }
 
 // A voter sees what was asked and what is now under review, and none of the edits between them.

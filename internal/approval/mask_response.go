@@ -7,22 +7,24 @@ import (
 	"github.com/approvald/approvald/internal/platform/rawjson"
 )
 
-func (m *masker) answer(of *Approval) ResponseContent {
-	a := of.ResponseContent
-	a.Decisions, a.Votes, a.Reports = slices.Clone(a.Decisions), slices.Clone(a.Votes), slices.Clone(a.Reports)
-	for i, decision := range a.Decisions {
-		a.Decisions[i] = m.decision(i, decision)
+func (m *masker) response(a *Approval) ResponseContent {
+	content := a.ResponseContent
+	content.Decisions = slices.Clone(content.Decisions)
+	content.Votes = slices.Clone(content.Votes)
+	content.Reports = slices.Clone(content.Reports)
+	for i, decision := range content.Decisions {
+		content.Decisions[i] = m.decision(i, decision)
 	}
-	for i, vote := range a.Votes {
-		a.Votes[i].Decision = m.decision(vote.Action, vote.Decision)
+	for i, vote := range content.Votes {
+		content.Votes[i].Decision = m.decision(vote.Action, vote.Decision)
 	}
-	for i, report := range a.Reports {
-		a.Reports[i].Detail = m.laterText(report.Detail)
+	for i, report := range content.Reports {
+		content.Reports[i].Detail = m.laterText(report.Detail)
 	}
-	if of.CancelledBy == of.Agent {
-		a.CancelReason = m.laterText(a.CancelReason)
+	if a.CancelledBy == a.Agent {
+		content.CancelReason = m.laterText(content.CancelReason)
 	}
-	return a
+	return content
 }
 
 // laterText masks what the agent wrote when it could have seen an edit. The edit's secrets were

@@ -15,7 +15,7 @@ func (a *Approval) DecidableInSlack() bool {
 // default. One that hears only for another action of the batch, or in a missing channel's place, is not meant.
 func (a *Approval) MeantFor(channel string, isDefault bool) bool {
 	return a.everyOpenRequirement(func(r Requirement) bool {
-		told := r.toldAfter(len(r.EscalationSchedule))
+		told := r.channelsToldAfter(len(r.EscalationSchedule))
 		return slices.Contains(told, channel) || isDefault && slices.Contains(told, DefaultChannels)
 	})
 }
@@ -38,8 +38,8 @@ func (r Requirement) channels() []string {
 	return slices.Clone(r.Notify)
 }
 
-// toldAfter lists the channels that know of the action after the first steps.
-func (r Requirement) toldAfter(steps int) []string {
+// channelsToldAfter lists the channels that know of the action after the first steps.
+func (r Requirement) channelsToldAfter(steps int) []string {
 	channels := r.channels()
 	for _, step := range r.EscalationSchedule[:steps] {
 		channels = appendNew(channels, step.Notify...)

@@ -26,7 +26,7 @@ const (
 	NothingToRun OutcomeStatus = "nothing_to_run"
 )
 
-// Report is an agent's word on one action. Its JSON form is what is stored.
+// Report is what an agent says became of one action.
 type Report struct {
 	Action int           `json:"action"`
 	Status OutcomeStatus `json:"status"`
@@ -85,7 +85,8 @@ func (a *Approval) Report(holder string, reports []Report) (Change, error) {
 		facts = append(facts, map[string]any{"action": report.Action, "status": report.Status, "flagged": a.mustNotRun(report.Action)})
 	}
 	change := a.change(EventReported, ResponseContent{Reports: fresh})
-	change.To.OutcomeStatuses, change.Details["outcomes"] = statuses, facts
+	change.To.OutcomeStatuses = statuses
+	change.Details["outcomes"] = facts
 	return change, nil
 }
 

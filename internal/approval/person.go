@@ -9,7 +9,8 @@ import (
 	"github.com/approvald/approvald/internal/platform/ids"
 )
 
-// Person is who decides.
+// Person is somebody who decides. Two principals can be one Person, as when they share an email, and they
+// then have one vote between them.
 type Person struct {
 	Name  string
 	Email string

@@ -18,9 +18,11 @@ func (a *Approval) ApplyPolicy(policyResult PolicyResult, lifetime time.Duration
 		requirement := &policyResult.Requirements[i]
 		switch {
 		case requirement.Effect == Allowed && !a.Actions[i].Allows(Approve):
-			requirement.Effect, requirement.Note = Reviewed, "The rule allows this, but the agent does not accept a plain approval."
+			requirement.Effect = Reviewed
+			requirement.Note = "The rule allows this, but the agent does not accept a plain approval."
 		case requirement.Effect == Allowed && a.Frozen:
-			requirement.Effect, requirement.Note = Reviewed, "The rule allows this, but it was asked during a freeze."
+			requirement.Effect = Reviewed
+			requirement.Note = "The rule allows this, but it was asked during a freeze."
 		}
 	}
 	for _, requirement := range policyResult.allRequirements() {
@@ -30,7 +32,8 @@ func (a *Approval) ApplyPolicy(policyResult PolicyResult, lifetime time.Duration
 		}
 	}
 	shortest = cmp.Or(shortest, lifetime, DefaultLifetime)
-	a.PolicyResult, a.ExpiresAt = policyResult, a.CreatedAt.Add(min(shortest, cmp.Or(lifetime, shortest)))
+	a.PolicyResult = policyResult
+	a.ExpiresAt = a.CreatedAt.Add(min(shortest, cmp.Or(lifetime, shortest)))
 }
 
 // CreationDetails are the facts for a new approval's event.
@@ -66,7 +69,7 @@ func (a *Approval) SettleByRules() *Change {
 		case requirement.Effect == Denied && !review.Action.Allows(Reject):
 			return new(a.cancelByRule(requirement, requirement.denial(review.Action)))
 		case requirement.Effect == Reviewed && len(review.Allowed()) == 0:
-			requirement = review.forbidding()
+			requirement = review.lastToForbid()
 			return new(a.cancelByRule(requirement,
 				rawjson.Text(fmt.Sprintf("The policy rule %q permits none of the decisions that the agent allows.", requirement.Rule))))
 		}
@@ -74,13 +77,13 @@ func (a *Approval) SettleByRules() *Change {
 	if slices.ContainsFunc(reviews, Review.Open) {
 		return nil
 	}
-	change := a.conclude(reviews, nil)
+	change := a.closeAsDecided(reviews, nil)
 	change.By = reviews[0].DecidedBy[0]
 	return &change
 }
 
-// forbidding finds the requirement that takes away the last of an action's decisions.
-func (r Review) forbidding() Requirement {
+// lastToForbid finds the requirement that takes away the last of an action's decisions.
+func (r Review) lastToForbid() Requirement {
 	last := 0
 	for len(Review{Action: r.Action, Requirements: r.Requirements[:last+1]}.Allowed()) > 0 {
 		last++
@@ -90,6 +93,8 @@ func (r Review) forbidding() Requirement {
 
 func (a *Approval) cancelByRule(requirement Requirement, reason rawjson.Text) Change {
 	change := a.change(EventCancelled, ResponseContent{CancelReason: reason})
-	change.To.Status, change.To.CancelledBy, change.By = Cancelled, requirement.Decider(), requirement.Decider()
+	change.To.Status = Cancelled
+	change.To.CancelledBy = requirement.Decider()
+	change.By = requirement.Decider()
 	return change
 }

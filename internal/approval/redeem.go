@@ -38,10 +38,11 @@ func (a *Approval) Redeem(action int, name string, args rawjson.Value) (Change, 
 	case a.reported(action) != Unknown:
 		return Change{}, a.conflict(problem.AlreadyRedeemed, "this action's outcome has been reported; do not run it again")
 	case a.Frozen:
-		return Change{}, a.frozen("the call must not run")
+		return Change{}, a.frozenRefusal("the call must not run")
 	}
 	change := a.change(EventRedeemed, ResponseContent{})
-	change.To.Redeemed, change.Details["action"] = append(slices.Clip(a.Redeemed), action), action
+	change.To.Redeemed = append(slices.Clip(a.Redeemed), action)
+	change.Details["action"] = action
 	change.Grants = true
 	return change, nil
 }

@@ -4,6 +4,7 @@ import (
 	"github.com/approvald/approvald/internal/platform/problem"
 )
 
+// checkCurrent refuses an approval whose answer is past use, whatever its status.
 func (a *Approval) checkCurrent() error {
 	if a.SupersededBy != "" {
 		return a.conflict(problem.Superseded, "this approval was superseded by %s, and can no longer be used", a.SupersededBy)
@@ -18,7 +19,7 @@ func (a *Approval) checkNotErased() error {
 	return nil
 }
 
-func (a *Approval) frozen(consequence string) error {
+func (a *Approval) frozenRefusal(consequence string) error {
 	return a.conflict(problem.Frozen, "this approval is under a freeze, so %s until an admin thaws it", consequence)
 }
 

@@ -58,7 +58,9 @@ func readVerdict(reply rawjson.Value) (Decision, error) {
 	if args := verdict.Get("modified_args").RawObject(); args != nil {
 		decision.EditedAction = &EditedAction{Args: args}
 	}
-	switch approved, modified := verdict.Get("approved").Bool(), decision.EditedAction != nil || decision.EditedResult != nil; {
+	approved := verdict.Get("approved").Bool()
+	modified := decision.EditedAction != nil || decision.EditedResult != nil
+	switch {
 	case approved && strings.TrimSpace(string(decision.Message)) != "":
 		verdict.Get("reason").Fail("belongs only to a rejection; the agent would not see it here")
 	case approved && modified:

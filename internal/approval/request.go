@@ -17,13 +17,20 @@ const (
 	MaxLifetime     = 90 * 24 * time.Hour
 )
 
-// Request is what an agent asks, in no framework's spelling. Its JSON form is what is stored,
-// so a released key never changes.
+// Request is what an agent asks: one or more actions, to be decided together, and some context for the
+// people who decide. It is in no framework's spelling. Package dialect makes one from a framework's own
+// interrupt, and Dialect remembers how to write the answer.
+//
+// ThreadID and InterruptID are the agent's own names for the pause. Frameworks reuse them, so it takes the
+// Digest too to tell whether two requests are the same.
+//
+// A request never changes once it is stored. An edit is kept beside it, in a vote or a decision.
 type Request struct {
-	ThreadID     string            `json:"thread_id"`
-	InterruptID  string            `json:"interrupt_id"`
-	Dialect      string            `json:"dialect"`
-	Actions      []Action          `json:"actions"`
+	ThreadID    string   `json:"thread_id"`
+	InterruptID string   `json:"interrupt_id"`
+	Dialect     string   `json:"dialect"`
+	Actions     []Action `json:"actions"`
+	// RequestedFor is the person that the agent acts for, who may therefore not decide.
 	RequestedFor string            `json:"requested_for,omitempty"`
 	Labels       map[string]string `json:"labels,omitempty"`
 	Metadata     rawjson.Value     `json:"metadata,omitempty"`

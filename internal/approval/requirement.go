@@ -31,30 +31,43 @@ type PolicyResult struct {
 }
 
 // allRequirements lists what the request came under, for all its actions together.
-func (g PolicyResult) allRequirements() (requirements []Requirement) {
-	for _, requirement := range g.Requirements {
+func (p PolicyResult) allRequirements() (requirements []Requirement) {
+	for _, requirement := range p.Requirements {
 		requirements = append(requirements, requirement.all()...)
 	}
 	return requirements
 }
 
-// Requirement is what one rule requires of one action.
+// Requirement is what one policy rule requires of one action: that it be allowed, denied, or reviewed by
+// so many people from such groups within such a time.
+//
+// It is a copy of the rule's terms, made when the action matched the rule and stored with the approval. So
+// this package needs to know nothing of policies, and a later policy changes no approval that is under way.
+//
+// An action usually has one. It gains another if an edit makes it match a further rule, and it starts with
+// several if a rule's expression failed, since any of them might have matched. It must satisfy them all.
 type Requirement struct {
 	// Rule is empty when none matched.
 	Rule   string `json:"rule,omitempty"`
 	Effect Effect `json:"effect"`
 	// Note is for people, and Reason for the agent. Neither holds any of the request.
-	Note      string   `json:"note,omitempty"`
-	Reason    string   `json:"reason,omitempty"`
+	Note   string `json:"note,omitempty"`
+	Reason string `json:"reason,omitempty"`
+	// Reviewers are the groups whose members may vote, or nil for every reviewer.
 	Reviewers []string `json:"reviewers,omitempty"`
-	// Quorum is 0 for an edit's requirement that asks no more of anyone than the earlier ones do.
+	// Quorum is how many people must agree. It is 0 where an edit brought in a rule that asks no more of
+	// anyone than the earlier ones do.
 	Quorum int `json:"quorum,omitempty"`
 	// Decisions is nil when the rule does not narrow them.
-	Decisions      []DecisionType `json:"allowed_decisions,omitempty"`
-	ExpiresIn      int            `json:"expires_in,omitempty"`
-	Redact         []string       `json:"redact,omitempty"`
-	SelfReview     bool           `json:"self_review,omitempty"`
-	AllowOnTimeout bool           `json:"allow_on_timeout,omitempty"`
+	Decisions []DecisionType `json:"allowed_decisions,omitempty"`
+	// ExpiresIn is in seconds, and is 0 when the rule sets no deadline.
+	ExpiresIn int `json:"expires_in,omitempty"`
+	// Redact holds JSON pointers to the arguments that are masked.
+	Redact []string `json:"redact,omitempty"`
+	// SelfReview lets the agent's owner, and the person that it acts for, vote.
+	SelfReview bool `json:"self_review,omitempty"`
+	// AllowOnTimeout approves the action at the deadline, if nobody has objected.
+	AllowOnTimeout bool `json:"allow_on_timeout,omitempty"`
 	// Notify is nil for the default channels.
 	Notify []string `json:"notify,omitempty"`
 	// EscalationSchedule is in order of time.
@@ -89,10 +102,10 @@ func (r *Requirement) all() []Requirement {
 // beyond returns the requirement as it applies to an action that is already under others. If they imply
 // it, it still brings its limits, but gives nobody else a say.
 func (r Requirement) beyond(others []Requirement) Requirement {
-	impliedForGood := slices.ContainsFunc(others, func(other Requirement) bool { return other.widened(len(other.EscalationSchedule)).implies(r) })
+	alwaysImplied := slices.ContainsFunc(others, func(other Requirement) bool { return other.afterSteps(len(other.EscalationSchedule)).implies(r) })
 	implying := slices.IndexFunc(others, func(other Requirement) bool { return other.implies(r) })
 	switch {
-	case r.Effect == Allowed || impliedForGood:
+	case r.Effect == Allowed || alwaysImplied:
 		r.Quorum = 0
 	case implying >= 0: // It must still hold once the other has escalated.
 		r = r.confinedTo(others[implying].Reviewers)

@@ -7,7 +7,8 @@ import (
 	"github.com/approvald/approvald/internal/platform/rawjson"
 )
 
-// ResponseContent is what was said after the request. Each change stores its own part, in this JSON form.
+// ResponseContent is all the content that was added after the request. Each Change stores only its own part,
+// and With joins the parts again.
 type ResponseContent struct {
 	Decisions        []Decision        `json:"decisions,omitempty"`
 	CancelReason     rawjson.Text      `json:"cancel_reason,omitempty"`
@@ -17,26 +18,28 @@ type ResponseContent struct {
 	EscalationsTaken []EscalationTaken `json:"climbs,omitempty"`
 }
 
-// With returns the answer with a later part added.
-func (a ResponseContent) With(part ResponseContent) ResponseContent {
+// With returns the content with a later part added.
+func (r ResponseContent) With(part ResponseContent) ResponseContent {
 	if part.Decisions != nil {
-		a.Decisions = part.Decisions
+		r.Decisions = part.Decisions
 	}
-	a.CancelReason, a.RevokeReason = cmp.Or(part.CancelReason, a.CancelReason), cmp.Or(part.RevokeReason, a.RevokeReason)
-	a.Reports, a.Votes = slices.Concat(a.Reports, part.Reports), slices.Concat(a.Votes, part.Votes)
-	a.EscalationsTaken = slices.Concat(a.EscalationsTaken, part.EscalationsTaken)
-	return a
+	r.CancelReason = cmp.Or(part.CancelReason, r.CancelReason)
+	r.RevokeReason = cmp.Or(part.RevokeReason, r.RevokeReason)
+	r.Reports = slices.Concat(r.Reports, part.Reports)
+	r.Votes = slices.Concat(r.Votes, part.Votes)
+	r.EscalationsTaken = slices.Concat(r.EscalationsTaken, part.EscalationsTaken)
+	return r
 }
 
 // Empty reports that there is nothing to store.
-func (a ResponseContent) Empty() bool {
-	return a.Decisions == nil && a.CancelReason == "" && a.RevokeReason == "" && a.Reports == nil && a.Votes == nil && a.EscalationsTaken == nil
+func (r ResponseContent) Empty() bool {
+	return r.Decisions == nil && r.CancelReason == "" && r.RevokeReason == "" && r.Reports == nil && r.Votes == nil && r.EscalationsTaken == nil
 }
 
 // DecisionTypes lists the type of each decision, or is nil if there are none.
-func (a ResponseContent) DecisionTypes() []string {
+func (r ResponseContent) DecisionTypes() []string {
 	var types []string
-	for _, decision := range a.Decisions {
+	for _, decision := range r.Decisions {
 		types = append(types, string(decision.Type))
 	}
 	return types

@@ -9,7 +9,7 @@ const (
 	maxWrittenWhilePending = 2 * maxWrittenAtOnce
 )
 
-func checkWritten(size int) error {
+func checkWrittenSize(size int) error {
 	if size > maxWrittenAtOnce {
 		return problem.New(problem.BodyTooLarge, "what was written has %d bytes, and may have %d", size, maxWrittenAtOnce)
 	}
@@ -18,16 +18,16 @@ func checkWritten(size int) error {
 
 // checkVotesFit counts the earlier votes only against a ballot that leaves the approval pending.
 func (a *Approval) checkVotesFit(votes []Vote, closes bool) error {
-	size := writtenIn(votes)
-	if total := size + writtenIn(a.Votes); size > 0 && !closes && total > maxWrittenWhilePending {
+	size := writtenBytes(votes)
+	if total := size + writtenBytes(a.Votes); size > 0 && !closes && total > maxWrittenWhilePending {
 		return problem.New(problem.BodyTooLarge, "the edits and answers on this approval would come to %d bytes, and may come to %d; "+
 			"approve it as it stands, or reject it so that the agent asks again", total, maxWrittenWhilePending)
 	}
-	return checkWritten(size)
+	return checkWrittenSize(size)
 }
 
-// writtenIn counts an edit as it was typed, so that a refusal says nothing of a masked value.
-func writtenIn(votes []Vote) (size int) {
+// writtenBytes counts an edit as it was typed, so that a refusal says nothing of a masked value.
+func writtenBytes(votes []Vote) (size int) {
 	for _, vote := range votes {
 		if vote.Typed != nil {
 			size += len(vote.Typed)

@@ -35,7 +35,7 @@ func (a *Approval) nextIfThawed() Next {
 	switch {
 	case a.Status == Pending:
 		return Wait
-	case a.SupersededBy != "", a.ErasedAt != nil, a.Claimed() && !a.granted:
+	case a.SupersededBy != "", a.ErasedAt != nil, a.Claimed() && !a.forHolder:
 		return Stop
 	case a.Status == Decided && (a.Actions[0].Kind != KindNode || a.Decisions[0].runs()):
 		return Resume
@@ -73,9 +73,11 @@ func (a *Approval) whyUndecided(action Action) rawjson.Text {
 	case Stale:
 		what = "The decision on this call expired before it was used."
 	case Revoked:
-		what, reason = "The decision on this call was revoked.", a.RevokeReason
+		what = "The decision on this call was revoked."
+		reason = a.RevokeReason
 	default:
-		what, reason = "The request for approval was cancelled.", a.CancelReason
+		what = "The request for approval was cancelled."
+		reason = a.CancelReason
 	}
 	if reason != "" {
 		reason = " Reason: " + shorten.Text(reason, maxResumeReasonBytes)

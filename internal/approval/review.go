@@ -6,24 +6,30 @@ import (
 	"github.com/approvald/approvald/internal/platform/rawjson"
 )
 
-// Review is where one action stands.
+// Review is where one action stands: what it requires, what is now under review after any edits, whose
+// votes still count, and its decision once it has one. An action with a decision is settled, and one without
+// is open. An approval is decided when all of its actions are settled.
+//
+// A Review is never stored. Approval.Reviews works it out by replaying the votes and escalations in order.
 type Review struct {
 	Action Action
 	// Requirements holds those that it was asked under, then each other that an edit matched.
 	Requirements []Requirement
-	// Args and Result are as they are under review.
+	// Args and Result are what a vote would now be for: the latest edit, or else what was asked.
 	Args, Result rawjson.Value
-	EditedBy     string
+	// EditedBy is who made the latest edit, if anybody has.
+	EditedBy string
 	// Votes are those that stand, one for each person.
 	Votes []Vote
 	// Decision is nil until the action is settled.
 	Decision  *Decision
 	DecidedBy []string
-	ByRule    bool
+	// ByRule means that a policy rule settled it, and not people.
+	ByRule bool
 
 	// disputed means that somebody, at any time, did anything but approve.
 	disputed bool
-	// typed is that of the edit under review.
+	// typed is the latest edit's Decision.Typed.
 	typed rawjson.Value
 	// masked is set while a ballot is checked, if the approval has anything to hide.
 	masked *maskedReview
@@ -51,13 +57,14 @@ func (a *Approval) Reviews() []Review {
 	}
 	for _, taken := range a.EscalationsTaken {
 		requirement := &reviews[taken.Action].Requirements[taken.Requirement]
-		*requirement = requirement.widened(taken.Steps)
+		*requirement = requirement.afterSteps(taken.Steps)
 	}
 	// Votes are not stored without a policy, and a deadline casts none.
 	for i := range min(len(reviews), len(a.Decisions)) {
 		switch {
 		case a.PolicyVersion == 0:
-			reviews[i].Decision, reviews[i].DecidedBy = &a.Decisions[i], a.DecidedBy
+			reviews[i].Decision = &a.Decisions[i]
+			reviews[i].DecidedBy = a.DecidedBy
 		case reviews[i].Open():
 			reviews[i].allowByRule()
 		}
@@ -121,6 +128,7 @@ func (d Decision) agrees(other Decision) bool {
 	return d.Type == other.Type && rawjson.Equal(d.Answer(), other.Answer())
 }
 
+// add replays one vote.
 func (r *Review) add(vote Vote) {
 	r.Requirements = append(slices.Clip(r.Requirements), vote.Matched.all()...)
 	if vote.EditedAction != nil {
@@ -170,7 +178,9 @@ func (r Review) editable() rawjson.Value {
 func (r *Review) allowByRule() { r.settleByRule(Decision{Type: Approve}) }
 
 func (r *Review) settleByRule(decision Decision) {
-	r.Decision, r.DecidedBy, r.ByRule = &decision, []string{r.Requirements[0].Decider()}, true
+	r.Decision = &decision
+	r.DecidedBy = []string{r.Requirements[0].Decider()}
+	r.ByRule = true
 }
 
 func (r Review) voteBy(person Person) (Vote, bool) {

@@ -21,6 +21,7 @@ func (a *Approval) Revoke(by string, reason rawjson.Text) (Change, error) {
 		return Change{}, err
 	}
 	change := a.change(EventRevoked, ResponseContent{RevokeReason: reason})
-	change.To.Status, change.To.RevokedBy = Revoked, by
-	return change, checkWritten(len(reason))
+	change.To.Status = Revoked
+	change.To.RevokedBy = by
+	return change, checkWrittenSize(len(reason))
 }

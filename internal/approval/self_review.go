@@ -14,12 +14,13 @@ func (a *Approval) ConflictedNames() []string {
 	return slices.Concat(spellingsOf(a.AgentOwner), spellingsOf(a.RequestedFor))
 }
 
-// FindConflictedPeople sets Parties to those of these principals that have such a name or email.
+// FindConflictedPeople sets ConflictedPeople to the principals that have one of the ConflictedNames.
 func (a *Approval) FindConflictedPeople(principals []Person) {
 	names := a.ConflictedNames()
 	a.ConflictedPeople = slices.DeleteFunc(slices.Clone(principals), func(p Person) bool { return !p.answersTo(names) })
 }
 
+// checkIndependent refuses the agent's owner and the person that it acts for, under any of their names.
 func (a *Approval) checkIndependent(person Person) error {
 	switch {
 	case person.Is(a.AgentOwner):

@@ -2,7 +2,8 @@ package approval
 
 import "slices"
 
-// Settlement is what came of one action, for later asks of the same call to find.
+// Settlement is the final decision on one action, stored under its CallHash so that a later ask for the same call
+// can show what came of this one.
 type Settlement struct {
 	Action int
 	Call   CallHash

@@ -1,6 +1,7 @@
 package approval
 
-// Supersede makes way for a new approval under the same names. A closed one keeps its status.
+// Supersede makes way for a new approval, whose id is by, under the same thread and interrupt ids.
+// A closed approval keeps its status, but can no longer be claimed.
 func (a *Approval) Supersede(by string) Change {
 	change := a.change(EventSuperseded, ResponseContent{})
 	change.Details = map[string]any{"superseded_by": by, "previous_status": a.Status}
@@ -11,7 +12,7 @@ func (a *Approval) Supersede(by string) Change {
 	return change
 }
 
-// Answers reports whether a post with this digest is a repeat that this approval answers.
+// Answers reports whether a request with this digest gets this approval back, in place of a new one.
 func (a *Approval) Answers(digest string) bool {
 	return a.Digest == digest && !a.Claimed()
 }

@@ -21,7 +21,8 @@ func (a *Approval) unmask(decisions []Decision, reviews []Review, isReply bool) 
 	if !slices.ContainsFunc(decisions, func(d Decision) bool { return d.Type == Edit || d.Type == Respond || d.Goto != "" }) {
 		return decisions, nil
 	}
-	m, shown := a.newMasker(), reviews
+	m := a.newMasker()
+	shown := reviews
 	if m != nil {
 		shown = a.maskedBy(m).Reviews()
 		for i := range reviews {
@@ -34,7 +35,8 @@ func (a *Approval) unmask(decisions []Decision, reviews []Review, isReply bool) 
 	}
 	var faults problem.Faults
 	for i := range min(len(decisions), len(reviews)) {
-		d, pointer := &decisions[i], decisionPointer(i)
+		d := &decisions[i]
+		pointer := decisionPointer(i)
 		d.restoreEdit(shown[i], reviews[i], pointer, &faults)
 		d.restoreOption(shown[i].Action.Options, reviews[i].Action.Options, pointer, &faults)
 		d.restoreRoute(shown[i].Action.Routes, reviews[i].Action.Routes, pointer, &faults)

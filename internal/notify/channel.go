@@ -1,5 +1,3 @@
-// Package notify says who is told of an approval, what they are told, and in what order. It does no
-// I/O. A notice never grants anything: it links to the inbox, where people sign in as usual.
 package notify
 
 import (
@@ -26,7 +24,12 @@ const (
 	MaxRecipients = 50
 )
 
-// Channel is a place where people are told.
+// Channel is a named place where people are told of approvals, such as a list of email addresses, a Slack
+// channel or a pager's URL. An admin makes it, and policy rules refer to it by name. Its Type picks the
+// ChannelType that checks its destinations and sends to them.
+//
+// A channel sends one message at a time, and none waits for another. It also records how its sending is
+// going, so that an admin can see one that is failing.
 type Channel struct {
 	WorkspaceID int64
 	ID          string
@@ -57,7 +60,8 @@ func (c Channel) Failing() bool { return c.LastError != "" }
 func (c *Channel) Tidy() {
 	var distinct []string
 	for _, to := range c.To {
-		if to = strings.TrimSpace(to); !slices.Contains(distinct, to) {
+		to = strings.TrimSpace(to)
+		if !slices.Contains(distinct, to) {
 			distinct = append(distinct, to)
 		}
 	}

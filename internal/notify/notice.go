@@ -33,7 +33,12 @@ const (
 	maxNameRunes  = 80
 )
 
-// Notice is one message.
+// Notice is one message to one channel, as its Sender gets it. Most say that an approval needs somebody:
+// it is new, was edited, or is still waiting. A digest stands for many of those from one agent, and a test
+// for none.
+//
+// It is put together just before each attempt, so it shows the approval as it is then. Headline and Facts give
+// every type of channel the same words, and leave only the layout to the sender.
 type Notice struct {
 	// ID stays the same across attempts, except for a digest, whose content does not.
 	ID        string
@@ -88,7 +93,8 @@ func (n Notice) Facts() []Fact {
 	if n.Kind == Test {
 		return []Fact{workspace}
 	}
-	tools, deadline := Fact{"Tool", n.toolList()}, Fact{"Deadline", n.Deadline.UTC().Format("Mon 2 Jan 2006, 15:04 UTC")}
+	tools := Fact{"Tool", n.toolList()}
+	deadline := Fact{"Deadline", n.Deadline.UTC().Format("Mon 2 Jan 2006, 15:04 UTC")}
 	if len(n.DistinctTools()) > 1 {
 		tools.Label = "Tools"
 	}

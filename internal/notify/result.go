@@ -74,7 +74,8 @@ func (r Result) OnlyFor(deferred []string) Result {
 	return r
 }
 
-// After takes throttling for a failure once it lasts, since nobody is being told.
+// After returns the result as it counts after so many failures in a row. Throttling that lasts is a failure,
+// since nobody is being told.
 func (r Result) After(earlierFailures int) Result {
 	const patience = 4
 	if r.Failure != nil && r.Failure.Scope == Throttled && (earlierFailures >= patience || r.Pause > time.Minute) {
@@ -83,7 +84,7 @@ func (r Result) After(earlierFailures int) Result {
 	return r
 }
 
-// Rest is how long a channel that had this many failures in a row waits after the attempt.
+// Rest is how long the channel waits after this attempt, given how many in a row had failed before it.
 func (r Result) Rest(earlierFailures int) time.Duration {
 	// These stay short, since somebody is waiting and a channel makes only one attempt at a time.
 	delays := []time.Duration{time.Second, 5 * time.Second, 15 * time.Second, time.Minute}

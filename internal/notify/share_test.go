@@ -57,7 +57,7 @@ func TestAFailedDigestIsNotHeldBack(t *testing.T) {
 func TestADigestIsNotHeldBackPastADeadline(t *testing.T) {
 	now := time.Now()
 	held := Share{AgentID: 1, Waiting: 1, ServedAt: now, WindowEnds: now.Add(Window), Digested: true}
-	for sendIn, want := range map[time.Duration]time.Duration{0: shortestHold, 15 * time.Second: 15 * time.Second, time.Hour: Window} {
+	for sendIn, want := range map[time.Duration]time.Duration{0: minDigestGap, 15 * time.Second: 15 * time.Second, time.Hour: Window} {
 		held.SendBy = now.Add(sendIn)
 		if next, wait := NextShare([]Share{held}, now); next != nil || wait != want {
 			t.Errorf("due in %s, it waits %s", sendIn, wait)

@@ -20,7 +20,8 @@ const MaxBytes = 64 << 10
 
 const maxDetailSize = 300
 
-// Checker does the checks of one request, which share one budget. The zero Checker is ready.
+// Checker does the checks of one request, which share one budget, so that a batch cannot multiply the work.
+// It compiles each schema once, and is thrown away with the request. The zero Checker is ready.
 type Checker struct {
 	budget   budget
 	compiled map[string]*compiledSchema

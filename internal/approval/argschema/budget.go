@@ -29,7 +29,8 @@ type overspent struct{}
 
 func (b *budget) run(check func() error) (err error) {
 	if b.deadline.IsZero() {
-		b.deadline, b.patterns = time.Now().Add(maxTime), map[string]jsonschema.Regexp{}
+		b.deadline = time.Now().Add(maxTime)
+		b.patterns = map[string]jsonschema.Regexp{}
 	}
 	defer func() {
 		switch reason := recover(); reason {
@@ -52,7 +53,10 @@ func (b *budget) meter(s *jsonschema.Schema) {
 	listed := listedComparisons(s)
 	if s.Types != nil || s.Const != nil || s.Enum != nil || s.Format != nil {
 		early := &jsonschema.Schema{DraftVersion: s.DraftVersion, Location: s.Location, Types: s.Types, Const: s.Const, Enum: s.Enum, Format: s.Format}
-		s.Types, s.Const, s.Enum, s.AllOf = nil, nil, nil, append(s.AllOf, early)
+		s.Types = nil
+		s.Const = nil
+		s.Enum = nil
+		s.AllOf = append(s.AllOf, early)
 	}
 	s.Format = &jsonschema.Format{Validate: func(value any) error {
 		b.spend(enteringPrice(s, listed, value))
@@ -61,7 +65,8 @@ func (b *budget) meter(s *jsonschema.Schema) {
 }
 
 func (b *budget) spend(steps int) {
-	if b.steps += steps; b.steps > maxSteps || time.Now().After(b.deadline) {
+	b.steps += steps
+	if b.steps > maxSteps || time.Now().After(b.deadline) {
 		panic(overspent{})
 	}
 }

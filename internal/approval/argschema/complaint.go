@@ -35,7 +35,8 @@ func (c complaint) repeats(earlier complaint) bool {
 // When no variant of a union fits, only those that the value is meant to be are heard, or any edit
 // could pass as a variant that has no rule for it. One of them with nothing that counts is enough.
 func (b *budget) complaints(invalid *jsonschema.ValidationError, counts func(complaint) bool) (all, counted []complaint) {
-	if all = ownComplaints(invalid); all != nil {
+	all = ownComplaints(invalid)
+	if all != nil {
 		return all, slices.DeleteFunc(slices.Clone(all), func(c complaint) bool { return !counts(c) })
 	}
 	var closest []int
@@ -46,8 +47,10 @@ func (b *budget) complaints(invalid *jsonschema.ValidationError, counts func(com
 		if isUnion(invalid.ErrorKind) {
 			distance := misfit(found, len(invalid.InstanceLocation))
 			if closest == nil || slices.Compare(distance, closest) < 0 {
-				closest, excused = distance, false
-				all, counted = nil, nil
+				closest = distance
+				excused = false
+				all = nil
+				counted = nil
 			}
 			if !slices.Equal(distance, closest) {
 				continue
@@ -76,7 +79,8 @@ func isUnion(fault jsonschema.ErrorKind) bool {
 func misfit(complaints []complaint, depth int) []int {
 	var types, tags, keys int
 	for _, c := range complaints {
-		ofValue, ofMember := len(c.path) == depth, len(c.path) == depth+1
+		ofValue := len(c.path) == depth
+		ofMember := len(c.path) == depth+1
 		switch fault := c.fault.(type) {
 		case *kind.Type, *kind.FalseSchema:
 			if ofValue {

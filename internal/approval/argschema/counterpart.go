@@ -63,11 +63,13 @@ func (p *pair) child(key string, b *budget) *pair {
 func findSources(before, after []any, b *budget) []int {
 	b.spend((comparisons(before) + comparisons(after)) / comparisonsPerStep)
 	seed := maphash.MakeSeed()
-	sources, taken := slices.Repeat([]int{-1}, len(after)), make([]bool, len(before))
+	sources := slices.Repeat([]int{-1}, len(after))
+	taken := make([]bool, len(before))
 	moved := map[uint64][]int{}
 	for i, element := range before {
 		if i < len(after) && equal(element, after[i]) {
-			sources[i], taken[i] = i, true
+			sources[i] = i
+			taken[i] = true
 		} else {
 			sum := fingerprint(seed, element)
 			moved[sum] = append(moved[sum], i)
@@ -80,7 +82,8 @@ func findSources(before, after []any, b *budget) []int {
 		}
 		sum := fingerprint(seed, element)
 		if alike := moved[sum]; len(alike) > 0 && equal(before[alike[0]], element) {
-			sources[i], taken[alike[0]] = alike[0], true
+			sources[i] = alike[0]
+			taken[alike[0]] = true
 			moved[sum] = alike[1:]
 		} else {
 			changed = append(changed, i)
@@ -93,7 +96,8 @@ func findSources(before, after []any, b *budget) []int {
 	}
 	for _, match := range likeliestFirst(before, after, gone, changed, b) {
 		if sources[match.position] < 0 && !taken[match.source] {
-			sources[match.position], taken[match.source] = match.source, true
+			sources[match.position] = match.source
+			taken[match.source] = true
 		}
 	}
 	return sources

@@ -22,7 +22,8 @@ const (
 
 // pattern pays for each once, though the validator asks for it again after checking its syntax.
 func (b *budget) pattern(source string) (compiled jsonschema.Regexp, err error) {
-	if compiled = b.patterns[source]; compiled == nil {
+	compiled = b.patterns[source]
+	if compiled == nil {
 		if compiled, err = b.compilePattern(source); err == nil {
 			b.patterns[source] = compiled
 		}
@@ -75,7 +76,8 @@ func (p *timedPattern) MatchString(text string) bool {
 	p.budget.spend(1)
 	start := time.Now()
 	matched := p.match(text, start.Add(maxMatchingTime-p.budget.matching))
-	if p.budget.matching += time.Since(start); p.budget.matching > maxMatchingTime {
+	p.budget.matching += time.Since(start)
+	if p.budget.matching > maxMatchingTime {
 		panic(overspent{})
 	}
 	return matched

@@ -27,7 +27,8 @@ const (
 // those take a backslash before any punctuation for that character itself.
 func respell(pattern string) string {
 	var out strings.Builder
-	inClass, previous := false, ""
+	inClass := false
+	previous := ""
 	for rest := pattern; rest != ""; {
 		token := patternToken.FindString(rest)
 		if inClass && token[0] == '(' || !inClass && token[0] == '[' {
@@ -56,7 +57,8 @@ func respell(pattern string) string {
 			spelt = "{0" + token[1:]
 		case strings.HasPrefix(token, "(?"):
 			// Python's choice between ASCII and Unicode classes.
-			if spelt = strings.NewReplacer("a", "", "u", "").Replace(token); spelt == "(?)" {
+			spelt = strings.NewReplacer("a", "", "u", "").Replace(token)
+			if spelt == "(?)" {
 				spelt = ""
 			}
 		}
@@ -74,7 +76,8 @@ func openClass(text string) (spelt, rest string, isOpen bool) {
 	}
 	spelt = "["
 	if rest, ok := strings.CutPrefix(text, "^"); ok {
-		spelt, text = "[^", rest
+		spelt = "[^"
+		text = rest
 	}
 	if rest, ok := strings.CutPrefix(text, "]"); ok {
 		return spelt + literal(']'), rest, true

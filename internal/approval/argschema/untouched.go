@@ -18,7 +18,8 @@ func (b *budget) blankUntouched(schemas []*jsonschema.Schema, before, edited raw
 		return before, edited
 	}
 	b.spend(len(edited) / textBytesPerStep)
-	was, is := maps.Collect(before.Members()), maps.Collect(edited.Members())
+	was := maps.Collect(before.Members())
+	is := maps.Collect(edited.Members())
 	for key, member := range is {
 		if old := was[key]; bytes.Equal(old, member) || rawjson.Equal(old, member) {
 			was[key] = rawjson.Value("null")

@@ -28,7 +28,8 @@ func decodedBytes(value rawjson.Value) int {
 		size = bytesPerObject
 	}
 	for start, end := range value.Bounds() {
-		if size += decodedBytes(value[start:end]); size > maxDecodedBytes {
+		size += decodedBytes(value[start:end])
+		if size > maxDecodedBytes {
 			break
 		}
 	}

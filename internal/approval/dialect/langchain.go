@@ -79,7 +79,8 @@ func readEither[T any](
 	batch jsonbody.Object, key string, seen *spelling, read func(jsonbody.Field) []T, same func(T, T) bool,
 ) ([]T, jsonbody.Field) {
 	snake, camel := batch.Spellings(key)
-	seen.snake, seen.camel = seen.snake || snake.Present(), seen.camel || camel.Present()
+	seen.snake = seen.snake || snake.Present()
+	seen.camel = seen.camel || camel.Present()
 	if !camel.Present() {
 		return read(snake), snake
 	}

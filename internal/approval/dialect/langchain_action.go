@@ -16,19 +16,23 @@ const maxRoutes = 256
 // LangChain's tool call.
 func readAnyAction(field jsonbody.Field, schemas *argschema.Checker) approval.Action {
 	own := field.Required().FrameworkObject("kind", "stage", "result", "question", "options", "response_schema", "routes", "bare_name")
-	kind, stage := jsonbody.OneOf(own.Get("kind"), approval.Kinds()), jsonbody.OneOf(own.Get("stage"), approval.Stages())
+	kind := jsonbody.OneOf(own.Get("kind"), approval.Kinds())
+	stage := jsonbody.OneOf(own.Get("stage"), approval.Stages())
 	if kind == approval.KindTool {
 		kind = ""
 	}
 	action := readAction(field, kind == "")
-	action.Kind, action.Question = kind, own.Get("question").Raw()
+	action.Kind = kind
+	action.Question = own.Get("question").Raw()
 	action.BareName = own.Get("bare_name").Name()
-	action.Options, action.ResponseSchema = readOptions(own.Get("options")), readSchema(schemas, own.Get("response_schema"))
+	action.Options = readOptions(own.Get("options"))
+	action.ResponseSchema = readSchema(schemas, own.Get("response_schema"))
 	for _, route := range own.Get("routes").List(maxRoutes) {
 		action.Routes = append(action.Routes, route.Required().Name())
 	}
 	if stage == approval.After {
-		action.Stage, action.Result = stage, field.Member("result").Value // A result may be null.
+		action.Stage = stage
+		action.Result = field.Member("result").Value // A result may be null.
 	}
 	if kind == approval.KindNode && !own.Has("result") {
 		action.Result = nil // Here it is optional, so a null is none.
@@ -90,7 +94,8 @@ func readActions(list jsonbody.Field) []approval.Action {
 
 func readAction(field jsonbody.Field, needsArgs bool) approval.Action {
 	action := field.Required().FrameworkObject("name", "args", "description", "tool_call_id")
-	name, args := action.Get("name").Required().Name(), rawjson.Value("{}")
+	name := action.Get("name").Required().Name()
+	args := rawjson.Value("{}")
 	if needsArgs || action.Has("args") {
 		args = action.Get("args").Required().RawObject()
 	}

@@ -82,12 +82,14 @@ func applyConfigs(actions []approval.Action, configs []config, list jsonbody.Fie
 	for i, action := range actions {
 		match, found := byName[action.Name]
 		if linedUp {
-			match, found = configs[i], true
+			match = configs[i]
+			found = true
 		}
 		if !found {
 			list.Fail("has no config for the action %s; add one, so that its allowed decisions are known", problem.Quote(action.Name))
 		}
-		actions[i].Allowed, actions[i].ArgsSchema = match.allowed, match.schema
+		actions[i].Allowed = match.allowed
+		actions[i].ArgsSchema = match.schema
 		schemaBytes += len(match.schema)
 	}
 	if schemaBytes > maxSchemaBytes {

@@ -21,7 +21,8 @@ func formSchema(given jsonbody.Field) rawjson.Value {
 	seen := map[rawjson.Text]bool{}
 	require := func(name rawjson.Text) {
 		if !seen[name] {
-			required, seen[name] = append(required, name), true
+			required = append(required, name)
+			seen[name] = true
 		}
 	}
 	for _, name := range given.Member("required").List(maxRequiredFields) {
@@ -50,9 +51,11 @@ func fieldSchema(field rawjson.Value) rawjson.Value {
 	if field.Get("required").Kind() == rawjson.Boolean {
 		own = append(own, "required")
 	}
-	kind, choices := field.Get("type").Text(), field.Get("enum")
+	kind := field.Get("type").Text()
+	choices := field.Get("enum")
 	if string(choices) == "[]" { // A model writes this for none, and nothing would satisfy it.
-		own, choices = append(own, "enum"), nil
+		own = append(own, "enum")
+		choices = nil
 	}
 	if kind != "multiselect" && string(field.Get("multiselect")) != "true" && (kind != "array" || choices.Kind() != rawjson.Array) {
 		if kind != "string" && choices.Kind() == rawjson.Array { // Choices are strings, even in a field of numbers.

@@ -35,7 +35,8 @@ func ReadPromptise(field jsonbody.Field) (request approval.Request, lifetime tim
 	}
 	metadata := body.Get("metadata").Raw()
 	if !fromAgentGate(metadata) {
-		action.Allowed, action.EditMerges = []approval.DecisionType{approval.Approve, approval.Reject}, false
+		action.Allowed = []approval.DecisionType{approval.Approve, approval.Reject}
+		action.EditMerges = false
 	}
 	id := body.Get("request_id").Required().Name()
 	request = approval.Request{

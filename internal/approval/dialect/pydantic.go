@@ -15,7 +15,8 @@ func pydanticAI() dialect {
 
 func looksLikePydantic(value rawjson.Value) bool {
 	isCall := func(item rawjson.Value) bool { return item.Get("tool_name") != nil && item.Get("tool_call_id") != nil }
-	approvals, calls := value.Get("approvals"), value.Get("calls")
+	approvals := value.Get("approvals")
+	calls := value.Get("calls")
 	return approvals.Kind() == rawjson.Array && anyItem(approvals, isCall) || calls.Kind() == rawjson.Array && anyItem(calls, isCall)
 }
 
@@ -41,7 +42,8 @@ func readPydantic(from source) Pause {
 
 // pydanticAnswer is DeferredToolResults.
 func pydanticAnswer(a *approval.View, decisions []approval.Decision) any {
-	approvals, calls := object{}, object{}
+	approvals := object{}
+	calls := object{}
 	for i, decision := range decisions {
 		switch id := a.Actions[i].ToolCallID; decision.Type {
 		case approval.Approve:

@@ -45,7 +45,8 @@ func (p Pause) ReadQuestionKeys(body jsonbody.Object) {
 	if schema := body.Get("response_schema"); schema.Present() {
 		action.ResponseSchema = readSchema(new(argschema.Checker), schema)
 	}
-	action.ApproveValue, action.RejectValue = body.Get("approve_value").Raw(), body.Get("reject_value").Raw()
+	action.ApproveValue = body.Get("approve_value").Raw()
+	action.RejectValue = body.Get("reject_value").Raw()
 	if action.ApproveValue == nil && action.RejectValue == nil {
 		return
 	}

@@ -1,4 +1,6 @@
-// Package erasure describes which approvals lose their content, and which must keep it.
+// Package erasure describes which approvals lose their content, and which must keep it. An erasure cannot be
+// undone, so a selector that is empty or ambiguous is refused. What goes into the audit log, which is never
+// erased, names no thread, label or reason.
 package erasure
 
 import (
@@ -21,7 +23,7 @@ const (
 // MaxListed bounds the ids in a selector, and the approvals that a report names.
 const MaxListed = 1000
 
-// Selector picks approvals in exactly one way.
+// Selector picks the approvals for an erasure or a legal hold. Exactly one of its fields is set.
 type Selector struct {
 	ApprovalIDs []string
 	ThreadID    string
@@ -67,7 +69,9 @@ func (s Selector) Validate() error {
 // isLabel tries each colon, since a key may hold one too.
 func isLabel(text string) bool {
 	for at := range min(len(text), ids.MaxNameBytes+1) {
-		if key, value := text[:at], text[at+1:]; text[at] == ':' && ids.CheckName(key) == nil && (value == "" || ids.CheckName(value) == nil) {
+		key := text[:at]
+		value := text[at+1:]
+		if text[at] == ':' && ids.CheckName(key) == nil && (value == "" || ids.CheckName(value) == nil) {
 			return true
 		}
 	}

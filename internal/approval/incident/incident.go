@@ -1,4 +1,6 @@
-// Package incident describes what people do when an agent goes wrong: freeze it, and reject what it asked.
+// Package incident describes what people do when something goes wrong: freeze an agent or a tool, reject in
+// bulk what it asked, and check a restored database before it is used. None of these covers a whole workspace
+// because a field was left empty; that has to be asked for.
 package incident
 
 import (
@@ -18,7 +20,8 @@ const (
 // MaxRejections is the most approvals that one call closes.
 const MaxRejections = 1000
 
-// Freeze stops an agent, a tool, one agent's use of a tool, or everything.
+// Freeze is an emergency stop on an agent, a tool, one agent's use of a tool, or everything. Until an admin
+// thaws it, nothing that it covers is approved, claimed or redeemed. Asking and rejecting still work.
 type Freeze struct {
 	ID         string
 	Agent      string

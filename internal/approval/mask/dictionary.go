@@ -50,7 +50,8 @@ func (d *dictionary) matches(text string) iter.Seq[span] {
 				continue
 			}
 			size, compared := d.longestAtStartOf(spaced[start:])
-			if workLeft -= compared; workLeft < 0 {
+			workLeft -= compared
+			if workLeft < 0 {
 				yield(span{0, len(text)})
 				return
 			}
@@ -82,7 +83,8 @@ func (d *dictionary) longestAtStartOf(text string) (size, compared int) {
 		if after > 0 && shared == len(among[after-1]) {
 			return shared, compared
 		}
-		among, text = among[:after], text[:shared]
+		among = among[:after]
+		text = text[:shared]
 	}
 	return 0, compared
 }

@@ -26,7 +26,8 @@ func (e Edit) appendShown(out []byte, ahead paths) []byte {
 	case ahead.arrived():
 		return append(out, quotedMask...)
 	}
-	members, elements := membersOf(e.Intact), elementsOf(e.Intact)
+	members := membersOf(e.Intact)
+	elements := elementsOf(e.Intact)
 	return rebuild(out, e.Typed, func(out []byte, index int, _ string, part rawjson.Value) []byte {
 		if e.Typed.Kind() == rawjson.Array {
 			return Edit{part, elements.at(index)}.appendShown(out, ahead.intoElement(index))
@@ -53,7 +54,8 @@ func (e Edit) keepsInPlace(original rawjson.Value) bool {
 	}
 	switch e.Typed.Kind() {
 	case rawjson.Object:
-		typed, originals := membersOf(e.Typed), membersOf(original)
+		typed := membersOf(e.Typed)
+		originals := membersOf(original)
 		find := originals.finder()
 		for index, m := range eachMember(e.Intact) {
 			var was rawjson.Value
@@ -67,7 +69,8 @@ func (e Edit) keepsInPlace(original rawjson.Value) bool {
 		}
 		return true
 	case rawjson.Array:
-		typed, originals := elementsOf(e.Typed), elementsOf(original)
+		typed := elementsOf(e.Typed)
+		originals := elementsOf(original)
 		for index, element := range e.Intact.Elements() {
 			var was rawjson.Value
 			if index < originals.len() {

@@ -48,11 +48,13 @@ func (e escaping) undo(text string) string {
 // again, since matches are rare and a table of offsets would be several times the text's size.
 func (e escaping) trace(text string, decoded spans) spans {
 	var scratch [utf8.UTFMax]byte
-	at, decodedAt := 0, 0
+	at := 0
+	decodedAt := 0
 	reach := func(offset int) int {
 		for decodedAt < offset {
 			out, size := e.appendFirst(scratch[:0], text[at:])
-			at, decodedAt = at+size, decodedAt+len(out)
+			at += size
+			decodedAt += len(out)
 		}
 		return at
 	}

@@ -17,7 +17,8 @@ type member struct {
 // eachMember yields nothing for any kind but an object.
 func eachMember(object rawjson.Value) iter.Seq2[int, member] {
 	return func(yield func(int, member) bool) {
-		index, start := 0, len("{")
+		index := 0
+		start := len("{")
 		for key, value := range object.Members() {
 			literal := literalAt(object[start:])
 			if !yield(index, member{key, literal, value}) {

@@ -20,7 +20,8 @@ func spellings(number rawjson.Value) []string {
 	}
 	all := []string{string(number), plain(number)}
 	if double, err := strconv.ParseFloat(string(number), 64); err == nil && double != 0 {
-		size, scientific := math.Abs(double), strconv.FormatFloat(double, 'e', -1, 64)
+		size := math.Abs(double)
+		scientific := strconv.FormatFloat(double, 'e', -1, 64)
 		if size < 1e-6 || size >= 1e21 {
 			all = append(all, strings.Replace(scientific, "e-0", "e-", 1))
 		} else {

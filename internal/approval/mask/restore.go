@@ -92,7 +92,8 @@ func (r *restorer) array(edited rawjson.Value, from origin) {
 }
 
 func (r *restorer) object(edited rawjson.Value, from origin) {
-	shown, current := membersOf(from.shown), membersOf(from.current)
+	shown := membersOf(from.shown)
+	current := membersOf(from.current)
 	findShown := shown.finder()
 	keepsMaskedKey := false
 	for index, m := range eachMember(edited) {
@@ -108,7 +109,8 @@ func (r *restorer) object(edited rawjson.Value, from origin) {
 		source := origin{inDoubt: from.inDoubt}
 		switch i, wasShown := findShown(m.key, index); {
 		case wasShown:
-			was, intact := shown.member(i), current.member(i)
+			was := shown.member(i)
+			intact := current.member(i)
 			source = origin{shown: was.value, current: intact.value}
 			r.write(was.literal, intact.literal)
 		case holdsMask(m.key):

@@ -1,5 +1,6 @@
-// Package mask hides chosen parts of a call's arguments from the people who review it, along
-// with their copies in other text, and puts them back into an edit made from the masked form.
+// Package mask hides chosen parts of a call's arguments from the people who review it, along with their
+// copies in other text, and puts them back into an edit that was made from the masked form. Text that would
+// cost too much to search is masked whole, and an edit whose masks cannot be told apart is refused.
 package mask
 
 import (

@@ -12,7 +12,8 @@ type spans []span
 func (s spans) with(next span) spans {
 	for len(s) > 0 && s[len(s)-1].end >= next.start {
 		last := s[len(s)-1]
-		s, next = s[:len(s)-1], span{min(last.start, next.start), max(last.end, next.end)}
+		s = s[:len(s)-1]
+		next = span{min(last.start, next.start), max(last.end, next.end)}
 	}
 	if len(s) == cap(s) {
 		s = slices.Grow(s, len(s)) // On its own, append grows a long slice by only a quarter.
@@ -32,7 +33,8 @@ func union(a, b spans) spans {
 		if len(a) == 0 || len(b) > 0 && b[0].start < a[0].start {
 			a, b = b, a
 		}
-		both, a = both.with(a[0]), a[1:]
+		both = both.with(a[0])
+		a = a[1:]
 	}
 	return both
 }
@@ -45,7 +47,8 @@ func (s spans) mask(text string) string {
 	out := make([]byte, 0, len(text)+len(s)*len(Mask))
 	done := 0
 	for _, hidden := range s {
-		out, done = append(append(out, text[done:hidden.start]...), Mask...), hidden.end
+		out = append(append(out, text[done:hidden.start]...), Mask...)
+		done = hidden.end
 	}
 	return string(append(out, text[done:]...))
 }

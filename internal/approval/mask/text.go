@@ -11,8 +11,10 @@ const (
 	maxCopies = 1 << 16
 	// The work on escapes is counted in decoded bytes. Its cap grows with the text, so that
 	// cutting a text into many gains little.
-	baseWork, workPerByte, maxWork = 1 << 10, 6, 8 << 20
-	workPerCopy                    = 16
+	baseWork    = 1 << 10
+	workPerByte = 6
+	maxWork     = 8 << 20
+	workPerCopy = 16
 )
 
 // Text masks the copies of secrets in text, which may be WTF-8.
@@ -68,7 +70,8 @@ func (s *search) copiesUnder(r reading) spans {
 		if len(inner.text) == len(r.text) || slices.Contains(s.searched[:s.count], inner) || !s.spend(len(inner.text)) {
 			continue
 		}
-		s.searched[s.count], s.count = inner, s.count+1
+		s.searched[s.count] = inner
+		s.count++
 		if found := s.copiesUnder(inner); !s.gaveUp() {
 			copies = union(copies, layer.trace(r.text, found))
 		}
@@ -80,14 +83,16 @@ func (s *search) exactCopiesIn(text string) spans {
 	var long, short spans
 	if len(s.secrets.long) > 0 && len(text) >= longSecret {
 		for match := range s.secrets.dictionary().matches(text) {
-			if long = long.with(overZeroFraction(text, match)); len(long) > maxCopies {
+			long = long.with(overZeroFraction(text, match))
+			if len(long) > maxCopies {
 				break
 			}
 		}
 	}
 	if len(s.secrets.short.set) > 0 {
 		for match := range s.secrets.short.matches(text) {
-			if short = short.with(overZeroFraction(text, match)); len(short) > maxCopies {
+			short = short.with(overZeroFraction(text, match))
+			if len(short) > maxCopies {
 				break
 			}
 		}

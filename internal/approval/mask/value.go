@@ -117,7 +117,8 @@ func (f form) maskKeyLiterals(object rawjson.Value) (masked map[int]rawjson.Valu
 	}
 	for _, index := range renamed {
 		literal := masked[index]
-		name, suffix := string(literal.Text()), ""
+		name := string(literal.Text())
+		suffix := ""
 		for uses[name+suffix] > 0 {
 			uses[name]++
 			suffix = fmt.Sprintf(" (%d)", uses[name])

@@ -16,7 +16,8 @@ func (w *words) add(word string) {
 	if w.set == nil {
 		w.set = map[string]struct{}{}
 	}
-	w.set[word], w.begins[word[0]] = struct{}{}, true
+	w.set[word] = struct{}{}
+	w.begins[word[0]] = true
 }
 
 func (w *words) matches(text string) iter.Seq[span] {

@@ -1,5 +1,6 @@
-// Package receipt lets a tool server check for itself that a call was approved. A receipt is a
-// short-lived signed statement of exactly what may run. It holds a digest, and no arguments.
+// Package receipt lets a tool server check for itself that a call was approved. A receipt is a short-lived
+// signed statement of exactly what may run, and holds a digest in place of the arguments. None is issued for an
+// action that may not run, and one is redeemed only for the call that was both signed for and approved.
 package receipt
 
 import (

@@ -51,7 +51,8 @@ type mark struct {
 
 // Add counts the next event in the log.
 func (b *Batch) Add(e *Event) {
-	day, approved := dayOf(e.At), false
+	day := dayOf(e.At)
+	approved := false
 	// The log is in the order of commits, which is not quite that of the clock.
 	quick := e.At.Sub(e.ShownAt) < QuickWithin || e.At.Sub(b.Pace[e.Actor.Name]).Abs() < QuickWithin
 	for action, tool := range e.Tools {
@@ -64,8 +65,10 @@ func (b *Batch) Add(e *Event) {
 			own = e.decided(vote)
 		}
 		if vote == approval.Approve {
-			if approved = true; quick {
-				own, shared = append(own, TooQuick), append(shared, TooQuick)
+			approved = true
+			if quick {
+				own = append(own, TooQuick)
+				shared = append(shared, TooQuick)
 			}
 		}
 		if own != nil {
@@ -99,7 +102,8 @@ func (b *Batch) Keys() (keys []Key) {
 	for _, m := range b.marks {
 		for _, key := range m.keys() {
 			if !seen[key] {
-				seen[key], keys = true, append(keys, key)
+				seen[key] = true
+				keys = append(keys, key)
 			}
 		}
 	}

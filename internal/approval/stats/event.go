@@ -65,7 +65,8 @@ func (e *Event) vote(action int) approval.DecisionType {
 
 // outcome says what came of an action, in an event that closes its approval.
 func (e *Event) outcome(action int) []Counter {
-	decision, requirement := at(e.Details.DecisionTypes, action), at(e.Creation.Rules, action)
+	decision := at(e.Details.DecisionTypes, action)
+	requirement := at(e.Creation.Rules, action)
 	byRule := slices.ContainsFunc(at(e.Details.DecidedBy, action), func(name string) bool { return strings.HasPrefix(name, ids.RulePrefix) })
 	switch {
 	case byRule && decision == approval.Reject, requirement.Effect == approval.Denied:

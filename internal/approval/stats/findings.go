@@ -24,7 +24,8 @@ type Finding struct {
 // Cancelling a call and letting it expire are ways of refusing it, so both count against a tool.
 func nearlyAlwaysApproved(tools []Row) (findings []Finding) {
 	for _, tool := range tools {
-		approved, reviews := tool.Tally[Approved], tool.decidedByPeople()+tool.Tally[Cancelled]+tool.Tally[Expired]
+		approved := tool.Tally[Approved]
+		reviews := tool.decidedByPeople() + tool.Tally[Cancelled] + tool.Tally[Expired]
 		if reviews >= leastReviews && 100*approved >= leastApprovedPercent*reviews {
 			findings = append(findings, Finding{KindNearlyAlwaysApproved, tool.Name, fmt.Sprintf(
 				"People approved %d of %d calls unchanged. Either a rule could allow the routine ones, or they are not being read.",
@@ -36,7 +37,8 @@ func nearlyAlwaysApproved(tools []Row) (findings []Finding) {
 
 func tooQuick(reviewers []Row) (findings []Finding) {
 	for _, reviewer := range reviewers {
-		quick, approved := reviewer.Tally[TooQuick], reviewer.Tally[Approved]
+		quick := reviewer.Tally[TooQuick]
+		approved := reviewer.Tally[Approved]
 		if quick >= leastQuick && 100*quick >= leastQuickPercent*approved {
 			findings = append(findings, Finding{KindTooQuick, reviewer.Name, fmt.Sprintf(
 				"%d of their %d approvals came within %.0f seconds of the ask, its last edit or their previous approval.",

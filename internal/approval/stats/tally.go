@@ -66,12 +66,14 @@ func bucketOf(took time.Duration) Counter {
 // Percentile is the time within which so many percent of the timed decisions came, or 0 if there are none.
 func (t Tally) Percentile(percent int) time.Duration {
 	buckets := slices.DeleteFunc(slices.Sorted(maps.Keys(t)), func(c Counter) bool { return c < firstBucket })
-	timed, seen := 0, 0
+	timed := 0
+	seen := 0
 	for _, bucket := range buckets {
 		timed += t[bucket]
 	}
 	for _, bucket := range buckets {
-		if seen += t[bucket]; 100*seen >= percent*timed {
+		seen += t[bucket]
+		if 100*seen >= percent*timed {
 			return time.Duration(float64(shortestTime) * math.Exp2((float64(bucket-firstBucket)+0.5)/bucketsPerDoubling))
 		}
 	}

@@ -31,7 +31,8 @@ func ParseServer(text string) (Server, error) {
 	if port, err := strconv.ParseUint(s.port, 10, 16); err != nil || port == 0 {
 		return Server{}, errors.New("must have a port from 1 to 65535")
 	}
-	if s.password, _ = parsed.User.Password(); (s.user == "") != (s.password == "") {
+	s.password, _ = parsed.User.Password()
+	if (s.user == "") != (s.password == "") {
 		return Server{}, errors.New("must have both a user and a password, or neither")
 	}
 	return s, nil

@@ -44,7 +44,8 @@ func (s Server) open(ctx context.Context) (*session, *fault) {
 }
 
 func (s *session) begin(server Server) *fault {
-	conn, config := s.conn, &tls.Config{ServerName: server.host, InsecureSkipVerify: server.loopback}
+	conn := s.conn
+	config := &tls.Config{ServerName: server.host, InsecureSkipVerify: server.loopback}
 	if server.implicitTLS {
 		secured := tls.Client(conn, config)
 		if err := secured.Handshake(); err != nil {

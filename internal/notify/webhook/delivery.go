@@ -30,7 +30,8 @@ const (
 // Statuses lists every status.
 func Statuses() []Status { return []Status{Pending, Succeeded, Failed} }
 
-// Delivery is one event on its way to one receiver. Its id is the webhook-id of every attempt.
+// Delivery is one event on its way to one receiver. It is tried until the receiver answers 2xx or the retries run
+// out. Its id is the webhook-id of every attempt, by which a receiver knows a repeat.
 type Delivery struct {
 	WorkspaceID int64
 	ID          string

@@ -33,7 +33,8 @@ const (
 	RotationOverlap = 24 * time.Hour
 )
 
-// Endpoint is a registered receiver.
+// Endpoint is a URL that an admin has registered to receive events, with the secret that signs them. An agent's
+// callback_url must lie under one, so an agent cannot have the service post wherever it likes.
 type Endpoint struct {
 	WorkspaceID int64
 	ID          string
@@ -134,7 +135,8 @@ func ForCallback(oldestFirst []Endpoint, agentID int64, callback *url.URL) (best
 			rank++
 		}
 		if rank >= bestRank {
-			best, bestRank = endpoint, rank
+			best = endpoint
+			bestRank = rank
 		}
 	}
 	return best, bestRank > 0

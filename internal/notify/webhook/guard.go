@@ -67,7 +67,8 @@ func (g *Guard) CheckHost(ctx context.Context, host string) error {
 	addresses, _ := net.DefaultResolver.LookupNetIP(ctx, "ip", host)
 	var refusal error
 	for _, address := range addresses {
-		if refusal = g.Check(address); refusal == nil {
+		refusal = g.Check(address)
+		if refusal == nil {
 			break
 		}
 	}

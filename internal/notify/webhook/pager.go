@@ -61,7 +61,8 @@ func (p Pager) post(ctx context.Context, n notify.Notice, id, kind, summary stri
 		Agent: n.Agent, Tools: tools[:min(len(tools), maxToolsPaged)], ExpiresAt: n.Deadline.UTC(), Count: n.Count, Escalated: n.Escalated,
 	}
 	if n.Approval != nil {
-		data.ApprovalID, data.Status = n.Approval.ID, string(n.Approval.Status)
+		data.ApprovalID = n.Approval.ID
+		data.Status = string(n.Approval.Status)
 	}
 	body, _ := rawjson.Marshal(page{"notice." + kind, time.Now().UTC(), data}) // It holds only strings, numbers and times.
 	attempt := p.Sender.Send(ctx, Message{ID: id, URL: n.Channel.To[0], Body: body, Secrets: []string{n.Channel.Secret}})
@@ -76,7 +77,8 @@ func failureOf(attempt Attempt, followUp bool) *notify.Failure {
 	failure := &notify.Failure{Cause: fmt.Sprint("the receiver answered ", status)}
 	switch {
 	case status == 0:
-		failure.Cause, failure.Detail = "the receiver could not be reached", attempt.Error
+		failure.Cause = "the receiver could not be reached"
+		failure.Detail = attempt.Error
 	case status == http.StatusTooManyRequests:
 		failure.Scope = notify.Throttled
 	case status == http.StatusRequestEntityTooLarge, status == http.StatusUnprocessableEntity, followUp && status/100 == 4:

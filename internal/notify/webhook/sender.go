@@ -59,7 +59,8 @@ func (s *Sender) Send(ctx context.Context, message Message) Attempt {
 	if err != nil {
 		attempt.Error = describe(err)
 	}
-	attempt.StartedAt, attempt.DurationMS = started.UTC(), time.Since(started).Milliseconds()
+	attempt.StartedAt = started.UTC()
+	attempt.DurationMS = time.Since(started).Milliseconds()
 	return attempt
 }
 
