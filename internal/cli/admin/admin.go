@@ -2,15 +2,7 @@
 package admin
 
 import (
-	"errors"
-	"fmt"
-	"os"
-	"slices"
-	"strconv"
-	"strings"
-
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 )
 
 // Commands returns the operator's commands.
@@ -20,59 +12,6 @@ func Commands() []*cobra.Command {
 		auditCommand(), eraseCommand(), holdsCommand(), signingKeysCommand(), secretsCommand(), healthCommand(), demoCommand(),
 		backupCommand(), restoreCommand(), recoveryCommand(),
 	}
-}
-
-// addSettings gives a command flags that are also APPROVALD_* variables. A flag wins. Variables
-// are read after parsing, so that --help never prints one as a default.
-func addSettings(cmd *cobra.Command, define func(*pflag.FlagSet)) {
-	settings := pflag.NewFlagSet("", pflag.ContinueOnError)
-	define(settings)
-	settings.VisitAll(func(flag *pflag.Flag) { flag.Usage += " [" + variableFor(flag) + "]" })
-	cmd.Flags().AddFlagSet(settings)
-
-	earlier := cmd.PreRunE
-	cmd.PreRunE = func(cmd *cobra.Command, args []string) (err error) {
-		if earlier != nil {
-			err = earlier(cmd, args)
-		}
-		settings.VisitAll(func(flag *pflag.Flag) {
-			value := strings.TrimSpace(os.Getenv(variableFor(flag)))
-			if value == "" || flag.Changed || isOverruled(settings, flag) {
-				return
-			}
-			if cause := flag.Value.Set(value); cause != nil {
-				err = invalidSetting(flag, value, cause)
-			}
-		})
-		return err
-	}
-}
-
-const rivalsKey = "approvald_rivals"
-
-// yieldTo has a setting's variable be ignored when one of its rivals, which choose the same thing, is given as a flag.
-func yieldTo(flags *pflag.FlagSet, name string, rivals ...string) {
-	_ = flags.SetAnnotation(name, rivalsKey, rivals)
-}
-
-func isOverruled(flags *pflag.FlagSet, flag *pflag.Flag) bool {
-	return slices.ContainsFunc(flag.Annotations[rivalsKey], func(rival string) bool { return givenAsFlag(flags, rival) })
-}
-
-func givenAsFlag(flags *pflag.FlagSet, name string) bool {
-	return flags.Changed(name) && flags.Lookup(name).Value.String() != ""
-}
-
-// invalidSetting may quote the value and the cause: every secret is a string, which Set never refuses.
-func invalidSetting(flag *pflag.Flag, value string, cause error) error {
-	if number, ok := errors.AsType[*strconv.NumError](cause); ok {
-		cause = number.Err // The rest names a Go function, and repeats the value.
-	}
-	return fmt.Errorf("%s is %q, which is not a valid %s: %w", variableFor(flag), value, flag.Value.Type(), cause)
-}
-
-func variableFor(flag *pflag.Flag) string {
-	return "APPROVALD_" + strings.ToUpper(strings.ReplaceAll(flag.Name, "-", "_"))
 }
 
 // group makes a command that only holds others. Unlike cobra's default, a misspelt one fails.

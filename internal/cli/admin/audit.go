@@ -15,7 +15,7 @@ import (
 
 	"github.com/approvald/approvald/internal/audit"
 	"github.com/approvald/approvald/internal/audit/export"
-	"github.com/approvald/approvald/internal/platform/display"
+	"github.com/approvald/approvald/internal/service"
 	approvald "github.com/approvald/approvald/sdk/go"
 )
 
@@ -98,10 +98,21 @@ func (e *auditExport) print(cmd *cobra.Command, lines io.Reader, progress *expor
 	return export.Convert(cmd.OutOrStdout(), lines, e.format, progress.advance)
 }
 
-// printable disarms an error whose text may come from a file or a server.
-func printable(err error) error {
-	if err == nil {
-		return nil
-	}
-	return errors.New(display.Line(err.Error()).String())
+// withAudit makes cmd a command that exports a workspace's chain from the database.
+func withAudit(cmd *cobra.Command, run func(cmd *cobra.Command, source export.Source) error) *cobra.Command {
+	openBox := needsSecrets(cmd)
+	unmasked := cmd.Flags().Bool("unmasked", false, "include content that holds masked values; only when reading the database")
+	return inWorkspace(cmd, nil, func(cmd *cobra.Command, admin workspaceAdmin, _ []string) error {
+		box, err := openBox(admin.Store)
+		if err == nil {
+			err = admin.Store.SigningKeys.Ensure(cmd.Context(), box)
+		}
+		if err != nil {
+			return err
+		}
+		log := service.New(service.Config{Store: admin.Store, Secrets: box}).Audit
+		return run(cmd, func(ctx context.Context, begin func(int64), each func(*audit.Entry) error) (audit.Checkpoint, error) {
+			return log.Export(ctx, admin.caller, *unmasked, begin, each)
+		})
+	})
 }

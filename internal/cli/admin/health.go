@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"net"
 	"net/http"
 	"time"
 
@@ -47,12 +46,4 @@ func checkReady(ctx context.Context, url string) error {
 	var refusal struct{ Detail string }
 	_ = json.NewDecoder(io.LimitReader(response.Body, 4<<10)).Decode(&refusal) // The status will do for any other reply.
 	return printable(fmt.Errorf("%s is not ready: %s", url, cmp.Or(refusal.Detail, response.Status)))
-}
-
-// localURL is how to reach a listen address from the same machine.
-func localURL(listen string) string {
-	if host, port, err := net.SplitHostPort(listen); err == nil && (host == "" || net.ParseIP(host).IsUnspecified()) {
-		listen = net.JoinHostPort("127.0.0.1", port)
-	}
-	return "http://" + listen
 }

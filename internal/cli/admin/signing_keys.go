@@ -1,36 +1,13 @@
 package admin
 
 import (
-	"context"
 	"errors"
 	"time"
 
 	"github.com/spf13/cobra"
 
-	"github.com/approvald/approvald/internal/audit"
-	"github.com/approvald/approvald/internal/audit/export"
 	"github.com/approvald/approvald/internal/postgres"
-	"github.com/approvald/approvald/internal/service"
 )
-
-// withAudit makes cmd a command that exports a workspace's chain from the database.
-func withAudit(cmd *cobra.Command, run func(cmd *cobra.Command, source export.Source) error) *cobra.Command {
-	openBox := needsSecrets(cmd)
-	unmasked := cmd.Flags().Bool("unmasked", false, "include content that holds masked values; only when reading the database")
-	return inWorkspace(cmd, nil, func(cmd *cobra.Command, admin workspaceAdmin, _ []string) error {
-		box, err := openBox(admin.Store)
-		if err == nil {
-			err = admin.Store.SigningKeys.Ensure(cmd.Context(), box)
-		}
-		if err != nil {
-			return err
-		}
-		log := service.New(service.Config{Store: admin.Store, Secrets: box}).Audit
-		return run(cmd, func(ctx context.Context, begin func(int64), each func(*audit.Entry) error) (audit.Checkpoint, error) {
-			return log.Export(ctx, admin.caller, *unmasked, begin, each)
-		})
-	})
-}
 
 func signingKeysCommand() *cobra.Command {
 	rotate := &cobra.Command{Use: "rotate", Short: "Retire the current key, and sign with the next", Args: cobra.NoArgs}
