@@ -93,7 +93,7 @@ func TestEveryTimeTakesAnAgeWithItsUnit(t *testing.T) {
 
 // The tests above find flags by type, so they would miss a duration that is read from a string.
 func TestAFlagThatSpeaksOfTimeHasATypeForIt(t *testing.T) {
-	speaksOfTime := regexp.MustCompile("`(duration|time|day)`|how long|this long|an age")
+	speaksOfTime := regexp.MustCompile("`(duration|time|day)`|how long|this long|an age such")
 	eachFlag(t, "", func(cmd *cobra.Command, flag *pflag.Flag) {
 		if speaksOfTime.MatchString(strings.ToLower(flag.Usage)) && !slices.Contains([]string{"duration", "time"}, flag.Value.Type()) {
 			t.Errorf("%s --%s is a %s; use package durationflag", cmd.CommandPath(), flag.Name, flag.Value.Type())

@@ -20,7 +20,7 @@ import (
 )
 
 func auditCommand() *cobra.Command {
-	return group("audit", "Export the audit log, and verify an export", auditExportCommand(), auditVerifyCommand())
+	return commandGroup("audit", "Export the audit log, and verify an export", auditExportCommand(), auditVerifyCommand())
 }
 
 // auditExport is one run of `audit export`.
@@ -31,7 +31,7 @@ type auditExport struct {
 
 func auditExportCommand() *cobra.Command {
 	var e auditExport
-	cmd := withAudit(&cobra.Command{
+	cmd := withAuditSource(&cobra.Command{
 		Use: "export", Short: "Write the audit log to stdout, ending in a signed checkpoint", Args: cobra.NoArgs,
 		Long: "Write the audit log to stdout, ending in a signed checkpoint.\n" +
 			"With a viewer's or an admin's key, it asks the service. With no key, or with one of the flags\n" +
@@ -56,7 +56,7 @@ func auditExportCommand() *cobra.Command {
 		case unmasked && (e.key != "" || cmd.Flags().Changed("url")):
 			return errors.New("--unmasked works only when reading the database; pass --database-url, --data-dir or --workspace")
 		case e.key != "":
-			return printable(e.fromService(cmd))
+			return escapeError(e.fromService(cmd))
 		case cmd.Flags().Changed("url") || cmd.Flags().Changed("key"):
 			return errors.New("no key: set APPROVALD_KEY or pass --key; `approvald keys create --role viewer` makes one")
 		}
@@ -98,21 +98,21 @@ func (e *auditExport) print(cmd *cobra.Command, lines io.Reader, progress *expor
 	return export.Convert(cmd.OutOrStdout(), lines, e.format, progress.advance)
 }
 
-// withAudit makes cmd a command that exports a workspace's chain from the database.
-func withAudit(cmd *cobra.Command, run func(cmd *cobra.Command, source export.Source) error) *cobra.Command {
-	openBox := needsSecrets(cmd)
+// withAuditSource makes cmd a command that exports a workspace's chain from the database.
+func withAuditSource(cmd *cobra.Command, run func(cmd *cobra.Command, source export.Source) error) *cobra.Command {
+	openBox := addSecretsKeySetting(cmd)
 	unmasked := cmd.Flags().Bool("unmasked", false, "include content that holds masked values; only when reading the database")
-	return inWorkspace(cmd, nil, func(cmd *cobra.Command, admin workspaceAdmin, _ []string) error {
-		box, err := openBox(admin.Store)
+	return inWorkspace(cmd, func(cmd *cobra.Command, op operator, _ []string) error {
+		box, err := openBox(op.store)
 		if err == nil {
-			err = admin.Store.SigningKeys.Ensure(cmd.Context(), box)
+			err = op.store.SigningKeys.Ensure(cmd.Context(), box)
 		}
 		if err != nil {
 			return err
 		}
-		log := service.New(service.Config{Store: admin.Store, Secrets: box}).Audit
+		log := service.New(service.Config{Store: op.store, Secrets: box}).Audit
 		return run(cmd, func(ctx context.Context, begin func(int64), each func(*audit.Entry) error) (audit.Checkpoint, error) {
-			return log.Export(ctx, admin.caller, *unmasked, begin, each)
+			return log.Export(ctx, op.caller, *unmasked, begin, each)
 		})
 	})
 }

@@ -23,12 +23,12 @@ func auditVerifyCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			var trust export.Trust
 			if trust.Keys, err = readEach("--public-key", keyFiles, export.ReadKeys); err != nil {
-				return printable(err)
+				return escapeError(err)
 			}
 			if trust.Earlier, err = readEach("--checkpoint", checkpointFiles, export.ReadEarlier); err != nil {
-				return printable(err)
+				return escapeError(err)
 			}
-			return printable(verifyExport(cmd, args[0], trust))
+			return escapeError(verifyExport(cmd, args[0], trust))
 		},
 	}
 	cmd.Flags().StringArrayVar(&keyFiles, "public-key", nil, "a `file` of trusted keys: a JWKS, a JWK, its x, or PEM; repeatable")
@@ -54,14 +54,16 @@ func readEach[T any](flag string, paths []string, read func(io.Reader) ([]T, err
 }
 
 func verifyExport(cmd *cobra.Command, path string, trust export.Trust) error {
-	in, name := cmd.InOrStdin(), "stdin"
+	in := cmd.InOrStdin()
+	name := "stdin"
 	if path != "-" {
 		file, err := os.Open(path)
 		if err != nil {
 			return err
 		}
 		defer func() { _ = file.Close() }()
-		in, name = file, path
+		in = file
+		name = path
 	}
 	report, err := export.Verify(cmd.Context(), in, trust)
 	if err != nil {

@@ -23,7 +23,7 @@ type backupSettings struct {
 }
 
 func (s *backupSettings) addTo(cmd *cobra.Command, withoutKeyUsage string) {
-	s.database.addAsFound(cmd)
+	s.database.addWithoutMigration(cmd)
 	addSettings(cmd, func(flags *pflag.FlagSet) { defineSecretsKey(flags, &s.secretsKey) })
 	cmd.Flags().BoolVar(&s.withoutKey, "without-secrets-key", false, withoutKeyUsage)
 }

@@ -49,43 +49,44 @@ The inbox is at %s. Sign in with your key, or get a one-time link:
 
 // bootstrap makes the first admin. The key and the link go to stdout, since the log must never hold either.
 func bootstrap(ctx context.Context, cmd *cobra.Command, config server.Config) error {
-	local, program := localURL(config.Listener.Addr().String()), shellquote.Word(os.Args[0])
+	local := localURL(config.Listener.Addr().String())
+	program := shellquote.Word(os.Args[0])
 	origin := cmp.Or(config.PublicURL, local)
 	hasKeys, err := config.Store.Principals.HasKeys(ctx)
 	if err != nil {
 		return err
 	}
 	if hasKeys {
-		_, err = fmt.Fprintf(cmd.OutOrStdout(), welcomeBack, origin, program, sameDatabase(cmd), sameOrigin(origin))
+		_, err = fmt.Fprintf(cmd.OutOrStdout(), welcomeBack, origin, program, databaseFlag(cmd), originFlag(origin))
 		return err
 	}
-	admin, err := enterWorkspace(ctx, config.Store, auth.DefaultWorkspace, true)
+	op, err := openWorkspace(ctx, config.Store, auth.DefaultWorkspace, createIfMissing)
 	if err != nil {
 		return err
 	}
-	key, err := admin.CreateKey(ctx, admin.caller, auth.Principal{Name: "admin", Role: auth.Admin})
+	key, err := op.service.Directory.CreateKey(ctx, op.caller, auth.Principal{Name: "admin", Role: auth.Admin})
 	if err != nil {
 		return err
 	}
-	link, err := SignInLink(ctx, admin.Directory, admin.caller, origin, key.Principal)
+	link, err := newSignInLink(ctx, op, origin, key.Principal)
 	if err != nil {
 		return err
 	}
 	_, err = fmt.Fprintf(cmd.OutOrStdout(), welcome,
-		local, key.Token, program, sameDatabase(cmd), link, sameOrigin(origin), auth.LinkLifetime.Minutes())
+		local, key.Token, program, databaseFlag(cmd), link, originFlag(origin), auth.LinkLifetime.Minutes())
 	return err
 }
 
-// sameOrigin is the flag that makes a command in another terminal print links to this server.
-func sameOrigin(origin string) string {
+// originFlag is the flag that makes a command in another terminal print links to this server.
+func originFlag(origin string) string {
 	if origin == localURL(defaultListen) {
 		return ""
 	}
 	return " --public-url " + shellquote.Word(origin)
 }
 
-// sameDatabase is the flag that takes a command in another terminal to this server's data.
-func sameDatabase(cmd *cobra.Command) string {
+// databaseFlag is the flag that takes a command in another terminal to this server's data.
+func databaseFlag(cmd *cobra.Command) string {
 	if cmd.Flag("database-url").Value.String() != "" {
 		return " --database-url YOUR_URL" // It may hold a password.
 	}

@@ -15,7 +15,7 @@ func (s *channelSettings) define(flags *pflag.FlagSet) {
 		for _, setting := range channelType.Settings {
 			(*s)[setting.Name] = flags.String(setting.Name, "", setting.Usage)
 			if setting.Rival != "" {
-				yieldTo(flags, setting.Name, setting.Rival)
+				ignoreVariableWith(flags, setting.Name, setting.Rival)
 			}
 		}
 	}

@@ -18,7 +18,8 @@ import (
 	"github.com/approvald/approvald/internal/postgres/embedded"
 )
 
-// databaseSettings say where the data is.
+// databaseSettings say where the data is: on a PostgreSQL server, or in the embedded database that
+// approvald runs from a data directory. choose decides between them, and open connects.
 type databaseSettings struct {
 	url, directURL  string
 	dataDir, binDir string
@@ -38,13 +39,13 @@ func (s *databaseSettings) define(flags *pflag.FlagSet) {
 		"the `directory` of the embedded database and secrets.key; as a flag, it beats a URL in a variable (default: the user's data directory)")
 	flags.StringVar(&s.binDir, "postgres-bin-dir", "", "the `directory` of PostgreSQL's programs, for the embedded database (default: searched for)")
 	flags.BoolVar(&s.migrate, "auto-migrate", true, `bring the schema up to date first; if false, an old schema is an error until you run "approvald migrate"`)
-	yieldTo(flags, "database-url", "data-dir")
-	yieldTo(flags, "database-direct-url", "data-dir", "database-url")
+	ignoreVariableWith(flags, "database-url", "data-dir")
+	ignoreVariableWith(flags, "database-direct-url", "data-dir", "database-url")
 	s.flags = flags
 }
 
-// addAsFound gives cmd the settings, for a database that it must not migrate.
-func (s *databaseSettings) addAsFound(cmd *cobra.Command) {
+// addWithoutMigration gives cmd the settings, for a database that it must not migrate.
+func (s *databaseSettings) addWithoutMigration(cmd *cobra.Command) {
 	s.anySchema = true
 	addSettings(cmd, s.define)
 	_ = cmd.Flags().MarkHidden("auto-migrate")
@@ -141,8 +142,8 @@ func (s *databaseSettings) connect(ctx context.Context, db *database, url string
 }
 
 func (s *databaseSettings) withAdvice(err error) error {
-	if errors.Is(err, postgres.ErrSchemaTaken) && s.source == commonURLVariable {
-		return fmt.Errorf("%w; for the embedded database, unset %s or pass --data-dir", err, commonURLVariable)
+	if errors.Is(err, postgres.ErrSchemaTaken) && s.source == genericURLVariable {
+		return fmt.Errorf("%w; for the embedded database, unset %s or pass --data-dir", err, genericURLVariable)
 	}
 	return err
 }

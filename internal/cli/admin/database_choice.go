@@ -12,9 +12,9 @@ import (
 )
 
 const (
-	ownURLVariable = "APPROVALD_DATABASE_URL"
+	databaseURLVariable = "APPROVALD_DATABASE_URL"
 	// Many programs read this one, so it may have been set for another.
-	commonURLVariable = "DATABASE_URL"
+	genericURLVariable = "DATABASE_URL"
 )
 
 // choose settles which database is meant. It leaves url empty for the embedded one, and otherwise
@@ -47,7 +47,7 @@ func (s *databaseSettings) choose() error {
 }
 
 func urlVariableInForce() string {
-	for _, variable := range []string{ownURLVariable, commonURLVariable} {
+	for _, variable := range []string{databaseURLVariable, genericURLVariable} {
 		if strings.TrimSpace(os.Getenv(variable)) != "" {
 			return variable
 		}
@@ -64,11 +64,11 @@ func holdsOnlyAKey(dataDir string) bool {
 // another program's must not turn somebody away from the embedded database that holds their data.
 func (s *databaseSettings) checkSecondDatabase() error {
 	dataDir, err := orDefaultDataDir(s.dataDir)
-	if s.source != commonURLVariable || err != nil || !embedded.Exists(dataDir) {
+	if s.source != genericURLVariable || err != nil || !embedded.Exists(dataDir) {
 		return nil
 	}
 	return fmt.Errorf("approvald is not set up there, and it has an embedded database in %s; "+
-		"for that one, unset %s or pass --data-dir; to start another on the server, give its URL as %s", dataDir, commonURLVariable, ownURLVariable)
+		"for that one, unset %s or pass --data-dir; to start another on the server, give its URL as %s", dataDir, genericURLVariable, databaseURLVariable)
 }
 
 // urlSettings names the settings that chose the database. Their values may hold a password.

@@ -17,8 +17,8 @@ func demoCommand() *cobra.Command {
 			"Run it again to bring back the requests that you have decided, and for a new link.\n" +
 			"The link, and only the link, goes to stdout.",
 	}
-	openBox := needsSecrets(cmd)
-	findOrigin := AddOriginSettings(cmd)
+	openBox := addSecretsKeySetting(cmd)
+	findOrigin := addOriginSettings(cmd)
 	return withDatabase(cmd, createIfMissing, func(cmd *cobra.Command, db *database, _ []string) error {
 		origin, err := findOrigin()
 		if err != nil {
@@ -35,17 +35,17 @@ func demoCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		admin, err := enterWorkspace(cmd.Context(), db.Store, workspace.Name, false)
+		op, err := openWorkspace(cmd.Context(), db.Store, workspace.Name, failIfMissing)
 		if err != nil {
 			return err
 		}
-		link, err := SignInLink(cmd.Context(), admin.Directory, admin.caller, origin, demo.Visitor)
+		link, err := newSignInLink(cmd.Context(), op, origin, demo.Visitor)
 		if err != nil {
 			return err
 		}
 		cmd.PrintErrf("Sample requests added to the workspace %q of the database at %s: %d.\n", workspace.Name, db.location, added)
 		cmd.PrintErrf("With `approvald serve%s` running, open this link. It works once, within %.0f minutes.\n\n",
-			sameDatabase(cmd), auth.LinkLifetime.Minutes())
+			databaseFlag(cmd), auth.LinkLifetime.Minutes())
 		_, err = fmt.Fprintln(cmd.OutOrStdout(), link)
 		return err
 	})

@@ -51,12 +51,12 @@ func eraseCommand() *cobra.Command {
 	selected := addSelector(cmd)
 	dryRun := cmd.Flags().Bool("dry-run", false, "only say what would be erased")
 	cmd.Flags().Bool("json", false, "print JSON")
-	return inWorkspace(cmd, nil, sayingWhere(func(cmd *cobra.Command, admin workspaceAdmin, args []string) error {
+	return inWorkspace(cmd, announceLocation(func(cmd *cobra.Command, op operator, args []string) error {
 		selector, err := selected(args)
 		if err != nil {
 			return err
 		}
-		report, err := admin.service.Erasures.Erase(cmd.Context(), admin.caller, selector, *dryRun)
+		report, err := op.service.Erasures.Erase(cmd.Context(), op.caller, selector, *dryRun)
 		if err != nil {
 			return err
 		}
@@ -81,7 +81,9 @@ func printReport(cmd *cobra.Command, report erasure.Report) error {
 		return err
 	}
 	cmd.PrintErrf("%d %s.\n", report.Counts[erasure.Erased], did)
-	held, pending, missing := report.Counts[erasure.Held], report.Counts[erasure.Pending], report.Counts[erasure.NotFound]
+	held := report.Counts[erasure.Held]
+	pending := report.Counts[erasure.Pending]
+	missing := report.Counts[erasure.NotFound]
 	if held+pending+missing > 0 {
 		return fmt.Errorf("not erased: %d under a legal hold, %d still pending, %d not found", held, pending, missing)
 	}

@@ -9,8 +9,8 @@ import (
 	"github.com/approvald/approvald/internal/platform/problem"
 )
 
-// inFlagTerms words a fault in a body's field as one in the flag of the same name.
-func inFlagTerms(err error) error {
+// asFlagError words a fault in a body's field as one in the flag of the same name.
+func asFlagError(err error) error {
 	if known, ok := errors.AsType[*problem.Error](err); ok && len(known.Fields) > 0 {
 		fault := known.Fields[0]
 		if strings.Count(fault.Pointer, "/") > 1 || fault.Pointer == "/groups" {
@@ -21,8 +21,8 @@ func inFlagTerms(err error) error {
 	return err
 }
 
-// printable disarms an error whose text may come from a file or a server.
-func printable(err error) error {
+// escapeError disarms an error whose text may come from a file or a server.
+func escapeError(err error) error {
 	if err == nil {
 		return nil
 	}

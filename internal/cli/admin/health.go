@@ -45,5 +45,5 @@ func checkReady(ctx context.Context, url string) error {
 	}
 	var refusal struct{ Detail string }
 	_ = json.NewDecoder(io.LimitReader(response.Body, 4<<10)).Decode(&refusal) // The status will do for any other reply.
-	return printable(fmt.Errorf("%s is not ready: %s", url, cmp.Or(refusal.Detail, response.Status)))
+	return escapeError(fmt.Errorf("%s is not ready: %s", url, cmp.Or(refusal.Detail, response.Status)))
 }

@@ -13,11 +13,11 @@ import (
 )
 
 func holdsCommand() *cobra.Command {
-	return group("holds", "Place, list and release legal holds, which keep content from erasure", placeHoldCommand(),
-		inWorkspace(listCommand("List holds"), nil, sayingWhere(listHolds)),
-		inWorkspace(&cobra.Command{Use: "release ID", Short: "Release a hold", Args: cobra.ExactArgs(1)}, nil,
-			sayingWhere(func(cmd *cobra.Command, admin workspaceAdmin, args []string) error {
-				if err := admin.service.Erasures.ReleaseHold(cmd.Context(), admin.caller, args[0]); err != nil {
+	return commandGroup("holds", "Place, list and release legal holds, which keep content from erasure", placeHoldCommand(),
+		inWorkspace(listCommand("List holds"), announceLocation(listHolds)),
+		inWorkspace(&cobra.Command{Use: "release ID", Short: "Release a hold", Args: cobra.ExactArgs(1)},
+			announceLocation(func(cmd *cobra.Command, op operator, args []string) error {
+				if err := op.service.Erasures.ReleaseHold(cmd.Context(), op.caller, args[0]); err != nil {
 					return err
 				}
 				cmd.PrintErrf("Released %s.\n", args[0])
@@ -31,22 +31,22 @@ func placeHoldCommand() *cobra.Command {
 	cmd.Flags().Bool("everything", false, "every approval in the workspace")
 	reason := cmd.Flags().String("reason", "", "`text` that says why, such as a case number")
 	_ = cmd.MarkFlagRequired("reason")
-	return inWorkspace(cmd, nil, sayingWhere(func(cmd *cobra.Command, admin workspaceAdmin, args []string) error {
+	return inWorkspace(cmd, announceLocation(func(cmd *cobra.Command, op operator, args []string) error {
 		selector, err := selected(args)
 		if err != nil {
 			return err
 		}
-		hold, err := admin.service.Erasures.PlaceHold(cmd.Context(), admin.caller, erasure.LegalHold{Selector: selector, Reason: *reason})
+		hold, err := op.service.Erasures.PlaceHold(cmd.Context(), op.caller, erasure.LegalHold{Selector: selector, Reason: *reason})
 		if err != nil {
 			return err
 		}
-		cmd.PrintErrln(describeCover(hold))
+		cmd.PrintErrln(describeCoverage(hold))
 		_, err = fmt.Fprintln(cmd.OutOrStdout(), hold.ID)
 		return err
 	}))
 }
 
-func describeCover(hold erasure.LegalHold) string {
+func describeCoverage(hold erasure.LegalHold) string {
 	const holdsNothing = " The hold is placed, but so far it holds nothing."
 	switch {
 	case hold.Approvals == 1:
@@ -61,8 +61,8 @@ func describeCover(hold erasure.LegalHold) string {
 	return nothingMatched(hold.Selector) + holdsNothing
 }
 
-func listHolds(cmd *cobra.Command, admin workspaceAdmin, _ []string) error {
-	holds, err := admin.service.Erasures.Holds(cmd.Context(), admin.caller)
+func listHolds(cmd *cobra.Command, op operator, _ []string) error {
+	holds, err := op.service.Erasures.Holds(cmd.Context(), op.caller)
 	if err != nil {
 		return err
 	}

@@ -11,10 +11,10 @@ import (
 )
 
 func keysCommand() *cobra.Command {
-	return group("keys", "Create, list and revoke keys", createKeyCommand(),
-		inWorkspace(listCommand("List keys, revoked ones included"), nil, listKeys),
+	return commandGroup("keys", "Create, list and revoke keys", createKeyCommand(),
+		inWorkspace(listCommand("List keys, revoked ones included"), listKeys),
 		inWorkspace(&cobra.Command{Use: "revoke ID", Short: "Revoke a key, on every replica within 2 s", Args: cobra.ExactArgs(1)},
-			nil, revokeKey))
+			revokeKey))
 }
 
 func createKeyCommand() *cobra.Command {
@@ -32,8 +32,8 @@ func createKeyCommand() *cobra.Command {
 	cmd.Flags().StringArrayVar(&wanted.Groups, "group", nil, "a `group` to join, keeping any others; repeatable")
 	_ = cmd.MarkFlagRequired("role")
 	_ = cmd.MarkFlagRequired("name")
-	return inWorkspace(cmd, func() error { return wanted.Validate() }, func(cmd *cobra.Command, admin workspaceAdmin, _ []string) error {
-		key, err := admin.CreateKey(cmd.Context(), admin.caller, wanted)
+	return inNewWorkspace(cmd, func() error { return wanted.Validate() }, func(cmd *cobra.Command, op operator, _ []string) error {
+		key, err := op.service.Directory.CreateKey(cmd.Context(), op.caller, wanted)
 		if err == nil {
 			_, err = fmt.Fprintln(cmd.OutOrStdout(), key.Token)
 		}
@@ -41,8 +41,8 @@ func createKeyCommand() *cobra.Command {
 	})
 }
 
-func listKeys(cmd *cobra.Command, admin workspaceAdmin, _ []string) error {
-	keys, err := admin.Keys(cmd.Context(), admin.caller)
+func listKeys(cmd *cobra.Command, op operator, _ []string) error {
+	keys, err := op.service.Directory.Keys(cmd.Context(), op.caller)
 	if err != nil {
 		return err
 	}
@@ -56,8 +56,8 @@ func listKeys(cmd *cobra.Command, admin workspaceAdmin, _ []string) error {
 	})
 }
 
-func revokeKey(cmd *cobra.Command, admin workspaceAdmin, args []string) error {
-	if err := admin.RevokeKey(cmd.Context(), admin.caller, args[0]); err != nil {
+func revokeKey(cmd *cobra.Command, op operator, args []string) error {
+	if err := op.service.Directory.RevokeKey(cmd.Context(), op.caller, args[0]); err != nil {
 		return err
 	}
 	cmd.PrintErrf("Revoked %s.\n", args[0])

@@ -8,7 +8,7 @@ func migrateCommand() *cobra.Command {
 	cmd := withDatabase(&cobra.Command{
 		Use: "migrate", Short: "Bring the database's schema up to date", Args: cobra.NoArgs,
 		Long: "Bring the database's schema up to date, and set up the database if there is none.\n" +
-			"The other commands do the first by themselves, unless APPROVALD_AUTO_MIGRATE is false.",
+			"serve and most other commands migrate by themselves, unless APPROVALD_AUTO_MIGRATE is false.",
 	}, createIfMissing, func(cmd *cobra.Command, _ *database, _ []string) error {
 		cmd.PrintErrln("The schema is up to date.")
 		return nil

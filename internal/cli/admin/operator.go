@@ -14,66 +14,72 @@ import (
 	"github.com/approvald/approvald/internal/service"
 )
 
-// workspaceAdmin is the operator at work in one workspace.
-type workspaceAdmin struct {
-	*service.Directory
-	Store   *postgres.Store
+// operator is whoever runs a command on the database, acting in one workspace. Access to the
+// database is the only credential. Changes still go through the same use cases as the API's, with
+// the operator as the caller.
+type operator struct {
+	store   *postgres.Store
 	service *service.Service
 	caller  auth.Caller
-	// location is the database's.
+	// location says where the database is, for messages.
 	location string
 }
 
-type workspaceRun func(cmd *cobra.Command, admin workspaceAdmin, args []string) error
+type operatorFunc func(cmd *cobra.Command, op operator, args []string) error
 
-// inWorkspace makes cmd a command on the workspace that --workspace names. If the command may
-// create that, and so the database too, it says so with a beforeCreating, which can still refuse.
-func inWorkspace(cmd *cobra.Command, beforeCreating func() error, run workspaceRun) *cobra.Command {
+// inWorkspace makes cmd a command on the workspace that --workspace names. It creates no database.
+func inWorkspace(cmd *cobra.Command, run operatorFunc) *cobra.Command {
+	return withWorkspace(cmd, failIfMissing, func() error { return nil }, run)
+}
+
+// inNewWorkspace is inWorkspace for a command that creates the database and the workspace if they
+// are missing. The check comes first, so that a mistyped command leaves no workspace behind.
+func inNewWorkspace(cmd *cobra.Command, check func() error, run operatorFunc) *cobra.Command {
+	return withWorkspace(cmd, createIfMissing, check, run)
+}
+
+func withWorkspace(cmd *cobra.Command, missing ifMissing, check func() error, run operatorFunc) *cobra.Command {
 	var name string
 	addSettings(cmd, func(flags *pflag.FlagSet) {
 		flags.StringVar(&name, "workspace", auth.DefaultWorkspace, "the `name` of the workspace, for a command that acts on one")
 	})
-	creates := beforeCreating != nil
-	return withDatabase(cmd, ifMissing(creates), func(cmd *cobra.Command, db *database, args []string) error {
-		if creates {
-			if err := beforeCreating(); err != nil {
-				return inFlagTerms(err)
-			}
+	return withDatabase(cmd, missing, func(cmd *cobra.Command, db *database, args []string) error {
+		if err := check(); err != nil {
+			return asFlagError(err)
 		}
-		s, err := enterWorkspace(cmd.Context(), db.Store, name, creates)
+		op, err := openWorkspace(cmd.Context(), db.Store, name, missing)
 		if err != nil {
 			return err
 		}
-		s.location = db.location
-		return inFlagTerms(run(cmd, s, args))
+		op.location = db.location
+		return asFlagError(run(cmd, op, args))
 	})
 }
 
-// sayingWhere is for a command that would seem to succeed in the wrong database or workspace.
-func sayingWhere(run workspaceRun) workspaceRun {
-	return func(cmd *cobra.Command, admin workspaceAdmin, args []string) error {
-		cmd.PrintErrf("Using the workspace %q of the database at %s.\n", admin.caller.Workspace.Name, admin.location)
-		return run(cmd, admin, args)
+// announceLocation is for a command that would seem to succeed in the wrong database or workspace.
+func announceLocation(run operatorFunc) operatorFunc {
+	return func(cmd *cobra.Command, op operator, args []string) error {
+		cmd.PrintErrf("Using the workspace %q of the database at %s.\n", op.caller.Workspace.Name, op.location)
+		return run(cmd, op, args)
 	}
 }
 
-func enterWorkspace(ctx context.Context, store *postgres.Store, name string, create bool) (workspaceAdmin, error) {
+func openWorkspace(ctx context.Context, store *postgres.Store, name string, missing ifMissing) (operator, error) {
 	name = strings.TrimSpace(name)
 	if err := ids.CheckName(name); err != nil {
-		return workspaceAdmin{}, fmt.Errorf("--workspace %w", err)
+		return operator{}, fmt.Errorf("--workspace %w", err)
 	}
 	find := store.Workspaces.Get
-	if create || ids.Fold(name) == auth.DefaultWorkspace {
+	if missing == createIfMissing || ids.Fold(name) == auth.DefaultWorkspace {
 		find = store.Workspaces.Ensure
 	}
 	workspace, err := find(ctx, name)
 	if err != nil {
-		return workspaceAdmin{}, err
+		return operator{}, err
 	}
 	if workspace == nil {
-		return workspaceAdmin{}, fmt.Errorf("there is no workspace %q; `approvald workspaces list` shows them", name)
+		return operator{}, fmt.Errorf("there is no workspace %q; `approvald workspaces list` shows them", name)
 	}
 	// Running replicas notice the changes by themselves.
-	svc := service.New(service.Config{Store: store})
-	return workspaceAdmin{Directory: svc.Directory, Store: store, service: svc, caller: auth.Operator(*workspace)}, nil
+	return operator{store: store, service: service.New(service.Config{Store: store}), caller: auth.Operator(*workspace)}, nil
 }

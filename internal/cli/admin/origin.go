@@ -11,14 +11,14 @@ import (
 	"github.com/spf13/pflag"
 )
 
-// AddOriginSettings gives a command the settings of serve that say where the inbox is. Once the
+// addOriginSettings gives a command the settings of serve that say where the inbox is. Once the
 // command runs, the result returns that origin.
-func AddOriginSettings(cmd *cobra.Command) func() (string, error) {
+func addOriginSettings(cmd *cobra.Command) func() (string, error) {
 	var publicURL, listen string
 	addSettings(cmd, func(flags *pflag.FlagSet) {
 		definePublicURL(flags, &publicURL)
 		flags.StringVar(&listen, "listen", defaultListen, "the `address` of the service, for when there is no public URL")
-		yieldTo(flags, "public-url", "listen")
+		ignoreVariableWith(flags, "public-url", "listen")
 	})
 	return func() (string, error) {
 		origin, err := parsePublicURL(publicURL)

@@ -11,12 +11,12 @@ import (
 )
 
 func principalsCommand() *cobra.Command {
-	return group("principals", "List and update agents and people",
-		inWorkspace(listCommand("List agents and people"), nil, listPrincipals), updatePrincipalCommand())
+	return commandGroup("principals", "List and update agents and people",
+		inWorkspace(listCommand("List agents and people"), listPrincipals), updatePrincipalCommand())
 }
 
-func listPrincipals(cmd *cobra.Command, admin workspaceAdmin, _ []string) error {
-	principals, err := admin.Principals(cmd.Context(), admin.caller)
+func listPrincipals(cmd *cobra.Command, op operator, _ []string) error {
+	principals, err := op.service.Directory.Principals(cmd.Context(), op.caller)
 	if err != nil {
 		return err
 	}
@@ -44,7 +44,7 @@ func updatePrincipalCommand() *cobra.Command {
 	cmd.MarkFlagsMutuallyExclusive("set-group", "clear-groups")
 	cmd.MarkFlagsMutuallyExclusive("disable", "enable")
 
-	return inWorkspace(cmd, nil, func(cmd *cobra.Command, admin workspaceAdmin, args []string) error {
+	return inWorkspace(cmd, func(cmd *cobra.Command, op operator, args []string) error {
 		if flags.Changed("email") {
 			update.Email = email
 		}
@@ -60,7 +60,7 @@ func updatePrincipalCommand() *cobra.Command {
 		if *disable || *enable {
 			update.Disabled = disable
 		}
-		principal, err := admin.UpdatePrincipal(cmd.Context(), admin.caller, args[0], update)
+		principal, err := op.service.Directory.UpdatePrincipal(cmd.Context(), op.caller, args[0], update)
 		if err != nil {
 			return err
 		}

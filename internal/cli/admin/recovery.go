@@ -9,16 +9,14 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/approvald/approvald/internal/approval/incident"
-	"github.com/approvald/approvald/internal/auth"
 	"github.com/approvald/approvald/internal/cli/output"
 	"github.com/approvald/approvald/internal/platform/display"
 	"github.com/approvald/approvald/internal/platform/shellquote"
 	"github.com/approvald/approvald/internal/postgres"
-	"github.com/approvald/approvald/internal/service"
 )
 
 func recoveryCommand() *cobra.Command {
-	cmd := group("recovery", "After a restore: close the approvals that may have run, and thaw",
+	cmd := commandGroup("recovery", "After a restore: close the approvals that may have run, and thaw",
 		withStore(&cobra.Command{
 			Use: "freeze", Short: "Freeze every workspace of a database that other tools have restored", Args: cobra.NoArgs,
 			Long: "Freeze every workspace and sign everybody out, as `approvald restore` does.\n" +
@@ -60,28 +58,28 @@ func printFrozen(cmd *cobra.Command, frozen []incident.Restored) error {
 	return err
 }
 
-// recovering is a workspace that is under the freeze of a restore.
-type recovering struct {
-	*service.Recovery
-	caller   auth.Caller
+// restoredWorkspace is a workspace under the freeze of a restore, with the approvals that may have
+// run since the backup.
+type restoredWorkspace struct {
+	operator
 	freeze   incident.Freeze
 	doubtful []incident.Doubtful
 }
 
-func inRecovery(cmd *cobra.Command, run func(*cobra.Command, recovering) error) *cobra.Command {
-	return inWorkspace(cmd, nil, sayingWhere(func(cmd *cobra.Command, admin workspaceAdmin, _ []string) (err error) {
-		r := recovering{Recovery: admin.service.Recovery, caller: admin.caller}
-		if r.freeze, err = r.RestoreFreeze(cmd.Context(), r.caller); err != nil {
+func inRecovery(cmd *cobra.Command, run func(*cobra.Command, restoredWorkspace) error) *cobra.Command {
+	return inWorkspace(cmd, announceLocation(func(cmd *cobra.Command, op operator, _ []string) (err error) {
+		r := restoredWorkspace{operator: op}
+		if r.freeze, err = r.service.Recovery.RestoreFreeze(cmd.Context(), r.caller); err != nil {
 			return err
 		}
-		if r.doubtful, err = r.InDoubt(cmd.Context(), r.caller, r.freeze); err != nil {
+		if r.doubtful, err = r.service.Recovery.InDoubt(cmd.Context(), r.caller, r.freeze); err != nil {
 			return err
 		}
 		return run(cmd, r)
 	}))
 }
 
-func (r recovering) closable() (count int) {
+func (r restoredWorkspace) closable() (count int) {
 	for _, d := range r.doubtful {
 		if d.Closable() {
 			count++
@@ -90,7 +88,7 @@ func (r recovering) closable() (count int) {
 	return count
 }
 
-func listDoubtful(cmd *cobra.Command, r recovering) error {
+func listDoubtful(cmd *cobra.Command, r restoredWorkspace) error {
 	cmd.PrintErrf("%s freezes it: %s\n", r.freeze.ID, display.Line(r.freeze.FullReason()))
 	header := []string{"ID", "STATE", "AGENT", "TOOLS", "CREATED"}
 	return printList(cmd, map[string]any{"items": r.doubtful}, header, r.doubtful, func(d incident.Doubtful) []string {
@@ -98,8 +96,8 @@ func listDoubtful(cmd *cobra.Command, r recovering) error {
 	})
 }
 
-func closeDoubtful(cmd *cobra.Command, r recovering) error {
-	closed, err := r.Close(cmd.Context(), r.caller, r.doubtful)
+func closeDoubtful(cmd *cobra.Command, r restoredWorkspace) error {
+	closed, err := r.service.Recovery.Close(cmd.Context(), r.caller, r.doubtful)
 	cmd.PrintErrf("Cancelled or revoked: %d.\n", closed)
 	if claimed := len(r.doubtful) - r.closable(); claimed > 0 {
 		cmd.PrintErrf("Claimed with no outcome, and so past closing: %d. Restart the agents that hold them before you thaw.\n", claimed)
@@ -112,14 +110,14 @@ func recoveryThawCommand() *cobra.Command {
 		Use: "thaw", Short: "End the freeze of the restore, once nothing is left to close", Args: cobra.NoArgs,
 	}
 	trust := cmd.Flags().Bool("trust-approvals", false, "let pending and unclaimed approvals stand: none can have run since the backup")
-	return inRecovery(cmd, func(cmd *cobra.Command, r recovering) error {
+	return inRecovery(cmd, func(cmd *cobra.Command, r restoredWorkspace) error {
 		if open := r.closable(); open > 0 && !*trust {
 			return fmt.Errorf("approvals from before the restore could run a second time: %d pending or unclaimed; "+
 				"run `approvald recovery close --workspace %s%s`, or pass --trust-approvals if the original stopped before the backup began",
-				open, shellquote.Word(r.caller.Workspace.Name), sameDatabase(cmd))
+				open, shellquote.Word(r.caller.Workspace.Name), databaseFlag(cmd))
 		}
-		if err := r.EndRestoreFreeze(cmd.Context(), r.caller, r.freeze.ID); err != nil {
-			return printable(err)
+		if err := r.service.Recovery.EndRestoreFreeze(cmd.Context(), r.caller, r.freeze.ID); err != nil {
+			return escapeError(err)
 		}
 		cmd.PrintErrf("Ended %s, the freeze of the restore.\n", r.freeze.ID)
 		return nil

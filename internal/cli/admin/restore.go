@@ -38,7 +38,7 @@ func restoreCommand() *cobra.Command {
 		// All of it is read first, so that a bad file touches nothing.
 		found, err := checkBackup(cmd.Context(), file)
 		if err != nil {
-			return printable(fmt.Errorf("%s: %w", args[0], err))
+			return escapeError(fmt.Errorf("%s: %w", args[0], err))
 		}
 		if *onlyCheck {
 			cmd.PrintErrf("%s is a whole backup, as of %s. %s\n", args[0], found.takenAt(), found.aboutKey())
@@ -151,5 +151,5 @@ func (r *restoration) load(ctx context.Context, store *postgres.Store) (err erro
 		}
 		return nil
 	})
-	return printable(err)
+	return escapeError(err)
 }

@@ -45,8 +45,8 @@ func defineSecretsKey(flags *pflag.FlagSet, key *string) {
 	flags.StringVar(key, "secrets-key", "", "the `key` that encrypts stored secrets: 32 bytes, as hex or base64 (default: secrets.key in the data directory)")
 }
 
-// needsSecrets gives a command on the database the setting for the secrets key, and returns how to open that.
-func needsSecrets(cmd *cobra.Command) func(*postgres.Store) (*secrets.Box, error) {
+// addSecretsKeySetting gives a command on the database the setting for the secrets key, and returns how to open that.
+func addSecretsKeySetting(cmd *cobra.Command) func(*postgres.Store) (*secrets.Box, error) {
 	var key string
 	addSettings(cmd, func(flags *pflag.FlagSet) { defineSecretsKey(flags, &key) })
 	return func(store *postgres.Store) (*secrets.Box, error) {
@@ -55,7 +55,7 @@ func needsSecrets(cmd *cobra.Command) func(*postgres.Store) (*secrets.Box, error
 }
 
 func secretsCommand() *cobra.Command {
-	return group("secrets", "Recover from a lost secrets key", withStore(&cobra.Command{
+	return commandGroup("secrets", "Recover from a lost secrets key", withStore(&cobra.Command{
 		Use: "reset", Short: "Let the next replica that starts bring a new secrets key", Args: cobra.NoArgs,
 		Long: "Let the next replica that starts bring a new secrets key. Stop every replica first.\n" +
 			"Nothing is deleted, but webhooks are not sent until each endpoint's secret is rotated.\n" +

@@ -13,7 +13,8 @@ import (
 )
 
 // addSettings gives a command flags that are also APPROVALD_* variables. A flag wins. Variables
-// are read after parsing, so that --help never prints one as a default.
+// are read after parsing, so that --help never prints one as a default. A flag's help is also its row in
+// the manual; end it in "(default: words)" if the default is worked out later.
 func addSettings(cmd *cobra.Command, define func(*pflag.FlagSet)) {
 	settings := pflag.NewFlagSet("", pflag.ContinueOnError)
 	define(settings)
@@ -27,7 +28,7 @@ func addSettings(cmd *cobra.Command, define func(*pflag.FlagSet)) {
 		}
 		settings.VisitAll(func(flag *pflag.Flag) {
 			value := strings.TrimSpace(os.Getenv(variableFor(flag)))
-			if value == "" || flag.Changed || isOverruled(settings, flag) {
+			if value == "" || flag.Changed || isOverridden(settings, flag) {
 				return
 			}
 			if cause := flag.Value.Set(value); cause != nil {
@@ -38,15 +39,16 @@ func addSettings(cmd *cobra.Command, define func(*pflag.FlagSet)) {
 	}
 }
 
-const rivalsKey = "approvald_rivals"
+const overridingFlagsKey = "approvald_overriding_flags"
 
-// yieldTo has a setting's variable be ignored when one of its rivals, which choose the same thing, is given as a flag.
-func yieldTo(flags *pflag.FlagSet, name string, rivals ...string) {
-	_ = flags.SetAnnotation(name, rivalsKey, rivals)
+// ignoreVariableWith ignores a setting's variable when one of the other flags is given. They choose
+// the same thing in another way, and any flag beats any variable.
+func ignoreVariableWith(flags *pflag.FlagSet, name string, others ...string) {
+	_ = flags.SetAnnotation(name, overridingFlagsKey, others)
 }
 
-func isOverruled(flags *pflag.FlagSet, flag *pflag.Flag) bool {
-	return slices.ContainsFunc(flag.Annotations[rivalsKey], func(rival string) bool { return givenAsFlag(flags, rival) })
+func isOverridden(flags *pflag.FlagSet, flag *pflag.Flag) bool {
+	return slices.ContainsFunc(flag.Annotations[overridingFlagsKey], func(other string) bool { return givenAsFlag(flags, other) })
 }
 
 func givenAsFlag(flags *pflag.FlagSet, name string) bool {

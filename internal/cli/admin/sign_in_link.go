@@ -7,7 +7,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/approvald/approvald/internal/auth"
-	"github.com/approvald/approvald/internal/service"
 	"github.com/approvald/approvald/internal/transport/web"
 )
 
@@ -23,13 +22,13 @@ func signInLinkCommand() *cobra.Command {
 	}
 	cmd.Flags().StringVar(&name, "name", "", "the person's `name`")
 	_ = cmd.MarkFlagRequired("name")
-	findOrigin := AddOriginSettings(cmd)
-	return inWorkspace(cmd, nil, func(cmd *cobra.Command, admin workspaceAdmin, _ []string) error {
+	findOrigin := addOriginSettings(cmd)
+	return inWorkspace(cmd, func(cmd *cobra.Command, op operator, _ []string) error {
 		origin, err := findOrigin()
 		if err != nil {
 			return err
 		}
-		link, err := SignInLink(cmd.Context(), admin.Directory, admin.caller, origin, name)
+		link, err := newSignInLink(cmd.Context(), op, origin, name)
 		if err == nil {
 			_, err = fmt.Fprintln(cmd.OutOrStdout(), link)
 		}
@@ -37,9 +36,9 @@ func signInLinkCommand() *cobra.Command {
 	})
 }
 
-// SignInLink makes a one-time link for a person in the caller's workspace.
-func SignInLink(ctx context.Context, directory *service.Directory, caller auth.Caller, origin, name string) (string, error) {
-	token, err := directory.CreateLink(ctx, caller, name)
+// newSignInLink makes a one-time link for a person in the operator's workspace.
+func newSignInLink(ctx context.Context, op operator, origin, name string) (string, error) {
+	token, err := op.service.Directory.CreateLink(ctx, op.caller, name)
 	if err != nil {
 		return "", err
 	}

@@ -12,8 +12,8 @@ import (
 func signingKeysCommand() *cobra.Command {
 	rotate := &cobra.Command{Use: "rotate", Short: "Retire the current key, and sign with the next", Args: cobra.NoArgs}
 	rotate.Flags().Bool("json", false, "print JSON")
-	openBox := needsSecrets(rotate)
-	return group("signing-keys", "List, rotate and withdraw the keys that sign receipts and checkpoints",
+	openBox := addSecretsKeySetting(rotate)
+	return commandGroup("signing-keys", "List, rotate and withdraw the keys that sign receipts and checkpoints",
 		withStore(listCommand("List the published keys"), listSigningKeys),
 		withStore(rotate, func(cmd *cobra.Command, store *postgres.Store, args []string) error {
 			box, err := openBox(store)

@@ -8,7 +8,7 @@ import (
 )
 
 func workspacesCommand() *cobra.Command {
-	return group("workspaces", "List workspaces; `keys create --workspace` makes one",
+	return commandGroup("workspaces", "List workspaces; `keys create --workspace` makes one",
 		withStore(listCommand("List workspaces"), func(cmd *cobra.Command, store *postgres.Store, _ []string) error {
 			workspaces, err := store.Workspaces.List(cmd.Context())
 			if err != nil {

@@ -62,8 +62,9 @@ func askCommand() *cobra.Command {
 	return cmd
 }
 
-// asker follows one request from creation to outcome.
-type asker struct {
+// askRun is one run of ask. It creates a request, waits for the answer and claims it, so that no other
+// run can act on the same answer. Then it runs any command, and reports how that ended.
+type askRun struct {
 	cmd     *cobra.Command
 	flags   *askFlags
 	client  *approvald.Client
@@ -74,7 +75,7 @@ type asker struct {
 }
 
 func ask(cmd *cobra.Command, flags *askFlags, subject string, command []string) (err error) {
-	a := &asker{cmd: cmd, flags: flags}
+	a := &askRun{cmd: cmd, flags: flags}
 	if a.request, err = flags.request(cmd, subject, command); err != nil {
 		return err
 	}
@@ -86,7 +87,7 @@ func ask(cmd *cobra.Command, flags *askFlags, subject string, command []string) 
 	if err != nil {
 		return err
 	}
-	result := a.conclude(final, claimed)
+	result := a.exitFor(final, claimed)
 	if result == nil && command != nil {
 		final, result = a.runAndReport(final, command)
 	}
@@ -98,14 +99,14 @@ func ask(cmd *cobra.Command, flags *askFlags, subject string, command []string) 
 	return result
 }
 
-func (a *asker) noteRetry(failure error) {
+func (a *askRun) noteRetry(failure error) {
 	if failure.Error() != a.lastFailure {
 		a.lastFailure = failure.Error()
 		note(a.cmd, "Retrying: %s", failure)
 	}
 }
 
-func (a *asker) awaitAnswer() (final *approvald.Approval, claimed bool, err error) {
+func (a *askRun) awaitAnswer() (final *approvald.Approval, claimed bool, err error) {
 	waiting := a.cmd.Context()
 	if a.flags.timeout > 0 {
 		var cancel context.CancelFunc
@@ -126,7 +127,7 @@ func (a *asker) awaitAnswer() (final *approvald.Approval, claimed bool, err erro
 	return nil, false, exitWith(exitTimedOut, "no answer within %s", duration.Format(a.flags.timeout))
 }
 
-func (a *asker) createAndWait(ctx context.Context) (*approvald.Approval, error) {
+func (a *askRun) createAndWait(ctx context.Context) (*approvald.Approval, error) {
 	approval, err := a.client.Create(ctx, a.request)
 	if refusal, refused := errors.AsType[*approvald.Error](err); refused && refusal.Code == "too_many_repeats" {
 		return nil, exitWith(exitThrottled, "%w; it can be asked again in %s", err, refusal.RetryAfter)
@@ -142,8 +143,8 @@ func (a *asker) createAndWait(ctx context.Context) (*approvald.Approval, error) 
 	return a.client.Wait(ctx, approval.ID)
 }
 
-func (a *asker) noteWaiting(approval *approvald.Approval) {
-	if isWithheld(approval) {
+func (a *askRun) noteWaiting(approval *approvald.Approval) {
+	if isAnswerFrozen(approval) {
 		a.noteWithheld()
 		return
 	}
@@ -165,6 +166,6 @@ func (a *asker) noteWaiting(approval *approvald.Approval) {
 	note(a.cmd, "A reviewer can run: approvald decide %s", approval.ID)
 }
 
-func (a *asker) noteWithheld() {
+func (a *askRun) noteWithheld() {
 	note(a.cmd, "A freeze withholds the answer to %s. Waiting for the thaw.", a.id)
 }

@@ -10,7 +10,7 @@ import (
 
 // claim spends any answer, a refusal included, so that asking again under the same ids asks anew.
 // The timeout in waiting applies only under a freeze: an answer that came in time is not given up.
-func (a *asker) claim(waiting context.Context, closed *approvald.Approval) (final *approvald.Approval, claimed bool, err error) {
+func (a *askRun) claim(waiting context.Context, closed *approvald.Approval) (final *approvald.Approval, claimed bool, err error) {
 	if closed.Next != approvald.NextResume {
 		return closed, false, nil
 	}

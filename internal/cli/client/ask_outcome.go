@@ -21,22 +21,22 @@ const (
 	exitInterrupted   = 130
 )
 
-// conclude returns nil only for an approval that this run has claimed.
-func (a *asker) conclude(final *approvald.Approval, claimed bool) error {
+// exitFor returns nil only for an approval that this run has claimed.
+func (a *askRun) exitFor(final *approvald.Approval, claimed bool) error {
 	restoreSurrogates(final)
 	switch {
 	case final.ErasedAt != nil:
 		return exitWith(exitCancelled, "%s was erased before its answer was claimed by this run", final.ID)
 	case final.Status == approvald.StatusRevoked:
-		return exitWith(exitCancelled, "the decision on %s was revoked by %s%s", final.ID, final.RevokedBy, saying(final.RevokeReason))
+		return exitWith(exitCancelled, "the decision on %s was revoked by %s%s", final.ID, final.RevokedBy, messageSuffix(final.RevokeReason))
 	case final.Status == approvald.StatusStale:
 		return exitWith(exitExpired, "the decision on %s went stale before it was claimed", final.ID)
 	case final.Status == approvald.StatusExpired:
 		return exitWith(exitExpired, "%s expired with no decision", final.ID)
 	case final.Status == approvald.StatusCancelled:
-		return exitWith(exitCancelled, "%s was cancelled by %s%s", final.ID, deciders(final.CancelledBy), saying(final.CancelReason))
+		return exitWith(exitCancelled, "%s was cancelled by %s%s", final.ID, deciders(final.CancelledBy), messageSuffix(final.CancelReason))
 	case claimed && final.Status == approvald.StatusDecided && len(final.Decisions) == 1:
-		return a.concludeDecided(final, final.Decisions[0])
+		return a.exitForDecision(final, final.Decisions[0])
 	case final.ClaimedAt != nil && !claimed:
 		return claimLost(final)
 	case final.SupersededBy != "":
@@ -45,26 +45,26 @@ func (a *asker) conclude(final *approvald.Approval, claimed bool) error {
 	return fmt.Errorf("%s is %s, which is not an approval", final.ID, final.Status)
 }
 
-func (a *asker) concludeDecided(final *approvald.Approval, decision approvald.Decision) error {
+func (a *askRun) exitForDecision(final *approvald.Approval, decision approvald.Decision) error {
 	people := deciders(final.DecidedBy...)
 	switch {
 	case decision.Type == approvald.Approve:
 		note(a.cmd, "Approved by %s.", people)
 		return nil
 	case decision.Type == approvald.Reject:
-		return exitWith(exitRejected, "%s was rejected by %s%s", final.ID, people, saying(decision.Message))
+		return exitWith(exitRejected, "%s was rejected by %s%s", final.ID, people, messageSuffix(decision.Message))
 	case decision.Type == approvald.Edit && decision.EditedAction != nil:
-		return a.handOver(string(display.EscapeJSON(decision.EditedAction.Args)),
+		return a.printAnswer(string(display.EscapeJSON(decision.EditedAction.Args)),
 			exitWith(exitEdited, "%s was edited by %s", final.ID, people))
 	case decision.Type == approvald.Respond:
-		return a.handOver(display.Text(decision.Message).String(),
+		return a.printAnswer(display.Text(decision.Message).String(),
 			exitWith(exitResponded, "%s was answered by %s", final.ID, people))
 	}
 	return fmt.Errorf("%s has the decision %q, which is not an approval", final.ID, decision.Type)
 }
 
-// handOver prints the reviewer's answer for the script to read, unless --json already has.
-func (a *asker) handOver(answer string, outcome error) error {
+// printAnswer prints the reviewer's answer for the script to read, unless --json already has.
+func (a *askRun) printAnswer(answer string, outcome error) error {
 	if a.flags.json {
 		return outcome
 	}
@@ -82,7 +82,7 @@ func superseded(approval *approvald.Approval) error {
 	return exitWith(exitCancelled, "%s was superseded by a later request under the same ids", approval.ID)
 }
 
-func saying(message string) string {
+func messageSuffix(message string) string {
 	if message == "" {
 		return ""
 	}

@@ -101,7 +101,8 @@ func (f *askFlags) action(cmd *cobra.Command, subject string, command []string) 
 	}
 	pairs := f.pairs
 	if isQuestion(action.Name) {
-		action.Name, pairs = questionAction, append([]string{"question=" + action.Name}, pairs...)
+		pairs = append([]string{"question=" + action.Name}, pairs...)
+		action.Name = questionAction
 	}
 	args, err := readArguments(cmd, f.args)
 	for _, pair := range pairs {

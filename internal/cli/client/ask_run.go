@@ -39,7 +39,7 @@ func splitCommand(cmd *cobra.Command, args []string) (subject string, command []
 
 // runAndReport returns the approval as it was last seen, and an error only if the command failed.
 // A lost report is no failure: a script that retried on it would run the command twice.
-func (a *asker) runAndReport(claimed *approvald.Approval, command []string) (*approvald.Approval, error) {
+func (a *askRun) runAndReport(claimed *approvald.Approval, command []string) (*approvald.Approval, error) {
 	outcome := approvald.OutcomeReport{Status: approvald.OutcomeSucceeded}
 	interrupted, failure := a.run(command)
 	if failure != nil {
@@ -60,7 +60,7 @@ func (a *asker) runAndReport(claimed *approvald.Approval, command []string) (*ap
 
 // run outlasts signals, to learn how the command ends. It passes on SIGTERM only: a terminal sends
 // Ctrl-C to the command too, and many programs skip their clean-up on a second one.
-func (a *asker) run(command []string) (interrupted bool, err error) {
+func (a *askRun) run(command []string) (interrupted bool, err error) {
 	signals := make(chan os.Signal, 2)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
 	defer signal.Stop(signals)
@@ -69,7 +69,9 @@ func (a *asker) run(command []string) (interrupted bool, err error) {
 	}
 
 	child := exec.Command(command[0], command[1:]...) //nolint:gosec,noctx // The person named it, and it ends in its own time.
-	child.Stdin, child.Stdout, child.Stderr = a.cmd.InOrStdin(), a.cmd.OutOrStdout(), a.cmd.ErrOrStderr()
+	child.Stdin = a.cmd.InOrStdin()
+	child.Stdout = a.cmd.OutOrStdout()
+	child.Stderr = a.cmd.ErrOrStderr()
 	if a.flags.json {
 		child.Stdout = child.Stderr
 	}

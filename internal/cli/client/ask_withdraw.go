@@ -12,7 +12,7 @@ const withdrawTimeout = 5 * time.Second
 
 // withdraw keeps reviewers from deciding what nobody waits for. Under an id of the caller's, a
 // later run may still want the answer.
-func (a *asker) withdraw(reason string) {
+func (a *askRun) withdraw(reason string) {
 	if a.flags.interruptID != "" {
 		if a.id != "" {
 			note(a.cmd, "%s stays open. The same command picks it up again.", a.id)
@@ -37,7 +37,7 @@ func (a *asker) withdraw(reason string) {
 }
 
 // findUnacknowledged looks for a request that reached the service although its reply was cut off.
-func (a *asker) findUnacknowledged(ctx context.Context) string {
+func (a *askRun) findUnacknowledged(ctx context.Context) string {
 	ctx, cancel := context.WithTimeout(ctx, withdrawTimeout/2)
 	defer cancel()
 	filter := approvald.ListOptions{ThreadID: a.request.ThreadID, Statuses: []string{approvald.StatusPending}}

@@ -25,7 +25,7 @@ reviewer's or an admin's key.`,
 			if err != nil {
 				return err
 			}
-			return flags.report(cmd, cancelled)
+			return flags.printResult(cmd, cancelled)
 		},
 	}
 	flags.register(cmd)

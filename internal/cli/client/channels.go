@@ -19,6 +19,10 @@ func channelsCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "channels",
 		Short: "Set up and test the places where people are told of approvals",
+		Long: `Set up and test the places where people are told of approvals, with an admin's key. See
+docs/guides/notifications.md.
+
+If the reply to create or test is lost, the command says that it may have taken effect, and does not repeat it.`,
 		// With nothing to run, cobra would exit 0 on a misspelt subcommand.
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
@@ -32,6 +36,7 @@ func channelListCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "list",
 		Short: "List the channels, and why any is failing",
+		Long:  "List each channel with its status and its unsent notices, and say on stderr why any is failing.",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			client, err := flags.connect()

@@ -15,14 +15,14 @@ import (
 
 const (
 	toUsage      = "where it sends, such as an email `address` (which may be repeated), a Slack channel's id or a URL"
-	defaultUsage = "tell it of whatever no rule routes"
+	defaultUsage = "tell it of every approval whose rules name no channel"
 )
 
 // channelCall does something to the channel of this name.
 type channelCall func(ctx context.Context, client *approvald.Client, name string) (*approvald.Channel, error)
 
-// onChannel completes a command that makes one call, and prints the channel as JSON or else with tell.
-func onChannel(cmd *cobra.Command, call channelCall, tell func(approvald.Channel) error) *cobra.Command {
+// onChannel completes a command that makes one call, and prints the channel as JSON or else with printText.
+func onChannel(cmd *cobra.Command, call channelCall, printText func(approvald.Channel) error) *cobra.Command {
 	var flags clientFlags
 	flags.register(cmd)
 	cmd.Args = oneChannel
@@ -40,7 +40,7 @@ func onChannel(cmd *cobra.Command, call channelCall, tell func(approvald.Channel
 		case flags.json:
 			return output.JSON(cmd.OutOrStdout(), channel.Raw)
 		}
-		return tell(*channel)
+		return printText(*channel)
 	}
 	return cmd
 }
@@ -49,6 +49,7 @@ func channelCreateCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "create NAME --type TYPE --to DESTINATION",
 		Short: "Set up a channel, under the name that policy rules call it",
+		Long:  "Set up a channel, under the name that policy rules call it. A webhook's signing secret is printed only this once.",
 		Example: `  approvald channels create ops --type email --to ops@example.com --to dana@example.com --default
   approvald channels create finance --type slack --to C0123ABCD
   approvald channels create pager --type webhook --to https://pager.example.com/hook`,
@@ -98,7 +99,7 @@ func channelUpdateCommand() *cobra.Command {
 }
 
 func channelTestCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "test NAME", Short: "Send a test message, and exit 1 with the cause if that fails"}
+	cmd := &cobra.Command{Use: "test NAME", Short: "Send a test message, and exit 1 with the cause unless every recipient was sent it"}
 	return onChannel(cmd, func(ctx context.Context, client *approvald.Client, name string) (*approvald.Channel, error) {
 		return client.TestChannel(ctx, name)
 	}, func(channel approvald.Channel) error {
@@ -107,7 +108,7 @@ func channelTestCommand() *cobra.Command {
 }
 
 func channelDeleteCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "delete NAME", Short: "Delete a channel, and give up its unsent notices"}
+	cmd := &cobra.Command{Use: "delete NAME", Short: "Delete a channel without asking, and give up its unsent notices"}
 	return onChannel(cmd, func(ctx context.Context, client *approvald.Client, name string) (*approvald.Channel, error) {
 		channel, err := client.Channel(ctx, name)
 		if err != nil {

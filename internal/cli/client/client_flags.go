@@ -13,8 +13,8 @@ import (
 	approvald "github.com/approvald/approvald/sdk/go"
 )
 
-// personRetryWindow is short: a person would rather hear of an outage than sit through it.
-const personRetryWindow = time.Second
+// interactiveRetryWindow is short: a person would rather hear of an outage than sit through it.
+const interactiveRetryWindow = time.Second
 
 const urlUsage = "the service's `URL` (default: " + approvald.DefaultURL + ") [APPROVALD_URL]"
 
@@ -38,7 +38,7 @@ func (f *clientFlags) connect(options ...approvald.Option) (*approvald.Client, e
 		return nil, errors.New("no key: set APPROVALD_KEY or pass --key; `approvald keys create` makes one")
 	}
 	url := cmp.Or(f.url, os.Getenv("APPROVALD_URL"), approvald.DefaultURL)
-	return approvald.New(url, key, append([]approvald.Option{approvald.WithRetryWindow(personRetryWindow)}, options...)...)
+	return approvald.New(url, key, append([]approvald.Option{approvald.WithRetryWindow(interactiveRetryWindow)}, options...)...)
 }
 
 // fetch connects and reads one approval.
@@ -55,8 +55,8 @@ func (f *clientFlags) fetch(cmd *cobra.Command, id string) (*approvald.Client, *
 	return client, approval, nil
 }
 
-// report prints what a command made of an approval.
-func (f *clientFlags) report(cmd *cobra.Command, approval *approvald.Approval) error {
+// printResult prints what a command made of an approval.
+func (f *clientFlags) printResult(cmd *cobra.Command, approval *approvald.Approval) error {
 	if f.json {
 		return output.JSON(cmd.OutOrStdout(), approval.Raw)
 	}
@@ -74,14 +74,14 @@ func (f *clientFlags) report(cmd *cobra.Command, approval *approvald.Approval) e
 			page.sentence("Action %d needs %s.", index+1, needs)
 		}
 	}
-	if isWithheld(approval) {
+	if isAnswerFrozen(approval) {
 		page.line("It is frozen, so the agent gets this answer after the thaw.")
 	}
 	return page.flush()
 }
 
-// isWithheld reports that there is an answer, and that a freeze keeps it from the agent.
-func isWithheld(a *approvald.Approval) bool {
+// isAnswerFrozen reports that there is an answer, and that a freeze keeps it from the agent.
+func isAnswerFrozen(a *approvald.Approval) bool {
 	return a.Status != approvald.StatusPending && a.Next == approvald.NextWait
 }
 

@@ -1,5 +1,9 @@
-// Package client holds the client commands. They reach the service only through the Go SDK, and
-// everything that they print from it, errors included, goes through package display.
+// Package client holds the commands that call a running service with a key. They reach it only
+// through the Go SDK, so they can do nothing that the API cannot.
+//
+// What an agent sent is not trusted. All of it that is printed, errors included, goes through package
+// display, so it cannot move the cursor, hide text or pass for the program's own words. A vote
+// carries the version that the person saw, and ask exits 0 only for an unchanged approval that it claimed.
 package client
 
 import (
@@ -20,16 +24,16 @@ func Commands() []*cobra.Command {
 		cancelCommand(), revokeCommand(), askCommand(), policyCommand(), reportCommand(), freezeCommand(), thawCommand(),
 		channelsCommand(), gateCommand(),
 	}
-	makeErrorsPrintable(commands)
+	wrapErrors(commands)
 	return commands
 }
 
-func makeErrorsPrintable(commands []*cobra.Command) {
+func wrapErrors(commands []*cobra.Command) {
 	for _, command := range commands {
 		run := command.RunE
 		command.SilenceUsage = true
-		command.RunE = func(cmd *cobra.Command, args []string) error { return printable(run(cmd, args)) }
-		makeErrorsPrintable(command.Commands())
+		command.RunE = func(cmd *cobra.Command, args []string) error { return asExitError(run(cmd, args)) }
+		wrapErrors(command.Commands())
 	}
 }
 
@@ -50,7 +54,7 @@ func (e *exitError) Error() string { return safe(e.cause.Error()) }
 func (e *exitError) Unwrap() error { return e.cause }
 func (e *exitError) ExitCode() int { return e.code }
 
-func printable(err error) error {
+func asExitError(err error) error {
 	if err == nil {
 		return nil
 	}
@@ -60,6 +64,7 @@ func printable(err error) error {
 	return &exitError{code: exitFailure, cause: err}
 }
 
+// safe makes one line of text that may hold hidden characters or terminal escapes.
 func safe(text string) string { return display.Line(text).String() }
 
 // say prints one line of the result.

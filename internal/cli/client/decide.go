@@ -47,7 +47,7 @@ breakpoints, short replies and edited approvals are described in docs/reference/
 			if err != nil {
 				return err
 			}
-			return f.report(cmd, decided)
+			return f.printResult(cmd, decided)
 		},
 	}
 	f.register(cmd)
@@ -99,7 +99,7 @@ func (f *decideFlags) decideFromWords(cmd *cobra.Command, id string, words []str
 		return nil, err
 	}
 	for i := range min(len(decisions), len(approval.ActionRequests)) {
-		if decisions[i], err = fitEdit(approval.ActionRequests[i], decisions[i]); err != nil {
+		if decisions[i], err = targetEdit(approval.ActionRequests[i], decisions[i]); err != nil {
 			return nil, fmt.Errorf("action %d: %w", i+1, err)
 		}
 	}
@@ -126,7 +126,7 @@ func (f *decideFlags) decideFromFile(cmd *cobra.Command, id, path string) (*appr
 	case given != nil && f.version != 0 && string(given) != strconv.Itoa(f.version):
 		return nil, fmt.Errorf("the decisions are for version %s, and --version says %d", given, f.version)
 	case given == nil && request.Kind() == rawjson.Object:
-		version, err := f.versionSeen(cmd, approval, rawBallotTypes(request))
+		version, err := f.versionToVoteOn(cmd, approval, rawBallotTypes(request))
 		if err != nil {
 			return nil, err
 		}

@@ -25,7 +25,7 @@ func (f *decideFlags) decideByReply(cmd *cobra.Command, id string) (*approvald.A
 		reply = json.RawMessage(value)
 	}
 	vote := approvald.DecisionType(fmt.Sprintf("the reply %q", f.reply))
-	if approval.Version, err = f.versionSeen(cmd, approval, []approvald.DecisionType{vote}); err != nil {
+	if approval.Version, err = f.versionToVoteOn(cmd, approval, []approvald.DecisionType{vote}); err != nil {
 		return nil, err
 	}
 	return client.Reply(cmd.Context(), approval, reply)

@@ -50,14 +50,14 @@ func parseDecisions(words []string) ([]approvald.Decision, error) {
 
 func addRoute(decisions []approvald.Decision, route string) error {
 	last := len(decisions) - 1
-	if route == "" || last < 0 || !letsGoOn(decisions[last].Type) || decisions[last].Goto != "" {
+	if route == "" || last < 0 || !isApproving(decisions[last].Type) || decisions[last].Goto != "" {
 		return errors.New("goto=ROUTE names one route, and comes after approve or edit")
 	}
 	decisions[last].Goto = route
 	return nil
 }
 
-func letsGoOn(kind approvald.DecisionType) bool {
+func isApproving(kind approvald.DecisionType) bool {
 	return kind == approvald.Approve || kind == approvald.Edit
 }
 
@@ -72,7 +72,7 @@ func isDecisionWord(word string) bool {
 	return kind.Valid() || kind == skip || kind == valueWord || kind == gotoWord
 }
 
-// newDecision takes any JSON for an edit. Only its action can say what that replaces; see fitEdit.
+// newDecision takes any JSON for an edit. Only its action can say what that replaces; see targetEdit.
 func newDecision(kind approvald.DecisionType, value string) (approvald.Decision, error) {
 	decision := approvald.Decision{Type: kind}
 	switch {
@@ -94,13 +94,14 @@ func newDecision(kind approvald.DecisionType, value string) (approvald.Decision,
 	return decision, nil
 }
 
-// fitEdit makes an edit one of the result, where that is what is under review.
-func fitEdit(action approvald.Action, decision approvald.Decision) (approvald.Decision, error) {
+// targetEdit makes an edit one of the result, where that is what is under review.
+func targetEdit(action approvald.Action, decision approvald.Decision) (approvald.Decision, error) {
 	switch {
 	case decision.EditedAction == nil:
 		return decision, nil
 	case reviewsResult(action):
-		decision.EditedResult, decision.EditedAction = decision.EditedAction.Args, nil
+		decision.EditedResult = decision.EditedAction.Args
+		decision.EditedAction = nil
 		return decision, nil
 	}
 	return decision, checkArguments("the edit", rawjson.Value(decision.EditedAction.Args))

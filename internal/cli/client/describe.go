@@ -49,7 +49,7 @@ func describeHistory(page *sheet, a *approvald.Approval) {
 	page.block("Reason", display.StreamText(a.RevokeReason))
 	describeValidity(page, a)
 	page.field("Claimed", describeMoment(a.ClaimedAt))
-	approved := slices.ContainsFunc(a.Decisions, func(d approvald.Decision) bool { return letsGoOn(d.Type) })
+	approved := slices.ContainsFunc(a.Decisions, func(d approvald.Decision) bool { return isApproving(d.Type) })
 	if a.Execution == approvald.ExecutionUnclaimed || a.Status == approvald.StatusRevoked && approved {
 		page.field("Execution", "unclaimed; an agent that does not claim may have run it")
 	} else {

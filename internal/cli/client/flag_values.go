@@ -24,12 +24,12 @@ func (f timeFlag) String() string {
 }
 
 func (f timeFlag) Set(text string) (err error) {
-	*f.target, err = parseMoment(text)
+	*f.target, err = parseTime(text)
 	return err
 }
 
-// parseMoment reads an RFC 3339 time, a date (midnight UTC, as in the API) or an age.
-func parseMoment(text string) (time.Time, error) {
+// parseTime reads an RFC 3339 time, a date (midnight UTC, as in the API) or an age.
+func parseTime(text string) (time.Time, error) {
 	for _, layout := range []string{time.RFC3339Nano, time.DateOnly} {
 		if moment, err := time.Parse(layout, text); err == nil && !moment.IsZero() { // Zero would be no filter.
 			return moment, nil

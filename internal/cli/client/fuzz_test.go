@@ -42,7 +42,7 @@ func FuzzFlagValuesRoundTrip(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		if moment, err := parseMoment(text); err == nil && moment.IsZero() {
+		if moment, err := parseTime(text); err == nil && moment.IsZero() {
 			t.Fatal("it would be no filter")
 		}
 		labels, _ := parseLabels([]string{text})

@@ -20,14 +20,16 @@ var errEmptyInput = errors.New("it is empty")
 
 // readInput reads a file, or stdin for "-", and returns a name for it too.
 func readInput(cmd *cobra.Command, path string) (name string, document []byte, err error) {
-	name, source := "stdin", cmd.InOrStdin()
+	name = "stdin"
+	source := cmd.InOrStdin()
 	if path != "-" {
 		file, err := os.Open(path) //nolint:gosec // The person named it.
 		if err != nil {
 			return path, nil, err
 		}
 		defer func() { _ = file.Close() }()
-		name, source = path, file
+		name = path
+		source = file
 	}
 	document, err = interruptibly(cmd.Context(), func() ([]byte, error) {
 		return io.ReadAll(io.LimitReader(source, maxInputBytes+1))

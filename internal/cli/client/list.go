@@ -71,7 +71,7 @@ func (f *listFlags) setOrder(order string) error {
 func (f *listFlags) run(cmd *cobra.Command) error {
 	// Nothing pending has an execution or a flag, so that default would always find none.
 	pendingByDefault := !f.all && len(f.filter.Statuses) == 0 && f.filter.Execution == "" && !f.filter.Flagged
-	if err := f.complete(cmd, pendingByDefault); err != nil {
+	if err := f.applyDefaults(cmd, pendingByDefault); err != nil {
 		return err
 	}
 	var printer listPrinter = newTableList(cmd)
@@ -95,8 +95,8 @@ func (f *listFlags) run(cmd *cobra.Command) error {
 	return nil
 }
 
-// complete applies the defaults that depend on other flags.
-func (f *listFlags) complete(cmd *cobra.Command, pendingByDefault bool) (err error) {
+// applyDefaults applies the defaults that depend on other flags.
+func (f *listFlags) applyDefaults(cmd *cobra.Command, pendingByDefault bool) (err error) {
 	if f.limit < 0 {
 		return errors.New("--limit cannot be negative")
 	}

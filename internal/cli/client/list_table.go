@@ -22,21 +22,21 @@ const (
 // tableList keeps the agent's text in the last column and cuts it at the terminal's edge, so that it
 // can pass neither for another column nor for another row. It prints nothing until it has every row.
 type tableList struct {
-	cmd      *cobra.Command
-	terminal int
-	rows     [][]string
-	// suspect lists the approvals whose summaries hold hidden characters.
-	suspect []string
+	cmd           *cobra.Command
+	terminalWidth int
+	rows          [][]string
+	// withHiddenText lists the approvals whose summaries hold hidden characters.
+	withHiddenText []string
 }
 
 func newTableList(cmd *cobra.Command) *tableList {
-	return &tableList{cmd: cmd, terminal: terminalWidth(cmd.OutOrStdout())}
+	return &tableList{cmd: cmd, terminalWidth: terminalWidth(cmd.OutOrStdout())}
 }
 
 func (t *tableList) add(a *approvald.Approval) error {
-	summary, hidden := summarize(a, summaryColumns(t.terminal, nil))
+	summary, hidden := summarize(a, summaryColumns(t.terminalWidth, nil))
 	if hidden {
-		t.suspect = append(t.suspect, a.ID)
+		t.withHiddenText = append(t.withHiddenText, a.ID)
 	}
 	t.rows = append(t.rows, []string{a.ID, a.Status, nameCell(a.Agent), roughly(time.Since(a.CreatedAt)), kinds(a), progress(a), summary})
 	return nil
@@ -47,24 +47,24 @@ func (t *tableList) finish() error {
 		return nil
 	}
 	lines := append([][]string{{"ID", "STATUS", "AGENT", "AGE", "KIND", "PROGRESS", "ACTIONS"}}, t.rows...)
-	dropIfUsual(lines, "KIND", "tool")
-	dropIfUsual(lines, "PROGRESS", "")
+	dropUniformColumn(lines, "KIND", "tool")
+	dropUniformColumn(lines, "PROGRESS", "")
 	last := len(lines[0]) - 1
-	room := summaryColumns(t.terminal, output.ColumnWidths(lines)[:last])
+	room := summaryColumns(t.terminalWidth, output.ColumnWidths(lines)[:last])
 	for _, cells := range lines[1:] {
 		cells[last] = output.Truncate(cells[last], room)
 	}
 	if err := output.Table(t.cmd.OutOrStdout(), lines[0], lines[1:]); err != nil {
 		return err
 	}
-	for _, id := range t.suspect {
+	for _, id := range t.withHiddenText {
 		note(t.cmd, "Warning: %s holds hidden characters, shown as <U+XXXX>.", id)
 	}
 	return nil
 }
 
-// dropIfUsual takes out a column that says nothing. The first line is the header.
-func dropIfUsual(lines [][]string, title, usual string) {
+// dropUniformColumn takes out a column that says nothing. The first line is the header.
+func dropUniformColumn(lines [][]string, title, usual string) {
 	column := slices.Index(lines[0], title)
 	if slices.ContainsFunc(lines[1:], func(cells []string) bool { return cells[column] != "" && cells[column] != usual }) {
 		return
@@ -115,7 +115,8 @@ func reviewMarks(a *approvald.Approval) (marks []string) {
 				furthest = rule
 			}
 		}
-		quorums, missing = quorums+furthest.Quorum, missing+furthest.VotesNeeded
+		quorums += furthest.Quorum
+		missing += furthest.VotesNeeded
 	}
 	if settled > 0 {
 		marks = append(marks, fmt.Sprintf("%d/%d settled", settled, len(a.Reviews)))

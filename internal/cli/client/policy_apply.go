@@ -64,9 +64,9 @@ func (f *applyFlags) run(cmd *cobra.Command, path string) error {
 	}
 	applied, err := client.ApplyPolicy(cmd.Context(), file.document, options)
 	if err != nil {
-		return file.explain(cmd, err)
+		return file.printFaults(cmd, err)
 	}
-	defer file.warn(cmd, applied.Warnings)
+	defer file.printWarnings(cmd, applied.Warnings)
 	switch {
 	case f.json:
 		return output.JSON(cmd.OutOrStdout(), applied.Raw)
@@ -83,9 +83,9 @@ func (f *applyFlags) run(cmd *cobra.Command, path string) error {
 func previewPolicy(cmd *cobra.Command, file policyFile, current *approvald.Policy) error {
 	draft, err := policy.Parse(file.document)
 	if err != nil {
-		return file.explain(cmd, err)
+		return file.printFaults(cmd, err)
 	}
-	defer file.warn(cmd, draft.Warnings())
+	defer file.printWarnings(cmd, draft.Warnings())
 	return printChanges(cmd, current.Document, []byte(draft.JSON()),
 		fmt.Sprintf("Nothing was applied. The current version is %d.", current.Version))
 }

@@ -67,9 +67,9 @@ func (f *checkFlags) run(cmd *cobra.Command, path string) error {
 	rules, err := policy.Parse(file.document)
 	result := checkResult{Valid: err == nil, Faults: faultsIn(err), Warnings: []policy.Remark{}}
 	if err != nil {
-		return errors.Join(file.explain(cmd, err), f.print(cmd, file, nil, result))
+		return errors.Join(file.printFaults(cmd, err), f.print(cmd, file, nil, result))
 	}
-	file.warn(cmd, rules.Warnings())
+	file.printWarnings(cmd, rules.Warnings())
 	result.Warnings = remarksOf(rules.Warnings())
 	if f.call.Tool != "" {
 		result.Match = matchSample(cmd, rules, f.call)

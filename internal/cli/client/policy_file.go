@@ -47,8 +47,8 @@ func faultsIn(err error) []policy.Remark {
 	return remarksOf(texts)
 }
 
-// explain prints any faults as compilers do, for editors and CI to find, and returns the error to end with.
-func (f policyFile) explain(cmd *cobra.Command, err error) error {
+// printFaults prints any faults as compilers do, for editors and CI to find, and returns the error to end with.
+func (f policyFile) printFaults(cmd *cobra.Command, err error) error {
 	faults := faultsIn(err)
 	if len(faults) == 0 {
 		return err
@@ -59,7 +59,7 @@ func (f policyFile) explain(cmd *cobra.Command, err error) error {
 	return fmt.Errorf("%s is not a valid policy", f.name)
 }
 
-func (f policyFile) warn(cmd *cobra.Command, warnings []string) {
+func (f policyFile) printWarnings(cmd *cobra.Command, warnings []string) {
 	for _, warning := range remarksOf(warnings) {
 		note(cmd, "%s:%d: warning: %s", f.name, warning.Line, warning.Cause)
 	}

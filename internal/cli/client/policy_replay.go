@@ -35,9 +35,9 @@ calls that the draft would have allowed and a person stopped or changed; --json 
 			}
 			replay, err := client.TestPolicy(cmd.Context(), draft.document, options)
 			if err != nil {
-				return draft.explain(cmd, err)
+				return draft.printFaults(cmd, err)
 			}
-			defer draft.warn(cmd, replay.Warnings)
+			defer draft.printWarnings(cmd, replay.Warnings)
 			if flags.json {
 				return output.JSON(cmd.OutOrStdout(), replay.Raw)
 			}

@@ -13,20 +13,21 @@ import (
 
 var errNothingSent = errors.New("nothing was sent")
 
-// review takes a person through one approval, action by action.
-type review struct {
+// interactiveReview is decide at a terminal. It shows a person each action of one approval and asks
+// for a decision, and sends nothing until they have confirmed them all.
+type interactiveReview struct {
 	terminal io.Reader
 	typed    *bufio.Reader
 	page     *sheet
 	approval *approvald.Approval
 }
 
-func newReview(in io.Reader, out io.Writer, approval *approvald.Approval) *review {
-	return &review{terminal: in, typed: bufio.NewReader(in), page: newSheet(out), approval: approval}
+func newReview(in io.Reader, out io.Writer, approval *approvald.Approval) *interactiveReview {
+	return &interactiveReview{terminal: in, typed: bufio.NewReader(in), page: newSheet(out), approval: approval}
 }
 
 // run sends the version that was shown, so that nobody decides on content that they did not see.
-func (r *review) run(ctx context.Context, client *approvald.Client) (*approvald.Approval, error) {
+func (r *interactiveReview) run(ctx context.Context, client *approvald.Client) (*approvald.Approval, error) {
 	if r.approval.Status != approvald.StatusPending {
 		return nil, fmt.Errorf("%s is already %s", r.approval.ID, r.approval.Status)
 	}
@@ -47,7 +48,7 @@ func (r *review) run(ctx context.Context, client *approvald.Client) (*approvald.
 	}
 }
 
-func (r *review) collect(ctx context.Context) ([]approvald.Decision, error) {
+func (r *interactiveReview) collect(ctx context.Context) ([]approvald.Decision, error) {
 	var decisions []approvald.Decision
 	for index := range r.approval.ActionRequests {
 		describeAction(r.page, r.approval, index)
@@ -60,7 +61,7 @@ func (r *review) collect(ctx context.Context) ([]approvald.Decision, error) {
 	return decisions, r.confirm(ctx, decisionTypes(decisions))
 }
 
-func (r *review) decideAction(ctx context.Context, index int) (approvald.Decision, error) {
+func (r *interactiveReview) decideAction(ctx context.Context, index int) (approvald.Decision, error) {
 	if !r.approval.CanDecide(index) {
 		r.page.line("Skipped, as it is " + whyNotOpen(r.approval, index) + ".")
 		return approvald.Decision{}, nil
@@ -80,13 +81,13 @@ func (r *review) decideAction(ctx context.Context, index int) (approvald.Decisio
 		}
 		decision, err := newDecision(word, value)
 		if err == nil {
-			decision, err = fitEdit(action, decision)
+			decision, err = targetEdit(action, decision)
 		}
 		if err != nil {
 			r.page.field("Not taken", err.Error())
 			continue
 		}
-		if letsGoOn(kind) && len(action.Routes) > 0 {
+		if isApproving(kind) && len(action.Routes) > 0 {
 			if decision.Goto, err = r.askForRoute(ctx, action.Routes); err != nil {
 				return approvald.Decision{}, err
 			}
@@ -99,7 +100,7 @@ func (r *review) decideAction(ctx context.Context, index int) (approvald.Decisio
 }
 
 // choose has no default: Enter alone never decides.
-func (r *review) choose(ctx context.Context, allowed []approvald.DecisionType) (approvald.DecisionType, error) {
+func (r *interactiveReview) choose(ctx context.Context, allowed []approvald.DecisionType) (approvald.DecisionType, error) {
 	shortcuts := map[approvald.DecisionType]string{
 		approvald.Approve: "a", approvald.Edit: "e", approvald.Reject: "r", approvald.Respond: "s",
 	}
@@ -124,7 +125,7 @@ func (r *review) choose(ctx context.Context, allowed []approvald.DecisionType) (
 	}
 }
 
-func (r *review) askForValue(
+func (r *interactiveReview) askForValue(
 	ctx context.Context, kind approvald.DecisionType, action approvald.Action,
 ) (word approvald.DecisionType, value string, err error) {
 	switch {
@@ -140,7 +141,7 @@ func (r *review) askForValue(
 	return kind, value, err
 }
 
-func (r *review) prompt(ctx context.Context, question string) (string, error) {
+func (r *interactiveReview) prompt(ctx context.Context, question string) (string, error) {
 	if err := r.page.flush(); err != nil {
 		return "", err
 	}

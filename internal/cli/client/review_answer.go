@@ -10,7 +10,7 @@ import (
 )
 
 // askForAnswer returns the word and the value that `decide` would take for it. Empty goes back.
-func (r *review) askForAnswer(ctx context.Context, action approvald.Action) (approvald.DecisionType, string, error) {
+func (r *interactiveReview) askForAnswer(ctx context.Context, action approvald.Action) (approvald.DecisionType, string, error) {
 	switch {
 	case reviewsResult(action):
 		r.page.line("The agent reads your reply in place of the result.")
@@ -34,7 +34,7 @@ func (r *review) askForAnswer(ctx context.Context, action approvald.Action) (app
 }
 
 // askForRoute returns "" to let the graph go on as it would.
-func (r *review) askForRoute(ctx context.Context, routes []string) (string, error) {
+func (r *interactiveReview) askForRoute(ctx context.Context, routes []string) (string, error) {
 	picked, err := r.pick(ctx, "Route", len(routes), "empty to go on as the graph would")
 	if picked == 0 {
 		return "", err
@@ -43,7 +43,7 @@ func (r *review) askForRoute(ctx context.Context, routes []string) (string, erro
 }
 
 // pick returns a number from 1 to last, or 0 for an empty line or an error.
-func (r *review) pick(ctx context.Context, noun string, last int, ifEmpty string) (int, error) {
+func (r *interactiveReview) pick(ctx context.Context, noun string, last int, ifEmpty string) (int, error) {
 	for {
 		answer, err := r.prompt(ctx, fmt.Sprintf("%s number, 1 to %d (%s): ", noun, last, ifEmpty))
 		switch answer = strings.ToLower(strings.TrimSpace(answer)); {

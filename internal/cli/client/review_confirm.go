@@ -9,7 +9,7 @@ import (
 )
 
 // confirmEdited shows an approval that may have changed since the person read it, and asks.
-func (r *review) confirmEdited(ctx context.Context, votes []approvald.DecisionType) error {
+func (r *interactiveReview) confirmEdited(ctx context.Context, votes []approvald.DecisionType) error {
 	describeHeader(r.page, r.approval)
 	for index := range r.approval.ActionRequests {
 		describeAction(r.page, r.approval, index)
@@ -18,7 +18,7 @@ func (r *review) confirmEdited(ctx context.Context, votes []approvald.DecisionTy
 	return r.confirm(ctx, votes)
 }
 
-func (r *review) confirm(ctx context.Context, votes []approvald.DecisionType) error {
+func (r *interactiveReview) confirm(ctx context.Context, votes []approvald.DecisionType) error {
 	r.page.line("")
 	for {
 		answer, err := r.prompt(ctx, "Send "+safe(join(votes))+"? [y]es or [n]o? ")

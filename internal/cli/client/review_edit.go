@@ -17,11 +17,13 @@ import (
 )
 
 // edit returns the text of the new arguments, result or state, or "" to go back.
-func (r *review) edit(ctx context.Context, action approvald.Action) (string, error) {
-	current, what := action.Args, "all of the new arguments"
+func (r *interactiveReview) edit(ctx context.Context, action approvald.Action) (string, error) {
+	current := action.Args
+	what := "all of the new arguments"
 	switch {
 	case reviewsResult(action):
-		current, what = action.Result, "the new result, with text in double quotes,"
+		current = action.Result
+		what = "the new result, with text in double quotes,"
 	case isBreakpoint(action):
 		what = "the keys to change"
 		r.page.line("A key that you leave out keeps its value.")
@@ -48,7 +50,7 @@ func (r *review) edit(ctx context.Context, action approvald.Action) (string, err
 }
 
 // typeJSON reads lines until they make a whole value, so that indented JSON can be pasted.
-func (r *review) typeJSON(ctx context.Context) (string, error) {
+func (r *interactiveReview) typeJSON(ctx context.Context) (string, error) {
 	var typed []byte
 	for !json.Valid(typed) {
 		line, err := r.prompt(ctx, "> ")
@@ -60,7 +62,7 @@ func (r *review) typeJSON(ctx context.Context) (string, error) {
 	return string(typed), nil
 }
 
-func (r *review) runEditor(ctx context.Context, editor string, current json.RawMessage) (string, error) {
+func (r *interactiveReview) runEditor(ctx context.Context, editor string, current json.RawMessage) (string, error) {
 	file, err := os.CreateTemp("", "approvald-*.json")
 	if err != nil {
 		return "", err

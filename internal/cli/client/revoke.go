@@ -31,7 +31,7 @@ func revokeCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if err := flags.report(cmd, revoked); err != nil {
+			if err := flags.printResult(cmd, revoked); err != nil {
 				return err
 			}
 			out := cmd.OutOrStdout()

@@ -19,8 +19,9 @@ const (
 	hiddenWarning = "Warning: this holds hidden characters, shown as <U+XXXX>. Read it with care."
 )
 
-// sheet lays out labelled text. It wraps long lines itself, since a terminal would continue them
-// in the first column, where they could pass for ours.
+// sheet is a page of output for a person, in which the program's own words stand beside an agent's.
+// It keeps the two apart: an agent's text follows a label, or stands behind a gutter. It wraps long
+// lines itself, since a terminal would continue them in the first column, where they could pass for ours.
 type sheet struct {
 	out       io.Writer
 	columns   int

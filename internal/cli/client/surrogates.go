@@ -27,7 +27,9 @@ func restoreSurrogates(a *approvald.Approval) {
 	if json.Unmarshal(a.Raw, &exact) != nil {
 		return
 	}
-	a.Context, a.CancelReason, a.RevokeReason = string(exact.Context), string(exact.CancelReason), string(exact.RevokeReason)
+	a.Context = string(exact.Context)
+	a.CancelReason = string(exact.CancelReason)
+	a.RevokeReason = string(exact.RevokeReason)
 	for i, outcome := range exact.Outcomes {
 		a.Outcomes[i].Detail = string(outcome.Detail)
 	}

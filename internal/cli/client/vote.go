@@ -26,7 +26,7 @@ func (f *voteFlags) decideAll(cmd *cobra.Command, id string, decision approvald.
 	if err != nil {
 		return err
 	}
-	if err := checkAllAllow(approval, decision.Type); err != nil {
+	if err := checkEveryActionAllows(approval, decision.Type); err != nil {
 		return err
 	}
 	decided, err := f.vote(cmd, client, approval, approval.BallotForAll(decision))
@@ -36,11 +36,11 @@ func (f *voteFlags) decideAll(cmd *cobra.Command, id string, decision approvald.
 	if decision.Type == approvald.Reject {
 		noteStillApproved(cmd, decided)
 	}
-	return f.report(cmd, decided)
+	return f.printResult(cmd, decided)
 }
 
-// checkAllAllow exists to name the command that will work. The service has the last word.
-func checkAllAllow(approval *approvald.Approval, wanted approvald.DecisionType) error {
+// checkEveryActionAllows exists to name the command that will work. The service has the last word.
+func checkEveryActionAllows(approval *approvald.Approval, wanted approvald.DecisionType) error {
 	for index := range approval.ActionRequests {
 		if allowed := allowedDecisions(approval, index); approval.CanDecide(index) && !slices.Contains(allowed, wanted) {
 			return fmt.Errorf("action %d allows only %s: answer with `approvald decide`, or say no with `approvald cancel`",
@@ -57,7 +57,7 @@ func noteStillApproved(cmd *cobra.Command, a *approvald.Approval) {
 		remedy = "To stop it: approvald cancel"
 	}
 	for index, review := range a.Reviews {
-		if review.Decision != nil && letsGoOn(review.Decision.Type) {
+		if review.Decision != nil && isApproving(review.Decision.Type) {
 			note(cmd, "Action %d was approved by %s, and may still run. %s %s",
 				index+1, deciders(review.DecidedBy...), remedy, a.ID)
 		}
@@ -67,7 +67,7 @@ func noteStillApproved(cmd *cobra.Command, a *approvald.Approval) {
 func (f *voteFlags) vote(
 	cmd *cobra.Command, client *approvald.Client, approval *approvald.Approval, ballot approvald.DecisionRequest,
 ) (*approvald.Approval, error) {
-	version, err := f.versionSeen(cmd, approval, ballotTypes(ballot))
+	version, err := f.versionToVoteOn(cmd, approval, ballotTypes(ballot))
 	if err != nil {
 		return nil, err
 	}
@@ -75,9 +75,9 @@ func (f *voteFlags) vote(
 	return client.Decide(cmd.Context(), approval.ID, ballot)
 }
 
-// versionSeen returns the version to vote on. The one just read stands in for the person's only
+// versionToVoteOn returns the version to vote on. The one just read stands in for the person's only
 // where nothing has changed since the ask, or where the vote lets nothing happen.
-func (f *voteFlags) versionSeen(cmd *cobra.Command, approval *approvald.Approval, votes []approvald.DecisionType) (int, error) {
+func (f *voteFlags) versionToVoteOn(cmd *cobra.Command, approval *approvald.Approval, votes []approvald.DecisionType) (int, error) {
 	grants := slices.ContainsFunc(votes, func(vote approvald.DecisionType) bool { return vote != approvald.Reject && vote != skip })
 	switch {
 	case f.version != 0:

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+
+	"github.com/approvald/approvald/internal/server"
 )
 
 // collectSettings returns one flag for each variable. Where commands word a setting differently,
@@ -42,6 +44,17 @@ func (p *settingsPage) Take(names ...string) (taken []flag, err error) {
 		}
 	}
 	return taken, nil
+}
+
+// TakeChannels returns the settings that the registered types of channel ask for.
+func (p *settingsPage) TakeChannels() ([]flag, error) {
+	var names []string
+	for _, channelType := range server.ChannelTypes(nil) {
+		for _, setting := range channelType.Settings {
+			names = append(names, setting.Name)
+		}
+	}
+	return p.Take(names...)
 }
 
 // Rest returns what no section took, so that a new setting is on the page without an edit here.
