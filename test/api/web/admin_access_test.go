@@ -14,7 +14,7 @@ func TestAdminAddsAPersonAndShowsTheKeyOnce(t *testing.T) {
 	root, api := signInAdmin(t)
 	form := root.get(adminLink(root.get("/admin"), "Add a person"))
 	refused := adminPress(root, form, "Add", "name", "erin", "role", "viewer", "email", "nope", "groups", "ops").want(422, "Must be a bare address", "ops")
-	adminFind(refused, `(?s)(value="erin".*value="viewer" checked.*value="nope")`)
+	refused.find(`(?s)(value="erin".*value="viewer" checked.*value="nope")`)
 
 	typed := []string{"name", "erin", "role", "reviewer", "email", "erin@example.com", "groups", "Finance\r\n\r\nops, night"}
 	key := adminSecret(adminPress(root, refused, "Add", typed...))
@@ -80,7 +80,7 @@ func TestAdminRoutesAnswerEachRoleAsTheUseCasesDo(t *testing.T) {
 	channel := "/admin/channels/" + api.Post("/v1/channels", `{"name":"pager","type":"webhook","to":["`+address+`"]}`).Want(201).ID()
 	freeze := "/admin/freezes/" + api.Post("/v1/freezes", `{"tool":"other"}`).Want(201).ID()
 	root.AskFor("refund", `{}`)
-	replay := adminFind(adminAwait(root, hook, "approval.created"), `action="([^"]*/replay)"`)
+	replay := adminAwait(root, hook, "approval.created").find(`action="([^"]*/replay)"`)
 	agent, key := adminLink(root.get("/admin"), "billing"), "/admin/keys/"+root.Agent.KeyID
 	form := []string{"tool", "unused", "tried", "2030-01-01T00:00:00Z", "source", "rules: [{name: a, effect: review}]", "tested", "e30", "version", "0"}
 

@@ -10,8 +10,8 @@ func TestAdminAddsAChannelFromPastedAddresses(t *testing.T) {
 	form := root.get(adminLink(root.get("/admin/channels").want(200, "No channels yet"), "Add a channel"))
 	refused := adminPress(root, form, "Add", "name", "new", "type", "email", "to", "a@example.com, a@example.com, nope", "default", "on")
 	refused.want(422, `"nope" must be one address`)
-	adminFind(refused, `(?s)(value="new".*value="email" checked.*id="to"[^>]*aria-invalid.*a@example.com, nope.*id="default"[^>]*checked)`)
-	adminFind(adminPress(root, form, "Add", "name", "x", "type", "slack", "to", "#ops").want(422, "Slack channel's id"), `(value="slack" checked)`)
+	refused.find(`(?s)(value="new".*value="email" checked.*id="to"[^>]*aria-invalid.*a@example.com, nope.*id="default"[^>]*checked)`)
+	adminPress(root, form, "Add", "name", "x", "type", "slack", "to", "#ops").want(422, "Slack channel's id").find(`(value="slack" checked)`)
 
 	typed := []string{"name", "new", "type", "email", "to", "a@example.com, b@example.com;\r\n\r\n\"Doe, Cy\" <c@example.com>,", "default", "on"}
 	adminPress(root, refused, "Add", typed...).want(200, "The channel is added", "Failing", "APPROVALD_SMTP_URL")
@@ -19,7 +19,7 @@ func TestAdminAddsAChannelFromPastedAddresses(t *testing.T) {
 	if got := api.Get("/v1/channels/new").Text("to/2"); got != `"Doe, Cy" <c@example.com>` {
 		t.Errorf("got %s", got)
 	}
-	adminFind(adminPress(root, refused, "Add", typed...).want(422, "no other was added"), `(id="name"[^>]*aria-invalid)`)
+	adminPress(root, refused, "Add", typed...).want(422, "no other was added").find(`(id="name"[^>]*aria-invalid)`)
 	root.get("/admin/channels").want(200, "Channels 1", "new", "email", "Default", "a@example.com", "no mail server", "Failing").wantNo("None is a default")
 }
 
@@ -46,7 +46,7 @@ func TestAdminTestsAndDeletesAWebhookChannel(t *testing.T) {
 	api.Get("/v1/channels/pager").Want(200).WantJSON("to", `["`+address+`/a,b;c"]`)
 
 	failed := adminPress(root, page, "Send a test").want(424, "The test failed: the receiver answered 500", "Failing", "began to fail")
-	adminFind(failed, `(id="to"[^>]*/a,b;c")`)
+	failed.find(`(id="to"[^>]*/a,b;c")`)
 	status.Store(204)
 	adminPress(root, failed, "Send a test").want(200, "The test was sent", "Working", "last message was sent")
 	root.get("/admin/channels").want(200, "Working", "None is a default")
@@ -60,11 +60,11 @@ func TestAdminLinksAPersonToSlack(t *testing.T) {
 	root, api := signInAdmin(t)
 	signInReviewer(root.Workspace, "dana")
 	page := root.get(adminLink(root.get("/admin"), "dana"))
-	adminFind(adminPress(root, page, "Save", "groups", "", "slack_user", "@dana").want(422, "Slack member id"), `(aria-invalid="true" value="@dana")`)
+	adminPress(root, page, "Save", "groups", "", "slack_user", "@dana").want(422, "Slack member id").find(`(aria-invalid="true" value="@dana")`)
 	linked := adminPress(root, page, "Save", "groups", "", "slack_user", " U0123ABCD ").want(200, "saved")
 	list := root.get("/admin").want(200, "dana", "Slack U0123ABCD")
 	taken := adminPress(root, root.get(adminLink(list, "You")), "Save", "groups", "", "slack_user", "U0123ABCD").want(422, "linked to somebody else")
-	adminFind(taken, `(id="slack_user"[^>]*aria-invalid)`)
+	taken.find(`(id="slack_user"[^>]*aria-invalid)`)
 	root.get(adminLink(list, "billing")).wantNo("slack_user")
 
 	api.Do(http.MethodPatch, "/v1/principals/dana", `{"slack_user":""}`).Want(200)

@@ -20,15 +20,6 @@ func signInAdmin(t *testing.T) (reader, *servertest.Client) {
 	return signIn(ws, auth.Principal{Role: auth.Admin, Name: "root"}), ws.Admin
 }
 
-func adminFind(s screen, pattern string) string {
-	s.t.Helper()
-	match := regexp.MustCompile(pattern).FindStringSubmatch(s.html)
-	if match == nil {
-		s.t.Fatalf("%s has nothing like %s: %s", s.path, pattern, s.text())
-	}
-	return html.UnescapeString(match[1])
-}
-
 // adminLink is the address of the first link that has this text.
 func adminLink(s screen, text string) string {
 	s.t.Helper()
@@ -68,7 +59,7 @@ func adminPress(r reader, s screen, button string, typed ...string) screen {
 
 func adminSecret(s screen) string {
 	s.t.Helper()
-	return adminFind(s.want(200, "only this once"), `id="secret">([^<]+)`)
+	return s.want(200, "only this once").find(`id="secret">([^<]+)`)
 }
 
 // adminReceiver answers webhooks with whatever status it is set to.

@@ -7,7 +7,7 @@ func TestAdminFreezesAndThaws(t *testing.T) {
 	id := root.AskFor("refund", `{}`)
 	page := root.get("/admin/freezes").want(200, "Nothing is frozen")
 	adminPress(root, page, "Freeze").want(422, "Either fill in a field")
-	adminFind(adminPress(root, page, "Freeze", "agent", "biling", "reason", "Looping").want(422, "no agent named"), `(value="Looping")`)
+	adminPress(root, page, "Freeze", "agent", "biling", "reason", "Looping").want(422, "no agent named").find(`(value="Looping")`)
 
 	frozen := adminPress(root, page, "Freeze", "agent", "billing", "tool", "refund", "reason", "Looping").
 		want(200, "in force", "The tool refund of the agent billing", "1 pending", "Looping")
@@ -30,7 +30,7 @@ func TestAdminRejectsInBulkOnlyWhatTheDryRunCouldSee(t *testing.T) {
 	root.post("/admin/reject/confirm", "everything", "on").want(422, "see what matches first")
 
 	dry := adminPress(root, form, "See", "label", "env=prod", "message", "On hold.").want(200, "Reject 1 request?", "dry run", "On hold.", "refund")
-	adminFind(adminPress(root, dry, "Change the filter", "step", "back"), `(value="env=prod")`)
+	adminPress(root, dry, "Change the filter", "step", "back").find(`(value="env=prod")`)
 	root.Read(refund).Want(200).WantJSON("status", `"pending"`)
 	adminPress(root, dry, "Reject").want(200, "Closed 1 request")
 	root.Read(refund).Want(200).WantJSON("decisions/0/message", `"On hold."`)

@@ -15,7 +15,7 @@ func TestAdminAppliesExactlyTheTestedPolicy(t *testing.T) {
 	tested := adminPress(root, editor, "Test", "source", strings.ReplaceAll(adminDraft, "\n", "\r\n")).
 		want(200, "Added: rules:", "1 closed request", "allowed 1 call that a person stopped", "rejected by root", "Apply as version 1").wantNo("<textarea")
 	api.Get("/v1/policy").Want(200).WantJSON("version", "0")
-	if got := adminFind(adminPress(root, tested, "Keep editing"), `(?s)<textarea[^>]*>\n(.*)</textarea>`); got != adminDraft {
+	if got := adminPress(root, tested, "Keep editing").find(`(?s)<textarea[^>]*>\n(.*)</textarea>`); got != adminDraft {
 		t.Errorf("the editor has %q", got)
 	}
 

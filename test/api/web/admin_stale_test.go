@@ -45,7 +45,7 @@ func TestAFormIsRefusedOnceIfSomebodyElseChangedTheSameField(t *testing.T) {
 			api.Do(http.MethodPatch, c.path, c.change).Want(200)
 
 			refused := adminPress(root, page, "Save", field, c.mine).want(409, "nothing was saved", "It is now: "+c.theirs)
-			adminFind(refused, `(?s)(id="`+field+`"[^>]*aria-invalid[^>]*(value="|>\n)`+c.mine+`)`)
+			refused.find(`(?s)(id="` + field + `"[^>]*aria-invalid[^>]*(value="|>\n)` + c.mine + `)`)
 			root.get(page.path).wantNo(c.mine)
 
 			adminPress(root, refused, "Save", field, c.mine).want(200, "saved").wantNo(c.theirs)
@@ -62,7 +62,7 @@ func TestAFormThatComesBackWithAFaultShowsWhatOthersChanged(t *testing.T) {
 	api.Do(http.MethodPatch, "/v1/principals/dana", `{"email":"dana@example.com","add_groups":["legal"]}`).Want(200)
 
 	refused := adminPress(root, page, "Save", "email", "", "groups", "ops\nfinance", "slack_user", "@dana").want(422, "ops finance")
-	adminFind(refused, `(id="email"[^>]*value="dana@example.com")`)
+	refused.find(`(id="email"[^>]*value="dana@example.com")`)
 	api.Do(http.MethodPatch, "/v1/principals/dana", `{"email":"later@example.com"}`).Want(200)
 
 	adminPress(root, refused, "Save", "email", "dana@example.com", "groups", "ops\nfinance", "slack_user", "U0123ABCD").want(200, "saved")

@@ -8,7 +8,7 @@ func TestAdminAddsAWebhookOnce(t *testing.T) {
 	form := root.get(adminLink(root.get("/admin/webhooks").want(200, "No webhooks yet"), "Add a webhook"))
 	adminPress(root, form, "Add", "url", address, "send", "chosen").want(422, "Choose at least one event")
 	refused := adminPress(root, form, "Add", "url", address, "agent", "biling", "send", "chosen", "events", "approval.decided").want(422, "no agent named")
-	adminFind(refused, `(?s)(value="biling".*value="chosen" checked.*value="approval.decided" checked)`)
+	refused.find(`(?s)(value="biling".*value="chosen" checked.*value="approval.decided" checked)`)
 
 	typed := []string{"url", address, "agent", "billing", "send", "chosen", "events", "approval.decided"}
 	secret := adminSecret(adminPress(root, refused, "Add", typed...))

@@ -31,8 +31,8 @@ func keysOf(value string, size int) string {
 // askBatch posts so many actions, each with these members beside its name.
 func askBatch(ws *servertest.Workspace, count int, members, more string) string {
 	actions := strings.Repeat(`,{"name":"t",`+members+`}`, count)[1:]
-	return ws.Agent.Post("/v1/approvals", `{"thread_id":"t","interrupt_id":"i",`+more+`"action_requests":[`+actions+`],`+
-		`"review_configs":[{"action_name":"t","allowed_decisions":["approve","edit","reject","respond"]}]}`).Want(201).ID()
+	return ws.Ask(`{"thread_id":"t","interrupt_id":"i",` + more + `"action_requests":[` + actions + `],` +
+		`"review_configs":[{"action_name":"t","allowed_decisions":["approve","edit","reject","respond"]}]}`).ID()
 }
 
 // find returns the first submatch, as a browser reads it.
@@ -121,7 +121,7 @@ func TestAllOfALongValueCanBeReadMarkedAndMasked(t *testing.T) {
 	page := dana.get("/approvals/"+id).want(200, "hidden characters", "This is only the start", "amount1000000", "Your decision covers all of it.")
 	address := page.find(restLink)
 	markup := dana.readAll(address)
-	if got := html.UnescapeString(anyTag.ReplaceAllString(markup, "")); got != filler+"<b><U+202E> [redacted]" {
+	if got := html.UnescapeString(withoutTags(markup)); got != filler+"<b><U+202E> [redacted]" {
 		t.Errorf("got %d bytes, which end in %q", len(got), got[len(got)-40:])
 	}
 	if !strings.Contains(markup, `&lt;b&gt;<mark class="code-point">&lt;U+202E&gt;</mark>`) {
@@ -172,7 +172,7 @@ func TestChangesThatDoNotFitSaySo(t *testing.T) {
 
 			page := dana.get(path).want(200, "Not all of the changes are shown.")
 			for i, words := range []string{"what it was", "what it is now"} {
-				shown := html.UnescapeString(anyTag.ReplaceAllString(dana.readAll(page.find(`href="([^"]+)" target="_blank">`+words)), ""))
+				shown := html.UnescapeString(withoutTags(dana.readAll(page.find(`href="([^"]+)" target="_blank">` + words))))
 				if strings.Join(strings.Fields(shown), "") != edit[i] || len(page.html) > 1<<20 {
 					t.Errorf("%s: got %.60q, from a page of %d bytes", words, shown, len(page.html))
 				}

@@ -6,7 +6,6 @@ import (
 	"net/http"
 	"net/http/cookiejar"
 	"net/url"
-	"regexp"
 	"strings"
 	"testing"
 
@@ -83,10 +82,19 @@ func (r reader) withTimeline(visit func() screen) (s screen) {
 	return s
 }
 
-var anyTag = regexp.MustCompile(`<[^>]*>`)
+// withoutTags is no regular expression because some pages have megabytes.
+func withoutTags(markup string) string {
+	var text strings.Builder
+	for markup != "" {
+		before, rest, _ := strings.Cut(markup, "<")
+		text.WriteString(before)
+		_, markup, _ = strings.Cut(rest, ">")
+	}
+	return text.String()
+}
 
 func (s screen) text() string {
-	return strings.Join(strings.Fields(html.UnescapeString(anyTag.ReplaceAllString(s.html, ""))), " ")
+	return strings.Join(strings.Fields(html.UnescapeString(withoutTags(s.html))), " ")
 }
 
 // want checks the status, and that the page says these things in this order.

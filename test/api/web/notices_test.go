@@ -44,7 +44,7 @@ func TestAnEscalationScheduleShowsInTheTimelineAndLeavesAnOpenPageAlone(t *testi
 	path, reminded := "/approvals/"+root.AskFor("refund", `{}`), "/approvals/"+root.AskFor("other", `{}`)
 	page := dana.get(path)
 	hasNews := func() bool {
-		return !strings.Contains(dana.get(path+"/news").html, `"progress":"`+adminFind(page, `data-progress="([^"]+)"`)+`"`)
+		return !strings.Contains(dana.get(path+"/news").html, `"progress":"`+page.find(`data-progress="([^"]+)"`)+`"`)
 	}
 
 	adminAwait(dana, reminded, "The rule small raised a reminder for any default channel")

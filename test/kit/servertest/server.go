@@ -6,6 +6,7 @@ package servertest
 
 import (
 	"context"
+	"flag"
 	"log/slog"
 	"net"
 	"strconv"
@@ -38,7 +39,14 @@ const (
 )
 
 // Main runs a package's tests with a PostgreSQL server.
-func Main(m *testing.M) { pgtest.Main(m, postgres.Migrate, shared.stop) }
+func Main(m *testing.M) {
+	// These tests spend much of their time waiting for background loops, so the number of cores is a
+	// poor default. -parallel still wins.
+	if err := flag.Set("test.parallel", "6"); err != nil {
+		panic(err)
+	}
+	pgtest.Main(m, postgres.Migrate, shared.stop)
+}
 
 // Server is a running replica. Its webhooks may reach loopback.
 type Server struct {
@@ -129,12 +137,15 @@ func (s *Server) DB() *pgx.Conn {
 	return conn
 }
 
-// Eventually polls until done reports true.
+// Eventually polls until done reports true. What completes the sentence "gave up waiting for".
 func Eventually(t testing.TB, what string, done func() bool) {
 	t.Helper()
-	for deadline := time.Now().Add(Patience); !done(); time.Sleep(10 * time.Millisecond) {
+	deadline := time.Now().Add(Patience)
+	// Most waits are short. A long one must not take the processor from what it waits for.
+	for pause := 4 * time.Millisecond; !done(); pause = min(pause*3/2, 50*time.Millisecond) {
 		if time.Now().After(deadline) {
 			t.Fatalf("gave up waiting for %s", what)
 		}
+		time.Sleep(pause)
 	}
 }
