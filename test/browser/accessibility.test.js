@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { action, refund, scenario } from "./support/office.js";
+import { action, refund, scenario } from "./support/workspace.js";
 import { assertNoSidewaysScrolling, choose, field, pathOf, press, routeOf, sees, send, unfold, visitEveryPage, visitReports } from "./support/page.js";
 import { approvald, rig } from "./support/rig.js";
 
@@ -25,8 +25,8 @@ async function findViolations() {
   return violations.filter(({ impact }) => impact === "serious" || impact === "critical");
 }
 
-/** Checks the page as it stands, in each view. Findings become the office's mishaps. */
-async function audit(office, page, name) {
+/** Checks the page as it stands, in each view. Findings become the workspace's mishaps. */
+async function audit(workspace, page, name) {
   await unfold(page);
   // Under the sheet that covers a new page, axe could not judge contrast.
   await page.evaluate(() => document.getAnimations().forEach((pause) => pause.finish()));
@@ -34,45 +34,45 @@ async function audit(office, page, name) {
   for (const { width, colorScheme } of VIEWS) {
     await page.setViewportSize({ width, height: 800 });
     await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
-    await assertNoSidewaysScrolling(page, `at ${width} px, ${name}`).catch((error) => office.mishaps.push(error.message));
+    await assertNoSidewaysScrolling(page, `at ${width} px, ${name}`).catch((error) => workspace.mishaps.push(error.message));
     for (const { id, nodes } of await page.evaluate(findViolations)) {
-      office.mishaps.push(`${name}, ${width} px, ${colorScheme}: ${id} at ${nodes[0].target}: ${nodes[0].failureSummary}`);
+      workspace.mishaps.push(`${name}, ${width} px, ${colorScheme}: ${id} at ${nodes[0].target}: ${nodes[0].failureSummary}`);
     }
   }
 }
 
 export default () => {
-  scenario("every page that a link leads to passes axe and fits the screen", async (office) => {
-    await office.addFailingWebhook();
-    await office.addFailingChannel();
+  scenario("every page that a link leads to passes axe and fits the screen", async (workspace) => {
+    await workspace.addFailingWebhook();
+    await workspace.addFailingChannel();
     const escalate = [{ after: "1h", reviewers: ["managers"] }];
-    await office.enact({ name: "refunds", effect: "review", quorum: 2, reviewers: ["finance"], tools: ["refund_*"], escalate });
-    await office.decide(office.adminKey, await office.ask(action("deploy", { env: "production" })), { type: "approve" });
-    await office.ask(refund());
-    await office.freeze("refund_order");
-    const page = await office.signedIn(office.adminKey);
-    const visited = await visitEveryPage(page, (address) => audit(office, page, address), templateOf);
+    await workspace.enact({ name: "refunds", effect: "review", quorum: 2, reviewers: ["finance"], tools: ["refund_*"], escalate });
+    await workspace.decide(workspace.adminKey, await workspace.ask(action("deploy", { env: "production" })), { type: "approve" });
+    await workspace.ask(refund());
+    await workspace.freeze("refund_order");
+    const page = await workspace.signedIn(workspace.adminKey);
+    const visited = await visitEveryPage(page, (address) => audit(workspace, page, address), templateOf);
     for (const path of ["/history", "/dashboard", "/approvals/ID", "/admin/channels/ID", "/admin/channels/new", "/admin/webhooks/ID", "/admin/principals/ID"]) {
       assert.ok(visited.includes(path), `${path} was not visited`);
     }
-    await visitReports(page, (name) => audit(office, page, name));
+    await visitReports(page, (name) => audit(workspace, page, name));
     await page.goto("/admin/webhooks/new");
     await page.locator("[name=url]").fill(`${rig.issuer}/another`);
     await press(page, "Add and show the secret");
     await sees(page, "whsec_");
-    await audit(office, page, "a new secret");
+    await audit(workspace, page, "a new secret");
   });
 
-  scenario("so do the demo's lists, and a request with one of everything", async (office) => {
-    const page = await office.stranger();
+  scenario("so do the demo's lists, and a request with one of everything", async (workspace) => {
+    const page = await workspace.stranger();
     await page.goto(await approvald("demo"));
-    await audit(office, page, "the one-time link");
+    await audit(workspace, page, "the one-time link");
     await press(page, "Sign in");
     await sees(page, "Yours to decide");
-    await audit(office, page, "the demo's queue");
+    await audit(workspace, page, "the demo's queue");
     for (const path of ["/history", "/dashboard"]) {
       await page.goto(path);
-      await audit(office, page, `the demo's ${path}`);
+      await audit(workspace, page, `the demo's ${path}`);
     }
 
     const question = (more) => action("ask", {}, { kind: "question", question: "Which?", allowed: ["respond"], ...more });
@@ -82,25 +82,25 @@ export default () => {
       question({ options: ["This", "That"] }),
       question({ response_schema: { type: "object", properties: { gift: { type: "boolean" }, days: { type: "array", items: { enum: ["Mon"] } } } } }),
     ];
-    await office.enact({ name: "two", effect: "review", quorum: 2, tools: ["run_shell"] });
+    await workspace.enact({ name: "two", effect: "review", quorum: 2, tools: ["run_shell"] });
     const rest = [{ type: "approve" }, { type: "respond", value: "This" }, { type: "respond", value: { gift: true } }];
-    const [closed, fay] = [await office.ask(...everything), await office.key("fay", "reviewer")];
-    await office.decide(fay, closed, { type: "reject", message: "Not now." }, ...rest);
-    const reviewer = await office.reviewer("rui");
-    for (const [name, id] of [["a closed request", closed], ["a repeat of it", await office.ask(...everything)]]) {
+    const [closed, fay] = [await workspace.ask(...everything), await workspace.key("fay", "reviewer")];
+    await workspace.decide(fay, closed, { type: "reject", message: "Not now." }, ...rest);
+    const reviewer = await workspace.reviewer("rui");
+    for (const [name, id] of [["a closed request", closed], ["a repeat of it", await workspace.ask(...everything)]]) {
       await reviewer.goto(pathOf(id));
-      await audit(office, reviewer, name);
+      await audit(workspace, reviewer, name);
     }
   });
 
-  scenario("so do the pages for a first visit, a mistake and an edit", async (office) => {
-    const page = await office.stranger();
-    const check = (name) => audit(office, page, name);
+  scenario("so do the pages for a first visit, a mistake and an edit", async (workspace) => {
+    const page = await workspace.stranger();
+    const check = (name) => audit(workspace, page, name);
     await page.goto("/");
     await page.locator("#key").fill("wrong");
     await press(page, "Sign in with a key");
     await check("a refused sign-in");
-    await page.locator("#key").fill(office.adminKey);
+    await page.locator("#key").fill(workspace.adminKey);
     await press(page, "Sign in with a key");
     await sees(page, "No agent has asked anything yet");
     await check("the first visit");
@@ -108,7 +108,7 @@ export default () => {
     await check("an error");
 
     const long = "x".repeat(120);
-    const id = await office.ask(refund(), action(long, { [long]: long }), { ...refund("A-2"), name: "look_up", allowed: ["respond", "reject"] });
+    const id = await workspace.ask(refund(), action(long, { [long]: long }), { ...refund("A-2"), name: "look_up", allowed: ["respond", "reject"] });
     await page.goto(pathOf(id));
     for (const [at, decision] of ["Edit", "Reject", "Respond"].entries()) await choose(page.locator(`#action-${at}`), decision);
     await field(page, "amount_cents").fill("lots");
@@ -118,7 +118,7 @@ export default () => {
     await page.getByLabel("Your response").fill("Done.");
     await send(page);
     await check("the changes");
-    await office.decide(await office.key("fay", "reviewer"), id, { type: "approve" }, { type: "approve" }, { type: "reject" });
+    await workspace.decide(await workspace.key("fay", "reviewer"), id, { type: "approve" }, { type: "approve" }, { type: "reject" });
     await press(page, "Confirm and send");
     await check("a decision that came too late");
   });

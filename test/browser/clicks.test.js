@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { call, refund, scenario, withAndWithoutScripts } from "./support/office.js";
+import { call, refund, scenario, withAndWithoutScripts } from "./support/workspace.js";
 import { doubleClickBeforeTheReply, doubleClickThrough, inAnInstant, middleOf, ready, watchPosts } from "./support/clicks.js";
 import { choose, field, leadsOn, pathOf, press, sees, send, whereIs } from "./support/page.js";
 
@@ -10,9 +10,9 @@ const question = (more) => ({ thread_id: crypto.randomUUID(), interrupt: { id: "
 const notNow = (page) => leadsOn(page, () => page.getByRole("link", { name: "Not now" }).click());
 
 export default () => {
-  scenario("a draft brings back what was typed, and never the decision", async (office) => {
-    const [first, second] = [await office.ask(refund("A-1")), await office.ask(refund("A-2"))];
-    const page = await office.reviewer("rui");
+  scenario("a draft brings back what was typed, and never the decision", async (workspace) => {
+    const [first, second] = [await workspace.ask(refund("A-1")), await workspace.ask(refund("A-2"))];
+    const page = await workspace.reviewer("rui");
     await page.goto(pathOf(second));
     await choose(page, "Reject");
     await page.getByLabel("What should the agent do instead?").fill("Ask finance.");
@@ -28,12 +28,12 @@ export default () => {
 
     await choose(page, "Reject");
     await send(page);
-    assert.deepEqual((await office.read(second)).decisions, [{ type: "reject", message: "Ask finance." }]);
+    assert.deepEqual((await workspace.read(second)).decisions, [{ type: "reject", message: "Ask finance." }]);
   });
 
-  withAndWithoutScripts("going back or reloading chooses nothing", async (office, options) => {
-    const asked = { Approve: await office.ask(refund()), yes: await office.post(question({ options: ["yes"] })) };
-    const page = await office.reviewer("rui", options);
+  withAndWithoutScripts("going back or reloading chooses nothing", async (workspace, options) => {
+    const asked = { Approve: await workspace.ask(refund()), yes: await workspace.post(question({ options: ["yes"] })) };
+    const page = await workspace.reviewer("rui", options);
     for (const [choice, id] of Object.entries(asked)) {
       await page.goto(pathOf(id));
       await choose(page, choice);
@@ -47,9 +47,9 @@ export default () => {
   });
 
   // Playwright turns the back/forward cache off, so the test sends the event that comes with it.
-  scenario("a page that the browser brings back as it was left has nothing chosen", async (office) => {
-    const page = await office.reviewer("rui");
-    await page.goto(pathOf(await office.ask(refund())));
+  scenario("a page that the browser brings back as it was left has nothing chosen", async (workspace) => {
+    const page = await workspace.reviewer("rui");
+    await page.goto(pathOf(await workspace.ask(refund())));
     await choose(page, "Approve");
     await inAnInstant(page, async () => {
       await page.evaluate(() => dispatchEvent(new PageTransitionEvent("pageshow", { persisted: true })));
@@ -58,18 +58,18 @@ export default () => {
     assert.equal(await page.locator("input:checked").count(), 0);
   });
 
-  withAndWithoutScripts("the pause after a press does not swallow a tap's own click", async (office, options) => {
-    const id = await office.ask(refund());
-    const page = await office.reviewer("rui", { ...options, hasTouch: true, isMobile: true });
+  withAndWithoutScripts("the pause after a press does not swallow a tap's own click", async (workspace, options) => {
+    const id = await workspace.ask(refund());
+    const page = await workspace.reviewer("rui", { ...options, hasTouch: true, isMobile: true });
     await page.goto(pathOf(id));
     await page.getByRole("radio", { name: "Approve" }).tap();
     await leadsOn(page, () => page.locator("#send").tap());
-    assert.equal((await office.read(id)).status, "decided");
+    assert.equal((await workspace.read(id)).status, "decided");
   });
 
-  scenario("a button whose post came to nothing can be pressed again", async (office) => {
-    const id = await office.ask(refund());
-    const page = await office.reviewer("rui", { javaScriptEnabled: false });
+  scenario("a button whose post came to nothing can be pressed again", async (workspace) => {
+    const id = await workspace.ask(refund());
+    const page = await workspace.reviewer("rui", { javaScriptEnabled: false });
     await page.goto(pathOf(id));
     await choose(page, "Approve");
     await page.route(pathOf(id), (route) => route.abort("aborted"), { times: 1 });
@@ -80,15 +80,15 @@ export default () => {
       assert.equal(await page.locator(".pause").isVisible(), false);
       await leadsOn(page, () => page.mouse.up());
     });
-    assert.equal((await office.read(id)).status, "decided");
+    assert.equal((await workspace.read(id)).status, "decided");
   });
 
-  withAndWithoutScripts("a double click on a decision, or on Cancel, leaves the next request alone", async (office, options) => {
-    const [first, second] = [await office.ask(refund("A-1")), await office.ask(refund("A-2"))];
+  withAndWithoutScripts("a double click on a decision, or on Cancel, leaves the next request alone", async (workspace, options) => {
+    const [first, second] = [await workspace.ask(refund("A-1")), await workspace.ask(refund("A-2"))];
     // Its form is complete as it stands, so one click answers it.
     const schema = { type: "object", properties: { ship: { type: "boolean", default: true } } };
-    const third = await office.post(question({ response_schema: schema }));
-    const page = await office.reviewer("rui", options);
+    const third = await workspace.post(question({ response_schema: schema }));
+    const page = await workspace.reviewer("rui", options);
     const posts = watchPosts(page);
     await page.goto(pathOf(first));
     await choose(page, "Approve");
@@ -100,12 +100,12 @@ export default () => {
     assert.deepEqual(posts, [pathOf(first), `${pathOf(second)}/cancel`]);
 
     await send(page);
-    assert.equal((await office.read(third)).status, "decided");
+    assert.equal((await workspace.read(third)).status, "decided");
   });
 
-  withAndWithoutScripts("a double click does not confirm an edit", async (office, options) => {
-    const id = await office.ask(refund());
-    const page = await office.reviewer("rui", options);
+  withAndWithoutScripts("a double click does not confirm an edit", async (workspace, options) => {
+    const id = await workspace.ask(refund());
+    const page = await workspace.reviewer("rui", options);
     const posts = watchPosts(page);
     await page.goto(pathOf(id));
     await choose(page, "Edit");
@@ -113,13 +113,13 @@ export default () => {
     await doubleClickThrough(page, page.locator("#send"), button(page, "Confirm and send"));
     assert.equal(posts.length, 1);
     await press(page, "Confirm and send");
-    assert.equal((await office.read(id)).decisions[0].type, "edit");
+    assert.equal((await workspace.read(id)).decisions[0].type, "edit");
   });
 
-  withAndWithoutScripts("a double click does not answer an admin's question", async (office, options) => {
-    await office.ask(refund());
-    await office.freeze("refund_order");
-    const page = await office.signedIn(office.adminKey, options);
+  withAndWithoutScripts("a double click does not answer an admin's question", async (workspace, options) => {
+    await workspace.ask(refund());
+    await workspace.freeze("refund_order");
+    const page = await workspace.signedIn(workspace.adminKey, options);
     const posts = watchPosts(page);
     await page.goto("/admin/freezes");
     await doubleClickThrough(page, page.getByRole("link", { name: "Thaw…" }), button(page, "Thaw"));
@@ -131,9 +131,9 @@ export default () => {
     await sees(page, "Closed 1 request");
   });
 
-  withAndWithoutScripts("each click that comes too soon starts the pause again", async (office, options) => {
-    const page = await office.reviewer("rui", options);
-    await page.goto(pathOf(await office.ask(refund())));
+  withAndWithoutScripts("each click that comes too soon starts the pause again", async (workspace, options) => {
+    const page = await workspace.reviewer("rui", options);
+    await page.goto(pathOf(await workspace.ask(refund())));
     const approve = page.getByRole("radio", { name: "Approve" });
     const place = await middleOf(approve);
     const pauseSoFar = () => page.evaluate(() => document.getAnimations().map((pause) => pause.currentTime));
@@ -147,11 +147,11 @@ export default () => {
     assert.equal(await approve.isChecked(), false);
   });
 
-  withAndWithoutScripts("Enter, held or repeated, leaves the next request alone", async (office, options) => {
-    const first = await office.ask(refund());
+  withAndWithoutScripts("Enter, held or repeated, leaves the next request alone", async (workspace, options) => {
+    const first = await workspace.ask(refund());
     const schema = { type: "object", properties: { ship: { type: "boolean", default: true } } };
-    const second = await office.post(question({ response_schema: schema }));
-    const page = await office.reviewer("rui", options);
+    const second = await workspace.post(question({ response_schema: schema }));
+    const page = await workspace.reviewer("rui", options);
     const posts = watchPosts(page);
     await page.goto(pathOf(first));
     await choose(page, "Edit");
@@ -170,8 +170,8 @@ export default () => {
     assert.deepEqual(posts, [pathOf(first), pathOf(first)]);
   });
 
-  withAndWithoutScripts("a double click makes one key, and shows it", async (office, options) => {
-    const page = await office.signedIn(office.adminKey, options);
+  withAndWithoutScripts("a double click makes one key, and shows it", async (workspace, options) => {
+    const page = await workspace.signedIn(workspace.adminKey, options);
     await page.goto("/admin");
     await leadsOn(page, () => page.getByRole("link", { name: "support-bot" }).click());
     await doubleClickBeforeTheReply(page, button(page, "Make a key"));
@@ -181,6 +181,6 @@ export default () => {
     await leadsOn(page, () => page.getByRole("link", { name: "Done" }).click());
     await doubleClickThrough(page, button(page, "Make a key"), page.getByRole("link", { name: "Done" }));
     await sees(page, "Copy the new key");
-    assert.equal((await call(office.adminKey, "GET", "/v1/keys")).items.length, 4);
+    assert.equal((await call(workspace.adminKey, "GET", "/v1/keys")).items.length, 4);
   });
 };

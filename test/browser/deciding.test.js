@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { refund, scenario } from "./support/office.js";
+import { refund, scenario } from "./support/workspace.js";
 import { choose, field, leadsOn, pathOf, sees, send, sendEdit, whereIs } from "./support/page.js";
 
 const edited = (amount) => [{ type: "edit", edited_action: { name: "refund_order", args: { order_id: "A-1001", amount_cents: amount } } }];
@@ -16,10 +16,10 @@ async function tabTo(page, target) {
 }
 
 export default () => {
-  scenario("two reviewers meet a quorum", async (office) => {
-    await office.enact({ name: "two-from-finance", effect: "review", reviewers: ["finance"], quorum: 2 });
-    const member = async (name) => office.signedIn(await office.key(name, "reviewer", { groups: ["finance"] }));
-    const [fay, finn, id] = await Promise.all([member("fay"), member("finn"), office.ask(refund())]);
+  scenario("two reviewers meet a quorum", async (workspace) => {
+    await workspace.enact({ name: "two-from-finance", effect: "review", reviewers: ["finance"], quorum: 2 });
+    const member = async (name) => workspace.signedIn(await workspace.key(name, "reviewer", { groups: ["finance"] }));
+    const [fay, finn, id] = await Promise.all([member("fay"), member("finn"), workspace.ask(refund())]);
 
     await fay.goto(pathOf(id));
     await sees(fay, "The rule two-from-finance asks for 2 people from finance");
@@ -28,7 +28,7 @@ export default () => {
     await send(fay);
     await sees(fay, "It still needs somebody else");
     await sees(fay, "Waiting for others");
-    assert.equal((await office.read(id)).status, "pending");
+    assert.equal((await workspace.read(id)).status, "pending");
 
     await finn.goto(pathOf(id));
     await sees(finn, "1 of 2 votes");
@@ -36,12 +36,12 @@ export default () => {
     await choose(finn, "Approve");
     await send(finn);
     await sees(finn, "Approved by fay and finn");
-    assert.deepEqual((await office.read(id)).decided_by, ["fay", "finn"]);
+    assert.deepEqual((await workspace.read(id)).decided_by, ["fay", "finn"]);
   });
 
-  scenario("each decision leads to the next request, and the last to the queue", async (office) => {
-    const [first, second] = [await office.ask(refund("A-1")), await office.ask(refund("A-2"))];
-    const page = await office.reviewer("rui");
+  scenario("each decision leads to the next request, and the last to the queue", async (workspace) => {
+    const [first, second] = [await workspace.ask(refund("A-1")), await workspace.ask(refund("A-2"))];
+    const page = await workspace.reviewer("rui");
     await page.goto(pathOf(first));
     await choose(page, "Approve");
     await send(page);
@@ -53,12 +53,12 @@ export default () => {
     await send(page);
     assert.equal(whereIs(page), "/");
     await sees(page, "Nothing is waiting for you");
-    assert.equal((await office.read(second)).decisions[0].type, "reject");
+    assert.equal((await workspace.read(second)).decisions[0].type, "reject");
   });
 
-  scenario("a person finds, edits and decides by keyboard alone", async (office) => {
-    const id = await office.ask(refund());
-    const page = await office.reviewer("rui");
+  scenario("a person finds, edits and decides by keyboard alone", async (workspace) => {
+    const id = await workspace.ask(refund());
+    const page = await workspace.reviewer("rui");
     const enter = () => leadsOn(page, () => page.keyboard.press("Enter"));
     await page.goto("/");
     await tabTo(page, page.getByRole("link", { name: /refund_order/ }));
@@ -71,14 +71,14 @@ export default () => {
     await enter();
     await tabTo(page, page.getByRole("button", { name: "Confirm and send" }));
     await enter();
-    assert.deepEqual((await office.read(id)).decisions, edited(900));
+    assert.deepEqual((await workspace.read(id)).decisions, edited(900));
   });
 
-  scenario("a person signs in, edits and decides with JavaScript off", async (office) => {
-    const id = await office.ask(refund());
-    const page = await office.stranger({ javaScriptEnabled: false });
+  scenario("a person signs in, edits and decides with JavaScript off", async (workspace) => {
+    const id = await workspace.ask(refund());
+    const page = await workspace.stranger({ javaScriptEnabled: false });
     await page.goto(pathOf(id));
-    await page.locator("#key").fill(await office.key("rui", "reviewer"));
+    await page.locator("#key").fill(await workspace.key("rui", "reviewer"));
     await leadsOn(page, () => page.locator("#key").press("Enter"));
     await choose(page, "Edit");
     assert.equal(await page.locator("#send").innerText(), "Send decision"); // The script would have renamed it.
@@ -87,6 +87,6 @@ export default () => {
     await sees(page, "Write a number");
     await field(page, "amount_cents").fill("1250");
     await sendEdit(page);
-    assert.deepEqual((await office.read(id)).decisions, edited(1250));
+    assert.deepEqual((await workspace.read(id)).decisions, edited(1250));
   });
 };

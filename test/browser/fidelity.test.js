@@ -1,6 +1,6 @@
 // What the person sees is what runs, and what they leave alone stays as it was.
 import assert from "node:assert/strict";
-import { action, requestFor, scenario } from "./support/office.js";
+import { action, requestFor, scenario } from "./support/workspace.js";
 import { assertNoSidewaysScrolling, choose, field, pathOf, press, sees, send } from "./support/page.js";
 
 const phone = { viewport: { width: 360, height: 740 } };
@@ -19,9 +19,9 @@ function measureLines(element) {
 }
 
 export default () => {
-  scenario("invisible characters are shown as code points, with a warning", async (office) => {
-    const id = await office.ask(action("run_shell", { command: "ls\u200b /tmp #\u202e fr- mr\u{e0041}\u001b[2K" }));
-    const page = await office.reviewer("rui");
+  scenario("invisible characters are shown as code points, with a warning", async (workspace) => {
+    const id = await workspace.ask(action("run_shell", { command: "ls\u200b /tmp #\u202e fr- mr\u{e0041}\u001b[2K" }));
+    const page = await workspace.reviewer("rui");
     const invisible = /[\u200b\u202e\u{e0041}]|\p{Cc}(?<!\s)/u;
     await page.goto("/");
     assert.doesNotMatch(await page.content(), invisible);
@@ -32,10 +32,10 @@ export default () => {
     assert.doesNotMatch(await page.content(), invisible); // That takes in the edit form.
   });
 
-  scenario("a command of 5,000 characters wraps in full", async (office) => {
+  scenario("a command of 5,000 characters wraps in full", async (workspace) => {
     const command = "echo ".padEnd(4990, "x") + ";rm -rf ~/";
-    const id = await office.ask(action("run_shell", { command }));
-    const page = await office.reviewer("rui");
+    const id = await workspace.ask(action("run_shell", { command }));
+    const page = await workspace.reviewer("rui");
     await page.goto(pathOf(id));
     for (const size of [page.viewportSize(), phone.viewport]) {
       await page.setViewportSize(size);
@@ -46,7 +46,7 @@ export default () => {
     }
   });
 
-  scenario("the material under review is on the page, with nothing to unfold", async (office) => {
+  scenario("the material under review is on the page, with nothing to unfold", async (workspace) => {
     const draft = Array.from({ length: 60 }, (_, line) => `Line ${line + 1} of the draft.`).join("\n");
     const requests = [
       requestFor(action("write_report", {}, { stage: "after", result: draft })),
@@ -54,9 +54,9 @@ export default () => {
       requestFor(action("write", {}, { kind: "node", stage: "after", result: draft })),
       { thread_id: "t1", interrupt: { id: "i1", value: { question: "Is this good?", draft } } },
     ];
-    const page = await office.reviewer("rui", phone);
+    const page = await workspace.reviewer("rui", phone);
     for (const request of requests) {
-      await page.goto(pathOf(await office.post(request)));
+      await page.goto(pathOf(await workspace.post(request)));
       const shown = page.locator(".action-body").getByText("Line 1 of the draft.");
       assert.equal(await shown.innerText(), draft);
       assert.equal(await shown.isVisible(), true);
@@ -64,12 +64,12 @@ export default () => {
     }
   });
 
-  scenario("an edit of one field leaves every other byte for byte", async (office) => {
+  scenario("an edit of one field leaves every other byte for byte", async (workspace) => {
     const args = (note) =>
       String.raw`{"id":1234567890123456789,"ratio":1.0,"nul":"a\u0000b","crlf":"a\r\nb","lead":"\nb","lines":"a\nb\n",` +
       String.raw`"padded":" a ","digits":"007","nested":{"ids":[9007199254740993,1e2]},"note":"${note}"}`;
-    const id = await office.post(JSON.stringify(requestFor(action("update_record", "ARGS"))).replace('"ARGS"', args("old")));
-    const page = await office.reviewer("rui");
+    const id = await workspace.post(JSON.stringify(requestFor(action("update_record", "ARGS"))).replace('"ARGS"', args("old")));
+    const page = await workspace.reviewer("rui");
     await page.goto(pathOf(id));
     await sees(page.locator(".data"), "1234567890123456789");
     await choose(page, "Edit");
@@ -79,7 +79,7 @@ export default () => {
     await send(page);
     assert.deepEqual(await page.locator(".change-path").allInnerTexts(), ["note"]);
     await press(page, "Confirm and send");
-    const { text } = await office.read(id);
+    const { text } = await workspace.read(id);
     assert.ok(text.slice(text.indexOf('"resume":')).includes(args("new")), text);
   });
 };

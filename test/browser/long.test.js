@@ -1,14 +1,14 @@
 // A request that is too long for one page can still be read to its end, and edited exactly.
 import assert from "node:assert/strict";
-import { action, scenario, withAndWithoutScripts } from "./support/office.js";
+import { action, scenario, withAndWithoutScripts } from "./support/workspace.js";
 import { assertNoSidewaysScrolling, choose, field, leadsOn, pathOf, press, sees, send } from "./support/page.js";
 
 const text = `${"A line of the contract.\n".repeat(12_000)}Pay\u202e 100`;
 
 export default () => {
-  withAndWithoutScripts("a long value is read and edited in parts", async (office, options) => {
-    const id = await office.ask(action("sign", { text, copies: 2 }));
-    const page = await office.reviewer("rui", { ...options, viewport: { width: 360, height: 740 } });
+  withAndWithoutScripts("a long value is read and edited in parts", async (workspace, options) => {
+    const id = await workspace.ask(action("sign", { text, copies: 2 }));
+    const page = await workspace.reviewer("rui", { ...options, viewport: { width: 360, height: 740 } });
     await page.goto(pathOf(id));
     await sees(page, "This request is too long to show whole.");
     await choose(page, "Edit");
@@ -29,13 +29,13 @@ export default () => {
     await send(page);
     await sees(page, "KB the same");
     await press(page, "Confirm and send");
-    const { decisions } = await office.read(id);
+    const { decisions } = await workspace.read(id);
     assert.deepEqual(decisions[0].edited_action.args, { text: text.replace("100", "900"), copies: 2 });
   });
 
-  scenario("Enter sends a form that has a long value", async (office) => {
-    const id = await office.ask(action("sign", { text, copies: 2 }));
-    const page = await office.reviewer("rui");
+  scenario("Enter sends a form that has a long value", async (workspace) => {
+    const id = await workspace.ask(action("sign", { text, copies: 2 }));
+    const page = await workspace.reviewer("rui");
     await page.goto(pathOf(id));
     await choose(page, "Edit");
     await field(page, "copies").fill("3");

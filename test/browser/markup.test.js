@@ -1,6 +1,6 @@
 // Everything that an agent sends stays text.
 import assert from "node:assert/strict";
-import { action, call, requestFor, scenario } from "./support/office.js";
+import { action, call, requestFor, scenario } from "./support/workspace.js";
 import { choose, pathOf, routeOf, send, unfold, visitEveryPage, visitReports } from "./support/page.js";
 import { rig } from "./support/rig.js";
 
@@ -23,10 +23,10 @@ const result = action(marked("ran"), args, { stage: "after", result: { [marked("
 const question = (more) => action(marked("ask"), {}, { kind: "question", question: marked("question"), allowed: ["respond"], ...more });
 
 /** Fills a workspace with markup wherever an agent can put it, and returns the approvals' ids. */
-async function plantMarkup(office) {
-  const agent = await office.key(marked("agent"), "agent");
+async function plantMarkup(workspace) {
+  const agent = await workspace.key(marked("agent"), "agent");
   const post = (interrupt, ...actions) =>
-    office.post({
+    workspace.post({
       ...requestFor(...actions),
       thread_id: marked("thread"),
       interrupt_id: marked(interrupt),
@@ -38,11 +38,11 @@ async function plantMarkup(office) {
   const tell = (id, what, body) => call(agent, "POST", `/v1/approvals/${id}/${what}`, body);
 
   const ids = { ran: await post("ran", tool) };
-  await office.decide(office.adminKey, ids.ran, { type: "edit", edited_action: { args: { ...args, short: marked("edit") } } });
+  await workspace.decide(workspace.adminKey, ids.ran, { type: "edit", edited_action: { args: { ...args, short: marked("edit") } } });
   await tell(ids.ran, "claim", { holder: marked("holder") });
   await tell(ids.ran, "outcomes", { holder: marked("holder"), outcomes: [{ action: 0, status: "failed", detail: marked("detail") }] });
   ids.unclaimed = await post("unclaimed", tool);
-  await office.decide(office.adminKey, ids.unclaimed, { type: "approve" });
+  await workspace.decide(workspace.adminKey, ids.unclaimed, { type: "approve" });
   ids.cancelled = await post("cancelled", tool);
   await tell(ids.cancelled, "cancel", { reason: marked("reason") });
   ids.batch = await post("batch", tool, result, question({ options: [marked("option")] }), question({ response_schema: schema }));
@@ -51,14 +51,14 @@ async function plantMarkup(office) {
 }
 
 export default () => {
-  scenario("markup in every field that an agent supplies does nothing, on every page", async (office) => {
-    await office.addFailingWebhook();
-    const ids = await plantMarkup(office);
-    await office.freeze(marked("frozen"));
-    const page = await office.signedIn(office.adminKey);
+  scenario("markup in every field that an agent supplies does nothing, on every page", async (workspace) => {
+    await workspace.addFailingWebhook();
+    const ids = await plantMarkup(workspace);
+    await workspace.freeze(marked("frozen"));
+    const page = await workspace.signedIn(workspace.adminKey);
     page.on("request", (request) => {
       const { origin, pathname } = new URL(request.url());
-      if (origin !== rig.url || pathname.includes("injected")) office.mishaps.push(`a request for ${request.url()}`);
+      if (origin !== rig.url || pathname.includes("injected")) workspace.mishaps.push(`a request for ${request.url()}`);
     });
     let shown = "";
     const inspect = async (where) => {
@@ -89,13 +89,13 @@ export default () => {
     await inspect("the changes");
 
     // These two reach the page through its script.
-    await office.enact({ name: "two", effect: "review", quorum: 2 });
+    await workspace.enact({ name: "two", effect: "review", quorum: 2 });
     await page.goto("/");
-    const late = await office.ask(tool);
+    const late = await workspace.ask(tool);
     await page.locator(`#${late}`).waitFor();
     await inspect("the live queue");
     await page.goto(pathOf(late));
-    await office.decide(await office.key("fay", "reviewer"), late, { type: "approve" });
+    await workspace.decide(await workspace.key("fay", "reviewer"), late, { type: "approve" });
     await page.locator("#toast").getByText(marked("tool")).waitFor();
     await inspect("the news of a vote");
 

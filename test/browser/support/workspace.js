@@ -38,14 +38,14 @@ export function requestFor(...actions) {
   };
 }
 
-class Office {
+class Workspace {
   /** What no page should ever do. */
   mishaps = [];
   #contexts = [];
 
-  async open(workspace) {
-    this.workspace = workspace;
-    this.adminKey = await approvald("keys", "create", "--workspace", this.workspace, "--role", "admin", "--name", "ada");
+  async open(name) {
+    this.name = name;
+    this.adminKey = await approvald("keys", "create", "--workspace", this.name, "--role", "admin", "--name", "ada");
     this.agentKey = await this.key("support-bot", "agent");
   }
 
@@ -101,22 +101,22 @@ class Office {
   reviewer = async (name, options) => this.signedIn(await this.key(name, "reviewer"), options);
 }
 
-/** A test with an office. It also fails on any mishap. */
-export function scenario(name, play, workspace = `w-${randomUUID().slice(0, 8)}`) {
+/** A test with a workspace of its own. It also fails on any mishap. */
+export function scenario(name, play, workspaceName = `w-${randomUUID().slice(0, 8)}`) {
   it(name, { timeout: 10 * PATIENCE_MS }, async () => {
-    const office = new Office();
+    const workspace = new Workspace();
     try {
-      await office.open(workspace);
-      await play(office);
-      assert.deepEqual(office.mishaps, []);
+      await workspace.open(workspaceName);
+      await play(workspace);
+      assert.deepEqual(workspace.mishaps, []);
     } finally {
-      await office.close();
+      await workspace.close();
     }
   });
 }
 
 /** Two scenarios. Each is given the options for its browser. */
 export function withAndWithoutScripts(name, play) {
-  scenario(name, (office) => play(office, {}));
-  scenario(`${name}, with JavaScript off`, (office) => play(office, { javaScriptEnabled: false }));
+  scenario(name, (workspace) => play(workspace, {}));
+  scenario(`${name}, with JavaScript off`, (workspace) => play(workspace, { javaScriptEnabled: false }));
 }
