@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { action, refund, scenario } from "./support/workspace.js";
+import { action, eventually, refund, scenario } from "./support/workspace.js";
 import { assertNoSidewaysScrolling, choose, field, pathOf, press, routeOf, sees, send, unfold, visitEveryPage, visitReports } from "./support/page.js";
 import { approvald, rig } from "./support/rig.js";
 
@@ -50,6 +50,7 @@ export default () => {
     await workspace.decide(workspace.adminKey, await workspace.ask(action("deploy", { env: "production" })), { type: "approve" });
     await workspace.ask(refund());
     await workspace.freeze("refund_order");
+    await workspace.settle();
     const page = await workspace.signedIn(workspace.adminKey);
     const visited = await visitEveryPage(page, (address) => audit(workspace, page, address), templateOf);
     for (const path of ["/history", "/dashboard", "/approvals/ID", "/admin/channels/ID", "/admin/channels/new", "/admin/webhooks/ID", "/admin/principals/ID"]) {
@@ -71,7 +72,10 @@ export default () => {
     await sees(page, "Yours to decide");
     await audit(workspace, page, "the demo's queue");
     for (const path of ["/history", "/dashboard"]) {
-      await page.goto(path);
+      await eventually(async () => {
+        await page.goto(path);
+        assert.equal(await page.getByRole("link", { name: "Reload" }).count(), 0, "the figures are still being counted");
+      });
       await audit(workspace, page, `the demo's ${path}`);
     }
 

@@ -55,6 +55,7 @@ export default () => {
     await workspace.addFailingWebhook();
     const ids = await plantMarkup(workspace);
     await workspace.freeze(marked("frozen"));
+    await workspace.settle();
     const page = await workspace.signedIn(workspace.adminKey);
     page.on("request", (request) => {
       const { origin, pathname } = new URL(request.url());

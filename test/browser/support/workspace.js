@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { randomUUID } from "node:crypto";
 import { it } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { approvald, rig } from "./rig.js";
 
 // It bounds a hang. Nothing that passes waits for it.
@@ -17,6 +18,19 @@ export async function call(key, method, path, body) {
   const text = await response.text();
   assert.ok(response.ok, `${method} ${path}: ${text}`);
   return { ...JSON.parse(text || "{}"), text };
+}
+
+/** Repeats a check until it stops throwing. */
+export async function eventually(check) {
+  const deadline = Date.now() + PATIENCE_MS;
+  for (;;) {
+    try {
+      return await check();
+    } catch (error) {
+      if (Date.now() > deadline) throw error;
+      await sleep(50);
+    }
+  }
 }
 
 /** One action, as `requestFor` takes it. */
@@ -62,6 +76,22 @@ class Workspace {
   async addFailingChannel() {
     await call(this.adminKey, "POST", "/v1/channels", { name: "pager", type: "webhook", to: [`${rig.issuer}/page`], default: true });
     await assert.rejects(call(this.adminKey, "POST", "/v1/channels/pager/test"), /channel_failed/);
+  }
+
+  /**
+   * Waits for the background work that pages show: events are sealed and counted, and each webhook
+   * has been tried. Until then, what a page holds and links to depends on when it is opened.
+   */
+  async settle() {
+    const get = (path) => call(this.adminKey, "GET", path);
+    // The figures answer 503 until they cover every change so far.
+    await eventually(() => get("/v1/stats"));
+    for (const { id } of (await get("/v1/webhooks")).items) {
+      await eventually(async () => {
+        const { items } = await get(`/v1/webhooks/${id}/deliveries`);
+        assert.ok(items.every((delivery) => delivery.attempt_count > 0), "a delivery has not been tried");
+      });
+    }
   }
 
   freeze = (tool) => call(this.adminKey, "POST", "/v1/freezes", { tool, reason: "Under investigation." });
