@@ -51,7 +51,8 @@ func TestDecisionsOnAToolCall(t *testing.T) {
 		{"which goes for rejecting too", refund(approval.Approve), reject, "/type"},
 		{"an approval has no message", refund(), withMessage(approve), "/message"},
 		{"nor has an edit", refund(), withMessage(editAmount(1)), "/message"},
-		{"an approval has no arguments", refund(), changed(editAmount(1), func(d *approval.Decision) { d.Type = approval.Approve }), "/edited_action"},
+		{"an approval has no arguments", refund(), changed(editAmount(1), func(d *approval.Decision) { d.Type = approval.Approve }),
+			"/edited_action"},
 		{"a rejection has no value", refund(), changed(answer(`1`), func(d *approval.Decision) { d.Type = approval.Reject }), "/value"},
 		{"an edit must have arguments", refund(), approval.Decision{Type: approval.Edit}, "/edited_action"},
 		{"which are an object", refund(), edit(`[1]`), "/edited_action/args"},
@@ -75,7 +76,8 @@ func TestDecisionsOnAResult(t *testing.T) {
 		{"or replaced by any value", refundResult(), editResult(`false`), ""},
 		{"which must be given", refundResult(), approval.Decision{Type: approval.Edit}, "/edited_result"},
 		{"it is too late to edit the arguments", refundResult(), editAmount(1), "/edited_action"},
-		{"only an edit replaces it", refundResult(), changed(editResult(`1`), func(d *approval.Decision) { d.Type = approval.Approve }), "/edited_result"},
+		{"only an edit replaces it", refundResult(), changed(editResult(`1`), func(d *approval.Decision) { d.Type = approval.Approve }),
+			"/edited_result"},
 	})
 }
 
@@ -126,7 +128,8 @@ func TestBallots(t *testing.T) {
 			steps{votes(ann, approve, approve, reject)}, want{invalid("/decisions/1/type", "/decisions/2/type")}},
 		{"an edit may leave out the tool's name", ask(refund()), steps{votes(ann, unnamed)}, want{decided(editAmount(1))}},
 		{"a blank message is none", ask(refund()), steps{votes(ann, rejectWith("  "))}, want{decided(reject)}},
-		{"a rule narrows the decisions", refunds(permitting(review(1), approval.Approve)), steps{votes(ann, editAmount(1))}, want{invalid("/decisions/0/type")}},
+		{"a rule narrows the decisions", refunds(permitting(review(1), approval.Approve)), steps{votes(ann, editAmount(1))},
+			want{invalid("/decisions/0/type")}},
 		{"and never widens them", under(ask(refund(approval.Reject)), permitting(review(1), approval.Approve, approval.Reject)),
 			steps{votes(ann, approve)}, want{invalid("/decisions/0/type")}},
 		{"nobody edits under a freeze", ask(refund()), steps{isFrozen, votes(ann, editAmount(1))}, want{refused(problem.Frozen)}},
@@ -165,7 +168,8 @@ func TestShortReplies(t *testing.T) {
 		{"the decision must be allowed", refund(approval.Approve), `"no"`, want{invalid("/reply")}},
 		{"a fault is named in the reply's own terms", refundResult(), `{"approved":true,"modified_args":{}}`,
 			want{invalid("/reply/modified_args"), advises("send modified_result")}},
-		{"for a result too", refund(), `{"approved":true,"modified_result":1}`, want{invalid("/reply/modified_result"), advises("send modified_args")}},
+		{"for a result too", refund(), `{"approved":true,"modified_result":1}`,
+			want{invalid("/reply/modified_result"), advises("send modified_args")}},
 		{"where only respond is allowed, no is an answer", question(), `"no"`, want{decided(respond("no"))}},
 		{"and so is false", question(), `false`, want{decided(answer(`false`))}},
 	} {

@@ -31,7 +31,8 @@ func TestOnlyARulesGroupsVote(t *testing.T) {
 		{"nobody else does", refunds(review(1, "finance")), steps{votes(ann, approve)}, want{refused(problem.NotEligible), advises("finance")}},
 		{"an outsider cannot reject either, but is told of cancelling", refunds(review(1, "finance")),
 			steps{votes(ann, reject)}, want{refused(problem.NotEligible), advises("cancel")}},
-		{"so is one who replies no", refunds(review(1, "finance")), steps{replies(ann, `"no"`)}, want{refused(problem.NotEligible), advises("cancel")}},
+		{"so is one who replies no", refunds(review(1, "finance")), steps{replies(ann, `"no"`)},
+			want{refused(problem.NotEligible), advises("cancel")}},
 
 		{"each person decides their own part of a batch", refunds(review(1, "support"), review(1, "finance")),
 			steps{votes(ann, approve, pass), votes(fay, pass, reject)}, want{decided(approve, reject), decidedBy("ann", "fay")}},
@@ -44,7 +45,8 @@ func TestOnlyARulesGroupsVote(t *testing.T) {
 		{"a settled part cannot be decided otherwise", refunds(review(1, "support"), review(1, "finance")),
 			steps{votes(ann, approve, pass), votes(kim, reject, approve)}, want{refused(problem.AlreadySettled)}},
 		{"to agree with a settled part adds nothing to it", refunds(review(1, "support"), review(1, "finance")),
-			steps{votes(ann, approve, pass), votes(kim, approve, approve)}, want{decided(approve, approve), eventHas("decided_by", `[["ann"],["kim"]]`)}},
+			steps{votes(ann, approve, pass), votes(kim, approve, approve)},
+			want{decided(approve, approve), eventHas("decided_by", `[["ann"],["kim"]]`)}},
 		{"somebody whose parts are all settled has nothing to vote on", refunds(review(1, "support"), review(1, "finance")),
 			steps{votes(ann, approve, pass), votes(bob, pass, pass)}, want{refused(problem.NotEligible)}},
 	})
@@ -63,7 +65,8 @@ func TestNobodyDecidesTheirOwnRequest(t *testing.T) {
 		{"and by the name in it", requestedFor("Zed <z@example.org>", ask(refund())), steps{votes(zed, approve)}, barred},
 		{"a second principal with the owner's email is the owner", ownedBy("ann", ask(refund())), steps{votes(annsPhone, approve)}, barred},
 		{"so too for the person acted for", requestedFor("ann-phone", ask(refund())), steps{votes(ann, approve)}, barred},
-		{"anybody else decides", ownedBy("ann", ask(refund())), steps{votes(bob, approve)}, want{decided(approve), eventHas("self_review", "null")}},
+		{"anybody else decides", ownedBy("ann", ask(refund())), steps{votes(bob, approve)},
+			want{decided(approve), eventHas("self_review", "null")}},
 		{"part of a name is not the name", requestedFor("annette", ask(refund())), steps{votes(ann, approve)}, want{decided(approve)}},
 		{"two people with no email are two people", ownedBy("zed", ask(refund())),
 			steps{votes(approval.Person{Name: "yan"}, approve)}, want{decided(approve)}},
@@ -73,7 +76,8 @@ func TestNobodyDecidesTheirOwnRequest(t *testing.T) {
 		{"and the person acted for", requestedFor("ann", refunds(selfReview(review(1)))), steps{votes(ann, approve)}, want{decided(approve)}},
 		{"it does not stand in for the group", ownedBy("ann", refunds(selfReview(review(1, "finance")))),
 			steps{votes(ann, approve)}, want{refused(problem.NotEligible)}},
-		{"it covers only its own rule's action", ownedBy("ann", refunds(selfReview(review(1)), review(1))), steps{votes(ann, approve, approve)}, barred},
+		{"it covers only its own rule's action", ownedBy("ann", refunds(selfReview(review(1)), review(1))),
+			steps{votes(ann, approve, approve)}, barred},
 	})
 }
 
@@ -97,6 +101,7 @@ func TestWhoseQueueAnApprovalIsIn(t *testing.T) {
 			want{audience(approval.Audience{Except: []string{"ann"}}), awaits(ann, false), awaits(bob, true)}},
 		{"and comes back when an edit voids that vote", refunds(review(2)), steps{votes(ann, approve), votes(bob, editAmount(1))},
 			want{audience(approval.Audience{Except: []string{"bob"}}), awaits(ann, true)}},
-		{"a closed approval awaits nobody", refunds(review(1, "support")), steps{expires}, want{audience(approval.Audience{}), awaits(ann, false)}},
+		{"a closed approval awaits nobody", refunds(review(1, "support")), steps{expires},
+			want{audience(approval.Audience{}), awaits(ann, false)}},
 	})
 }

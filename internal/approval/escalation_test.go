@@ -39,6 +39,10 @@ func TestRemindersAndEscalation(t *testing.T) {
 	noMoreSteps := is("the next step", (*approval.Approval).NextStepAt, nil)
 	remindingLarge := large()
 	remindingLarge.EscalationSchedule = []approval.EscalationStep{{After: 3600}}
+	lee := approval.Person{Name: "lee", Groups: []string{"legal"}}
+	supportOrLegal := review(2, "support", "legal")
+	supportOrLegal.Rule = "contracts"
+	editsIntoLegal := editsMatch(supportOrLegal).votes(ann, editAmount(1))
 	run(t, []scenario{
 		{"nothing happens early", refunds(escalating(1)), steps{clockReads(time.Hour - time.Second), dueStepsAreTaken},
 			want{changesNothing(), nextStepAtHour(1)}},
@@ -51,14 +55,21 @@ func TestRemindersAndEscalation(t *testing.T) {
 			want{records(approval.EventReminded), tells("desk", "pager"), noMoreSteps}},
 		{"steps that fell due in an outage are taken together", refunds(escalating(1)), steps{atHour(9)},
 			want{records(approval.EventEscalated), tells("desk", "pager"), noMoreSteps}},
-		{"its reviewers may not decide before it", refunds(escalating(1)), steps{atHour(1), votes(fay, approve)}, want{refused(problem.NotEligible)}},
+		{"its reviewers may not decide before it", refunds(escalating(1)), steps{atHour(1), votes(fay, approve)},
+			want{refused(problem.NotEligible)}},
 		{"and may from then on", refunds(escalating(1)), steps{atHour(2), votes(fay, approve)}, want{decided(approve)}},
 		{"as may the first ones", refunds(escalating(1)), steps{atHour(2), votes(ann, approve)}, want{decided(approve)}},
 		{"it does not lower the quorum", refunds(escalating(2)), steps{atHour(2), votes(fay, approve)}, want{stillNeeds(1)}},
-		{"or void earlier votes", refunds(escalating(2)), steps{votes(ann, approve), atHour(2), votes(fay, approve)}, want{decidedBy("ann", "fay")}},
-		{"or lift the ban on self-review", ownedBy("fay", refunds(escalating(1))), steps{atHour(2), votes(fay, approve)}, want{refused(problem.SelfReview)}},
+		{"or void earlier votes", refunds(escalating(2)), steps{votes(ann, approve), atHour(2), votes(fay, approve)},
+			want{decidedBy("ann", "fay")}},
+		{"or lift the ban on self-review", ownedBy("fay", refunds(escalating(1))), steps{atHour(2), votes(fay, approve)},
+			want{refused(problem.SelfReview)}},
 		{"or widen another action's rule", refunds(escalating(1), review(1, "support")),
 			steps{atHour(2), votes(fay, approve, approve)}, want{refused(problem.NotEligible)}},
+		{"or a rule that an edit brought in", refunds(escalating(2)), steps{editsIntoLegal, atHour(2), votes(fay, approve)},
+			want{stillNeeds(0, 1)}},
+		{"which, if it asked for nobody new at first, gives nobody new a say", refunds(escalating(2)),
+			steps{editsIntoLegal, atHour(2), votes(lee, reject)}, want{refused(problem.NotEligible)}},
 		{"a rule for anybody stays for anybody", refunds(changed(escalating(1), func(r *approval.Requirement) { r.Reviewers = nil })),
 			steps{atHour(2), votes(zed, approve)}, want{decided(approve)}},
 		{"a rule's steps stop once it has its votes", refunds(escalating(1), review(1, "finance")),
@@ -96,8 +107,10 @@ func TestWhatSlackMayShow(t *testing.T) {
 		return is("meant for "+channel, func(a *approval.Approval) bool { return a.MeantFor(channel, isDefault) }, meant)
 	}
 	run(t, []scenario{
-		{"by default, no arguments and no buttons", ask(refund()), nil, want{decidable(false), meantFor("any", true, true), meantFor("any", false, false)}},
-		{"a rule opts in, for its own channels", refunds(inSlack), nil, want{decidable(true), meantFor("cfo", false, true), meantFor("any", true, false)}},
+		{"by default, no arguments and no buttons", ask(refund()), nil,
+			want{decidable(false), meantFor("any", true, true), meantFor("any", false, false)}},
+		{"a rule opts in, for its own channels", refunds(inSlack), nil,
+			want{decidable(true), meantFor("cfo", false, true), meantFor("any", true, false)}},
 		{"every open action's rule must", refunds(inSlack, review(1)), nil, want{decidable(false), meantFor("cfo", false, false)}},
 		{"a settled action does not count", refunds(inSlack, review(1, "support")), steps{votes(ann, pass, approve)}, want{decidable(true)}},
 		{"a closed approval shows nothing", refunds(inSlack), steps{expires}, want{decidable(false)}},

@@ -22,10 +22,12 @@ func TestOnlyWhatWasApprovedRuns(t *testing.T) {
 	notGranted := want{refused(problem.InvalidReceipt)}
 	asAsked := redeems(0, "refund", refundArgs)
 	run(t, []scenario{
-		{"the arguments may be spelt differently", ask(refund()), claimedAs(as{approve}, redeems(0, "refund", `{"amount":4200,"order":"A-1"}`)), runs},
+		{"the arguments may be spelt differently", ask(refund()), claimedAs(as{approve}, redeems(0, "refund",
+			`{"amount":4200,"order":"A-1"}`)), runs},
 		{"but not differ", ask(refund()), claimedAs(as{approve}, redeems(0, "refund", `{"order":"A-1","amount":4201}`)), differs},
 		{"nor may the tool", ask(refund()), claimedAs(as{approve}, redeems(0, "charge", refundArgs)), differs},
-		{"after an edit, the edited arguments run", ask(refund()), claimedAs(as{edit(`{"amount":1}`)}, redeems(0, "refund", `{"amount":1}`)), runs},
+		{"after an edit, the edited arguments run", ask(refund()), claimedAs(as{edit(`{"amount":1}`)}, redeems(0, "refund",
+			`{"amount":1}`)), runs},
 		{"and the original ones do not", ask(refund()), claimedAs(as{editAmount(1)}, asAsked), differs},
 		{"a rejected call does not run", ask(refund(), refund()), claimedAs(as{reject, approve}, asAsked), notGranted},
 		{"nor one that a person answered", ask(refund()), claimedAs(as{respond("Paid")}, asAsked), notGranted},
@@ -56,7 +58,8 @@ func TestOutcomes(t *testing.T) {
 	failed := approval.Report{Action: 0, Status: approval.Failed}
 	tooLong := approval.Report{Status: approval.Failed, Detail: rawjson.Text(strings.Repeat("x", 16<<10+1))}
 	run(t, []scenario{
-		{"there are none before the claim", ask(refund()), steps{votes(ann, approve)}, want{outcomes(), execution(approval.Unclaimed), mayHaveRun(true)}},
+		{"there are none before the claim", ask(refund()), steps{votes(ann, approve)},
+			want{outcomes(), execution(approval.Unclaimed), mayHaveRun(true)}},
 		{"after it, each action has one", ask(refund(), refund(), refund(), question(), refundResult()),
 			claimedAs(as{approve, editAmount(1), reject, respond("Leipzig"), approve}),
 			want{outcomes("unknown", "unknown", "not_approved", "nothing_to_run", "nothing_to_run"), execution(approval.OutcomeUnknown), mayHaveRun(false)}},
@@ -65,11 +68,13 @@ func TestOutcomes(t *testing.T) {
 		{"until all that ran have one", ask(refund(), refund(), refund()),
 			claimedAs(as{approve, approve, reject}, reports("h1", succeeded(1)), reports("h1", failed, succeeded(1))),
 			want{outcomes("failed", "succeeded", "not_approved"), execution(approval.Reported), flagged(false)}},
-		{"an outcome is final", ask(refund()), claimedAs(as{approve}, reports("h1", failed), reports("h1", succeeded(0))), want{refused(problem.OutcomeConflict)}},
+		{"an outcome is final", ask(refund()), claimedAs(as{approve}, reports("h1", failed), reports("h1", succeeded(0))),
+			want{refused(problem.OutcomeConflict)}},
 		{"only the holder reports", ask(refund()), claimedAs(as{approve}, reports("h2", failed)), want{refused(problem.NotHolder)}},
 		{"a run that was not approved is kept and flagged", ask(refund()), claimedAs(as{reject}, reports("h1", failed)),
 			want{outcomes("failed"), flagged(true), execution("")}},
-		{"an action with nothing to run is never flagged", ask(refundResult()), claimedAs(as{reject}, reports("h1", failed)), want{flagged(false)}},
+		{"an action with nothing to run is never flagged", ask(refundResult()), claimedAs(as{reject}, reports("h1", failed)),
+			want{flagged(false)}},
 		{"and does not count for the execution", ask(refundResult()), steps{votes(ann, approve)}, want{execution(""), mayHaveRun(false)}},
 		{"a stale approval was never claimed, even once its rejection is", ask(refund()), steps{votes(ann, approve), goesStale, claims("h1")},
 			want{execution(approval.Unclaimed), outcomes("not_approved")}},
@@ -77,7 +82,8 @@ func TestOutcomes(t *testing.T) {
 			steps{votes(ann, approve), revokes("bob", "")}, want{execution(""), mayHaveRun(true)}},
 		{"outcomes outlive an erasure", ask(refund(), question()), claimedAs(as{approve, respond("Leipzig")}, reports("h1", failed), isErased),
 			want{outcomes("failed", "nothing_to_run")}},
-		{"a report names an action of the batch", ask(refund()), claimedAs(as{approve}, reports("h1", succeeded(1))), want{invalid("/outcomes/0/action")}},
+		{"a report names an action of the batch", ask(refund()), claimedAs(as{approve}, reports("h1", succeeded(1))),
+			want{invalid("/outcomes/0/action")}},
 		{"and names it once", ask(refund()), claimedAs(as{approve}, reports("h1", failed, failed)), want{invalid("/outcomes/1/action")}},
 		{"it says succeeded or failed", ask(refund()), claimedAs(as{approve}, reports("h1", approval.Report{Status: approval.Unknown})),
 			want{invalid("/outcomes/0/status")}},

@@ -133,10 +133,12 @@ func TestClaimingFromEveryState(t *testing.T) {
 	fromEveryState(t, claims("h1"), []transitionRule{
 		{"it takes a decision, or the rejection that stands for none", from{"decided", "expired", "cancelled", "revoked", "stale"},
 			want{records(approval.EventClaimed), next(approval.Resume), barredByFreeze(true)}},
-		{"the holder may repeat it after a lost reply", from{"claimed", "redeemed", "revoked, claimed"}, want{changesNothing(), next(approval.Resume)}},
+		{"the holder may repeat it after a lost reply", from{"claimed", "redeemed", "revoked, claimed"},
+			want{changesNothing(), next(approval.Resume)}},
 		{"but not after reporting an outcome", from{"reported"}, want{refused(problem.AlreadyClaimed)}},
 		{"there must be an answer", from{"pending", "pending, frozen"}, want{refused(problem.StillPending)}},
-		{"a superseded answer is given to nobody", from{"superseded", "decided, superseded", "claimed, superseded"}, want{refused(problem.Superseded)}},
+		{"a superseded answer is given to nobody", from{"superseded", "decided, superseded", "claimed, superseded"},
+			want{refused(problem.Superseded)}},
 		{"nor is an erased one", from{"decided, erased", "claimed, erased"}, want{refused(problem.Erased)}},
 		{"a freeze withholds the answer, even from its holder", from{"decided, frozen", "claimed, frozen"}, want{refused(problem.Frozen)}},
 	})

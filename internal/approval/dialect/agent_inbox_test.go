@@ -22,7 +22,8 @@ func TestAgentInbox(t *testing.T) {
 	checkRefusals(t, []refusal{
 		{"a config that allows nothing", interrupt(`[` + item(``) + `]`), "/interrupt/value/0/config"},
 		{"a flag that is no boolean", interrupt(item(`"allow_accept":"false"`)), "/interrupt/value/config/allow_accept"},
-		{"a request with no action", interrupt(`{"action_request":{"args":{}},"config":{"allow_accept":true}}`), "/interrupt/value/action_request/action"},
+		{"a request with no action", interrupt(`{"action_request":{"args":{}},"config":{"allow_accept":true}}`),
+			"/interrupt/value/action_request/action"},
 	})
 	checkResumes(t, []resuming{
 		{"an approval repeats the call", one, decide(approve), keyed(`[` + accepted + `]`)},

@@ -65,7 +65,8 @@ func TestLangChain(t *testing.T) {
 		{"no allowed decision", batch(ping, config("ping", ``)), configs + "/0/allowed_decisions"},
 		{"a misspelt one", batch(ping, config("ping", `"aprove"`)), configs + "/0/allowed_decisions/0"},
 		{"an unusable schema", batch(ping, `{"action_name":"ping","allowed_decisions":["edit"],"args_schema":{"type":7}}`), configs + "/0/args_schema"},
-		{"two spellings that disagree", interrupt(`{` + snakeLists + `,"actionRequests":[{"name":"refund","args":{}}]}`), "/interrupt/value/actionRequests"},
+		{"two spellings that disagree", interrupt(`{` + snakeLists + `,"actionRequests":[{"name":"refund","args":{}}]}`),
+			"/interrupt/value/actionRequests"},
 		{"an unknown kind", batch(`{"name":"ping","args":{},"kind":"job"}`, approvePing), actions + "/0/kind"},
 		{"a result before the call", batch(`{"name":"ping","args":{},"result":1}`, approvePing), actions + "/0/result"},
 		{"no result after it", batch(`{"name":"ping","args":{},"stage":"after"}`, approvePing), actions + "/0/result"},
@@ -82,8 +83,10 @@ func TestLangChain(t *testing.T) {
 		{"an approval", python, decide(approve), decisions(`{"type":"approve"}`)},
 		{"a rejection", python, decide(reject), decisions(`{"type":"reject","message":"Too large"}`)},
 		{"a response", python, decide(respond), decisions(`{"type":"respond","message":"Leipzig"}`)},
-		{"a value is the message too, as JSON text", python, decide(respondWithValue), decisions(`{"type":"respond","message":"{\"count\":2}","value":{"count":2}}`)},
-		{"unless it is a string, even an empty one", python, decide(`{"type":"respond","value":""}`), decisions(`{"type":"respond","message":"","value":""}`)},
+		{"a value is the message too, as JSON text", python, decide(respondWithValue),
+			decisions(`{"type":"respond","message":"{\"count\":2}","value":{"count":2}}`)},
+		{"unless it is a string, even an empty one", python, decide(`{"type":"respond","value":""}`),
+			decisions(`{"type":"respond","message":"","value":""}`)},
 		{"an edit for Python", python, decide(edit), decisions(`{"type":"edit","edited_action":` + editedAction + `}`)},
 		{"for JavaScript", javaScript, decide(edit), decisions(`{"type":"edit","editedAction":` + editedAction + `}`)},
 		{"for either", dual, decide(edit), decisions(`{"type":"edit","edited_action":` + editedAction + `,"editedAction":` + editedAction + `}`)},
@@ -105,13 +108,15 @@ func TestBreakpoint(t *testing.T) {
 	checkReadings(t, []reading{
 		{"an action of the kind node makes one", paused, "breakpoint",
 			`{"name":"act","kind":"node","args":{"plan":"refund","log":[]},"routes":["act","escalate"],"allowed_decisions":["approve","edit","reject"]}`},
-		{"it needs no state, and no result after the node", batch(`{"name":"act","kind":"node","stage":"after","result":null}`, config("act", `"approve"`)),
+		{"it needs no state, and no result after the node", batch(`{"name":"act","kind":"node","stage":"after","result":null}`, config("act",
+			`"approve"`)),
 			"breakpoint", `{"name":"act","kind":"node","stage":"after","args":{},"allowed_decisions":["approve"]}`},
 	})
 	checkRefusals(t, []refusal{
 		{"another action beside it", batch(node+`,`+refundCall, allowed+`,`+refundConfig), "/interrupt/value/action_requests"},
 		{"respond", batch(node, config("act", `"respond"`)), "/interrupt/value/review_configs"},
-		{"more than 256 routes", batch(`{"name":"act","kind":"node","routes":`+list(`"a"`, 257)+`}`, allowed), "/interrupt/value/action_requests/0/routes"},
+		{"more than 256 routes", batch(`{"name":"act","kind":"node","routes":`+list(`"a"`, 257)+`}`, allowed),
+			"/interrupt/value/action_requests/0/routes"},
 		{"a tool call in this dialect's name", batch(refundCall, refundConfig, named("breakpoint")), "/interrupt/value/action_requests"},
 	})
 	checkResumes(t, []resuming{
@@ -161,7 +166,8 @@ func TestLangChainPerCall(t *testing.T) {
 		{"one bare decision", all, decide(approve), keyed(`{"type":"approve"}`)},
 		{"an edit has Python's key in both languages", all, decide(edit), keyed(`{"type":"edit","edited_action":` + editedAction + `}`)},
 		{"a rejection", all, decide(reject), keyed(`{"type":"reject","message":"Too large"}`)},
-		{"a value is only a message, since the schema has no other key", all, decide(respondWithValue), keyed(`{"type":"respond","message":"{\"count\":2}"}`)},
+		{"a value is only a message, since the schema has no other key", all, decide(respondWithValue),
+			keyed(`{"type":"respond","message":"{\"count\":2}"}`)},
 		{"expiry", all, expire, keyed(`{"type":"reject","message":` + expiredMessage + `}`)},
 	})
 }

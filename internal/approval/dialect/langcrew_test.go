@@ -12,7 +12,8 @@ func TestLangCrew(t *testing.T) {
 		return interrupt(`{"type":"dynamic_form","question":"Where?","options":["unused"],"form_schema":` + schema + `}`)
 	}
 	formField := func(rule, field, schema string) reading {
-		return reading{rule, form(`{"properties":{"f":` + field + `}}`), "langcrew", asking(`"Where?"`, `["respond"],"response_schema":{"properties":{"f":`+schema+`}}`)}
+		return reading{rule, form(`{"properties":{"f":` + field + `}}`), "langcrew", asking(`"Where?"`,
+			`["respond"],"response_schema":{"properties":{"f":`+schema+`}}`)}
 	}
 	const choices = `"type":"array","uniqueItems":true,"items":{"enum":["a","b"]}`
 
@@ -22,7 +23,8 @@ func TestLangCrew(t *testing.T) {
 			reviewed + `"edit_merges":true,"args_schema":{"type":"object"}}`},
 		{"after a call, its result is reviewed", after, "langcrew", reviewed + `"stage":"after","result":"paid"}`},
 		{"a question has options", question, "langcrew", asking(`"Where?"`, `["respond"],"options":["Leipzig"]`)},
-		formField("a form takes their place, without its nulls and empty enums", `{"type":"string","pattern":null,"enum":[]}`, `{"type":"string"}`),
+		formField("a form takes their place, without its nulls and empty enums",
+			`{"type":"string","pattern":null,"enum":[]}`, `{"type":"string"}`),
 		{"a required field joins the form's", form(`{"required":["a"],"properties":{"a":{"required":true},"b":{"required":true},"c":{"required":false}}}`), "langcrew",
 			asking(`"Where?"`, `["respond"],"response_schema":{"properties":{"a":{},"b":{},"c":{}},"required":["a","b"]}`)},
 		formField("multiselect is an array of distinct choices", `{"type":"multiselect","enum":["a","b"],"minSelections":1,"maxSelections":2}`,

@@ -23,7 +23,8 @@ func TestOpenAIAgents(t *testing.T) {
 	checkReadings(t, []reading{
 		shownAs("a function's arguments are JSON text", arguments, `{"amount":1}`),
 		{"rawItem is JavaScript's", javaScript, "openai-agents-js", approveOrReject("refund", `{"amount":1}`)},
-		{"which may be named too", bare(item(arguments), named("openai-agents-js")), "openai-agents-js", approveOrReject("refund", `{"amount":1}`)},
+		{"which may be named too", bare(item(arguments), named("openai-agents-js")), "openai-agents-js", approveOrReject("refund",
+			`{"amount":1}`)},
 		{"text that is no object can only be rejected", calling(`"arguments":"{"`), "openai-agents", unreadable},
 		{"a namespace goes before the name", calling(arguments + `,"namespace":"drafts"`), "openai-agents", inDrafts},
 		{"once", bare(`{"type":"tool_approval_item","toolName":"drafts.refund","rawItem":{"callId":"c1","namespace":"drafts",` + arguments + `}}`),
@@ -49,6 +50,7 @@ func TestOpenAIAgents(t *testing.T) {
 		{"expiry", python, expire, `[{"call_id":"c1","method":"reject","rejection_message":` + expiredMessage + `}]`},
 		{"an approval for JavaScript", javaScript, decide(approve), `[{"callId":"c1","method":"approve"}]`},
 		{"a rejection for JavaScript", javaScript, decide(reject), `[{"callId":"c1","method":"reject","options":{"message":"Too large"}}]`},
-		{"inside a LangGraph interrupt, it is keyed", interrupt(item(arguments)), decide(approve), keyed(`[{"call_id":"c1","method":"approve"}]`)},
+		{"inside a LangGraph interrupt, it is keyed", interrupt(item(arguments)), decide(approve),
+			keyed(`[{"call_id":"c1","method":"approve"}]`)},
 	})
 }

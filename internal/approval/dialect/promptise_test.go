@@ -32,7 +32,8 @@ func TestPromptise(t *testing.T) {
 	})
 	checkResumes(t, []resuming{
 		{"an approval names the reviewer", promptise(), decide(approve), `{"request_id":"r1","approved":true,"reviewer_id":"ann"}`},
-		{"an edit has the keys that changed", promptise(), decide(edit), `{"request_id":"r1","approved":true,"reviewer_id":"ann","modified_arguments":{"amount":2100}}`},
+		{"an edit has the keys that changed", promptise(), decide(edit),
+			`{"request_id":"r1","approved":true,"reviewer_id":"ann","modified_arguments":{"amount":2100}}`},
 		{"a rejection", promptise(), decide(reject), `{"request_id":"r1","approved":false,"reviewer_id":"ann","reason":"Too large"}`},
 		{"expiry has no reviewer", promptise(), expire, `{"request_id":"r1","approved":false,"reason":` + expiredMessage + `}`},
 	})

@@ -18,7 +18,8 @@ func TestPydanticAI(t *testing.T) {
 
 	checkReadings(t, []reading{
 		{"approvals can be approved, edited or rejected", approvals, "pydantic-ai", reviewed(args)},
-		{"calls want their results", external, "pydantic-ai", `{"name":"refund","tool_call_id":"c1","args":` + args + `,"allowed_decisions":["respond"]}`},
+		{"calls want their results", external, "pydantic-ai",
+			`{"name":"refund","tool_call_id":"c1","args":` + args + `,"allowed_decisions":["respond"]}`},
 		{"arguments may be JSON text", bare(deferred(`"{\"amount\": 1}"`)), "pydantic-ai", reviewed(`{"amount":1}`)},
 		{"or blank", bare(deferred(`""`)), "pydantic-ai", reviewed(`{}`)},
 		{"or null", bare(deferred(`null`)), "pydantic-ai", reviewed(`{}`)},

@@ -14,7 +14,8 @@ func TestQuestion(t *testing.T) {
 
 	checkReadings(t, []reading{
 		{"text is one, which allows only respond", interrupt(ship), "question", asking(ship, `["respond"]`)},
-		{"so is any value that is no other dialect's", interrupt(`{"type":"user_input"}`), "question", asking(`{"type":"user_input"}`, `["respond"]`)},
+		{"so is any value that is no other dialect's", interrupt(`{"type":"user_input"}`), "question", asking(`{"type":"user_input"}`,
+			`["respond"]`)},
 		{"naming the dialect makes one of any value", interrupt(`{"action_requests":1}`, named("question")), "question",
 			asking(`{"action_requests":1}`, `["respond"]`)},
 		{"it may have options", interrupt(ship, `"options":["now",2]`), "question", asking(ship, `["respond"],"options":["now",2]`)},
