@@ -16,7 +16,7 @@ import (
 )
 
 // newRouter sends each request to its transport. clicks is nil without Slack.
-func newRouter(config Config, svc *service.Service, shared *middleware.Middleware, clicks *slack.Entrance) (http.Handler, error) {
+func newRouter(config Config, svc *service.Service, shared *middleware.Middleware, clicks *slack.Clicks) (http.Handler, error) {
 	api, err := newAPI(config, svc, shared)
 	if err != nil {
 		return nil, err

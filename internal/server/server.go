@@ -103,7 +103,7 @@ func Run(ctx context.Context, config Config) error {
 		Logger:    config.Logger,
 		Tracer:    config.Tracer,
 	}
-	var clicks *slack.Entrance
+	var clicks *slack.Clicks
 	if app, connected := senders[slack.Type].(*slack.App); connected {
 		clicks = app.Open(ctx, svc, shared.Limiter, config.Logger)
 	}

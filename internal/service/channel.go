@@ -129,7 +129,8 @@ func (s *Channels) addHealth(ctx context.Context, caller auth.Caller, channels [
 	unsent, err := s.store.Channels.UnsentNotices(ctx, caller.Workspace.ID)
 	for i := range channels {
 		channel := &channels[i]
-		channel.Waiting, channel.LastError = unsent[channel.ID], cmp.Or(s.notifier.notSetUp(channel.Type), channel.LastError)
+		channel.Waiting = unsent[channel.ID]
+		channel.LastError = cmp.Or(s.notifier.notSetUp(channel.Type), channel.LastError)
 	}
 	return err
 }

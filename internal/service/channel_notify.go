@@ -86,7 +86,10 @@ func (s *Notifier) sendLeased(ctx context.Context, lease *postgres.ChannelLease)
 		if err != nil || a.Status != approval.Pending && lease.Ref == "" {
 			return errors.Join(err, s.store.Channels.AbandonLease(ctx, lease, err == nil))
 		}
-		notice.Approval, notice.Agent, notice.Tools, notice.Deadline = a, a.Agent, a.Tools(), a.ExpiresAt
+		notice.Approval = a
+		notice.Agent = a.Agent
+		notice.Tools = a.Tools()
+		notice.Deadline = a.ExpiresAt
 		notice.Link = s.inboxURL + "/approvals/" + a.ID
 	}
 	var result notify.Result

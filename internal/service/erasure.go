@@ -49,7 +49,8 @@ func (s *Erasures) Erase(ctx context.Context, caller auth.Caller, selector erasu
 			break
 		}
 		s.bus.Unsealed.Raise()
-		erased, count = append(erased, batch[:min(len(batch), erasure.MaxListed-len(erased))]...), count+len(batch)
+		erased = append(erased, batch[:min(len(batch), erasure.MaxListed-len(erased))]...)
+		count = count + len(batch)
 	}
 	// Surveying last shows what was really left.
 	if report, err = s.store.Erasures.Survey(ctx, caller.Workspace.ID, selector); err != nil {

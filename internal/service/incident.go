@@ -39,13 +39,15 @@ func (s *Incidents) Freeze(ctx context.Context, caller auth.Caller, wanted incid
 	if err != nil {
 		return freeze, false, err
 	}
-	wanted.ID, wanted.Agent = ids.Freeze.New(), agent.Name
+	wanted.ID = ids.Freeze.New()
+	wanted.Agent = agent.Name
 	defer s.bus.Unsealed.Raise()
 	stored, err := s.store.Freezes.Place(ctx, caller, wanted, agent.ID)
 	inForce := stored != nil
 	if inForce && !stored.ByAdmin {
 		// Otherwise `recovery thaw` would take it for the restore's alone, and end it.
-		stored.ByAdmin, stored.Reason = true, wanted.Reason
+		stored.ByAdmin = true
+		stored.Reason = wanted.Reason
 		inForce, err = s.store.Freezes.Join(ctx, caller, *stored)
 	}
 	if err != nil {

@@ -23,7 +23,8 @@ func (s *Erasures) PlaceHold(ctx context.Context, caller auth.Caller, hold erasu
 		return hold, err
 	}
 	defer s.bus.Unsealed.Raise()
-	hold.ID, hold.CreatedBy = ids.Hold.New(), caller.Name
+	hold.ID = ids.Hold.New()
+	hold.CreatedBy = caller.Name
 	err := s.store.Erasures.PlaceHold(ctx, caller, &hold)
 	if err != nil {
 		return hold, err

@@ -82,7 +82,8 @@ func (s *Policies) Apply(ctx context.Context, caller auth.Caller, document []byt
 
 // policyFacts tie the event to the stored document, and name the rules that opt out of a safeguard.
 func policyFacts(source string, rules *policy.Policy) map[string]any {
-	selfReview, onTimeout := []string{}, []string{}
+	selfReview := []string{}
+	onTimeout := []string{}
 	for _, rule := range rules.Rules {
 		if rule.SelfReview {
 			selfReview = append(selfReview, rule.Name)

@@ -59,7 +59,8 @@ func (s *Webhooks) create(
 		if agent == nil || agent.Role != auth.Agent {
 			return nil, problem.At("/agent", "this workspace has no agent named %s; make its key first", problem.Quote(wanted.Agent))
 		}
-		wanted.AgentID, wanted.Agent = agent.ID, agent.Name
+		wanted.AgentID = agent.ID
+		wanted.Agent = agent.Name
 	}
 	wanted.ID = ids.Webhook.New()
 	secret := webhook.NewSecret()

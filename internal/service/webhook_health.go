@@ -48,7 +48,8 @@ func (s *Webhooks) Health(ctx context.Context, caller auth.Caller) (health Webho
 		each := EndpointHealth{Endpoint: endpoint}
 		for _, counts := range undelivered {
 			if counts.WebhookID == endpoint.ID {
-				each.Retrying, each.GivenUp = counts.Retrying, counts.GivenUp
+				each.Retrying = counts.Retrying
+				each.GivenUp = counts.GivenUp
 			}
 		}
 		health.add(each)

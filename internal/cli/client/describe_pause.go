@@ -11,7 +11,8 @@ import (
 
 // describeContent puts a pending edit after the original, as the one that a vote is for.
 func describeContent(page *sheet, a *approvald.Approval, index int) {
-	action, review := a.ActionRequests[index], reviewOf(a, index)
+	action := a.ActionRequests[index]
+	review := reviewOf(a, index)
 	page.block("Question", displayQuestion(action.Question))
 	switch edited := len(review.OriginalArgs) > 0; {
 	case reviewsResult(action):
@@ -79,7 +80,8 @@ func describeDecision(page *sheet, a *approvald.Approval, index int, decision ap
 	switch {
 	case decision.EditedAction == nil:
 	case index < len(a.ActionRequests) && isBreakpoint(a.ActionRequests[index]):
-		current, own := a.ActionRequests[index].Args, reviewOf(a, index).OriginalArgs
+		current := a.ActionRequests[index].Args
+		own := reviewOf(a, index).OriginalArgs
 		if len(own) == 0 {
 			own = current
 		}

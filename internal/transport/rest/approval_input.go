@@ -49,7 +49,8 @@ func readSeconds(field jsonbody.Field) time.Duration {
 
 // readPause reads either form: the framework's whole interrupt, or LangChain's two lists.
 func readPause(body jsonbody.Object) dialect.Pause {
-	interrupt, dialectField := body.Get("interrupt"), body.Get("dialect")
+	interrupt := body.Get("interrupt")
+	dialectField := body.Get("dialect")
 	named := jsonbody.OneOf(dialectField, dialect.Names())
 	hasLists := body.Has("action_requests") || body.Has("review_configs")
 	switch {

@@ -65,9 +65,12 @@ func parseFilter(params oapi.ListApprovalsParams) (approval.Filter, error) {
 	after, afterErr := parseTime("created_after", params.CreatedAfter)
 	before, beforeErr := parseTime("created_before", params.CreatedBefore)
 	order, orderErr := parseWord("order", params.Order, []string{"asc", "desc"})
-	filter.CreatedAfter, filter.CreatedBefore, filter.NewestFirst = after, before, order == "desc"
+	filter.CreatedAfter = after
+	filter.CreatedBefore = before
+	filter.NewestFirst = order == "desc"
 	execution, executionErr := parseWord("execution", params.Execution, approval.Executions())
 	flagged, flaggedErr := parseWord("value of flagged", params.Flagged, []string{"true"})
-	filter.Execution, filter.OnlyFlagged = execution, flagged != ""
+	filter.Execution = execution
+	filter.OnlyFlagged = flagged != ""
 	return filter, cmp.Or(afterErr, beforeErr, orderErr, executionErr, flaggedErr)
 }

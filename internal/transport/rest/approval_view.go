@@ -74,7 +74,8 @@ func ViewApproval(a *approval.View) (oapi.Approval, error) {
 func viewAction(status approval.Status, review approval.Review) oapi.Action {
 	action := review.Action
 	if status == approval.Pending {
-		action.Args, action.Result = review.Args, review.Result
+		action.Args = review.Args
+		action.Result = review.Result
 	}
 	return oapi.Action{
 		Name: action.Name, BareName: action.BareName, Args: oapi.RawObject(action.Args), Description: action.Description,

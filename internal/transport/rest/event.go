@@ -36,7 +36,7 @@ func (a *API) ListEvents(w http.ResponseWriter, r *http.Request, params oapi.Lis
 	}
 }
 
-// streamEvents trades the call's turn for a place among the streams.
+// streamEvents trades the call's slot for a place among the streams.
 func (a *API) streamEvents(w http.ResponseWriter, r *http.Request, after int64) {
 	place, err := a.admission.Stream(limit.KeyOf(callerOf(r)))
 	if err != nil {

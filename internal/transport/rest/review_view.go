@@ -26,7 +26,8 @@ func viewReviews(a *approval.View, reviews []approval.Review) []oapi.Review {
 			view.Decision = new(viewDecision(*review.Decision))
 		}
 		if a.Status == approval.Pending && review.EditedBy != "" {
-			view.OriginalArgs, view.OriginalResult = oapi.RawObject(review.Action.Args), oapi.RawValue(review.Action.Result)
+			view.OriginalArgs = oapi.RawObject(review.Action.Args)
+			view.OriginalResult = oapi.RawValue(review.Action.Result)
 		}
 		views[i] = view
 	}

@@ -68,15 +68,21 @@ func boxes(text display.Segments) (blocks []slackapi.Block, ok bool) {
 
 // endOfBox prefers the end of a line. It never cuts one next to a space, which nobody would see there.
 func endOfBox(text []glyph) (end, next int) {
-	rows, column, lineEnd, wordCut := 1, 0, -1, 0
+	rows := 1
+	column := 0
+	lineEnd := -1
+	wordCut := 0
 	for i, g := range text {
 		if i > 0 && !unicode.IsSpace(g.rune) && !unicode.IsSpace(text[i-1].rune) && !unicode.IsMark(g.rune) {
 			wordCut = i
 		}
 		if column += widthOf(g.rune); g.rune == '\n' {
-			rows, column, lineEnd = rows+1, 0, i
+			rows = rows + 1
+			column = 0
+			lineEnd = i
 		} else if column > runesPerRow {
-			rows, column = rows+1, widthOf(g.rune)
+			rows = rows + 1
+			column = widthOf(g.rune)
 		}
 		if rows > rowsPerBox && lineEnd >= 0 {
 			return lineEnd, lineEnd + 1

@@ -61,7 +61,9 @@ func buttonsOf(a *approval.View, shown *sheet) (buttons []slackapi.BlockElement)
 // reasonDialog shows nothing of the approval: it must open within 3 s, so it cannot wait for the database.
 func reasonDialog(about subject) slackapi.ModalViewRequest {
 	field := slackapi.NewPlainTextInputBlockElement(nil, reasonInput)
-	field.Multiline, field.MaxLength, field.FocusOnLoad = true, maxReasonRunes, true
+	field.Multiline = true
+	field.MaxLength = maxReasonRunes
+	field.FocusOnLoad = true
 	input := slackapi.NewInputBlock(reasonInput, label("Reason"), label("The agent is told this."), field)
 	input.Optional = true
 	return slackapi.ModalViewRequest{

@@ -49,11 +49,13 @@ func readClick(payload []byte) (c click, ok bool) {
 	if json.Unmarshal(payload, &in) != nil {
 		return c, false
 	}
-	c.member, c.trigger = in.User.ID, in.TriggerID
+	c.member = in.User.ID
+	c.trigger = in.TriggerID
 	switch {
 	case in.Type == "block_actions" && len(in.Actions) == 1:
 		c.subject, ok = readSubject(in.Actions[0].Value)
-		c.Conversation, c.decision.Type = in.Container.ChannelID, in.Actions[0].ActionID
+		c.Conversation = in.Container.ChannelID
+		c.decision.Type = in.Actions[0].ActionID
 		c.wantsDialog = c.decision.Type == approval.Reject
 		return c, ok && (c.wantsDialog || c.decision.Type == approval.Approve)
 	case in.Type == "view_submission" && in.View.CallbackID == approval.Reject:

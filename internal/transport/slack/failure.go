@@ -31,7 +31,8 @@ func statusOf(err error) int {
 
 // resultOf explains a failed call. A Cause quotes only the codes that are spelt out in this file.
 func resultOf(err error) notify.Result {
-	code, status := codeOf(err), statusOf(err)
+	code := codeOf(err)
+	status := statusOf(err)
 	limited, _ := errors.AsType[*slackapi.RateLimitedError](err)
 	throttled := &notify.Failure{Cause: "Slack asked for fewer calls", Scope: notify.Throttled}
 	switch {

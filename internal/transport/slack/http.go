@@ -17,21 +17,21 @@ const InteractionsPath = "/slack/interactions"
 const maxPayloadBytes = 256 << 10
 
 // Serves reports a click that Slack posted. Without a signing secret there are none.
-func (e *Entrance) Serves(r *http.Request) bool {
-	return e.app.config.SigningSecret != "" && r.Method == http.MethodPost && r.URL.Path == InteractionsPath
+func (cs *Clicks) Serves(r *http.Request) bool {
+	return cs.app.config.SigningSecret != "" && r.Method == http.MethodPost && r.URL.Path == InteractionsPath
 }
 
 // ServeHTTP takes a signed click. An empty 200 is the acknowledgement, and closes a dialog.
-func (e *Entrance) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	if status, why := e.receive(w, r); status != http.StatusOK {
+func (cs *Clicks) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if status, why := cs.receive(w, r); status != http.StatusOK {
 		http.Error(w, why, status)
 	}
 }
 
-func (e *Entrance) receive(w http.ResponseWriter, r *http.Request) (status int, why string) {
-	verifier, err := slackapi.NewSecretsVerifier(r.Header, e.app.config.SigningSecret)
+func (cs *Clicks) receive(w http.ResponseWriter, r *http.Request) (status int, why string) {
+	verifier, err := slackapi.NewSecretsVerifier(r.Header, cs.app.config.SigningSecret)
 	if err != nil {
-		return e.refuseSignature("the signature is missing or malformed, or its time is over 5 minutes from this server's")
+		return cs.refuseSignature("the signature is missing or malformed, or its time is over 5 minutes from this server's")
 	}
 	body, err := io.ReadAll(io.TeeReader(http.MaxBytesReader(w, r.Body, maxPayloadBytes), &verifier))
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
@@ -42,20 +42,20 @@ func (e *Entrance) receive(w http.ResponseWriter, r *http.Request) (status int, 
 		return http.StatusBadRequest, "the body could not be read"
 	}
 	if verifier.Ensure() != nil {
-		return e.refuseSignature("the signature does not match the signing secret")
+		return cs.refuseSignature("the signature does not match the signing secret")
 	}
 	form, err := url.ParseQuery(string(body))
 	switch {
 	case err != nil:
 		return http.StatusBadRequest, "the body is not a form"
-	case !e.accept([]byte(form.Get("payload"))):
+	case !cs.accept([]byte(form.Get("payload"))):
 		return http.StatusServiceUnavailable, "this replica is busy or stopping"
 	}
 	return http.StatusOK, ""
 }
 
 // refuseSignature logs seldom: an operator must learn of a wrong secret, but anybody can cause this.
-func (e *Entrance) refuseSignature(why string) (int, string) {
-	e.badSignatures.Do(func() { e.logger.Warn("a request to "+InteractionsPath+" was refused", "cause", why) })
+func (cs *Clicks) refuseSignature(why string) (int, string) {
+	cs.badSignatures.Do(func() { cs.logger.Warn("a request to "+InteractionsPath+" was refused", "cause", why) })
 	return http.StatusUnauthorized, why
 }

@@ -45,7 +45,8 @@ func formsOf(n notify.Notice, takesClicks bool) []message {
 	}
 	text := slackutilsx.EscapeMessage(headline)
 	bare := message{text: text + ": <" + slackutilsx.EscapeMessage(n.Link) + ">"}
-	head, link := []slackapi.Block{paragraph(bold(headline)), factsOf(n)}, paragraph(slackapi.NewRichTextSectionLinkElement(n.Link, "Open in the inbox", nil))
+	head := []slackapi.Block{paragraph(bold(headline)), factsOf(n)}
+	link := paragraph(slackapi.NewRichTextSectionLinkElement(n.Link, "Open in the inbox", nil))
 	form := func(hidden bool, body ...slackapi.Block) message {
 		var warning []slackapi.Block
 		if hidden || n.HasHidden() {

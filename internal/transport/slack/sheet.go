@@ -58,7 +58,8 @@ func sheetOf(a *approval.View) *sheet {
 }
 
 func (s *sheet) action(a *approval.View, index int, review approval.Review) {
-	action, name := review.Action, display.Line(review.Action.Name)
+	action := review.Action
+	name := display.Line(review.Action.Name)
 	s.hidden = s.hidden || name.HasHidden()
 	s.whole = s.whole && len(name.String()) <= (rowsPerBox-1)*runesPerRow
 	s.add(paragraph(bold(wording.Heading(a, index)+" "), code(name.String())))
@@ -66,13 +67,16 @@ func (s *sheet) action(a *approval.View, index int, review approval.Review) {
 		s.add(paragraph(bold("This agent has asked for exactly this before: "), plain(earlier)))
 	}
 
-	args, result, edited := "Arguments", "Result", ""
+	args := "Arguments"
+	result := "Result"
+	edited := ""
 	if review.EditedBy != "" {
 		edited = ", as edited by " + notify.Shorten(review.EditedBy)
 	}
 	switch {
 	case action.ReviewsResult():
-		args, result = "It ran with", result+edited
+		args = "It ran with"
+		result = result + edited
 	case action.Kind == approval.KindNode:
 		args = "State" + edited
 	default:
@@ -152,7 +156,8 @@ func (s *sheet) mayHold(size int) bool {
 
 func (s *sheet) value(title string, text display.Segments) {
 	blocks, ok := boxes(text)
-	s.whole, s.hidden = s.whole && ok, s.hidden || text.HasHidden()
+	s.whole = s.whole && ok
+	s.hidden = s.hidden || text.HasHidden()
 	s.add(paragraph(plain(title + ":")))
 	s.add(blocks...)
 }
@@ -160,7 +165,8 @@ func (s *sheet) value(title string, text display.Segments) {
 func (s *sheet) add(blocks ...slackapi.Block) {
 	for i := 0; i < len(blocks) && s.whole; i++ {
 		encoded, err := json.Marshal(blocks[i])
-		s.blocks, s.bytes = append(s.blocks, blocks[i]), s.bytes+len(encoded)
+		s.blocks = append(s.blocks, blocks[i])
+		s.bytes = s.bytes + len(encoded)
 		s.whole = err == nil && len(s.blocks) <= maxSheetBlocks && s.bytes <= maxSheetBytes
 	}
 }

@@ -14,16 +14,17 @@ import (
 const maxReconnectPaces = 30
 
 // stayConnected keeps one Socket Mode connection. Slack sends each click down any one of an app's connections.
-func (e *Entrance) stayConnected(ctx context.Context) {
-	api := slackapi.New(e.app.config.BotToken, slackapi.OptionAppLevelToken(e.app.config.AppToken), slackapi.OptionAPIURL(e.app.config.APIURL),
-		slackapi.OptionHTTPClient(pacedClient{e.app.http, rate.NewLimiter(rate.Every(2*e.app.pace), 2)}))
+func (cs *Clicks) stayConnected(ctx context.Context) {
+	api := slackapi.New(cs.app.config.BotToken, slackapi.OptionAppLevelToken(cs.app.config.AppToken), slackapi.OptionAPIURL(cs.app.config.APIURL),
+		slackapi.OptionHTTPClient(pacedClient{cs.app.http, rate.NewLimiter(rate.Every(2*cs.app.pace), 2)}))
 	complaints := rate.Sometimes{Interval: complainEvery}
-	wait, announce := e.app.pace, true
+	wait := cs.app.pace
+	announce := true
 	for {
-		err := e.listen(ctx, socketmode.New(api), func() {
-			if wait = e.app.pace; announce {
+		err := cs.listen(ctx, socketmode.New(api), func() {
+			if wait = cs.app.pace; announce {
 				announce = false
-				e.logger.Info("connected to Slack in Socket Mode")
+				cs.logger.Info("connected to Slack in Socket Mode")
 			}
 		})
 		if ctx.Err() != nil {
@@ -32,15 +33,15 @@ func (e *Entrance) stayConnected(ctx context.Context) {
 		result := resultOf(err)
 		complaints.Do(func() {
 			announce = true
-			e.logger.Error("cannot connect to Slack in Socket Mode, and will keep trying", "cause", result.Failure.Cause)
+			cs.logger.Error("cannot connect to Slack in Socket Mode, and will keep trying", "cause", result.Failure.Cause)
 		})
 		sleep(ctx, max(wait, min(result.Pause, time.Hour)))
-		wait = min(2*wait, maxReconnectPaces*e.app.pace)
+		wait = min(2*wait, maxReconnectPaces*cs.app.pace)
 	}
 }
 
 // listen returns when an attempt to connect fails. It does not wait for the client, whose handshake cannot be interrupted.
-func (e *Entrance) listen(ctx context.Context, client *socketmode.Client, connected func()) error {
+func (cs *Clicks) listen(ctx context.Context, client *socketmode.Client, connected func()) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	ended := make(chan error, 1)
@@ -57,7 +58,7 @@ func (e *Entrance) listen(ctx context.Context, client *socketmode.Client, connec
 			}
 			if event.Type == socketmode.EventTypeHello {
 				connected()
-			} else if request := event.Request; request != nil && request.EnvelopeID != "" && e.accept(request.Payload) {
+			} else if request := event.Request; request != nil && request.EnvelopeID != "" && cs.accept(request.Payload) {
 				acknowledge(ctx, client, request.EnvelopeID)
 			}
 		}

@@ -33,7 +33,8 @@ func Timeline(events []audit.Event, actions []string) []Step {
 }
 
 func describeEvent(event audit.Event, actions []string) (text, tone string) {
-	who, details := Names(event.Actor.Name), event.Details
+	who := Names(event.Actor.Name)
+	details := event.Details
 	if event.Actor.Entrance == audit.Policy {
 		who = Capital(who)
 	}
@@ -123,7 +124,8 @@ func describeOutcomes(outcomes rawjson.Value, actions []string) (text, tone stri
 		action, _ := outcome.Get("action").Int()
 		part := strings.TrimSpace(nameOfAction(actions, int(action)) + " " + inWords(outcome.Get("status")))
 		if string(outcome.Get("flagged")) == "true" {
-			part, tone = part+" without approval", "bad"
+			part = part + " without approval"
+			tone = "bad"
 		} else if outcome.Get("status").Text() != rawjson.Text(approval.Succeeded) && tone == "good" {
 			tone = "warn"
 		}

@@ -18,20 +18,20 @@ const channelsPath = "/admin/channels"
 // channelPath goes by id, since a channel can be named "new".
 func channelPath(id string) string { return channelsPath + "/" + id }
 
-func (h handlers) showChannels(v *site.Request) error {
-	channels, err := h.Service.Channels.List(v.Ctx, v.Caller)
+func (h handlers) showChannels(req *site.Request) error {
+	channels, err := h.Service.Channels.List(req.Ctx, req.Caller)
 	if err != nil {
 		return err
 	}
-	return renderForm(v, "admin-channels", "Channels", formState{}, struct {
+	return renderForm(req, "admin-channels", "Channels", formState{}, struct {
 		Tabs       []tab
 		Channels   []notify.Channel
 		HasDefault bool
-	}{tabsFor(v, channelsPath), channels, slices.ContainsFunc(channels, func(c notify.Channel) bool { return c.Default })})
+	}{tabsFor(req, channelsPath), channels, slices.ContainsFunc(channels, func(c notify.Channel) bool { return c.Default })})
 }
 
-func (h handlers) renderNewChannel(v *site.Request, form formState) error {
-	if err := v.Caller.Require(auth.Manage); err != nil {
+func (h handlers) renderNewChannel(req *site.Request, form formState) error {
+	if err := req.Caller.Require(auth.Manage); err != nil {
 		return err
 	}
 	types := h.Service.Channels.Types()
@@ -39,7 +39,7 @@ func (h handlers) renderNewChannel(v *site.Request, form formState) error {
 	for _, t := range types {
 		hints = append(hints, fmt.Sprintf("For %s: %s", t.Name, t.Destination.Hint))
 	}
-	return renderForm(v, "admin-channel-new", "Add a channel", form, struct {
+	return renderForm(req, "admin-channel-new", "Add a channel", form, struct {
 		Types notify.ChannelTypes
 		Hint  string
 		Form  formState
@@ -47,19 +47,19 @@ func (h handlers) renderNewChannel(v *site.Request, form formState) error {
 }
 
 // addChannel needs no guard against a reload, since the name is taken by then.
-func (h handlers) addChannel(v *site.Request) error {
-	wanted := notify.Channel{Name: v.Typed("name"), Type: notify.Type(v.Typed("type")), Default: v.Posted("default") != ""}
-	wanted.To = splitDestinations(h.typeOf(wanted).Destination, v.TypedLines("to"))
-	channel, err := h.Service.Channels.Create(v.Ctx, v.Caller, wanted)
+func (h handlers) addChannel(req *site.Request) error {
+	wanted := notify.Channel{Name: req.Typed("name"), Type: notify.Type(req.Typed("type")), Default: req.Posted("default") != ""}
+	wanted.To = splitDestinations(h.typeOf(wanted).Destination, req.TypedLines("to"))
+	channel, err := h.Service.Channels.Create(req.Ctx, req.Caller, wanted)
 	switch {
 	case problem.Is(err, problem.ChannelConflict):
-		return showAgain(v, h.renderNewChannel, problem.At("/name", "a channel has this name already, so no other was added"))
+		return showAgain(req, h.renderNewChannel, problem.At("/name", "a channel has this name already, so no other was added"))
 	case err != nil:
-		return showAgain(v, h.renderNewChannel, h.quoteDestinations(err, wanted))
+		return showAgain(req, h.renderNewChannel, h.quoteDestinations(err, wanted))
 	case channel.Secret == "":
-		return redirectDone(v, channelPath(channel.ID), "channel-added")
+		return redirectDone(req, channelPath(channel.ID), "channel-added")
 	}
-	return revealSecret(v, secretPage{
+	return revealSecret(req, secretPage{
 		Title: "Copy the signing secret", Subject: channel.Name, Label: "Secret", Secret: channel.Secret, Back: channelPath(channel.ID),
 		Use: "The receiver checks each request's signature with it, as Standard Webhooks specifies. To replace it, delete the channel and add it again.",
 	})
@@ -69,12 +69,12 @@ func (h handlers) typeOf(channel notify.Channel) notify.ChannelType {
 	return h.Service.Channels.Types().Find(channel.Type)
 }
 
-func (h handlers) addressedChannel(v *site.Request) (*notify.Channel, error) {
-	return h.Service.Channels.Get(v.Ctx, v.Caller, v.HTTP.PathValue("id"))
+func (h handlers) addressedChannel(req *site.Request) (*notify.Channel, error) {
+	return h.Service.Channels.Get(req.Ctx, req.Caller, req.HTTP.PathValue("id"))
 }
 
-func (h handlers) renderChannel(v *site.Request, form formState) error {
-	channel, err := h.addressedChannel(v)
+func (h handlers) renderChannel(req *site.Request, form formState) error {
+	channel, err := h.addressedChannel(req)
 	if err != nil {
 		return err
 	}
@@ -86,7 +86,7 @@ func (h handlers) renderChannel(v *site.Request, form formState) error {
 		}
 		form.showStored("default", ticked)
 	}
-	return renderForm(v, "admin-channel", channel.Name, form, struct {
+	return renderForm(req, "admin-channel", channel.Name, form, struct {
 		*notify.Channel
 		Destination notify.Destination
 		Path        string
@@ -95,34 +95,34 @@ func (h handlers) renderChannel(v *site.Request, form formState) error {
 }
 
 // updateChannel sends only what was changed, so that a page left open cannot bring back an address that was since removed.
-func (h handlers) updateChannel(v *site.Request) error {
-	channel, err := h.addressedChannel(v)
+func (h handlers) updateChannel(req *site.Request) error {
+	channel, err := h.addressedChannel(req)
 	if err != nil {
 		return err
 	}
-	update := service.ChannelUpdate{SeenTo: strings.Split(seenValue(v, "to"), "\n")}
-	if channel.To = splitDestinations(h.typeOf(*channel).Destination, v.TypedLines("to")); !slices.Equal(channel.To, update.SeenTo) {
+	update := service.ChannelUpdate{SeenTo: strings.Split(seenValue(req, "to"), "\n")}
+	if channel.To = splitDestinations(h.typeOf(*channel).Destination, req.TypedLines("to")); !slices.Equal(channel.To, update.SeenTo) {
 		update.To = channel.To
 	}
-	if v.Posted("default") != seenValue(v, "default") {
-		update.Default = new(v.Posted("default") != "")
+	if req.Posted("default") != seenValue(req, "default") {
+		update.Default = new(req.Posted("default") != "")
 	}
-	if _, err := h.Service.Channels.Update(v.Ctx, v.Caller, channel.ID, update); err != nil {
-		return showAgain(v, h.renderChannel, h.quoteDestinations(err, *channel))
+	if _, err := h.Service.Channels.Update(req.Ctx, req.Caller, channel.ID, update); err != nil {
+		return showAgain(req, h.renderChannel, h.quoteDestinations(err, *channel))
 	}
-	return redirectDone(v, channelPath(channel.ID), "saved")
+	return redirectDone(req, channelPath(channel.ID), "saved")
 }
 
-func (h handlers) testChannel(v *site.Request) error {
-	channel, err := h.Service.Channels.Test(v.Ctx, v.Caller, v.HTTP.PathValue("id"))
+func (h handlers) testChannel(req *site.Request) error {
+	channel, err := h.Service.Channels.Test(req.Ctx, req.Caller, req.HTTP.PathValue("id"))
 	if err != nil {
-		return showAgain(v, h.renderChannel, err)
+		return showAgain(req, h.renderChannel, err)
 	}
-	return redirectDone(v, channelPath(channel.ID), "tested")
+	return redirectDone(req, channelPath(channel.ID), "tested")
 }
 
-func (h handlers) askToDeleteChannel(v *site.Request) error {
-	channel, err := h.addressedChannel(v)
+func (h handlers) askToDeleteChannel(req *site.Request) error {
+	channel, err := h.addressedChannel(req)
 	if err != nil {
 		return err
 	}
@@ -136,14 +136,14 @@ func (h handlers) askToDeleteChannel(v *site.Request) error {
 	if channel.Waiting > 0 {
 		effects = append(effects, "It has "+wording.Count(channel.Waiting, "notice", "notices")+" waiting, which will never be sent.")
 	}
-	return confirm(v, confirmation{
+	return confirm(req, confirmation{
 		Title: "Delete this channel?", Subject: channel.Name, Effects: effects, Button: "Delete", Back: channelPath(channel.ID),
 	})
 }
 
-func (h handlers) deleteChannel(v *site.Request) error {
-	if err := h.Service.Channels.Delete(v.Ctx, v.Caller, v.HTTP.PathValue("id")); err != nil {
+func (h handlers) deleteChannel(req *site.Request) error {
+	if err := h.Service.Channels.Delete(req.Ctx, req.Caller, req.HTTP.PathValue("id")); err != nil {
 		return err
 	}
-	return redirectDone(v, channelsPath, "channel-deleted")
+	return redirectDone(req, channelsPath, "channel-deleted")
 }

@@ -27,20 +27,20 @@ type deliveryRow struct {
 	Badge badge
 }
 
-func (h handlers) renderWebhook(v *site.Request, form formState) error {
-	endpoint, err := h.addressedWebhook(v)
+func (h handlers) renderWebhook(req *site.Request, form formState) error {
+	endpoint, err := h.addressedWebhook(req)
 	if err != nil {
 		return err
 	}
-	status := webhook.Status(v.Query("status"))
+	status := webhook.Status(req.Query("status"))
 	if status != "" && !slices.Contains(webhook.Statuses(), status) {
 		return problem.New(problem.InvalidParameter, "deliveries have no such status")
 	}
-	after, err := paging.ParseCursor(v.Query("cursor"), ids.Delivery)
+	after, err := paging.ParseCursor(req.Query("cursor"), ids.Delivery)
 	if err != nil {
 		return err
 	}
-	found, err := h.Service.Webhooks.Deliveries(v.Ctx, v.Caller, endpoint.ID, webhook.Filter{Status: status}, paging.Request{After: after, Limit: deliveriesShown})
+	found, err := h.Service.Webhooks.Deliveries(req.Ctx, req.Caller, endpoint.ID, webhook.Filter{Status: status}, paging.Request{After: after, Limit: deliveriesShown})
 	if err != nil {
 		return err
 	}
@@ -57,7 +57,7 @@ func (h handlers) renderWebhook(v *site.Request, form formState) error {
 	if found.Next != nil {
 		page.More = site.Link(page.Path, url.Values{"status": {string(status)}, "cursor": {found.Next.String()}})
 	}
-	return renderForm(v, "admin-webhook", "Webhook", form, page)
+	return renderForm(req, "admin-webhook", "Webhook", form, page)
 }
 
 func deliveryBadge(delivery webhook.Delivery) badge {
@@ -72,12 +72,12 @@ func deliveryBadge(delivery webhook.Delivery) badge {
 	return badge{"Pending", "info"}
 }
 
-func (h handlers) replayDelivery(v *site.Request) error {
-	delivery, err := h.Service.Webhooks.Replay(v.Ctx, v.Caller, v.HTTP.PathValue("id"), v.HTTP.PathValue("delivery"))
+func (h handlers) replayDelivery(req *site.Request) error {
+	delivery, err := h.Service.Webhooks.Replay(req.Ctx, req.Caller, req.HTTP.PathValue("id"), req.HTTP.PathValue("delivery"))
 	if err != nil {
-		return showAgain(v, h.renderWebhook, err)
+		return showAgain(req, h.renderWebhook, err)
 	}
-	return redirectDone(v, webhookPath(delivery.WebhookID), "replayed")
+	return redirectDone(req, webhookPath(delivery.WebhookID), "replayed")
 }
 
 // badge is a word or two. Its Tone is good, warn, bad, info or empty.

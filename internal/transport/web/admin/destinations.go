@@ -13,7 +13,8 @@ import (
 func splitDestinations(kind notify.Destination, lines []string) []string {
 	destinations := []string{}
 	for _, line := range lines {
-		start, quoted := 0, false
+		start := 0
+		quoted := false
 		add := func(end int) {
 			if to := strings.TrimSpace(line[start:end]); to != "" {
 				destinations = append(destinations, to)

@@ -12,14 +12,14 @@ import (
 const seenPrefix = "seen_"
 
 // seenValue returns what a field held when its form was shown.
-func seenValue(v *site.Request, name string) string { return v.Posted(seenPrefix + name) }
+func seenValue(req *site.Request, name string) string { return req.Posted(seenPrefix + name) }
 
 // editedValue returns a field of one line, or nil if it was left alone.
-func editedValue(v *site.Request, name string) *string {
-	if !isEdited(v.HTTP.PostForm, name) {
+func editedValue(req *site.Request, name string) *string {
+	if !isEdited(req.HTTP.PostForm, name) {
 		return nil
 	}
-	return new(v.Typed(name))
+	return new(req.Typed(name))
 }
 
 func isEdited(form url.Values, name string) bool {

@@ -25,16 +25,16 @@ type formState struct {
 type renderer func(*site.Request, formState) error
 
 func showBlank(render renderer) site.Handler {
-	return func(v *site.Request) error { return render(v, formState{}) }
+	return func(req *site.Request) error { return render(req, formState{}) }
 }
 
 // showAgain shows a refused form with what was typed. A fault of ours gets the error page.
-func showAgain(v *site.Request, render renderer, err error) error {
+func showAgain(req *site.Request, render renderer, err error) error {
 	refusal := refusalOf(err)
 	if refusal == nil || refusal.Code == problem.Internal {
 		return err
 	}
-	return render(v, formState{Values: v.HTTP.PostForm, refusal: refusal})
+	return render(req, formState{Values: req.HTTP.PostForm, refusal: refusal})
 }
 
 func refusalOf(err error) *problem.Error {
@@ -42,15 +42,17 @@ func refusalOf(err error) *problem.Error {
 	return refusal
 }
 
-func renderForm(v *site.Request, page, title string, form formState, data any) error {
-	status, said := http.StatusOK, doneNotice(v)
+func renderForm(req *site.Request, page, title string, form formState, data any) error {
+	status := http.StatusOK
+	said := doneNotice(req)
 	if form.refusal != nil {
-		status, said = form.refusal.Code.Status(), site.Notice{Tone: "bad", Text: wording.Sentence(form.refusal.Detail)}
+		status = form.refusal.Code.Status()
+		said = site.Notice{Tone: "bad", Text: wording.Sentence(form.refusal.Detail)}
 		if len(form.refusal.Fields) > 0 {
 			said.Text = "Nothing was done. Mend what is marked below."
 		}
 	}
-	return v.Render(status, page, site.Frame{Title: title, Section: "admin", Notice: said}, data)
+	return req.Render(status, page, site.Frame{Title: title, Section: "admin", Notice: said}, data)
 }
 
 // formField is one input of a form.
@@ -76,10 +78,10 @@ func (f formState) Field(name, label, hint string) formField {
 }
 
 // checkNames does for optional names what reading a body does in the API.
-func checkNames(v *site.Request, fields ...string) error {
+func checkNames(req *site.Request, fields ...string) error {
 	var faults problem.Faults
 	for _, field := range fields {
-		if err := ids.CheckName(v.Typed(field)); err != nil && v.Typed(field) != "" {
+		if err := ids.CheckName(req.Typed(field)); err != nil && req.Typed(field) != "" {
 			faults.Add("/"+field, "%v", err)
 		}
 	}

@@ -29,8 +29,8 @@ func (f freezeRow) Scope() string {
 	return "The tool " + f.Tool + " of the agent " + f.Agent
 }
 
-func (h handlers) renderFreezes(v *site.Request, form formState) error {
-	freezes, err := h.Service.Incidents.Freezes(v.Ctx, v.Caller)
+func (h handlers) renderFreezes(req *site.Request, form formState) error {
+	freezes, err := h.Service.Incidents.Freezes(req.Ctx, req.Caller)
 	if err != nil {
 		return err
 	}
@@ -39,37 +39,37 @@ func (h handlers) renderFreezes(v *site.Request, form formState) error {
 		Freezes          []freezeRow
 		Form             formState
 		Manages, Decides bool
-	}{Tabs: tabsFor(v, freezesPath), Form: form, Manages: v.May(auth.Manage), Decides: v.May(auth.Decide)}
+	}{Tabs: tabsFor(req, freezesPath), Form: form, Manages: req.May(auth.Manage), Decides: req.May(auth.Decide)}
 	for _, freeze := range freezes {
 		page.Freezes = append(page.Freezes, freezeRow{freeze})
 	}
-	return renderForm(v, "admin-freezes", "Incidents", form, page)
+	return renderForm(req, "admin-freezes", "Incidents", form, page)
 }
 
 // placeFreeze asks first only for the whole workspace. A narrower one is urgent, and loses nothing.
-func (h handlers) placeFreeze(v *site.Request) error {
-	if err := v.Caller.Require(auth.Manage); err != nil {
+func (h handlers) placeFreeze(req *site.Request) error {
+	if err := req.Caller.Require(auth.Manage); err != nil {
 		return err
 	}
-	wanted := incident.Freeze{Agent: v.Typed("agent"), Tool: v.Typed("tool"), Reason: v.Typed("reason"), Everything: v.Posted("everything") != ""}
-	if err := cmp.Or(checkNames(v, "agent", "tool", "reason"), scopeInWords(wanted.Validate())); err != nil {
-		return showAgain(v, h.renderFreezes, err)
+	wanted := incident.Freeze{Agent: req.Typed("agent"), Tool: req.Typed("tool"), Reason: req.Typed("reason"), Everything: req.Posted("everything") != ""}
+	if err := cmp.Or(checkNames(req, "agent", "tool", "reason"), scopeInWords(wanted.Validate())); err != nil {
+		return showAgain(req, h.renderFreezes, err)
 	}
-	if wanted.Everything && v.Posted("confirmed") == "" {
-		return confirm(v, confirmation{
-			Title: "Freeze everything?", Subject: "Every agent and tool in " + v.Caller.Workspace.Name, Button: "Freeze everything", Back: freezesPath,
+	if wanted.Everything && req.Posted("confirmed") == "" {
+		return confirm(req, confirmation{
+			Title: "Freeze everything?", Subject: "Every agent and tool in " + req.Caller.Workspace.Name, Button: "Freeze everything", Back: freezesPath,
 			Effects: []string{"Until you thaw it, nothing can be approved and no agent can take a decision. One that it was already given is not called back.", "Deadlines run on, so requests may expire."},
 			Carried: url.Values{"everything": {"on"}, "reason": {wanted.Reason}, "confirmed": {"yes"}},
 		})
 	}
-	_, placed, err := h.Service.Incidents.Freeze(v.Ctx, v.Caller, wanted)
+	_, placed, err := h.Service.Incidents.Freeze(req.Ctx, req.Caller, wanted)
 	switch {
 	case err != nil:
-		return showAgain(v, h.renderFreezes, err)
+		return showAgain(req, h.renderFreezes, err)
 	case !placed:
-		return redirectDone(v, freezesPath, "refrozen")
+		return redirectDone(req, freezesPath, "refrozen")
 	}
-	return redirectDone(v, freezesPath, "frozen")
+	return redirectDone(req, freezesPath, "frozen")
 }
 
 // scopeInWords rewords, for a form, the refusal of a scope that is empty or contradicts itself.
@@ -80,19 +80,19 @@ func scopeInWords(err error) error {
 	return problem.At("/everything", "either fill in a field above or tick this, and not both")
 }
 
-func (h handlers) askToThaw(v *site.Request) error {
-	if err := v.Caller.Require(auth.Manage); err != nil {
+func (h handlers) askToThaw(req *site.Request) error {
+	if err := req.Caller.Require(auth.Manage); err != nil {
 		return err
 	}
-	freezes, err := h.Service.Incidents.Freezes(v.Ctx, v.Caller)
+	freezes, err := h.Service.Incidents.Freezes(req.Ctx, req.Caller)
 	if err != nil {
 		return err
 	}
-	at := slices.IndexFunc(freezes, func(f incident.Freeze) bool { return f.ID == v.HTTP.PathValue("id") })
+	at := slices.IndexFunc(freezes, func(f incident.Freeze) bool { return f.ID == req.HTTP.PathValue("id") })
 	if at < 0 {
 		return problem.New(problem.NotFound, "no such freeze is in force")
 	}
-	return confirm(v, confirmation{
+	return confirm(req, confirmation{
 		Title: "Thaw this freeze?", Subject: freezeRow{freezes[at]}.Scope(), Button: "Thaw", Back: freezesPath,
 		Effects: []string{
 			"Decisions made before the freeze take effect at once. Revoke any that must not: the history lists them as “Approved, not claimed”.",
@@ -101,9 +101,9 @@ func (h handlers) askToThaw(v *site.Request) error {
 	})
 }
 
-func (h handlers) thaw(v *site.Request) error {
-	if err := h.Service.Incidents.Thaw(v.Ctx, v.Caller, v.HTTP.PathValue("id")); err != nil {
+func (h handlers) thaw(req *site.Request) error {
+	if err := h.Service.Incidents.Thaw(req.Ctx, req.Caller, req.HTTP.PathValue("id")); err != nil {
 		return err
 	}
-	return redirectDone(v, freezesPath, "thawed")
+	return redirectDone(req, freezesPath, "thawed")
 }

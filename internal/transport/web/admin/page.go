@@ -15,9 +15,9 @@ type tab struct {
 }
 
 // tabsFor leaves out what the use cases would refuse to show.
-func tabsFor(v *site.Request, current string) (tabs []tab) {
+func tabsFor(req *site.Request, current string) (tabs []tab) {
 	add := func(needs auth.Permission, label, path string) {
-		if v.May(needs) {
+		if req.May(needs) {
 			tabs = append(tabs, tab{label, path, path == current})
 		}
 	}
@@ -30,11 +30,11 @@ func tabsFor(v *site.Request, current string) (tabs []tab) {
 }
 
 // redirectDone goes to a page that says what was done. The address only chooses among our own words.
-func redirectDone(v *site.Request, path, what string) error {
-	return v.Redirect(path, url.Values{"done": {what}})
+func redirectDone(req *site.Request, path, what string) error {
+	return req.Redirect(path, url.Values{"done": {what}})
 }
 
-func doneNotice(v *site.Request) site.Notice {
+func doneNotice(req *site.Request) site.Notice {
 	return site.Notice{Tone: "good", Text: map[string]string{
 		"saved":    "The changes are saved.",
 		"disabled": "Disabled. None of its keys works now.",
@@ -50,7 +50,7 @@ func doneNotice(v *site.Request) site.Notice {
 		"channel-added":   "The channel is added. Send a test to see that it works.",
 		"tested":          "The test was sent. Check that it arrives.",
 		"channel-deleted": "The channel is deleted.",
-	}[v.Query("done")]}
+	}[req.Query("done")]}
 }
 
 // confirmation is the second step of a destructive action. Its form posts to the page's own path.
@@ -62,9 +62,9 @@ type confirmation struct {
 	Path           string
 }
 
-func confirm(v *site.Request, question confirmation) error {
-	question.Path = v.HTTP.URL.EscapedPath()
-	return v.Render(http.StatusOK, "admin-question", site.Frame{Title: question.Title, Section: "admin"}, question)
+func confirm(req *site.Request, question confirmation) error {
+	question.Path = req.HTTP.URL.EscapedPath()
+	return req.Render(http.StatusOK, "admin-question", site.Frame{Title: question.Title, Section: "admin"}, question)
 }
 
 // secretPage is shown in the reply to the form that made it, and is never put in an address or a
@@ -74,6 +74,6 @@ type secretPage struct {
 	Title, Subject, Label, Secret, Use, Back string
 }
 
-func revealSecret(v *site.Request, secret secretPage) error {
-	return v.Render(http.StatusOK, "admin-secret", site.Frame{Title: secret.Title, Section: "admin"}, secret)
+func revealSecret(req *site.Request, secret secretPage) error {
+	return req.Render(http.StatusOK, "admin-secret", site.Frame{Title: secret.Title, Section: "admin"}, secret)
 }

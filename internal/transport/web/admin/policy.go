@@ -50,33 +50,33 @@ type policyTestPage struct {
 	Tested string
 }
 
-func (h handlers) renderPolicy(v *site.Request, form formState) error {
-	current, err := h.Service.Policies.Get(v.Ctx, v.Caller, 0)
+func (h handlers) renderPolicy(req *site.Request, form formState) error {
+	current, err := h.Service.Policies.Get(req.Ctx, req.Caller, 0)
 	if err != nil {
 		return err
 	}
 	if !form.Has("source") {
 		form.Values = url.Values{"source": {current.Source}, "version": {strconv.Itoa(current.Version)}}
 	}
-	page := policyPage{Tabs: tabsFor(v, policyPath), Current: current, Edits: v.May(auth.Manage), Form: form}
-	if page.Theirs, err = h.changesSince(v, form.Get("version"), current); err != nil {
+	page := policyPage{Tabs: tabsFor(req, policyPath), Current: current, Edits: req.May(auth.Manage), Form: form}
+	if page.Theirs, err = h.changesSince(req, form.Get("version"), current); err != nil {
 		return err
 	}
 	if form.refusal != nil {
 		page.Faults = policyFaults(form.refusal.Fields, sourceLines(form.Get("source")))
 		form.Set("told", strconv.Itoa(current.Version))
 	}
-	return renderForm(v, "admin-policy", "Policy", form, page)
+	return renderForm(req, "admin-policy", "Policy", form, page)
 }
 
-func (h handlers) changesSince(v *site.Request, version string, current service.Policy) (_ []diffLine, err error) {
+func (h handlers) changesSince(req *site.Request, version string, current service.Policy) (_ []diffLine, err error) {
 	number, _ := strconv.Atoi(version) // A form that names no version began with no policy.
 	if number >= current.Version {
 		return nil, nil
 	}
 	var begun service.Policy
 	if number > 0 {
-		begun, err = h.Service.Policies.Get(v.Ctx, v.Caller, number)
+		begun, err = h.Service.Policies.Get(req.Ctx, req.Caller, number)
 	}
 	return diffLines(sourceLines(begun.Source), sourceLines(current.Source)), err
 }
@@ -94,24 +94,24 @@ func policyFaults(fields []problem.Field, lines []string) (faults []policyFault)
 }
 
 // testPolicy writes the only page that offers Apply, and that page has no text to edit.
-func (h handlers) testPolicy(v *site.Request) error {
-	draft := v.Posted("source")
-	report, err := h.Service.Policies.Test(v.Ctx, v.Caller, []byte(draft), time.Time{}, service.DefaultReplayLimit)
+func (h handlers) testPolicy(req *site.Request) error {
+	draft := req.Posted("source")
+	report, err := h.Service.Policies.Test(req.Ctx, req.Caller, []byte(draft), time.Time{}, service.DefaultReplayLimit)
 	if err != nil {
-		return showAgain(v, h.renderPolicy, err)
+		return showAgain(req, h.renderPolicy, err)
 	}
-	current, err := h.Service.Policies.Get(v.Ctx, v.Caller, 0)
+	current, err := h.Service.Policies.Get(req.Ctx, req.Caller, 0)
 	if err != nil {
 		return err
 	}
 	// A draft replaces the whole policy, so it goes on only once its author has been shown what it missed.
 	version := strconv.Itoa(current.Version)
-	if v.Posted("version") != version && v.Posted("told") != version {
-		return showAgain(v, h.renderPolicy, problem.New(problem.StaleVersion,
+	if req.Posted("version") != version && req.Posted("told") != version {
+		return showAgain(req, h.renderPolicy, problem.New(problem.StaleVersion,
 			"somebody applied another policy while you were editing; bring their changes into your draft, and test it again"))
 	}
-	return renderForm(v, "admin-policy-test", "Check the draft", formState{}, policyTestPage{
-		Report: report, Current: current, Overtaken: v.Posted("version") != version,
+	return renderForm(req, "admin-policy-test", "Check the draft", formState{}, policyTestPage{
+		Report: report, Current: current, Overtaken: req.Posted("version") != version,
 		Diff:   diffLines(sourceLines(current.Source), sourceLines(draft)),
 		Listed: report.Overruled[:min(len(report.Overruled), overruledShown)],
 		Tested: base64.RawURLEncoding.EncodeToString([]byte(draft)),
@@ -119,37 +119,37 @@ func (h handlers) testPolicy(v *site.Request) error {
 }
 
 // readTested also puts the draft back in the form, so that a refusal does not lose it.
-func readTested(v *site.Request) (draft []byte, version int, err error) {
-	if err := v.Caller.Require(auth.Manage); err != nil {
+func readTested(req *site.Request) (draft []byte, version int, err error) {
+	if err := req.Caller.Require(auth.Manage); err != nil {
 		return nil, 0, err
 	}
-	draft, draftErr := base64.RawURLEncoding.DecodeString(v.Posted("tested"))
-	version, versionErr := strconv.Atoi(v.Posted("version"))
+	draft, draftErr := base64.RawURLEncoding.DecodeString(req.Posted("tested"))
+	version, versionErr := strconv.Atoi(req.Posted("version"))
 	if draftErr != nil || versionErr != nil || len(draft) == 0 {
 		return nil, 0, problem.New(problem.InvalidParameter, "this form holds no tested draft; test the policy first")
 	}
-	v.HTTP.PostForm.Set("source", string(draft))
+	req.HTTP.PostForm.Set("source", string(draft))
 	return draft, version, nil
 }
 
-func (h handlers) editPolicyAgain(v *site.Request) error {
-	if _, _, err := readTested(v); err != nil {
+func (h handlers) editPolicyAgain(req *site.Request) error {
+	if _, _, err := readTested(req); err != nil {
 		return err
 	}
-	return h.renderPolicy(v, formState{Values: v.HTTP.PostForm})
+	return h.renderPolicy(req, formState{Values: req.HTTP.PostForm})
 }
 
-func (h handlers) applyPolicy(v *site.Request) error {
-	draft, version, err := readTested(v)
+func (h handlers) applyPolicy(req *site.Request) error {
+	draft, version, err := readTested(req)
 	if err != nil {
 		return err
 	}
-	_, err = h.Service.Policies.Apply(v.Ctx, v.Caller, draft, &version)
+	_, err = h.Service.Policies.Apply(req.Ctx, req.Caller, draft, &version)
 	if problem.Is(err, problem.StaleVersion) {
 		err = problem.New(problem.StaleVersion, "somebody applied another policy after your test, so yours was not applied; test it again to see what it would change now")
 	}
 	if err != nil {
-		return showAgain(v, h.renderPolicy, err)
+		return showAgain(req, h.renderPolicy, err)
 	}
-	return redirectDone(v, policyPath, "applied")
+	return redirectDone(req, policyPath, "applied")
 }

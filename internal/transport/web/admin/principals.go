@@ -30,13 +30,14 @@ type principalGroup struct {
 	Members []keyholder
 }
 
-func (h handlers) keyholders(v *site.Request) ([]keyholder, error) {
-	principals, err := h.Service.Directory.Principals(v.Ctx, v.Caller)
+func (h handlers) keyholders(req *site.Request) ([]keyholder, error) {
+	principals, err := h.Service.Directory.Principals(req.Ctx, req.Caller)
 	if err != nil {
 		return nil, err
 	}
-	keys, err := h.Service.Directory.Keys(v.Ctx, v.Caller)
-	held, working := map[string][]auth.Key{}, map[string]int{}
+	keys, err := h.Service.Directory.Keys(req.Ctx, req.Caller)
+	held := map[string][]auth.Key{}
+	working := map[string]int{}
 	for _, key := range slices.Backward(keys) {
 		if held[key.Principal] = append(held[key.Principal], key); key.RevokedAt == nil {
 			working[key.Principal]++
@@ -44,13 +45,13 @@ func (h handlers) keyholders(v *site.Request) ([]keyholder, error) {
 	}
 	holders := make([]keyholder, len(principals))
 	for i, p := range principals {
-		holders[i] = keyholder{p, held[p.Name], working[p.Name], p.ID == v.Caller.ID}
+		holders[i] = keyholder{p, held[p.Name], working[p.Name], p.ID == req.Caller.ID}
 	}
 	return holders, err
 }
 
-func (h handlers) findKeyholder(v *site.Request, wanted func(keyholder) bool) (keyholder, error) {
-	holders, err := h.keyholders(v)
+func (h handlers) findKeyholder(req *site.Request, wanted func(keyholder) bool) (keyholder, error) {
+	holders, err := h.keyholders(req)
 	if err != nil {
 		return keyholder{}, err
 	}
@@ -60,12 +61,12 @@ func (h handlers) findKeyholder(v *site.Request, wanted func(keyholder) bool) (k
 	return keyholder{}, problem.New(problem.NotFound, "this workspace has no such person, agent or key")
 }
 
-func (h handlers) addressedKeyholder(v *site.Request) (keyholder, error) {
-	return h.findKeyholder(v, func(k keyholder) bool { return strconv.FormatInt(k.ID, 10) == v.HTTP.PathValue("id") })
+func (h handlers) addressedKeyholder(req *site.Request) (keyholder, error) {
+	return h.findKeyholder(req, func(k keyholder) bool { return strconv.FormatInt(k.ID, 10) == req.HTTP.PathValue("id") })
 }
 
-func (h handlers) showPrincipals(v *site.Request) error {
-	holders, err := h.keyholders(v)
+func (h handlers) showPrincipals(req *site.Request) error {
+	holders, err := h.keyholders(req)
 	if err != nil {
 		return err
 	}
@@ -73,7 +74,7 @@ func (h handlers) showPrincipals(v *site.Request) error {
 		Tabs           []tab
 		People, Agents []keyholder
 		Groups         []principalGroup
-	}{Tabs: tabsFor(v, "/admin")}
+	}{Tabs: tabsFor(req, "/admin")}
 	members := map[string][]keyholder{}
 	for _, holder := range holders {
 		if holder.Role == auth.Agent {
@@ -88,39 +89,39 @@ func (h handlers) showPrincipals(v *site.Request) error {
 	for _, name := range slices.Sorted(maps.Keys(members)) {
 		page.Groups = append(page.Groups, principalGroup{name, members[name]})
 	}
-	return renderForm(v, "admin-principals", "Access", formState{}, page)
+	return renderForm(req, "admin-principals", "Access", formState{}, page)
 }
 
-func (h handlers) renderNewPrincipal(v *site.Request, form formState) error {
-	if err := v.Caller.Require(auth.Manage); err != nil {
+func (h handlers) renderNewPrincipal(req *site.Request, form formState) error {
+	if err := req.Caller.Require(auth.Manage); err != nil {
 		return err
 	}
 	if form.Values == nil {
-		form.Values = url.Values{"role": {v.Query("role")}}
+		form.Values = url.Values{"role": {req.Query("role")}}
 	}
 	title := "Add a person"
 	if form.Get("role") == string(auth.Agent) {
 		title = "Add an agent"
 	}
-	return renderForm(v, "admin-principal-new", title, form, struct {
+	return renderForm(req, "admin-principal-new", title, form, struct {
 		Title string
 		Form  formState
 	}{title, form})
 }
 
-func (h handlers) addPrincipal(v *site.Request) error {
+func (h handlers) addPrincipal(req *site.Request) error {
 	wanted := auth.Principal{
-		Name: v.Typed("name"), Role: auth.Role(v.Typed("role")), Email: v.Typed("email"), Owner: v.Typed("owner"), Groups: v.TypedLines("groups"),
+		Name: req.Typed("name"), Role: auth.Role(req.Typed("role")), Email: req.Typed("email"), Owner: req.Typed("owner"), Groups: req.TypedLines("groups"),
 	}
-	key, err := h.Service.Directory.AddPrincipal(v.Ctx, v.Caller, wanted)
+	key, err := h.Service.Directory.AddPrincipal(req.Ctx, req.Caller, wanted)
 	if err != nil {
-		return showAgain(v, h.renderNewPrincipal, err)
+		return showAgain(req, h.renderNewPrincipal, err)
 	}
-	return revealKey(v, key, "/admin")
+	return revealKey(req, key, "/admin")
 }
 
-func (h handlers) renderPrincipal(v *site.Request, form formState) error {
-	holder, err := h.addressedKeyholder(v)
+func (h handlers) renderPrincipal(req *site.Request, form formState) error {
+	holder, err := h.addressedKeyholder(req)
 	if err != nil {
 		return err
 	}
@@ -131,38 +132,40 @@ func (h handlers) renderPrincipal(v *site.Request, form formState) error {
 		form.compareWithStored("slack_user", holder.SlackUser)
 	}
 	form.showStored("groups", strings.Join(holder.Groups, "\n"))
-	return renderForm(v, "admin-principal", holder.Name, form, struct {
+	return renderForm(req, "admin-principal", holder.Name, form, struct {
 		keyholder
 		Form formState
 	}{holder, form})
 }
 
 // updatePrincipal sends groups as those joined and left, so that two admins' changes to them both hold.
-func (h handlers) updatePrincipal(v *site.Request) error {
+func (h handlers) updatePrincipal(req *site.Request) error {
 	update := service.PrincipalUpdate{
-		Email: editedValue(v, "email"), Owner: editedValue(v, "owner"), SlackUser: editedValue(v, "slack_user"),
-		Seen: &auth.Principal{Email: seenValue(v, "email"), Owner: seenValue(v, "owner"), SlackUser: seenValue(v, "slack_user")},
+		Email: editedValue(req, "email"), Owner: editedValue(req, "owner"), SlackUser: editedValue(req, "slack_user"),
+		Seen: &auth.Principal{Email: seenValue(req, "email"), Owner: seenValue(req, "owner"), SlackUser: seenValue(req, "slack_user")},
 	}
-	if editedValue(v, "groups") != nil {
-		seen := auth.FoldGroups(v.TypedLines(seenPrefix + "groups"))
-		wanted := v.TypedLines("groups")
+	if editedValue(req, "groups") != nil {
+		seen := auth.FoldGroups(req.TypedLines(seenPrefix + "groups"))
+		wanted := req.TypedLines("groups")
 		kept := auth.FoldGroups(wanted)
 		update.Join = slices.DeleteFunc(wanted, func(group string) bool { return slices.Contains(seen, ids.Fold(group)) })
 		update.Leave = slices.DeleteFunc(seen, func(group string) bool { return slices.Contains(kept, group) })
 	}
-	return h.changePrincipal(v, "saved", update)
+	return h.changePrincipal(req, "saved", update)
 }
 
-func (h handlers) askToDisable(v *site.Request) error {
-	holder, err := h.addressedKeyholder(v)
+func (h handlers) askToDisable(req *site.Request) error {
+	holder, err := h.addressedKeyholder(req)
 	if err != nil {
 		return err
 	}
-	title, effect := "Disable this person?", "They are signed out, and their votes on open requests stop counting."
+	title := "Disable this person?"
+	effect := "They are signed out, and their votes on open requests stop counting."
 	if holder.Role == auth.Agent {
-		title, effect = "Disable this agent?", "What it has asked can still be decided, and its callbacks are still sent. A freeze stops those too."
+		title = "Disable this agent?"
+		effect = "What it has asked can still be decided, and its callbacks are still sent. A freeze stops those too."
 	}
-	return confirm(v, confirmation{
+	return confirm(req, confirmation{
 		Title: title, Subject: holder.Name, Button: "Disable", Back: holder.Path(),
 		Effects: []string{"Every key stops working within 2 seconds. Enabling brings them back.", effect},
 	})
@@ -173,22 +176,22 @@ func (h handlers) setDisabled(disabled bool) site.Handler {
 	if disabled {
 		done = "disabled"
 	}
-	return func(v *site.Request) error {
-		return h.changePrincipal(v, done, service.PrincipalUpdate{Disabled: &disabled})
+	return func(req *site.Request) error {
+		return h.changePrincipal(req, done, service.PrincipalUpdate{Disabled: &disabled})
 	}
 }
 
-func (h handlers) changePrincipal(v *site.Request, done string, update service.PrincipalUpdate) error {
-	holder, err := h.addressedKeyholder(v)
+func (h handlers) changePrincipal(req *site.Request, done string, update service.PrincipalUpdate) error {
+	holder, err := h.addressedKeyholder(req)
 	if err != nil {
 		return err
 	}
-	_, err = h.Service.Directory.UpdatePrincipal(v.Ctx, v.Caller, holder.Name, update)
+	_, err = h.Service.Directory.UpdatePrincipal(req.Ctx, req.Caller, holder.Name, update)
 	if update.SlackUser != nil && problem.Is(err, problem.PrincipalConflict) {
 		err = problem.At("/slack_user", "%v", err)
 	}
 	if err != nil {
-		return showAgain(v, h.renderPrincipal, err)
+		return showAgain(req, h.renderPrincipal, err)
 	}
-	return redirectDone(v, holder.Path(), done)
+	return redirectDone(req, holder.Path(), done)
 }

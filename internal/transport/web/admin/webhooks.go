@@ -27,23 +27,23 @@ func webhookPath(id string) string { return webhooksPath + "/" + id }
 
 func webhookEvents() []string { return append(approval.EventTypes(), audit.CheckpointWebhook) }
 
-func (h handlers) showWebhooks(v *site.Request) error {
+func (h handlers) showWebhooks(req *site.Request) error {
 	// Health alone would give a viewer an empty list.
-	if err := v.Caller.Require(auth.Manage); err != nil {
+	if err := req.Caller.Require(auth.Manage); err != nil {
 		return err
 	}
-	health, err := h.Service.Webhooks.Health(v.Ctx, v.Caller)
+	health, err := h.Service.Webhooks.Health(req.Ctx, req.Caller)
 	if err != nil {
 		return err
 	}
 	page := struct {
 		Tabs      []tab
 		Endpoints []endpointRow
-	}{Tabs: tabsFor(v, webhooksPath)}
+	}{Tabs: tabsFor(req, webhooksPath)}
 	for _, endpoint := range health.Endpoints {
 		page.Endpoints = append(page.Endpoints, endpointRow{endpoint, subscriptionOf(endpoint.Endpoint)})
 	}
-	return renderForm(v, "admin-webhooks", "Webhooks", formState{}, page)
+	return renderForm(req, "admin-webhooks", "Webhooks", formState{}, page)
 }
 
 func subscriptionOf(endpoint webhook.Endpoint) string {
@@ -54,8 +54,8 @@ func subscriptionOf(endpoint webhook.Endpoint) string {
 	return cmp.Or(events, "Callbacks only") + ", for " + cmp.Or(endpoint.Agent, "every agent")
 }
 
-func (h handlers) renderNewWebhook(v *site.Request, form formState) error {
-	endpoints, err := h.Service.Webhooks.List(v.Ctx, v.Caller)
+func (h handlers) renderNewWebhook(req *site.Request, form formState) error {
+	endpoints, err := h.Service.Webhooks.List(req.Ctx, req.Caller)
 	if err != nil {
 		return err
 	}
@@ -68,47 +68,47 @@ func (h handlers) renderNewWebhook(v *site.Request, form formState) error {
 	for _, event := range form.Values["events"] {
 		page.Chosen[event] = true
 	}
-	return renderForm(v, "admin-webhook-new", "Add a webhook", form, page)
+	return renderForm(req, "admin-webhook-new", "Add a webhook", form, page)
 }
 
-func (h handlers) addWebhook(v *site.Request) error {
-	wanted, err := readWebhookForm(v)
+func (h handlers) addWebhook(req *site.Request) error {
+	wanted, err := readWebhookForm(req)
 	if err != nil {
-		return showAgain(v, h.renderNewWebhook, err)
+		return showAgain(req, h.renderNewWebhook, err)
 	}
-	endpoint, err := h.Service.Webhooks.CreateOnce(v.Ctx, v.Caller, wanted, v.HTTP.PostForm["seen"])
+	endpoint, err := h.Service.Webhooks.CreateOnce(req.Ctx, req.Caller, wanted, req.HTTP.PostForm["seen"])
 	if err != nil {
-		return showAgain(v, h.renderNewWebhook, err)
+		return showAgain(req, h.renderNewWebhook, err)
 	}
-	return revealWebhookSecret(v, endpoint, "The receiver checks each request's signature with it, as Standard Webhooks specifies.")
+	return revealWebhookSecret(req, endpoint, "The receiver checks each request's signature with it, as Standard Webhooks specifies.")
 }
 
-func readWebhookForm(v *site.Request) (webhook.Endpoint, error) {
-	wanted := webhook.Endpoint{URL: strings.ToValidUTF8(v.Typed("url"), "\uFFFD"), Agent: v.Typed("agent")}
-	switch v.Posted("send") {
+func readWebhookForm(req *site.Request) (webhook.Endpoint, error) {
+	wanted := webhook.Endpoint{URL: strings.ToValidUTF8(req.Typed("url"), "\uFFFD"), Agent: req.Typed("agent")}
+	switch req.Posted("send") {
 	case "callbacks":
 		wanted.Events = []string{}
 	case "chosen":
-		wanted.Events = slices.DeleteFunc(webhookEvents(), func(event string) bool { return !slices.Contains(v.HTTP.PostForm["events"], event) })
+		wanted.Events = slices.DeleteFunc(webhookEvents(), func(event string) bool { return !slices.Contains(req.HTTP.PostForm["events"], event) })
 		if len(wanted.Events) == 0 {
 			return wanted, problem.At("/events", "choose at least one event")
 		}
 	}
-	return wanted, checkNames(v, "agent")
+	return wanted, checkNames(req, "agent")
 }
 
-func revealWebhookSecret(v *site.Request, endpoint *webhook.Endpoint, use string) error {
-	return revealSecret(v, secretPage{
+func revealWebhookSecret(req *site.Request, endpoint *webhook.Endpoint, use string) error {
+	return revealSecret(req, secretPage{
 		Title: "Copy the signing secret", Subject: endpoint.URL, Label: "Secret", Secret: endpoint.Secret, Use: use, Back: webhookPath(endpoint.ID),
 	})
 }
 
-func (h handlers) addressedWebhook(v *site.Request) (*webhook.Endpoint, error) {
-	return h.Service.Webhooks.Get(v.Ctx, v.Caller, v.HTTP.PathValue("id"))
+func (h handlers) addressedWebhook(req *site.Request) (*webhook.Endpoint, error) {
+	return h.Service.Webhooks.Get(req.Ctx, req.Caller, req.HTTP.PathValue("id"))
 }
 
-func (h handlers) askToRotate(v *site.Request) error {
-	endpoint, err := h.addressedWebhook(v)
+func (h handlers) askToRotate(req *site.Request) error {
+	endpoint, err := h.addressedWebhook(req)
 	if err != nil {
 		return err
 	}
@@ -116,34 +116,34 @@ func (h handlers) askToRotate(v *site.Request) error {
 	if len(endpoint.EncryptedSecrets) > 1 {
 		effects = append(effects, "The secret from before the last rotation still signs, and will stop at once.")
 	}
-	return confirm(v, confirmation{
+	return confirm(req, confirmation{
 		Title: "Rotate this secret?", Subject: endpoint.URL, Effects: effects, Button: "Rotate", Back: webhookPath(endpoint.ID),
 		Carried: url.Values{"seen": {service.SecretMark(endpoint)}},
 	})
 }
 
-func (h handlers) rotateWebhook(v *site.Request) error {
-	endpoint, err := h.Service.Webhooks.RotateOnce(v.Ctx, v.Caller, v.HTTP.PathValue("id"), v.Posted("seen"))
+func (h handlers) rotateWebhook(req *site.Request) error {
+	endpoint, err := h.Service.Webhooks.RotateOnce(req.Ctx, req.Caller, req.HTTP.PathValue("id"), req.Posted("seen"))
 	if err != nil {
-		return showAgain(v, h.renderWebhook, err)
+		return showAgain(req, h.renderWebhook, err)
 	}
-	return revealWebhookSecret(v, endpoint, "Give it to the receiver within "+wording.Span(webhook.RotationOverlap)+". Until then the previous secret signs too.")
+	return revealWebhookSecret(req, endpoint, "Give it to the receiver within "+wording.Span(webhook.RotationOverlap)+". Until then the previous secret signs too.")
 }
 
-func (h handlers) enableWebhook(v *site.Request) error {
-	endpoint, err := h.Service.Webhooks.Enable(v.Ctx, v.Caller, v.HTTP.PathValue("id"))
+func (h handlers) enableWebhook(req *site.Request) error {
+	endpoint, err := h.Service.Webhooks.Enable(req.Ctx, req.Caller, req.HTTP.PathValue("id"))
 	if err != nil {
 		return err
 	}
-	return redirectDone(v, webhookPath(endpoint.ID), "enabled")
+	return redirectDone(req, webhookPath(endpoint.ID), "enabled")
 }
 
-func (h handlers) askToDeleteWebhook(v *site.Request) error {
-	endpoint, err := h.addressedWebhook(v)
+func (h handlers) askToDeleteWebhook(req *site.Request) error {
+	endpoint, err := h.addressedWebhook(req)
 	if err != nil {
 		return err
 	}
-	return confirm(v, confirmation{
+	return confirm(req, confirmation{
 		Title: "Delete this webhook?", Subject: endpoint.URL, Button: "Delete", Back: webhookPath(endpoint.ID),
 		Effects: []string{
 			"Its secret and its log go with it, and events that have not been delivered never will be. This cannot be undone.",
@@ -152,9 +152,9 @@ func (h handlers) askToDeleteWebhook(v *site.Request) error {
 	})
 }
 
-func (h handlers) deleteWebhook(v *site.Request) error {
-	if err := h.Service.Webhooks.Delete(v.Ctx, v.Caller, v.HTTP.PathValue("id")); err != nil {
+func (h handlers) deleteWebhook(req *site.Request) error {
+	if err := h.Service.Webhooks.Delete(req.Ctx, req.Caller, req.HTTP.PathValue("id")); err != nil {
 		return err
 	}
-	return redirectDone(v, webhooksPath, "deleted")
+	return redirectDone(req, webhooksPath, "deleted")
 }

@@ -128,10 +128,12 @@ type chartPoint struct {
 // chartTimes is logarithmic, since one day's decisions take seconds and the next day's a weekend.
 func chartTimes(columns []stretch) (chart timeChart) {
 	const day = 24 * time.Hour
-	least, most := time.Duration(math.MaxInt64), time.Duration(0)
+	least := time.Duration(math.MaxInt64)
+	most := time.Duration(0)
 	for _, column := range columns {
 		if median := column.Percentile(50); median > 0 {
-			least, most = min(least, median), max(most, column.Percentile(90))
+			least = min(least, median)
+			most = max(most, column.Percentile(90))
 		}
 	}
 	if most == 0 {
@@ -142,7 +144,8 @@ func chartTimes(columns []stretch) (chart timeChart) {
 	first := min(max(above-1, 0), len(levels)-2)
 	last, _ := slices.BinarySearch(levels, most)
 	levels = levels[first : min(max(last, first+1), len(levels)-1)+1]
-	low, high := levels[0], levels[len(levels)-1]
+	low := levels[0]
+	high := levels[len(levels)-1]
 	heightOf := func(d time.Duration) percent {
 		return 100 - percentOf(math.Log(float64(min(max(d, low), high))/float64(low)), math.Log(float64(high)/float64(low)))
 	}
@@ -160,11 +163,13 @@ func chartTimes(columns []stretch) (chart timeChart) {
 				continue
 			}
 			point := chartPoint{middleOf(i, len(columns)), heightOf(took), previous, fmt.Sprintf("%s. %s: %s", column.Label, label, timeTaken(took))}
-			points, previous = append(points, point), &point
+			points = append(points, point)
+			previous = &point
 		}
 		return points
 	}
-	chart.Median, chart.Slow = trace(50, "Median"), trace(90, "9 in 10 within")
+	chart.Median = trace(50, "Median")
+	chart.Slow = trace(90, "9 in 10 within")
 	return chart
 }
 

@@ -71,52 +71,57 @@ func AddRoutes(mux *http.ServeMux, s *site.Site) {
 	mux.Handle("GET /dashboard", h.WithApprovals(h.showDashboard))
 }
 
-func (h handlers) showDashboard(v *site.Request) (err error) {
+func (h handlers) showDashboard(req *site.Request) (err error) {
 	page := dashboardPage{Periods: dashboardPeriods()}
-	if page.Webhooks, err = h.Service.Webhooks.Health(v.Ctx, v.Caller); err != nil {
+	if page.Webhooks, err = h.Service.Webhooks.Health(req.Ctx, req.Caller); err != nil {
 		return err
 	}
-	chosen := slices.IndexFunc(page.Periods, func(p dashboardPeriod) bool { return p.Name == cmp.Or(v.Query("period"), "30d") })
+	chosen := slices.IndexFunc(page.Periods, func(p dashboardPeriod) bool { return p.Name == cmp.Or(req.Query("period"), "30d") })
 	if chosen < 0 {
 		return problem.New(problem.InvalidParameter, "the dashboard has no such period")
 	}
 	page.Period = page.Periods[chosen]
-	if err := h.addFigures(v, &page); err != nil {
+	if err := h.addFigures(req, &page); err != nil {
 		return err
 	}
-	if page.LooseEnds, err = h.looseEnds(v); err != nil {
+	if page.LooseEnds, err = h.looseEnds(req); err != nil {
 		return err
 	}
-	ever, err := h.Service.Approvals.Count(v.Ctx, v.Caller, approval.Filter{}, 1)
+	ever, err := h.Service.Approvals.Count(req.Ctx, req.Caller, approval.Filter{}, 1)
 	if err != nil {
 		return err
 	}
 	page.Unused = ever == 0 && page.Total.Actions() == 0
-	return v.Render(http.StatusOK, "dashboard", site.Frame{Title: "Dashboard", Section: "dashboard"}, page)
+	return req.Render(http.StatusOK, "dashboard", site.Frame{Title: "Dashboard", Section: "dashboard"}, page)
 }
 
-func (h handlers) addFigures(v *site.Request, page *dashboardPage) error {
+func (h handlers) addFigures(req *site.Request, page *dashboardPage) error {
 	today := time.Now().UTC()
 	page.Columns = page.Period.stretches(today)
-	report, err := h.Service.Stats.Report(v.Ctx, v.Caller, page.Columns[0].since, today.Format(time.DateOnly))
+	report, err := h.Service.Stats.Report(req.Ctx, req.Caller, page.Columns[0].since, today.Format(time.DateOnly))
 	if behind, ok := errors.AsType[*problem.Error](err); ok && behind.Code == problem.Unavailable {
 		page.Counting = wording.Sentence(behind.Detail)
-		report.Backlog, err = h.Service.Stats.Backlog(v.Ctx, v.Caller)
+		report.Backlog, err = h.Service.Stats.Backlog(req.Ctx, req.Caller)
 	}
 	if err != nil {
 		return err
 	}
-	page.Pending, page.Oldest, page.Ages = figure(report.Backlog.Pending), timeTaken(report.Backlog.Oldest), chartAges(report.Backlog)
+	page.Pending = figure(report.Backlog.Pending)
+	page.Oldest = timeTaken(report.Backlog.Oldest)
+	page.Ages = chartAges(report.Backlog)
 	addDays(page.Columns, report.Days)
-	page.Total, page.Findings, page.Unlisted = figures{report.Total}, report.Findings, figure(report.UnlistedActions)
-	page.Outcomes, page.Times = chartOutcomes(page.Columns), chartTimes(page.Columns)
+	page.Total = figures{report.Total}
+	page.Findings = report.Findings
+	page.Unlisted = figure(report.UnlistedActions)
+	page.Outcomes = chartOutcomes(page.Columns)
+	page.Times = chartTimes(page.Columns)
 	page.Breakdowns = []breakdown{
 		breakDown(stats.ByTool, report.Tools), breakDown(stats.ByAgent, report.Agents), breakDown(stats.ByReviewer, report.Reviewers),
 	}
 	return nil
 }
 
-func (h handlers) looseEnds(v *site.Request) (ends []looseEnd, err error) {
+func (h handlers) looseEnds(req *site.Request) (ends []looseEnd, err error) {
 	kinds := map[string]looseEnd{
 		"unclaimed": {Meaning: "An agent that does not claim may have run it."},
 		"unknown":   {Meaning: "Claimed, with no outcome reported."},
@@ -129,13 +134,15 @@ func (h handlers) looseEnds(v *site.Request) (ends []looseEnd, err error) {
 		}
 		filter := approval.Filter{NewestFirst: true}
 		view.Narrow(&filter)
-		latest, listErr := h.Service.Approvals.List(v.Ctx, v.Caller, filter, paging.Request{Limit: looseEndsShown})
-		found, countErr := h.Service.Approvals.Count(v.Ctx, v.Caller, filter, looseEndsCounted+1)
+		latest, listErr := h.Service.Approvals.List(req.Ctx, req.Caller, filter, paging.Request{Limit: looseEndsShown})
+		found, countErr := h.Service.Approvals.Count(req.Ctx, req.Caller, filter, looseEndsCounted+1)
 		if err := cmp.Or(listErr, countErr); err != nil {
 			return nil, err
 		}
-		end.HistoryView, end.Latest = view, review.Rows(latest.Items)
-		end.Count, end.More = figure(min(found, looseEndsCounted)), found > looseEndsCounted
+		end.HistoryView = view
+		end.Latest = review.Rows(latest.Items)
+		end.Count = figure(min(found, looseEndsCounted))
+		end.More = found > looseEndsCounted
 		ends = append(ends, end)
 	}
 	return ends, nil

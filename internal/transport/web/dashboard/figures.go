@@ -103,12 +103,17 @@ type stretch struct {
 // stretches are empty and in order. The last one ends today.
 func (p dashboardPeriod) stretches(today time.Time) (columns []stretch) {
 	for back := p.columns - 1; back >= 0; back-- {
-		start, label, short := today.AddDate(0, 0, -back), "Mon 2 Jan", "2 Jan"
+		start := today.AddDate(0, 0, -back)
+		label := "Mon 2 Jan"
+		short := "2 Jan"
 		switch p.Unit {
 		case "week":
-			start, label = today.AddDate(0, 0, -7*back-6), "Week from 2 Jan"
+			start = today.AddDate(0, 0, -7*back-6)
+			label = "Week from 2 Jan"
 		case "month":
-			start, label, short = today.AddDate(0, -back, 1-today.Day()), "January 2006", "Jan"
+			start = today.AddDate(0, -back, 1-today.Day())
+			label = "January 2006"
+			short = "Jan"
 		}
 		columns = append(columns, stretch{figures{stats.Tally{}}, start.Format(label), start.Format(short), start.Format(time.DateOnly)})
 	}

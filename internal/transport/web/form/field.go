@@ -53,25 +53,33 @@ type Field struct {
 
 func newField(name string, value, described rawjson.Value, root schema) *Field {
 	field := &Field{Name: name, Help: string(described.Get("description").Text())}
-	kind, text := value.Kind(), string(value.Text())
+	kind := value.Kind()
+	text := string(value.Text())
 	if value == nil {
 		kind = kindOf(described)
 	}
 	switch options := choices(described, kind); {
 	case options != nil:
-		field.Kind, field.Options = Choice, options
+		field.Kind = Choice
+		field.Options = options
 		field.choose(value)
 	case value == nil && kind == rawjson.Array && choices(root.resolve(described.Get("items")), rawjson.String) != nil:
-		field.Kind, field.Options = Choices, choices(root.resolve(described.Get("items")), rawjson.String)
+		field.Kind = Choices
+		field.Options = choices(root.resolve(described.Get("items")), rawjson.String)
 	case kind == rawjson.Number:
-		field.Kind, field.Text = Number, string(value)
+		field.Kind = Number
+		field.Text = string(value)
 	case kind != rawjson.String || strings.Contains(text, "\r") || display.StreamText(text).HasHidden():
 		// A browser would drop or change what is hidden, and the person would not see it.
-		field.Kind, field.Text, field.source = JSON, display.Editable(value), value
+		field.Kind = JSON
+		field.Text = display.Editable(value)
+		field.source = value
 	case strings.Contains(text, "\n") || utf8.RuneCountInString(text) > maxLineLength:
-		field.Kind, field.Text = Prose, text
+		field.Kind = Prose
+		field.Text = text
 	default:
-		field.Kind, field.Text = Line, text
+		field.Kind = Line
+		field.Text = text
 	}
 	field.initial = field.Text
 	return field
@@ -92,7 +100,8 @@ func (f *Field) choose(value rawjson.Value) {
 	}
 	at := slices.IndexFunc(f.Options, func(option rawjson.Value) bool { return rawjson.Equal(option, value) })
 	if at < 0 {
-		at, f.Options = len(f.Options), append(f.Options, value)
+		at = len(f.Options)
+		f.Options = append(f.Options, value)
 	}
 	f.Text = strconv.Itoa(at)
 }

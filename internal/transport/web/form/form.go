@@ -204,7 +204,8 @@ func (f *Form) Read() (value rawjson.Value, ok bool) {
 		}
 		return f.Raw.read()
 	}
-	value, ok = f.base, true
+	value = f.base
+	ok = true
 	for _, field := range f.Fields {
 		switch {
 		case field.Changed():
@@ -213,7 +214,8 @@ func (f *Form) Read() (value rawjson.Value, ok bool) {
 				value = set(value, field.path, member)
 			}
 		case field.Required:
-			field.Fault, ok = "This is required.", false
+			field.Fault = "This is required."
+			ok = false
 		}
 	}
 	if value == nil && ok {

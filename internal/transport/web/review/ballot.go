@@ -15,14 +15,16 @@ import (
 )
 
 // fill keeps all that was typed, whichever decision was chosen in the end.
-func (c *card) fill(v *site.Request) {
-	c.Chosen = approval.DecisionType(v.Posted(c.Prefix + "type"))
-	c.Reason, c.Reply = v.Posted(c.Prefix+"reason"), v.Posted(c.Prefix+"reply")
-	c.Option, c.Route = v.Posted(c.Prefix+"option"), v.Posted(c.Prefix+"route")
-	c.Discard = v.Posted(c.Prefix+"discard") != ""
+func (c *card) fill(req *site.Request) {
+	c.Chosen = approval.DecisionType(req.Posted(c.Prefix + "type"))
+	c.Reason = req.Posted(c.Prefix + "reason")
+	c.Reply = req.Posted(c.Prefix + "reply")
+	c.Option = req.Posted(c.Prefix + "option")
+	c.Route = req.Posted(c.Prefix + "route")
+	c.Discard = req.Posted(c.Prefix+"discard") != ""
 	for _, form := range []*form.Form{c.Edit, c.Form} {
 		if form != nil {
-			form.Fill(v.HTTP.PostForm)
+			form.Fill(req.HTTP.PostForm)
 		}
 	}
 }

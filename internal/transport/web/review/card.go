@@ -113,7 +113,8 @@ func asDecided(review approval.Review) approval.Review {
 
 func (c *card) addState(a *approval.View) {
 	if !c.Open() {
-		c.Verdict, c.Review = decisionBadge(c.Decision.Type), asDecided(c.Review)
+		c.Verdict = decisionBadge(c.Decision.Type)
+		c.Review = asDecided(c.Review)
 	}
 	c.Masked = a.Redacted() && bytes.Contains(c.Args, []byte(mask.Mask))
 	c.Cut = c.excerpts.cutsAny(c.Prefix)
@@ -182,9 +183,11 @@ func (c *card) labelOf(decision approval.DecisionType) string {
 	labels := map[approval.DecisionType]string{}
 	switch {
 	case c.Action.ReviewsResult():
-		labels[approval.Approve], labels[approval.Edit] = "Accept", "Replace"
+		labels[approval.Approve] = "Accept"
+		labels[approval.Edit] = "Replace"
 	case c.Action.Kind == approval.KindNode:
-		labels[approval.Approve], labels[approval.Reject] = "Continue", "Stop"
+		labels[approval.Approve] = "Continue"
+		labels[approval.Reject] = "Stop"
 	case c.IsQuestion():
 		labels[approval.Respond] = "Answer"
 	}

@@ -63,7 +63,8 @@ func viewChanges(before, after rawjson.Value, room int) *changesView {
 }
 
 func viewWhole(change form.Change) (view changeView) {
-	old, now := string(change.Before.Text()), string(change.After.Text())
+	old := string(change.Before.Text())
+	now := string(change.After.Text())
 	if start, end := form.Shared(old, now); start+end > 20 && isPlainlyText(old) && isPlainlyText(now) && !mayBeReordered(display.StreamText(old+now)) {
 		return changeView{Before: pickOut(old, start, end, "del"), After: pickOut(now, start, end, "ins")}
 	}
@@ -90,7 +91,8 @@ type longChange struct {
 
 func (l *longChange) view(change form.Change) changeView {
 	// A client may have respelt every escape, which would bury what changed.
-	old, now := string(change.Before.Unescaped()), string(change.After.Unescaped())
+	old := string(change.Before.Unescaped())
+	now := string(change.After.Unescaped())
 	start, end := form.Shared(old, now)
 	return changeView{Before: l.side(old, start, end, "del"), After: l.side(now, start, end, "ins")}
 }
@@ -99,8 +101,11 @@ func (l *longChange) side(source string, start, end int, tag template.HTML) temp
 	if source == "" {
 		return ""
 	}
-	head, middle, tail := source[:start], source[start:len(source)-end], source[len(source)-end:]
-	lead, trail := shorten.Tail(head, contextBytes), shorten.Head(tail, contextBytes)
+	head := source[:start]
+	middle := source[start : len(source)-end]
+	tail := source[len(source)-end:]
+	lead := shorten.Tail(head, contextBytes)
+	trail := shorten.Head(tail, contextBytes)
 	return `<bdo class="literal" dir="ltr">` + gap(len(head)-len(lead), "the same") + l.show(lead) +
 		"<" + tag + ">" + l.difference(middle) + "</" + tag + ">" +
 		l.show(trail) + gap(len(tail)-len(trail), "the same") + `</bdo>`
@@ -112,7 +117,8 @@ func (l *longChange) difference(middle string) template.HTML {
 	}
 	l.cut = true
 	size := min(l.room/4, startBytes/2)
-	first, last := shorten.Head(middle, size), shorten.Tail(middle, size)
+	first := shorten.Head(middle, size)
+	last := shorten.Tail(middle, size)
 	return l.show(first) + gap(len(middle)-len(first)-len(last), "not shown, which may differ too") + l.show(last)
 }
 

@@ -70,7 +70,8 @@ func contentsOf(a *approval.View) []content {
 }
 
 func contentsOfAction(review approval.Review) []content {
-	action, args := review.Action, "Arguments"
+	action := review.Action
+	args := "Arguments"
 	if action.Kind == approval.KindNode {
 		args = "State"
 	}

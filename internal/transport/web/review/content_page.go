@@ -28,19 +28,19 @@ type contentPage struct {
 	Hidden, Masked, InText bool
 }
 
-func (h handlers) showContent(v *site.Request) error {
-	a, err := h.read(v, v.HTTP.PathValue("id"))
+func (h handlers) showContent(req *site.Request) error {
+	a, err := h.read(req, req.HTTP.PathValue("id"))
 	if err != nil {
 		return err
 	}
 	contents := contentsOf(a)
-	at := slices.IndexFunc(contents, func(c content) bool { return c.name == v.HTTP.PathValue("name") })
-	if at < 0 || fingerprintOf(contents[at].asValue()) != v.Query("of") {
+	at := slices.IndexFunc(contents, func(c content) bool { return c.name == req.HTTP.PathValue("name") })
+	if at < 0 || fingerprintOf(contents[at].asValue()) != req.Query("of") {
 		return problem.New(problem.StaleVersion, "this has been changed or erased since that link was made. Open the request again")
 	}
-	path, value := memberAt(contents[at].asValue(), v.Query("in"))
+	path, value := memberAt(contents[at].asValue(), req.Query("in"))
 	parts := display.Split(value, display.PartBytes)
-	number, err := strconv.Atoi(cmp.Or(v.Query("part"), "1"))
+	number, err := strconv.Atoi(cmp.Or(req.Query("part"), "1"))
 	if err != nil || number < 1 || number > len(parts) {
 		return problem.New(problem.NotFound, "there is no such part")
 	}
@@ -49,18 +49,18 @@ func (h handlers) showContent(v *site.Request) error {
 	if path != nil {
 		page.Label += " › " + form.Label(path...)
 	}
-	page.addLinks(v, len(parts))
+	page.addLinks(req, len(parts))
 	part := parts[number-1]
 	var shown strings.Builder
 	writePart(&shown, value.Kind(), part, display.Part.JSON)
 	page.Shown = template.HTML(shown.String())
 	page.Hidden = part.HasHidden()
 	page.InText = part.BeginsInString() && value.Kind() != rawjson.String
-	return v.Render(http.StatusOK, "content", site.Frame{Title: page.Title, Section: sectionOf(a)}, page)
+	return req.Render(http.StatusOK, "content", site.Frame{Title: page.Title, Section: sectionOf(a)}, page)
 }
 
-func (p *contentPage) addLinks(v *site.Request, parts int) {
-	query := v.HTTP.URL.Query()
+func (p *contentPage) addLinks(req *site.Request, parts int) {
+	query := req.HTTP.URL.Query()
 	for at := range parts {
 		query.Set("part", strconv.Itoa(at+1))
 		p.Links = append(p.Links, "?"+query.Encode())
@@ -76,7 +76,8 @@ func (p *contentPage) addLinks(v *site.Request, parts int) {
 // memberAt follows positions such as "2.0" down through objects. It returns nil if one leads nowhere.
 func memberAt(value rawjson.Value, positions string) (path []string, member rawjson.Value) {
 	for wanted := range strings.FieldsFuncSeq(positions, func(r rune) bool { return r == '.' }) {
-		object, position := value, 0
+		object := value
+		position := 0
 		value = nil
 		for key, member := range object.Members() {
 			if strconv.Itoa(position) == wanted {

@@ -36,51 +36,51 @@ type confirmItem struct {
 }
 
 // decide takes the review form. It always carries the version that the page showed.
-func (h handlers) decide(v *site.Request) error {
-	if err := v.Caller.Require(auth.Decide); err != nil {
-		return h.submit(v, approval.Ballot{}, err)
+func (h handlers) decide(req *site.Request) error {
+	if err := req.Caller.Require(auth.Decide); err != nil {
+		return h.submit(req, approval.Ballot{}, err)
 	}
-	page, err := h.readReview(v)
+	page, err := h.readReview(req)
 	if err != nil {
 		return err
 	}
-	if page.Status != approval.Pending || v.Posted("version") != strconv.Itoa(page.Version) {
-		return h.tooLate(v, page)
+	if page.Status != approval.Pending || req.Posted("version") != strconv.Itoa(page.Version) {
+		return h.tooLate(req, page)
 	}
 	ballot := approval.Ballot{Version: page.Version}
 	for _, c := range page.Cards {
-		c.fill(v)
+		c.fill(req)
 	}
-	if v.Posted("step") == "back" {
-		return h.renderReview(v, http.StatusOK, page, site.Notice{})
+	if req.Posted("step") == "back" {
+		return h.renderReview(req, http.StatusOK, page, site.Notice{})
 	}
 	for _, c := range page.Cards {
 		ballot.Decisions = append(ballot.Decisions, c.decision())
 	}
 	if slices.ContainsFunc(page.Cards, func(c *card) bool { return c.Faults != nil }) {
-		return h.renderReview(v, http.StatusUnprocessableEntity, page, notSent("See below."))
+		return h.renderReview(req, http.StatusUnprocessableEntity, page, notSent("See below."))
 	}
 
 	isEdit := func(d approval.Decision) bool { return d.Type == approval.Edit }
-	if v.Posted("step") != "confirm" && slices.ContainsFunc(ballot.Decisions, isEdit) {
-		if err := h.Service.Approvals.CheckBallot(v.Ctx, v.Caller, page.ID, ballot); err != nil {
-			return h.refused(v, page, err)
+	if req.Posted("step") != "confirm" && slices.ContainsFunc(ballot.Decisions, isEdit) {
+		if err := h.Service.Approvals.CheckBallot(req.Ctx, req.Caller, page.ID, ballot); err != nil {
+			return h.refused(req, page, err)
 		}
-		return v.Render(http.StatusOK, "confirm", site.Frame{Title: "Check your changes", Section: "queue"}, confirming(v, page, ballot))
+		return req.Render(http.StatusOK, "confirm", site.Frame{Title: "Check your changes", Section: "queue"}, confirming(req, page, ballot))
 	}
-	if err := h.submit(v, ballot, nil); err != nil {
-		return h.refused(v, page, err)
+	if err := h.submit(req, ballot, nil); err != nil {
+		return h.refused(req, page, err)
 	}
-	return h.goOn(v, page.Filter, page.ID)
+	return h.goOn(req, page.Filter, page.ID)
 }
 
-func (h handlers) submit(v *site.Request, ballot approval.Ballot, fault error) error {
-	_, err := h.Service.Approvals.Decide(v.Ctx, v.Caller, v.HTTP.PathValue("id"), service.Submit(ballot, fault))
+func (h handlers) submit(req *site.Request, ballot approval.Ballot, fault error) error {
+	_, err := h.Service.Approvals.Decide(req.Ctx, req.Caller, req.HTTP.PathValue("id"), service.Submit(ballot, fault))
 	return err
 }
 
-func confirming(v *site.Request, page *reviewPage, ballot approval.Ballot) confirmPage {
-	confirm := confirmPage{reviewPage: page, Posted: maps.Clone(v.HTTP.PostForm)}
+func confirming(req *site.Request, page *reviewPage, ballot approval.Ballot) confirmPage {
+	confirm := confirmPage{reviewPage: page, Posted: maps.Clone(req.HTTP.PostForm)}
 	confirm.Posted.Del("step")
 	confirm.Posted.Del(site.FormOwner)
 	for i, decision := range ballot.Decisions {
@@ -108,22 +108,22 @@ func notSent(why string) site.Notice {
 }
 
 // refused shows the form again, with all that was typed.
-func (h handlers) refused(v *site.Request, page *reviewPage, err error) error {
+func (h handlers) refused(req *site.Request, page *reviewPage, err error) error {
 	known, ok := errors.AsType[*problem.Error](err)
 	switch {
 	case !ok:
 		return err
 	case known.Code == problem.AlreadyClosed || known.Code == problem.StaleVersion || known.Code == problem.AlreadySettled:
-		if page, err = h.readReview(v); err != nil {
+		if page, err = h.readReview(req); err != nil {
 			return err
 		}
-		return h.showTooLate(v, page)
+		return h.showTooLate(req, page)
 	case known.Code == problem.Unavailable:
-		return h.renderReview(v, known.Code.Status(), page, site.Notice{Tone: "bad", Text: "The service could not say whether this was sent. Send it again."})
+		return h.renderReview(req, known.Code.Status(), page, site.Notice{Tone: "bad", Text: "The service could not say whether this was sent. Send it again."})
 	case placeFaults(page.Cards, known.Fields):
-		return h.renderReview(v, known.Code.Status(), page, notSent("See below."))
+		return h.renderReview(req, known.Code.Status(), page, notSent("See below."))
 	}
-	return h.renderReview(v, known.Code.Status(), page, notSent(whyRefused(known)))
+	return h.renderReview(req, known.Code.Status(), page, notSent(whyRefused(known)))
 }
 
 // whyRefused names the form, where the API would point at the list of decisions.
@@ -135,51 +135,52 @@ func whyRefused(refusal *problem.Error) string {
 }
 
 // tooLate answers a form for an approval that has closed or changed since it was shown.
-func (h handlers) tooLate(v *site.Request, page *reviewPage) error {
-	if v.Posted("step") == "back" { // They were not trying to decide.
-		page.Unsent = unsent(v, page)
-		return h.renderReview(v, http.StatusOK, page, site.Notice{Tone: "warn", Text: page.Happened})
+func (h handlers) tooLate(req *site.Request, page *reviewPage) error {
+	if req.Posted("step") == "back" { // They were not trying to decide.
+		page.Unsent = unsent(req, page)
+		return h.renderReview(req, http.StatusOK, page, site.Notice{Tone: "warn", Text: page.Happened})
 	}
 	code := problem.StaleVersion
 	if page.Status != approval.Pending {
 		code = problem.AlreadyClosed
 	}
 	refusal := problem.New(code, "the approval has changed")
-	if err := h.submit(v, approval.Ballot{}, refusal); !errors.Is(err, refusal) {
+	if err := h.submit(req, approval.Ballot{}, refusal); !errors.Is(err, refusal) {
 		return err
 	}
-	return h.showTooLate(v, page)
+	return h.showTooLate(req, page)
 }
 
-func (h handlers) showTooLate(v *site.Request, page *reviewPage) error {
-	page.Unsent = unsent(v, page)
+func (h handlers) showTooLate(req *site.Request, page *reviewPage) error {
+	page.Unsent = unsent(req, page)
 	n := site.Notice{Tone: "warn", Text: "Somebody got there first, so yours was not sent. " + page.Happened, Link: page.Filter.Link("/"), LinkText: "Back to the queue"}
 	switch {
 	case page.Status == approval.Pending:
-		n.Text, n.Link = "This changed while you were reading, so yours was not sent. "+page.Happened+" Read it again.", ""
-	case slices.Contains(page.DecidedBy, v.Caller.Name):
+		n.Text = "This changed while you were reading, so yours was not sent. " + page.Happened + " Read it again."
+		n.Link = ""
+	case slices.Contains(page.DecidedBy, req.Caller.Name):
 		n.Text = "You had already decided this, so nothing more was sent. " + page.Happened
 	case page.Status == approval.Expired || page.Status == approval.Superseded:
 		n.Text = "Yours was not sent. " + page.Happened
 	}
-	return h.renderReview(v, http.StatusConflict, page, n)
+	return h.renderReview(req, http.StatusConflict, page, n)
 }
 
 // goOn leads to the next approval that is waiting for this person, or else to the queue.
-func (h handlers) goOn(v *site.Request, filter listFilter, done string) error {
+func (h handlers) goOn(req *site.Request, filter listFilter, done string) error {
 	// The decision is made, so failing to find the next must not look as if it were not.
-	if next, _ := h.Service.Approvals.NextFor(v.Ctx, v.Caller, filter.forService()); next != "" {
-		return v.Redirect(pathOf(next), filter.with("done", done))
+	if next, _ := h.Service.Approvals.NextFor(req.Ctx, req.Caller, filter.forService()); next != "" {
+		return req.Redirect(pathOf(next), filter.with("done", done))
 	}
-	return v.Redirect("/", filter.with("done", done))
+	return req.Redirect("/", filter.with("done", done))
 }
 
 // doneNotice says what became of the last approval. The address holds only its id, so a link cannot put words on the page.
-func (h handlers) doneNotice(v *site.Request) site.Notice {
-	if v.Query("done") == "" {
+func (h handlers) doneNotice(req *site.Request) site.Notice {
+	if req.Query("done") == "" {
 		return site.Notice{}
 	}
-	a, err := h.read(v, v.Query("done"))
+	a, err := h.read(req, req.Query("done"))
 	if err != nil {
 		return site.Notice{}
 	}
@@ -190,24 +191,24 @@ func (h handlers) doneNotice(v *site.Request) site.Notice {
 	return site.Notice{Tone: "good", Text: text, Link: pathOf(a.ID), LinkText: "View"}
 }
 
-func (h handlers) cancel(v *site.Request) error { return h.withdraw(v, h.Service.Approvals.Cancel) }
+func (h handlers) cancel(req *site.Request) error { return h.withdraw(req, h.Service.Approvals.Cancel) }
 
-func (h handlers) revoke(v *site.Request) error { return h.withdraw(v, h.Service.Approvals.Revoke) }
+func (h handlers) revoke(req *site.Request) error { return h.withdraw(req, h.Service.Approvals.Revoke) }
 
-func (h handlers) withdraw(v *site.Request, change func(context.Context, auth.Caller, string, rawjson.Text) (*approval.View, error)) error {
-	_, refusal := change(v.Ctx, v.Caller, v.HTTP.PathValue("id"), rawjson.Text(strings.ToValidUTF8(v.Posted("reason"), "\uFFFD")))
+func (h handlers) withdraw(req *site.Request, change func(context.Context, auth.Caller, string, rawjson.Text) (*approval.View, error)) error {
+	_, refusal := change(req.Ctx, req.Caller, req.HTTP.PathValue("id"), rawjson.Text(strings.ToValidUTF8(req.Posted("reason"), "\uFFFD")))
 	known, _ := errors.AsType[*problem.Error](refusal)
 	if refusal != nil && (known == nil || known.ApprovalStatus == "") {
 		return refusal
 	}
-	page, err := h.readReview(v)
+	page, err := h.readReview(req)
 	switch {
 	case err != nil:
 		return err
 	case refusal != nil:
-		return h.renderReview(v, http.StatusConflict, page, site.Notice{Tone: "warn", Text: "Nothing was changed. " + wording.Sentence(known.Detail)})
+		return h.renderReview(req, http.StatusConflict, page, site.Notice{Tone: "warn", Text: "Nothing was changed. " + wording.Sentence(known.Detail)})
 	case page.Status == approval.Revoked:
-		return v.Redirect(pathOf(page.ID), nil)
+		return req.Redirect(pathOf(page.ID), nil)
 	}
-	return h.goOn(v, page.Filter, page.ID)
+	return h.goOn(req, page.Filter, page.ID)
 }

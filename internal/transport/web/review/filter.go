@@ -17,10 +17,10 @@ import (
 // approval to the next.
 type listFilter struct{ url.Values }
 
-func readListFilter(v *site.Request) (listFilter, error) {
+func readListFilter(req *site.Request) (listFilter, error) {
 	f := listFilter{url.Values{}}
 	for _, name := range []string{"q", "agent", "tool", "label", "thread", "show", "order"} {
-		value := v.Query(name)
+		value := req.Query(name)
 		if value == "" {
 			continue
 		}
@@ -63,7 +63,7 @@ func (f listFilter) with(more ...string) url.Values {
 	return query
 }
 
-func readPage(v *site.Request) (paging.Request, error) {
-	after, err := paging.ParseCursor(v.Query("cursor"), ids.Approval)
+func readPage(req *site.Request) (paging.Request, error) {
+	after, err := paging.ParseCursor(req.Query("cursor"), ids.Approval)
 	return paging.Request{After: after, Limit: paging.DefaultLimit}, err
 }

@@ -40,9 +40,9 @@ func HistoryViews() []HistoryView {
 	}
 }
 
-func (h handlers) showHistory(v *site.Request) error {
-	filter, filterErr := readListFilter(v)
-	request, pageErr := readPage(v)
+func (h handlers) showHistory(req *site.Request) error {
+	filter, filterErr := readListFilter(req)
+	request, pageErr := readPage(req)
 	if err := cmp.Or(filterErr, pageErr); err != nil {
 		return err
 	}
@@ -54,12 +54,12 @@ func (h handlers) showHistory(v *site.Request) error {
 	wanted := filter.forService()
 	wanted.NewestFirst = true
 	page.Views[view].Narrow(&wanted)
-	found, err := h.Service.Approvals.List(v.Ctx, v.Caller, wanted, request)
+	found, err := h.Service.Approvals.List(req.Ctx, req.Caller, wanted, request)
 	if err != nil {
 		return err
 	}
 	if page.Rows = Rows(found.Items); found.Next != nil {
 		page.More = filter.Link("/history", "cursor", found.Next.String())
 	}
-	return v.Render(http.StatusOK, "history", site.Frame{Title: "History", Section: "history"}, page)
+	return req.Render(http.StatusOK, "history", site.Frame{Title: "History", Section: "history"}, page)
 }

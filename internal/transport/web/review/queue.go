@@ -31,52 +31,52 @@ type queuePage struct {
 	Workspace, Address string
 }
 
-func (h handlers) showQueue(v *site.Request) error {
-	filter, filterErr := readListFilter(v)
-	request, pageErr := readPage(v)
+func (h handlers) showQueue(req *site.Request) error {
+	filter, filterErr := readListFilter(req)
+	request, pageErr := readPage(req)
 	// This comes first, so that a change made while the page is read is not missed.
-	change, changeErr := h.Service.Events.LatestChange(v.Ctx, v.Caller)
+	change, changeErr := h.Service.Events.LatestChange(req.Ctx, req.Caller)
 	if err := cmp.Or(filterErr, pageErr, changeErr); err != nil {
 		return err
 	}
-	queue, err := h.Service.Approvals.Queue(v.Ctx, v.Caller, filter.forService(), request, v.Query("part") == "others")
+	queue, err := h.Service.Approvals.Queue(req.Ctx, req.Caller, filter.forService(), request, req.Query("part") == "others")
 	if err != nil {
 		return err
 	}
 	page := queuePage{
 		Filter: filter, Mine: rowsOf(queue.Mine.Items, filter), Others: rowsOf(queue.Others.Items, filter),
-		Decides: v.May(auth.Decide), Change: change, Failing: h.failingChannels(v), Manages: v.May(auth.Manage),
-		Workspace: shellquote.Word(v.Caller.Workspace.Name), Address: shellquote.Word(h.Origin(v) + "/v1/approvals"),
+		Decides: req.May(auth.Decide), Change: change, Failing: h.failingChannels(req), Manages: req.May(auth.Manage),
+		Workspace: shellquote.Word(req.Caller.Workspace.Name), Address: shellquote.Word(h.Origin(req) + "/v1/approvals"),
 	}
 	if page.MoreMine = queue.Mine.Next != nil; page.MoreMine {
 		page.More = filter.Link("/", "cursor", queue.Mine.Next.String())
 	} else if queue.Others.Next != nil {
 		page.More = filter.Link("/", "cursor", queue.Others.Next.String(), "part", "others")
 	}
-	if page.Freezes, err = h.Service.Incidents.Freezes(v.Ctx, v.Caller); err != nil {
+	if page.Freezes, err = h.Service.Incidents.Freezes(req.Ctx, req.Caller); err != nil {
 		return err
 	}
 	if len(page.Mine)+len(page.Others) == 0 && !filter.Narrows() {
-		ever, err := h.Service.Approvals.List(v.Ctx, v.Caller, approval.Filter{}, paging.Request{Limit: 1})
+		ever, err := h.Service.Approvals.List(req.Ctx, req.Caller, approval.Filter{}, paging.Request{Limit: 1})
 		if page.Unused = len(ever.Items) == 0; err != nil {
 			return err
 		}
 	}
-	return v.Render(http.StatusOK, "queue", site.Frame{Title: "Queue", Section: "queue", Notice: h.doneNotice(v)}, page)
+	return req.Render(http.StatusOK, "queue", site.Frame{Title: "Queue", Section: "queue", Notice: h.doneNotice(req)}, page)
 }
 
 // failingChannels never fails, since the queue is worth showing without the warning.
-func (h handlers) failingChannels(v *site.Request) []string {
-	failing, _ := h.Service.Channels.Failing(v.Ctx, v.Caller)
+func (h handlers) failingChannels(req *site.Request) []string {
+	failing, _ := h.Service.Channels.Failing(req.Ctx, req.Caller)
 	return failing
 }
 
 // showLatestChange is what open pages poll, since it costs one small read.
-func (h handlers) showLatestChange(v *site.Request) error {
-	change, err := h.Service.Events.LatestChange(v.Ctx, v.Caller)
+func (h handlers) showLatestChange(req *site.Request) error {
+	change, err := h.Service.Events.LatestChange(req.Ctx, req.Caller)
 	if err == nil {
-		v.Header().Set("Content-Type", "text/plain; charset=utf-8")
-		_, _ = fmt.Fprint(v, change) // A visitor who has left needs no error.
+		req.Header().Set("Content-Type", "text/plain; charset=utf-8")
+		_, _ = fmt.Fprint(req, change) // A visitor who has left needs no error.
 	}
 	return err
 }

@@ -44,32 +44,32 @@ type reviewPage struct {
 // Show shows one of the approval's contents, as far as it fits.
 func (p *reviewPage) Show(name string) template.HTML { return p.excerpts.show(name) }
 
-func (h handlers) showReview(v *site.Request) error {
-	page, err := h.readReview(v)
+func (h handlers) showReview(req *site.Request) error {
+	page, err := h.readReview(req)
 	if err != nil {
 		return err
 	}
-	return h.renderReview(v, http.StatusOK, page, h.doneNotice(v))
+	return h.renderReview(req, http.StatusOK, page, h.doneNotice(req))
 }
 
-func (h handlers) read(v *site.Request, id string) (*approval.View, error) {
-	a, err := h.Service.Approvals.Get(v.Ctx, v.Caller, id)
+func (h handlers) read(req *site.Request, id string) (*approval.View, error) {
+	a, err := h.Service.Approvals.Get(req.Ctx, req.Caller, id)
 	return a, err
 }
 
-func (h handlers) readReview(v *site.Request) (*reviewPage, error) {
-	filter, err := readListFilter(v)
+func (h handlers) readReview(req *site.Request) (*reviewPage, error) {
+	filter, err := readListFilter(req)
 	if err != nil {
 		return nil, err
 	}
-	a, err := h.read(v, v.HTTP.PathValue("id"))
+	a, err := h.read(req, req.HTTP.PathValue("id"))
 	if err != nil {
 		return nil, err
 	}
 	shown := excerptsOf(a)
 	page := &reviewPage{
-		Row: rowsOf([]approval.View{*a}, filter)[0], Filter: filter, Cards: cardsOf(a, v.Caller, shown), Happened: wording.WhatHappened(a),
-		MayCancel: a.Status == approval.Pending && v.May(auth.Cancel), MayRevoke: a.Claimable() && v.May(auth.Revoke),
+		Row: rowsOf([]approval.View{*a}, filter)[0], Filter: filter, Cards: cardsOf(a, req.Caller, shown), Happened: wording.WhatHappened(a),
+		MayCancel: a.Status == approval.Pending && req.May(auth.Cancel), MayRevoke: a.Claimable() && req.May(auth.Revoke),
 		Progress: progressOf(a), Escalation: a.NextEscalation(), Cut: shown.cutsAny(""), excerpts: shown,
 	}
 	page.Open = slices.ContainsFunc(page.Cards, func(c *card) bool { return c.Choices != nil })
@@ -78,21 +78,21 @@ func (h handlers) readReview(v *site.Request) (*reviewPage, error) {
 }
 
 // renderReview adds what surrounds the approval. A timeline that cannot be read just now must not stop a decision.
-func (h handlers) renderReview(v *site.Request, status int, page *reviewPage, n site.Notice) error {
-	briefly, cancel := context.WithTimeout(v.Ctx, time.Second)
+func (h handlers) renderReview(req *site.Request, status int, page *reviewPage, n site.Notice) error {
+	briefly, cancel := context.WithTimeout(req.Ctx, time.Second)
 	defer cancel()
-	if events, _, err := h.Service.Events.TimelineOf(briefly, v.Caller, page.View, 0, maxSteps); err == nil {
+	if events, _, err := h.Service.Events.TimelineOf(briefly, req.Caller, page.View, 0, maxSteps); err == nil {
 		page.Timeline = wording.Timeline(events, page.Tools())
 	}
 	if page.ThreadID != "" && !page.Cut { // A long request only links to its thread, which may hold more like it.
-		thread, err := h.Service.Approvals.List(v.Ctx, v.Caller,
+		thread, err := h.Service.Approvals.List(req.Ctx, req.Caller,
 			approval.Filter{ThreadID: page.ThreadID, Agent: page.Agent, NewestFirst: true}, paging.Request{Limit: maxThreadShown + 1})
 		if err != nil {
 			return err
 		}
 		page.Thread = rowsOf(slices.DeleteFunc(thread.Items, func(a approval.View) bool { return a.ID == page.ID }), page.Filter)
 	}
-	return v.Render(status, "review", site.Frame{Title: page.Title, Section: sectionOf(page.View), Notice: n}, page)
+	return req.Render(status, "review", site.Frame{Title: page.Title, Section: sectionOf(page.View), Notice: n}, page)
 }
 
 func sectionOf(a *approval.View) string {
@@ -112,13 +112,13 @@ func progressOf(a *approval.View) string {
 }
 
 // showNews tells an open page what has become of its approval.
-func (h handlers) showNews(v *site.Request) error {
-	a, err := h.read(v, v.HTTP.PathValue("id"))
+func (h handlers) showNews(req *site.Request) error {
+	a, err := h.read(req, req.HTTP.PathValue("id"))
 	if err != nil {
 		return err
 	}
-	v.Header().Set("Content-Type", "application/json")
-	_ = json.NewEncoder(v).Encode(map[string]any{ // A visitor who has left needs no error.
+	req.Header().Set("Content-Type", "application/json")
+	_ = json.NewEncoder(req).Encode(map[string]any{ // A visitor who has left needs no error.
 		"progress": progressOf(a), "version": a.Version, "pending": a.Status == approval.Pending, "text": site.PlainLine(wording.WhatHappened(a)),
 	})
 	return nil

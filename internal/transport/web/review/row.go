@@ -87,7 +87,8 @@ func furthestQuorum(reviews []approval.Review) (needed, quorum int) {
 	for _, review := range reviews {
 		for at, requirement := range review.Requirements {
 			if review.Open() && requirement.Quorum > 1 && (quorum == 0 || review.VotesNeeded(at) > needed) {
-				needed, quorum = review.VotesNeeded(at), requirement.Quorum
+				needed = review.VotesNeeded(at)
+				quorum = requirement.Quorum
 			}
 		}
 	}

@@ -32,21 +32,21 @@ type Request struct {
 // Handler answers a request. An error that it returns becomes a page.
 type Handler func(*Request) error
 
-func (v *Request) WriteHeader(status int) {
+func (req *Request) WriteHeader(status int) {
 	if status == http.StatusTooManyRequests || status == http.StatusServiceUnavailable {
-		v.Header().Set("Retry-After", "1")
+		req.Header().Set("Retry-After", "1")
 	}
-	v.ResponseWriter.WriteHeader(status)
+	req.ResponseWriter.WriteHeader(status)
 }
 
 // identity tells apart the people who use one browser in turn.
-func (v *Request) identity() string {
-	return fmt.Sprintf("%d-%d", v.Caller.Workspace.ID, v.Caller.ID)
+func (req *Request) identity() string {
+	return fmt.Sprintf("%d-%d", req.Caller.Workspace.ID, req.Caller.ID)
 }
 
-func (v *Request) readForm(limit int64) error {
-	v.HTTP.Body = http.MaxBytesReader(v.ResponseWriter, v.HTTP.Body, limit)
-	err := v.HTTP.ParseForm()
+func (req *Request) readForm(limit int64) error {
+	req.HTTP.Body = http.MaxBytesReader(req.ResponseWriter, req.HTTP.Body, limit)
+	err := req.HTTP.ParseForm()
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
 		return errFormTooLarge()
 	} else if errors.Is(err, os.ErrDeadlineExceeded) {
@@ -60,23 +60,23 @@ func (v *Request) readForm(limit int64) error {
 func errFormTooLarge() error { return problem.New(problem.BodyTooLarge, "this form is too large") }
 
 // Query returns a parameter of the address.
-func (v *Request) Query(name string) string {
-	return strings.TrimSpace(v.HTTP.URL.Query().Get(name))
+func (req *Request) Query(name string) string {
+	return strings.TrimSpace(req.HTTP.URL.Query().Get(name))
 }
 
 // Posted returns a field of the form, with the line breaks that the person typed.
-func (v *Request) Posted(name string) string {
-	return strings.ReplaceAll(v.HTTP.PostForm.Get(name), "\r\n", "\n")
+func (req *Request) Posted(name string) string {
+	return strings.ReplaceAll(req.HTTP.PostForm.Get(name), "\r\n", "\n")
 }
 
 // May reports whether the person's role allows something.
-func (v *Request) May(permission auth.Permission) bool {
-	return v.Caller.Require(permission) == nil
+func (req *Request) May(permission auth.Permission) bool {
+	return req.Caller.Require(permission) == nil
 }
 
 // Redirect goes to one of our own paths.
-func (v *Request) Redirect(path string, query url.Values) error {
-	http.Redirect(v, v.HTTP, Link(path, query), http.StatusSeeOther)
+func (req *Request) Redirect(path string, query url.Values) error {
+	http.Redirect(req, req.HTTP, Link(path, query), http.StatusSeeOther)
 	return nil
 }
 
@@ -89,24 +89,24 @@ func Link(path string, query url.Values) string {
 }
 
 // fail shows an error, and keeps its cause for the log if the fault is ours.
-func (v *Request) fail(err error) {
-	if errors.Is(err, context.Canceled) && v.Ctx.Err() != nil {
+func (req *Request) fail(err error) {
+	if errors.Is(err, context.Canceled) && req.Ctx.Err() != nil {
 		return
 	}
 	known, ok := errors.AsType[*problem.Error](err)
 	if !ok {
-		known = &problem.Error{Code: problem.Internal, Detail: "this is a fault in approvald; its log has more under " + v.ID, Cause: err}
+		known = &problem.Error{Code: problem.Internal, Detail: "this is a fault in approvald; its log has more under " + req.ID, Cause: err}
 	}
 	status := known.Code.Status()
-	v.Cause = errors.Join(known.Cause, v.Render(status, "error", Frame{Title: http.StatusText(status)}, wording.Sentence(known.Detail)))
+	req.Cause = errors.Join(known.Cause, req.Render(status, "error", Frame{Title: http.StatusText(status)}, wording.Sentence(known.Detail)))
 }
 
 // Typed returns a field of one line.
-func (v *Request) Typed(name string) string { return strings.TrimSpace(v.Posted(name)) }
+func (req *Request) Typed(name string) string { return strings.TrimSpace(req.Posted(name)) }
 
 // TypedLines returns a field that has one entry on each line.
-func (v *Request) TypedLines(name string) (lines []string) {
-	for line := range strings.Lines(v.Posted(name)) {
+func (req *Request) TypedLines(name string) (lines []string) {
+	for line := range strings.Lines(req.Posted(name)) {
 		if line = strings.TrimSpace(line); line != "" {
 			lines = append(lines, line)
 		}

@@ -19,25 +19,25 @@ const (
 	maxReturnBytes = 2000
 )
 
-func (s *Site) identify(v *Request) (auth.Caller, error) {
-	token := s.Cookie(v, SignInCookie)
+func (s *Site) identify(req *Request) (auth.Caller, error) {
+	token := s.Cookie(req, SignInCookie)
 	if token == "" {
 		return auth.Caller{}, problem.New(problem.Unauthenticated, "you are signed out")
 	}
-	return s.Admission.Identify(v.Ctx, token, s.Service.SignIns.Identify)
+	return s.Admission.Identify(req.Ctx, token, s.Service.SignIns.Identify)
 }
 
-func (s *Site) askToSignIn(v *Request) error {
-	v.Caller = auth.Caller{} // Their sign-in may have ended during this request.
+func (s *Site) askToSignIn(req *Request) error {
+	req.Caller = auth.Caller{} // Their sign-in may have ended during this request.
 	switch {
-	case v.HTTP.Header.Get("X-Requested-With") == "fetch":
-		http.Error(v, "You are signed out.", http.StatusUnauthorized)
+	case req.HTTP.Header.Get("X-Requested-With") == "fetch":
+		http.Error(req, "You are signed out.", http.StatusUnauthorized)
 		return nil
-	case v.HTTP.Method == http.MethodPost:
+	case req.HTTP.Method == http.MethodPost:
 		// A redirect would drop what they wrote, and could pass for success.
-		return v.Render(http.StatusUnauthorized, "signed-out", Frame{Title: "Signed out"}, nil)
+		return req.Render(http.StatusUnauthorized, "signed-out", Frame{Title: "Signed out"}, nil)
 	}
-	return v.Redirect("/sign-in", ReturningTo(v.HTTP.URL.RequestURI()))
+	return req.Redirect("/sign-in", ReturningTo(req.HTTP.URL.RequestURI()))
 }
 
 // LocalPath returns next if it can only mean a page of ours, and otherwise the queue. Browsers
@@ -61,7 +61,7 @@ func ReturningTo(next string) url.Values {
 }
 
 // Origin is where the visitor reached the service. Anybody can send X-Forwarded-*, so those are not read.
-func (s *Site) Origin(v *Request) string { return cmp.Or(s.PublicURL, "http://"+v.HTTP.Host) }
+func (s *Site) Origin(req *Request) string { return cmp.Or(s.PublicURL, "http://"+req.HTTP.Host) }
 
 func (s *Site) overTLS() bool { return strings.HasPrefix(s.PublicURL, "https://") }
 
@@ -74,8 +74,8 @@ func (s *Site) cookieName(name string) string {
 }
 
 // Cookie is empty if the browser has none of this name.
-func (s *Site) Cookie(v *Request, name string) string {
-	cookie, err := v.HTTP.Cookie(s.cookieName(name))
+func (s *Site) Cookie(req *Request, name string) string {
+	cookie, err := req.HTTP.Cookie(s.cookieName(name))
 	if err != nil {
 		return ""
 	}
@@ -83,14 +83,14 @@ func (s *Site) Cookie(v *Request, name string) string {
 }
 
 // SetCookie sets one that scripts cannot read.
-func (s *Site) SetCookie(v *Request, name, value string, lifetime time.Duration) {
+func (s *Site) SetCookie(req *Request, name, value string, lifetime time.Duration) {
 	// A form's Origin shows a TLS proxy that the settings do not. Forging it only makes one's own cookie stricter.
-	secure := s.overTLS() || strings.HasPrefix(v.HTTP.Header.Get("Origin"), "https://")
-	http.SetCookie(v, &http.Cookie{
+	secure := s.overTLS() || strings.HasPrefix(req.HTTP.Header.Get("Origin"), "https://")
+	http.SetCookie(req, &http.Cookie{
 		Name: s.cookieName(name), Value: value, Path: "/", MaxAge: int(lifetime.Seconds()),
 		HttpOnly: true, SameSite: http.SameSiteLaxMode, Secure: secure,
 	})
 }
 
 // ClearCookie has the browser drop one.
-func (s *Site) ClearCookie(v *Request, name string) { s.SetCookie(v, name, "", -time.Second) }
+func (s *Site) ClearCookie(req *Request, name string) { s.SetCookie(req, name, "", -time.Second) }

@@ -58,78 +58,78 @@ func (s *Site) Fail(w http.ResponseWriter, r *http.Request, err error) {
 
 // Public serves a page that needs no sign-in. Its forms are small.
 func (s *Site) Public(handle Handler) http.Handler {
-	return s.serve(func(v *Request) error {
-		if err := v.readForm(64 << 10); err != nil {
+	return s.serve(func(req *Request) error {
+		if err := req.readForm(64 << 10); err != nil {
 			return err
 		}
-		return handle(v)
+		return handle(req)
 	})
 }
 
 // SignedIn serves a page to a person, and sends anybody else to sign in.
 func (s *Site) SignedIn(handle Handler) http.Handler {
-	return s.serve(func(v *Request) error {
-		if err := s.admit(v); problem.Is(err, problem.Unauthenticated) {
-			return s.askToSignIn(v)
+	return s.serve(func(req *Request) error {
+		if err := s.admit(req); problem.Is(err, problem.Unauthenticated) {
+			return s.askToSignIn(req)
 		} else if err != nil {
 			return err
 		}
-		if owner := v.Posted(FormOwner); owner != "" && owner != v.identity() {
+		if owner := req.Posted(FormOwner); owner != "" && owner != req.identity() {
 			return problem.New(problem.StaleVersion, "that page was shown to somebody else, or in another workspace, so nothing was done. "+
-				"You are now signed in as %s in %s", v.Caller.Name, v.Caller.Workspace.Name)
+				"You are now signed in as %s in %s", req.Caller.Name, req.Caller.Workspace.Name)
 		}
-		return handle(v)
+		return handle(req)
 	})
 }
 
 // WithApprovals is SignedIn for a page that reads approvals, any of which may be large. Few of these
 // are made at once, so that many tabs take no more memory than two.
 func (s *Site) WithApprovals(handle Handler) http.Handler {
-	return s.SignedIn(func(v *Request) (err error) {
+	return s.SignedIn(func(req *Request) (err error) {
 		var waited bool
-		if v.page, waited, err = s.Admission.Page(v.Ctx, limit.KeyOf(v.Caller)); err != nil {
+		if req.page, waited, err = s.Admission.Page(req.Ctx, limit.KeyOf(req.Caller)); err != nil {
 			return err
 		}
-		defer v.page.Release()
+		defer req.page.Release()
 		if waited {
-			if err := v.ConfirmCaller(); problem.Is(err, problem.Unauthenticated) {
-				return s.askToSignIn(v)
+			if err := req.ConfirmCaller(); problem.Is(err, problem.Unauthenticated) {
+				return s.askToSignIn(req)
 			} else if err != nil {
 				return err
 			}
 		}
-		return handle(v)
+		return handle(req)
 	})
 }
 
 // admit finds the person, takes their slot and reads their form.
-func (s *Site) admit(v *Request) error {
-	size := v.HTTP.ContentLength
+func (s *Site) admit(req *Request) error {
+	size := req.HTTP.ContentLength
 	tooLarge := size > maxFormBytes
 	if tooLarge {
 		size = 0 // It is never read.
 	} else if size < 0 {
 		size = maxFormBytes
 	}
-	if err := v.Admit(v.Ctx, audit.Inbox, size, func() (auth.Caller, error) { return s.identify(v) }); err != nil {
+	if err := req.Admit(req.Ctx, audit.Inbox, size, func() (auth.Caller, error) { return s.identify(req) }); err != nil {
 		return err
 	}
 	if tooLarge {
 		return errFormTooLarge()
 	}
-	if err := v.readForm(maxFormBytes); err != nil || size == 0 {
+	if err := req.readForm(maxFormBytes); err != nil || size == 0 {
 		return err
 	}
-	return v.ConfirmCaller()
+	return req.ConfirmCaller()
 }
 
 func (s *Site) serve(handle Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		v := s.begin(w, r)
+		req := s.begin(w, r)
 		if s.crossOrigin.Check(r) != nil {
-			v.fail(problem.New(problem.Forbidden, "this form was sent from another site, so nothing was done"))
-		} else if err := handle(v); err != nil {
-			v.fail(err)
+			req.fail(problem.New(problem.Forbidden, "this form was sent from another site, so nothing was done"))
+		} else if err := handle(req); err != nil {
+			req.fail(err)
 		}
 	})
 }

@@ -69,36 +69,36 @@ func ParseTemplates(assetVersion string, funcs template.FuncMap, sources ...fs.F
 }
 
 // Render writes a page, whose template gets data as its dot. It writes nothing if that fails.
-func (v *Request) Render(status int, page string, f Frame, data any) error {
+func (req *Request) Render(status int, page string, f Frame, data any) error {
 	var out bytes.Buffer
-	if err := v.templates.pages[page].ExecuteTemplate(&out, "layout", struct {
+	if err := req.templates.pages[page].ExecuteTemplate(&out, "layout", struct {
 		Frame
 		Me                 auth.Principal
 		SeesStats, Manages bool
 		Version, Now       string
 		Page               any
-	}{f, v.Caller.Principal, v.May(auth.ReadEvents), v.May(auth.Manage), v.templates.assetVersion, time.Now().UTC().Format(time.RFC3339), data}); err != nil {
+	}{f, req.Caller.Principal, req.May(auth.ReadEvents), req.May(auth.Manage), req.templates.assetVersion, time.Now().UTC().Format(time.RFC3339), data}); err != nil {
 		return err
 	}
 	if out.Len() <= smallPage {
-		v.page.Release() // A slow connection then keeps nobody waiting.
+		req.page.Release() // A slow connection then keeps nobody waiting.
 	}
-	v.Header().Set("Content-Type", "text/html; charset=utf-8")
-	v.WriteHeader(status)
-	v.writeWithOwner(out.Bytes())
+	req.Header().Set("Content-Type", "text/html; charset=utf-8")
+	req.WriteHeader(status)
+	req.writeWithOwner(out.Bytes())
 	return nil
 }
 
 // writeWithOwner adds to each form whom it was shown to, so that no template can forget that. Others'
 // text holds no "<". A visitor who has left needs no error.
-func (v *Request) writeWithOwner(html []byte) {
+func (req *Request) writeWithOwner(html []byte) {
 	written := 0
-	if v.Caller.ID != 0 {
-		for _, tag := range v.templates.forms.FindAllIndex(html, -1) {
-			_, _ = v.Write(html[written:tag[1]])
-			_, _ = io.WriteString(v, `<input type="hidden" name="`+FormOwner+`" value="`+v.identity()+`">`)
+	if req.Caller.ID != 0 {
+		for _, tag := range req.templates.forms.FindAllIndex(html, -1) {
+			_, _ = req.Write(html[written:tag[1]])
+			_, _ = io.WriteString(req, `<input type="hidden" name="`+FormOwner+`" value="`+req.identity()+`">`)
 			written = tag[1]
 		}
 	}
-	_, _ = v.Write(html[written:])
+	_, _ = req.Write(html[written:])
 }

@@ -24,8 +24,8 @@ const (
 	rememberFor = 10 * time.Minute
 )
 
-// Entrance takes clicks. It acknowledges each before it acts, since Slack waits only 3 s.
-type Entrance struct {
+// Clicks receives the presses of a message's buttons. It acknowledges each before it acts, since Slack waits only 3 s.
+type Clicks struct {
 	app     *App
 	service *service.Service
 	limiter *limit.RateLimiter
@@ -46,54 +46,54 @@ type Entrance struct {
 }
 
 // Open starts to take clicks, and returns at once. Socket Mode ends with ctx. Close must follow.
-func (app *App) Open(ctx context.Context, svc *service.Service, limiter *limit.RateLimiter, logger *slog.Logger) *Entrance {
-	e := &Entrance{app: app, service: svc, limiter: limiter, logger: logger, seen: map[string]time.Time{}}
-	e.badSignatures.Interval = complainEvery
-	e.ctx, e.cancel = context.WithCancel(context.WithoutCancel(ctx))
+func (app *App) Open(ctx context.Context, svc *service.Service, limiter *limit.RateLimiter, logger *slog.Logger) *Clicks {
+	cs := &Clicks{app: app, service: svc, limiter: limiter, logger: logger, seen: map[string]time.Time{}}
+	cs.badSignatures.Interval = complainEvery
+	cs.ctx, cs.cancel = context.WithCancel(context.WithoutCancel(ctx))
 	if app.config.AppToken != "" {
-		e.work.Go(func() { e.stayConnected(ctx) })
+		cs.work.Go(func() { cs.stayConnected(ctx) })
 	}
-	return e
+	return cs
 }
 
 // Close gives the clicks that were acknowledged a little time to finish.
-func (e *Entrance) Close() {
-	e.mu.Lock()
-	e.stopping = true
-	e.mu.Unlock()
-	defer time.AfterFunc(stopGrace, e.cancel).Stop()
-	e.work.Wait()
-	e.cancel()
+func (cs *Clicks) Close() {
+	cs.mu.Lock()
+	cs.stopping = true
+	cs.mu.Unlock()
+	defer time.AfterFunc(stopGrace, cs.cancel).Stop()
+	cs.work.Wait()
+	cs.cancel()
 }
 
 // accept begins to act on a payload. If it cannot, the payload must go unacknowledged, so that Slack warns the person.
-func (e *Entrance) accept(payload []byte) bool {
+func (cs *Clicks) accept(payload []byte) bool {
 	c, ours := readClick(payload)
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	maps.DeleteFunc(e.seen, func(_ string, at time.Time) bool { return time.Since(at) > rememberFor })
-	switch _, repeated := e.seen[c.trigger]; {
+	cs.mu.Lock()
+	defer cs.mu.Unlock()
+	maps.DeleteFunc(cs.seen, func(_ string, at time.Time) bool { return time.Since(at) > rememberFor })
+	switch _, repeated := cs.seen[c.trigger]; {
 	case !ours, repeated:
 		return true
-	case e.stopping, e.busy == maxClicksAtOnce:
+	case cs.stopping, cs.busy == maxClicksAtOnce:
 		return false
 	case c.trigger != "":
-		e.seen[c.trigger] = time.Now()
+		cs.seen[c.trigger] = time.Now()
 	}
-	e.busy++
-	e.work.Go(func() {
-		defer e.finish()
-		e.act(c)
+	cs.busy++
+	cs.work.Go(func() {
+		defer cs.finish()
+		cs.act(c)
 	})
 	return true
 }
 
 // finish also keeps a panic from ending the replica, as an HTTP server would.
-func (e *Entrance) finish() {
+func (cs *Clicks) finish() {
 	if recover() != nil {
-		e.logger.Error("a click in Slack caused a panic", "stack", string(debug.Stack()))
+		cs.logger.Error("a click in Slack caused a panic", "stack", string(debug.Stack()))
 	}
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	e.busy--
+	cs.mu.Lock()
+	defer cs.mu.Unlock()
+	cs.busy--
 }
