@@ -55,7 +55,7 @@ func (a *Approval) readVotes(person Person, ballot Ballot, reviews []Review) ([]
 			return nil, a.conflict(problem.AlreadySettled, "%s has been settled by %s, as %q; send null for it, or cancel the approval",
 				problem.Quote(review.Action.Name), problem.List(review.DecidedBy), review.Decision.Type)
 		default:
-			if err := a.CheckEligibility(person, review); err != nil {
+			if err := a.checkMayVote(person, review); err != nil {
 				return nil, err
 			}
 			decisionCheck{Decision: decision, review: review, pointer: pointer, isReply: ballot.Reply != nil, schemas: &schemas, faults: &faults}.run()

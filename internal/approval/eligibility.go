@@ -1,6 +1,7 @@
 package approval
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/approvald/approvald/internal/platform/problem"
@@ -26,7 +27,7 @@ func (a *Approval) eligibility(person Person, requirements []Requirement) (posit
 	return positions
 }
 
-// CheckEligibility says why a person may not vote on an action.
+// CheckEligibility says why a person may not vote on an action, in words that suit a page as well as an API.
 func (a *Approval) CheckEligibility(person Person, review Review) error {
 	if a.eligibility(person, review.Requirements) != nil {
 		return nil
@@ -41,14 +42,23 @@ func (a *Approval) CheckEligibility(person Person, review Review) error {
 			groups = append(groups, requirement.Reviewers...)
 		}
 	}
-	return problem.New(problem.NotEligible, "only members of %s may decide %s; send null for an action that is not yours to decide",
+	return problem.New(problem.NotEligible, "only members of %s may decide %s",
 		problem.List(slices.Compact(slices.Sorted(slices.Values(groups)))), problem.Quote(review.Action.Name))
+}
+
+// checkMayVote is CheckEligibility for a ballot, so it also says how to mend one.
+func (a *Approval) checkMayVote(person Person, review Review) error {
+	err := a.CheckEligibility(person, review)
+	if refusal, ok := errors.AsType[*problem.Error](err); ok && refusal.Code == problem.NotEligible {
+		refusal.Detail += "; send null for an action that is not yours to decide"
+	}
+	return err
 }
 
 // checkAnyEligibility passes if the person may vote on at least one of these actions.
 func (a *Approval) checkAnyEligibility(person Person, reviews []Review) (err error) {
 	for _, review := range reviews {
-		if err = a.CheckEligibility(person, review); err == nil {
+		if err = a.checkMayVote(person, review); err == nil {
 			break
 		}
 	}

@@ -39,7 +39,7 @@ func TestOnlyARulesGroupsVote(t *testing.T) {
 		{"the batch is pending until every part is settled", refunds(review(1, "support"), review(1, "finance")),
 			steps{votes(ann, approve, pass)}, want{records(approval.EventVoted), status(approval.Pending), next(approval.Wait)}},
 		{"a vote on somebody else's part refuses the whole ballot", refunds(review(1, "support"), review(1, "finance")),
-			steps{votes(ann, approve, approve)}, want{refused(problem.NotEligible)}},
+			steps{votes(ann, approve, approve)}, want{refused(problem.NotEligible), advises("send null")}},
 		{"nobody may pass over a part that is theirs", refunds(review(1, "support"), review(1, "finance")),
 			steps{votes(kim, approve, pass)}, want{invalid("/decisions/1")}},
 		{"a settled part cannot be decided otherwise", refunds(review(1, "support"), review(1, "finance")),

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"html/template"
 	"slices"
-	"strings"
 
 	"github.com/approvald/approvald/internal/approval"
 	"github.com/approvald/approvald/internal/approval/mask"
@@ -145,8 +144,7 @@ func (c *card) addChanges() {
 
 func (c *card) addChoices(a *approval.View, person approval.Person) {
 	if err := a.CheckEligibility(person, c.Review); err != nil {
-		why, _, _ := strings.Cut(err.Error(), "; ") // The rest is advice for programs.
-		c.WhyNot = wording.Sentence(why)
+		c.WhyNot = wording.Sentence(err.Error())
 		return
 	}
 	for _, decision := range approval.DecisionTypes() {
