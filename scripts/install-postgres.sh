@@ -3,7 +3,7 @@
 # already. It creates no cluster and starts no service.
 #
 #   macOS                                  Homebrew
-#   Debian or Ubuntu, with root or sudo    apt
+#   Debian 12+, Ubuntu 24.04+, with root   apt
 #   Any other Linux, or no root            conda-forge
 #
 # The versions and the places searched are those of internal/postgres/embedded/binaries.go.
@@ -41,6 +41,12 @@ is_installed() (
 	return 1
 )
 
+apt_has_supported() {
+	apt_update
+	major=$(LC_ALL=C apt-cache policy postgresql | sed -n 's/^ *Candidate: \([0-9]*\).*/\1/p')
+	[ "${major:-0}" -ge "$oldest" ] && [ "$major" -le "$newest" ]
+}
+
 # Debian's package creates and starts a cluster on port 5432 unless told not to.
 # The instruction is withdrawn afterwards, so later installs behave as usual.
 install_with_apt() (
@@ -63,7 +69,7 @@ if is_installed; then exit; fi
 say "found no PostgreSQL $oldest to $newest. To use your own, install its server programs, or set APPROVALD_DATABASE_URL."
 if is_macos; then
 	brew_install "postgresql@$newest"
-elif can_use_apt; then
+elif can_use_apt && apt_has_supported; then
 	install_with_apt
 else
 	(umask 022 && conda_install "$conda_prefix" postgresql "$newest")

@@ -36,10 +36,13 @@ conda_install() {
 	hash -r
 }
 
+# One broken third-party source fails the update, and need not stop an installation.
+apt_update() { as_root apt-get update -qq || true; }
+
 apt_install() {
 	can_use_apt || fail "this needs $*. Install that with your system's packages, and try again."
 	say "installing $* with apt"
-	as_root apt-get update -qq
+	apt_update
 	as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends -o DPkg::Lock::Timeout=120 "$@"
 }
 

@@ -54,7 +54,7 @@ func (c decisionCheck) satisfy(key, name string, schema rawjson.Value, typed, in
 	if mayQuote {
 		c.report(key, name, violations, err)
 	} else if err != nil || len(violations) > 0 {
-		c.fail(key, "does not satisfy %s: the cause is left out, since it could quote a masked value", name)
+		c.violates(key, name, "the cause is left out, since it could quote a masked value")
 	}
 }
 
@@ -63,8 +63,12 @@ func (c decisionCheck) report(key, schemaName string, violations []problem.Field
 		c.fail(key, "cannot be checked against %s: %s", schemaName, err)
 	}
 	for _, violation := range violations {
-		c.fail(key+violation.Pointer, "does not satisfy %s: %s", schemaName, violation.Detail)
+		c.violates(key+violation.Pointer, schemaName, violation.Detail)
 	}
+}
+
+func (c decisionCheck) violates(key, schemaName, cause string) {
+	c.faults.AddField(problem.Field{Pointer: c.pointer + "/" + key, Detail: "does not satisfy " + schemaName + ": " + cause, ForPeople: cause})
 }
 
 // isMaskAt reports whether a JSON pointer leads to text with a mask in it.

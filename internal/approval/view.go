@@ -47,7 +47,7 @@ func (a *Approval) ForReviewer(person Person) *View {
 	return view
 }
 
-// ForAnyAgent is the view of a receiver that may be the agent's or somebody else's, so it lacks what either may not see.
-func (a *Approval) ForAnyAgent() *View {
+// ForSharedEndpoint is the view of a receiver that may be the agent's or somebody else's, so it lacks what either may not see.
+func (a *Approval) ForSharedEndpoint() *View {
 	return &View{shown: a.masked().withoutUnreleasedResults()}
 }

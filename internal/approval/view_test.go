@@ -34,7 +34,7 @@ func seenBy(text string, viewers viewers) check {
 	return func(t *testing.T, end *ending) {
 		shows := func(view *approval.View) bool { return strings.Contains(string(encode(t, view)), text) }
 		same(t, "ForAgent shows "+text, shows(end.ForAgent()), viewers.agent)
-		same(t, "ForAnyAgent shows "+text, shows(end.ForAnyAgent()), viewers.anyAgent)
+		same(t, "ForSharedEndpoint shows "+text, shows(end.ForSharedEndpoint()), viewers.anyAgent)
 		same(t, "ForOthers shows "+text, shows(end.ForOthers()), viewers.people)
 		same(t, "ForReviewer shows "+text, shows(end.ForReviewer(ann)), viewers.people)
 	}
@@ -44,7 +44,7 @@ func TestWhoSeesAMaskedValue(t *testing.T) {
 	secret := seenBy(card, onlyAgent)
 	resumeOnlyForAgent := func(t *testing.T, end *ending) {
 		same(t, "the agent's resume", end.ForAgent().ResumeDecisions(), []approval.Decision{approve})
-		for _, view := range []*approval.View{end.ForOthers(), end.ForReviewer(ann), end.ForAnyAgent()} {
+		for _, view := range []*approval.View{end.ForOthers(), end.ForReviewer(ann), end.ForSharedEndpoint()} {
 			same(t, "redacted", view.Redacted(), true)
 			same(t, "the resume", view.ResumeDecisions(), nil)
 		}

@@ -118,21 +118,18 @@ func oneOrMany(value rawjson.Value) (schemas []rawjson.Value) {
 	return schemas
 }
 
-var pointerEscapes = strings.NewReplacer("~1", "/", "~0", "~")
-
 // follow returns nil for a reference that is not a pointer into the same schema.
 func follow(schema rawjson.Value, ref string) rawjson.Value {
 	ref, _ = url.PathUnescape(ref)
-	steps := strings.Split(ref, "/")
-	if steps[0] != "#" {
+	if ref != "#" && !strings.HasPrefix(ref, "#/") {
 		return nil
 	}
-	for _, step := range steps[1:] {
+	for _, step := range rawjson.PointerKeys(ref[1:]) {
 		list := oneOrMany(schema)
 		if index, err := strconv.Atoi(step); schema.Kind() == rawjson.Array && err == nil && index >= 0 && index < len(list) {
 			schema = list[index]
 		} else {
-			schema = schema.Get(pointerEscapes.Replace(step))
+			schema = schema.Get(step)
 		}
 	}
 	return schema

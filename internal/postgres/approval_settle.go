@@ -44,11 +44,11 @@ func queueSettledBy(batch *statements, change approval.Change) error {
 	if settlements == nil {
 		return nil
 	}
-	said, err := rawjson.Marshal(change.Content)
+	content, err := rawjson.Marshal(change.Content)
 	if err != nil {
 		return err
 	}
-	hash := sha256.Sum256(said)
+	hash := sha256.Sum256(content)
 	queueSettlements(batch, change.To, hash[:], settlements)
 	return nil
 }

@@ -61,7 +61,7 @@ func (s StatsStore) BacklogByAge(ctx context.Context, workspaceID int64) (stats.
 	backlog := stats.Backlog{ByAge: make([]int, len(ages))}
 	for _, g := range groups {
 		backlog.ByAge[g.Index] = g.Pending
-		backlog.Pending = backlog.Pending + g.Pending
+		backlog.Pending += g.Pending
 		backlog.Oldest = max(backlog.Oldest, g.Oldest)
 	}
 	return backlog, err

@@ -54,10 +54,10 @@ func startBackground(ctx context.Context, config Config, svc *service.Service) (
 		return b.store.Webhooks.QueueCheckpoints(ctx, cmp.Or(config.CheckpointEvery, DefaultCheckpointEvery))
 	}
 	loops := []loop{
-		{name: "held callbacks", work: b.thenOpen(b.store.Webhooks.ReleaseCallbacks), every: time.Second},
+		{name: "held callbacks", work: b.thenOpenQueues(b.store.Webhooks.ReleaseCallbacks), every: time.Second},
 		{name: "repeated refusals", work: b.store.Events.ReportRepeats, every: time.Second},
-		{name: "withheld answers", work: b.thenOpen(b.store.Webhooks.ResendWithheld), every: time.Second},
-		{name: "checkpoints", work: b.thenOpen(checkpoints), every: time.Second},
+		{name: "withheld answers", work: b.thenOpenQueues(b.store.Webhooks.ResendWithheld), every: time.Second},
+		{name: "checkpoints", work: b.thenOpenQueues(checkpoints), every: time.Second},
 		{name: "sealer", work: b.seal, every: time.Second, sooner: b.bus.Unsealed, settle: time.Millisecond},
 		{name: "notifier", work: b.notify, every: 100 * time.Millisecond, sooner: b.bus.Remote.Urgent},
 		{name: "waiter sweep", work: svc.Approvals.SweepWaiters, every: time.Second, sooner: b.bus.Missed},
@@ -84,8 +84,8 @@ func startBackground(ctx context.Context, config Config, svc *service.Service) (
 	return b, nil
 }
 
-// thenOpen follows work that queues deliveries by opening their endpoints' queues.
-func (b *background) thenOpen(work func(context.Context) (webhookIDs []string, err error)) func(context.Context) error {
+// thenOpenQueues follows work that queues deliveries by opening their endpoints' queues.
+func (b *background) thenOpenQueues(work func(context.Context) (webhookIDs []string, err error)) func(context.Context) error {
 	return func(ctx context.Context) error {
 		webhookIDs, err := work(ctx)
 		if err != nil {
@@ -119,14 +119,14 @@ func (b *background) seal(ctx context.Context) error {
 		b.bus.Unsealed.Raise()
 	}
 	if sealed.Events < postgres.SealBatch {
-		gather(ctx, min(shortestSealPause+time.Duration(sealed.Events)*sealPausePerEvent, longestSealPause))
+		pauseToBatch(ctx, min(shortestSealPause+time.Duration(sealed.Events)*sealPausePerEvent, longestSealPause))
 	}
 	return err
 }
 
 func (b *background) notify(ctx context.Context) error {
 	topics := b.bus.Remote.Take()
-	defer gather(ctx, min(time.Duration(len(topics)-1)*notifyPausePerTopic, longestNotifyPause))
+	defer pauseToBatch(ctx, min(time.Duration(len(topics)-1)*notifyPausePerTopic, longestNotifyPause))
 	return b.store.Notify(ctx, topics)
 }
 

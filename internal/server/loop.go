@@ -40,9 +40,9 @@ func (l loop) run(ctx context.Context, logger *slog.Logger) {
 	}
 }
 
-// gather follows a batch, with a longer pause the larger that was. A quiet replica so acts at once, and
+// pauseToBatch follows a batch, with a longer pause the larger that was. A quiet replica so acts at once, and
 // a busy one does more in each round trip.
-func gather(ctx context.Context, pause time.Duration) {
+func pauseToBatch(ctx context.Context, pause time.Duration) {
 	select {
 	case <-time.After(pause):
 	case <-ctx.Done():

@@ -106,6 +106,8 @@ func Run(ctx context.Context, config Config) error {
 	var clicks *slack.Clicks
 	if app, connected := senders[slack.Type].(*slack.App); connected {
 		clicks = app.Open(ctx, svc, shared.Limiter, config.Logger)
+		defer clicks.Close() // For a start that fails. A stop does this sooner, so that its last clicks are sealed.
+		defer stop()
 	}
 	handler, err := newRouter(config, svc, shared, clicks)
 	if err != nil {

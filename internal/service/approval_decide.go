@@ -15,8 +15,8 @@ type Submission struct {
 	fault  error
 }
 
-// Submit takes the two results of reading a ballot.
-func Submit(ballot approval.Ballot, fault error) Submission { return Submission{ballot, fault} }
+// NewSubmission takes the two results of reading a ballot.
+func NewSubmission(ballot approval.Ballot, fault error) Submission { return Submission{ballot, fault} }
 
 // Decide casts the caller's votes. Without a quorum, the first valid batch closes the approval.
 func (s *Approvals) Decide(ctx context.Context, caller auth.Caller, id string, submitted Submission) (*approval.View, error) {

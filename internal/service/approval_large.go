@@ -11,7 +11,7 @@ const (
 	// This holds one of the largest requests. Reading and masking it takes many times its size.
 	roomForLarge = 4 << 20
 	// A job that finds no room comes back after this.
-	largeLookAgain = 250 * time.Millisecond
+	retryWhenNoRoom = 250 * time.Millisecond
 )
 
 // withRoomFor runs work that reads an approval, where many are read at once and no caller's share bounds

@@ -15,7 +15,7 @@ import (
 const MaxWait = 120 * time.Second
 
 // After a longer wait for its slot, a waiter reads again: the answer may have been revoked or frozen.
-const handedOverIsFresh = 50 * time.Millisecond
+const maxAgeOfPassedApproval = 50 * time.Millisecond
 
 // Waiter is a wait that has begun. It holds no database connection, and no content.
 type Waiter struct {
@@ -46,7 +46,7 @@ func (s *Approvals) Wait(ctx context.Context, caller auth.Caller, id string, wai
 	if err == nil {
 		a, err = s.load(ctx, scopeOf(caller), id)
 	}
-	if err == nil && w.goesOn(a) {
+	if err == nil && w.keepsWaiting(a) {
 		return nil, w, nil
 	}
 	w.unsubscribe()
@@ -56,8 +56,8 @@ func (s *Approvals) Wait(ctx context.Context, caller auth.Caller, id string, wai
 	return viewFor(caller, a), nil, nil
 }
 
-// goesOn reports whether there is still something to wait for, and notes when to look again.
-func (w *Waiter) goesOn(a *approval.Approval) bool {
+// keepsWaiting reports whether there is still something to wait for, and notes when to look again.
+func (w *Waiter) keepsWaiting(a *approval.Approval) bool {
 	if w.expiry = w.until; a.Status == approval.Pending {
 		w.expiry = time.Now().Add(a.ExpiresAt.Sub(a.AsOf))
 	}
@@ -104,14 +104,14 @@ func (w *Waiter) Finish(ctx context.Context, slot Slot) (*approval.View, error) 
 			return nil, auth.ErrBadKey()
 		default:
 		}
-		if closed != nil && !closed.Withheld() && time.Since(wokenAt) < handedOverIsFresh {
+		if closed != nil && !closed.Withheld() && time.Since(wokenAt) < maxAgeOfPassedApproval {
 			return viewFor(w.caller, closed), nil
 		}
 		a, err := w.approvals.load(ctx, scopeOf(w.caller), w.id)
 		if err != nil {
 			return nil, err
 		}
-		if !w.goesOn(a) {
+		if !w.keepsWaiting(a) {
 			return viewFor(w.caller, a), nil
 		}
 		slot.End()

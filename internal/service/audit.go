@@ -20,7 +20,7 @@ const (
 	maxExportTries = 200
 )
 
-// Audit is exporting the log, and signing its head as a checkpoint.
+// Audit exports the log, and signs its head as a checkpoint. Both cover every change acknowledged so far.
 type Audit struct {
 	store   *postgres.Store
 	signing *signing.Keyring

@@ -16,7 +16,7 @@ import (
 	"github.com/approvald/approvald/internal/postgres/wake"
 )
 
-// Channels is managing where people are told. Its calls find a channel by its id or by its name.
+// Channels manages where people are told. Its calls find a channel by its id or by its name.
 type Channels struct {
 	store    *postgres.Store
 	bus      *wake.Bus

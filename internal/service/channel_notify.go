@@ -52,7 +52,7 @@ func (s *Notifier) Send(ctx context.Context, job jobs.Channel) (time.Duration, e
 			if hadRoom, err := s.sendIfRoom(ctx, lease); err != nil {
 				return 0, err
 			} else if !hadRoom {
-				return largeLookAgain, nil
+				return retryWhenNoRoom, nil
 			}
 		case pause.Superseded:
 			return 0, nil

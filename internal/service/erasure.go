@@ -12,7 +12,8 @@ import (
 	"github.com/approvald/approvald/internal/postgres/wake"
 )
 
-// Erasures is erasing what approvals say, and the legal holds that prevent that.
+// Erasures removes what approvals say, and keeps their facts, so the audit log still verifies. It never
+// erases an approval that is pending or under a legal hold.
 type Erasures struct {
 	store     *postgres.Store
 	bus       *wake.Bus
@@ -50,7 +51,7 @@ func (s *Erasures) Erase(ctx context.Context, caller auth.Caller, selector erasu
 		}
 		s.bus.Unsealed.Raise()
 		erased = append(erased, batch[:min(len(batch), erasure.MaxListed-len(erased))]...)
-		count = count + len(batch)
+		count += len(batch)
 	}
 	// Surveying last shows what was really left.
 	if report, err = s.store.Erasures.Survey(ctx, caller.Workspace.ID, selector); err != nil {

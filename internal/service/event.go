@@ -15,7 +15,7 @@ import (
 // A follower reads this often even without a hint, since hints can be lost.
 const followPollEvery = time.Second
 
-// Events is reading the audit log. An event is written with its change, and can be read once the sealer,
+// Events reads the audit log. An event is written with its change, and can be read once the sealer,
 // a moment later, has given it its number and hash.
 type Events struct {
 	store     *postgres.Store

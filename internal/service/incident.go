@@ -20,7 +20,8 @@ import (
 // After this, what is left to reject waits for the next call.
 const maxRejectTime = 20 * time.Second
 
-// Incidents is freezing, thawing and rejecting in bulk.
+// Incidents stops an agent that has gone wrong. While a freeze covers an approval, it can be rejected or
+// cancelled, but not approved, claimed or redeemed.
 type Incidents struct {
 	store     *postgres.Store
 	bus       *wake.Bus

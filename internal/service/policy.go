@@ -26,7 +26,8 @@ const (
 	replayPage    = 1000
 )
 
-// Policies is reading, replacing and testing a workspace's policy.
+// Policies reads, replaces and tests a workspace's policy. A version never changes, and a new one holds for
+// every approval created after it, on every replica.
 type Policies struct {
 	store     *postgres.Store
 	bus       *wake.Bus

@@ -14,7 +14,8 @@ import (
 	"github.com/approvald/approvald/internal/postgres/wake"
 )
 
-// Directory is managing principals, which are the agents and people of a workspace, and their keys.
+// Directory manages principals, which are the agents and people of a workspace, and their keys. A change
+// holds at once on this replica, and within two seconds on the others.
 type Directory struct {
 	store *postgres.Store
 	bus   *wake.Bus

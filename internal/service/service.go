@@ -1,7 +1,7 @@
 // Package service holds the use cases: all that a transport or a command can do. Each takes the caller
 // as an argument, authorises them, applies the rules and stores the result, so no transport can miss a
 // rule. An approval leaves this package only as an approval.View, which has what its viewer may see, and
-// every refused attempt to decide is in the audit log before the caller hears of it.
+// every refusal that Decide or Redeem returns is in the audit log before the caller hears of it.
 package service
 
 import (
@@ -132,12 +132,15 @@ func New(c Config) *Service {
 	return s
 }
 
-// Ready says why this replica should not be sent requests, if there is a reason.
-func (s *Service) Ready(ctx context.Context) error {
+// CheckRunning fails once this replica has begun to stop.
+func (s *Service) CheckRunning() error {
 	select {
 	case <-s.Stopping:
 		return problem.New(problem.Unavailable, "this replica is stopping; use another")
 	default:
-		return s.store.Ready(ctx)
+		return nil
 	}
 }
+
+// CheckDatabase fails while the database cannot be written.
+func (s *Service) CheckDatabase(ctx context.Context) error { return s.store.Ready(ctx) }

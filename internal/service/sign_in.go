@@ -13,7 +13,7 @@ import (
 	"github.com/approvald/approvald/internal/postgres/wake"
 )
 
-// SignIns is people signing in to the inbox, and out. Nothing is cached, so a sign-in that ends
+// SignIns lets people into the inbox. Nothing is cached, so a sign-in that ends
 // does so on every replica at once.
 type SignIns struct {
 	// Provider is nil without OpenID Connect.

@@ -18,7 +18,8 @@ const (
 	countPollEvery = 10 * time.Millisecond
 )
 
-// Stats is the figures on reviews, and the counting behind them.
+// Stats reports figures on reviews. They are counted from the audit log, and a report covers every change
+// that was acknowledged before it was asked for.
 type Stats struct {
 	store     *postgres.Store
 	approvals *Approvals

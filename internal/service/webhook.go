@@ -16,7 +16,8 @@ import (
 	"github.com/approvald/approvald/internal/postgres/wake"
 )
 
-// Webhooks is managing endpoints and their deliveries.
+// Webhooks manages endpoints and their deliveries. A URL must pass the outbound guard, and a secret is
+// shown only in the reply that makes it.
 type Webhooks struct {
 	store   *postgres.Store
 	bus     *wake.Bus

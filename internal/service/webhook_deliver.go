@@ -19,15 +19,15 @@ import (
 
 // A restored copy sends nothing until it is thawed. It may be a rehearsal, its answers may be spent, and
 // its receivers may have been cut off since the backup. What it holds back looks again after this long.
-const thawLookAgain = time.Second
+const retryWhileFrozen = time.Second
 
 // waitForThaw keeps the job's worker for a while, so that a backlog of any size costs only a few looks a second.
 func waitForThaw(ctx context.Context) (retryIn time.Duration) {
 	select {
-	case <-time.After(thawLookAgain):
+	case <-time.After(retryWhileFrozen):
 	case <-ctx.Done():
 	}
-	return thawLookAgain
+	return retryWhileFrozen
 }
 
 // Deliverer sends webhooks, one attempt each time that the job queue asks.
@@ -60,7 +60,7 @@ func (s *Deliverer) Deliver(ctx context.Context, job jobs.Delivery) (time.Durati
 	}
 	outcome, err := s.attempt(ctx, *endpoint, *delivery)
 	if errors.Is(err, errNoRoom) {
-		return largeLookAgain, nil
+		return retryWhenNoRoom, nil
 	} else if err != nil {
 		return 0, err
 	}
@@ -141,7 +141,7 @@ func (s *Deliverer) fillWithApproval(
 	case endpoint.AgentID == a.AgentID:
 		view = a.ForAgent()
 	default: // An endpoint for all agents may well be theirs.
-		view = a.ForAnyAgent()
+		view = a.ForSharedEndpoint()
 	}
 	message.Body, err = s.encode(delivery.EventType, delivery.OccurredAt, view)
 	return a.Withheld() && approval.CarriesAnswer(delivery.EventType), err

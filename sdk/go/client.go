@@ -82,7 +82,7 @@ func newClient(url, key string, options []Option) *Client {
 	}
 	// A redirect could carry the key elsewhere, or turn a POST into a GET that looks like success.
 	c.http.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
-	c.api = &oapi.Client{URL: url, Key: key, HTTP: &c.http}
+	c.api = &oapi.Client{URL: url, Key: func() string { return key }, HTTP: &c.http}
 	return c
 }
 

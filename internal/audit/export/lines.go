@@ -13,7 +13,7 @@ import (
 // maxLineBytes is far above the largest stored body, and stops a wrong file from filling memory.
 const maxLineBytes = 64 << 20
 
-var errNotUTF8 = errors.New("it is not UTF-8 text; save it as UTF-8")
+var errNotUTF8 = errors.New("it is not UTF-8 text; decompress it, or save it as UTF-8")
 
 // eachLine visits every line, without its LF or CRLF. The bytes are valid only during the call.
 func eachLine(r io.Reader, visit func(number int64, line []byte) error) error {

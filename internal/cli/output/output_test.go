@@ -69,7 +69,7 @@ func TestACutKeepsACharacterWhole(t *testing.T) {
 // Unicode joins each of these runs into one character, and terminals draw every part two columns wide.
 func TestJoinedCharactersCannotOverrunARow(t *testing.T) {
 	const columns = 40
-	for _, part := range []string{"\u1100", "🏽", "👩\u200d"} {
+	for _, part := range []string{"\u1100", "🏽", "👩\u200d", "1\uFE0F\u20E3", "⌚\uFE0E", "😀\uFE0E"} {
 		line := strings.Repeat(part, 500) + "Status  approved"
 		rows := output.Wrap(line, columns)
 		if strings.Join(rows, "") != line || output.Fits(line, columns) {

@@ -1,6 +1,7 @@
 package output
 
 import (
+	"strings"
 	"unicode"
 
 	"github.com/rivo/uniseg"
@@ -45,6 +46,9 @@ func Wrap(line string, columns int) []string {
 func cut(line string, columns int) (head, rest string) {
 	for end := 0; end < len(line); {
 		character, _, width, _ := uniseg.FirstGraphemeClusterInString(shorten.Head(line[end:], maxCharacterBytes), -1)
+		if strings.ContainsAny(character, "\uFE0E\uFE0F") {
+			width = max(width, 2) // Terminals disagree on what a variation selector does.
+		}
 		if columns -= width + widthIfUnjoined(character); columns < 0 && end > 0 {
 			return line[:end], line[end:]
 		}

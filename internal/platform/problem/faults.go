@@ -12,9 +12,9 @@ import (
 
 // These keep a reply small, whatever the size of the request.
 const (
-	MaxFaults      = 20
-	maxQuoteBytes  = 80
-	maxPointerSize = 2048
+	MaxFaults          = 20
+	maxQuoteCharacters = 80
+	maxPointerSize     = 2048
 )
 
 // Faults gathers what is wrong with a body, so that one reply can name all of it.
@@ -24,13 +24,20 @@ type Faults struct {
 
 // Add records a fault at a JSON pointer.
 func (f *Faults) Add(pointer, format string, args ...any) {
+	if !f.Full() {
+		f.AddField(Field{Pointer: pointer, Detail: fmt.Sprintf(format, args...)})
+	}
+}
+
+// AddField is Add for a fault that is already worded.
+func (f *Faults) AddField(field Field) {
 	if f.Full() {
 		return
 	}
-	for len(pointer) > maxPointerSize {
-		pointer = pointer[:strings.LastIndexByte(pointer, '/')]
+	for len(field.Pointer) > maxPointerSize {
+		field.Pointer = field.Pointer[:strings.LastIndexByte(field.Pointer, '/')]
 	}
-	f.fields = append(f.fields, Field{pointer, fmt.Sprintf(format, args...)})
+	f.fields = append(f.fields, field)
 }
 
 // Any reports whether there is a fault.
@@ -65,10 +72,7 @@ func (f *Faults) summarise(code Code, subject string) error {
 
 // Quote shows the start of a caller's text in a detail, with unprintable characters escaped.
 func Quote[S ~string](text S) string {
-	if len(text) > maxQuoteBytes {
-		return strconv.Quote(shorten.Head(string(text), maxQuoteBytes)) + "…"
-	}
-	return strconv.Quote(string(text))
+	return strconv.Quote(string(shorten.Characters(text, maxQuoteCharacters)))
 }
 
 // Suggest ends a detail about an unknown word with the nearest known one, or else with them all.
@@ -76,9 +80,9 @@ func Suggest[S ~string](unknown S, known []S) string {
 	if len(known) == 0 {
 		return "none is expected here"
 	}
-	word := strings.ToLower(shorten.Head(string(unknown), maxQuoteBytes))
+	word := strings.ToLower(shorten.Head(string(unknown), maxQuoteCharacters))
 	nearest := known[0]
-	least := len(word) + maxQuoteBytes
+	least := len(word) + maxQuoteCharacters
 	for _, candidate := range known {
 		if distance := levenshtein.ComputeDistance(word, string(candidate)); distance < least {
 			nearest, least = candidate, distance

@@ -74,6 +74,8 @@ type Error struct {
 type Field struct {
 	Pointer string
 	Detail  string
+	// ForPeople, if set, says the same without the API's own names, for a form to show.
+	ForPeople string
 }
 
 func (e *Error) Error() string {

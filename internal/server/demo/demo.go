@@ -147,7 +147,7 @@ func (s stage) play(ctx context.Context, sample sample, ask service.Ask) (*appro
 			return a, nil
 		}
 		ballot := approval.Ballot{Decisions: []approval.Decision{vote.Decision}, Version: a.Version}
-		if a, err = s.service.Approvals.Decide(ctx, voter, a.ID, service.Submit(ballot, nil)); err != nil {
+		if a, err = s.service.Approvals.Decide(ctx, voter, a.ID, service.NewSubmission(ballot, nil)); err != nil {
 			return nil, err
 		}
 	}

@@ -90,7 +90,7 @@ func TestASecondRunBringsBackOnlyWhatWasDecided(t *testing.T) {
 	before := len(v.list(approval.Filter{}))
 	first, err := v.Approvals.NextFor(t.Context(), v.visitor, approval.Filter{})
 	check(t, err)
-	_, err = v.Approvals.Decide(t.Context(), v.visitor, first, service.Submit(approval.Ballot{Decisions: []approval.Decision{{Type: approval.Approve}}}, nil))
+	_, err = v.Approvals.Decide(t.Context(), v.visitor, first, service.NewSubmission(approval.Ballot{Decisions: []approval.Decision{{Type: approval.Approve}}}, nil))
 	check(t, err)
 	if added, after := v.fillAgain(), len(v.list(approval.Filter{})); added != 1 || after != before+1 {
 		t.Errorf("added %d, and went from %d to %d", added, before, after)

@@ -72,7 +72,7 @@ func (e endpoint) screen(w http.ResponseWriter, r *http.Request, origins []strin
 	refusal = cmp.Or(refusal, refusalOfBody)
 	if refusal != nil {
 		if id, decides := attemptedDecision(body); decides {
-			_, refusal = e.approvals.Decide(r.Context(), state.Caller, id, service.Submit(approval.Ballot{}, refusal))
+			_, refusal = e.approvals.Decide(r.Context(), state.Caller, id, service.NewSubmission(approval.Ballot{}, refusal))
 		}
 	}
 	r.Body = io.NopCloser(bytes.NewReader(message))

@@ -74,7 +74,7 @@ func (e endpoint) decide(ctx context.Context, caller auth.Caller, args jsonbody.
 	given := args.Object(append(rest.BallotKeys(), "id")...)
 	id := given.Get("id").Required().Name()
 	ballot := rest.ReadBallotIn(given)
-	result, err := e.approvals.Decide(ctx, caller, id, service.Submit(ballot, args.Err()))
+	result, err := e.approvals.Decide(ctx, caller, id, service.NewSubmission(ballot, args.Err()))
 	if err != nil {
 		return nil, err
 	}

@@ -46,7 +46,7 @@ func (m *Middleware) Wrap(next http.Handler, fail FailFunc) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		state := &State{
 			ID:         requestID(r),
-			Route:      Route{Operation: "none"},
+			Route:      Route{Operation: "none", Quiet: true},
 			middleware: m,
 			fail:       fail,
 			started:    time.Now(),

@@ -91,8 +91,12 @@ func (a *API) GetHealth(w http.ResponseWriter, r *http.Request) {
 
 // GetReadiness answers 200 while this replica should be sent requests.
 func (a *API) GetReadiness(w http.ResponseWriter, r *http.Request) {
+	if err := a.service.CheckRunning(); err != nil { // A read that began earlier would not know.
+		Fail(w, r, err)
+		return
+	}
 	health, err := shareRead(r.Context(), &a.pings, func(ctx context.Context) (oapi.Health, error) {
-		return oapi.Health{Status: "ok"}, a.service.Ready(ctx)
+		return oapi.Health{Status: "ok"}, a.service.CheckDatabase(ctx)
 	})
 	reply(w, r, http.StatusOK, health, err)
 }

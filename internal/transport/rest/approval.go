@@ -62,7 +62,7 @@ func (a *API) GetCurrentApproval(w http.ResponseWriter, r *http.Request, threadI
 
 // DecideApproval takes one decision for each action.
 func (a *API) DecideApproval(w http.ResponseWriter, r *http.Request, id string) {
-	submitted := service.Submit(readBody(w, r, auth.Decide, readBallot))
+	submitted := service.NewSubmission(readBody(w, r, auth.Decide, readBallot))
 	result, err := a.service.Approvals.Decide(r.Context(), callerOf(r), id, submitted)
 	replyApproval(w, r, http.StatusOK, result, err)
 }

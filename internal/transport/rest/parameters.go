@@ -62,7 +62,7 @@ func (a *API) refuseQuery(w http.ResponseWriter, r *http.Request, refusal error)
 	pattern := chi.RouteContext(r.Context()).Routes.Find(route, r.Method, cmp.Or(r.URL.RawPath, r.URL.Path))
 	if pattern == "/v1/approvals/{id}/decisions" {
 		id, _ := url.PathUnescape(route.URLParam("id")) // What is no id is left out of the event anyway.
-		_, refusal = a.service.Approvals.Decide(r.Context(), callerOf(r), id, service.Submit(approval.Ballot{}, refusal))
+		_, refusal = a.service.Approvals.Decide(r.Context(), callerOf(r), id, service.NewSubmission(approval.Ballot{}, refusal))
 	}
 	Fail(w, r, refusal)
 }

@@ -77,11 +77,11 @@ func endOfBox(text []glyph) (end, next int) {
 			wordCut = i
 		}
 		if column += widthOf(g.rune); g.rune == '\n' {
-			rows = rows + 1
+			rows++
 			column = 0
 			lineEnd = i
 		} else if column > runesPerRow {
-			rows = rows + 1
+			rows++
 			column = widthOf(g.rune)
 		}
 		if rows > rowsPerBox && lineEnd >= 0 {

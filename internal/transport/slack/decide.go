@@ -57,7 +57,7 @@ func (cs *Clicks) decide(ctx context.Context, c click) (*approval.View, error) {
 	if err := cs.limiter.Admit(caller.Workspace.ID, caller.ID); err != nil {
 		return nil, err
 	}
-	return cs.service.Approvals.Decide(ctx, caller, c.ApprovalID, service.Submit(cs.ballotOf(ctx, caller, c)))
+	return cs.service.Approvals.Decide(ctx, caller, c.ApprovalID, service.NewSubmission(cs.ballotOf(ctx, caller, c)))
 }
 
 // ballotOf works out afresh whether the button should exist. The ballot's version binds it to what was judged here.

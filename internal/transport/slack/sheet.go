@@ -76,7 +76,7 @@ func (s *sheet) action(a *approval.View, index int, review approval.Review) {
 	switch {
 	case action.ReviewsResult():
 		args = "It ran with"
-		result = result + edited
+		result += edited
 	case action.Kind == approval.KindNode:
 		args = "State" + edited
 	default:
@@ -166,7 +166,7 @@ func (s *sheet) add(blocks ...slackapi.Block) {
 	for i := 0; i < len(blocks) && s.whole; i++ {
 		encoded, err := json.Marshal(blocks[i])
 		s.blocks = append(s.blocks, blocks[i])
-		s.bytes = s.bytes + len(encoded)
+		s.bytes += len(encoded)
 		s.whole = err == nil && len(s.blocks) <= maxSheetBlocks && s.bytes <= maxSheetBytes
 	}
 }

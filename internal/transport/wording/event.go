@@ -124,7 +124,7 @@ func describeOutcomes(outcomes rawjson.Value, actions []string) (text, tone stri
 		action, _ := outcome.Get("action").Int()
 		part := strings.TrimSpace(nameOfAction(actions, int(action)) + " " + inWords(outcome.Get("status")))
 		if string(outcome.Get("flagged")) == "true" {
-			part = part + " without approval"
+			part += " without approval"
 			tone = "bad"
 		} else if outcome.Get("status").Text() != rawjson.Text(approval.Succeeded) && tone == "good" {
 			tone = "warn"

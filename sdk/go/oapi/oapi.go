@@ -18,8 +18,8 @@ import (
 type Client struct {
 	// URL has no slash at its end.
 	URL string
-	// Key is empty for the routes that need none.
-	Key  string
+	// Key is a function, so that printing a client cannot show it. It returns "" for the routes that need none.
+	Key  func() string
 	HTTP *http.Client
 }
 
@@ -61,8 +61,8 @@ func (c *Client) send(ctx context.Context, r request) (*http.Response, error) {
 	if r.contentType != "" {
 		outgoing.Header.Set("Content-Type", r.contentType)
 	}
-	if c.Key != "" {
-		outgoing.Header.Set("Authorization", "Bearer "+c.Key)
+	if key := c.Key(); key != "" {
+		outgoing.Header.Set("Authorization", "Bearer "+key)
 	}
 	return c.HTTP.Do(outgoing)
 }

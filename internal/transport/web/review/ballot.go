@@ -1,6 +1,7 @@
 package review
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -117,21 +118,21 @@ func position(text string, length int) (int, bool) {
 // whether any found a place.
 func placeFaults(cards []*card, faults []problem.Field) (placed bool) {
 	for _, fault := range faults {
-		steps := strings.Split(fault.Pointer, "/")
-		if len(steps) < 3 || steps[1] != "decisions" {
+		steps := rawjson.PointerKeys(fault.Pointer)
+		if len(steps) < 2 || steps[0] != "decisions" {
 			continue
 		}
-		at, known := position(steps[2], len(cards))
+		at, known := position(steps[1], len(cards))
 		if !known {
 			continue
 		}
-		inside := steps[min(4, len(steps)):]
-		if len(inside) > 0 && steps[3] == "edited_action" {
+		inside := steps[min(3, len(steps)):]
+		if len(inside) > 0 && steps[2] == "edited_action" {
 			inside = inside[1:]
 		}
-		text := strings.NewReplacer("does not satisfy args_schema: ", "", "does not satisfy response_schema: ", "").Replace(fault.Detail)
+		text := cmp.Or(fault.ForPeople, fault.Detail)
 		if len(inside) > 0 {
-			text = strings.NewReplacer("~1", "/", "~0", "~").Replace(strings.Join(inside, " › ")) + ": " + text + "."
+			text = strings.Join(inside, " › ") + ": " + text + "."
 		} else {
 			text = wording.Sentence(text)
 		}

@@ -51,8 +51,8 @@ type card struct {
 	room int
 }
 
-// said is what came with a decision.
-type said struct {
+// decisionContent is what came with a decision.
+type decisionContent struct {
 	Message, Value template.HTML
 	Goto           string
 }
@@ -202,8 +202,8 @@ func (c *card) Show(name string) template.HTML { return c.excerpts.show(c.Prefix
 func (c *card) Fits(name string) bool { return c.excerpts.fits(c.Prefix + name) }
 
 // Said shows a vote or the decision, by the name of its contents.
-func (c *card) Said(name string, decision approval.Decision) said {
-	return said{c.Show(name + "-message"), c.Show(name + "-value"), decision.Goto}
+func (c *card) Said(name string, decision approval.Decision) decisionContent {
+	return decisionContent{c.Show(name + "-message"), c.Show(name + "-value"), decision.Goto}
 }
 
 // Offers reports whether the person may choose this decision.

@@ -1,14 +1,12 @@
 package review
 
 import (
-	"context"
 	"errors"
 	"maps"
 	"net/http"
 	"net/url"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/approvald/approvald/internal/approval"
 	"github.com/approvald/approvald/internal/auth"
@@ -30,53 +28,77 @@ type confirmPage struct {
 
 type confirmItem struct {
 	*card
-	Said    said
+	Said    decisionContent
 	Label   Badge
 	Changes *changesView
 }
 
-// decide takes the review form. It always carries the version that the page showed.
+// decide takes the review form, which always carries the version that the page showed. Going back, a form
+// that is not filled in, and the preview of an edit are not yet attempts to decide.
 func (h handlers) decide(req *site.Request) error {
-	if err := req.Caller.Require(auth.Decide); err != nil {
-		return h.submit(req, approval.Ballot{}, err)
+	page, fault := h.pageOfForm(req)
+	if page != nil && req.Posted("step") == "back" {
+		return h.backToForm(req, page, fault != nil)
 	}
-	page, err := h.readReview(req)
-	if err != nil {
-		return err
-	}
-	if page.Status != approval.Pending || req.Posted("version") != strconv.Itoa(page.Version) {
-		return h.tooLate(req, page)
-	}
-	ballot := approval.Ballot{Version: page.Version}
-	for _, c := range page.Cards {
-		c.fill(req)
-	}
-	if req.Posted("step") == "back" {
-		return h.renderReview(req, http.StatusOK, page, site.Notice{})
-	}
-	for _, c := range page.Cards {
-		ballot.Decisions = append(ballot.Decisions, c.decision())
-	}
-	if slices.ContainsFunc(page.Cards, func(c *card) bool { return c.Faults != nil }) {
-		return h.renderReview(req, http.StatusUnprocessableEntity, page, notSent("See below."))
-	}
-
-	isEdit := func(d approval.Decision) bool { return d.Type == approval.Edit }
-	if req.Posted("step") != "confirm" && slices.ContainsFunc(ballot.Decisions, isEdit) {
-		if err := h.Service.Approvals.CheckBallot(req.Ctx, req.Caller, page.ID, ballot); err != nil {
-			return h.refused(req, page, err)
+	var ballot approval.Ballot
+	if fault == nil {
+		ballot.Version = page.Version
+		for _, c := range page.Cards {
+			ballot.Decisions = append(ballot.Decisions, c.decision())
 		}
-		return req.Render(http.StatusOK, "confirm", site.Frame{Title: "Check your changes", Section: "queue"}, confirming(req, page, ballot))
+		if slices.ContainsFunc(page.Cards, func(c *card) bool { return c.Faults != nil }) {
+			return h.renderReview(req, http.StatusUnprocessableEntity, page, notSent("See below."))
+		}
+		isEdit := func(d approval.Decision) bool { return d.Type == approval.Edit }
+		if req.Posted("step") != "confirm" && slices.ContainsFunc(ballot.Decisions, isEdit) {
+			return h.preview(req, page, ballot)
+		}
 	}
-	if err := h.submit(req, ballot, nil); err != nil {
+	_, err := h.Service.Approvals.Decide(req.Ctx, req.Caller, req.HTTP.PathValue("id"), service.NewSubmission(ballot, fault))
+	switch {
+	case page == nil:
+		return err
+	case err != nil:
 		return h.refused(req, page, err)
 	}
 	return h.goOn(req, page.Filter, page.ID)
 }
 
-func (h handlers) submit(req *site.Request, ballot approval.Ballot, fault error) error {
-	_, err := h.Service.Approvals.Decide(req.Ctx, req.Caller, req.HTTP.PathValue("id"), service.Submit(ballot, fault))
-	return err
+// pageOfForm returns the page with the form's answers in it. If the approval has closed or changed since
+// the form was shown, it returns the page as it is now, with that fault.
+func (h handlers) pageOfForm(req *site.Request) (*reviewPage, error) {
+	if err := req.Caller.Require(auth.Decide); err != nil {
+		return nil, err
+	}
+	page, err := h.readReview(req)
+	switch {
+	case err != nil:
+		return nil, err
+	case page.Status != approval.Pending:
+		return page, problem.New(problem.AlreadyClosed, "the approval has closed")
+	case req.Posted("version") != strconv.Itoa(page.Version):
+		return page, problem.New(problem.StaleVersion, "the approval has changed")
+	}
+	for _, c := range page.Cards {
+		c.fill(req)
+	}
+	return page, nil
+}
+
+func (h handlers) backToForm(req *site.Request, page *reviewPage, overtaken bool) error {
+	var notice site.Notice
+	if overtaken {
+		page.Unsent = unsent(req, page)
+		notice = site.Notice{Tone: "warn", Text: page.Happened}
+	}
+	return h.renderReview(req, http.StatusOK, page, notice)
+}
+
+func (h handlers) preview(req *site.Request, page *reviewPage, ballot approval.Ballot) error {
+	if err := h.Service.Approvals.CheckBallot(req.Ctx, req.Caller, page.ID, ballot); err != nil {
+		return h.refused(req, page, err)
+	}
+	return req.Render(http.StatusOK, "confirm", site.Frame{Title: "Check your changes", Section: "queue"}, confirming(req, page, ballot))
 }
 
 func confirming(req *site.Request, page *reviewPage, ballot approval.Ballot) confirmPage {
@@ -86,7 +108,7 @@ func confirming(req *site.Request, page *reviewPage, ballot approval.Ballot) con
 	for i, decision := range ballot.Decisions {
 		c := page.Cards[i]
 		item := confirmItem{card: c, Label: Badge{c.labelOf(decision.Type), decisionBadge(decision.Type).Tone}}
-		item.Said = said{showWithin(content{text: decision.Message}, c.room, ""), showWithin(content{value: decision.Value}, c.room, ""), decision.Goto}
+		item.Said = decisionContent{showWithin(content{text: decision.Message}, c.room, ""), showWithin(content{value: decision.Value}, c.room, ""), decision.Goto}
 		switch {
 		case decision.EditedAction != nil && c.Action.Kind == approval.KindNode:
 			item.Changes = viewChanges(c.Args, rawjson.Merge(c.Args, decision.EditedAction.Args), c.room)
@@ -134,23 +156,6 @@ func whyRefused(refusal *problem.Error) string {
 	return wording.Sentence(refusal.Detail)
 }
 
-// tooLate answers a form for an approval that has closed or changed since it was shown.
-func (h handlers) tooLate(req *site.Request, page *reviewPage) error {
-	if req.Posted("step") == "back" { // They were not trying to decide.
-		page.Unsent = unsent(req, page)
-		return h.renderReview(req, http.StatusOK, page, site.Notice{Tone: "warn", Text: page.Happened})
-	}
-	code := problem.StaleVersion
-	if page.Status != approval.Pending {
-		code = problem.AlreadyClosed
-	}
-	refusal := problem.New(code, "the approval has changed")
-	if err := h.submit(req, approval.Ballot{}, refusal); !errors.Is(err, refusal) {
-		return err
-	}
-	return h.showTooLate(req, page)
-}
-
 func (h handlers) showTooLate(req *site.Request, page *reviewPage) error {
 	page.Unsent = unsent(req, page)
 	n := site.Notice{Tone: "warn", Text: "Somebody got there first, so yours was not sent. " + page.Happened, Link: page.Filter.Link("/"), LinkText: "Back to the queue"}
@@ -189,26 +194,4 @@ func (h handlers) doneNotice(req *site.Request) site.Notice {
 		text = wording.WhatHappened(a) + " It still needs somebody else."
 	}
 	return site.Notice{Tone: "good", Text: text, Link: pathOf(a.ID), LinkText: "View"}
-}
-
-func (h handlers) cancel(req *site.Request) error { return h.withdraw(req, h.Service.Approvals.Cancel) }
-
-func (h handlers) revoke(req *site.Request) error { return h.withdraw(req, h.Service.Approvals.Revoke) }
-
-func (h handlers) withdraw(req *site.Request, change func(context.Context, auth.Caller, string, rawjson.Text) (*approval.View, error)) error {
-	_, refusal := change(req.Ctx, req.Caller, req.HTTP.PathValue("id"), rawjson.Text(strings.ToValidUTF8(req.Posted("reason"), "\uFFFD")))
-	known, _ := errors.AsType[*problem.Error](refusal)
-	if refusal != nil && (known == nil || known.ApprovalStatus == "") {
-		return refusal
-	}
-	page, err := h.readReview(req)
-	switch {
-	case err != nil:
-		return err
-	case refusal != nil:
-		return h.renderReview(req, http.StatusConflict, page, site.Notice{Tone: "warn", Text: "Nothing was changed. " + wording.Sentence(known.Detail)})
-	case page.Status == approval.Revoked:
-		return req.Redirect(pathOf(page.ID), nil)
-	}
-	return h.goOn(req, page.Filter, page.ID)
 }
