@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/approvald/approvald/internal/platform/display"
+	"github.com/approvald/approvald/internal/transport/wording"
 	approvald "github.com/approvald/approvald/sdk/go"
 )
 
@@ -34,7 +35,7 @@ func (a *askRun) exitFor(final *approvald.Approval, claimed bool) error {
 	case final.Status == approvald.StatusExpired:
 		return exitWith(exitExpired, "%s expired with no decision", final.ID)
 	case final.Status == approvald.StatusCancelled:
-		return exitWith(exitCancelled, "%s was cancelled by %s%s", final.ID, deciders(final.CancelledBy), messageSuffix(final.CancelReason))
+		return exitWith(exitCancelled, "%s was cancelled by %s%s", final.ID, wording.Names(final.CancelledBy), messageSuffix(final.CancelReason))
 	case claimed && final.Status == approvald.StatusDecided && len(final.Decisions) == 1:
 		return a.exitForDecision(final, final.Decisions[0])
 	case final.ClaimedAt != nil && !claimed:
@@ -46,7 +47,7 @@ func (a *askRun) exitFor(final *approvald.Approval, claimed bool) error {
 }
 
 func (a *askRun) exitForDecision(final *approvald.Approval, decision approvald.Decision) error {
-	people := deciders(final.DecidedBy...)
+	people := wording.Names(final.DecidedBy...)
 	switch {
 	case decision.Type == approvald.Approve:
 		note(a.cmd, "Approved by %s.", people)

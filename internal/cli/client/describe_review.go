@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/approvald/approvald/internal/platform/display"
+	"github.com/approvald/approvald/internal/transport/wording"
 	approvald "github.com/approvald/approvald/sdk/go"
 )
 
@@ -99,7 +100,7 @@ func describeEarlier(page *sheet, a *approvald.Approval, index int) {
 		}
 		result := earlier.Result
 		if len(earlier.By) > 0 {
-			result += " by " + deciders(earlier.By...)
+			result += " by " + wording.Names(earlier.By...)
 		}
 		switch action := a.ActionRequests[index]; {
 		case earlier.Outcome != "":
@@ -132,15 +133,4 @@ func editors(a *approvald.Approval) (names []string) {
 		}
 	}
 	return names
-}
-
-// deciders names people and rules in a sentence.
-func deciders(names ...string) string {
-	names = slices.Clone(names)
-	for i, name := range names {
-		if rule, isRule := strings.CutPrefix(name, approvald.RulePrefix); isRule {
-			names[i] = "the rule " + rule
-		}
-	}
-	return join(names)
 }

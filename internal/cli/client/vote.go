@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/approvald/approvald/internal/transport/wording"
 	approvald "github.com/approvald/approvald/sdk/go"
 )
 
@@ -59,7 +60,7 @@ func noteStillApproved(cmd *cobra.Command, a *approvald.Approval) {
 	for index, review := range a.Reviews {
 		if review.Decision != nil && isApproving(review.Decision.Type) {
 			note(cmd, "Action %d was approved by %s, and may still run. %s %s",
-				index+1, deciders(review.DecidedBy...), remedy, a.ID)
+				index+1, wording.Names(review.DecidedBy...), remedy, a.ID)
 		}
 	}
 }
