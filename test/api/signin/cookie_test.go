@@ -11,7 +11,7 @@ import (
 )
 
 func TestBehindATLSProxyTheCookieIsSecureWithNoSetting(t *testing.T) {
-	ws := servertest.IsolatedWorkspace(t)
+	ws := servertest.SharedWorkspace(t)
 	proxy := httptest.NewTLSServer(httputil.NewSingleHostReverseProxy(expect.Must(url.Parse(ws.URL))(t)))
 	t.Cleanup(proxy.Close)
 	for path, form := range map[string]url.Values{"/sign-in": {"key": {ws.Admin.Key}}, "/sign-in/link": {"token": {newLink(ws, "root")}}} {

@@ -126,7 +126,7 @@ func TestSigningInLeadsOnlyToLocalPages(t *testing.T) {
 }
 
 func TestCrossSitePostsNeitherSignInNorOut(t *testing.T) {
-	ws := servertest.IsolatedWorkspace(t)
+	ws := servertest.SharedWorkspace(t)
 	b, token := signedInWith(ws, ws.As(auth.Reviewer, "dana").Key), newLink(ws, "root")
 	for _, header := range [][]string{{"Sec-Fetch-Site", "cross-site"}, {"Sec-Fetch-Site", "same-site"}, {"Origin", "https://evil.example"}} {
 		b.post("/sign-in", url.Values{"key": {ws.Admin.Key}}, header...).want(http.StatusForbidden, "another site")

@@ -69,7 +69,7 @@ func TestOfManyWhoRaceForALinkOneGetsIn(t *testing.T) {
 }
 
 func TestTheBrowserThatSpentALinkMayRepeatItUntilItSignsOut(t *testing.T) {
-	ws := servertest.IsolatedWorkspace(t)
+	ws := servertest.SharedWorkspace(t)
 	ws.As(auth.Reviewer, "dana")
 	token, b, other := newLink(ws, "dana"), newBrowser(ws), newBrowser(ws)
 	b.get(web.SignInLink(ws.URL, token)).want(http.StatusOK)

@@ -9,6 +9,7 @@ import (
 	"flag"
 	"log/slog"
 	"net"
+	"runtime/debug"
 	"strconv"
 	"sync"
 	"testing"
@@ -45,6 +46,8 @@ func Main(m *testing.M) {
 	if err := flag.Set("test.parallel", "6"); err != nil {
 		panic(err)
 	}
+	// The heap is small and the garbage plenty, so by default a tenth of the time goes to collecting.
+	debug.SetGCPercent(400)
 	pgtest.Main(m, postgres.Migrate, shared.stop)
 }
 
