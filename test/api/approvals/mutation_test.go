@@ -1,61 +1,14 @@
+//go:build e2e
+
 package approvals
 
 import (
-	"math/rand/v2"
 	"net/url"
 	"strings"
 	"testing"
 
-	"github.com/approvald/approvald/internal/platform/rawjson"
 	"github.com/approvald/approvald/test/kit/servertest"
 )
-
-// mutator spoils valid input. Its seed is fixed, so a failure repeats.
-type mutator struct{ *rand.Rand }
-
-func newMutator() mutator { return mutator{rand.New(rand.NewPCG(1, 2))} }
-
-func (m mutator) pick(choices ...string) string { return choices[m.IntN(len(choices))] }
-
-func (m mutator) oddValue() string {
-	return m.pick(absent, `null`, `true`, `0`, `-1`, `0.5`, `1e300`, `[1e99999999999999999999]`, `9223372036854775808`,
-		`""`, `" "`, `"\u0000"`, `"\ud83d"`, `"%"`, `"#"`, `"("`, `"edit"`, `"respond"`, quote(nameOf(513)),
-		`[]`, `[null]`, `[[]]`, `{}`, `{"":{}}`, `{"\u0000":"\udc00"}`, `{"$ref":"#"}`, `{"$ref":"#/"}`, `{"type":"tool_approval"}`)
-}
-
-func pointersInto(value string) []string {
-	var pointers []string
-	keys, children := childrenOf(rawjson.Value(value))
-	for i, key := range keys {
-		pointers = append(pointers, "/"+key)
-		for _, below := range pointersInto(children[i]) {
-			pointers = append(pointers, "/"+key+below)
-		}
-	}
-	return pointers
-}
-
-// mutate mostly keeps the body well-formed, since only that reaches the rules and the database.
-func (m mutator) mutate(body string) string {
-	pointers := pointersInto(body)
-	switch cut := m.IntN(len(body)); m.IntN(8) {
-	case 0:
-		return body[:cut] + m.pick("", `"`, `\`, "{", "]", ",", "\x00", "\xff") + body[cut+1:]
-	case 1:
-		return with(body, m.pick(pointers...), at(body, m.pick(pointers...)[1:]))
-	default:
-		return with(body, m.pick(pointers...), m.oddValue())
-	}
-}
-
-// survives needs no more than a status check: the client checks each reply against the OpenAPI file.
-func survives(ws *servertest.Workspace, reply *response, input string) bool {
-	ws.T.Helper()
-	if reply.Status >= 500 || ws.T.Failed() {
-		ws.T.Fatalf("got %d for %q", reply.Status, input)
-	}
-	return reply.Status < 300
-}
 
 func TestNoMutatedRequestYieldsA500(t *testing.T) {
 	ws, m := servertest.SharedWorkspace(t), newMutator()
@@ -173,5 +126,41 @@ func TestNoOddQueryYieldsA500(t *testing.T) {
 			query := name + "=" + url.QueryEscape(value)
 			survives(ws, ws.Reviewer.Get("/v1/approvals?"+query), query)
 		}
+	}
+}
+
+func TestNoOddPolicyOrParameterYieldsA500(t *testing.T) {
+	ws, m := servertest.SharedWorkspace(t), newMutator()
+	admin, valid := ws.Admin, rulesOf(smallRefunds)
+	reach(ws, "decided", refund)
+	for _, value := range []string{"\x00", "\xff", "", "-1", "0", "1.5", "2147483648", "9223372036854775807", "99999999999999999999", "0000-01-01"} {
+		value = url.QueryEscape(value)
+		survives(ws, admin.Get(policyPath+"?version="+value), value)
+		survives(ws, admin.Do("PUT", policyPath+"?if_version="+value, valid), value)
+		survives(ws, admin.Post(policyPath+"/test?limit="+value, valid), value)
+		survives(ws, admin.Post(policyPath+"/test?created_after="+value, valid), value)
+	}
+	admin.Do("PUT", policyPath+"?if_version=-1", valid).WantProblem(422, "invalid_parameter")
+	admin.Do("PUT", policyPath, valid+"#"+strings.Repeat("x", 1<<20)).WantProblem(422, "invalid_body")
+
+	const seed = `{"repeats":{"max_rejections":1,"within":"1h"},"rules":[` +
+		`{"name":"no","agents":["bill*"],"when":"args.amount_cents == 1","effect":"deny","reason":"No"},` +
+		`{"name":"two","tools":["refund_*"],"effect":"review","reviewers":["finance"],"quorum":2,"allowed_decisions":["approve","reject"],` +
+		`"expires_in":"4h","redact":["/order_id"],"self_review":true,"on_timeout":"allow"}]}`
+	try := func(document string) {
+		if survives(ws, admin.Do("PUT", policyPath, document), document) {
+			survives(ws, admin.Post(policyPath+"/test?limit=3", document), document)
+			survives(ws, ws.TryAsk(refundOf("1")), document)
+			survives(ws, ws.TryAsk(refundOf("2")), document)
+			survives(ws, ws.Reviewer.Get("/v1/approvals?order=desc&limit=2"), document)
+		}
+	}
+	for _, pointer := range pointersInto(seed) {
+		for _, value := range []string{`"a\u0000"`, `"/\ud800"`, "2147483648", "1e400", `"9999999999h"`} {
+			try(with(seed, pointer, value))
+		}
+	}
+	for range 150 {
+		try(m.mutate(seed))
 	}
 }

@@ -3,7 +3,6 @@ package approvals
 import (
 	"crypto/sha256"
 	"fmt"
-	"net/url"
 	"strconv"
 	"strings"
 	"testing"
@@ -191,40 +190,4 @@ func TestAQuorumThatNobodyCanMeetIsWarnedOf(t *testing.T) {
 	putPolicy(ws, rulesOf(twoOfFinance)).Want(200).WantMention("warnings/0", "line 2", "large")
 	ws.As(auth.Reviewer, "finn", "finance")
 	ws.Admin.Get(policyPath).WantJSON("warnings", `[]`)
-}
-
-func TestNoOddPolicyOrParameterYieldsA500(t *testing.T) {
-	ws, m := servertest.SharedWorkspace(t), newMutator()
-	admin, valid := ws.Admin, rulesOf(smallRefunds)
-	reach(ws, "decided", refund)
-	for _, value := range []string{"\x00", "\xff", "", "-1", "0", "1.5", "2147483648", "9223372036854775807", "99999999999999999999", "0000-01-01"} {
-		value = url.QueryEscape(value)
-		survives(ws, admin.Get(policyPath+"?version="+value), value)
-		survives(ws, admin.Do("PUT", policyPath+"?if_version="+value, valid), value)
-		survives(ws, admin.Post(policyPath+"/test?limit="+value, valid), value)
-		survives(ws, admin.Post(policyPath+"/test?created_after="+value, valid), value)
-	}
-	admin.Do("PUT", policyPath+"?if_version=-1", valid).WantProblem(422, "invalid_parameter")
-	admin.Do("PUT", policyPath, valid+"#"+strings.Repeat("x", 1<<20)).WantProblem(422, "invalid_body")
-
-	const seed = `{"repeats":{"max_rejections":1,"within":"1h"},"rules":[` +
-		`{"name":"no","agents":["bill*"],"when":"args.amount_cents == 1","effect":"deny","reason":"No"},` +
-		`{"name":"two","tools":["refund_*"],"effect":"review","reviewers":["finance"],"quorum":2,"allowed_decisions":["approve","reject"],` +
-		`"expires_in":"4h","redact":["/order_id"],"self_review":true,"on_timeout":"allow"}]}`
-	try := func(document string) {
-		if survives(ws, admin.Do("PUT", policyPath, document), document) {
-			survives(ws, admin.Post(policyPath+"/test?limit=3", document), document)
-			survives(ws, ws.TryAsk(refundOf("1")), document)
-			survives(ws, ws.TryAsk(refundOf("2")), document)
-			survives(ws, ws.Reviewer.Get("/v1/approvals?order=desc&limit=2"), document)
-		}
-	}
-	for _, pointer := range pointersInto(seed) {
-		for _, value := range []string{`"a\u0000"`, `"/\ud800"`, "2147483648", "1e400", `"9999999999h"`} {
-			try(with(seed, pointer, value))
-		}
-	}
-	for range 150 {
-		try(m.mutate(seed))
-	}
 }
