@@ -206,7 +206,8 @@ func TestAScriptThatPipesItsRequestsGetsItsAnswers(t *testing.T) {
 func TestAChildsDeathIsNoticedThoughItsOwnChildHoldsItsOutput(t *testing.T) {
 	ws := newGateWorkspace(t)
 	ws.ApplyPolicy(allowAll)
-	c := ws.behindScript(`sleep 600 2>/dev/null & exec "$0" shop "$1"`)
+	// The grandchild lasts until the journal's directory is removed, at the end of the test.
+	c := ws.behindScript(`while [ -d "${1%/*}" ]; do sleep 1; done 2>/dev/null & exec "$0" shop "$1"`)
 	c.call("die", `{}`).stopped("OUTCOME_UNKNOWN", "")
 	awaitText(t, &ws.log, "exit status 3")
 	c.call("look", `{}`).ran("balance-77")
