@@ -150,7 +150,7 @@ func TestASecondHolderClaimingFromEveryState(t *testing.T) {
 			from{"claimed", "redeemed", "reported", "revoked, claimed", "claimed, superseded", "claimed, erased", "claimed, frozen"},
 			want{refused(problem.AlreadyClaimed)}},
 		{"the first to ask may be anybody", from{"decided", "expired", "cancelled", "revoked", "stale"}, want{records(approval.EventClaimed)}},
-		{"there is no answer to give", nil, want{func(t *testing.T, end *ending) { refusal(t, end) }}},
+		{"there is no answer to give", nil, want{func(t *testing.T, end *ending) { _ = refusal(t, end) }}},
 	})
 }
 
