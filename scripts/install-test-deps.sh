@@ -13,6 +13,7 @@ esac
 
 scripts/install-mailpit.sh
 need_pgbouncer
+need_curl_and_openssl
 need_node
 framework_envs
 node_modules sdk/typescript

@@ -63,6 +63,11 @@ need_go_program() {
 	fi
 }
 
+# The manual's examples use these. macOS has both.
+need_curl_and_openssl() {
+	if ! has curl || ! has openssl; then apt_install curl openssl; fi
+}
+
 need_pgbouncer() {
 	if has pgbouncer || [ -x /usr/sbin/pgbouncer ]; then return; fi
 	if is_macos; then brew_install pgbouncer; else apt_install pgbouncer; fi
