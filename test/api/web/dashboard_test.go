@@ -49,7 +49,7 @@ func TestDashboardShowsTheBacklogOutcomesAndLooseEnds(t *testing.T) {
 func TestDashboardCoversTheChosenPeriodAndDrawsItsFindings(t *testing.T) {
 	root, _ := signInAdmin(t)
 	root.AskFor("deploy", `{}`)
-	if _, err := root.Server.DB().Exec(t.Context(), `
+	if _, err := root.DB().Exec(t.Context(), `
 		INSERT INTO stats_days SELECT w.id, day, dimension, coalesce(tallied, day::text), 1200, $2
 		FROM workspaces w, (SELECT (now() AT TIME ZONE 'UTC')::date - 40) d (day),
 		     (VALUES ('day', NULL), ('tool', 'refund'), ('reviewer', 'dana')) t (dimension, tallied)
@@ -77,7 +77,7 @@ func TestDashboardShowsAViewerOnlyCountsOfFailingWebhooks(t *testing.T) {
 func TestDashboardShowsTheRestWhileTheFiguresAreCounted(t *testing.T) {
 	root, api := signInAdmin(t)
 	// This is the lock of whoever is counting the workspace's events.
-	if _, err := root.Server.DB().Exec(t.Context(),
+	if _, err := root.DB().Exec(t.Context(),
 		`SELECT pg_advisory_lock($1::bigint + id) FROM workspaces WHERE name = $2`, int64(0x61707273_00000000), root.Name); err != nil {
 		t.Fatal(err)
 	}

@@ -52,7 +52,7 @@ func (r reader) post(path string, namesAndValues ...string) screen {
 
 func (r reader) send(method, path string, form url.Values, header http.Header) screen {
 	r.T.Helper()
-	request, err := http.NewRequestWithContext(r.T.Context(), method, r.Server.URL+path, strings.NewReader(form.Encode()))
+	request, err := http.NewRequestWithContext(r.T.Context(), method, r.URL+path, strings.NewReader(form.Encode()))
 	if err != nil {
 		r.T.Fatal(err)
 	}

@@ -24,7 +24,7 @@ func TestAFailingChannelWarnsEverybodyAndBlocksNothing(t *testing.T) {
 	dana.post(path, "version", "1", "a0-type", "approve").want(200, "Approved by dana")
 
 	// A retry that is in flight would record its failure after the test's success. None follows the decision.
-	db := root.Server.DB()
+	db := root.DB()
 	servertest.Eventually(t, "the last retry to end", func() (idle bool) {
 		return db.QueryRow(t.Context(), `SELECT leased_until < now() FROM channels WHERE id = $1`, id).Scan(&idle) == nil && idle
 	})

@@ -60,7 +60,7 @@ func TestTheQueueIsPagedThroughBothParts(t *testing.T) {
 func TestAnEmptyQueueShowsHowToAskOnlyAtFirst(t *testing.T) {
 	ws := servertest.SharedWorkspace(t)
 	dana := signInReviewer(ws, "dana")
-	dana.get("/").want(200, "No agent has asked anything yet", "curl "+ws.Server.URL+"/v1/approvals")
+	dana.get("/").want(200, "No agent has asked anything yet", "curl "+ws.URL+"/v1/approvals")
 	dana.post("/approvals/"+ws.AskFor("refund", `{}`), "version", "1", "a0-type", "approve").
 		want(200, "refund: Approved by dana.", "Nothing is waiting for you").wantNo("curl")
 }

@@ -15,7 +15,7 @@ func TestRefusalsPushNothingOffTheTimeline(t *testing.T) {
 	for range 3 {
 		ws.Agent.Post("/v1/approvals/"+id+"/decisions", approve).Want(http.StatusForbidden)
 	}
-	if _, err := ws.Server.DB().Exec(t.Context(), `
+	if _, err := ws.DB().Exec(t.Context(), `
 		INSERT INTO event_outbox (workspace_id, type, occurred_at, actor, entrance, subject, details)
 		SELECT workspace_id, 'approval.decision_refused', now(), 'bot-' || n, 'api', id, '{"code":"forbidden"}'
 		FROM approvals, generate_series(1, 1100) n WHERE id = $1`, id); err != nil {
@@ -33,7 +33,7 @@ func TestThawingARestoreIsRefusedWithWhatToDo(t *testing.T) {
 	ws.AskFor("refund", `{}`)
 	root := signIn(ws, auth.Principal{Role: auth.Admin, Name: "root"})
 	id := ws.AsPrincipal(auth.Principal{Role: auth.Admin, Name: "root"}).Post("/v1/freezes", `{"everything": true}`).Want(http.StatusCreated).ID()
-	if _, err := ws.Server.DB().Exec(t.Context(), `UPDATE freezes SET reason = NULL, restore_reason = 'Restored.' WHERE id = $1`, id); err != nil {
+	if _, err := ws.DB().Exec(t.Context(), `UPDATE freezes SET reason = NULL, restore_reason = 'Restored.' WHERE id = $1`, id); err != nil {
 		t.Fatal(err)
 	}
 	root.post("/admin/freezes/"+id+"/thaw").want(http.StatusConflict, "1 pending or unclaimed", "approvald recovery close")
