@@ -399,8 +399,9 @@ paths:
       x-roles: [admin]
       summary: Replace the policy
       description: |
-        A bad document is 422 with the line and cause of each fault, and the old one stays. The same
-        document again makes no new version. Approvals keep the version that they were created under.
+        A bad document is 422, and the old one stays. Each fault's `detail`, like each warning, has the form
+        `line 3: the cause`. The same document again makes no new version. Approvals keep the version that
+        they were created under.
       parameters:
         - name: if_version
           in: query
