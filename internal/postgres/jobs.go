@@ -3,6 +3,7 @@ package postgres
 import (
 	"context"
 	"log/slog"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 
@@ -12,7 +13,7 @@ import (
 const jobPoolSize = 4
 
 // StartJobs has this replica work background jobs, on a few connections of their own.
-func (s *Store) StartJobs(ctx context.Context, handlers jobs.Handlers, logger *slog.Logger) (*jobs.Runner, error) {
+func (s *Store) StartJobs(ctx context.Context, handlers jobs.Handlers, stopGrace time.Duration, logger *slog.Logger) (*jobs.Runner, error) {
 	schema, err := s.schemaForRiver(ctx)
 	if err != nil {
 		return nil, err
@@ -25,12 +26,13 @@ func (s *Store) StartJobs(ctx context.Context, handlers jobs.Handlers, logger *s
 		return nil, err
 	}
 	runner, err := jobs.Start(ctx, jobs.Config{
-		Handlers: handlers,
-		Logger:   logger,
-		Conns:    pool.conns,
-		Database: jobDatabase{pool},
-		Schema:   schema,
-		PollOnly: !s.canListen,
+		Handlers:  handlers,
+		StopGrace: stopGrace,
+		Logger:    logger,
+		Conns:     pool.conns,
+		Database:  jobDatabase{pool},
+		Schema:    schema,
+		PollOnly:  !s.canListen,
 	})
 	if err != nil {
 		pool.conns.Close()

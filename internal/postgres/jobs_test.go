@@ -36,7 +36,7 @@ func newQueueRigWith(t *testing.T, store *Store) *queueRig {
 	workspace, err := r.store.Workspaces.Ensure(t.Context(), auth.DefaultWorkspace)
 	check(t, err)
 	r.admin = auth.Operator(*workspace)
-	r.Runner, err = r.store.StartJobs(t.Context(), jobs.Handlers{Deliver: r.deliver}, slog.New(slog.DiscardHandler))
+	r.Runner, err = r.store.StartJobs(t.Context(), jobs.Handlers{Deliver: r.deliver}, 3*time.Second, slog.New(slog.DiscardHandler))
 	check(t, err)
 	t.Cleanup(func() { check(t, r.Stop(context.Background())) })
 	return r

@@ -41,7 +41,8 @@ type background struct {
 }
 
 func startBackground(ctx context.Context, config Config, svc *service.Service) (*background, error) {
-	runner, err := config.Store.StartJobs(ctx, jobs.Handlers{Deliver: svc.Deliverer.Deliver, SendNotices: svc.Notifier.Send}, config.Logger)
+	handlers := jobs.Handlers{Deliver: svc.Deliverer.Deliver, SendNotices: svc.Notifier.Send}
+	runner, err := config.Store.StartJobs(ctx, handlers, cmp.Or(config.JobStopGrace, defaultJobStopGrace), config.Logger)
 	if err != nil {
 		return nil, fmt.Errorf("starting deliveries: %w", err)
 	}

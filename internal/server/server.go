@@ -40,6 +40,8 @@ const WaitsInHandlers = 128
 // Each of the two stages of a stop gets this long, which fits the usual 30 s before a kill.
 const stopStageTimeout = 12 * time.Second
 
+const defaultJobStopGrace = 3 * time.Second
+
 // Config is what a replica runs on.
 type Config struct {
 	Store    *postgres.Store
@@ -60,6 +62,8 @@ type Config struct {
 	WaitsInHandlers int
 	// ReceiptLifetime and CheckpointEvery have defaults. With no Retention, nothing is erased unasked.
 	ReceiptLifetime, CheckpointEvery, Retention time.Duration
+	// JobStopGrace is how long a stop waits for a webhook or a notice that is being sent. It has a default.
+	JobStopGrace time.Duration
 	// PublicURL is the origin at which people reach the inbox. It may be empty.
 	PublicURL string
 	// LocalURL stands in for an empty PublicURL in notices. It defaults to the Listener's address.

@@ -48,7 +48,7 @@ func newRig(t *testing.T) *rig {
 	check(t, err)
 
 	r := &rig{t: t, store: store, db: db, admin: auth.Operator(*workspace), attempts: make(chan string, 100), failures: make(chan error, 1)}
-	r.Runner, err = store.StartJobs(ctx, jobs.Handlers{Deliver: r.deliver}, slog.New(slog.DiscardHandler))
+	r.Runner, err = store.StartJobs(ctx, jobs.Handlers{Deliver: r.deliver}, 3*time.Second, slog.New(slog.DiscardHandler))
 	check(t, err)
 	t.Cleanup(func() { check(t, r.Stop(context.Background())) })
 	return r

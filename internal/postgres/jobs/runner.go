@@ -40,6 +40,8 @@ type Config struct {
 	Schema string
 	// PollOnly is for connections that cannot LISTEN.
 	PollOnly bool
+	// StopGrace is how long Stop lets attempts in flight go on.
+	StopGrace time.Duration
 }
 
 // Runner works one replica's share of the jobs. Each webhook endpoint has its own River queue with its
@@ -70,7 +72,7 @@ func Start(ctx context.Context, config Config) (*Runner, error) {
 		LeaderElectionDisabled: true, // KeepUp does a leader's work.
 		PollOnly:               config.PollOnly,
 		Schema:                 config.Schema,
-		SoftStopTimeout:        3 * time.Second,
+		SoftStopTimeout:        config.StopGrace,
 		Logger:                 config.Logger,
 	})
 	if err != nil {
@@ -82,7 +84,7 @@ func Start(ctx context.Context, config Config) (*Runner, error) {
 	return &Runner{db: config.Database, conns: config.Conns, client: client, lastBusy: map[string]time.Time{}}, nil
 }
 
-// Stop gives attempts in flight a moment to end, and leaves the rest for another replica.
+// Stop gives attempts in flight their grace, and leaves the rest for another replica.
 func (r *Runner) Stop(ctx context.Context) error {
 	if err := r.client.Stop(ctx); err != nil {
 		return err

@@ -10,6 +10,7 @@ import (
 	"go.uber.org/goleak"
 
 	"github.com/approvald/approvald/internal/notify/webhook"
+	"github.com/approvald/approvald/internal/server"
 	"github.com/approvald/approvald/test/kit/expect"
 	"github.com/approvald/approvald/test/kit/pgtest"
 	"github.com/approvald/approvald/test/kit/servertest"
@@ -49,36 +50,28 @@ func TestTwoReplicasSendEachDeliveryOnce(t *testing.T) {
 	expect.Equal(t, "messages", len(inbox.arrived), 2*each)
 }
 
-// A stop waits only a few seconds, and on a busy machine those may pass before the attempt is on
-// record. That proves nothing either way, so the test tries again. A stop that never waits never passes.
 func TestAStopLetsAnAttemptFinish(t *testing.T) {
-	t.Parallel()
-	// The receiver is slow enough for the stop to reach the delivery queue first.
-	const receiverTakes = 500 * time.Millisecond
-	servertest.Eventually(t, "a stop that lets the attempt finish", func() bool {
-		ws := servertest.NewWorkspace(t, servertest.Start(t))
-		inbox := newReceiver(t, http.StatusOK)
-		hook := register(ws, inbox.URL, onlyCreated)
-		release := inbox.hang()
-		id := askRefund(ws)
-		inbox.next()
+	// The default grace could run out on a busy machine.
+	ws := servertest.IsolatedWorkspace(t, func(config *server.Config) { config.JobStopGrace = time.Hour })
+	inbox := newReceiver(t, http.StatusOK)
+	hook := register(ws, inbox.URL, onlyCreated)
+	release := inbox.hang()
+	id := askRefund(ws)
+	inbox.next()
 
-		stream := follow(ws, ws.Admin, "?after=1000")
-		var stopping sync.WaitGroup
-		stopping.Go(ws.Stop)
-		stream.drain() // It ends as the stop begins.
-		time.AfterFunc(receiverTakes, func() { release <- http.StatusOK })
-		stopping.Wait()
+	stream := follow(ws, ws.Admin, "?after=1000")
+	var stopping sync.WaitGroup
+	stopping.Go(ws.Stop)
+	stream.drain() // It ends as the stop begins.
+	// The test passes at any delay. This one lets a stop that did not wait get to the attempt first.
+	time.AfterFunc(500*time.Millisecond, func() { release <- http.StatusOK })
+	stopping.Wait()
+	expect.Equal(t, "deliveries on record", ws.Exec(`SELECT FROM webhook_deliveries WHERE status = 'succeeded'`), 1)
 
-		if ws.Exec(`SELECT FROM webhook_deliveries WHERE status = 'succeeded'`) == 0 {
-			return false
-		}
-		hook.ws = ws.On(ws.Replica())
-		awaitNoJobs(hook.ws)
-		expect.Equal(t, "attempts", field(hook.await(id, "succeeded", 1), "attempt_count"), "1")
-		expect.Equal(t, "further messages", len(inbox.arrived), 0)
-		return true
-	})
+	hook.ws = ws.On(ws.Replica())
+	awaitNoJobs(hook.ws)
+	expect.Equal(t, "attempts", field(hook.await(id, "succeeded", 1), "attempt_count"), "1")
+	expect.Equal(t, "further messages", len(inbox.arrived), 0)
 }
 
 func TestAStopLeavesAnUnfinishedAttemptForTheNextReplica(t *testing.T) {
