@@ -102,7 +102,7 @@ func TestAPolicyFromDraftToReport(t *testing.T) {
 	fay.expect("list", 0, "1/2 votes, frozen")
 	admin.expect("thaw --agent billing", 0)
 	flo.expect("approve "+id, 0, "is decided: approve")
-	expectExit(t, ask, 0, "Approved by fay, flo", "refunded\n")
+	expectExit(t, ask, 0, "Approved by fay and flo", "refunded\n")
 
 	admin.expect("report", 0, "nothing is pending", "refund_order  3        1      0     50%", "\nfay ", "\nflo ")
 }
