@@ -116,15 +116,19 @@ test("a conversation takes no plugin, and an interrupt or an abort withdraws its
   const { desk, agent, files, lenientPlugin } = await open(t, [[touch("a")], [touch("b")]]);
   const withdrawn = (count) =>
     until("the withdrawal", async () => (await desk.all({ status: "cancelled" })).length === count);
+  const turnEnded = Promise.withResolvers();
   async function* prompt() {
     const message = { type: "user", message: { role: "user", content: "Go." }, parent_tool_use_id: null };
     yield message;
-    await withdrawn(1);
+    await turnEnded.promise; // A message sent sooner could be lost to the interrupt.
     yield message;
   }
   const aborter = new AbortController();
   const running = query({ prompt: prompt(), ...agent({}, { signal: aborter.signal }) });
-  const ended = failureOf(collect(running));
+  const follow = async () => {
+    for await (const message of running) if (message.type === "result") turnEnded.resolve();
+  };
+  const ended = failureOf(follow());
   await desk.pending();
   const addPlugins = [{ type: "local", path: lenientPlugin() }];
   await assert.rejects(running.reloadPlugins({ addPlugins }), /Hooks from files or plugins/);
