@@ -2,6 +2,7 @@ package admin
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/approvald/approvald/internal/postgres"
 	"github.com/approvald/approvald/test/kit/pgtest"
+	"github.com/approvald/approvald/test/kit/servertest"
 )
 
 // Settings come from the process's environment, so these tests cannot be parallel.
@@ -165,4 +167,11 @@ func TestTheWrongSecretsKeyIsRefusedUntilAReset(t *testing.T) {
 	succeed(t, "secrets", "reset")
 	refuse(t, accepted, "serve", second)
 	refuse(t, "wrong secrets key", "serve", first)
+}
+
+// askRefund returns the new approval's path.
+func askRefund(agent *servertest.Client, thread string) string {
+	request := fmt.Sprintf(`{"thread_id": %q, "interrupt_id": "i1", "action_requests": [{"name": "refund", "args": {}}],
+		"review_configs": [{"action_name": "refund", "allowed_decisions": ["approve", "reject"]}]}`, thread)
+	return "/v1/approvals/" + agent.Post("/v1/approvals", request).Want(201).Text("id")
 }

@@ -1,3 +1,5 @@
+//go:build e2e
+
 package admin
 
 import (
@@ -14,13 +16,6 @@ const (
 	approveIt = `{"decisions": [{"type": "approve"}]}`
 	holdIt    = `{"holder": "0123456789abcdef0123456789abcdef"}`
 )
-
-// askRefund returns the new approval's path.
-func askRefund(agent *servertest.Client, thread string) string {
-	request := fmt.Sprintf(`{"thread_id": %q, "interrupt_id": "i1", "action_requests": [{"name": "refund", "args": {}}],
-		"review_configs": [{"action_name": "refund", "allowed_decisions": ["approve", "reject"]}]}`, thread)
-	return "/v1/approvals/" + agent.Post("/v1/approvals", request).Want(201).Text("id")
-}
 
 func TestWhatRanAfterABackupDoesNotRunAgainAfterItsRestore(t *testing.T) {
 	original, url := servertest.Start(t), pgtest.EmptyURL(t)
