@@ -1,3 +1,5 @@
+//go:build e2e
+
 package gate_test
 
 import (
@@ -8,15 +10,7 @@ import (
 	"testing"
 
 	"github.com/approvald/approvald/test/kit/expect"
-	"github.com/approvald/approvald/test/kit/servertest"
 )
-
-const allowAll = `rules: [{name: all, effect: allow}]`
-
-func (ws *gateWorkspace) awaitOutcome(id, want string) {
-	ws.T.Helper()
-	servertest.Eventually(ws.T, "the outcome "+want, func() bool { return ws.outcome(id) == want })
-}
 
 func TestAServiceThatIsDownDeniesEvenAnApprovedCall(t *testing.T) {
 	eachWay(t, func(t *testing.T, ws *gateWorkspace, by entrance, kind string) {

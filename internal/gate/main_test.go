@@ -42,3 +42,10 @@ func awaitText(t testing.TB, in *transcript.Buffer, part string) {
 	t.Helper()
 	servertest.Eventually(t, part, func() bool { return in.Contains(part) })
 }
+
+func (ws *gateWorkspace) awaitOutcome(id, want string) {
+	ws.T.Helper()
+	servertest.Eventually(ws.T, "the outcome "+want, func() bool { return ws.outcome(id) == want })
+}
+
+const allowAll = `rules: [{name: all, effect: allow}]`

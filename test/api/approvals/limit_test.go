@@ -1,3 +1,5 @@
+//go:build e2e
+
 package approvals
 
 import (
@@ -11,11 +13,6 @@ import (
 	"github.com/approvald/approvald/internal/server"
 	"github.com/approvald/approvald/test/kit/servertest"
 )
-
-const maxBody = 4 << 20
-
-// nameOf has two-byte characters, since the limit counts bytes.
-func nameOf(bytes int) string { return strings.Repeat("é", bytes/2) + strings.Repeat("x", bytes%2) }
 
 func TestEachLimitAtAndJustPastItsEdge(t *testing.T) {
 	ws := servertest.SharedWorkspace(t)

@@ -163,3 +163,8 @@ func inBackground(call func() *response) func() *response {
 	go func() { reply <- call() }()
 	return func() *response { return <-reply }
 }
+
+const maxBody = 4 << 20
+
+// nameOf has two-byte characters, since the limit counts bytes.
+func nameOf(bytes int) string { return strings.Repeat("é", bytes/2) + strings.Repeat("x", bytes%2) }

@@ -1,9 +1,10 @@
+//go:build e2e
+
 package web_test
 
 import (
 	"fmt"
 	"html"
-	"regexp"
 	"strings"
 	"testing"
 
@@ -33,16 +34,6 @@ func askBatch(ws *servertest.Workspace, count int, members, more string) string 
 	actions := strings.Repeat(`,{"name":"t",`+members+`}`, count)[1:]
 	return ws.Ask(`{"thread_id":"t","interrupt_id":"i",` + more + `"action_requests":[` + actions + `],` +
 		`"review_configs":[{"action_name":"t","allowed_decisions":["approve","edit","reject","respond"]}]}`).ID()
-}
-
-// find returns the first submatch, as a browser reads it.
-func (s screen) find(pattern string) string {
-	s.t.Helper()
-	found := regexp.MustCompile(pattern).FindStringSubmatch(s.html)
-	if found == nil {
-		s.t.Fatalf("%s has no %s: %.2000s", s.path, pattern, s.text())
-	}
-	return html.UnescapeString(found[1])
 }
 
 const restLink = `href="([^"]+)" target="_blank">Read all of it`

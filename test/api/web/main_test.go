@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"net/http/cookiejar"
 	"net/url"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -121,4 +122,14 @@ func (s screen) wantNo(texts ...string) screen {
 		}
 	}
 	return s
+}
+
+// find returns the first submatch, as a browser reads it.
+func (s screen) find(pattern string) string {
+	s.t.Helper()
+	found := regexp.MustCompile(pattern).FindStringSubmatch(s.html)
+	if found == nil {
+		s.t.Fatalf("%s has no %s: %.2000s", s.path, pattern, s.text())
+	}
+	return html.UnescapeString(found[1])
 }
