@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/approvald/approvald/internal/platform/duration"
 	"github.com/approvald/approvald/internal/platform/rawjson"
 )
 
@@ -14,7 +15,7 @@ const (
 	MaxActions      = 256
 	MaxLabels       = 32
 	DefaultLifetime = 7 * 24 * time.Hour
-	MaxLifetime     = 90 * 24 * time.Hour
+	MaxLifetime     = duration.MaxDeadline
 )
 
 // Request is what an agent asks: one or more actions, to be decided together, and some context for the

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/approvald/approvald/internal/platform/duration"
+	"github.com/approvald/approvald/internal/transport/wording"
 )
 
 // roughly rounds down to one unit, for ages and time left.
@@ -32,12 +33,7 @@ func percent(share float64) string {
 	return fmt.Sprintf("%.0f%%", 100*share)
 }
 
-func count(number int, noun string) string {
-	if number != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", number, noun)
-}
+func count(number int, noun string) string { return wording.Count(number, noun, noun+"s") }
 
 func join[Word ~string](words []Word) string {
 	plain := make([]string, len(words))

@@ -59,12 +59,13 @@ func readOperations(spec string) (operations, error) {
 	return found, nil
 }
 
-// of returns the operation that a request was routed to.
-func (o operations) of(r *http.Request) operation {
-	if op, ok := o[r.Method+" "+chi.RouteContext(r.Context()).RoutePattern()]; ok {
-		return op
+// of returns the operation that a request was routed to, and the route's pattern.
+func (o operations) of(r *http.Request) (op operation, pattern string) {
+	pattern = chi.RouteContext(r.Context()).RoutePattern()
+	if op, ok := o[r.Method+" "+pattern]; ok {
+		return op, pattern
 	}
-	return operation{ID: "none"}
+	return operation{ID: "none"}, pattern
 }
 
 // notingRoute tells the middleware where the request went, which is known only once it has been routed.
@@ -76,7 +77,8 @@ func (a *API) notingRoute(next http.Handler) http.Handler {
 }
 
 func (a *API) noteRoute(r *http.Request) {
-	route := middleware.Route{Operation: a.operations.of(r).ID, Pattern: chi.RouteContext(r.Context()).RoutePattern(), Quiet: !needsKey(r)}
+	op, pattern := a.operations.of(r)
+	route := middleware.Route{Operation: op.ID, Pattern: pattern, Quiet: !needsKey(r)}
 	// Only an id of ours is logged, since somebody may have sent a key in its place.
 	if id := chi.URLParam(r, "id"); ids.Approval.Matches(id) || ids.Webhook.Matches(id) || ids.Key.Matches(id) || ids.Channel.Matches(id) {
 		route.ID = id

@@ -42,7 +42,8 @@ func (a *API) tidyQuery(next http.Handler) http.Handler {
 func (a *API) refuseUnknownParameters(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.URL.RawQuery != "" && needsKey(r) {
-			known := a.operations.of(r).queryParameters
+			op, _ := a.operations.of(r)
+			known := op.queryParameters
 			for name := range r.URL.Query() {
 				if !slices.Contains(known, name) {
 					a.refuseQuery(w, r, problem.New(problem.InvalidParameter,

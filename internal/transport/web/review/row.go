@@ -1,7 +1,6 @@
 package review
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -108,6 +107,13 @@ func verdictOf(a *approval.View) Badge {
 }
 
 func decisionBadge(decision approval.DecisionType) Badge {
-	tones := map[approval.DecisionType]string{approval.Approve: "good", approval.Edit: "good", approval.Reject: "bad"}
-	return Badge{wording.Capital(wording.Past(decision)), cmp.Or(tones[decision], "info")}
+	text := wording.Capital(wording.Past(decision))
+	switch decision {
+	case approval.Approve, approval.Edit:
+		return Badge{text, "good"}
+	case approval.Reject:
+		return Badge{text, "bad"}
+	default:
+		return Badge{text, "info"}
+	}
 }
