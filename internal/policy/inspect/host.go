@@ -1,0 +1,89 @@
+package inspect
+
+import (
+	"net/netip"
+	"net/url"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/net/idna"
+	"golang.org/x/text/unicode/norm"
+)
+
+const (
+	// maxHostBytes is the longest name in the DNS.
+	maxHostBytes = 253
+
+	// idnaDeviations are the characters that the two editions of IDNA send to different hosts: sharp s,
+	// final sigma and the two zero-width joiners.
+	idnaDeviations = "ßς\u200c\u200d"
+
+	errHostTooLong Unclear = "the URL's host is longer than 253 bytes"
+)
+
+// hostOf gives every spelling of one host the same text, so that a deny rule cannot be dodged by
+// choosing another.
+func hostOf(u *url.URL) (string, error) {
+	if u.Hostname() == "" || u.Scheme == "file" {
+		return "", Unclear("the URL names no host on a network")
+	}
+	if strings.HasPrefix(u.Host, "[") {
+		address, err := netip.ParseAddr(u.Hostname())
+		if err != nil || !address.Is6() {
+			return "", Unclear("the URL's host is not a valid IPv6 address")
+		}
+		return address.Unmap().String(), nil
+	}
+
+	name, err := asciiName(u.Hostname())
+	if err != nil {
+		return "", err
+	}
+	host := strings.TrimSuffix(name, ".")
+	if len(host) > maxHostBytes {
+		return "", errHostTooLong
+	}
+	labels := strings.Split(host, ".")
+	if slices.Contains(labels, "") || !madeOf(host, lowerLetters+digits+"-_.") {
+		return "", Unclear("the URL's host is not a valid name")
+	}
+	// To some clients "0x7f.1" and "0177.0.0.1" are 127.0.0.1, and to others they are names to look up.
+	if isNumber(labels[len(labels)-1]) {
+		if _, err := netip.ParseAddr(name); err != nil {
+			return "", Unclear("the URL's host is a number, but not four plain decimal parts")
+		}
+	}
+	return host, nil
+}
+
+// asciiName encodes an international name. Clients differ on the characters that IDNA replaces or
+// drops, so a name that needs more than lower case and composed accents is Unclear.
+func asciiName(name string) (string, error) {
+	length := utf8.RuneCountInString(name)
+	if length == len(name) {
+		return strings.ToLower(name), nil
+	}
+	// Punycode takes quadratic time.
+	if length > maxHostBytes {
+		return "", errHostTooLong
+	}
+
+	const disputed = Unclear("the URL's host has international characters on which clients differ")
+	lower := norm.NFC.String(strings.ToLower(name))
+	ascii, err := idna.Lookup.ToASCII(name)
+	if err != nil || strings.ContainsAny(lower, idnaDeviations) {
+		return "", disputed
+	}
+	if unmapped, err := idna.Punycode.ToASCII(lower); err != nil || unmapped != ascii {
+		return "", disputed
+	}
+	return ascii, nil
+}
+
+func isNumber(label string) bool {
+	if hex, found := strings.CutPrefix(label, "0x"); found {
+		return madeOf(hex, digits+"abcdef")
+	}
+	return madeOf(label, digits)
+}
