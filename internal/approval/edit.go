@@ -37,6 +37,7 @@ func (a *Approval) matchEdits(votes []Vote, reviews []Review, decisionContext De
 	}
 	var faults problem.Faults
 	for i, requirement := range decisionContext.MatchEdits(edited) {
+		requirement = requirement.withoutBudget() // An edit is never charged.
 		pointer := decisionPointer(edits[i].Action) + "/edited_action/args"
 		for _, matched := range requirement.all() {
 			switch {

@@ -17,12 +17,11 @@ func (a *Approval) ApplyPolicy(policyResult PolicyResult, lifetime time.Duration
 	for i := range policyResult.Requirements {
 		requirement := &policyResult.Requirements[i]
 		switch {
-		case requirement.Effect == Allowed && !a.Actions[i].Allows(Approve):
-			requirement.Effect = Reviewed
-			requirement.Note = "The rule allows this, but the agent does not accept a plain approval."
-		case requirement.Effect == Allowed && a.Frozen:
-			requirement.Effect = Reviewed
-			requirement.Note = "The rule allows this, but it was asked during a freeze."
+		case requirement.Effect != Allowed:
+		case !a.Actions[i].Allows(Approve):
+			*requirement = requirement.leftToPeople("the agent does not accept a plain approval")
+		case a.Frozen:
+			*requirement = requirement.leftToPeople("it was asked during a freeze")
 		}
 	}
 	for _, requirement := range policyResult.allRequirements() {
@@ -34,6 +33,18 @@ func (a *Approval) ApplyPolicy(policyResult PolicyResult, lifetime time.Duration
 	shortest = cmp.Or(shortest, lifetime, DefaultLifetime)
 	a.PolicyResult = policyResult
 	a.ExpiresAt = a.CreatedAt.Add(min(shortest, cmp.Or(lifetime, shortest)))
+}
+
+// leftToPeople is the requirement for an action that its rule would allow, but for a reason.
+func (r Requirement) leftToPeople(reason string) Requirement {
+	if r.Budgeted != nil {
+		r = r.withoutBudget()
+		r.Note += " It was not charged, since " + reason + "."
+		return r
+	}
+	r.Effect = Reviewed
+	r.Note = "The rule allows this, but " + reason + "."
+	return r
 }
 
 // CreationDetails are the facts for a new approval's event.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/approvald/approvald/internal/platform/ids"
@@ -73,9 +74,27 @@ type Requirement struct {
 	// EscalationSchedule is in order of time.
 	EscalationSchedule []EscalationStep `json:"ladder,omitempty"`
 	DecideInSlack      bool             `json:"decide_in_slack,omitempty"`
+	// Grants is set where the rule lets people give them.
+	Grants *GrantLimit `json:"grants,omitempty"`
+	// Spent tells people what a budget had spent, where it had no room for the action. It comes from
+	// other requests, so unlike Note it stays out of the audit log's facts.
+	Spent string `json:"spent,omitempty"`
+	// Budgeted is set where the rule allows the action only within a budget. It matters only until the approval is stored.
+	Budgeted *Budgeted `json:"-"`
 	// Also holds the further rules to satisfy where an expression failed. They have no Also of their own.
 	Also []Requirement `json:"also,omitempty"`
 }
+
+// GrantLimit is what a rule says of the grants under it.
+type GrantLimit struct {
+	// Seconds is the longest that one may last.
+	Seconds int `json:"seconds"`
+	// RuleHash changes when the rule does.
+	RuleHash string `json:"rule_hash"`
+}
+
+// Explanation tells people why the action needs them, where the rule's name does not.
+func (r Requirement) Explanation() string { return strings.TrimSpace(r.Note + " " + r.Spent) }
 
 // And returns the requirement with another to satisfy, unless it has one that differs only by name.
 func (r Requirement) And(other Requirement) Requirement {

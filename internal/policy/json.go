@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"github.com/approvald/approvald/internal/approval/budget"
 	"github.com/approvald/approvald/internal/platform/duration"
 	"github.com/approvald/approvald/internal/platform/rawjson"
 )
@@ -11,24 +12,34 @@ type documentJSON struct {
 }
 
 type ruleJSON struct {
-	Name             string   `json:"name"`
-	Tools            []string `json:"tools,omitempty"`
-	Agents           []string `json:"agents,omitempty"`
-	When             string   `json:"when,omitempty"`
-	Effect           Effect   `json:"effect"`
-	Reason           string   `json:"reason,omitempty"`
-	Reviewers        []string `json:"reviewers,omitempty"`
-	Quorum           int      `json:"quorum,omitempty"`
-	AllowedDecisions []string `json:"allowed_decisions,omitempty"`
-	ExpiresIn        string   `json:"expires_in,omitempty"`
-	Redact           []string `json:"redact,omitempty"`
-	SelfReview       bool     `json:"self_review,omitempty"`
-	OnTimeout        string   `json:"on_timeout,omitempty"`
+	Name             string      `json:"name"`
+	Tools            []string    `json:"tools,omitempty"`
+	Agents           []string    `json:"agents,omitempty"`
+	When             string      `json:"when,omitempty"`
+	Effect           Effect      `json:"effect"`
+	Reason           string      `json:"reason,omitempty"`
+	Budget           *budgetJSON `json:"budget,omitempty"`
+	Reviewers        []string    `json:"reviewers,omitempty"`
+	Quorum           int         `json:"quorum,omitempty"`
+	AllowedDecisions []string    `json:"allowed_decisions,omitempty"`
+	ExpiresIn        string      `json:"expires_in,omitempty"`
+	Redact           []string    `json:"redact,omitempty"`
+	SelfReview       bool        `json:"self_review,omitempty"`
+	OnTimeout        string      `json:"on_timeout,omitempty"`
 
 	Notify        []string         `json:"notify,omitempty"`
 	Remind        []string         `json:"remind,omitempty"`
 	Escalate      []escalationJSON `json:"escalate,omitempty"`
 	DecideInSlack bool             `json:"decide_in_slack,omitempty"`
+	Grants        string           `json:"grants,omitempty"`
+}
+
+type budgetJSON struct {
+	Within string        `json:"within"`
+	Calls  int64         `json:"calls,omitempty"`
+	Sum    string        `json:"sum,omitempty"`
+	Max    rawjson.Value `json:"max,omitempty"`
+	Per    []string      `json:"per,omitempty"`
 }
 
 type escalationJSON struct {
@@ -73,6 +84,15 @@ func newRuleJSON(rule Rule) ruleJSON {
 	}
 	if rule.ExpiresIn > 0 {
 		out.ExpiresIn = duration.Format(rule.ExpiresIn)
+	}
+	if rule.Grants > 0 {
+		out.Grants = duration.Format(rule.Grants)
+	}
+	if b := rule.Budget; b != nil {
+		out.Budget = &budgetJSON{Within: duration.Format(b.Within), Calls: b.Calls, Sum: b.Sum, Per: b.Per}
+		if b.Max != nil {
+			out.Budget.Max = rawjson.Value(budget.Decimal(b.Max))
+		}
 	}
 	if rule.Quorum > 1 {
 		out.Quorum = rule.Quorum

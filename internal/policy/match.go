@@ -3,6 +3,7 @@ package policy
 import (
 	"slices"
 
+	"github.com/approvald/approvald/internal/approval/budget"
 	"github.com/approvald/approvald/internal/platform/ids"
 	"github.com/approvald/approvald/internal/platform/rawjson"
 	"github.com/approvald/approvald/internal/policy/expr"
@@ -40,44 +41,66 @@ type Match struct {
 	Failures []Failure
 	// Redact is that of every rule for the tool and agent, whichever decides.
 	Redact []string
+
+	// PastBudget is set where Rule has a budget. It is the review that the call gets if that does not pay for it.
+	PastBudget *Match
+	// Charge is what the call takes from that budget. If it cannot be worked out, ChargeFailure is the cause.
+	Charge        *budget.Charge
+	ChargeFailure string
 }
 
 // Match finds the first rule that matches a call. A nil policy matches nothing.
 func (p *Policy) Match(call Call) Match {
-	return p.match(call, expr.NewBudget())
+	return p.match(call, expr.NewMeter())
 }
 
-// MatchAll matches each call of a batch. They share one budget, and once that is spent every
+// MatchAll matches each call of a batch. They share one limit on cost, and once that is spent every
 // expression fails.
 func (p *Policy) MatchAll(calls []Call) []Match {
 	matches := make([]Match, len(calls))
-	shared := expr.NewBudget()
+	shared := expr.NewMeter()
 	for i, call := range calls {
 		matches[i] = p.match(call, shared)
 	}
 	return matches
 }
 
-func (p *Policy) match(call Call, budget *expr.Budget) (match Match) {
+func (p *Policy) match(call Call, meter *expr.Meter) (match Match) {
 	if p == nil {
 		return match
 	}
-	who := callNames{tool: call.Tool, bareTool: call.BareTool, agent: call.Agent}
-	scope := expr.NewScope(call.variables(), budget)
-	match.Redact = p.masksFor(&who)
-	// A call that only allow rules could have matched cannot be denied. After a failure it still
-	// needs people, and the review rules that follow say which.
-	onlyReviewsLeft := false
-	for i := range p.selectors {
-		rule := &p.Rules[i]
-		selector := &p.selectors[i]
-		if onlyReviewsLeft && rule.Effect != Review || !selector.covers(&who, rule.Effect != Allow) || rule.Effect == Allow && !selector.mayAllow(call) {
+	m := matcher{
+		policy: p, call: call, meter: meter,
+		who:   callNames{tool: call.Tool, bareTool: call.BareTool, agent: call.Agent},
+		scope: expr.NewScope(call.variables(), meter),
+	}
+	match = m.from(0, false)
+	match.Redact = p.masksFor(&m.who)
+	return match
+}
+
+// matcher takes one call through the rules.
+type matcher struct {
+	policy *Policy
+	call   Call
+	who    callNames
+	scope  *expr.Scope
+	meter  *expr.Meter
+}
+
+// from matches the rules from one position on. A call that only allow rules could have matched cannot be
+// denied. After a failure, or past a budget, it still needs people: then only reviews are left, to say which.
+func (m *matcher) from(first int, onlyReviewsLeft bool) (match Match) {
+	for i := first; i < len(m.policy.Rules); i++ {
+		rule := &m.policy.Rules[i]
+		selector := &m.policy.selectors[i]
+		if onlyReviewsLeft && rule.Effect != Review || !selector.covers(&m.who, rule.Effect != Allow) || rule.Effect == Allow && !selector.mayAllow(m.call) {
 			continue
 		}
 		holds := true
 		cause := ""
 		if selector.when != nil {
-			holds, cause = selector.holds(scope, budget, call, rule.Effect)
+			holds, cause = selector.holds(m.scope, m.meter, m.call, rule.Effect)
 		}
 		if cause != "" {
 			match.Failures = append(match.Failures, Failure{rule.Name, cause})
@@ -85,6 +108,10 @@ func (p *Policy) match(call Call, budget *expr.Budget) (match Match) {
 			continue
 		}
 		match.require(rule)
+		if match.Rule == rule && rule.Budget != nil {
+			match.Charge, match.ChargeFailure = rule.Budget.charge(rule.Name, m.call, m.scope)
+			match.PastBudget = new(m.from(i+1, true))
+		}
 		if holds && match.Rule == nil {
 			onlyReviewsLeft = true
 		} else if holds || rule.Effect == Deny {
@@ -96,13 +123,13 @@ func (p *Policy) match(call Call, budget *expr.Budget) (match Match) {
 
 // holds evaluates when. A tool in a namespace has two names: either is enough to restrict it, and
 // allowing it takes both, so that no namespace slips past tool != "delete".
-func (s *selector) holds(scope *expr.Scope, budget *expr.Budget, call Call, effect Effect) (holds bool, cause string) {
+func (s *selector) holds(scope *expr.Scope, meter *expr.Meter, call Call, effect Effect) (holds bool, cause string) {
 	holds, cause = s.when.Evaluate(scope)
 	if call.BareTool == "" || !s.reads(expr.VarTool) || cause != "" || holds != (effect == Allow) {
 		return holds, cause
 	}
 	call.Tool = call.BareTool
-	return s.when.Evaluate(expr.NewScope(call.variables(), budget))
+	return s.when.Evaluate(expr.NewScope(call.variables(), meter))
 }
 
 // require adds a rule that matched, or that might have.

@@ -45,6 +45,7 @@ func Parse(document []byte) (*Policy, error) {
 	if len(policy.JSON()) > MaxDocumentBytes {
 		return nil, documentFault(1, "the document is larger than the limit of 1 MiB when written out as JSON")
 	}
+	markMaskedBudgets(policy.Rules)
 	policy.warnings = findWarnings(policy)
 	return policy, nil
 }

@@ -46,6 +46,8 @@ type Rule struct {
 	Effect        Effect
 	// Reason is what a denied agent is told.
 	Reason string
+	// Budget is set only if the effect is Allow.
+	Budget *Budget
 	// Reviewers are folded group names. Without any, every reviewer may decide.
 	Reviewers []string
 	Quorum    int
@@ -62,6 +64,11 @@ type Rule struct {
 	// EscalationSchedule is in order of time.
 	EscalationSchedule []EscalationStep
 	DecideInSlack      bool
+	// Grants is the longest that a grant under the rule may last, or zero where it allows none.
+	Grants time.Duration
+
+	// hash is set with Grants.
+	hash string
 }
 
 // Repeats throttles an agent that keeps asking for a rejected call. The zero value is off.

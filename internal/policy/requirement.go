@@ -48,8 +48,29 @@ func RequirementsOf(matches []Match) []approval.Requirement {
 	for i, match := range matches {
 		requirements[i] = requirementOfMatch(match)
 		requirements[i].Redact = match.Redact
+		if match.PastBudget != nil {
+			requirements[i] = withBudget(requirements[i], match)
+		}
 	}
 	return requirements
+}
+
+// withBudget makes an allow rule's requirement depend on its budget. Past that, only a person approves.
+func withBudget(allowed approval.Requirement, match Match) approval.Requirement {
+	otherwise := requirementOfMatch(*match.PastBudget)
+	otherwise.Redact = allowed.Redact
+	otherwise.AllowOnTimeout = false
+	otherwise.Grants = nil
+	note := fmt.Sprintf("The rule %q allows this only within its budget.", allowed.Rule)
+	if match.Charge == nil {
+		note += fmt.Sprintf(" What this call would take from it is not known: %s.", match.ChargeFailure)
+	}
+	otherwise.Note = strings.TrimSpace(otherwise.Note + " " + note)
+	if match.Charge == nil {
+		return otherwise
+	}
+	allowed.Budgeted = &approval.Budgeted{Charge: *match.Charge, Otherwise: otherwise}
+	return allowed
 }
 
 func requirementOfMatch(match Match) approval.Requirement {
@@ -79,6 +100,7 @@ func withoutOptOuts(requirement approval.Requirement) approval.Requirement {
 	requirement.SelfReview = false
 	requirement.AllowOnTimeout = false
 	requirement.DecideInSlack = false
+	requirement.Grants = nil
 	return requirement
 }
 
@@ -100,6 +122,9 @@ func requirementOfRule(rule Rule) approval.Requirement {
 		Rule: rule.Name, Effect: approval.Effect(rule.Effect), Reason: rule.Reason, Reviewers: rule.Reviewers, Quorum: max(rule.Quorum, 1),
 		ExpiresIn: int(rule.ExpiresIn / time.Second), SelfReview: rule.SelfReview, AllowOnTimeout: rule.AllowOnTimeout,
 		Notify: rule.Notify, DecideInSlack: rule.DecideInSlack,
+	}
+	if rule.Grants > 0 {
+		requirement.Grants = &approval.GrantLimit{Seconds: int(rule.Grants / time.Second), RuleHash: rule.hash}
 	}
 	for _, step := range rule.EscalationSchedule {
 		requirement.EscalationSchedule = append(requirement.EscalationSchedule, approval.EscalationStep{

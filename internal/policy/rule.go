@@ -6,15 +6,19 @@ import (
 
 	"github.com/approvald/approvald/internal/platform/ids"
 	"github.com/approvald/approvald/internal/platform/problem"
+	"github.com/approvald/approvald/internal/policy/expr"
 )
 
 // ruleKeys are in the order in which they are read, so effect comes before those that depend on it.
 func ruleKeys() []string {
-	return append([]string{"name", "tools", "agents", "when", "effect", "reason", "redact"}, reviewKeys()...)
+	return append([]string{"name", "tools", "agents", "when", "effect", "reason", "budget", "redact"}, reviewKeys()...)
 }
 
 func reviewKeys() []string {
-	return []string{"reviewers", "quorum", "allowed_decisions", "expires_in", "self_review", "on_timeout", "notify", "remind", "escalate", "decide_in_slack"}
+	return []string{
+		"reviewers", "quorum", "allowed_decisions", "expires_in", "self_review", "on_timeout", "notify", "remind", "escalate", "decide_in_slack",
+		"grants",
+	}
 }
 
 func (r *reader) rule(entry field) (Rule, selector) {
@@ -29,8 +33,13 @@ func (r *reader) rule(entry field) (Rule, selector) {
 	if _, given := fields["effect"]; !given {
 		r.fault(entry.line, entry.pointer+"/effect", "the rule needs an effect: allow, deny or review")
 	}
+	var when *expr.Expression
 	for _, key := range ruleKeys() {
-		if f, given := fields[key]; given && r.suitsEffect(f, rule.Effect) {
+		switch f, given := fields[key]; {
+		case !given || !r.suitsEffect(f, rule.Effect):
+		case key == "when":
+			rule.When, when = r.expression(f, r.compiler.Compile)
+		default:
 			r.ruleField(&rule, f)
 		}
 	}
@@ -42,14 +51,21 @@ func (r *reader) rule(entry field) (Rule, selector) {
 			r.refuse(fields["on_timeout"], "is allow, so allowed_decisions must include approve")
 		}
 	}
-	return rule, r.selector(&rule, fields["when"])
+	if rule.Grants > 0 {
+		r.checkGrants(&rule, fields["grants"])
+		rule.hash = hashOf(rule)
+	}
+	return rule, selector{tools: compileGlobs(rule.Tools), agents: compileGlobs(foldAll(rule.Agents)), when: when}
 }
 
 func (r *reader) suitsEffect(f field, effect Effect) bool {
 	only := effect
-	if f.name == "reason" {
+	switch {
+	case f.name == "reason":
 		only = Deny
-	} else if slices.Contains(reviewKeys(), f.name) {
+	case f.name == "budget":
+		only = Allow
+	case slices.Contains(reviewKeys(), f.name):
 		only = Review
 	}
 	if effect != "" && effect != only {
@@ -67,15 +83,14 @@ func (r *reader) ruleField(rule *Rule, f field) {
 		rule.Tools = r.list(f, r.glob)
 	case "agents":
 		rule.Agents = r.list(f, r.glob)
-	case "when":
-		when, _ := r.text(f, maxWhenBytes)
-		rule.When = strings.TrimSpace(when)
 	case "effect":
 		effect, _ := r.choice(f, string(Allow), string(Deny), string(Review))
 		rule.Effect = Effect(effect)
 	case "reason":
 		reason, _ := r.text(f, maxReasonBytes)
 		rule.Reason = strings.TrimSpace(reason)
+	case "budget":
+		rule.Budget = r.budget(f)
 	case "redact":
 		rule.Redact = r.list(f, r.pointer)
 	case "reviewers":
@@ -99,24 +114,26 @@ func (r *reader) ruleField(rule *Rule, f field) {
 		r.addSteps(rule, f, r.escalation)
 	case "decide_in_slack":
 		rule.DecideInSlack = r.boolean(f)
+	case "grants":
+		rule.Grants = r.duration(f)
 	}
 }
 
-func (r *reader) selector(rule *Rule, when field) selector {
-	compiled := selector{tools: compileGlobs(rule.Tools), agents: compileGlobs(foldAll(rule.Agents))}
-	if rule.When == "" {
-		return compiled
+func (r *reader) expression(f field, compile func(string) (*expr.Expression, error)) (source string, _ *expr.Expression) {
+	source, ok := r.text(f, maxWhenBytes)
+	if !ok {
+		return "", nil
 	}
-	var err error
-	compiled.when, err = r.compiler.Compile(rule.When)
+	source = strings.TrimSpace(source)
+	compiled, err := compile(source)
 	switch {
 	case err == nil:
-	case when.node.Style == 0 && when.node.LineComment != "":
-		r.refuse(when, "is not a valid expression: %s; if the # is part of it, %s", err, quoteHint)
+	case f.node.Style == 0 && f.node.LineComment != "":
+		r.refuse(f, "is not a valid expression: %s; if the # is part of it, %s", err, quoteHint)
 	default:
-		r.refuse(when, "is not a valid expression: %s", err)
+		r.refuse(f, "is not a valid expression: %s", err)
 	}
-	return compiled
+	return source, compiled
 }
 
 func foldAll(names []string) (folded []string) {

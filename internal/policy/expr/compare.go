@@ -8,7 +8,7 @@ import (
 )
 
 // operation stands in for one of CEL's binary operators. Neither operand is a failure.
-type operation func(b *Budget, left, right ref.Val) ref.Val
+type operation func(m *Meter, left, right ref.Val) ref.Val
 
 // comparison returns the exact and strict form of an operator, or nil for any other function.
 func comparison(function string, namesNull bool) operation {
@@ -34,14 +34,14 @@ func comparison(function string, namesNull bool) operation {
 
 // ordering holds where the operands' order (-1, 0 or 1) is from least to most.
 func ordering(least, most int) operation {
-	return func(b *Budget, left, right ref.Val) ref.Val {
+	return func(m *Meter, left, right ref.Val) ref.Val {
 		order, numbers := compareNumbers(left, right)
 		if !numbers {
 			comparer, ok := left.(traits.Comparer)
 			if !ok || left.Type() != right.Type() {
 				return fail(CauseWrongType)
 			}
-			if !b.spend(min(textSize(left), textSize(right)) / bytesPerUnit) {
+			if !m.spend(min(textSize(left), textSize(right)) / bytesPerUnit) {
 				return fail(CauseCostLimit)
 			}
 			result, ok := comparer.Compare(right).(types.Int)
@@ -60,31 +60,31 @@ type equality struct {
 	namesNull bool
 }
 
-func (e equality) equal(b *Budget, left, right ref.Val) ref.Val {
+func (e equality) equal(m *Meter, left, right ref.Val) ref.Val {
 	// A number out of range fails wherever it lies, even if the two differ before it.
 	if _, nested := left.(traits.Iterable); nested && right != types.NullValue {
-		if failure := inspectBoth(b, left, right); failure != nil {
+		if failure := inspectBoth(m, left, right); failure != nil {
 			return failure
 		}
 	}
-	return e.same(b, left, right)
+	return e.same(m, left, right)
 }
 
-func (e equality) unequal(b *Budget, left, right ref.Val) ref.Val {
-	result := e.equal(b, left, right)
+func (e equality) unequal(m *Meter, left, right ref.Val) ref.Val {
+	result := e.equal(m, left, right)
 	if same, ok := result.(types.Bool); ok {
 		return !same
 	}
 	return result
 }
 
-func (e equality) within(b *Budget, item, collection ref.Val) ref.Val {
+func (e equality) within(m *Meter, item, collection ref.Val) ref.Val {
 	if members, ok := collection.(*object); ok {
 		key, ok := item.(types.String)
 		if !ok {
 			return fail(CauseWrongType)
 		}
-		if !b.spend(textSize(item) / bytesPerUnit) {
+		if !m.spend(textSize(item) / bytesPerUnit) {
 			return fail(CauseCostLimit)
 		}
 		_, found := members.members[string(key)]
@@ -94,12 +94,12 @@ func (e equality) within(b *Budget, item, collection ref.Val) ref.Val {
 	if !ok {
 		return fail(CauseWrongType)
 	}
-	if failure := inspectBoth(b, item, collection); failure != nil {
+	if failure := inspectBoth(m, item, collection); failure != nil {
 		return failure
 	}
 	var result ref.Val = types.False
 	for each := candidates.Iterator(); each.HasNext() == types.True; {
-		switch same := e.same(b, item, each.Next()); same {
+		switch same := e.same(m, item, each.Next()); same {
 		case types.True:
 			return same
 		case types.False:
@@ -110,18 +110,18 @@ func (e equality) within(b *Budget, item, collection ref.Val) ref.Val {
 	return result
 }
 
-func inspectBoth(b *Budget, left, right ref.Val) ref.Val {
-	if failure := b.inspect(left); failure != nil {
+func inspectBoth(m *Meter, left, right ref.Val) ref.Val {
+	if failure := m.inspect(left); failure != nil {
 		return failure
 	}
-	return b.inspect(right)
+	return m.inspect(right)
 }
 
-func (e equality) same(b *Budget, left, right ref.Val) ref.Val {
+func (e equality) same(m *Meter, left, right ref.Val) ref.Val {
 	if order, numbers := compareNumbers(left, right); numbers {
 		return types.Bool(order == 0)
 	}
-	if !b.spend(min(textSize(left), textSize(right)) / bytesPerUnit) {
+	if !m.spend(min(textSize(left), textSize(right)) / bytesPerUnit) {
 		return fail(CauseCostLimit)
 	}
 	switch {
@@ -137,24 +137,24 @@ func (e equality) same(b *Budget, left, right ref.Val) ref.Val {
 	}
 	switch left := left.(type) {
 	case traits.Lister:
-		return e.sameLists(b, left, right.(traits.Lister))
+		return e.sameLists(m, left, right.(traits.Lister))
 	case traits.Mapper:
-		return e.sameMaps(b, left, right.(traits.Mapper))
+		return e.sameMaps(m, left, right.(traits.Mapper))
 	case *types.Optional:
 		if right := right.(*types.Optional); left.HasValue() && right.HasValue() {
-			return e.equal(b, left.GetValue(), right.GetValue())
+			return e.equal(m, left.GetValue(), right.GetValue())
 		}
 	}
 	return left.Equal(right)
 }
 
-func (e equality) sameLists(b *Budget, left, right traits.Lister) ref.Val {
+func (e equality) sameLists(m *Meter, left, right traits.Lister) ref.Val {
 	if left.Size() != right.Size() {
 		return types.False
 	}
 	result := types.True
 	for lefts, rights := left.Iterator(), right.Iterator(); lefts.HasNext() == types.True; {
-		same := e.same(b, lefts.Next(), rights.Next())
+		same := e.same(m, lefts.Next(), rights.Next())
 		if failed(same) {
 			return same
 		}
@@ -163,7 +163,7 @@ func (e equality) sameLists(b *Budget, left, right traits.Lister) ref.Val {
 	return result
 }
 
-func (e equality) sameMaps(b *Budget, left, right traits.Mapper) ref.Val {
+func (e equality) sameMaps(m *Meter, left, right traits.Mapper) ref.Val {
 	if left.Size() != right.Size() {
 		return types.False
 	}
@@ -176,7 +176,7 @@ func (e equality) sameMaps(b *Budget, left, right traits.Mapper) ref.Val {
 			result = types.False
 			continue
 		}
-		same := e.same(b, member, right.Get(key))
+		same := e.same(m, member, right.Get(key))
 		if failed(same) {
 			return same
 		}

@@ -2,6 +2,7 @@ package expr
 
 import (
 	"fmt"
+	"slices"
 
 	"cel.dev/cel-go/cel"
 	"cel.dev/cel-go/common/ast"
@@ -52,6 +53,11 @@ func NewCompiler() (*Compiler, error) {
 
 // Compile returns an error that is worded for the document's author.
 func (c *Compiler) Compile(source string) (*Expression, error) {
+	return c.compile(source, "true or false", types.BoolKind)
+}
+
+// compile refuses an expression whose result cannot be of the kinds, which wanted puts in words.
+func (c *Compiler) compile(source, wanted string, kinds ...types.Kind) (*Expression, error) {
 	parsed, issues := c.env.Parse(source)
 	if issues.Err() != nil {
 		return nil, explainIssue(issues.Errors()[0], source)
@@ -61,15 +67,16 @@ func (c *Compiler) Compile(source string) (*Expression, error) {
 	if issues.Err() != nil {
 		return nil, explainIssue(issues.Errors()[0], source)
 	}
-	if result := checked.OutputType(); result.Kind() != types.BoolKind && result.Kind() != types.DynKind {
-		return nil, fmt.Errorf("it must give true or false, but its type is %s", result)
+	if result := checked.OutputType(); !slices.Contains(kinds, result.Kind()) && result.Kind() != types.DynKind {
+		return nil, fmt.Errorf("it must give %s, but its type is %s", wanted, result)
 	}
 	root := checked.NativeRep().Expr()
 	program, err := c.env.Program(checked, cel.CustomDecoratorV2(newPlanner(c, root).replace))
 	if err != nil {
 		return nil, err
 	}
-	return &Expression{program: program, cost: countNodes(root), reads: variablesOf(checked.NativeRep())}, nil
+	tree := checked.NativeRep()
+	return &Expression{program: program, cost: countNodes(root), reads: variablesOf(tree), arguments: argumentsOf(tree)}, nil
 }
 
 // variablesOf leaves out a loop's own variable, which may have the name of one of the call's.

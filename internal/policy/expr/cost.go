@@ -19,35 +19,35 @@ const (
 	timeZoneCost = 1000
 )
 
-// Budget is the work that may still be done for one batch of calls. Each expression has a limit of
+// Meter is the work that may still be done for one batch of calls. Each expression has a limit of
 // its own within that. Work is paid for before it is done.
-type Budget struct {
+type Meter struct {
 	batchLeft      int64
 	expressionLeft int64
 }
 
-// NewBudget makes the Budget of one batch.
-func NewBudget() *Budget { return &Budget{batchLeft: maxBatchCost} }
+// NewMeter makes the Meter of one batch.
+func NewMeter() *Meter { return &Meter{batchLeft: maxBatchCost} }
 
-func (b *Budget) beginExpression() { b.expressionLeft = min(maxExpressionCost, b.batchLeft) }
+func (m *Meter) beginExpression() { m.expressionLeft = min(maxExpressionCost, m.batchLeft) }
 
-func (b *Budget) exceeded() bool { return b.expressionLeft < 0 }
+func (m *Meter) exceeded() bool { return m.expressionLeft < 0 }
 
 // spend reports whether the work may go ahead. A refusal holds for the rest of the expression,
 // but costs the batch nothing, as the work is not done.
-func (b *Budget) spend(units int64) bool {
-	if units > b.expressionLeft {
-		b.expressionLeft = -1
+func (m *Meter) spend(units int64) bool {
+	if units > m.expressionLeft {
+		m.expressionLeft = -1
 		return false
 	}
-	b.expressionLeft -= units
-	b.batchLeft -= units
+	m.expressionLeft -= units
+	m.batchLeft -= units
 	return true
 }
 
 // inspect pays for reading all of a value. It returns the first failure in it, or else nil.
-func (b *Budget) inspect(value ref.Val) ref.Val {
-	if !b.spend(1 + textSize(value)/bytesPerUnit) {
+func (m *Meter) inspect(value ref.Val) ref.Val {
+	if !m.spend(1 + textSize(value)/bytesPerUnit) {
 		return fail(CauseCostLimit)
 	}
 	switch value := value.(type) {
@@ -55,15 +55,15 @@ func (b *Budget) inspect(value ref.Val) ref.Val {
 		return value
 	case *types.Optional:
 		if value.HasValue() {
-			return b.inspect(value.GetValue())
+			return m.inspect(value.GetValue())
 		}
 	case traits.Iterable:
 		members, isMap := value.(traits.Mapper)
 		for each := value.Iterator(); each.HasNext() == types.True; {
 			item := each.Next()
-			failure := b.inspect(item)
+			failure := m.inspect(item)
 			if failure == nil && isMap {
-				failure = b.inspect(members.Get(item))
+				failure = m.inspect(members.Get(item))
 			}
 			if failure != nil {
 				return failure
@@ -74,7 +74,7 @@ func (b *Budget) inspect(value ref.Val) ref.Val {
 }
 
 // payForCall pays for what a function will read and write. It returns a failure, or else nil.
-func (b *Budget) payForCall(function string, args []ref.Val) ref.Val {
+func (m *Meter) payForCall(function string, args []ref.Val) ref.Val {
 	var bytes, units int64
 	for _, arg := range args {
 		bytes += textSize(arg)
@@ -82,7 +82,7 @@ func (b *Budget) payForCall(function string, args []ref.Val) ref.Val {
 	switch {
 	case function == "format" || function == "join" || strings.HasSuffix(function, "unwrap") || function == "unwrapOpt":
 		for _, arg := range args {
-			if failure := b.inspect(arg); failure != nil {
+			if failure := m.inspect(arg); failure != nil {
 				return failure
 			}
 		}
@@ -93,26 +93,26 @@ func (b *Budget) payForCall(function string, args []ref.Val) ref.Val {
 	case function == "indexOf" || function == "lastIndexOf":
 		bytes += textSize(args[0]) * textSize(args[1]) // They search naively.
 	case function == "split":
-		units = occurrences(args[0], args[1], b)
+		units = occurrences(args[0], args[1], m)
 	case function == "replace":
-		units = occurrences(args[0], args[1], b)
+		units = occurrences(args[0], args[1], m)
 		bytes += units * textSize(args[2])
 	case function == operators.Add:
 		units = listSize(args[1]) // The left list is not copied.
 	case strings.HasPrefix(function, "get"):
 		units = timeZoneCost
 	}
-	if !b.spend(units + bytes/bytesPerUnit) {
+	if !m.spend(units + bytes/bytesPerUnit) {
 		return fail(CauseCostLimit)
 	}
 	return nil
 }
 
-// occurrences counts a part in a text, if the budget can pay for looking.
-func occurrences(text, part ref.Val, b *Budget) int64 {
+// occurrences counts a part in a text, if the meter can pay for looking.
+func occurrences(text, part ref.Val, m *Meter) int64 {
 	whole, _ := text.(types.String)
 	sought, _ := part.(types.String)
-	if !b.spend(int64(len(whole)) / bytesPerUnit) {
+	if !m.spend(int64(len(whole)) / bytesPerUnit) {
 		return 0
 	}
 	return int64(strings.Count(string(whole), string(sought)))

@@ -27,7 +27,7 @@ func mustCompile(t testing.TB, source string) *Expression {
 func outcome(expression *Expression, args string) string {
 	holds, cause := expression.Evaluate(NewScope(Variables{
 		Tool: "pay", Agent: "Bot", RequestedFor: "ann", Labels: map[string]string{"env": "prod"}, Args: rawjson.Value(args),
-	}, NewBudget()))
+	}, NewMeter()))
 	return cmp.Or(cause, strconv.FormatBool(holds))
 }
 

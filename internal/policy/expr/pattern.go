@@ -38,30 +38,30 @@ func compilePattern(source string) (pattern, error) {
 	return pattern{compiled, int64(len(program.Inst))}, err
 }
 
-func (p pattern) matches(b *Budget, subject, _ ref.Val) ref.Val {
+func (p pattern) matches(m *Meter, subject, _ ref.Val) ref.Val {
 	text, ok := subject.(types.String)
 	if !ok {
 		return fail(CauseWrongType)
 	}
-	if !b.spend(int64(len(text)+1) * p.steps / patternStepsPerUnit) {
+	if !m.spend(int64(len(text)+1) * p.steps / patternStepsPerUnit) {
 		return fail(CauseCostLimit)
 	}
 	return types.Bool(p.regexp.MatchString(string(text)))
 }
 
 // matchesComputed is for a pattern that is known only once there is a call.
-func matchesComputed(b *Budget, subject, source ref.Val) ref.Val {
+func matchesComputed(m *Meter, subject, source ref.Val) ref.Val {
 	text, ok := source.(types.String)
 	if !ok {
 		return fail(CauseWrongType)
 	}
-	if !b.spend(int64(len(text))*compileCostPerByte) ||
-		!b.spend(int64(regexcost.Of(string(text), int(b.expressionLeft/compileCostPerStep)))*compileCostPerStep) {
+	if !m.spend(int64(len(text))*compileCostPerByte) ||
+		!m.spend(int64(regexcost.Of(string(text), int(m.expressionLeft/compileCostPerStep)))*compileCostPerStep) {
 		return fail(CauseCostLimit)
 	}
 	compiled, err := compilePattern(string(text))
 	if err != nil {
 		return fail(CauseInvalidValue)
 	}
-	return compiled.matches(b, subject, source)
+	return compiled.matches(m, subject, source)
 }

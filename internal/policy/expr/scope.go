@@ -34,7 +34,7 @@ type Variables struct {
 
 // Scope is what all the expressions see of one call. Each part is converted at most once.
 type Scope struct {
-	budget                    *Budget
+	meter                     *Meter
 	frame                     interpreter.ExecutionFrame
 	rawArgs                   rawjson.Value
 	convertedArgs             ref.Val
@@ -44,10 +44,10 @@ type Scope struct {
 	labels                    *object
 }
 
-// NewScope makes the Scope of one call, whose expressions are paid for from the budget.
-func NewScope(call Variables, budget *Budget) *Scope {
+// NewScope makes the Scope of one call, whose expressions are paid for from the meter.
+func NewScope(call Variables, meter *Meter) *Scope {
 	s := &Scope{
-		budget:       budget,
+		meter:        meter,
 		rawArgs:      call.Args,
 		tool:         types.String(call.Tool),
 		agent:        types.String(call.Agent),

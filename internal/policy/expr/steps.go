@@ -30,7 +30,7 @@ func (s *binaryStep) Exec(frame *interpreter.ExecutionFrame) ref.Val {
 	if failed(right) {
 		return right
 	}
-	return s.operation(scopeOf(frame).budget, left, right)
+	return s.operation(scopeOf(frame).meter, left, right)
 }
 
 // callStep runs one of CEL's functions, once it is paid for.
@@ -55,7 +55,7 @@ func (s *callStep) Exec(frame *interpreter.ExecutionFrame) ref.Val {
 	if trait := s.binding.OperandTrait; trait != 0 && !args[0].Type().HasTrait(trait) {
 		return fail(CauseWrongType)
 	}
-	if failure := scopeOf(frame).budget.payForCall(s.function, args); failure != nil {
+	if failure := scopeOf(frame).meter.payForCall(s.function, args); failure != nil {
 		return failure
 	}
 	switch {
@@ -78,7 +78,7 @@ func (s *loopGuard) Eval(vars interpreter.Activation) ref.Val {
 }
 
 func (s *loopGuard) Exec(frame *interpreter.ExecutionFrame) ref.Val {
-	if !scopeOf(frame).budget.spend(s.iterationCost) {
+	if !scopeOf(frame).meter.spend(s.iterationCost) {
 		return types.False
 	}
 	return s.step.Exec(frame)

@@ -30,9 +30,9 @@ func TestReadingAllOfADocumentKeepsLittle(t *testing.T) {
 		var before, after runtime.MemStats
 		runtime.GC()
 		runtime.ReadMemStats(&before)
-		value, b := convert(raw), NewBudget()
-		b.beginExpression()
-		failure := b.inspect(value)
+		value, m := convert(raw), NewMeter()
+		m.beginExpression()
+		failure := m.inspect(value)
 		runtime.GC()
 		runtime.ReadMemStats(&after)
 		runtime.KeepAlive(value)

@@ -36,7 +36,7 @@ func viewReviews(a *approval.View, reviews []approval.Review) []oapi.Review {
 
 func viewRequirement(requirement approval.Requirement) oapi.ReviewRule {
 	view := oapi.ReviewRule{
-		Name: requirement.Rule, Effect: string(requirement.Effect), Note: requirement.Note, Reviewers: requirement.Reviewers, SelfReview: requirement.SelfReview,
+		Name: requirement.Rule, Effect: string(requirement.Effect), Note: requirement.Explanation(), Reviewers: requirement.Reviewers, SelfReview: requirement.SelfReview,
 	}
 	if requirement.Effect == approval.Reviewed {
 		view.Quorum = requirement.Quorum
