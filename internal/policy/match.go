@@ -2,6 +2,7 @@ package policy
 
 import (
 	"slices"
+	"time"
 
 	"github.com/approvald/approvald/internal/approval/budget"
 	"github.com/approvald/approvald/internal/platform/ids"
@@ -13,21 +14,31 @@ import (
 type Call struct {
 	Tool, Agent, RequestedFor string
 	Kind, Stage               string
+	ThreadID                  string
 	Labels                    map[string]string
 	Args                      rawjson.Value
 	// BareTool is Tool without its namespace, if it has one.
 	BareTool string
+	// Owner is the agent's, if it has one.
+	Owner string
+	// Now is when the agent asked.
+	Now time.Time
 }
 
 func (c Call) variables() expr.Variables {
-	return expr.Variables{Tool: c.Tool, Agent: c.Agent, RequestedFor: c.RequestedFor, Kind: c.Kind, Stage: c.Stage, Labels: c.Labels, Args: c.Args}
+	return expr.Variables{
+		Tool: c.Tool, Agent: c.Agent, RequestedFor: c.RequestedFor, Kind: c.Kind, Stage: c.Stage, Labels: c.Labels, Args: c.Args,
+		ThreadID: c.ThreadID, Owner: c.Owner, Now: c.Now,
+	}
 }
 
-// Failure is an expression that gave no answer.
+// Failure is an expression that gave no answer, or none that may be relied on.
 type Failure struct {
 	Rule string
-	// Cause is one of expr's Cause constants. It never holds any of the call, as it is logged for good.
+	// Cause is one of expr's Cause constants, or an inspect.Unclear. It never holds any of the call, as it is logged for good.
 	Cause string
+	// Unclear means the latter: the call has a command, path, URL or query that could not be understood for certain.
+	Unclear bool
 }
 
 // Match is what a policy says about a call. Where an expression fails, nobody knows whether its
@@ -70,7 +81,7 @@ func (p *Policy) match(call Call, meter *expr.Meter) (match Match) {
 		return match
 	}
 	m := matcher{
-		policy: p, call: call, meter: meter,
+		policy: p, call: call,
 		who:   callNames{tool: call.Tool, bareTool: call.BareTool, agent: call.Agent},
 		scope: expr.NewScope(call.variables(), meter),
 	}
@@ -85,7 +96,6 @@ type matcher struct {
 	call   Call
 	who    callNames
 	scope  *expr.Scope
-	meter  *expr.Meter
 }
 
 // from matches the rules from one position on. A call that only allow rules could have matched cannot be
@@ -97,13 +107,9 @@ func (m *matcher) from(first int, onlyReviewsLeft bool) (match Match) {
 		if onlyReviewsLeft && rule.Effect != Review || !selector.covers(&m.who, rule.Effect != Allow) || rule.Effect == Allow && !selector.mayAllow(m.call) {
 			continue
 		}
-		holds := true
-		cause := ""
-		if selector.when != nil {
-			holds, cause = selector.holds(m.scope, m.meter, m.call, rule.Effect)
-		}
-		if cause != "" {
-			match.Failures = append(match.Failures, Failure{rule.Name, cause})
+		holds, failure := m.holds(rule, selector)
+		if failure != nil {
+			match.Failures = append(match.Failures, *failure)
 		} else if !holds {
 			continue
 		}
@@ -123,13 +129,31 @@ func (m *matcher) from(first int, onlyReviewsLeft bool) (match Match) {
 
 // holds evaluates when. A tool in a namespace has two names: either is enough to restrict it, and
 // allowing it takes both, so that no namespace slips past tool != "delete".
-func (s *selector) holds(scope *expr.Scope, meter *expr.Meter, call Call, effect Effect) (holds bool, cause string) {
-	holds, cause = s.when.Evaluate(scope)
-	if call.BareTool == "" || !s.reads(expr.VarTool) || cause != "" || holds != (effect == Allow) {
-		return holds, cause
+func (m *matcher) holds(rule *Rule, s *selector) (bool, *Failure) {
+	if s.when == nil {
+		return true, nil
 	}
-	call.Tool = call.BareTool
-	return s.when.Evaluate(expr.NewScope(call.variables(), meter))
+	holds, failure := m.evaluate(rule, s.when)
+	if m.call.BareTool == "" || !s.reads(expr.VarTool) || failure != nil || holds != (rule.Effect == Allow) {
+		return holds, failure
+	}
+	m.scope.SetTool(m.call.BareTool)
+	defer m.scope.SetTool(m.call.Tool)
+	return m.evaluate(rule, s.when)
+}
+
+// evaluate lets nothing be gained by an expression that met unclear text and came out true, as one with
+// an || can. An allow rule then does not hold. A review rule holds, and the failure takes its opt-outs.
+func (m *matcher) evaluate(rule *Rule, when *expr.Expression) (bool, *Failure) {
+	holds, cause := when.Evaluate(m.scope)
+	unclear := m.scope.Unclear()
+	switch {
+	case cause != "":
+		return false, &Failure{Rule: rule.Name, Cause: cause, Unclear: cause == unclear}
+	case holds && unclear != "" && rule.Effect != Deny:
+		return rule.Effect == Review, &Failure{Rule: rule.Name, Cause: unclear, Unclear: true}
+	}
+	return holds, nil
 }
 
 // require adds a rule that matched, or that might have.

@@ -162,7 +162,7 @@ func TestABatchSharesOneBudget(t *testing.T) {
 	policy := denyWhen(t, `args.huge.contains("b")`)
 	calls := slices.Repeat([]Call{{Args: rawjson.Value(`{"huge":"` + strings.Repeat("a", 4<<20) + `"}`)}}, 21)
 	matches := policy.MatchAll(calls)
-	if matches[0].Rule != nil || !slices.Equal(matches[20].Failures, []Failure{{"r", expr.CauseCostLimit}}) {
+	if matches[0].Rule != nil || !slices.Equal(matches[20].Failures, []Failure{{Rule: "r", Cause: expr.CauseCostLimit}}) {
 		t.Errorf("got %+v", matches)
 	}
 }

@@ -36,7 +36,7 @@ func MatchActions(rules *Policy, a *approval.Approval, actions []approval.Action
 	for i, action := range actions {
 		calls[i] = Call{
 			Tool: action.Name, BareTool: action.BareName, Args: action.Args, Kind: string(action.Kind), Stage: string(action.Stage),
-			Agent: a.Agent, RequestedFor: a.RequestedFor, Labels: a.Labels,
+			Agent: a.Agent, RequestedFor: a.RequestedFor, Labels: a.Labels, ThreadID: a.ThreadID, Owner: a.AgentOwner, Now: a.CreatedAt,
 		}
 	}
 	return rules.MatchAll(calls)
@@ -138,12 +138,22 @@ func requirementOfRule(rule Rule) approval.Requirement {
 }
 
 func describeFailures(failures []Failure) string {
-	var parts []string
-	for _, failure := range failures[:min(len(failures), maxFailuresNoted)] {
-		parts = append(parts, fmt.Sprintf("The expression of %q failed: %s.", failure.Rule, failure.Cause))
+	var reasons, others []string
+	for _, failure := range failures {
+		if failure.Unclear {
+			reasons = append(reasons, failure.Cause)
+		} else {
+			others = append(others, fmt.Sprintf("The expression of %q failed: %s.", failure.Rule, failure.Cause))
+		}
 	}
-	if more := len(failures) - len(parts); more > 0 {
-		parts = append(parts, fmt.Sprintf("So did %d more.", more))
+	if more := len(others) - maxFailuresNoted; more > 0 {
+		others = append(others[:maxFailuresNoted], fmt.Sprintf("So did %d more.", more))
 	}
-	return strings.Join(parts, " ")
+	if reasons = distinct(reasons); len(reasons) > 0 {
+		// Many rules may look at one command, and a person needs the reason once.
+		first := failures[slices.IndexFunc(failures, func(failure Failure) bool { return failure.Unclear })]
+		others = slices.Insert(others, 0, fmt.Sprintf("The rule %q cannot tell for certain what this call does: %s.",
+			first.Rule, strings.Join(reasons[:min(len(reasons), maxFailuresNoted)], "; ")))
+	}
+	return strings.Join(others, " ")
 }

@@ -41,7 +41,7 @@ func findWarnings(p *Policy) (warnings []string) {
 }
 
 func effectWarnings(rule *Rule, s *selector) (found []string) {
-	for _, variable := range []string{expr.VarLabels, expr.VarRequestedFor} {
+	for _, variable := range []string{expr.VarLabels, expr.VarRequestedFor, expr.VarThreadID} {
 		if s.reads(variable) && (rule.Effect == Allow || rule.AllowOnTimeout || rule.SelfReview) {
 			found = append(found, "relaxes review on the strength of "+variable+", which is the agent's own word")
 		}

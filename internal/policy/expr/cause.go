@@ -9,6 +9,7 @@ import (
 )
 
 // The causes of an expression giving no answer. They are stored in the audit log, so none quotes the call.
+// The words of an inspect.Unclear are a cause too.
 const (
 	CauseMissingKey   = "missing key"
 	CauseWrongType    = "wrong type"

@@ -15,12 +15,13 @@ import (
 type Compiler struct {
 	env          *cel.Env
 	bindings     map[string]*functions.Overload
+	questions    []question
 	patternSteps int
 }
 
 // NewCompiler makes a Compiler for one policy.
 func NewCompiler() (*Compiler, error) {
-	env, err := cel.NewEnv(
+	options := []cel.EnvOption{
 		cel.Variable(VarArgs, cel.MapType(cel.StringType, cel.DynType)),
 		cel.Variable(VarTool, cel.StringType),
 		cel.Variable(VarAgent, cel.StringType),
@@ -28,17 +29,25 @@ func NewCompiler() (*Compiler, error) {
 		cel.Variable(VarRequestedFor, cel.StringType),
 		cel.Variable(VarKind, cel.StringType),
 		cel.Variable(VarStage, cel.StringType),
+		cel.Variable(VarThreadID, cel.StringType),
+		cel.Variable(VarOwner, cel.StringType),
+		cel.Variable(VarNow, cel.TimestampType),
 		cel.CrossTypeNumericComparisons(true),
 		cel.OptionalTypes(),
 		// Otherwise has(args.user.admin) is false where user is a list or a string.
 		cel.EnableErrorOnBadPresenceTest(true),
 		cel.ASTValidators(cel.ValidateDurationLiterals(), cel.ValidateTimestampLiterals()),
 		ext.Strings(),
-	)
+	}
+	questions := allQuestions()
+	for _, q := range questions {
+		options = append(options, q.declaration())
+	}
+	env, err := cel.NewEnv(options...)
 	if err != nil {
 		return nil, fmt.Errorf("set up CEL: %w", err)
 	}
-	c := &Compiler{env: env, bindings: map[string]*functions.Overload{}}
+	c := &Compiler{env: env, bindings: map[string]*functions.Overload{}, questions: questions}
 	for name, function := range env.Functions() {
 		bindings, err := function.Bindings()
 		if err != nil {
@@ -60,22 +69,28 @@ func (c *Compiler) Compile(source string) (*Expression, error) {
 func (c *Compiler) compile(source, wanted string, kinds ...types.Kind) (*Expression, error) {
 	parsed, issues := c.env.Parse(source)
 	if issues.Err() != nil {
-		return nil, explainIssue(issues.Errors()[0], source)
+		return nil, c.explainIssue(issues.Errors()[0], source)
+	}
+	if err := c.joinQuestions(parsed.NativeRep()); err != nil {
+		return nil, err
 	}
 	chargeForKeys(parsed.NativeRep())
 	checked, issues := c.env.Check(parsed)
 	if issues.Err() != nil {
-		return nil, explainIssue(issues.Errors()[0], source)
+		return nil, c.explainIssue(issues.Errors()[0], source)
 	}
 	if result := checked.OutputType(); !slices.Contains(kinds, result.Kind()) && result.Kind() != types.DynKind {
 		return nil, fmt.Errorf("it must give %s, but its type is %s", wanted, result)
 	}
-	root := checked.NativeRep().Expr()
+	tree := checked.NativeRep()
+	if err := checkZones(tree); err != nil {
+		return nil, err
+	}
+	root := tree.Expr()
 	program, err := c.env.Program(checked, cel.CustomDecoratorV2(newPlanner(c, root).replace))
 	if err != nil {
 		return nil, err
 	}
-	tree := checked.NativeRep()
 	return &Expression{program: program, cost: countNodes(root), reads: variablesOf(tree), arguments: argumentsOf(tree)}, nil
 }
 

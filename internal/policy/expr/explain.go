@@ -6,13 +6,14 @@ import (
 	"strings"
 
 	"cel.dev/cel-go/cel"
+	"cel.dev/cel-go/common"
 
 	"github.com/approvald/approvald/internal/platform/problem"
 	"github.com/approvald/approvald/internal/platform/shorten"
 )
 
 // explainIssue rewords a compiler's message for the policy's author. Words that it does not know pass through.
-func explainIssue(issue *cel.Error, source string) error {
+func (c *Compiler) explainIssue(issue *cel.Error, source string) error {
 	const maxMessageBytes = 300
 	message := shorten.Text(plainSyntaxError(issue.Message), maxMessageBytes)
 	if rest, ok := strings.CutPrefix(message, "undeclared reference to '"); ok {
@@ -21,10 +22,22 @@ func explainIssue(issue *cel.Error, source string) error {
 		if !strings.Contains(source, name+"(") {
 			message = fmt.Sprintf("there is no variable %s (an argument is args.%s, and text needs quotes); %s",
 				problem.Quote(name), name,
-				problem.Suggest(name, []string{VarArgs, VarTool, VarAgent, VarLabels, VarRequestedFor, VarKind, VarStage}))
+				problem.Suggest(name, []string{VarArgs, VarTool, VarAgent, VarLabels, VarRequestedFor, VarKind, VarStage, VarThreadID, VarOwner, VarNow}))
 		}
 	}
-	switch line, column := issue.Location.Line(), issue.Location.Column()+1; {
+	for _, q := range c.questions {
+		switch {
+		case strings.HasPrefix(issue.Message, "found no matching overload for '"+q.function()+"'"):
+			message = fmt.Sprintf("%s is given a value of the wrong type; it is written like this: %s", q.name, q.usage)
+		case q.own != nil && strings.HasPrefix(issue.Message, "undeclared reference to '"+q.name+"'") && strings.Contains(source, q.name+"("):
+			message = fmt.Sprintf("%s must follow %s(...), as in %s", q.name, q.inspector, q.usage)
+		}
+	}
+	return atPlace(issue.Location, message)
+}
+
+func atPlace(place common.Location, message string) error {
+	switch line, column := place.Line(), place.Column()+1; {
 	case line < 1:
 		return errors.New(message)
 	case line == 1:

@@ -4,12 +4,18 @@
 // three ways. Numbers compare exactly, whatever their size. A comparison of unlike types fails, where
 // CEL would say false. And all work is paid for from a Meter before it is done, so no input makes an
 // expression slow. An expression that gives an answer gives the one that CEL would, exact numbers apart.
+//
+// It adds the inspectors shell, path, url and sql, which package inspect and those below it answer for.
 package expr
 
 import (
+	"errors"
+
 	"cel.dev/cel-go/cel"
 	"cel.dev/cel-go/common/types"
 	"cel.dev/cel-go/common/types/ref"
+
+	"github.com/approvald/approvald/internal/policy/inspect"
 )
 
 // Expression is a rule's compiled `when`. It is safe for concurrent use.
@@ -36,6 +42,7 @@ func (e *Expression) Evaluate(s *Scope) (holds bool, cause string) {
 }
 
 func (e *Expression) run(s *Scope) (result ref.Val, cause string) {
+	s.unclear = ""
 	s.meter.beginExpression()
 	if !s.meter.spend(e.cost) {
 		return nil, CauseCostLimit
@@ -44,6 +51,8 @@ func (e *Expression) run(s *Scope) (result ref.Val, cause string) {
 	switch {
 	case s.meter.exceeded(): // A loop that was cut short still gives a result.
 		return nil, CauseCostLimit
+	case errors.As(err, new(inspect.Unclear)): // Of several, CEL may have kept any.
+		return nil, s.Unclear()
 	case err != nil:
 		return nil, causeOf(err)
 	}

@@ -2,6 +2,7 @@ package expr
 
 import (
 	"fmt"
+	"slices"
 
 	"cel.dev/cel-go/common/ast"
 	"cel.dev/cel-go/common/operators"
@@ -52,6 +53,9 @@ func (p *planner) replace(planned step) (step, error) {
 	if call.Function() == overloads.Matches {
 		matches, err := p.matcher(args[1])
 		return &binaryStep{planned, args[0], args[1], matches}, err
+	}
+	if at := slices.IndexFunc(p.questions, func(q question) bool { return q.function() == call.Function() }); at >= 0 {
+		return p.questionStep(p.questions[at], planned, args)
 	}
 	binding := p.bindings[call.OverloadID()]
 	if binding == nil {

@@ -2,12 +2,14 @@ package expr
 
 import (
 	"cmp"
+	"time"
 
 	"cel.dev/cel-go/common/types"
 	"cel.dev/cel-go/common/types/ref"
 	"cel.dev/cel-go/interpreter"
 
 	"github.com/approvald/approvald/internal/platform/rawjson"
+	"github.com/approvald/approvald/internal/policy/inspect"
 )
 
 // The names of the variables.
@@ -19,6 +21,9 @@ const (
 	VarRequestedFor = "requested_for"
 	VarKind         = "kind"
 	VarStage        = "stage"
+	VarThreadID     = "thread_id"
+	VarOwner        = "owner"
+	VarNow          = "now"
 
 	// varScope is no identifier, so only this package can ask for it.
 	varScope = "#scope"
@@ -28,8 +33,11 @@ const (
 type Variables struct {
 	Tool, Agent, RequestedFor string
 	Kind, Stage               string
+	ThreadID, Owner           string
 	Labels                    map[string]string
 	Args                      rawjson.Value
+	// Now is when the agent asked. If it is zero, an expression that reads it fails.
+	Now time.Time
 }
 
 // Scope is what all the expressions see of one call. Each part is converted at most once.
@@ -42,6 +50,11 @@ type Scope struct {
 	kind, stage               ref.Val
 	rawLabels                 map[string]string
 	labels                    *object
+	threadID, owner           string
+	now                       time.Time
+	readings                  readings
+	// unclear is the first text that the latest expression could not understand.
+	unclear inspect.Unclear
 }
 
 // NewScope makes the Scope of one call, whose expressions are paid for from the meter.
@@ -55,6 +68,9 @@ func NewScope(call Variables, meter *Meter) *Scope {
 		kind:         types.String(cmp.Or(call.Kind, "tool")),
 		stage:        types.String(cmp.Or(call.Stage, "before")),
 		rawLabels:    call.Labels,
+		threadID:     call.ThreadID,
+		owner:        call.Owner,
+		now:          call.Now,
 	}
 	if call.Args == nil {
 		s.rawArgs = rawjson.Value("{}")
@@ -62,6 +78,13 @@ func NewScope(call Variables, meter *Meter) *Scope {
 	s.frame.SetScope(s)
 	return s
 }
+
+// SetTool gives the call's tool another of its names, and keeps what has been read of its arguments.
+func (s *Scope) SetTool(name string) { s.tool = types.String(name) }
+
+// Unclear says why the latest expression could not understand some text, and is empty if it met none such.
+// The expression may have given an answer all the same, since || and && pass over a failure on one side.
+func (s *Scope) Unclear() string { return string(s.unclear) }
 
 func (s *Scope) args() ref.Val {
 	if s.convertedArgs == nil {
@@ -94,6 +117,15 @@ func (s *Scope) ResolveName(name string) (any, bool) {
 		return s.kind, true
 	case VarStage:
 		return s.stage, true
+	case VarThreadID:
+		return types.String(s.threadID), true
+	case VarOwner:
+		return types.String(s.owner), true
+	case VarNow:
+		if s.now.IsZero() {
+			return fail(CauseMissingKey), true
+		}
+		return types.Timestamp{Time: s.now.UTC()}, true
 	case VarLabels:
 		if s.labels == nil {
 			members := make(map[string]any, len(s.rawLabels))

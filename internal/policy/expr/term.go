@@ -1,6 +1,7 @@
 package expr
 
 import (
+	"cmp"
 	"math/big"
 	"strconv"
 	"strings"
@@ -24,7 +25,7 @@ func (c *Compiler) CompileIdentity(source string) (*Expression, error) {
 
 // Amount returns the number, or else the cause of there being none. A double counts as the decimal that it is written as.
 func (e *Expression) Amount(s *Scope) (amount *big.Rat, cause string) {
-	result, cause := e.run(s)
+	result, cause := e.runForCertain(s)
 	if cause != "" {
 		return nil, cause
 	}
@@ -38,7 +39,7 @@ func (e *Expression) Amount(s *Scope) (amount *big.Rat, cause string) {
 // Identity returns one spelling for all those that a tool may take for the same: 42, 42.0 and "042" are
 // one, and so are "Ann" and " ann". Otherwise each spelling would get a budget of its own.
 func (e *Expression) Identity(s *Scope) (identity, cause string) {
-	result, cause := e.run(s)
+	result, cause := e.runForCertain(s)
 	if cause != "" {
 		return "", cause
 	}
@@ -57,6 +58,12 @@ func (e *Expression) Identity(s *Scope) (identity, cause string) {
 		}
 	}
 	return strings.TrimLeft(identity, "+0"), ""
+}
+
+// runForCertain gives no result that was reached past unclear text.
+func (e *Expression) runForCertain(s *Scope) (result ref.Val, cause string) {
+	result, cause = e.run(s)
+	return result, cmp.Or(cause, s.Unclear())
 }
 
 // spellNumber is empty for anything but a number.
