@@ -66,7 +66,11 @@ func TestMatch(t *testing.T) {
 		{"pay", "other", `{"to":"y"}`, "[risky] [{small missing key} {risky missing key}] [/a /never /c]"},
 	} {
 		match := policy.Match(Call{Tool: c.tool, Agent: c.agent, Args: rawjson.Value(c.args)})
-		if got := fmt.Sprint(namesOf(match), match.Failures, match.Redact); got != c.want {
+		var failures []string
+		for _, failure := range match.Failures {
+			failures = append(failures, "{"+failure.Rule+" "+failure.Cause+"}")
+		}
+		if got := fmt.Sprint(namesOf(match), failures, match.Redact); got != c.want {
 			t.Errorf("%+v gave %s", c, got)
 		}
 	}

@@ -27,12 +27,14 @@ type question struct {
 	// signatures lists the ways to call the joined function. The inspector's own arguments come first.
 	signatures [][]*cel.Type
 	// own lists how many arguments the question itself may take, and is nil for a field.
-	own    []int
-	result *cel.Type
-	// prepare makes the function that answers. It gets the arguments that are literals, and nil for the
-	// others. Its error is for the policy's author.
-	prepare func(literals []ref.Val) (answerer, error)
+	own     []int
+	result  *cel.Type
+	prepare preparer
 }
+
+// A preparer makes the function that answers a question. It gets the arguments that are literals, and
+// nil for the others. Its error is for the policy's author.
+type preparer func(literals []ref.Val) (answerer, error)
 
 // An answerer pays for its own work. None of its arguments is a failure.
 type answerer func(s *Scope, args []ref.Val) (ref.Val, error)
@@ -41,7 +43,7 @@ type answerer func(s *Scope, args []ref.Val) (ref.Val, error)
 func (q question) function() string { return q.inspector + "()." + q.name }
 
 func allQuestions() []question {
-	return slices.Concat(shellQuestions(), pathQuestions(), urlQuestions())
+	return slices.Concat(shellQuestions(), pathQuestions(), urlQuestions(), sqlQuestions())
 }
 
 func (q question) declaration() cel.EnvOption {
@@ -56,7 +58,7 @@ func (q question) declaration() cel.EnvOption {
 	return cel.Function(q.function(), overloads...)
 }
 
-// always is the prepare of a question that has nothing to do ahead of time.
-func always(answer answerer) func([]ref.Val) (answerer, error) {
+// always is the preparer of a question that has nothing to do ahead of time.
+func always(answer answerer) preparer {
 	return func([]ref.Val) (answerer, error) { return answer, nil }
 }

@@ -22,21 +22,27 @@ func TestInspectors(t *testing.T) {
 			`url(args.url).host == "api.example.com"`, `url(args.user).host in ["evil.test"]`, `url(args.url).path == "/b"`,
 			`url(args.url).scheme == "https" && url(args.url).port == 443`, `path(url(args.url).path).under("/b")`,
 			`args.files.all(path, path(path).under("/srv/out"))`, `{"api.example.com": true}[url(args.url).host]`,
+			`shell("cat a/b").reads_within("/srv")`, `shell("cat ../b").reads_within("/srv", args.cwd)`, `shell("ls > a").writes_within(args.cwd)`,
+			`shell(["cat", "a/.env"]).touches([".env"])`, `sql("SELECT count(*) FROM t").reads_only()`,
 		},
 		"false": {
 			`shell(args.chain).only(["git status"])`, `shell(args.words).runs(["rm"])`, `path(args.climb).under("/srv/out")`,
 			`url(args.user).host == "api.example.com"`,
+			`shell("cat ../b").reads_within("/srv")`, `shell("ls > a").reads_within("/srv")`, `shell("ls > /a").writes_within("/srv")`,
+			`shell("cat a").touches([".env"])`, `sql("SELECT 1; DROP TABLE users").reads_only()`,
 			// Neither the text nor another list may be taken for this one.
 			`shell(["rm", "a"]).runs(["rm"]) && (shell(["rm a"]).runs(["rm"]) || shell("2:rm1:a").runs(["rm"]))`,
 		},
 		CauseMissingKey: {`shell(args.absent).only(["ls"])`, `path(args.file, args.absent).under("/")`, `url(args.absent).host == ""`},
 		CauseWrongType: {
-			`shell(args.n).only(["ls"])`, `shell(args.mixed).only(["ls"])`, `shell(args.status).only(args.status)`, `shell(args).runs(["rm"])`,
+			`shell(args.n).only(["ls"])`, `shell(args.mixed).only(["ls"])`, `shell(args.status).only(args.status)`, `shell(dyn(args)).runs(["rm"])`,
 			`path(args.files).under("/srv")`, `path(args.file).under(args.n)`, `url(args.n).host == ""`, `dyn(url(args.url).port) == "443"`,
 		},
 		CauseInvalidValue:                       {`shell(args.status).only(args.none)`, `shell(args.status).only([args.chain])`},
 		"the command is not valid shell syntax": {`shell(args.open).only(["ls"])`, `!shell(args.open).runs(["rm"])`},
 		"the path starts with a tilde, which some tools expand to a home folder": {`path(args.home).under("/")`, `path(args.home).name == "x"`},
+		"the query is not valid PostgreSQL":                                      {`sql(args.open).reads_only()`},
+		"the folder or the working folder is empty":                              {`shell("ls").reads_within("/srv", args.?absent.orValue(""))`},
 		"the URL does not start with a scheme and two slashes":                   {`url(args.bare).host != "evil.test"`},
 	} {
 		for _, when := range expressions {
@@ -77,6 +83,10 @@ func TestInspectorMistakesAreRefused(t *testing.T) {
 		`path(args.p).under("/srv/*")`:               `is a glob`,
 		`path(args.p, "repo").under("/srv")`:         `the working folder must be a plain absolute path`,
 		`args.l.all(c, shell(c).only(["ls; rm x"]))`: `holds shell syntax`,
+		`shell(args.a).reads_within("repo")`:         `the folder must be an absolute path`,
+		`shell(args.a).writes_within("/repo", "")`:   `the working folder must be`,
+		`shell(args.a).touches([])`:                  `empty`,
+		`sql(args.q).read_only()`:                    `did you mean "reads_only"?`,
 		`now.getHours("Europe/Berln") < 9`:           `"Europe/Berln" is not a time zone`,
 		`now.getHours("Local") < 9`:                  `is not a time zone`,
 	} {
@@ -105,7 +115,8 @@ func TestATextIsPaidForOnce(t *testing.T) {
 func TestInspectorsAreMetered(t *testing.T) {
 	args := largeArgs()
 	for _, when := range []string{
-		`args.list.all(x, shell(args.long + string(x)).only(["ls"]))`, `args.list.all(x, path(args.long).under("/"))`,
+		`args.list.all(x, !shell(args.long).only(["ls"]))`, `args.list.all(x, !sql(args.long).reads_only())`,
+		`args.list.all(x, path(args.long).under("/"))`,
 		`args.list.all(x, url(args.long).host == "")`, `args.list.all(x, !shell("ls").only([args.long]))`,
 	} {
 		if got := outcome(mustCompile(t, when), args); got != CauseCostLimit {
