@@ -1,67 +1,78 @@
 package grant
 
 import (
-	"strings"
-
-	"github.com/approvald/approvald/internal/platform/problem"
+	"slices"
+	"unicode/utf8"
 )
 
-// Pattern is the set of calls that a "similar" grant covers. It is made from one approved call, and lets
-// at most one argument vary within bounds, as a command or as a path. It leaves some others free, and
-// holds the rest equal. The tool's name is not part of it.
+const (
+	// MaxListed is the most things of one kind that a pattern's sentence lists.
+	MaxListed = 10
+	// maxQuoted is the most characters of one name, path or command that the sentence shows.
+	maxQuoted = 200
+)
+
+// Pattern is the set of calls that a "similar" grant covers. It is made from one approved call. It lets
+// at most one argument vary within bounds, as a command, a path or a URL. It leaves some others free,
+// and holds the rest equal. The tool's name is not part of it.
 //
-// Patterns are stored, so the JSON tags never change. Package similar makes them and compares calls with them.
+// Patterns are stored, so the JSON tags never change. Package similar makes them and compares calls with
+// them. A relative path starts from the tool's working folder.
 type Pattern struct {
-	// Argument names the argument that holds the command or the path, if one does.
+	// Argument names the argument that holds the command, the path or the URL, if one does.
 	Argument string `json:"argument,omitempty"`
-	// Folder is the folder that the path must be directly in. "." is the tool's working folder.
+	// Folder is the folder that the path must be directly in.
 	Folder string `json:"folder,omitempty"`
+	// Origins are the schemes, hosts and ports that the URL, or the URLs in the command, may have.
+	Origins []string `json:"origins,omitempty"`
+
+	// Programs are what the command may run, besides steps that use no file and start nothing.
+	Programs []Program `json:"programs,omitempty"`
+	// Reads and Writes are the folders whose files may be used by redirections, and by programs that take Files.
+	Reads  []string `json:"reads,omitempty"`
+	Writes []string `json:"writes,omitempty"`
+	// Trees are the folders that may be searched, with everything below them.
+	Trees []string `json:"trees,omitempty"`
+	// Outputs are the files that the programs' output may be saved in.
+	Outputs []string `json:"outputs,omitempty"`
+
 	// Free names the arguments that may have another value, or be left out.
 	Free []string `json:"free,omitempty"`
 	// Rest is the hash of all the other arguments, and is empty if there are none.
 	Rest string `json:"rest,omitempty"`
 }
 
-// Describe says what the pattern covers, as a noun phrase such as
-// `calls of "write_file" on files directly in "/srv/out", with any "content"`.
-func (p Pattern) Describe(tool string) string {
-	phrase := "calls of " + problem.Quote(tool)
-	if p.Folder != "" {
-		phrase += " on files directly in " + describeFolder(p.Folder) + " (except hidden files and keys)"
-	}
-	var others []string
-	if len(p.Free) > 0 {
-		others = append(others, "any "+join(quoteAll(p.Free), "or"))
-	}
-	if p.Rest != "" {
-		others = append(others, "the other arguments unchanged")
-	}
-	if len(others) == 0 {
-		return phrase
-	}
-	return phrase + " with " + join(others, "and")
+// Program is one thing that a command may run.
+type Program struct {
+	// Words is the program with its subcommand or script, as a shell would read them: "npm run build".
+	Words string `json:"words"`
+	// In is the folder that the command changes to first, if it does.
+	In string `json:"in,omitempty"`
+	// Takes says what may follow the words.
+	Takes Operands `json:"takes"`
 }
 
-func describeFolder(folder string) string {
-	if folder == "." {
-		return "the working folder"
-	}
-	return problem.Quote(folder)
-}
+// Operands is a kind of arguments that a program may be given.
+type Operands string
 
-func quoteAll(texts []string) []string {
-	quoted := make([]string, len(texts))
-	for i, text := range texts {
-		quoted[i] = problem.Quote(text)
-	}
-	return quoted
-}
+// The kinds of operands. None of them includes the arguments that package similar knows to be dangerous.
+const (
+	AnyArguments Operands = "any"
+	Options      Operands = "options"  // options that only tune the program, and no other target or package
+	Packages     Operands = "packages" // those options, and the names of packages in a registry
+	Files        Operands = "files"    // any arguments, if the files among them are within the pattern's folders
+	URLs         Operands = "urls"     // addresses to get, on the pattern's origins
+	Nothing      Operands = "nothing"
+)
 
-// join writes a list as prose: "a, b or c".
-func join(items []string, conjunction string) string {
-	last := len(items) - 1
-	if last < 1 {
-		return strings.Join(items, "")
+// CanBeStated reports whether Describe would show all of the pattern, in a sentence that can still be read.
+func (p Pattern) CanBeStated() bool {
+	tooLong := func(text string) bool { return utf8.RuneCountInString(text) > maxQuoted }
+	for _, list := range [][]string{{p.Folder}, p.Origins, p.Reads, p.Writes, p.Trees, p.Outputs, p.Free} {
+		if len(list) > MaxListed || slices.ContainsFunc(list, tooLong) {
+			return false
+		}
 	}
-	return strings.Join(items[:last], ", ") + " " + conjunction + " " + items[last]
+	return len(p.Programs) <= MaxListed &&
+		!slices.ContainsFunc(p.Programs, func(program Program) bool { return tooLong(program.Words) || tooLong(program.In) })
 }

@@ -1,14 +1,14 @@
 // Package similar decides what a "similar" grant covers: it widens one approved call into a pattern, and
 // compares later calls with that pattern.
 //
-// A call always fits its own widening, and a call that is too dangerous to widen fits no pattern. Where
-// no widening is both safe and useful, none is offered. The work is linear in the size of the arguments.
+// A call fits a pattern only if its own widening is no wider. So a call always fits its own widening, and
+// a call that is too dangerous to widen fits nothing. Where no widening is both safe and useful, none is
+// offered. The work is linear in the size of the arguments.
+//
+// Only text is judged. What a script does, or where a link leads, is for the person who gives the grant to know.
 package similar
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
-	"errors"
 	"slices"
 	"sync"
 
@@ -23,7 +23,7 @@ type Call struct {
 
 // Read returns the call of a tool with these arguments.
 func Read(tool string, args rawjson.Value) *Call {
-	return &Call{widen: sync.OnceValues(func() (grant.Pattern, error) { return widen(words(tool), args) })}
+	return &Call{widen: sync.OnceValues(func() (grant.Pattern, error) { return widen(splitName(tool), args) })}
 }
 
 // Widen returns the narrowest useful pattern that the call fits. The error is a clause that tells a person
@@ -35,45 +35,24 @@ func (c *Call) Widen() (grant.Pattern, error) {
 // Fits reports whether a pattern covers the call. The caller compares the tool's name.
 func (c *Call) Fits(pattern grant.Pattern) bool {
 	own, err := c.widen()
-	return err == nil && own.Argument == pattern.Argument && own.Folder == pattern.Folder &&
-		own.Rest == pattern.Rest && subset(own.Free, pattern.Free)
+	return err == nil &&
+		own.Argument == pattern.Argument &&
+		own.Rest == pattern.Rest &&
+		own.Folder == pattern.Folder &&
+		(len(own.Programs) == 0) == (len(pattern.Programs) == 0) &&
+		subset(own.Programs, pattern.Programs) &&
+		subset(own.Reads, pattern.Reads) &&
+		subset(own.Trees, pattern.Trees) &&
+		subset(own.Writes, pattern.Writes) &&
+		subset(own.Outputs, pattern.Outputs) &&
+		subset(own.Origins, pattern.Origins) &&
+		subset(own.Free, pattern.Free)
 }
 
-func widen(tool name, args rawjson.Value) (grant.Pattern, error) {
-	var pattern grant.Pattern
-	if tool.has("delete remove rm") {
-		return pattern, errors.New("the tool's name says that it destroys something")
-	}
-	free := "subject body message"
-	for key, value := range args.Members() {
-		if words(key).has("path filename") && pattern.Argument == "" {
-			folder, err := folderOf(string(value.Text()))
-			if err != nil {
-				return pattern, err
-			}
-			pattern.Argument = key
-			pattern.Folder = folder
-			free = "content"
-		}
-	}
-	rest := rawjson.ObjectOf(func(yield func(string, rawjson.Value) bool) {
-		for key, value := range args.Members() {
-			if words(key).has(free) && value.Kind() == rawjson.String {
-				pattern.Free = append(pattern.Free, key)
-			} else if key != pattern.Argument && !yield(key, value) {
-				return
-			}
-		}
-	})
-	if pattern.Argument == "" && len(pattern.Free) == 0 {
-		return pattern, errors.New("none of its arguments is safe to leave free")
-	}
-	if len(rest) > len("{}") {
-		sum := sha256.Sum256(rest.Canonical())
-		pattern.Rest = hex.EncodeToString(sum[:])
-	}
-	return pattern, nil
-}
+// refusal is why a call cannot be widened, as a clause for a person.
+type refusal string
+
+func (r refusal) Error() string { return string(r) }
 
 func subset[T comparable](some, all []T) bool {
 	return !slices.ContainsFunc(some, func(one T) bool { return !slices.Contains(all, one) })

@@ -1,0 +1,223 @@
+package similar
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/approvald/approvald/internal/approval/grant"
+	"github.com/approvald/approvald/internal/platform/shellquote"
+	"github.com/approvald/approvald/internal/policy/inspect/access"
+	"github.com/approvald/approvald/internal/policy/inspect/shell"
+)
+
+// wrappers change only how long or how politely the command after them runs.
+const wrappers vocabulary = "timeout time nice nohup"
+
+// A widening gathers the pattern of a command, step by step.
+type widening struct {
+	pattern grant.Pattern
+	// inShell reports that the tool's name says that it runs commands, so an unknown word is a program.
+	inShell bool
+	// runsCode reports that some step does more than use the files that it names.
+	runsCode bool
+	// afterCode reports that the last step was such a one.
+	afterCode bool
+	// harmless are the steps that use no file. They make the pattern only if there are no others.
+	harmless []grant.Program
+	// entered are the folders that cd may lead to.
+	entered []string
+}
+
+func widenSteps(steps []*shell.Step, inShell bool) (grant.Pattern, error) {
+	w := widening{inShell: inShell}
+	for _, step := range steps {
+		if err := w.add(step); err != nil {
+			return grant.Pattern{}, err
+		}
+		if !w.pattern.CanBeStated() || len(w.entered) > grant.MaxListed || len(w.harmless) > grant.MaxListed {
+			return grant.Pattern{}, errTooLong
+		}
+	}
+	// Some agents keep their shell, so the next command would start in a folder that no pattern holds.
+	if slices.ContainsFunc(w.entered, w.runsNothingIn) {
+		return grant.Pattern{}, refusal("the command changes to a folder and runs nothing there")
+	}
+	// To write a file and then run something is inline code by other means.
+	if w.runsCode && len(w.pattern.Writes) > 0 || slices.ContainsFunc(w.pattern.Outputs, w.runs) {
+		return grant.Pattern{}, refusal("the command both writes files and runs a program that may read them as code")
+	}
+	if len(w.pattern.Programs) == 0 {
+		w.pattern.Programs = w.harmless
+	}
+	if len(w.pattern.Programs) == 0 {
+		return grant.Pattern{}, refusal("the command runs nothing")
+	}
+	return w.pattern, nil
+}
+
+func (w *widening) runsNothingIn(folder string) bool {
+	return folder != "." && !slices.ContainsFunc(w.pattern.Programs, func(p grant.Program) bool { return p.In == folder })
+}
+
+// runs reports whether a file may be one of the pattern's programs or scripts.
+func (w *widening) runs(file string) bool {
+	return slices.ContainsFunc(w.pattern.Programs, func(p grant.Program) bool { return strings.Contains(p.Words, path.Base(file)) })
+}
+
+func (w *widening) add(step *shell.Step) error {
+	if err := checkStep(step); err != nil {
+		return err
+	}
+	if step.Launches || len(step.Words) == 0 {
+		return nil
+	}
+	afterCode := w.afterCode
+	w.afterCode = false
+	// Redirections are left out, since those of a program that is not known must be read too.
+	effect, err := access.StepEffect(&shell.Step{Words: step.Words})
+	if err != nil {
+		return err
+	}
+	if effect.Known && step.Program() != "git" {
+		return w.addPlain(step, effect, afterCode)
+	}
+	return w.addCode(step)
+}
+
+// checkStep refuses what would keep a step's words from saying what it does.
+func checkStep(step *shell.Step) error {
+	program := step.Program()
+	switch {
+	case len(step.Assigns) > 0:
+		return refusal("the command sets a variable")
+	case len(step.Words) == 0 && len(fileRedirects(step)) > 0:
+		return refusal("the command redirects a group of steps, or none, to a file")
+	case step.Transparent && len(step.Words) > 0, awks.has(program):
+		return errInline
+	case step.Launches && len(step.Words) > 0 && privileged.has(programName(program)):
+		return errPrivileged
+	case step.Launches && len(step.Words) > 0 && !isPlainWrapper(step):
+		return errLauncher
+	case step.Dirs == nil:
+		return refusal("the folder that the command runs in is not certain")
+	}
+	unknown := func(word shell.Word) bool { return word.Kind == shell.Unknown }
+	redirectsUnknown := func(r shell.Redirect) bool { return r.Target.Kind != shell.Literal }
+	if slices.ContainsFunc(step.Words, unknown) || slices.ContainsFunc(step.Redirects, redirectsUnknown) {
+		return refusal("part of the command is filled in only when it runs")
+	}
+	return nil
+}
+
+// isPlainWrapper refuses the options of time, some of which write a file.
+func isPlainWrapper(step *shell.Step) bool {
+	hasOption := len(step.Words) > 1 && strings.HasPrefix(step.Words[1].Text, "-")
+	return wrappers.has(step.Program()) && (step.Program() != "time" || !hasOption)
+}
+
+// addCode adds a step whose effects are not known from its words.
+func (w *widening) addCode(step *shell.Step) error {
+	words := texts(step.Words)
+	call, err := w.invoke(words)
+	if err != nil {
+		return err
+	}
+	if step.Stdin != shell.Inherited && !call.isScript {
+		return refusal("the command feeds text to a program that may take it as code")
+	}
+	if slices.ContainsFunc(step.Words, func(word shell.Word) bool { return word.Kind == shell.Glob && !isTameGlob(word.Text, call) }) {
+		return refusal("the command has a wildcard that could stand for an option, a script or any file")
+	}
+	if err := w.addOrigins(call); err != nil {
+		return err
+	}
+	w.runsCode = true
+	w.afterCode = true
+	for _, file := range fileRedirects(step) {
+		if err := w.addFile(step, file, true); err != nil {
+			return err
+		}
+	}
+	return w.addProgram(step, call)
+}
+
+func (w *widening) invoke(words []string) (invocation, error) {
+	if words[0] == "curl" || words[0] == "wget" {
+		urls, err := readDownload(words)
+		return invocation{held: words[:1], free: urls, takes: grant.URLs}, err
+	}
+	call, err := invoke(words, 0)
+	if err == nil && call.isUnknown && !w.inShell {
+		return invocation{}, refusal("neither the tool nor the program is known")
+	}
+	return call, err
+}
+
+// isTameGlob accepts "tests/*.py" as an argument. A file can be named "--force", so "*" is not tame.
+func isTameGlob(glob string, call invocation) bool {
+	return !slices.Contains(call.held, glob) && (strings.HasPrefix(glob, "./") || subcommandLike.MatchString(glob[:1]))
+}
+
+// addOrigins keeps the host of every URL among the arguments from varying.
+func (w *widening) addOrigins(call invocation) error {
+	for _, word := range call.held {
+		if strings.Contains(word, "://") && strings.ContainsAny(word, "@?") {
+			return refusal("a URL in the command may hold a password")
+		}
+	}
+	for _, word := range call.free {
+		if call.takes != grant.URLs && !strings.Contains(word, "://") {
+			continue
+		}
+		if strings.HasPrefix(word, "-") {
+			_, word, _ = strings.Cut(word, "=")
+		}
+		if strings.Count(word, "://") > 1 && call.takes != grant.URLs {
+			return errOption
+		}
+		origin, err := originOf(word)
+		if err != nil {
+			return err
+		}
+		w.pattern.Origins = include(w.pattern.Origins, origin)
+	}
+	return nil
+}
+
+// addProgram adds a program once for each folder that it might run in.
+func (w *widening) addProgram(step *shell.Step, call invocation) error {
+	quoted := make([]string, len(call.held))
+	for i, word := range call.held {
+		quoted[i] = shellquote.Word(word)
+	}
+	for _, dir := range step.Dirs {
+		folder, err := ordinaryPath(dir)
+		if err != nil {
+			return err
+		}
+		program := grant.Program{Words: strings.Join(quoted, " "), Takes: call.takes}
+		if folder != "." {
+			program.In = folder
+		}
+		w.pattern.Programs = include(w.pattern.Programs, program)
+	}
+	return nil
+}
+
+// include adds an item that is not there yet. It stops at one more than a sentence can list, which keeps
+// the work linear and still lets the pattern be refused.
+func include[T comparable](items []T, item T) []T {
+	if len(items) > grant.MaxListed || slices.Contains(items, item) {
+		return items
+	}
+	return append(items, item)
+}
+
+func texts(words []shell.Word) []string {
+	all := make([]string, len(words))
+	for i, word := range words {
+		all[i] = word.Text
+	}
+	return all
+}
