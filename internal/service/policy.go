@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/approvald/approvald/internal/approval"
@@ -33,6 +34,8 @@ type Policies struct {
 	bus       *wake.Bus
 	cache     *policyCache
 	approvals *Approvals
+	// suggesting lets one search run at a time, since each holds much of history in memory.
+	suggesting sync.Mutex
 }
 
 // Policy is one version, with what is doubtful in it today.

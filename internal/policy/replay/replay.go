@@ -3,10 +3,8 @@ package replay
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/approvald/approvald/internal/approval"
-	"github.com/approvald/approvald/internal/platform/ids"
 	"github.com/approvald/approvald/internal/policy"
 )
 
@@ -95,7 +93,7 @@ func (r *Report) Add(past *approval.Approval, ruledBy *policy.Policy) {
 		r.countChange(call, before[i], after[i])
 		switch after[i].treatment {
 		case Allowed:
-			if result, by := objection(past, review); result != "" {
+			if result, by := Objection(past, i, review); result != "" {
 				r.overruled(OverruledCall{call, after[i].rule, result, by})
 			}
 		case Denied:
@@ -135,22 +133,4 @@ func (r *Report) overruled(call OverruledCall) {
 	if len(r.Overruled) < MaxListed {
 		r.Overruled = append(r.Overruled, call)
 	}
-}
-
-// objection is empty unless a person did something other than let the call run as it was asked.
-func objection(a *approval.Approval, review approval.Review) (result string, by []string) {
-	switch {
-	case !review.Open() && !review.ByRule && review.Decision.Type != approval.Approve:
-		return review.Decision.Type.Past(), review.DecidedBy
-	case review.EditedBy != "":
-		return approval.Edit.Past(), []string{review.EditedBy}
-	case a.Status == approval.Revoked:
-		return string(a.Status), []string{a.RevokedBy}
-	case a.Status == approval.Cancelled && a.CancelledBy != a.Agent && !strings.HasPrefix(a.CancelledBy, ids.RulePrefix):
-		return string(a.Status), []string{a.CancelledBy}
-	}
-	if at := slices.IndexFunc(review.Votes, func(v approval.Vote) bool { return v.Type == approval.Respond }); at >= 0 {
-		return approval.Respond.Past(), []string{review.Votes[at].By}
-	}
-	return "", nil
 }

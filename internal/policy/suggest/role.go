@@ -1,0 +1,192 @@
+package suggest
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// role is what an argument means to its tool, guessed from its name and its values. Any role but plain
+// makes the argument one that a rule must bound, so a wrong guess of that kind only costs a proposal.
+// It is worded for a sentence.
+type role string
+
+const (
+	plain   role = "other arguments"
+	command role = "a command"
+	code    role = "code"
+	query   role = "SQL"
+	file    role = "a path"
+	address role = "a URL"
+	amount  role = "an amount of money"
+	// choice picks what the tool does, or where: a method, an environment, a currency.
+	choice role = "a choice of what to do"
+)
+
+// The words, in the names of arguments and tools, that give roles away.
+const (
+	commandWords = "command commands cmd cmds cmdline commandline argv shell bash keystrokes"
+	codeWords    = "script scripts expression expr formula snippet program js javascript python lua eval graphql mutation cypher patch diff"
+	queryWords   = "sql"
+	fileWords    = "path paths file files filename filenames filepath dir dirs directory directories folder folders cwd workdir pathname"
+	addressWords = "url urls uri uris href link endpoint"
+	choiceWords  = "method action operation op verb subcommand env environment force sudo"
+	amountWords  = "amount amt price cost fee fees cents dollars usd eur gbp salary balance budget subtotal tip spend bid refund payment payout charge credit credits"
+	idWords      = "id ids number no key uuid ref type method status name date at"
+	secretWords  = "password passwd passphrase secret token key apikey credential credentials authorization auth cookie pin otp ssn cvv"
+	remarkWords  = "description explanation justification reason comment title id name"
+
+	moneyToolWords = "pay payment payments payout refund refunds charge purchase buy sell trade invoice withdraw withdrawal deposit " +
+		"wire funds money reimburse checkout credit"
+	readingVerbs = "get list search find read lookup fetch show view describe check count calculate estimate"
+)
+
+var (
+	addressText = regexp.MustCompile(`^\s*[A-Za-z][A-Za-z0-9+.-]*://`)
+	fileText    = regexp.MustCompile(`^(/|~/|\.\.?/|[A-Za-z]:\\)[^\n]*$`)
+	queryText   = regexp.MustCompile(`(?is)^[\s(]*(select\s.*\bfrom\s|select\s+[\d*]|select\s+\w+\(|with\s+\w+\s+as\s*\(|insert\s+into\s|update\s+\S+\s+set\s|` +
+		`delete\s+from\s|(drop|alter|create|truncate)\s+(table|index|view|schema|database)\s)`)
+	commandText = regexp.MustCompile(`^(sudo|ls|cd|cat|rm|mv|cp|mkdir|git|grep|curl|wget|npm|npx|pip|python3?|node|bash|sh|docker|kubectl|chmod|echo|pwd)( |$)`)
+	codeText    = regexp.MustCompile(`^(import \w|from \S+ import |def \w+\(|function\b.*\(|print\(|console\.log\(|#!/)`)
+)
+
+// roleOfText reads only the start, which is enough to tell.
+func roleOfText(text string) role {
+	text = text[:min(len(text), 200)]
+	switch {
+	case !strings.ContainsAny(text, " /\\(\n"):
+		return plain
+	case addressText.MatchString(text):
+		return address
+	case fileText.MatchString(text):
+		return file
+	case queryText.MatchString(text):
+		return query
+	case commandText.MatchString(text):
+		return command
+	case codeText.MatchString(text):
+		return code
+	}
+	return plain
+}
+
+func (arg *argument) findRole(tool name) role {
+	own := words(arg.name)
+	switch {
+	case arg.isAmount(own, tool):
+		return amount
+	case arg.texts == 0 && own.endsIn("force sudo"):
+		return choice
+	case arg.texts == 0:
+		return plain
+	case own.endsIn(commandWords) || own.has(commandWords) && own.endsIn("line text string"):
+		return command
+	case own.endsIn(queryWords) || own.endsIn("query queries statement statements") && (own.has(queryWords) || roleOfTool(tool) == query):
+		return query
+	case own.endsIn(codeWords) || own.endsIn("code") && arg.phrases > 0: // A country's code is one word.
+		return code
+	case own.endsIn(addressWords):
+		return address
+	case own.endsIn(fileWords) || own.has("file") && own.endsIn("name"):
+		return file
+	case len(own) == 1 && own.has(choiceWords) || own.has("http") && own.endsIn("method"):
+		return choice
+	case own.endsIn("content contents text body message") && tool.has("file files write edit"):
+		return plain // It is stored, and not run.
+	}
+	for _, looks := range []role{command, code, query, address, file} {
+		// A message may begin like any of these now and then.
+		if 5*arg.looks[looks] >= arg.texts {
+			return looks
+		}
+	}
+	return plain
+}
+
+func (arg *argument) isAmount(own, tool name) bool {
+	switch {
+	case arg.numbers == 0 && !own.endsIn("amount price cents"), own.endsIn(idWords):
+		return false
+	case tool.onlyReads() && own.has("min max"):
+		return false
+	}
+	return own.has(amountWords) || own.endsIn("total") || own.endsIn("value sum quantity") && (tool.movesMoney() || tool.has("transfer send"))
+}
+
+func (arg *argument) isMeansOfPayment() bool { return words(arg.name).has("payment iban currency") }
+
+// roleInContext settles the roles that depend on the tool's other arguments.
+func (all *arguments) roleInContext(arg *argument) role {
+	own := words(arg.name)
+	switch {
+	case arg.role == plain && own.endsIn("currency") && all.movesMoney:
+		return choice
+	case arg.role == plain && len(arg.path) > 0 && words(arg.path[0]).has("args arguments flags options env environment stdin input") && all.has(command):
+		return code // These change what the command does, and shell() does not see them.
+	case arg.role == command && arg.phrases == 0 && arg.lists == 0 && all.hasFileBeside():
+		return choice // An editor's "view" and "create".
+	}
+	return arg.role
+}
+
+func (all *arguments) hasFileBeside() bool {
+	for _, arg := range all.byPath {
+		if arg.role == file && !arg.isWorkingFolder() {
+			return true
+		}
+	}
+	return false
+}
+
+func (arg *argument) isWorkingFolder() bool {
+	return arg.role == file && words(arg.name).has("cwd workdir working dir directory")
+}
+
+// roleOfTool says what a tool runs, going by its name.
+func roleOfTool(tool name) role {
+	switch {
+	case tool.has("sql psql postgres postgresql mysql sqlite") && !tool.has("list describe"), tool.has("db database") && tool.has("query execute run"):
+		return query
+	case tool.onlyReads():
+		return plain
+	case tool.has("bash shell sh zsh terminal cmd command exec ssh powershell"):
+		return command
+	case tool.has("python javascript js eval evaluate repl interpreter"), tool.has("code script") && tool.has("run execute"):
+		return code
+	}
+	return plain
+}
+
+func (r role) order() int { return slices.Index([]role{choice, code, file, address, query, command}, r) }
+
+// name is a tool's or an argument's name, as words in lower case.
+type name []string
+
+// words splits "filePath" and "file_path" alike.
+func words(text string) name {
+	var spaced strings.Builder
+	var previous rune
+	for _, r := range text {
+		if unicode.IsUpper(r) && unicode.IsLower(previous) {
+			spaced.WriteByte(' ')
+		}
+		spaced.WriteRune(unicode.ToLower(r))
+		previous = r
+	}
+	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) })
+}
+
+func (n name) has(list string) bool {
+	return slices.ContainsFunc(strings.Fields(list), func(word string) bool { return slices.Contains(n, word) })
+}
+
+func (n name) endsIn(list string) bool { return len(n) > 0 && n[len(n)-1:].has(list) }
+
+func (n name) onlyReads() bool { return n.has(readingVerbs) && !n.has("and or") }
+
+func (n name) movesMoney() bool { return n.has(moneyToolWords) && !n.onlyReads() }
+
+func isWord(text string) bool {
+	return !strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' && r != '-' })
+}
