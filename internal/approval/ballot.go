@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/approvald/approvald/internal/approval/argschema"
+	"github.com/approvald/approvald/internal/approval/grant"
 	"github.com/approvald/approvald/internal/platform/problem"
 	"github.com/approvald/approvald/internal/platform/rawjson"
 )
@@ -21,6 +22,8 @@ type Ballot struct {
 	Version int
 	// Reply is a short form, such as "yes", that takes the place of Decisions for a single action.
 	Reply rawjson.Value
+	// Grant asks for a grant with each action that the ballot approves.
+	Grant *grant.Terms
 }
 
 // MayEdit reports whether the ballot could hold an edit. What a reply means depends on its action.

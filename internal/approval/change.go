@@ -69,8 +69,10 @@ type Change struct {
 	Content ResponseContent
 	// By names the rule that made the change, and is empty when the caller did.
 	By string
-	// Grants marks a step towards running something. The store refuses it if a freeze has come since From was read.
-	Grants bool
+	// Releases marks a step towards running something. The store refuses it if a freeze has come since From was read.
+	Releases bool
+	// Giving is set where the ballot gave grants.
+	Giving *Giving
 	// AtDeadline marks the one change that is written after the deadline, in place of the expiry.
 	AtDeadline bool
 }

@@ -37,7 +37,7 @@ func (a *Approval) Claim(holder string) (Change, error) {
 	change := a.change(EventClaimed, ResponseContent{})
 	change.To.HolderHash = a.hashHolder(holder)
 	change.To.forHolder = true
-	change.Grants = true
+	change.Releases = true
 	return change, nil
 }
 

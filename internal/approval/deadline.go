@@ -39,7 +39,7 @@ func (a *Approval) AllowAtDeadline() Change {
 	change := a.closeAsDecided(reviews, nil)
 	change.By = by
 	change.AtDeadline = true
-	change.Grants = true
+	change.Releases = true
 	change.Details["on_timeout"] = Allowed
 	return change
 }

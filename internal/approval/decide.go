@@ -13,6 +13,8 @@ type DecisionContext struct {
 	Voters map[string]Person
 	// MatchEdits returns the requirement for each edited action, under the policy that the approval was created with.
 	MatchEdits func([]Action) []Requirement
+	// Grants is needed only for a ballot that asks for one.
+	Grants GrantContext
 }
 
 // Decide casts a person's votes, and closes the approval if they settle all that was open. It takes the
@@ -43,7 +45,7 @@ func (a *Approval) decide(person Person, ballot Ballot, reviews []Review, decisi
 	ballot.Decisions, unmaskErr = a.unmask(normalize(ballot.Decisions, a.Actions), reviews, ballot.Reply != nil)
 	switch {
 	case unmaskErr == nil && a.isRepeat(person, ballot, reviews):
-		return Change{From: a, To: a}, nil
+		return Change{From: a, To: a}, a.checkGrantRepeated(person, ballot.Grant)
 	case a.Status != Pending:
 		return Change{}, a.alreadyClosed()
 	case ballot.Version != 0 && ballot.Version != a.Version:
@@ -59,8 +61,8 @@ func (a *Approval) decide(person Person, ballot Ballot, reviews []Review, decisi
 	if err != nil {
 		return Change{}, a.offerCancel(err, ballot, reviews)
 	}
-	grants := slices.ContainsFunc(votes, func(vote Vote) bool { return vote.Type != Reject })
-	if grants && a.Frozen {
+	releases := slices.ContainsFunc(votes, func(vote Vote) bool { return vote.Type != Reject })
+	if releases && a.Frozen {
 		return Change{}, a.frozenRefusal("only a rejection is taken")
 	}
 	change := a.cast(person, votes, reviews, decisionContext)
@@ -70,8 +72,11 @@ func (a *Approval) decide(person Person, ballot Ballot, reviews []Review, decisi
 	if err := checkVotersCanSeeEdits(votes, reviews); err != nil {
 		return Change{}, err
 	}
-	change.Grants = grants
-	return change, nil
+	change.Releases = releases
+	if ballot.Grant != nil {
+		err = a.giveGrants(&change, person, *ballot.Grant, votes, decisionContext.Grants)
+	}
+	return change, err
 }
 
 // closeAsDecided closes an approval whose every action is settled.

@@ -1,7 +1,7 @@
 // Package approval holds the rules of an approval's life: what may be decided, by whom, and what the
 // agent is then told. It guarantees that:
 //
-//   - An action runs only if people or a policy rule approved it. Errors, cancellation and, unless a rule
+//   - An action runs only if people, a policy rule or a person's grant approved it. Errors, cancellation and, unless a rule
 //     says otherwise, silence reach the agent as rejections, or as an order to stop.
 //   - What runs is exactly what was approved. An edit voids the votes before it, and a call is redeemed only
 //     with its final arguments.
@@ -17,6 +17,7 @@
 //	policy.go, requirement.go    what the policy requires of each action
 //	decide.go, ballot.go         a person's decisions, and the checks on them
 //	vote.go, review.go, edit.go  how votes add up until an action is settled
+//	budget.go, grant_*.go        how a budget or a grant spares them that
 //	resume.go                    what the agent is told
 //	claim.go, redeem.go          how it takes the answer, once
 //	outcome.go                   what it reports afterwards

@@ -43,6 +43,6 @@ func (a *Approval) Redeem(action int, name string, args rawjson.Value) (Change, 
 	change := a.change(EventRedeemed, ResponseContent{})
 	change.To.Redeemed = append(slices.Clip(a.Redeemed), action)
 	change.Details["action"] = action
-	change.Grants = true
+	change.Releases = true
 	return change, nil
 }

@@ -31,6 +31,14 @@ type PolicyResult struct {
 	Maskable bool `json:"maskable,omitempty"`
 }
 
+// requirementOf returns what an action was asked under, before any edit or escalation.
+func (p PolicyResult) requirementOf(position int) Requirement {
+	if p.Requirements == nil {
+		return DefaultRequirement()
+	}
+	return p.Requirements[position]
+}
+
 // allRequirements lists what the request came under, for all its actions together.
 func (p PolicyResult) allRequirements() (requirements []Requirement) {
 	for _, requirement := range p.Requirements {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/approvald/approvald/internal/approval/grant"
 	"github.com/approvald/approvald/internal/platform/rawjson"
 )
 
@@ -16,6 +17,8 @@ type ResponseContent struct {
 	Reports          []Report          `json:"outcomes,omitempty"`
 	Votes            []Vote            `json:"votes,omitempty"`
 	EscalationsTaken []EscalationTaken `json:"climbs,omitempty"`
+	GrantsGiven      []grant.Given     `json:"grants_given,omitempty"`
+	GrantUses        []grant.Use       `json:"grant_uses,omitempty"`
 }
 
 // With returns the content with a later part added.
@@ -28,12 +31,15 @@ func (r ResponseContent) With(part ResponseContent) ResponseContent {
 	r.Reports = slices.Concat(r.Reports, part.Reports)
 	r.Votes = slices.Concat(r.Votes, part.Votes)
 	r.EscalationsTaken = slices.Concat(r.EscalationsTaken, part.EscalationsTaken)
+	r.GrantsGiven = slices.Concat(r.GrantsGiven, part.GrantsGiven)
+	r.GrantUses = slices.Concat(r.GrantUses, part.GrantUses)
 	return r
 }
 
 // Empty reports that there is nothing to store.
 func (r ResponseContent) Empty() bool {
-	return r.Decisions == nil && r.CancelReason == "" && r.RevokeReason == "" && r.Reports == nil && r.Votes == nil && r.EscalationsTaken == nil
+	return r.Decisions == nil && r.CancelReason == "" && r.RevokeReason == "" && r.Reports == nil && r.Votes == nil && r.EscalationsTaken == nil &&
+		r.GrantsGiven == nil && r.GrantUses == nil
 }
 
 // DecisionTypes lists the type of each decision, or is nil if there are none.

@@ -3,6 +3,7 @@ package approval
 import (
 	"slices"
 
+	"github.com/approvald/approvald/internal/approval/grant"
 	"github.com/approvald/approvald/internal/platform/rawjson"
 )
 
@@ -24,8 +25,9 @@ type Review struct {
 	// Decision is nil until the action is settled.
 	Decision  *Decision
 	DecidedBy []string
-	// ByRule means that a policy rule settled it, and not people.
+	// ByRule means that a policy rule or a grant settled it, and not people. Grant is set for the second.
 	ByRule bool
+	Grant  *grant.Use
 
 	// disputed means that somebody, at any time, did anything but approve.
 	disputed bool
@@ -39,10 +41,7 @@ type Review struct {
 func (a *Approval) Reviews() []Review {
 	reviews := make([]Review, len(a.Actions))
 	for i, action := range a.Actions {
-		requirement := DefaultRequirement()
-		if a.Requirements != nil {
-			requirement = a.Requirements[i]
-		}
+		requirement := a.requirementOf(i)
 		reviews[i] = Review{Action: action, Requirements: requirement.all(), Args: action.Args, Result: action.Result}
 		switch requirement.Effect {
 		case Allowed:
@@ -59,13 +58,17 @@ func (a *Approval) Reviews() []Review {
 		requirement := &reviews[taken.Action].Requirements[taken.Requirement]
 		*requirement = requirement.afterSteps(taken.Steps)
 	}
+	for _, use := range a.GrantUses {
+		reviews[use.Action].allowByGrant(use)
+	}
 	// Votes are not stored without a policy, and a deadline casts none.
 	for i := range min(len(reviews), len(a.Decisions)) {
 		switch {
+		case !reviews[i].Open():
 		case a.PolicyVersion == 0:
 			reviews[i].Decision = &a.Decisions[i]
 			reviews[i].DecidedBy = a.DecidedBy
-		case reviews[i].Open():
+		default:
 			reviews[i].allowByRule()
 		}
 	}
@@ -176,6 +179,12 @@ func (r Review) editable() rawjson.Value {
 }
 
 func (r *Review) allowByRule() { r.settleByRule(Decision{Type: Approve}) }
+
+func (r *Review) allowByGrant(use grant.Use) {
+	r.allowByRule()
+	r.DecidedBy = []string{grant.Decider(use.GrantID)}
+	r.Grant = &use
+}
 
 func (r *Review) settleByRule(decision Decision) {
 	r.Decision = &decision

@@ -168,7 +168,7 @@ func eventHas(key, value string) check {
 
 // barredByFreeze says whether the store must refuse the change if a freeze has come in the meantime.
 func barredByFreeze(barred bool) check {
-	return func(t *testing.T, end *ending) { same(t, "barred by a freeze", end.change.Grants, barred) }
+	return func(t *testing.T, end *ending) { same(t, "barred by a freeze", end.change.Releases, barred) }
 }
 
 func refusal(t *testing.T, end *ending) *problem.Error {

@@ -1,6 +1,9 @@
 package approval
 
-import "github.com/approvald/approvald/internal/platform/rawjson"
+import (
+	"github.com/approvald/approvald/internal/approval/grant"
+	"github.com/approvald/approvald/internal/platform/rawjson"
+)
 
 // View is an approval as one viewer may see it. Its own agent is not shown a result that people have
 // yet to release, and nobody else is shown a value that the policy masks.
@@ -14,6 +17,8 @@ type View struct {
 	MaskedKinds map[int]map[string]rawjson.Kind
 	// OpenToCaller says, in a view for one person, which actions they may vote on.
 	OpenToCaller []bool
+	// Offers has, in a view for one person, what they could grant with each action, or nil. It is nil if that is nothing.
+	Offers []*grant.Offer
 }
 
 // shown lends a View the approval's fields and methods, under a name that other packages cannot set.
@@ -36,11 +41,16 @@ func (a *Approval) ForOthers() *View {
 	return view
 }
 
-// ForReviewer is ForOthers, with what this person may vote on.
-func (a *Approval) ForReviewer(person Person) *View {
+// ForReviewer is ForOthers, with what this person may vote on, and grant.
+func (a *Approval) ForReviewer(person Person, read ReadCall) *View {
 	view := a.ForOthers()
-	if a.Status == Pending && a.PolicyVersion != 0 {
-		for _, review := range a.Reviews() {
+	if a.Status != Pending {
+		return view
+	}
+	reviews := a.Reviews()
+	view.Offers = a.offersTo(person, reviews, view.Actions, read)
+	if a.PolicyVersion != 0 {
+		for _, review := range reviews {
 			view.OpenToCaller = append(view.OpenToCaller, a.CanDecide(person, review))
 		}
 	}

@@ -36,7 +36,7 @@ func seenBy(text string, viewers viewers) check {
 		same(t, "ForAgent shows "+text, shows(end.ForAgent()), viewers.agent)
 		same(t, "ForSharedEndpoint shows "+text, shows(end.ForSharedEndpoint()), viewers.anyAgent)
 		same(t, "ForOthers shows "+text, shows(end.ForOthers()), viewers.people)
-		same(t, "ForReviewer shows "+text, shows(end.ForReviewer(ann)), viewers.people)
+		same(t, "ForReviewer shows "+text, shows(end.ForReviewer(ann, readCall)), viewers.people)
 	}
 }
 
@@ -44,7 +44,7 @@ func TestWhoSeesAMaskedValue(t *testing.T) {
 	secret := seenBy(card, onlyAgent)
 	resumeOnlyForAgent := func(t *testing.T, end *ending) {
 		same(t, "the agent's resume", end.ForAgent().ResumeDecisions(), []approval.Decision{approve})
-		for _, view := range []*approval.View{end.ForOthers(), end.ForReviewer(ann), end.ForSharedEndpoint()} {
+		for _, view := range []*approval.View{end.ForOthers(), end.ForReviewer(ann, readCall), end.ForSharedEndpoint()} {
 			same(t, "redacted", view.Redacted(), true)
 			same(t, "the resume", view.ResumeDecisions(), nil)
 		}
@@ -164,7 +164,7 @@ func TestWhoSeesAResult(t *testing.T) {
 
 func TestAReviewerIsShownWhatTheyMayVoteOn(t *testing.T) {
 	openTo := func(person approval.Person, open ...bool) check {
-		return is("open to "+person.Name, func(a *approval.Approval) []bool { return a.ForReviewer(person).OpenToCaller }, open)
+		return is("open to "+person.Name, func(a *approval.Approval) []bool { return a.ForReviewer(person, readCall).OpenToCaller }, open)
 	}
 	run(t, []scenario{
 		{"their own groups' actions", refunds(review(1, "support"), review(1, "finance"), allow()), nil,

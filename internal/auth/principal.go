@@ -43,6 +43,8 @@ const (
 	Redeem     Permission = "redeem receipts"
 	ReadEvents Permission = "read events, statistics, the policy or the audit log"
 	SeeOutages Permission = "list freezes or failing channels"
+	SeeGrants  Permission = "list grants"
+	EndGrants  Permission = "end grants"
 	Manage     Permission = "manage principals, keys, webhooks, channels, policy, freezes and erasure"
 )
 
@@ -52,13 +54,13 @@ func (p Permission) roles() []Role {
 		return []Role{Agent}
 	case Read:
 		return Roles()
-	case Decide, Revoke:
+	case Decide, Revoke, EndGrants:
 		return []Role{Reviewer, Admin}
 	case Cancel:
 		return []Role{Agent, Reviewer, Admin}
 	case ReadEvents:
 		return []Role{Viewer, Admin}
-	case SeeOutages:
+	case SeeOutages, SeeGrants:
 		return []Role{Reviewer, Viewer, Admin}
 	case Manage:
 		return []Role{Admin}
@@ -88,6 +90,9 @@ type Principal struct {
 	Groups   []string
 	Disabled bool
 }
+
+// MayDecide reports whether the principal is enabled, and has a role that decides.
+func (p Principal) MayDecide() bool { return !p.Disabled && slices.Contains(Decide.roles(), p.Role) }
 
 // Validate checks the fields that an admin chooses. Groups need not be folded yet.
 func (p Principal) Validate() error {

@@ -9,10 +9,13 @@ import (
 )
 
 // ApplyChange writes a change with its event, and sets its times. It returns ErrLostRace if somebody
-// else changed the approval first, its deadline has passed, or a freeze forbids it.
+// else changed the approval first, its deadline has passed, a freeze forbids it, or a grant that it uses has ended.
 func (s ApprovalStore) ApplyChange(ctx context.Context, actor audit.Actor, change approval.Change) error {
 	defer s.cache.forget(change.From.ID)
 	var batch statements
+	if change.Giving != nil {
+		batch.Queue(lockWorkspaceRow, change.To.WorkspaceID)
+	}
 	written, err := queueChange(&batch, actor, change, nil)
 	if err != nil {
 		return err
@@ -29,6 +32,7 @@ func (s ApprovalStore) ApplyChange(ctx context.Context, actor audit.Actor, chang
 	return nil
 }
 
+// queueChange queues a change, and what it does to grants.
 func queueChange(batch *statements, actor audit.Actor, change approval.Change, successorTools []string) (written *bool, err error) {
 	row := &changeRow{Change: change, actor: actor, audience: change.To.Audience(), successorTools: successorTools}
 	if change.By != "" {
@@ -42,7 +46,16 @@ func queueChange(batch *statements, actor audit.Actor, change approval.Change, s
 	if row.details, err = encodeDetails(change.To, change.Details, row.answer); err != nil {
 		return nil, err
 	}
-	return batch.queueRow(changeApprovals.row(row)), nil
+	written = batch.queueRow(changeApprovals.row(row))
+	switch {
+	case change.Content.GrantUses != nil:
+		queueGrantUses(batch, row)
+	case change.Giving != nil:
+		err = queueGiving(batch, row)
+	case change.Event == approval.EventRevoked && change.To.GrantsGiven != nil:
+		queueEndOfGrantsGiven(batch, row)
+	}
+	return written, err
 }
 
 // encodeDetails marks the events whose content an export may withhold.

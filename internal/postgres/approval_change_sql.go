@@ -28,7 +28,7 @@ var changeApprovals = newBulk(bulk[changeRow]{
 		{"id", "text", func(c *changeRow) any { return c.To.ID }},
 		{"revision", "integer", func(c *changeRow) any { return c.From.Revision }},
 		{"at_deadline", "boolean", func(c *changeRow) any { return c.AtDeadline }},
-		{"grants", "boolean", func(c *changeRow) any { return c.Grants }},
+		{"releases", "boolean", func(c *changeRow) any { return c.Releases }},
 		{"successor_tools", "text[]", func(c *changeRow) any { return c.successorTools }},
 		{"assumed_owner", "text", func(c *changeRow) any { return c.assumedOwner() }},
 
@@ -97,7 +97,7 @@ const changeSteps = `
 			) locked
 		) timed
 		WHERE timed.revision = i.revision AND coalesce(now >= due_at, false) = at_deadline
-		  AND NOT (frozen AND grants)
+		  AND NOT (frozen AND releases)
 		  AND NOT successor_frozen
 		  AND (assumed_owner IS NULL
 		       OR assumed_owner = (SELECT owner FROM principals WHERE workspace_id = i.workspace_id AND id = agent_id))

@@ -27,12 +27,14 @@ const retireRequest = `
 type Conditions struct {
 	PolicyVersion int
 	Frozen        bool
+	// LatestGrant is the number of the last grant that the agent was given.
+	LatestGrant int
 }
 
 // Conditions reads those that hold now for a new approval.
 func (s ApprovalStore) Conditions(ctx context.Context, a *approval.Approval) (Conditions, error) {
 	conditions, err := lookUp(ctx, s.reads, pgx.RowToStructByPos[Conditions], `
-		SELECT `+latestPolicy+`, `+underFreeze+`
+		SELECT `+latestPolicy+`, `+underFreeze+`, `+latestGrant+`
 		FROM (SELECT @workspace_id::bigint, @agent_id::bigint, @tools::text[], @bare_tools::text[])
 		     a (workspace_id, agent_id, tools, bare_tools)`,
 		named{"workspace_id": a.WorkspaceID, "agent_id": a.AgentID, "tools": a.Tools(), "bare_tools": a.BareTools()})
@@ -47,11 +49,20 @@ type Creation struct {
 	Approval *approval.Approval
 	// Superseding retires the current approval, and Settling closes the new one. Either may be nil.
 	Superseding, Settling *approval.Change
+	// Charges pay for what rules allow within a budget.
+	Charges []Charge
+	// LatestGrant is the last of the agent's grants that was considered. It matters only if nothing settles the approval.
+	LatestGrant int
+}
+
+// allows reports whether a rule or a grant approves anything, which a freeze forbids.
+func (c *Creation) allows() bool {
+	return c.Approval.AllowsAnything() || c.Settling != nil && c.Settling.Releases
 }
 
 // Create stores an approval and sets its times. It returns ErrLostRace if
-// some other approval is current, the one to supersede has changed, or the conditions are not those
-// that it was prepared for. It drops Settling if that came too late.
+// some other approval is current, the one to supersede has changed, the conditions are not those
+// that it was prepared for, or a budget or a grant has no room for it. It drops Settling if that came too late.
 func (s ApprovalStore) Create(ctx context.Context, actor audit.Actor, c *Creation) error {
 	a := c.Approval
 	lifetime := a.ExpiresAt.Sub(a.CreatedAt)
@@ -60,7 +71,7 @@ func (s ApprovalStore) Create(ctx context.Context, actor audit.Actor, c *Creatio
 	if c.Superseding != nil {
 		defer s.cache.forget(c.Superseding.From.ID)
 		var allowedTools []string
-		if a.AllowsAnything() {
+		if c.allows() {
 			allowedTools = append(a.Tools(), a.BareTools()...)
 		}
 		if _, err := queueChange(&batch, actor, *c.Superseding, allowedTools); err != nil {
@@ -76,6 +87,7 @@ func (s ApprovalStore) Create(ctx context.Context, actor audit.Actor, c *Creatio
 	if err != nil {
 		return err
 	}
+	queueCharges(&batch, a, c.Charges)
 	settled := new(bool)
 	if c.Settling != nil {
 		if settled, err = queueChange(&batch, actor, *c.Settling, nil); err != nil {
@@ -112,13 +124,19 @@ func queueInsert(batch *statements, actor audit.Actor, c *Creation, content audi
 	if err != nil {
 		return nil, err
 	}
+	var latestGrant *int
+	if c.Settling == nil {
+		latestGrant = &c.LatestGrant
+	}
 	return batch.queueRow(insertApprovals.row(&insertRow{
-		Approval: a,
-		actor:    actor,
-		audience: a.Audience(),
-		content:  content,
-		details:  details,
-		lifetime: lifetime,
+		Approval:    a,
+		actor:       actor,
+		audience:    a.Audience(),
+		content:     content,
+		details:     details,
+		lifetime:    lifetime,
+		allows:      c.allows(),
+		latestGrant: latestGrant,
 		// Once the current approval is retired, its successor must be stored. Superseding checks the freezes.
 		unconditional: c.Superseding != nil,
 		// What rules were to settle at once expires if that comes too late, since they may have cancelled it.

@@ -16,7 +16,10 @@ type insertRow struct {
 	details  string
 	// lifetime is how long it may stay pending. The deadline itself is set by the database's clock.
 	lifetime time.Duration
-	// unconditional skips the guards on the policy and the freezes.
+	allows   bool
+	// latestGrant is nil where a newer grant would change nothing.
+	latestGrant *int
+	// unconditional skips the guards on the policy, the freezes and the grants.
 	unconditional    bool
 	allowsAtDeadline bool
 }
@@ -30,7 +33,8 @@ var insertApprovals = newBulk(bulk[insertRow]{
 		{"agent_id", "bigint", func(r *insertRow) any { return r.AgentID }},
 		{"unconditional", "boolean", func(r *insertRow) any { return r.unconditional }},
 		{"policy_version", "integer", func(r *insertRow) any { return r.PolicyVersion }},
-		{"allows", "boolean", func(r *insertRow) any { return r.AllowsAnything() }},
+		{"allows", "boolean", func(r *insertRow) any { return r.allows }},
+		{"latest_grant", "integer", func(r *insertRow) any { return r.latestGrant }},
 
 		// What it is found by.
 		{"thread_id", "text", func(r *insertRow) any { return r.ThreadID }},
@@ -77,7 +81,8 @@ var insertApprovals = newBulk(bulk[insertRow]{
 // A statement does not see its own rows in approval_calls, so it looks for repeats among them apart.
 const insertSteps = `
 	asked AS MATERIALIZED (
-		SELECT *, ` + latestPolicy + ` AS latest_policy, ` + underFreeze + ` AS frozen
+		SELECT *, ` + latestPolicy + ` AS latest_policy, ` + underFreeze + ` AS frozen,
+		       latest_grant IS NULL OR latest_grant = ` + latestGrant + ` AS knows_grants
 		FROM input a
 	), request AS (
 		INSERT INTO approval_requests (
@@ -91,7 +96,7 @@ const insertSteps = `
 			coalesce(masked_names, '{}'), call_hashes,
 			salt, body
 		FROM asked
-		WHERE unconditional OR policy_version = latest_policy AND NOT (frozen AND allows)
+		WHERE unconditional OR policy_version = latest_policy AND NOT (frozen AND allows) AND knows_grants
 		ON CONFLICT ON CONSTRAINT approval_requests_one_is_current DO NOTHING
 		RETURNING approval_id AS id, clock_timestamp() AS now
 	), written AS MATERIALIZED (

@@ -145,7 +145,7 @@ func TestEachChangeInAStatementHasItsOwnValuesAndGuards(t *testing.T) {
 	check(t, err)
 	owned.Cached = true
 	owned.AgentOwner = "a former owner"
-	granting := func(c *approval.Change) { c.Grants = true }
+	granting := func(c *approval.Change) { c.Releases = true }
 
 	w.wantTogether([]write{
 		w.cancel(changed, "late"), w.cancel(one, "ann", granting), w.cancel(frozen, "bob", granting), w.create(w.asked("t", "g")),

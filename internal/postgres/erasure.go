@@ -145,17 +145,20 @@ func (s ErasureStore) erase(ctx context.Context, workspaceID int64, actor audit.
 			SELECT a.id, (SELECT name FROM principals WHERE workspace_id = a.workspace_id AND id = a.agent_id)
 			%s %s LIMIT %d FOR NO KEY UPDATE OF a`, fromRequests, query.whereClause(), eraseBatch),
 			query.args()...)
-		if len(erased) > 0 {
-			_, err = tx.Exec(ctx, eraseContent, named{
-				"workspace_id": workspaceID,
-				"ids":          chosen,
-				"type":         audit.EventErased,
-				"actor":        actor.Name,
-				"entrance":     actor.Entrance,
-				"by":           by,
-			})
+		if len(erased) == 0 {
+			return err
 		}
-		return err
+		if _, err := tx.Exec(ctx, eraseContent, named{
+			"workspace_id": workspaceID,
+			"ids":          chosen,
+			"type":         audit.EventErased,
+			"actor":        actor.Name,
+			"entrance":     actor.Entrance,
+			"by":           by,
+		}); err != nil {
+			return err
+		}
+		return eraseGrants(ctx, tx, workspaceID, actor, chosen)
 	})
 	if err != nil {
 		return nil, err

@@ -18,6 +18,8 @@ const (
 	diskFailed       = "58030"
 	tempFilesOff     = "53400"
 	lockNotAvailable = "55P03"
+	// rolledBack is raised by roll_back_unless.
+	rolledBack = "AP001"
 )
 
 func hasCode(err error, code string) bool {
@@ -32,6 +34,9 @@ func violates(err error, constraint string) bool {
 
 // classify marks the failures that trying again may mend. The rest are faults of ours.
 func classify(err error) error {
+	if hasCode(err, rolledBack) {
+		return ErrLostRace
+	}
 	if err == nil || !transient(err) {
 		return err
 	}
@@ -47,7 +52,7 @@ func transient(err error) bool {
 		syntax  *json.SyntaxError
 	)
 	switch {
-	case errors.As(err, &known), errors.As(err, &scan), errors.As(err, &syntax):
+	case errors.Is(err, ErrLostRace), errors.As(err, &known), errors.As(err, &scan), errors.As(err, &syntax):
 		return false
 	case errors.As(err, &connect):
 		return true

@@ -6,6 +6,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/approvald/approvald/internal/approval/grant"
 	"github.com/approvald/approvald/internal/approval/incident"
 	"github.com/approvald/approvald/internal/auth"
 	"github.com/approvald/approvald/internal/platform/ids"
@@ -49,7 +50,7 @@ func (s FreezeStore) FreezeRestored(ctx context.Context) (restored []incident.Re
 	return restored, err
 }
 
-// freezeRestored also signs everybody out, since a used link or an ended sign-in may look good again.
+// freezeRestored also signs everybody out and ends every grant, since what was used or ended may look good again.
 func freezeRestored(ctx context.Context, tx pgx.Tx, takenAt time.Time) ([]incident.Restored, error) {
 	if _, err := tx.Exec(ctx, `DELETE FROM sign_ins; DELETE FROM sign_in_links`); err != nil {
 		return nil, err
@@ -61,6 +62,9 @@ func freezeRestored(ctx context.Context, tx pgx.Tx, takenAt time.Time) ([]incide
 	restored := make([]incident.Restored, len(workspaces))
 	for i, workspace := range workspaces {
 		if restored[i], err = freezeWorkspace(ctx, tx, workspace, takenAt); err != nil {
+			return nil, err
+		}
+		if err := endingBy(auth.Operator(workspace), grant.Restored).run(ctx, tx, `true`, named{}); err != nil {
 			return nil, err
 		}
 	}

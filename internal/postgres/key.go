@@ -27,6 +27,9 @@ func (s PrincipalStore) CreateKey(ctx context.Context, caller auth.Caller, wante
 	key := auth.NewKey()
 	hash := auth.HashToken(key.Token)
 	err := s.inTx(ctx, func(ctx context.Context, tx pgx.Tx) error {
+		if err := lockWorkspace(ctx, tx, caller.Workspace.ID); err != nil {
+			return err
+		}
 		isNew, err := insertPrincipal(ctx, tx, caller, wanted)
 		if err != nil {
 			return err

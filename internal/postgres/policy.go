@@ -40,9 +40,9 @@ func readPolicy(ctx context.Context, db querier, workspaceID int64, version int)
 }
 
 // Apply stores the next version, unless the source is the latest's. If ifVersion is not nil,
-// that must be the latest. details go into the event.
+// that must be the latest. details go into the event. It ends the grants whose rule is not among grantingRules.
 func (s PolicyStore) Apply(
-	ctx context.Context, caller auth.Caller, source string, ifVersion *int, details map[string]any,
+	ctx context.Context, caller auth.Caller, source string, ifVersion *int, details map[string]any, grantingRules []string,
 ) (stored StoredPolicy, err error) {
 	err = s.inTx(ctx, func(ctx context.Context, tx pgx.Tx) error {
 		if err := lockWorkspace(ctx, tx, caller.Workspace.ID); err != nil {
@@ -69,7 +69,10 @@ func (s PolicyStore) Apply(
 			return err
 		}
 		details["version"] = stored.Version
-		return eventBy(caller, EventPolicyApplied, "policy", details).record(ctx, tx)
+		if err := eventBy(caller, EventPolicyApplied, "policy", details).record(ctx, tx); err != nil {
+			return err
+		}
+		return endGrantsWithoutRule(ctx, tx, caller, grantingRules)
 	})
 	return stored, err
 }

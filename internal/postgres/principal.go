@@ -70,6 +70,9 @@ func (s PrincipalStore) Update(
 		return nil, nil
 	}
 	err = s.inTx(ctx, func(ctx context.Context, tx pgx.Tx) error {
+		if err := lockWorkspace(ctx, tx, caller.Workspace.ID); err != nil {
+			return err
+		}
 		p, err = queryFirst(ctx, tx, scanPrincipal, lockPrincipal, caller.Workspace.ID, ids.Fold(name))
 		if p == nil {
 			return err
@@ -83,6 +86,7 @@ func (s PrincipalStore) Update(
 }
 
 // changePrincipal stores and records what change does to a locked principal, if it does anything.
+// The workspace must be locked too, so that no grant is given meanwhile.
 func changePrincipal(ctx context.Context, tx pgx.Tx, caller auth.Caller, p *auth.Principal, change func(*auth.Principal) error) error {
 	before := *p
 	p.Groups = slices.Clone(p.Groups)
@@ -114,7 +118,10 @@ func changePrincipal(ctx context.Context, tx pgx.Tx, caller auth.Caller, p *auth
 	if violates(err, "principals_slack_user_is_unique") {
 		return problem.New(problem.PrincipalConflict, "the Slack member %s is linked to somebody else; unlink them first", p.SlackUser)
 	}
-	return err
+	if err != nil {
+		return err
+	}
+	return endGrantsOf(ctx, tx, caller, before, *p)
 }
 
 // insertPrincipal reports false if the name is taken.

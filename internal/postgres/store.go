@@ -6,6 +6,8 @@
 //   - a write that returns no error has been committed, even if the server has synchronous_commit off;
 //   - a change to an approval is written only if its revision, its deadline and the freezes still allow
 //     it, by the database's clock, and is otherwise ErrLostRace;
+//   - a budget is never overspent, and a grant never used past its end: each is checked and counted in the
+//     commit of the approval that it allows;
 //   - outside long work such as migrations and backups, a statement has ten seconds, and a caller who
 //     hangs up does not interrupt it;
 //   - a failure that trying again may mend is a problem.Unavailable;
@@ -39,10 +41,12 @@ type Store struct {
 	*connections
 
 	Approvals   ApprovalStore
+	Budgets     BudgetStore
 	Channels    ChannelStore
 	Erasures    ErasureStore
 	Events      EventStore
 	Freezes     FreezeStore
+	Grants      GrantStore
 	Policies    PolicyStore
 	Principals  PrincipalStore
 	SignIns     SignInStore
@@ -56,10 +60,12 @@ func newStore(db *connections) *Store {
 	return &Store{
 		connections: db,
 		Approvals:   ApprovalStore{db, newApprovalCache()},
+		Budgets:     BudgetStore{db},
 		Channels:    ChannelStore{db},
 		Erasures:    ErasureStore{db},
 		Events:      EventStore{db},
 		Freezes:     FreezeStore{db},
+		Grants:      GrantStore{db},
 		Policies:    PolicyStore{db},
 		Principals:  PrincipalStore{db},
 		SignIns:     SignInStore{db},

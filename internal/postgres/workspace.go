@@ -31,8 +31,10 @@ func (s WorkspaceStore) List(ctx context.Context) ([]auth.Workspace, error) {
 	return queryAll(ctx, s.pool, pgx.RowToStructByPos[auth.Workspace], `SELECT id, name FROM workspaces ORDER BY name_key`)
 }
 
-// lockWorkspace makes an admin's rare changes take turns. It holds up no approval.
+const lockWorkspaceRow = `SELECT FROM workspaces WHERE id = $1 FOR NO KEY UPDATE`
+
+// lockWorkspace makes an admin's rare changes take turns. It holds up no approval, but for a ballot that gives a grant.
 func lockWorkspace(ctx context.Context, tx pgx.Tx, workspaceID int64) error {
-	_, err := tx.Exec(ctx, `SELECT FROM workspaces WHERE id = $1 FOR NO KEY UPDATE`, workspaceID)
+	_, err := tx.Exec(ctx, lockWorkspaceRow, workspaceID)
 	return err
 }

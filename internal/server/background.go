@@ -70,7 +70,8 @@ func startBackground(ctx context.Context, config Config, svc *service.Service) (
 		{name: "delivery queues", work: runner.Reconcile, every: time.Second},
 		{name: "job upkeep", work: runner.KeepUp, every: jobs.UpkeepEvery},
 		{name: "label samples", work: (&postgres.LabelSamples{Store: b.store}).Refresh, every: time.Minute},
-		{name: "delivery log pruning", work: b.prune, every: time.Hour},
+		{name: "delivery log pruning", work: untilNoneLeft(b.store.Webhooks.PruneDeliveries), every: time.Hour},
+		{name: "budget pruning", work: untilNoneLeft(b.store.Budgets.Prune), every: time.Hour},
 		{name: "sign-in pruning", work: b.store.SignIns.Prune, every: time.Hour},
 	}
 	if b.store.CanListen() {
@@ -131,11 +132,14 @@ func (b *background) notify(ctx context.Context) error {
 	return b.store.Notify(ctx, topics)
 }
 
-func (b *background) prune(ctx context.Context) error {
-	for ctx.Err() == nil {
-		if found, err := b.store.Webhooks.PruneDeliveries(ctx); !found {
-			return err
+// untilNoneLeft repeats work that is done in batches.
+func untilNoneLeft(batch func(context.Context) (found bool, err error)) func(context.Context) error {
+	return func(ctx context.Context) error {
+		for ctx.Err() == nil {
+			if found, err := batch(ctx); !found {
+				return err
+			}
 		}
+		return nil
 	}
-	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"time"
 
+	lru "github.com/hashicorp/golang-lru/v2"
 	"golang.org/x/sync/semaphore"
 
 	"github.com/approvald/approvald/internal/approval"
@@ -31,6 +32,8 @@ type Approvals struct {
 	stopping <-chan struct{}
 
 	policies        *policyCache
+	budgets         *budgets
+	grants          *lru.Cache[postgres.Scope, knownGrants]
 	quota           *quota
 	large           *semaphore.Weighted
 	receiptLifetime time.Duration
@@ -89,8 +92,8 @@ func viewFor(caller auth.Caller, a *approval.Approval) *approval.View {
 	switch {
 	case caller.OnlyAgentID() == a.AgentID:
 		return a.ForAgent()
-	case mayVote(caller.Principal):
-		return a.ForReviewer(PersonOf(caller.Principal))
+	case caller.MayDecide():
+		return a.ForReviewer(PersonOf(caller.Principal), readCall)
 	}
 	return a.ForOthers()
 }

@@ -77,7 +77,7 @@ func (s *Approvals) Create(ctx context.Context, caller auth.Caller, ask Ask) (a 
 	}
 }
 
-// prepare puts a new approval to the policy. It refuses one that would be too much for reviewers.
+// prepare puts a new approval to the policy, its budgets and the agent's grants. It refuses one that would be too much for reviewers.
 func (s *Approvals) prepare(
 	ctx context.Context, fresh approval.Approval, lifetime time.Duration, current *approval.Approval, assume bool,
 ) (*postgres.Creation, error) {
@@ -93,12 +93,27 @@ func (s *Approvals) prepare(
 		return nil, err
 	}
 	fresh.Frozen = conditions.Frozen
-	fresh.ApplyPolicy(policy.Evaluate(rules, conditions.PolicyVersion, &fresh), lifetime)
+	// Rules and grants go by this replica's clock. The write sets both times by the database's.
+	fresh.CreatedAt = time.Now().UTC()
+	fresh.AsOf = fresh.CreatedAt
+	result, err := s.budgets.enforce(ctx, fresh.WorkspaceID, policy.Evaluate(rules, conditions.PolicyVersion, &fresh), assume)
+	if err != nil {
+		return nil, err
+	}
+	fresh.ApplyPolicy(result, lifetime)
 	if err := fresh.CheckMaskedSize(); err != nil {
 		return nil, err
 	}
 
 	creation := &postgres.Creation{Approval: &fresh, Settling: fresh.SettleByRules()}
+	if creation.Settling == nil {
+		if err := s.applyGrants(ctx, creation, conditions, assume); err != nil {
+			return nil, err
+		}
+	}
+	if creation.Settling == nil || creation.Settling.To.Status == approval.Decided {
+		creation.Charges = s.budgets.chargesOf(fresh.WorkspaceID, fresh.PolicyResult)
+	}
 	if current != nil {
 		creation.Superseding = new(current.Supersede(fresh.ID))
 	}

@@ -27,7 +27,13 @@ func (s *Approvals) Decide(ctx context.Context, caller auth.Caller, id string, s
 			return s.vote(ctx, caller, a, submitted.ballot)
 		})
 	}
-	return decided, s.recordIfRefused(ctx, caller, attempt{eventType: approval.EventDecisionRefused, approvalID: id}, err)
+	if err != nil {
+		return nil, s.recordIfRefused(ctx, caller, attempt{eventType: approval.EventDecisionRefused, approvalID: id}, err)
+	}
+	if terms := submitted.ballot.Grant; terms != nil && terms.Waiting {
+		err = s.settleWaiting(ctx, caller, decided)
+	}
+	return decided, err
 }
 
 // CheckBallot says why Decide would refuse a ballot now. It records a refusal, and nothing else.
@@ -41,13 +47,20 @@ func (s *Approvals) CheckBallot(ctx context.Context, caller auth.Caller, id stri
 
 func (s *Approvals) vote(ctx context.Context, caller auth.Caller, a *approval.Approval, ballot approval.Ballot) (approval.Change, error) {
 	person, decisionContext, err := s.decisionContext(ctx, caller, a, ballot)
+	if err == nil && ballot.Grant != nil {
+		decisionContext.Grants, err = s.grantContext(ctx, a)
+	}
 	if err != nil {
 		return approval.Change{}, err
 	}
-	return a.Decide(person, ballot, decisionContext)
+	change, err := a.Decide(person, ballot, decisionContext)
+	if err != nil {
+		return change, err
+	}
+	return change, s.checkRoomForGrants(ctx, change)
 }
 
-// decisionContext reads people afresh wherever groups or earlier votes matter, since a credential is cached.
+// decisionContext reads people afresh wherever groups, earlier votes or a grant matter, since a credential is cached.
 // An edit can make groups matter, by the rule that it matches.
 func (s *Approvals) decisionContext(
 	ctx context.Context, caller auth.Caller, a *approval.Approval, ballot approval.Ballot,
@@ -58,7 +71,7 @@ func (s *Approvals) decisionContext(
 		return policy.RequirementsOf(policy.MatchActions(rules, a, edited))
 	}}
 	mayChangeRules := a.PolicyVersion != 0 && ballot.MayEdit()
-	if err != nil || !a.DependsOnPeople() && !mayChangeRules {
+	if err != nil || !a.DependsOnPeople() && !mayChangeRules && ballot.Grant == nil {
 		return person, decisionContext, err
 	}
 	principals, err := s.store.Principals.Named(ctx, a.WorkspaceID, append(a.Voters(), caller.Name))
@@ -66,7 +79,7 @@ func (s *Approvals) decisionContext(
 		return person, decisionContext, err
 	}
 	for _, principal := range principals {
-		if mayVote(principal) {
+		if principal.MayDecide() {
 			decisionContext.Voters[principal.Name] = PersonOf(principal)
 		}
 	}
@@ -75,10 +88,6 @@ func (s *Approvals) decisionContext(
 		return person, decisionContext, auth.ErrBadKey()
 	}
 	return person, decisionContext, nil
-}
-
-func mayVote(principal auth.Principal) bool {
-	return !principal.Disabled && auth.Caller{Principal: principal}.Require(auth.Decide) == nil
 }
 
 // PersonOf is a principal as the rules see them.

@@ -21,7 +21,7 @@ func (s *Approvals) Queue(
 	ctx context.Context, caller auth.Caller, filter approval.Filter, request paging.Request, fromOthers bool,
 ) (queue Queue, err error) {
 	filter.Statuses = []approval.Status{approval.Pending}
-	if !mayVote(caller.Principal) {
+	if !caller.MayDecide() {
 		queue.Others, err = s.List(ctx, caller, filter, request)
 		return queue, err
 	}

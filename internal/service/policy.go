@@ -79,7 +79,7 @@ func (s *Policies) Apply(ctx context.Context, caller auth.Caller, document []byt
 	if result.Warnings, err = s.warnings(ctx, caller, result.Rules); err != nil {
 		return result, err
 	}
-	result.StoredPolicy, err = s.store.Policies.Apply(ctx, caller, source, ifVersion, policyFacts(source, result.Rules))
+	result.StoredPolicy, err = s.store.Policies.Apply(ctx, caller, source, ifVersion, policyFacts(source, result.Rules), result.Rules.GrantingRules())
 	s.bus.Unsealed.Raise()
 	return result, err
 }
@@ -121,7 +121,7 @@ func (s *Policies) warnings(ctx context.Context, caller auth.Caller, rules *poli
 		}
 		var voters []approval.Person
 		for _, principal := range principals {
-			if mayVote(principal) && PersonOf(principal).IsAmong(rule.Reviewers) {
+			if principal.MayDecide() && PersonOf(principal).IsAmong(rule.Reviewers) {
 				voters = append(voters, PersonOf(principal))
 			}
 		}

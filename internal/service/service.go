@@ -26,7 +26,7 @@ import (
 	"github.com/approvald/approvald/internal/postgres/wake"
 )
 
-// Config is what a Service runs on. A command needs only Store, and Secrets if it signs.
+// Config is what a Service runs on. A command needs only Store, and Secrets if it signs or asks.
 type Config struct {
 	Store   *postgres.Store
 	Secrets *secrets.Box
@@ -65,6 +65,7 @@ type Service struct {
 	Directory *Directory
 	Erasures  *Erasures
 	Events    *Events
+	Grants    *Grants
 	Incidents *Incidents
 	Notifier  *Notifier
 	Policies  *Policies
@@ -98,6 +99,8 @@ func New(c Config) *Service {
 	s.Approvals = &Approvals{
 		store: store, bus: s.Bus, keys: s.Keys, signing: s.Signing, metrics: s.Metrics, stopping: c.Stopping,
 		policies:        policies,
+		budgets:         newBudgets(store, c.Secrets),
+		grants:          newGrantCache(),
 		quota:           newQuota(c.MaxPending, store.Approvals.PendingCount),
 		large:           semaphore.NewWeighted(roomForLarge),
 		receiptLifetime: cmp.Or(c.ReceiptLifetime, receipt.DefaultLifetime),
@@ -107,6 +110,7 @@ func New(c Config) *Service {
 	s.Stats = &Stats{store: store, approvals: s.Approvals, events: s.Events}
 	s.Policies = &Policies{store: store, bus: s.Bus, cache: policies, approvals: s.Approvals}
 	s.Erasures = &Erasures{store: store, bus: s.Bus, approvals: s.Approvals}
+	s.Grants = &Grants{store: store, bus: s.Bus}
 	s.Incidents = &Incidents{store: store, bus: s.Bus, approvals: s.Approvals}
 	s.Recovery = &Recovery{store: store, approvals: s.Approvals, incidents: s.Incidents}
 	s.Directory = &Directory{store: store, bus: s.Bus, keys: s.Keys}

@@ -56,6 +56,12 @@ func (t Terms) Complete(offer Offer) (Terms, error) {
 	return t, faults.Err()
 }
 
+// LedTo reports whether asking for these terms could have given the complete ones.
+func (t Terms) LedTo(complete Terms) bool {
+	return cmp.Or(t.Covers, Same) == complete.Covers && cmp.Or(t.Scope, Thread) == complete.Scope &&
+		cmp.Or(t.Seconds, complete.Seconds) == complete.Seconds && t.Uses == complete.Uses
+}
+
 // Lifetime is how long complete terms last.
 func (t Terms) Lifetime() time.Duration { return time.Duration(t.Seconds) * time.Second }
 

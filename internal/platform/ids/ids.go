@@ -37,6 +37,7 @@ const (
 	Delivery Prefix = "msg_"
 	Hold     Prefix = "hld_"
 	Freeze   Prefix = "frz_"
+	Grant    Prefix = "grt_"
 	Channel  Prefix = "chn_"
 	Notice   Prefix = "ntc_"
 )

@@ -6,6 +6,7 @@ import (
 	"crypto/aes"
 	"crypto/cipher"
 	"crypto/hkdf"
+	"crypto/hmac"
 	"crypto/sha256"
 	"encoding/base64"
 	"encoding/hex"
@@ -27,6 +28,7 @@ var ErrUnreadable = errors.New("the secret was not encrypted under this secrets 
 type Box struct {
 	aead        cipher.AEAD
 	fingerprint []byte
+	hashKey     []byte
 }
 
 // FromKey makes a Box from 32 bytes written as hex or base64.
@@ -47,12 +49,16 @@ func FromKey(text string) (*Box, error) {
 	if err != nil {
 		return nil, err
 	}
+	hashKey, err := hkdf.Key(sha256.New, master, nil, "approvald hashing", keySize)
+	if err != nil {
+		return nil, err
+	}
 	block, err := aes.NewCipher(encryptionKey)
 	if err != nil {
 		return nil, err
 	}
 	aead, err := cipher.NewGCMWithRandomNonce(block)
-	return &Box{aead, fingerprint}, err
+	return &Box{aead, fingerprint, hashKey}, err
 }
 
 func decodeKey(text string) ([]byte, error) {
@@ -69,6 +75,13 @@ func decodeKey(text string) ([]byte, error) {
 
 // Fingerprint tells this key from others without revealing it.
 func (b *Box) Fingerprint() []byte { return b.fingerprint }
+
+// Hash is for a value that is only looked up, and that could be guessed from a plain hash.
+func (b *Box) Hash(value string) [sha256.Size]byte {
+	mac := hmac.New(sha256.New, b.hashKey)
+	mac.Write([]byte(value))
+	return [sha256.Size]byte(mac.Sum(nil))
+}
 
 // Encrypt binds a secret to its owner's id, so that it cannot be moved to another row.
 func (b *Box) Encrypt(secret, ownerID string) []byte {
