@@ -7,8 +7,9 @@ import (
 )
 
 type documentJSON struct {
-	Rules   []ruleJSON  `json:"rules"`
-	Repeats repeatsJSON `json:"repeats,omitzero"`
+	Rules    []ruleJSON  `json:"rules"`
+	Repeats  repeatsJSON `json:"repeats,omitzero"`
+	Examples []Example   `json:"examples,omitempty"`
 }
 
 type ruleJSON struct {
@@ -60,11 +61,12 @@ func (p *Policy) JSON() rawjson.Value {
 		if p.Repeats != (Repeats{}) {
 			document.Repeats = repeatsJSON{p.Repeats.MaxRejections, duration.Format(p.Repeats.Within)}
 		}
+		document.Examples = p.Examples
 		for _, rule := range p.Rules {
 			document.Rules = append(document.Rules, newRuleJSON(rule))
 		}
 	}
-	value, _ := rawjson.Marshal(document) // Strings, integers and booleans cannot fail.
+	value, _ := rawjson.Marshal(document) // The reader lets through nothing that could fail.
 	return value
 }
 

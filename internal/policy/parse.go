@@ -14,7 +14,7 @@ import (
 const noRulesHint = "write `rules: []` for a policy with no rules"
 
 // Parse reads a YAML or JSON document. It refuses a bad one with an InvalidBody problem, each of
-// whose faults begins with its line.
+// whose faults begins with its line. For a document that is not stored yet, use ParseDraft.
 func Parse(document []byte) (*Policy, error) {
 	text, err := Decode(document)
 	if err != nil {
@@ -52,7 +52,7 @@ func Parse(document []byte) (*Policy, error) {
 
 func (r *reader) policy(document field) *Policy {
 	policy := &Policy{}
-	fields := r.members(document, "rules", "repeats")
+	fields := r.members(document, "rules", "repeats", "examples")
 	switch rules, given := fields["rules"]; {
 	case !given && r.faults.Any(): // It is most likely the unknown key.
 	case !given:
@@ -67,6 +67,9 @@ func (r *reader) policy(document field) *Policy {
 	}
 	if repeats, given := fields["repeats"]; given {
 		policy.Repeats = r.repeats(repeats)
+	}
+	if examples, given := fields["examples"]; given {
+		policy.Examples = r.examples(examples)
 	}
 	return policy
 }

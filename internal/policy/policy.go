@@ -80,8 +80,9 @@ type Repeats struct {
 // Policy is a document that Parse accepted. It is safe for concurrent use, so nothing that it
 // holds or returns may be changed.
 type Policy struct {
-	Rules   []Rule
-	Repeats Repeats
+	Rules    []Rule
+	Repeats  Repeats
+	Examples []Example
 
 	selectors []selector // one for each rule
 	warnings  []string

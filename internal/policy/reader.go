@@ -76,13 +76,14 @@ func describe(node *yaml.Node) string {
 	return problem.Quote(node.Value)
 }
 
-// members returns a mapping's fields by key, or nil if it is no mapping.
+// members returns a mapping's fields by key, or nil if it is no mapping. With no known keys, it takes any.
 func (r *reader) members(f field, known ...string) map[string]field {
 	if !r.is(f, yaml.MappingNode, "keys and values") {
 		return nil
 	}
 	fields := map[string]field{}
 	var merged []field
+	mergeLine := 0
 	for pair := range slices.Chunk(f.node.Content, 2) {
 		key := newField(pair[0], "a key", f.pointer, pair[0].Line)
 		if r.faults.Full() || !r.is(key, yaml.ScalarNode, "a name") {
@@ -93,10 +94,12 @@ func (r *reader) members(f field, known ...string) map[string]field {
 		switch first, twice := fields[name]; {
 		case twice:
 			r.refuse(member, "appears twice, first on line %d", first.line)
+		case key.node.Tag == "!!merge" && mergeLine > 0:
+			r.refuse(member, "appears twice, first on line %d", mergeLine)
 		case key.node.Tag == "!!merge":
-			fields[name] = member
+			mergeLine = key.line
 			merged = r.elements(member)
-		case !slices.Contains(known, name):
+		case known != nil && !slices.Contains(known, name):
 			r.fault(key.line, member.pointer, "unknown key %s; %s", problem.Quote(name), problem.Suggest(name, known))
 		default:
 			fields[name] = member

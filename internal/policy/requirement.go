@@ -55,6 +55,11 @@ func RequirementsOf(matches []Match) []approval.Requirement {
 	return requirements
 }
 
+// FirstRequirement is what the call would get if nothing had been spent of any budget.
+func (m Match) FirstRequirement() approval.Requirement {
+	return approval.PolicyResult{Requirements: RequirementsOf([]Match{m})}.WithinBudgets(nil).Requirements[0]
+}
+
 // withBudget makes an allow rule's requirement depend on its budget. Past that, only a person approves.
 func withBudget(allowed approval.Requirement, match Match) approval.Requirement {
 	otherwise := requirementOfMatch(*match.PastBudget)

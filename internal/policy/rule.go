@@ -84,8 +84,7 @@ func (r *reader) ruleField(rule *Rule, f field) {
 	case "agents":
 		rule.Agents = r.list(f, r.glob)
 	case "effect":
-		effect, _ := r.choice(f, string(Allow), string(Deny), string(Review))
-		rule.Effect = Effect(effect)
+		rule.Effect = r.effect(f)
 	case "reason":
 		reason, _ := r.text(f, maxReasonBytes)
 		rule.Reason = strings.TrimSpace(reason)
@@ -117,6 +116,11 @@ func (r *reader) ruleField(rule *Rule, f field) {
 	case "grants":
 		rule.Grants = r.duration(f)
 	}
+}
+
+func (r *reader) effect(f field) Effect {
+	effect, _ := r.choice(f, string(Allow), string(Deny), string(Review))
+	return Effect(effect)
 }
 
 func (r *reader) expression(f field, compile func(string) (*expr.Expression, error)) (source string, _ *expr.Expression) {

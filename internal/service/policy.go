@@ -73,7 +73,7 @@ func (s *Policies) Apply(ctx context.Context, caller auth.Caller, document []byt
 		return result, err
 	}
 	// What is parsed is what is stored, so that every replica reads the same rules.
-	if result.Rules, err = policy.Parse([]byte(source)); err != nil {
+	if result.Rules, err = policy.ParseDraft([]byte(source)); err != nil {
 		return result, err
 	}
 	if result.Warnings, err = s.warnings(ctx, caller, result.Rules); err != nil {

@@ -81,7 +81,7 @@ func (f *applyFlags) run(cmd *cobra.Command, path string) error {
 }
 
 func previewPolicy(cmd *cobra.Command, file policyFile, current *approvald.Policy) error {
-	draft, err := policy.Parse(file.document)
+	draft, err := policy.ParseDraft(file.document)
 	if err != nil {
 		return file.printFaults(cmd, err)
 	}

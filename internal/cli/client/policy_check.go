@@ -64,7 +64,7 @@ func (f *checkFlags) run(cmd *cobra.Command, path string) error {
 	if err != nil {
 		return err
 	}
-	rules, err := policy.Parse(file.document)
+	rules, err := policy.ParseDraft(file.document)
 	result := checkResult{Valid: err == nil, Faults: faultsIn(err), Warnings: []policy.Remark{}}
 	if err != nil {
 		return errors.Join(file.printFaults(cmd, err), f.print(cmd, file, nil, result))

@@ -29,6 +29,9 @@ type Meter struct {
 // NewMeter makes the Meter of one batch.
 func NewMeter() *Meter { return &Meter{batchLeft: maxBatchCost} }
 
+// Spent is the work that has been done so far.
+func (m *Meter) Spent() int64 { return maxBatchCost - m.batchLeft }
+
 func (m *Meter) beginExpression() { m.expressionLeft = min(maxExpressionCost, m.batchLeft) }
 
 func (m *Meter) exceeded() bool { return m.expressionLeft < 0 }
