@@ -8,6 +8,8 @@ const (
 	maxDepth = 64
 	// maxBraceWords bounds the words that brace expansion makes in one script.
 	maxBraceWords = 1024
+	// parseOverhead is what starting a parser counts for, in bytes.
+	parseOverhead = 128
 )
 
 // Cost is what Parse costs on text, in steps of the CEL meter. It looks only at the length, so that it
@@ -22,7 +24,10 @@ func WordsCost(words []string) uint64 { return costOf(sizeOf(words)) }
 func (s *Script) MatchCost(prefixes Prefixes) uint64 {
 	words := 0
 	for _, step := range s.Steps {
-		words += 1 + len(step.Words)
+		words += 1 + len(step.Words) + len(step.code.text)/16
+		for _, word := range step.Words {
+			words += len(word.Text) / 256
+		}
 	}
 	return uint64(1 + words*(1+prefixes.words)/4)
 }

@@ -18,6 +18,9 @@ func (r *reader) words(nodes []*syntax.Word, in scope, at dirs) []Word {
 			words = append(words, r.word(node, in, at))
 			continue
 		}
+		if in.isPOSIX() {
+			r.doubt(errDialect)
+		}
 		alternatives, ok := r.braces(split.Parts)
 		if !ok {
 			r.word(node, in, at)
@@ -46,13 +49,19 @@ func (r *reader) word(node *syntax.Word, in scope, at dirs) Word {
 	}
 	defer r.leave()
 
+	if len(node.Parts) == 1 {
+		if text, ok := node.Parts[0].(*syntax.Lit); ok && !strings.ContainsAny(text.Value, `\*?[~=`) {
+			return literal(text.Value)
+		}
+	}
 	var b builder
 	for i, part := range node.Parts {
 		if text, ok := part.(*syntax.Lit); ok {
-			if len(node.Parts) == 1 && !strings.ContainsAny(text.Value, `\*?[~=`) {
-				return literal(text.Value)
-			}
-			b.bare(text.Value, i == 0)
+			r.bare(&b, text.Value, i == 0)
+		} else if isHome(node.Parts[i:]) {
+			r.variables.trust("HOME", "IFS")
+			b.home()
+			b.splits = b.splits || len(node.Parts) == 1 // it is no word at all if HOME is not set
 		} else {
 			r.part(&b, part, false, in, at)
 		}
@@ -60,8 +69,21 @@ func (r *reader) word(node *syntax.Word, in scope, at dirs) Word {
 	return b.word()
 }
 
+// isHome reports whether parts are $HOME, alone or before a slash.
+func isHome(parts []syntax.WordPart) bool {
+	node, ok := parts[0].(*syntax.ParamExp)
+	if !ok || !isPlain(node) || node.Param.Value != "HOME" {
+		return false
+	}
+	if len(parts) == 1 {
+		return true
+	}
+	next, ok := parts[1].(*syntax.Lit)
+	return ok && strings.HasPrefix(next.Value, "/")
+}
+
 // bare adds text that is outside any quotes, in which a ~ may stand for a directory.
-func (b *builder) bare(text string, first bool) {
+func (r *reader) bare(b *builder, text string, first bool) {
 	if first && len(text) > 1 && text[0] == '=' && text[1] != '=' {
 		// zsh turns =rm into the path of rm.
 		b.unknown(false)
@@ -77,10 +99,13 @@ func (b *builder) bare(text string, first bool) {
 		}
 		if i == 0 && first || i > 0 && assigns && (text[i-1] == '=' || text[i-1] == ':') {
 			b.unquoted(text[start:i])
-			b.unknown(false)
 			user, _, _ := strings.Cut(text[i:], "/")
-			if strings.ContainsAny(user, "*?[") {
-				b.unknown(true)
+			if user == "~" {
+				r.variables.trust("HOME")
+				b.home()
+			} else {
+				b.unknown(strings.ContainsAny(user, `*?[\`))
+				b.from(anyVariable)
 			}
 			start = i + len(user)
 		}
@@ -89,6 +114,10 @@ func (b *builder) bare(text string, first bool) {
 }
 
 func (r *reader) part(b *builder, part syntax.WordPart, quoted bool, in scope, at dirs) {
+	if !r.spend(1) {
+		b.unknown(true)
+		return
+	}
 	switch part := part.(type) {
 	case *syntax.Lit:
 		b.quoted(unescape(part.Value, "$`\"\\"))
@@ -101,28 +130,48 @@ func (r *reader) part(b *builder, part syntax.WordPart, quoted bool, in scope, a
 			b.quoted(text)
 		} else {
 			b.unknown(false)
+			b.from(anyVariable)
 		}
 	case *syntax.DblQuoted:
-		for _, inner := range part.Parts {
-			r.part(b, inner, true, in, at)
+		for i, inner := range part.Parts {
+			if len(part.Parts) > i+1 && isHome(part.Parts[i:]) {
+				r.variables.trust("HOME")
+				b.home()
+			} else {
+				r.part(b, inner, true, in, at)
+			}
 		}
 	case *syntax.ParamExp:
 		r.parameter(part, in, at)
 		b.unknown(!quoted && !isNumeric(part) || isList(part))
+		switch {
+		case isNumeric(part):
+			if !quoted {
+				r.variables.trust("IFS")
+			}
+		case isPlain(part):
+			b.from(part.Param.Value)
+		default:
+			b.from(anyVariable)
+		}
 	case *syntax.CmdSubst:
 		r.effect(Substitution)
-		r.list(part.Stmts, in, at)
+		r.list(part.Stmts, in.shared(), at)
 		b.unknown(!quoted)
+		b.from(anyVariable)
 	case *syntax.ProcSubst:
 		r.effect(Substitution)
 		if part.Op == syntax.CmdOut {
 			in.stdin = FromPipe
 		}
-		r.list(part.Stmts, in, at)
+		r.list(part.Stmts, in.shared(), at)
 		b.quoted("/dev/fd/")
 		b.unknown(false)
 	case *syntax.ArithmExp:
 		r.arithmetic(part.X, in, at)
+		if !quoted {
+			r.variables.trust("IFS")
+		}
 		b.unknown(false)
 	default:
 		// An extended glob. The parser does not look inside it, and in zsh *(e:...:) runs a command.

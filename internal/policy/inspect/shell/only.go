@@ -43,9 +43,9 @@ func (s *Script) Only(prefixes Prefixes) (bool, error) {
 // start says whether words begin with one of the prefixes, and how long the longest such prefix is.
 func (p Prefixes) start(words []Word) (listed answer, length int) {
 	for _, prefix := range p.list {
-		match := startsWith(words, prefix)
+		match := startsWith(words, prefix.words)
 		if match == yes {
-			length = max(length, len(prefix))
+			length = max(length, len(prefix.words))
 		}
 		listed = max(listed, match)
 	}

@@ -16,6 +16,9 @@ func (r *reader) redirects(step *Step, nodes []*syntax.Redirect, in scope, at di
 	inner := in
 	inputs := 0
 	for _, node := range nodes {
+		if !r.spend(1) {
+			break
+		}
 		redirect := r.redirect(node, in, at)
 		step.Redirects = append(step.Redirects, redirect)
 		if redirect.Kind == Write {
@@ -24,10 +27,8 @@ func (r *reader) redirects(step *Step, nodes []*syntax.Redirect, in scope, at di
 		if (redirect.Kind == Read || redirect.Kind == Write) && mayBeSocket(redirect.Target) {
 			r.effect(Network)
 		}
-		if node.N != nil && strings.HasPrefix(node.N.Value, "{") {
-			// {name}>file sets a variable in bash, and is an argument in dash.
-			r.effect(Assignment)
-			r.doubt(errDialect)
+		if node.N != nil && len(node.N.Value) > 1 {
+			r.doubt(errDialect) // in 10>file and {name}>file, dash sees an argument
 		}
 		if !replacesStdin(node) {
 			continue
@@ -39,6 +40,9 @@ func (r *reader) redirects(step *Step, nodes []*syntax.Redirect, in scope, at di
 		case redirect.Kind == Document:
 			inner.stdin = FromDocument
 			inner.document = redirect.Target
+			if in.stdin == FromPipe && in.shell != "bash" {
+				inner.document.Kind = Unknown // and it joins a pipe to them
+			}
 		default:
 			inner.stdin = FromFile
 		}
@@ -53,7 +57,7 @@ func (r *reader) redirect(node *syntax.Redirect, in scope, at dirs) Redirect {
 	case syntax.WordHdoc:
 		content := r.word(node.Word, in, at)
 		if content.Kind != Literal {
-			content = Word{Kind: Unknown}
+			content = Word{Kind: Unknown, Text: content.head()}
 		}
 		return Redirect{Document, content}
 	}
@@ -76,46 +80,9 @@ func (r *reader) redirect(node *syntax.Redirect, in scope, at dirs) Redirect {
 	return Redirect{Write, target}
 }
 
-// document returns the content of a here-document.
-func (r *reader) document(node *syntax.Redirect, in scope, at dirs) Word {
-	if node.Hdoc == nil {
-		return literal("")
-	}
-	var content builder
-	for _, part := range node.Hdoc.Parts {
-		text, ok := part.(*syntax.Lit)
-		switch {
-		case !ok:
-			r.part(&content, part, true, in, at)
-		case isQuoted(node.Word):
-			content.quoted(text.Value)
-		default:
-			content.quoted(unescape(text.Value, "$`\\"))
-		}
-	}
-	word := content.word()
-	if word.Kind != Literal {
-		return Word{Kind: Unknown}
-	}
-	if node.Op == syntax.DashHdoc {
-		var stripped strings.Builder
-		for line := range strings.Lines(word.Text) {
-			stripped.WriteString(strings.TrimLeft(line, "\t"))
-		}
-		word.Text = stripped.String()
-	}
-	return word
-}
-
-// isQuoted reports whether any of a here-document's delimiter is quoted, which makes its body plain text.
-func isQuoted(delimiter *syntax.Word) bool {
-	text := delimiter.Lit()
-	return text == "" || strings.Contains(text, `\`)
-}
-
 func replacesStdin(node *syntax.Redirect) bool {
 	if node.N != nil {
-		return strings.Trim(node.N.Value, "0") == ""
+		return node.N.Value == "0"
 	}
 	return strings.HasPrefix(node.Op.String(), "<")
 }

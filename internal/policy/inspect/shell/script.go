@@ -1,8 +1,9 @@
 // Package shell says what a shell command would run, from its text alone.
 //
-// It reads the text as bash does. Where it says that a program does not run, no reading of the text by
-// bash, dash or zsh starts that program, directly or through a launcher that the package knows, such as
-// sudo, xargs or sh -c. Where it cannot be sure of that, it answers with an [inspect.Unclear].
+// It reads the text as bash does. Where it says that a program does not run, bash does not start that
+// program, directly or through a launcher that the package knows, such as sudo, xargs or sh -c. Where it
+// cannot be sure of that, or dash or zsh would find other commands in the text, it answers with an
+// [inspect.Unclear].
 //
 // It trusts what the text does not hold: the environment, the shell's start-up files and the programs
 // themselves. What "make" or "./build.sh" goes on to run is beyond it.
@@ -45,6 +46,8 @@ type Step struct {
 
 	// offset is where Words begins among the words of Via, or 0 if it is not a run of them.
 	offset int
+	// code is what the program is given to run in a language or a place that is not followed.
+	code code
 }
 
 // A Word is one argument as written, with its quoting removed.
@@ -60,6 +63,11 @@ type Word struct {
 	tail string
 	// loose reports that the arguments which the word splits into need not begin with Text or end with tail.
 	loose bool
+	// path reports that the word is known not to begin with a dash, although its beginning is not known.
+	path bool
+	// variable names the variable that the word's unknown part comes from. It is anyVariable if there are
+	// several, or some other source of text.
+	variable string
 }
 
 // WordKind says how much of a word the text settles.

@@ -18,6 +18,7 @@ const (
 	errLauncherOptions inspect.Unclear = "a program that launches others is given an option that is unknown or computed"
 	errLauncher        inspect.Unclear = "a program launches others in a way that cannot be followed"
 	errOptionValue     inspect.Unclear = "an option hides which subcommand runs"
+	errCode            inspect.Unclear = "the command hands another program code or a command that may run what the rule names"
 	errRenames         inspect.Unclear = "the command changes what a name runs, or how the shell reads text"
 	errEvaluated       inspect.Unclear = "the shell would evaluate a computed value, which can run commands"
 	errWrittenProgram  inspect.Unclear = "the command writes a program and then runs it"

@@ -1,0 +1,120 @@
+package shell
+
+import (
+	"regexp"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+var (
+	// splitToken finds a continued line in the middle of an operator, or after a $ or a backslash. A shell joins
+	// the lines first, and the parser does not always.
+	splitToken = regexp.MustCompile(`[$\\]\\\n|[<>&|;({]\\\n[<>&|;(\\-]|\$[({]?\w*\\\n\S`)
+	// Inside ${...}, what a single quote or a backslash protects, and whether a brace nests, depend on the
+	// operator, the context and the shell. The parser also misses a process substitution there.
+	disputedInBraces = regexp.MustCompile(`'|(^|[^$(])\(|\\[^.\w /]|(^|[^$])\{`)
+	zshSuffix        = regexp.MustCompile(`^(\w*\[|:g?s\W)`)
+)
+
+// checkDialect doubts the text that the parser, bash, dash and zsh do not all divide into the same commands.
+func (r *reader) checkDialect(file *syntax.File, in scope) {
+	// Without a doubt the tree is within the limits, so walking it is cheap.
+	if r.script.Doubt != nil {
+		return
+	}
+	agreed := !strings.Contains(in.source, "\\\n") || !splitToken.MatchString(in.source)
+	agreed = agreed && !strings.HasPrefix(in.source, "\ufeff")
+	syntax.Walk(file, func(node syntax.Node) bool {
+		agreed = agreed && isAgreed(node, in)
+		return agreed
+	})
+	if !agreed {
+		r.doubt(errDialect)
+	}
+}
+
+func isAgreed(node syntax.Node, in scope) bool {
+	between := func(from, to syntax.Pos) string { return in.source[from.Offset():to.Offset()] }
+	switch node := node.(type) {
+	case *syntax.Comment:
+		start := node.Hash.Offset()
+		return (start == 0 || strings.IndexByte(" \t\n;&|", in.source[start-1]) >= 0) &&
+			!strings.HasSuffix(in.source[:start], "\\\n") && !strings.HasSuffix(strings.TrimSuffix(node.Text, "\n"), `\`)
+	case *syntax.Stmt:
+		return isAgreedStatement(node, in)
+	case *syntax.Redirect:
+		if node.Op == syntax.Hdoc || node.Op == syntax.DashHdoc {
+			return endsWhereParsed(node, in.source)
+		}
+		// To zsh, >! is one operator.
+		target, _ := node.Word.Parts[0].(*syntax.Lit)
+		return target == nil || !strings.HasPrefix(target.Value, "!")
+	case *syntax.SglQuoted:
+		// dash has no $'...', so for it the string ends at a \'.
+		return !node.Dollar || in.shell == "bash" || !in.isPOSIX() && !strings.Contains(node.Value, "'")
+	case *syntax.DblQuoted:
+		return !node.Dollar && isAgreedRun(node.Parts, in)
+	case *syntax.Word:
+		return isAgreedRun(node.Parts, in)
+	case *syntax.CmdSubst:
+		// A shell finds the closing backquote and removes backslashes before it parses what is inside.
+		return !node.TempFile && !node.ReplyVar && (!node.Backquotes || !strings.ContainsAny(between(node.Left, node.Right)[1:], "`\\#"))
+	case *syntax.ParamExp:
+		return node.Short || !node.Rbrace.IsValid() || !disputedInBraces.MatchString(between(node.Dollar, node.Rbrace)[2:])
+	case *syntax.ArithmExp:
+		return !node.Bracket
+	case *syntax.LetClause:
+		// The parser reads the arguments as arithmetic, operators and all.
+		return !strings.ContainsAny(between(node.Pos(), node.End()), "&|<>();*?\n")
+	}
+	return true
+}
+
+// isAgreedStatement looks for words after &>, which to dash are a new command after an &.
+func isAgreedStatement(statement *syntax.Stmt, in scope) bool {
+	if in.shell == "bash" || in.shell == "zsh" || statement.Cmd == nil {
+		return true
+	}
+	for _, redirect := range statement.Redirs {
+		if (redirect.Op == syntax.RdrAll || redirect.Op == syntax.AppAll) && (in.isPOSIX() || statement.Cmd.End().After(redirect.OpPos)) {
+			return false
+		}
+	}
+	return true
+}
+
+// isAgreedRun looks for expansions that only zsh has: $=x, $~x, $^x, $+x, $x[1] and $x:s/a/b.
+func isAgreedRun(parts []syntax.WordPart, in scope) bool {
+	if in.shell != "" && in.shell != "zsh" {
+		return true
+	}
+	for i, part := range parts[min(1, len(parts)):] {
+		text, ok := part.(*syntax.Lit)
+		if !ok {
+			continue
+		}
+		switch before := parts[i].(type) {
+		case *syntax.Lit:
+			if before.Value == "$" && strings.IndexAny(text.Value, "=~^+") == 0 {
+				return false
+			}
+		case *syntax.ParamExp:
+			if before.Short && zshSuffix.MatchString(text.Value) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// readAsDash reads the inside of [[ ]] or (( )) again. dash has neither, and finds commands in them.
+func (r *reader) readAsDash(command string, left, right syntax.Pos, in scope, at dirs) {
+	if in.shell == "bash" || in.shell == "zsh" {
+		return
+	}
+	inside := in.source[left.Offset()+2 : right.Offset()]
+	if !r.tryText(command+inside, in, at) && strings.Contains(inside, "\n") {
+		r.doubt(errDialect)
+	}
+}
