@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/approvald/approvald/internal/approval"
+	"github.com/approvald/approvald/internal/approval/grant"
 	"github.com/approvald/approvald/internal/audit"
 )
 
@@ -60,6 +61,31 @@ func TestWhichApprovalsAreTooQuick(t *testing.T) {
 	} {
 		if got := count(test.events...)[Key{dayOf(noon), ByReviewer, "dana"}][TooQuick]; got != test.want {
 			t.Errorf("%s: got %d, want %d", name, got, test.want)
+		}
+	}
+}
+
+func TestAGrantsUseIsNobodysDecision(t *testing.T) {
+	decider := grant.Decider("grt_1")
+	alone := approvalBy(decider, noon)
+	alone.Actor.Entrance = audit.Policy
+	alone.ShownAt = noon
+	alone.Details.Grants = []grant.Use{{GrantID: "grt_1", GivenBy: "dana"}}
+
+	// A person and a rule had each settled a part of this batch before the grant closed it.
+	mixed := *alone
+	mixed.Tools = []string{"refund", "wire", "read"}
+	mixed.Details.DecisionTypes = []approval.DecisionType{approval.Approve, approval.Approve, approval.Approve}
+	mixed.Details.DecidedBy = [][]string{{decider}, {"erin"}, {"rule:reads"}}
+
+	tallies := count(alone, &mixed)
+	day := tallies[Key{dayOf(noon), ByDay, "2030-01-31"}]
+	if want := (Tally{Allowed: 3, SavedByGrants: 2, Approved: 1}); !maps.Equal(day, want) || day.SavedByRules() != 1 {
+		t.Errorf("got %v, want %v", day, want)
+	}
+	for key := range tallies {
+		if key.Dimension == ByReviewer {
+			t.Errorf("%s is counted as a reviewer", key.Name)
 		}
 	}
 }

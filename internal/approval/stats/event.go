@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/approvald/approvald/internal/approval"
+	"github.com/approvald/approvald/internal/approval/grant"
 	"github.com/approvald/approvald/internal/audit"
 	"github.com/approvald/approvald/internal/platform/ids"
 )
@@ -41,6 +42,8 @@ type Details struct {
 	Bulk           bool                    `json:"bulk"`
 	OnTimeout      string                  `json:"on_timeout"`
 	PreviousStatus approval.Status         `json:"previous_status"`
+	// Grants has one only for each action that a grant approved. Without a policy there is no DecidedBy to say so.
+	Grants []grant.Use `json:"grants"`
 }
 
 // Creation is what is counted of the details of approval.created.
@@ -69,6 +72,8 @@ func (e *Event) outcome(action int) []Counter {
 	requirement := at(e.Creation.Rules, action)
 	byRule := slices.ContainsFunc(at(e.Details.DecidedBy, action), func(name string) bool { return strings.HasPrefix(name, ids.RulePrefix) })
 	switch {
+	case slices.ContainsFunc(e.Details.Grants, func(use grant.Use) bool { return use.Action == action }):
+		return []Counter{Allowed, SavedByGrants}
 	case byRule && decision == approval.Reject, requirement.Effect == approval.Denied:
 		return []Counter{Denied}
 	case byRule && e.Details.OnTimeout != "" && requirement.Effect == approval.Reviewed:
@@ -91,10 +96,10 @@ var decisionCounters = map[approval.DecisionType]Counter{
 	approval.Approve: Approved, approval.Edit: Edited, approval.Reject: Rejected, approval.Respond: Responded,
 }
 
-// decided times a person's decision, unless a bulk rejection or a deadline chose the moment.
+// decided times a person's decision, unless a bulk rejection, a deadline or a grant chose the moment.
 func (e *Event) decided(decision approval.DecisionType) []Counter {
 	counter := cmp.Or(decisionCounters[decision], Responded) // A later release's type must not pass for a rule's approval.
-	if e.Details.Bulk || e.Details.OnTimeout != "" {
+	if e.Details.Bulk || e.Details.OnTimeout != "" || e.Details.Grants != nil {
 		return []Counter{counter}
 	}
 	return []Counter{counter, bucketOf(e.At.Sub(e.AskedAt))}

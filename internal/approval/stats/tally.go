@@ -31,6 +31,8 @@ const (
 	newTools
 	// Cancelled is by a person. What the agent cancels is Withdrawn.
 	Cancelled
+	// SavedByGrants is the part of Allowed that grants approved.
+	SavedByGrants
 
 	// From here on, the counters are a histogram of the time to decide.
 	firstBucket Counter = 32
@@ -48,13 +50,19 @@ type Tally map[Counter]int
 // Actions is the volume.
 func (t Tally) Actions() int { return t[Allowed] + t[Denied] + t.leftToPeople() }
 
+// SavedByRules counts the actions that rules allowed or denied without asking anybody.
+func (t Tally) SavedByRules() int { return t.ByRules() - t[AllowedOnTimeout] }
+
+// ByRules counts all that rules decided, which leaves out what grants did.
+func (t Tally) ByRules() int { return t[Allowed] + t[Denied] - t[SavedByGrants] }
+
 func (t Tally) leftToPeople() int {
 	return t.decidedByPeople() + t[Expired] + t[Cancelled] + t[Withdrawn]
 }
 
 func (t Tally) decidedByPeople() int { return t[Approved] + t[Edited] + t[Rejected] + t[Responded] }
 
-// Rate is a counter's share of the actions that no rule decided, or 0 if there are none.
+// Rate is a counter's share of the actions that no rule or grant decided, or 0 if there are none.
 func (t Tally) Rate(counter Counter) float64 {
 	return float64(t[counter]) / float64(max(t.leftToPeople(), 1))
 }

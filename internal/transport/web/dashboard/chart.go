@@ -45,15 +45,19 @@ func middleOf(column, columns int) percent { return percentOf(2*column+1, 2*colu
 // outcomeSeries is one layer of the columns. Its Name is also its pattern's.
 type outcomeSeries struct {
 	Name, Label string
-	counters    []stats.Counter
+	count       func(stats.Tally) int
 }
 
 // Of is the series' share of a tally.
-func (s outcomeSeries) Of(tally stats.Tally) (sum figure) {
-	for _, counter := range s.counters {
-		sum += figure(tally[counter])
+func (s outcomeSeries) Of(tally stats.Tally) figure { return figure(s.count(tally)) }
+
+func sumOf(counters ...stats.Counter) func(stats.Tally) int {
+	return func(tally stats.Tally) (sum int) {
+		for _, counter := range counters {
+			sum += tally[counter]
+		}
+		return sum
 	}
-	return sum
 }
 
 type outcomeChart struct {
@@ -69,11 +73,12 @@ type chartBlock struct {
 
 func chartOutcomes(columns []stretch) outcomeChart {
 	chart := outcomeChart{Series: []outcomeSeries{
-		{"approved", "Approved", []stats.Counter{stats.Approved}},
-		{"changed", "Edited or answered", []stats.Counter{stats.Edited, stats.Responded}},
-		{"rejected", "Rejected", []stats.Counter{stats.Rejected}},
-		{"lapsed", "Expired or cancelled", []stats.Counter{stats.Expired, stats.Cancelled, stats.Withdrawn}},
-		{"ruled", "Decided by a rule", []stats.Counter{stats.Allowed, stats.Denied}},
+		{"approved", "Approved", sumOf(stats.Approved)},
+		{"changed", "Edited or answered", sumOf(stats.Edited, stats.Responded)},
+		{"rejected", "Rejected", sumOf(stats.Rejected)},
+		{"lapsed", "Expired or cancelled", sumOf(stats.Expired, stats.Cancelled, stats.Withdrawn)},
+		{"granted", "Under a grant", sumOf(stats.SavedByGrants)},
+		{"ruled", "Decided by a rule", stats.Tally.ByRules},
 	}}
 	tallest := 1
 	for _, column := range columns {

@@ -60,7 +60,8 @@ func timeTaken(d time.Duration) string {
 type figures struct{ stats.Tally }
 
 func (f figures) Volume() figure   { return figure(f.Actions()) }
-func (f figures) ByRule() figure   { return figure(f.Tally[stats.Allowed] + f.Tally[stats.Denied]) }
+func (f figures) ByRule() figure   { return figure(f.ByRules()) }
+func (f figures) ByGrant() figure  { return figure(f.Tally[stats.SavedByGrants]) }
 func (f figures) TooQuick() figure { return figure(f.Tally[stats.TooQuick]) }
 func (f figures) Approved() string { return f.rate(stats.Approved) }
 func (f figures) Edited() string   { return f.rate(stats.Edited) }
@@ -69,11 +70,28 @@ func (f figures) Expired() string  { return f.rate(stats.Expired) }
 func (f figures) Median() string   { return timeTaken(f.Percentile(50)) }
 func (f figures) Slow() string     { return timeTaken(f.Percentile(90)) }
 
-// rate never rounds to none or to all, since the rare rejection is what an operator looks for.
-func (f figures) rate(counter stats.Counter) string {
-	switch rate := 100 * f.Rate(counter); {
-	case f.Volume() == f.ByRule():
+func (f figures) Denied() figure       { return figure(f.Tally[stats.Denied]) }
+func (f figures) RulesSaved() figure   { return figure(f.SavedByRules()) }
+func (f figures) RulesAllowed() figure { return f.RulesSaved() - f.Denied() }
+
+// Unasked is the share of all actions that needed no review.
+func (f figures) Unasked() string {
+	if f.Volume() == 0 {
 		return "–"
+	}
+	return asPercent(float64(f.RulesSaved()+f.ByGrant()) / float64(f.Volume()))
+}
+
+func (f figures) rate(counter stats.Counter) string {
+	if f.Volume() == f.ByRule()+f.ByGrant() {
+		return "–"
+	}
+	return asPercent(f.Rate(counter))
+}
+
+// asPercent never rounds to none or to all, since the rare rejection is what an operator looks for.
+func asPercent(share float64) string {
+	switch rate := 100 * share; {
 	case rate > 0 && rate < 1:
 		return "<1%"
 	case rate > 99 && rate < 100:
