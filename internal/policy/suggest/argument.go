@@ -42,8 +42,12 @@ type argument struct {
 	// masked means that a policy hides all of it, in some call.
 	masked      bool
 	mayBeAbsent bool
+	// siblings names all of the tool's outermost arguments.
+	siblings []string
 
-	seen, texts, numbers, lists int
+	seen, texts, numbers, nulls, lists int
+	// absolute counts the texts that start with a slash.
+	absolute int
 	// looks counts the values that look as if they had each role.
 	looks map[role]int
 	// phrases counts the texts that are more than one plain word.
@@ -75,7 +79,9 @@ func (all *arguments) walk(at place, value, shown rawjson.Value) (grown int) {
 	switch value.Kind() {
 	case rawjson.Object:
 		for pair := range rawjson.Pairs(value, shown) {
-			if pair.From != nil {
+			if pair.From == nil {
+				all.obstacle = "A masked value appears in the name of one of its arguments."
+			} else {
 				grown += all.walk(at.member(pair.Key), pair.From, pair.To)
 			}
 		}
@@ -125,12 +131,17 @@ func (all *arguments) note(at place, value rawjson.Value, listed bool) (grown in
 		arg.lists++
 	}
 	switch value.Kind() {
+	case rawjson.Null:
+		arg.nulls++
 	case rawjson.Number:
 		arg.numbers++
 	case rawjson.String:
 		arg.texts++
 		text := string(value.Text())
 		arg.looks[roleOfText(text)]++
+		if strings.HasPrefix(text, "/") {
+			arg.absolute++
+		}
 		if !isWord(text) {
 			arg.phrases++
 		}
@@ -146,9 +157,14 @@ func (all *arguments) assignRoles(tool string) {
 		seen = append(seen, all.byPath[key])
 	}
 	slices.SortStableFunc(seen, func(a, b *argument) int { return cmp.Compare(b.seen, a.seen) })
+	outermost := map[string]bool{}
 	for _, arg := range seen {
 		arg.role = arg.findRole(toolName)
+		if len(arg.path) > 0 && isPrintable(arg.path[0]) {
+			outermost[arg.path[0]] = true
+		}
 	}
+	siblings := slices.Sorted(maps.Keys(outermost))
 	if runs := roleOfTool(toolName); runs != plain && !all.has(command, code, query) {
 		all.assignToText(seen, runs)
 	}
@@ -156,6 +172,7 @@ func (all *arguments) assignRoles(tool string) {
 
 	for _, arg := range seen {
 		arg.role = all.roleInContext(arg)
+		arg.siblings = siblings
 		arg.mayBeAbsent = arg.role != amount || len(all.amounts) > 0
 		switch {
 		case arg.role == plain:

@@ -66,7 +66,10 @@ func (g *group) learn() (approved, refused []*call) {
 
 // splitEach divides groups by an argument that a rule must bound, or else require to be absent.
 func splitEach(groups []group, arg *argument) (parts []group) {
-	isAbsent := func(c *call) bool { return c.args.Get(arg.path...) == nil }
+	isAbsent := func(c *call) bool {
+		value := c.args.Get(arg.path...)
+		return value == nil || value.Kind() == rawjson.Null
+	}
 	for _, g := range groups {
 		if absent := filter(g.approved, isAbsent); len(absent) >= minCalls && arg.mayBeAbsent {
 			parts = append(parts, g.narrow(term{argument: arg}, absent, filter(g.refused, isAbsent)))

@@ -45,6 +45,8 @@ type tool struct {
 	approvedCount, refusedCount int
 	// unchecked says, for an agent, why some refusal of its calls cannot be tried against a rule.
 	unchecked map[string]string
+	// setAside says why some approvals are not in approved.
+	setAside string
 }
 
 // call is one action that people decided.
@@ -90,7 +92,12 @@ func (h *History) AddEvidence(past *approval.Approval) {
 			continue
 		}
 		h.evidenceBytes += t.arguments.observe(review.Action.Args, shown[i])
-		if len(matches[i].Failures) > 0 || !decidedByItsReviewers(review, matches[i].Rule) {
+		if len(matches[i].Failures) > 0 {
+			t.setAside = "A rule's expression fails on its calls, and no later rule can allow those."
+			continue
+		}
+		if !decidedByItsReviewers(review, matches[i].Rule) {
+			t.setAside = "Its rule names reviewers, and too few of its approvals were reserved for them."
 			continue
 		}
 		approved := newCall(past, review.Action, withoutLargeValues(review.Action.Args), withoutLargeValues(shown[i]))
@@ -224,7 +231,7 @@ func maskedArgs(reviews []approval.Review, matches []policy.Match) []rawjson.Val
 	return shown
 }
 
-// withoutLargeValues puts null, which satisfies no condition, in the place of such things as a file's content.
+// withoutLargeValues puts an empty list, which satisfies no condition, in the place of such things as a file's content.
 func withoutLargeValues(args rawjson.Value) rawjson.Value {
 	if len(args) <= maxValueBytes {
 		return args
@@ -232,7 +239,7 @@ func withoutLargeValues(args rawjson.Value) rawjson.Value {
 	return rawjson.ObjectOf(func(yield func(string, rawjson.Value) bool) {
 		for key, value := range args.Members() {
 			if len(value) > maxValueBytes {
-				value = rawjson.Value("null")
+				value = rawjson.Value("[]")
 			}
 			if !yield(key, value) {
 				return

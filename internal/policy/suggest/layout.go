@@ -92,10 +92,10 @@ func (t text) blockLayout(rules *yaml.Node) (found layout, err error) {
 		found.indent = dashLine.FindStringSubmatch(t.lines[line])[1]
 		// The comments directly above a rule stay with it.
 		first := line
-		for isComment(t.lines[first-1]) && indentOf(t.lines[first-1]) <= len(found.indent) {
+		for first > 0 && isComment(t.lines[first-1]) && indentOf(t.lines[first-1]) <= len(found.indent) {
 			first--
 		}
-		if i > 0 && isBlank(t.lines[first-1]) {
+		if i > 0 && first > 0 && isBlank(t.lines[first-1]) {
 			found.gap = "\n"
 		}
 		found.offsets = append(found.offsets, t.starts[first])

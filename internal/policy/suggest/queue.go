@@ -42,11 +42,11 @@ func (t *tool) search(rules *policy.Policy) (found []candidate, reason string) {
 	for i, q := range queues {
 		candidates, why := q.search()
 		found = append(found, candidates...)
-		if i == 0 {
+		if i == 0 && (reason == "" || enough(q.approved)) {
 			reason = why
 		}
 	}
-	return found, reason
+	return found, cmp.Or(reason, t.setAside)
 }
 
 // queues come with the longest first. reason is why some calls are in none.
@@ -63,7 +63,7 @@ func (t *tool) queues(rules *policy.Policy) (queues []*queue, reason string) {
 				positions[c.rule] = slices.IndexFunc(rules.Rules, func(r policy.Rule) bool { return r.Name == c.rule.Name })
 				obstacles[c.rule] = t.obstacle(rules, positions[c.rule])
 			}
-			if c.rule != nil && c.rule.Effect == policy.Allow {
+			if c.rule != nil && c.rule.Effect == policy.Allow && c.rule.Budget == nil {
 				continue
 			}
 			if why := cmp.Or(obstacles[c.rule], blocked); why != "" {
@@ -99,6 +99,8 @@ func (t *tool) obstacle(rules *policy.Policy, position int) string {
 		return fmt.Sprintf("The rule %s asks for %d people, and no proposal weakens a quorum.", problem.Quote(rule.Name), rule.Quorum)
 	case rule.AllowedDecisions != nil && !slices.Contains(rule.AllowedDecisions, "approve"):
 		return fmt.Sprintf("The rule %s does not let it be approved unchanged.", problem.Quote(rule.Name))
+	case rule.Budget != nil:
+		return keepsItsBudget(rule)
 	case rule.Effect == policy.Allow || rules.NamesTool(position, t.name, ""):
 		return ""
 	}
@@ -118,7 +120,11 @@ func (t *tool) budgetObstacle(calls []*call) string {
 	if at < 0 || !t.arguments.movesMoney && t.arguments.has(command, file, address, query) {
 		return ""
 	}
-	return fmt.Sprintf("The rule %s gives it a budget, which another rule would get around.", problem.Quote(calls[at].rule.Name))
+	return keepsItsBudget(*calls[at].rule)
+}
+
+func keepsItsBudget(rule policy.Rule) string {
+	return fmt.Sprintf("The rule %s gives it a budget, which another rule would get around.", problem.Quote(rule.Name))
 }
 
 func isGuard(rule policy.Rule) bool {

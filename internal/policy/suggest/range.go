@@ -42,6 +42,9 @@ func (g group) splitByRange(arg *argument) []group {
 	part := g.narrow(term{argument: arg, test: seen.test(arg)}, inside, filter(g.refused, seen.holdsFor(arg)))
 	all := len(g.approved) + len(g.refused)
 	chance := chanceWithin(len(g.refused), all-len(inside), all)
+	if slices.ContainsFunc(g.refused, interval{math.Inf(-1), seen.low}.holdsFor(arg)) {
+		chance *= float64(len(g.refused)) // It is the best of all the gaps between refusals.
+	}
 	part.terms[len(part.terms)-1].chance = chance
 	if arg.role == amount && len(g.refused) > 0 {
 		part.lucky = chance*g.tries > maxChance

@@ -78,11 +78,11 @@ func (arg *argument) findRole(tool name) role {
 		return amount
 	case arg.texts == 0 && own.endsIn("force sudo"):
 		return choice
-	case arg.texts == 0:
+	case arg.texts == 0 && arg.nulls < arg.seen:
 		return plain
 	case own.endsIn(commandWords) || own.has(commandWords) && own.endsIn("line text string"):
 		return command
-	case own.endsIn(queryWords) || own.endsIn("query queries statement statements") && (own.has(queryWords) || roleOfTool(tool) == query):
+	case own.endsIn(queryWords) || own.endsIn("query queries statement statements") && (own.has(queryWords) || roleOfTool(tool) == query || arg.looks[query] > 0):
 		return query
 	case own.endsIn(codeWords) || own.endsIn("code") && arg.phrases > 0: // A country's code is one word.
 		return code
@@ -97,7 +97,7 @@ func (arg *argument) findRole(tool name) role {
 	}
 	for _, looks := range []role{command, code, query, address, file} {
 		// A message may begin like any of these now and then.
-		if 5*arg.looks[looks] >= arg.texts {
+		if arg.texts > 0 && 5*arg.looks[looks] >= arg.texts {
 			return looks
 		}
 	}
@@ -124,6 +124,8 @@ func (all *arguments) roleInContext(arg *argument) role {
 		return choice
 	case arg.role == plain && len(arg.path) > 0 && words(arg.path[0]).has("args arguments flags options env environment stdin input") && all.has(command):
 		return code // These change what the command does, and shell() does not see them.
+	case arg.role == plain && arg.texts+arg.numbers+arg.nulls < arg.seen && all.has(command):
+		return choice // A switch, which may turn a sandbox off.
 	case arg.role == command && arg.phrases == 0 && arg.lists == 0 && all.hasFileBeside():
 		return choice // An editor's "view" and "create".
 	}
@@ -132,21 +134,22 @@ func (all *arguments) roleInContext(arg *argument) role {
 
 func (all *arguments) hasFileBeside() bool {
 	for _, arg := range all.byPath {
-		if arg.role == file && !arg.isWorkingFolder() {
+		if arg.role == file && !arg.namesFolder() {
 			return true
 		}
 	}
 	return false
 }
 
-func (arg *argument) isWorkingFolder() bool {
-	return arg.role == file && words(arg.name).has("cwd workdir working dir directory")
+func (arg *argument) namesFolder() bool {
+	return words(arg.name).has("cwd workdir dir directory folder")
 }
 
 // roleOfTool says what a tool runs, going by its name.
 func roleOfTool(tool name) role {
 	switch {
-	case tool.has("sql psql postgres postgresql mysql sqlite") && !tool.has("list describe"), tool.has("db database") && tool.has("query execute run"):
+	case tool.has("sql psql postgres postgresql mysql sqlite") && !tool.has("list describe"), tool.has("db database") && tool.has("query execute run"),
+		tool.has("query") && (len(tool) == 1 || tool.has("run exec execute")):
 		return query
 	case tool.onlyReads():
 		return plain
@@ -158,7 +161,9 @@ func roleOfTool(tool name) role {
 	return plain
 }
 
-func (r role) order() int { return slices.Index([]role{choice, code, file, address, query, command}, r) }
+func (r role) order() int {
+	return slices.Index([]role{choice, code, file, address, query, command}, r)
+}
 
 // name is a tool's or an argument's name, as words in lower case.
 type name []string

@@ -36,6 +36,8 @@ func spell(terms []term) string {
 		switch {
 		case t.test != nil:
 			lines[i] = present + " && " + t.test(value, t.operands)
+		case t.argument.nulls > 0:
+			lines[i] = "!(" + present + " && " + value + " != null)"
 		case strings.Contains(present, " "):
 			lines[i] = "!(" + present + ")"
 		default:
@@ -104,23 +106,6 @@ func valueKey(value rawjson.Value) string {
 		}
 	}
 	return ""
-}
-
-// arithmeticPattern is the only code that is safe in any language: with no letter it names nothing, and
-// with no doubled star it raises nothing to a power.
-const arithmeticPattern = `^([-+/(). 0-9]|[*][ (0-9])+$`
-
-var arithmetic = regexp.MustCompile(arithmeticPattern)
-
-func arithmeticKey(value rawjson.Value) string {
-	if arithmetic.MatchString(string(value.Text())) {
-		return quote(arithmeticPattern)
-	}
-	return ""
-}
-
-func isArithmetic(argument string, pattern []string) string {
-	return argument + ".matches(" + pattern[0] + ")"
 }
 
 func sentenceList(items []string) string {
