@@ -138,7 +138,7 @@ func (s *Policies) Test(ctx context.Context, caller auth.Caller, draft []byte, c
 	if err := caller.Require(auth.Manage); err != nil {
 		return nil, err
 	}
-	rules, err := policy.Parse(draft)
+	rules, err := policy.ParseDraft(draft)
 	if err != nil {
 		return nil, err
 	}
@@ -149,6 +149,7 @@ func (s *Policies) Test(ctx context.Context, caller auth.Caller, draft []byte, c
 	if err := s.approvals.settleOverdue(ctx, caller.Workspace.ID); err != nil {
 		return nil, err
 	}
+	defer report.Finish()
 	filter := approval.Filter{CreatedAfter: createdAfter, NewestFirst: true}
 	request := paging.Request{Limit: replayPage}
 	for deadline := time.Now().Add(maxReplayTime); ctx.Err() == nil; {

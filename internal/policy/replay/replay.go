@@ -3,6 +3,7 @@ package replay
 
 import (
 	"slices"
+	"time"
 
 	"github.com/approvald/approvald/internal/approval"
 	"github.com/approvald/approvald/internal/policy"
@@ -28,6 +29,9 @@ type Report struct {
 
 	draft  *policy.Policy
 	counts map[string]*RuleCount
+	// uncounted holds the approvals until Finish, if the draft has budgets.
+	uncounted []replayedApproval
+	hasBudgets bool
 }
 
 // Call names one action of a past approval.
@@ -65,6 +69,7 @@ func New(draft *policy.Policy) *Report {
 	r := &Report{Changes: noChanges(), draft: draft, counts: map[string]*RuleCount{}}
 	for _, rule := range draft.Rules {
 		r.Rules = append(r.Rules, RuleCount{Name: rule.Name, Effect: rule.Effect})
+		r.hasBudgets = r.hasBudgets || rule.Budget != nil
 	}
 	r.Rules = append(r.Rules, RuleCount{Effect: policy.Review})
 	for i, count := range r.Rules {
@@ -74,34 +79,86 @@ func New(draft *policy.Policy) *Report {
 }
 
 // Add replays one closed approval, exactly as creating it would have gone. ruledBy is the policy
-// that it was asked under. The first calls to be added become the examples.
+// that it was asked under. Add the newest first, which become the examples, and then call Finish.
 func (r *Report) Add(past *approval.Approval, ruledBy *policy.Policy) {
 	matches := policy.MatchActions(r.draft, past, past.Actions)
+	requirements := policy.RequirementsOf(matches)
 	before := treat(past, requirementsWithoutFreeze(past, ruledBy))
-	after := treat(past, policy.RequirementsOf(matches))
+	after := treat(past, requirements)
 
 	r.Approvals++
-	switch was, would := needsPeople(before), needsPeople(after); {
-	case was && !would:
+	replayed := replayedApproval{asked: past.CreatedAt, calls: make([]replayedCall, len(past.Actions))}
+	for i, review := range past.Reviews() {
+		call := &replayed.calls[i]
+		call.Call = Call{past.ID, i, past.Agent, review.Action.Name}
+		call.before = before[i]
+		call.after = after[i]
+		call.granted = review.Grant != nil
+		call.approvedByPerson = !review.ByRule && past.MayRun(i)
+		call.objection, call.objectors = Objection(past, i, review)
+		r.countMatch(call.Call, matches[i])
+	}
+	if r.hasBudgets {
+		replayed.noteCharges(past, requirements)
+		r.uncounted = append(r.uncounted, replayed)
+	} else {
+		r.count(replayed.calls)
+	}
+}
+
+// Finish completes the report. What a budget allows depends on all that came before, so it waits until now.
+func (r *Report) Finish() {
+	spent := ledger{}
+	for _, replayed := range slices.Backward(r.uncounted) {
+		spent.charge(replayed)
+	}
+	for _, replayed := range r.uncounted {
+		r.count(replayed.calls)
+	}
+	r.uncounted = nil
+}
+
+// replayedApproval is all that counting needs of an approval, which is far less than its content.
+type replayedApproval struct {
+	asked time.Time
+	calls []replayedCall
+}
+
+type replayedCall struct {
+	Call
+	before, after verdict
+	// budgeted is set where after holds only if a budget has room.
+	budgeted *budgetedCall
+
+	granted, approvedByPerson bool
+	objection                 string
+	objectors                 []string
+}
+
+func (r *Report) count(calls []replayedCall) {
+	var was, would, asked, allowed bool
+	for _, call := range calls {
+		was = was || call.before.treatment == Reviewed
+		would = would || call.after.treatment == Reviewed
+		asked = asked || call.before.treatment == Reviewed && !call.granted
+		allowed = allowed || call.granted && call.after.treatment == Allowed
+		r.countCall(call)
+	}
+	switch {
+	case (asked || allowed) && !would: // Denying what a grant approved spares nobody a review.
 		r.ReviewsSaved++
 	case would && !was:
 		r.ReviewsAdded++
 	}
-	for i, review := range past.Reviews() {
-		call := Call{past.ID, i, past.Agent, review.Action.Name}
-		r.countMatch(call, matches[i])
-		r.countChange(call, before[i], after[i])
-		switch after[i].treatment {
-		case Allowed:
-			if result, by := Objection(past, i, review); result != "" {
-				r.overruled(OverruledCall{call, after[i].rule, result, by})
-			}
-		case Denied:
-			if !review.ByRule && past.MayRun(i) {
-				r.NewlyDenied++
-			}
-		case Reviewed:
-		}
+}
+
+func (r *Report) countCall(call replayedCall) {
+	r.countChange(call.Call, call.before, call.after)
+	switch {
+	case call.after.treatment == Allowed && call.objection != "":
+		r.overruled(OverruledCall{call.Call, call.after.rule, call.objection, call.objectors})
+	case call.after.treatment == Denied && call.approvedByPerson:
+		r.NewlyDenied++
 	}
 }
 

@@ -63,7 +63,3 @@ func requirementsWithoutFreeze(past *approval.Approval, ruledBy *policy.Policy) 
 	}
 	return requirements
 }
-
-func needsPeople(verdicts []verdict) bool {
-	return slices.ContainsFunc(verdicts, func(v verdict) bool { return v.treatment == Reviewed })
-}
