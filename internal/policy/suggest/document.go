@@ -40,7 +40,7 @@ func (d *document) with(additions []addition) (string, error) {
 		return "", err
 	}
 	text := layout.insert(d.source, additions)
-	parsed, err := policy.Parse([]byte(text))
+	parsed, err := policy.ParseDraft([]byte(text))
 	if err != nil {
 		return "", err
 	}

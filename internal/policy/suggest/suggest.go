@@ -15,6 +15,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/approvald/approvald/internal/platform/problem"
 	"github.com/approvald/approvald/internal/policy"
@@ -120,7 +121,7 @@ func (r *Result) writeDocument(reasons map[string]string) {
 	r.Proposals = slices.DeleteFunc(r.Proposals, func(proposal Proposal) bool {
 		text, err := r.current.with(append(slices.Clip(additions), proposal.addition))
 		if err != nil {
-			reasons[proposal.Tool] = "History supports a rule, but the policy cannot take it: " + err.Error() + "."
+			reasons[proposal.Tool] = "History supports a rule, but the policy cannot take it: " + strings.TrimSuffix(err.Error(), ".") + "."
 			return true
 		}
 		additions = append(additions, proposal.addition)
