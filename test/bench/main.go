@@ -31,6 +31,8 @@ type options struct {
 	events    []int
 	approvals int
 	pending   int
+	traffic   string
+	history   int
 }
 
 type measure struct {
@@ -38,11 +40,12 @@ type measure struct {
 	report func(context.Context, *rig, options) error
 }
 
-// The last six leave the database large.
+// The last seven leave the database large.
 var measures = []measure{
 	{"cycles", reportThroughput}, {"peers", reportPeers}, {"policy", reportPolicy}, {"wakes", reportWakes}, {"webhooks", reportWebhooks},
-	{"waiters", reportWaiters}, {"gate", reportGate}, {"scale", reportScale}, {"queue", reportQueue}, {"audit", reportAudit}, {"stats", reportStats},
-	{"list", reportList}, {"large", reportLarge},
+	{"waiters", reportWaiters}, {"gate", reportGate}, {"traffic", reportTraffic},
+	{"scale", reportScale}, {"queue", reportQueue}, {"audit", reportAudit}, {"stats", reportStats},
+	{"list", reportList}, {"large", reportLarge}, {"suggest", reportSuggest},
 }
 
 func main() {
@@ -53,7 +56,7 @@ func main() {
 	o := options{clients: []int{1, 16, 64}, events: []int{100_000, 1_000_000}}
 	flag.StringVar(&o.program, "program", "bin/approvald", "the program to measure")
 	flag.StringVar(&o.peers, "peers", ".cache/peers", "peers: the directory of their commands")
-	flag.Func("measures", "comma-separated measures to run: cycles, peers, policy, wakes, webhooks, waiters, gate, scale, queue, audit, stats, list, large (default all)", o.setMeasures)
+	flag.Func("measures", "comma-separated measures to run: cycles, peers, policy, wakes, webhooks, waiters, gate, traffic, scale, queue, audit, stats, list, large, suggest (default all)", o.setMeasures)
 	flag.Func("clients", "cycles and policy: comma-separated numbers of clients (default 1,16,64)", setCounts(&o.clients))
 	flag.IntVar(&o.rounds, "rounds", 5, "runs to take each median from")
 	flag.DurationVar(&o.each, "each", 3*time.Second, "cycles, peers, policy and scale: length of one run, in whole seconds")
@@ -64,6 +67,8 @@ func main() {
 	flag.IntVar(&o.pending, "pending", 100_000, "queue and list: pending approvals to seed")
 	flag.Func("events", "audit: comma-separated lengths of the log (default 100000,1000000)", setCounts(&o.events))
 	flag.IntVar(&o.approvals, "approvals", 1_000_000, "scale and stats: approvals to seed")
+	flag.StringVar(&o.traffic, "traffic", "", "traffic: a file of calls, with a JSON object of thread, name, args and decision on each line")
+	flag.IntVar(&o.history, "history", 100_000, "suggest: approvals to decide first")
 	flag.Func("bodies", "large: comma-separated names of the bodies to review (default all)", o.setBodies)
 	flag.Parse()
 
@@ -117,8 +122,8 @@ func setCounts(counts *[]int) func(list string) error {
 }
 
 func run(ctx context.Context, o options) (err error) {
-	if min(o.rounds, o.wakes, o.webhooks, o.waiters, o.calls, o.pending, o.approvals) < 1 || o.each < time.Second {
-		return errors.New("-rounds, -wakes, -webhooks, -waiters, -calls, -pending and -approvals must be at least 1, and -each at least 1s; -measures leaves a measure out")
+	if min(o.rounds, o.wakes, o.webhooks, o.waiters, o.calls, o.pending, o.approvals, o.history) < 1 || o.each < time.Second {
+		return errors.New("-rounds, -wakes, -webhooks, -waiters, -calls, -pending, -approvals and -history must be at least 1, and -each at least 1s; -measures leaves a measure out")
 	}
 	rig, err := newRig(ctx, o.program)
 	if err != nil {
