@@ -62,11 +62,15 @@ func (r *reader) budget(f field) *Budget {
 		r.refuse(f, "needs a limit: calls, or sum and max")
 	}
 	if per, given := fields["per"]; given {
+		compiled := map[string]*expr.Expression{}
 		b.Per = r.list(per, func(entry field) (string, bool) {
-			source, compiled := r.expression(entry, r.compiler.CompileIdentity)
-			b.per = append(b.per, compiled)
-			return source, compiled != nil
+			source, expression := r.expression(entry, r.compiler.CompileIdentity)
+			compiled[source] = expression
+			return source, expression != nil
 		})
+		for _, source := range b.Per {
+			b.per = append(b.per, compiled[source])
+		}
 	}
 	return b
 }
@@ -79,7 +83,8 @@ func (r *reader) amount(f field) *big.Rat {
 		return nil
 	}
 	if text := strings.ReplaceAll(f.node.Value, "_", ""); decimalNumber.MatchString(text) {
-		if amount, ok := new(big.Rat).SetString(text); ok && amount.Sign() > 0 {
+		// It must still be accepted once it is written out with no exponent, as JSON does.
+		if amount, ok := new(big.Rat).SetString(text); ok && amount.Sign() > 0 && decimalNumber.MatchString(budget.Decimal(amount)) {
 			return amount
 		}
 	}

@@ -11,11 +11,11 @@ import (
 )
 
 func FuzzParse(f *testing.F) {
-	for _, seed := range []string{refunds, layered, string(mustParse(f, refunds).JSON()), "rules:\n- &a {name: ! a}\n- <<: *a"} {
+	for _, seed := range []string{refunds, layered, budgeted, passingExamples, string(mustParse(f, refunds).JSON()), "rules:\n- &a {name: ! a}\n- <<: *a"} {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, document []byte) {
-		policy, err := Parse(document)
+		policy, err := ParseDraft(document)
 		if err != nil {
 			if !problem.Is(err, problem.InvalidBody) {
 				t.Fatal(err)

@@ -3,18 +3,33 @@ package policy
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"fmt"
 	"slices"
+	"time"
+
+	"go.yaml.in/yaml/v3"
 
 	"github.com/approvald/approvald/internal/approval/grant"
 	"github.com/approvald/approvald/internal/platform/duration"
 	"github.com/approvald/approvald/internal/platform/rawjson"
 )
 
+func (r *reader) grantLifetime(f field) time.Duration {
+	wanted := fmt.Sprintf("the longest that a grant may last, from 1s to %dh, such as 8h", grant.MaxLifetime/time.Hour)
+	if !r.is(f, yaml.ScalarNode, wanted) {
+		return 0
+	}
+	lifetime, err := duration.ParseDeadline(f.node.Value)
+	if err != nil || lifetime > grant.MaxLifetime {
+		r.refuse(f, "must be %s, not %s", wanted, describe(f.node))
+		return 0
+	}
+	return lifetime
+}
+
 // checkGrants refuses grants under a rule where nobody could give one.
 func (r *reader) checkGrants(rule *Rule, grants field) {
 	switch {
-	case rule.Grants > grant.MaxLifetime:
-		r.refuse(grants, "must be at most %s, not %s", duration.Format(grant.MaxLifetime), describe(grants.node))
 	case rule.Quorum > 1:
 		r.refuse(grants, "cannot go with a quorum, since a grant is one person's word")
 	case rule.AllowedDecisions != nil && !slices.Contains(rule.AllowedDecisions, "approve"):

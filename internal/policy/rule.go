@@ -114,7 +114,7 @@ func (r *reader) ruleField(rule *Rule, f field) {
 	case "decide_in_slack":
 		rule.DecideInSlack = r.boolean(f)
 	case "grants":
-		rule.Grants = r.duration(f)
+		rule.Grants = r.grantLifetime(f)
 	}
 }
 

@@ -21,10 +21,12 @@ func findWarnings(p *Policy) (warnings []string) {
 	checksLeft := maxShadowChecks
 	for i := range p.Rules {
 		rule := &p.Rules[i]
-		found := slices.Concat(effectWarnings(rule, &p.selectors[i]), spellingWarnings(rule), scheduleWarnings(rule))
+		found := slices.Concat(effectWarnings(rule, &p.selectors[i]), prefixWarnings(rule, &p.selectors[i]), spellingWarnings(rule), scheduleWarnings(rule))
 		if earlier := p.shadowing(i, &checksLeft); earlier != nil {
 			warning := fmt.Sprintf("is never reached, since %s on line %d matches all its calls first", problem.Quote(earlier.Name), earlier.Line)
-			if earlier.Effect == Allow && rule.Effect != Allow {
+			if earlier.Budget != nil {
+				warning += "; past a budget, only review rules count"
+			} else if earlier.Effect == Allow && rule.Effect != Allow {
 				warning = fmt.Sprintf("is never reached by a call, since %s on line %d allows them all first; "+
 					"it still decides any results, breakpoints and questions that are left", problem.Quote(earlier.Name), earlier.Line)
 			}
@@ -46,7 +48,7 @@ func effectWarnings(rule *Rule, s *selector) (found []string) {
 			found = append(found, "relaxes review on the strength of "+variable+", which is the agent's own word")
 		}
 	}
-	if rule.Effect == Allow && s.when == nil && s.tools.coverAll() && s.agents.coverAll() {
+	if rule.Effect == Allow && rule.Budget == nil && s.when == nil && s.tools.coverAll() && s.agents.coverAll() {
 		found = append(found, "allows every call that reaches it, even to tools that are added later")
 	}
 	if rule.AllowOnTimeout && rule.Quorum > 1 {
@@ -96,8 +98,18 @@ var patternSigns = regexp.MustCompile(`[][{}()|^$\\“”‘’]|^!|\.\+|(^|[-_/
 // shadowing returns an earlier rule that plainly matches every call that this one would.
 func (p *Policy) shadowing(index int, checksLeft *int) *Rule {
 	later := &p.selectors[index]
+	pastBudget := false
 	for i := range index {
 		earlier := &p.selectors[i]
+		if !pastBudget && p.Rules[i].Budget != nil && p.Rules[index].Effect == Review {
+			if *checksLeft -= len(earlier.tools) * len(later.tools); *checksLeft < 0 {
+				return nil
+			}
+			pastBudget = earlier.tools.mayOverlap(later.tools)
+		}
+		if pastBudget && p.Rules[i].Effect != Review {
+			continue // A call that is past a budget goes straight to the review rules.
+		}
 		if earlier.when != nil && p.Rules[i].When != p.Rules[index].When {
 			continue
 		}
@@ -129,6 +141,15 @@ func (all globs) cover(others globs) bool {
 		}
 	}
 	return others != nil
+}
+
+// mayOverlap goes only by how the globs begin.
+func (all globs) mayOverlap(others globs) bool {
+	return all == nil || others == nil || slices.ContainsFunc(all, func(g glob) bool {
+		return slices.ContainsFunc(others, func(other glob) bool {
+			return g.match(other.prefix) || g.rest != "" && strings.HasPrefix(other.prefix, g.prefix) || other.rest != "" && strings.HasPrefix(g.prefix, other.prefix)
+		})
+	})
 }
 
 func (g glob) coveredBy(wider glob) bool {

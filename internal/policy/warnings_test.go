@@ -21,6 +21,8 @@ func TestWarnings(t *testing.T) {
 		{`tools: ["x?"]`, "effect: deny, tools: xy*", ""},
 		{"tools: x", "effect: allow, when: labels.env == 'dev'", "labels, which is the agent's own word"},
 		{"tools: x", "effect: review, self_review: true, when: requested_for == 'a'", "requested_for, which"},
+		{"tools: x", "effect: allow, when: thread_id == 't'", "thread_id, which is the agent's own word"},
+		{"tools: x", "effect: allow, when: owner == 'ann' && now.getHours() < 9", ""},
 		{"tools: x", "effect: deny, when: labels.env == 'prod'", ""},
 		{"tools: x", "effect: allow, when: args.labels == 'a'", ""},
 		{"tools: x", "effect: allow", "allows every call"},

@@ -4,7 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -18,6 +18,7 @@ type checkFlags struct {
 	namespace    string
 	args         string
 	labels       []string
+	now          string
 }
 
 // checkResult is what --json prints.
@@ -25,7 +26,9 @@ type checkResult struct {
 	Valid    bool            `json:"valid"`
 	Faults   []policy.Remark `json:"faults"`
 	Warnings []policy.Remark `json:"warnings"`
-	Match    *sampleMatch    `json:"match,omitempty"`
+	// Examples is how many ran and passed.
+	Examples int          `json:"examples,omitempty"`
+	Match    *sampleMatch `json:"match,omitempty"`
 }
 
 func policyCheckCommand() *cobra.Command {
@@ -36,9 +39,11 @@ func policyCheckCommand() *cobra.Command {
 		Long: `Check a policy with no key and no service. It cannot warn of a quorum that too few people could
 meet, since that takes the service's list of people; test, apply and show do.
 
+It runs the policy's own examples, and refuses the policy if one fails.
+
 With --tool, it also says which rule that call would match, what the rule requires, whom it tells,
-when it escalates, and which expressions failed. It takes no account of freezes, or of the decisions
-that the agent itself allows.`,
+when it escalates, and which expressions failed. It takes no account of freezes, of grants, of what
+has been spent of a budget, or of the decisions that the agent itself allows.`,
 		Example: `  approvald policy check policy.yaml --strict
   approvald policy check policy.yaml --tool refund_order --args '{"amount_cents":500}'`,
 		Args: oneFile,
@@ -53,6 +58,9 @@ that the agent itself allows.`,
 	flags.StringVar(&f.call.Agent, "agent", "", "the `name` of its agent")
 	flags.StringArrayVar(&f.labels, "label", nil, "a `key=value` label on it; may be repeated")
 	flags.StringVar(&f.call.RequestedFor, "requested-for", "", "the `person` it is done for")
+	flags.StringVar(&f.call.ThreadID, "thread-id", "", "the `id` of its thread")
+	flags.StringVar(&f.call.Owner, "owner", "", "the `person` who owns its agent")
+	flags.StringVar(&f.now, "now", "", "the `time` at which it is asked, such as 2026-01-31T09:00:00Z (default: the present)")
 	return cmd
 }
 
@@ -71,6 +79,7 @@ func (f *checkFlags) run(cmd *cobra.Command, path string) error {
 	}
 	file.printWarnings(cmd, rules.Warnings())
 	result.Warnings = remarksOf(rules.Warnings())
+	result.Examples = len(rules.Examples)
 	if f.call.Tool != "" {
 		result.Match = matchSample(cmd, rules, f.call)
 	}
@@ -85,14 +94,17 @@ func (f *checkFlags) run(cmd *cobra.Command, path string) error {
 
 func (f *checkFlags) completeCall(cmd *cobra.Command, path string) (err error) {
 	switch {
-	case f.call.Tool == "" && slices.ContainsFunc([]string{"namespace", "args", "agent", "label", "requested-for"}, cmd.Flags().Changed):
+	case f.call.Tool == "" && slices.ContainsFunc([]string{"namespace", "args", "agent", "label", "requested-for", "thread-id", "owner", "now"}, cmd.Flags().Changed):
 		return errors.New("a sample call needs --tool")
 	case path == "-" && f.args == "@-":
 		return errors.New("stdin can hold the policy or the arguments, not both")
 	}
-	if f.namespace != "" {
-		f.call.BareTool = strings.TrimPrefix(f.call.Tool, f.namespace+".")
-		f.call.Tool = f.namespace + "." + f.call.BareTool
+	f.call = f.call.In(f.namespace)
+	f.call.Now = time.Now()
+	if cmd.Flags().Changed("now") {
+		if f.call.Now, err = parseTime(f.now); err != nil {
+			return fmt.Errorf("--now: %w", err)
+		}
 	}
 	if f.call.Labels, err = parseLabels(f.labels); err != nil {
 		return err
@@ -110,6 +122,9 @@ func (f *checkFlags) print(cmd *cobra.Command, file policyFile, rules *policy.Po
 	}
 	page := newSheet(cmd.OutOrStdout())
 	page.sentence("%s is valid, with %s and %s.", file.name, count(len(rules.Rules), "rule"), count(len(result.Warnings), "warning"))
+	if examples := len(rules.Examples); examples > 0 {
+		page.sentence("%s passed.", count(examples, "example"))
+	}
 	if result.Match != nil {
 		result.Match.describe(page)
 	}

@@ -91,7 +91,9 @@ func (c *Compiler) compile(source, wanted string, kinds ...types.Kind) (*Express
 	if err != nil {
 		return nil, err
 	}
-	return &Expression{program: program, cost: countNodes(root), reads: variablesOf(tree), arguments: argumentsOf(tree)}, nil
+	return &Expression{
+		program: program, cost: countNodes(root), reads: variablesOf(tree), arguments: argumentsOf(tree), prefixTests: prefixTestsOf(tree),
+	}, nil
 }
 
 // variablesOf leaves out a loop's own variable, which may have the name of one of the call's.
@@ -106,16 +108,24 @@ func variablesOf(tree *ast.AST) map[string]bool {
 }
 
 func isLoopVariable(ident ast.NavigableExpr) bool {
-	for inner := ident; ; {
+	source, _ := loopSource(ident.AsIdent(), ident)
+	return source != nil
+}
+
+// loopSource finds the loop around a place that has this variable, and the list or value that it takes it from.
+func loopSource(variable string, place ast.NavigableExpr) (source ast.Expr, loop ast.NavigableExpr) {
+	for inner := place; ; {
 		outer, found := inner.Parent()
 		if !found {
-			return false
+			return nil, nil
 		}
-		if outer.Kind() == ast.ComprehensionKind {
-			loop := outer.AsComprehension()
-			inBody := inner.ID() != loop.IterRange().ID() && inner.ID() != loop.AccuInit().ID()
-			if inBody && (ident.AsIdent() == loop.IterVar() || ident.AsIdent() == loop.AccuVar()) {
-				return true
+		if around := outer.AsComprehension(); outer.Kind() == ast.ComprehensionKind &&
+			inner.ID() != around.IterRange().ID() && inner.ID() != around.AccuInit().ID() {
+			switch variable {
+			case around.IterVar():
+				return around.IterRange(), outer
+			case around.AccuVar(): // That is how optMap binds its variable.
+				return around.AccuInit(), outer
 			}
 		}
 		inner = outer

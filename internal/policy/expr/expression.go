@@ -25,7 +25,8 @@ type Expression struct {
 	cost  int64
 	reads map[string]bool
 	// arguments are the keys of args that it names.
-	arguments map[string]bool
+	arguments   map[string]bool
+	prefixTests []PrefixTest
 }
 
 // Reads reports whether the expression names a variable.

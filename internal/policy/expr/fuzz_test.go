@@ -13,6 +13,7 @@ func FuzzExpressionsAgreeWithPlainCEL(f *testing.F) {
 	for _, seed := range []string{
 		`args.n > 4.5 && args.s in ["prod", "dev"]`, `args.l.all(x, x < 3) || args.?none.orValue(1) == 2`,
 		`args.s.replace("o", "0").split("r").join("-").matches("^p.+d$")`, `has(args.o.a) ? args.o == {"a": null} : size(tool) != 3`,
+		`shell(args.s).only(["ls"]) || [args.s].all(f, path(f, "/a").under("/a")) && url(args.s).host.matches("^a.*$")`,
 	} {
 		f.Add(seed)
 	}

@@ -3,6 +3,7 @@ package expr
 import (
 	"cmp"
 	"math/big"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -57,7 +58,22 @@ func (e *Expression) Identity(s *Scope) (identity, cause string) {
 			return "", CauseWrongType
 		}
 	}
-	return strings.TrimLeft(identity, "+0"), ""
+	return withoutSpareZeros(identity), ""
+}
+
+var decimalText = regexp.MustCompile(`^(?:\+|(-))?0*(\d*)(?:\.(\d*?)0*)?$`)
+
+func withoutSpareZeros(text string) string {
+	parts := decimalText.FindStringSubmatch(text)
+	switch {
+	case parts == nil:
+		return strings.TrimLeft(text, "+0")
+	case parts[3] != "":
+		return parts[1] + parts[2] + "." + parts[3]
+	case parts[2] != "":
+		return parts[1] + parts[2]
+	}
+	return ""
 }
 
 // runForCertain gives no result that was reached past unclear text.
