@@ -28,7 +28,9 @@ type Pattern struct {
 
 	// Programs are what the command may run, besides steps that use no file and start nothing.
 	Programs []Program `json:"programs,omitempty"`
-	// Reads and Writes are the folders whose files may be used by redirections, and by programs that take Files.
+	// Activation is how the command must begin, if it enters a Python environment: "source venv/bin/activate".
+	Activation string `json:"activation,omitempty"`
+	// Reads and Writes are the folders whose files may be used by redirections, and by programs that take Files or Reading.
 	Reads  []string `json:"reads,omitempty"`
 	Writes []string `json:"writes,omitempty"`
 	// Trees are the folders that may be searched, with everything below them.
@@ -36,7 +38,7 @@ type Pattern struct {
 	// Outputs are the files that the programs' output may be saved in.
 	Outputs []string `json:"outputs,omitempty"`
 
-	// Free names the arguments that may have another value, or be left out.
+	// Free names the arguments that may differ.
 	Free []string `json:"free,omitempty"`
 	// Rest is the hash of all the other arguments, and is empty if there are none.
 	Rest string `json:"rest,omitempty"`
@@ -57,18 +59,20 @@ type Operands string
 
 // The kinds of operands. None of them includes the arguments that package similar knows to be dangerous.
 const (
-	AnyArguments Operands = "any"
-	Options      Operands = "options"  // options that only tune the program, and no other target or package
-	Packages     Operands = "packages" // those options, and the names of packages in a registry
-	Files        Operands = "files"    // any arguments, if the files among them are within the pattern's folders
-	URLs         Operands = "urls"     // addresses to get, on the pattern's origins
-	Nothing      Operands = "nothing"
+	AnyArguments      Operands = "any"
+	ArgumentsAndInput Operands = "any_and_input" // any arguments, and any standard input
+	Options           Operands = "options"       // options that only tune the program, and no other target or package
+	Packages          Operands = "packages"      // those options, and the names of packages in a registry
+	Files             Operands = "files"         // any arguments, if the files among them are within the pattern's folders
+	Reading           Operands = "reading"       // the same, for any program that only reads its files. Words is empty.
+	URLs              Operands = "urls"          // addresses to get, on the pattern's origins
+	Nothing           Operands = "nothing"
 )
 
 // CanBeStated reports whether Describe would show all of the pattern, in a sentence that can still be read.
 func (p Pattern) CanBeStated() bool {
 	tooLong := func(text string) bool { return utf8.RuneCountInString(text) > maxQuoted }
-	for _, list := range [][]string{{p.Folder}, p.Origins, p.Reads, p.Writes, p.Trees, p.Outputs, p.Free} {
+	for _, list := range [][]string{{p.Folder, p.Activation}, p.Origins, p.Reads, p.Writes, p.Trees, p.Outputs, p.Free} {
 		if len(list) > MaxListed || slices.ContainsFunc(list, tooLong) {
 			return false
 		}

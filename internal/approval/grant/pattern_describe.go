@@ -51,22 +51,30 @@ func (p Pattern) describeCommand() string {
 	add("using any address on", p.Origins, quote)
 
 	phrase := anyOf(p.Programs, Program.describe)
+	if p.Activation != "" {
+		phrase += " after " + quote(p.Activation)
+	}
 	if len(bounds) > 0 {
 		phrase += ", " + join(bounds, "and")
 	} else if p.Programs[0].Takes == Files {
 		phrase += ", using no file"
 	}
-	return phrase + ` (alone or with harmless steps such as "| tail")`
+	return phrase + ` (alone or with harmless steps such as "echo" and "timeout")`
 }
 
 func (p Program) describe() string {
 	phrase := quote(p.Words)
+	if p.Takes == Reading {
+		phrase = `plain readers such as "cat"`
+	}
 	if p.In != "" {
 		phrase += " in " + quote(p.In)
 	}
 	switch p.Takes {
 	case AnyArguments:
 		return phrase + " with any arguments"
+	case ArgumentsAndInput:
+		return phrase + " with any arguments and input"
 	case Options:
 		return phrase + " with ordinary options"
 	case Packages:

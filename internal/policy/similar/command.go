@@ -1,6 +1,7 @@
 package similar
 
 import (
+	"regexp"
 	"slices"
 
 	"github.com/approvald/approvald/internal/approval/grant"
@@ -12,9 +13,13 @@ const (
 	commandNames vocabulary = "command cmd commandline cmdline shellcommand bashcommand argv"
 	// A tool with one of these in its name takes commands that are not written for a POSIX shell.
 	otherLanguages vocabulary = "powershell pwsh windows python node js javascript repl"
+	systemShells   vocabulary = "sh bash zsh /bin/sh /bin/bash /bin/zsh /usr/bin/bash /usr/bin/zsh"
 	// labelNames are the arguments beside a command that do not change what it does.
 	labelNames vocabulary = "description explanation justification timeout timeoutms timeoutseconds timeoutsec"
 )
+
+// maxWordBytes bounds the words of a command, which are looked up piece by piece. Here-documents do not count.
+const maxWordBytes = 32 << 10
 
 func holdsCommand(a argument) bool {
 	return a.name.is(commandNames)
@@ -33,7 +38,11 @@ func widenCommand(tool name, arguments []argument) (grant.Pattern, error) {
 	if tool.mentions("sudo") || slices.ContainsFunc(arguments, elevates) {
 		return grant.Pattern{}, errPrivileged
 	}
-	steps, err := readSteps(command.value)
+	script, activation, err := parseCommand(command.value)
+	if err != nil {
+		return grant.Pattern{}, err
+	}
+	steps, err := stepsOf(script)
 	if err != nil {
 		return grant.Pattern{}, err
 	}
@@ -42,6 +51,7 @@ func widenCommand(tool name, arguments []argument) (grant.Pattern, error) {
 		return grant.Pattern{}, err
 	}
 	pattern.Argument = command.key
+	pattern.Activation = activation
 	pattern.Free = freeLabels(arguments)
 	return pattern, nil
 }
@@ -58,40 +68,63 @@ func freeLabels(arguments []argument) []string {
 	return slices.Compact(labels)
 }
 
-// readSteps returns the steps of a command that does nothing but run them.
-func readSteps(command rawjson.Value) ([]*shell.Step, error) {
-	script, err := parseCommand(command)
-	if err != nil {
-		return nil, err
-	}
+// stepsOf returns the steps of a script that does nothing but run them.
+func stepsOf(script *shell.Script) ([]*shell.Step, error) {
 	if script.Doubt != nil {
 		return nil, script.Doubt
 	}
 	if script.Effects&^shell.Background != 0 {
 		return nil, refusal("the command does more than run programs, such as setting a variable or substituting a command")
 	}
-	steps := script.Steps
-	// A list has no shell of its own, so ["bash", "-lc", TEXT] is how it says TEXT.
-	if command.Kind() == rawjson.Array && len(steps) > 0 && steps[0].Transparent {
-		steps = steps[1:]
+	size := 0
+	for _, step := range script.Steps {
+		for _, word := range step.Words {
+			size += len(word.Text)
+		}
 	}
-	return steps, nil
+	if size > maxWordBytes {
+		return nil, refusal("the command is too long to compare with others")
+	}
+	return script.Steps, nil
 }
 
-func parseCommand(command rawjson.Value) (*shell.Script, error) {
+// parseCommand also returns the step that activates a Python environment, which it leaves out of the script.
+func parseCommand(command rawjson.Value) (script *shell.Script, activation string, err error) {
 	const errNotText refusal = "the command is not text or a list of words"
 	if command.Kind() == rawjson.String {
-		return shell.Parse(string(command.Text()))
+		return parseText(string(command.Text()))
 	}
 	var words []string
 	for _, word := range command.Elements() {
 		if word.Kind() != rawjson.String {
-			return nil, errNotText
+			return nil, "", errNotText
 		}
 		words = append(words, string(word.Text()))
 	}
 	if len(words) == 0 {
-		return nil, errNotText
+		return nil, "", errNotText
 	}
-	return shell.FromWords(words)
+	// A list has no shell of its own, so this is how it says a line of text.
+	if len(words) == 3 && systemShells.has(words[0]) && (words[1] == "-c" || words[1] == "-lc") {
+		return parseText(words[2])
+	}
+	script, err = shell.FromWords(words)
+	return script, "", err
+}
+
+// activating matches the usual way into a Python environment. After any other sourced file, nothing is
+// known of the shell. Only the start of a command is matched, where no quote can be open.
+var activating = regexp.MustCompile(`^(cd [\w./][\w./-]* && )?(?:(?:source|\.) ([\w./][\w./-]*/bin/activate)|(conda activate \w[\w.-]*)) && `)
+
+func parseText(text string) (script *shell.Script, activation string, err error) {
+	if match := activating.FindStringSubmatch(text); match != nil {
+		cd, file, conda := match[1], match[2], match[3]
+		activation = cd + conda
+		if file != "" {
+			activation = cd + "source " + file
+		}
+		text = cd + text[len(match[0]):]
+	}
+	script, err = shell.Parse(text)
+	return script, activation, err
 }

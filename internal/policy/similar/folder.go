@@ -11,11 +11,11 @@ import (
 const (
 	// systemFolders belong to the system, with all that is below them except projectFolders.
 	systemFolders vocabulary = `/bin /boot /dev /etc /lib /lib32 /lib64 /libx32 /proc /run /sbin /snap /sys /usr
-		/var/backups /var/cache /var/db /var/lib /var/log /var/mail /var/root /var/run /var/spool
+		/var/backups /var/cache /var/db /var/lib /var/mail /var/root /var/run /var/spool
 		/applications /library /system /opt/homebrew /nix`
 	projectFolders vocabulary = "/usr/src"
 	// sharedFolders hold the files of many users or programs. Only the folders below them can be granted.
-	sharedFolders vocabulary = "/ /home /users /root /var /opt /mnt /media /volumes"
+	sharedFolders vocabulary = "/ /home /users /root /var /var/log /opt /mnt /media /volumes"
 	// A home folder's programs and settings are in these, as well as in its hidden folders.
 	personalFolders vocabulary = "bin library appdata"
 

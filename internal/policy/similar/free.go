@@ -10,7 +10,10 @@ import (
 	"github.com/approvald/approvald/internal/platform/rawjson"
 )
 
-const maxFilterBytes = 200
+const (
+	maxFilterBytes = 200
+	maxFilters     = 100
+)
 
 const (
 	proseWords vocabulary = "subject title description comment summary note reason caption memo thought question"
@@ -93,8 +96,8 @@ func isFilter(value rawjson.Value) bool {
 	if value.Kind() != rawjson.Array {
 		return isPlain(value)
 	}
-	for _, element := range value.Elements() {
-		if !isPlain(element) {
+	for i, element := range value.Elements() {
+		if i == maxFilters || !isPlain(element) {
 			return false
 		}
 	}

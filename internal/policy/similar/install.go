@@ -11,9 +11,9 @@ import (
 const (
 	installSwitches vocabulary = `-y --yes -q -qq --quiet -v --verbose -U --upgrade --no-cache-dir --no-cache --no-deps --user --pre
 		--no-install-recommends -D --save --save-dev --save-exact --dev --frozen-lockfile --frozen --locked --ignore-scripts
-		--no-audit --no-fund --legacy-peer-deps`
+		--no-audit --no-fund --legacy-peer-deps --dry-run --prefer-binary --only-binary=all --only-binary=:all:`
 	// These say where packages come from or go to, so the pattern holds them with their values.
-	installSources vocabulary = "-r --requirement -e --editable -i --index-url --extra-index-url -c --channel -n --name"
+	installSources vocabulary = "-r --requirement -e --editable -i --index-url --extra-index-url -c --channel -n --name -f --file --find-links"
 	archives       vocabulary = ".whl .gz .tgz .tar .bz2 .xz .zip .deb .rpm .apk .gem .conda .rb"
 )
 
@@ -29,6 +29,8 @@ func invokeInstaller(n int, words []string) (invocation, error) {
 		word := words[i]
 		switch {
 		case installSwitches.has(word):
+		case vocabulary("--timeout --retries").has(word) && i+1 < len(words) && strings.Trim(words[i+1], "0123456789") == "":
+			i++
 		case installSources.has(word) && i+1 < len(words):
 			// To apt, -c names a file of settings, which can hold commands.
 			if value := words[i+1]; strings.HasPrefix(value, "-") || word == "-c" && !subcommandLike.MatchString(value) {

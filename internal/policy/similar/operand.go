@@ -68,10 +68,12 @@ func checkStrangersArguments(words []string) error {
 		program := programName(first)
 		switch {
 		case first == "":
-		case privileged.has(program) && program != "run":
+		case privileged.has(program):
 			return errPrivileged
-		case destroyers.has(program) && program != "init", subcommandLike.MatchString(first) && splitName(first).mentions(destroyingWords):
+		case destroyers.has(program):
 			return errDestructive
+		case subcommandLike.MatchString(first) && checkTask(first) != nil:
+			return checkTask(first)
 		case interpreters.has(program) && len(words) > i+1, vocabulary("shell exec eval").has(first):
 			return errLauncher
 		case i > 0 && vocabulary("-c -e --code").has(words[i-1]) && strings.ContainsAny(word, " (;\n"):

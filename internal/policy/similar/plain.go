@@ -16,7 +16,7 @@ const lookers vocabulary = "ls tree find du df stat realpath readlink test ["
 // such a step is the files, so the pattern bounds those.
 func (w *widening) addPlain(step *shell.Step, effect access.Effect, afterCode bool) error {
 	words := texts(step.Words)
-	program := words[0]
+	program := path.Base(words[0])
 	redirects := fileRedirects(step)
 	call := invocation{held: words[:1], takes: grant.Files}
 	files := effect.Files
@@ -24,7 +24,7 @@ func (w *widening) addPlain(step *shell.Step, effect access.Effect, afterCode bo
 	case program == "cd" && len(redirects) == 0:
 		return w.enter(step, files[0])
 	case len(files)+len(redirects) == 0:
-		w.harmless = include(w.harmless, grant.Program{Words: program, Takes: grant.Files})
+		w.harmless = include(w.harmless, grant.Program{Words: words[0], Takes: grant.Files})
 		return nil
 	case lookers.has(program) && effect.ReadsOnly():
 		if err := checkLooking(files); err != nil {
@@ -44,6 +44,9 @@ func (w *widening) addPlain(step *shell.Step, effect access.Effect, afterCode bo
 	case program == "cp", program == "cd":
 		// The text does not say whether the target of cp is a file or a folder.
 		return errUnbounded
+	case effect.ReadsOnly() && (access.Effect{Known: true, Files: redirects}).ReadsOnly():
+		// Whoever lets cat read a file has no reason to refuse head.
+		call = invocation{takes: grant.Reading}
 	}
 	isOutput := program == "tee" && afterCode && step.Stdin == shell.FromPipe
 	for _, file := range slices.Concat(files, redirects) {

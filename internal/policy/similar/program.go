@@ -31,8 +31,6 @@ type invocation struct {
 	free []string
 	// takes says what the free words may be.
 	takes grant.Operands
-	// isScript reports that the program is the project's own, so its input is no more than an argument.
-	isScript bool
 	// isUnknown reports that the first word was only presumed to be a program.
 	isUnknown bool
 }
@@ -54,16 +52,27 @@ func invoke(words []string, runners int) (invocation, error) {
 	switch {
 	case interpreters.has(program):
 		return invokeInterpreter(program, words)
+	case program == "git":
+		return invokeGit(words)
 	case builders.has(program):
 		return invokeBuilder(words)
 	}
 	if syntax, known := syntaxOf(program); known {
-		return syntax.invoke(program, words)
+		return syntax.invoke(words, 1)
 	}
-	if runners > 0 || strings.Contains(words[0], "/") && !isSystem(path.Clean(words[0])) {
+	if strings.Contains(words[0], "/") && !isSystem(path.Clean(words[0])) {
 		return invokeScript(1, words)
 	}
-	return invokeUnknown(words)
+	if runners > 0 {
+		return invokeSubcommand(words)
+	}
+	// A program without a subcommand could be anything, an interpreter included.
+	call, err := invokeSubcommand(words)
+	if err == nil && len(call.held) == 1 {
+		return invocation{}, errUnknown
+	}
+	call.isUnknown = true
+	return call, err
 }
 
 // programName gives one name to "/usr/bin/python3.12" and "python", and to "mkfs.ext4" and "mkfs".
@@ -71,6 +80,9 @@ func programName(word string) string {
 	base := strings.TrimSuffix(strings.ToLower(path.Base(word)), ".exe")
 	if strings.HasPrefix(base, "mkfs.") {
 		return "mkfs"
+	}
+	if base == "run0" {
+		return base
 	}
 	return strings.TrimRight(base, "0123456789.-")
 }
@@ -136,25 +148,24 @@ func invokeScript(n int, words []string) (invocation, error) {
 		}
 	}
 	if dispatchers.has(script) {
-		inner, err := invokeUnknown(words[n-1:])
+		inner, err := invokeSubcommand(words[n-1:])
+		if len(inner.held) == 1 {
+			return invocation{}, errUnknown
+		}
 		inner.held = slices.Concat(words[:n-1], inner.held)
-		inner.isUnknown = false
 		return inner, err
 	}
 	call := hold(n, words)
-	call.isScript = true
+	// To the project's own script, input is no more than another argument.
+	call.takes = grant.ArgumentsAndInput
 	return call, checkStrangersArguments(call.free)
 }
 
-// invokeUnknown holds a subcommand, and the next word too unless the first is plainly the verb.
-// A program without one could be anything, an interpreter included.
-func invokeUnknown(words []string) (invocation, error) {
+// invokeSubcommand holds what may be a subcommand, and the next word too unless the first is plainly the verb.
+func invokeSubcommand(words []string) (invocation, error) {
 	n := 1
 	for n < min(len(words), 3) && subcommandLike.MatchString(words[n]) && !plainVerbs.has(words[n-1]) {
 		n++
-	}
-	if n == 1 {
-		return invocation{}, errUnknown
 	}
 	for _, word := range words[:n] {
 		if err := checkTask(word); err != nil {
@@ -164,9 +175,7 @@ func invokeUnknown(words []string) (invocation, error) {
 			return invocation{}, errLauncher
 		}
 	}
-	call := hold(n, words)
-	call.isUnknown = true
-	return call, checkStrangersArguments(words[1:])
+	return hold(n, words), checkStrangersArguments(words[1:])
 }
 
 // invokeBuilder holds every target, since "make test install" is not "make test" with an argument.

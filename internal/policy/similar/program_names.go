@@ -2,9 +2,9 @@ package similar
 
 // Programs are named here as programName gives them: in lower case, and without a version at the end.
 const (
-	privileged vocabulary = "sudo sudoedit doas su pkexec runuser gosu su-exec setpriv sg newgrp chroot nsenter unshare run"
+	privileged vocabulary = "sudo sudoedit doas su pkexec runuser gosu su-exec setpriv sg newgrp chroot nsenter unshare run0"
 	destroyers vocabulary = `rm rmdir unlink shred srm rimraf del trash truncate dd mkfs mke2fs mkswap wipefs fdisk sfdisk gdisk parted
-		blkdiscard diskutil cryptsetup lvremove zfs zpool kill pkill killall skill fuser shutdown reboot halt poweroff init
+		blkdiscard diskutil cryptsetup lvremove zfs zpool kill pkill killall skill fuser shutdown reboot halt poweroff
 		chown chgrp chattr setfacl mount umount swapoff userdel groupdel dropdb dropuser`
 	launchers vocabulary = `env xargs parallel eval exec command builtin source trap alias watch timeout time nohup nice ionice chrt
 		taskset stdbuf setsid flock faketime strace ltrace valgrind perf gdb lldb busybox toybox script screen tmux at batch crontab

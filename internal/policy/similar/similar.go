@@ -39,7 +39,7 @@ func (c *Call) Fits(pattern grant.Pattern) bool {
 		own.Argument == pattern.Argument &&
 		own.Rest == pattern.Rest &&
 		own.Folder == pattern.Folder &&
-		(len(own.Programs) == 0) == (len(pattern.Programs) == 0) &&
+		own.Activation == pattern.Activation &&
 		subset(own.Programs, pattern.Programs) &&
 		subset(own.Reads, pattern.Reads) &&
 		subset(own.Trees, pattern.Trees) &&

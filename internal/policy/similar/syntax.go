@@ -21,15 +21,14 @@ type syntax struct {
 	refused vocabulary
 	// oneDash reports that "-race" is one option and not four.
 	oneDash bool
+	// narrow, if set, judges the arguments by rules of the program's own, and returns those still to be checked.
+	narrow func(subcommand string, words []string) ([]string, error)
 }
 
-func (s syntax) invoke(program string, words []string) (invocation, error) {
+// invoke splits a known program's words. Its subcommand, if it has any, is at start.
+func (s syntax) invoke(words []string, start int) (invocation, error) {
 	if len(words) == 2 && (words[1] == "--version" || words[1] == "--help") {
-		return invocation{held: words, takes: grant.Options}, nil
-	}
-	start := 1
-	if program == "git" {
-		start += gitPreamble(words[1:])
+		return invocation{held: words, takes: grant.Nothing}, nil
 	}
 	subcommand, n := s.subcommand(words[start:])
 	n += start
@@ -37,27 +36,36 @@ func (s syntax) invoke(program string, words []string) (invocation, error) {
 	case s.installs.has(subcommand):
 		return invokeInstaller(n, words)
 	case s.named.has(subcommand):
-		if n == len(words) || strings.HasPrefix(words[n], "-") || strings.Contains(words[n], "@") || words[n] == "env" {
-			return invocation{}, errLauncher
-		}
-		if err := checkTask(words[n]); err != nil {
+		if err := checkNamed(words[n:]); err != nil {
 			return invocation{}, err
 		}
 		n++
 	case subcommand == "" && s.subcommands+s.named+s.installs != "":
-		return invocation{}, whyNotListed(words[1:])
+		return invocation{}, whyNotListed(words[start:])
 	}
 	call := hold(n, words)
-	if program == "git" {
-		call.free = withoutMessages(subcommand, call.free)
-		if err := checkRefspecs(subcommand, call.free); err != nil {
+	if s.narrow != nil {
+		var err error
+		if call.free, err = s.narrow(subcommand, call.free); err != nil {
 			return invocation{}, err
 		}
 	}
 	if slices.ContainsFunc(call.free, func(word string) bool { return s.refuses(subcommand, word) }) {
 		return invocation{}, errOption
 	}
+	if subcommand == "run" || s.named.has(subcommand) {
+		return call, checkStrangersArguments(call.free)
+	}
 	return call, checkArguments(call.free)
+}
+
+// checkNamed judges the name that the words start with. "npm run env" runs its arguments, and a Go
+// package with a version is fetched from its host.
+func checkNamed(words []string) error {
+	if len(words) == 0 || strings.HasPrefix(words[0], "-") || strings.Contains(words[0], "@") || words[0] == "env" {
+		return errLauncher
+	}
+	return checkTask(words[0])
 }
 
 // subcommand returns the longest listed subcommand that the words start with, and how many words it has.
@@ -83,67 +91,23 @@ func (s syntax) refuses(subcommand, word string) bool {
 		return false
 	}
 	given, _, _ := strings.Cut(word, "=")
-	if s.oneDash {
-		given = "-" + strings.TrimLeft(given, "-")
-	}
 	for option := range strings.FieldsSeq(string(s.refused)) {
-		option = strings.TrimPrefix(option, subcommand+":")
-		switch {
-		case !strings.HasPrefix(option, "-"):
-		case s.oneDash && len(option) > 2:
-			if given == option {
-				return true
-			}
-		case s.oneDash:
-			if strings.HasPrefix(given, option) {
-				return true
-			}
-		case strings.HasPrefix(option, "--"):
-			// Many programs accept the start of a long option for the whole.
-			if len(given) > 2 && strings.HasPrefix(option, given) {
-				return true
-			}
-		case !strings.HasPrefix(given, "--") && strings.Contains(given, option[1:]):
+		if option = strings.TrimPrefix(option, subcommand+":"); strings.HasPrefix(option, "-") && s.spells(given, option) {
 			return true
 		}
 	}
 	return false
 }
 
-// gitPreamble returns how many words before git's subcommand may be held with it.
-func gitPreamble(words []string) int {
+// spells reports whether the program may take what is given for an option.
+func (s syntax) spells(given, option string) bool {
 	switch {
-	case len(words) > 0 && words[0] == "--no-pager":
-		return 1
-	case len(words) > 1 && words[0] == "-C":
-		return 2
+	case s.oneDash:
+		given = "-" + strings.TrimLeft(given, "-")
+		return given == option || len(option) == 2 && strings.HasPrefix(given, option)
+	case strings.HasPrefix(option, "--"):
+		// Many programs accept the start of a long option for the whole.
+		return len(given) > 2 && strings.HasPrefix(option, given)
 	}
-	return 0
-}
-
-// withoutMessages drops a commit's message, which is prose and may speak of anything.
-func withoutMessages(subcommand string, words []string) []string {
-	if subcommand != "commit" {
-		return words
-	}
-	var kept []string
-	for i := 0; i < len(words); i++ {
-		// An option is kept even here, since "-m" may itself be the value of the option before it.
-		introduces := vocabulary("-m -am --message").has(words[i]) && i+1 < len(words) && !strings.HasPrefix(words[i+1], "-")
-		if introduces {
-			i++
-		} else if !strings.HasPrefix(words[i], "--message=") {
-			kept = append(kept, words[i])
-		}
-	}
-	return kept
-}
-
-// checkRefspecs refuses "+main" and ":main", which overwrite and delete a branch, and "host:path".
-func checkRefspecs(subcommand string, words []string) error {
-	risky := func(word string) bool { return strings.ContainsAny(word, "+:") }
-	if vocabulary("push fetch pull").has(subcommand) && slices.ContainsFunc(words, risky) {
-		return errDestructive
-	}
-	return nil
+	return !strings.HasPrefix(given, "--") && strings.Contains(given, option[1:])
 }

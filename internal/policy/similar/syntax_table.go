@@ -1,5 +1,10 @@
 package similar
 
+import (
+	"slices"
+	"strings"
+)
+
 // syntaxOf returns what is known of a program, by the name that programName gives it.
 func syntaxOf(program string) (syntax, bool) {
 	if s, known := toolSyntax(program); known {
@@ -14,22 +19,13 @@ func syntaxOf(program string) (syntax, bool) {
 // toolSyntax knows the programs that build, test and check a project.
 func toolSyntax(program string) (syntax, bool) {
 	switch program {
-	case "git":
-		return syntax{
-			subcommands: `status log diff show blame shortlog describe rev-parse rev-list ls-files ls-tree merge-base add commit
-				fetch pull push merge cherry-pick revert switch checkout:-b branch tag init
-				stash:push stash:list stash:show stash:pop stash:apply`,
-			refused: `--force --force-with-lease --delete --prune --prune-tags --mirror --output --no-index --ext-diff --contents --template
-				--separate-git-dir --no-verify --amend --abort --skip --strategy --discard-changes --upload-pack --receive-pack --exec --repo
-				add:-f commit:-n fetch:-f fetch:-p fetch:-P pull:-f pull:-p pull:-s push:-f push:-d merge:-s switch:-f switch:-C
-				checkout:-b:-f checkout:-b:-B branch:-d branch:-D branch:-f branch:-m branch:-M branch:-C branch:--move tag:-d tag:-f`,
-		}, true
 	case "go":
 		return syntax{
 			subcommands: "build test vet fmt list doc version mod:tidy mod:verify",
 			named:       "run",
 			refused:     "-C -exec -toolexec -vettool -overlay -modfile -ldflags -gcflags -asmflags -gccgoflags -compiler",
 			oneDash:     true,
+			narrow:      narrowGo,
 		}, true
 	case "cargo":
 		return syntax{
@@ -72,7 +68,7 @@ func packageManagerSyntax(program string) (syntax, bool) {
 	case "uv", "poetry", "pipenv", "pdm":
 		return syntax{subcommands: "pip:list pip:show show tree", installs: "add sync lock install pip:install", refused: "--python -p"}, true
 	case "conda", "mamba", "micromamba":
-		return syntax{subcommands: "list search info env:list", installs: "install"}, true
+		return syntax{subcommands: "list search info env:list", installs: "install create env:create"}, true
 	case "apt", "apt-get", "apt-cache", "apk", "dnf", "yum", "brew":
 		return syntax{
 			subcommands: "search show list info policy",
@@ -100,6 +96,7 @@ func operationsSyntax(program string) (syntax, bool) {
 			subcommands: "logs top rollout:status",
 			named:       "get describe",
 			refused:     "--raw --server --context --cluster --kubeconfig --as --as-group --user --token --filename --kustomize get:-f describe:-f -k -s",
+			narrow:      narrowKubectl,
 		}, true
 	case "helm":
 		return syntax{subcommands: "list status lint history", refused: "--kube-context --kube-apiserver --kubeconfig"}, true
@@ -112,4 +109,21 @@ func operationsSyntax(program string) (syntax, bool) {
 			repo:view release:list release:view`}, true
 	}
 	return syntax{}, false
+}
+
+// narrowGo refuses "go run main.go other.go", which is another program.
+func narrowGo(subcommand string, words []string) ([]string, error) {
+	if subcommand == "run" && len(words) > 0 && strings.HasSuffix(words[0], ".go") {
+		return nil, errOption
+	}
+	return words, nil
+}
+
+// narrowKubectl refuses "kubectl get pod/a secret/b", which names another kind of object.
+func narrowKubectl(subcommand string, words []string) ([]string, error) {
+	namesKind := func(word string) bool { return strings.Contains(word, "/") && !strings.Contains(word, "=") }
+	if (subcommand == "get" || subcommand == "describe") && slices.ContainsFunc(words, namesKind) {
+		return nil, errOption
+	}
+	return words, nil
 }

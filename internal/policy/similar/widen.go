@@ -8,6 +8,7 @@ import (
 
 	"github.com/approvald/approvald/internal/approval/grant"
 	"github.com/approvald/approvald/internal/platform/rawjson"
+	"github.com/approvald/approvald/internal/platform/shorten"
 )
 
 const (
@@ -89,7 +90,7 @@ func asksToDestroy(a argument) bool {
 	if a.value.Kind() == rawjson.Boolean {
 		return string(a.value) == "true" && a.name.mentions(destroyingWords)
 	}
-	return a.name.endsIn("action operation op method mode verb") && splitName(a.text()).mentions(destroyingWords)
+	return a.name.endsIn("action operation op method mode verb") && splitName(shorten.Head(a.text(), maxNameBytes)).mentions(destroyingWords)
 }
 
 // only returns the argument that passes a test, if exactly one does.
