@@ -8,7 +8,6 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/net/idna"
-	"golang.org/x/text/unicode/norm"
 )
 
 const (
@@ -57,28 +56,40 @@ func hostOf(u *url.URL) (string, error) {
 	return host, nil
 }
 
-// asciiName encodes an international name. Clients differ on the characters that IDNA replaces or
-// drops, so a name that needs more than lower case and composed accents is Unclear.
 func asciiName(name string) (string, error) {
-	length := utf8.RuneCountInString(name)
-	if length == len(name) {
-		return strings.ToLower(name), nil
-	}
 	// Punycode takes quadratic time.
-	if length > maxHostBytes {
+	if utf8.RuneCountInString(name) > maxHostBytes+len(".") {
 		return "", errHostTooLong
 	}
+	labels := strings.Split(name, ".")
+	for i, label := range labels {
+		ascii, certain := asciiLabel(label)
+		if !certain {
+			return "", Unclear("the URL's host has international characters on which clients differ")
+		}
+		labels[i] = ascii
+	}
+	return strings.Join(labels, "."), nil
+}
 
-	const disputed = Unclear("the URL's host has international characters on which clients differ")
-	lower := norm.NFC.String(strings.ToLower(name))
-	ascii, err := idna.Lookup.ToASCII(name)
+// asciiLabel encodes one label of a name. Clients differ on the characters that IDNA replaces or drops,
+// so it is certain only if IDNA does no more than lower the case.
+func asciiLabel(label string) (ascii string, certain bool) {
+	lower := strings.ToLower(label)
+	isASCII := utf8.RuneCountInString(label) == len(label)
+	if isASCII && !strings.HasPrefix(lower, "xn--") {
+		return lower, true
+	}
+	ascii, err := idna.Lookup.ToASCII(label)
 	if err != nil || strings.ContainsAny(lower, idnaDeviations) {
-		return "", disputed
+		return "", false
 	}
-	if unmapped, err := idna.Punycode.ToASCII(lower); err != nil || unmapped != ascii {
-		return "", disputed
+	if isASCII {
+		// Some clients decode "xn--good-" to "good".
+		return ascii, ascii == lower
 	}
-	return ascii, nil
+	unmapped, err := idna.Punycode.ToASCII(lower)
+	return ascii, err == nil && ascii == unmapped
 }
 
 func isNumber(label string) bool {
