@@ -22,6 +22,7 @@ tags:
   - name: receipts
   - name: compat
   - name: policy
+  - name: grants
   - name: incidents
   - name: events
   - name: erasure
@@ -144,6 +145,9 @@ paths:
         Under a policy the batch is one person's votes, and the approval stays pending until every action
         has a rejection, or the quorum of each of its rules. It has several after an edit into another rule,
         or if an expression failed: then it is held to every rule that it might have matched.
+
+        With `grant`, it also gives a grant for each action that it approves. If one of them cannot be given,
+        the reply is 422 and nothing is decided.
       parameters:
         - $ref: "#/components/parameters/ID"
       requestBody:
@@ -446,6 +450,73 @@ paths:
           content:
             application/json:
               schema: { $ref: "#/components/schemas/PolicyTest" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /v1/policy/suggestions:
+    get:
+      operationId: suggestPolicy
+      tags: [policy]
+      x-roles: [admin]
+      summary: Propose allow rules from what people have decided
+      description: |
+        It changes nothing. It learns from the newest 100,000 approvals that people approved, and checks each rule
+        against every refusal and edit that is not erased. On a long history it can take 30 seconds.
+      responses:
+        "200":
+          description: The proposals, and the policy with them added.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/PolicySuggestions" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /v1/grants:
+    get:
+      operationId: listGrants
+      tags: [grants]
+      x-roles: [reviewer, viewer, admin]
+      summary: List the active grants, newest first
+      description: A grant is given with a decision. See `grant` in the body of `decideApproval`.
+      parameters:
+        - $ref: "#/components/parameters/Agent"
+        - name: status
+          in: query
+          description: "`active` (the default), or `all` to add those that have ended."
+          schema: { type: string }
+        - $ref: "#/components/parameters/Limit"
+        - $ref: "#/components/parameters/Cursor"
+      responses:
+        "200":
+          description: One page.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/GrantPage" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /v1/grants/{id}:
+    get:
+      operationId: getGrant
+      tags: [grants]
+      x-roles: [reviewer, viewer, admin]
+      summary: Read a grant, whether or not it has ended
+      parameters:
+        - $ref: "#/components/parameters/ID"
+      responses:
+        "200":
+          description: The grant.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Grant" }
+        default: { $ref: "#/components/responses/Problem" }
+    delete:
+      operationId: revokeGrant
+      tags: [grants]
+      x-roles: [reviewer, admin]
+      summary: End a grant
+      description: Any reviewer may end anybody's. It approves nothing after the reply, and what it has approved stays approved.
+      parameters:
+        - $ref: "#/components/parameters/ID"
+      responses:
+        "204": { description: "Ended, now or earlier." }
         default: { $ref: "#/components/responses/Problem" }
 
   /v1/stats:
@@ -1299,7 +1370,7 @@ components:
           type: array
           items: { $ref: "#/components/schemas/Decision" }
         decided_by:
-          description: People's names, and `rule:NAME` for a rule. No principal's name begins that way.
+          description: People's names, `rule:NAME` for a rule, and `rule:grant:ID` for a grant. No principal's name begins with `rule:`.
           type: array
           items: { type: string }
         policy_version:
@@ -1309,6 +1380,18 @@ components:
           description: One for each action, when there is a policy.
           type: array
           items: { $ref: "#/components/schemas/Review" }
+        grant_offers:
+          description: While it is pending, one for each action with which the caller could give a grant. It needs no policy.
+          type: array
+          items: { $ref: "#/components/schemas/GrantOffer" }
+        grants:
+          description: The grants that people gave with their decisions on it. Agents' keys and webhooks do not get this.
+          type: array
+          items: { $ref: "#/components/schemas/GivenGrant" }
+        grant_uses:
+          description: One for each action that a grant approved.
+          type: array
+          items: { $ref: "#/components/schemas/GrantUse" }
         earlier:
           description: The agent's earlier asks for the same tool and arguments, newest first. Up to 5 for each action.
           type: array
@@ -1394,7 +1477,7 @@ components:
           type: string
           x-extensible-enum: [allow, deny, review]
         note:
-          description: Why this differs from what the rule says, or which expressions failed. The first of the rules that a failure led to has it.
+          description: Why this differs from what the rule says, what a budget had spent, or which expressions failed. The first of the rules that a failure led to has it.
           type: string
         reviewers:
           description: The groups whose members may vote, with those that it has escalated to. Absent when any reviewer may.
@@ -1551,6 +1634,7 @@ components:
           type: integer
           minimum: 1
           x-go-type-skip-optional-pointer: false
+        grant: { $ref: "#/components/schemas/GrantTerms" }
     Decision:
       description: |
         `edit` needs `edited_action` (or `editedAction`), or after a call `edited_result`. `respond` needs
@@ -1613,6 +1697,128 @@ components:
           minimum: 0
         status: { type: string, enum: [succeeded, failed] }
         detail: { $ref: "#/components/schemas/Text" }
+
+    GrantTerms:
+      description: |
+        Asks that the agent's later calls of this kind be approved without a person. Every key is optional.
+        Show the person the approval's `grant_offers` before you send it.
+      type: object
+      x-go-type-skip-optional-pointer: false
+      properties:
+        covers:
+          description: "`same` (the default) is equal arguments, and `similar` is what the offer's `similar` says."
+          type: string
+          x-extensible-enum: [same, similar]
+        scope:
+          description: "`thread` (the default) is this approval's thread, and `agent` is any thread of its agent."
+          type: string
+          x-extensible-enum: [thread, agent]
+        seconds:
+          description: How long it lasts, up to the least `max_seconds` of the approved actions. The default is an hour, or that limit if it is shorter.
+          type: integer
+          minimum: 1
+          maximum: 86400
+        uses:
+          description: How many later calls it may approve. The default is any number.
+          type: integer
+          minimum: 1
+          maximum: 1000000
+        waiting:
+          description: It also approves the requests that it covers and that are already waiting, oldest first.
+          type: boolean
+    GrantOffer:
+      description: What the caller could grant by approving one action. `same` and `similar` each complete "Allow the agent to make ...".
+      type: object
+      required: [action, same, max_seconds]
+      properties:
+        action:
+          description: Its position, from 0.
+          type: integer
+        same: { type: string }
+        similar:
+          description: Absent where nothing wider is safe.
+          type: string
+        why_not_similar:
+          description: Present when `similar` is not.
+          type: string
+        max_seconds:
+          description: The longest that a grant for this action may last.
+          type: integer
+    GivenGrant:
+      type: object
+      required: [id, action, by, sentence]
+      properties:
+        id: { type: string }
+        action:
+          description: The position of the action that it was given with. Actions that would get equal grants share the first one's.
+          type: integer
+        by: { type: string }
+        sentence: { type: string }
+    GrantUse:
+      type: object
+      required: [action, grant_id, given_by]
+      properties:
+        action: { type: integer }
+        grant_id: { type: string }
+        given_by: { type: string }
+    Grant:
+      description: One person's standing approval of one agent's calls of one tool.
+      type: object
+      required: [id, agent, given_by, approval_id, tool, covers, scope, used, status, created_at, expires_at]
+      properties:
+        id: { type: string, example: grt_01jfx3q0z8m4v6k2t9c7d5b1ne }
+        agent: { type: string }
+        given_by: { type: string }
+        approval_id:
+          description: The approval that it was given with.
+          type: string
+        tool: { type: string }
+        covers:
+          type: string
+          x-extensible-enum: [same, similar]
+        scope:
+          type: string
+          x-extensible-enum: [thread, agent]
+        thread_id:
+          description: Only for the scope `thread`. Absent once its approval is erased.
+          type: string
+        sentence:
+          description: All that it allows, as its giver agreed to it. Absent once its approval is erased.
+          type: string
+        rule:
+          description: The review rule that it stands under. Absent when no rule matched.
+          type: string
+        uses:
+          description: How many calls it may approve. Absent for any number.
+          type: integer
+        used:
+          description: How many it has approved.
+          type: integer
+        status:
+          description: Anything but `active` says why it has ended.
+          type: string
+          x-extensible-enum:
+            [active, expired, used_up, revoked, decision_revoked, giver_changed, agent_changed, rule_changed, erased, restored]
+        created_at: { type: string, format: date-time }
+        expires_at: { type: string, format: date-time }
+        ended_at:
+          description: Present if something ended it early. A grant that expired or was used up has none.
+          type: string
+          format: date-time
+          x-go-type-skip-optional-pointer: false
+        ended_by:
+          description: The person whose change ended it, if there was one.
+          type: string
+    GrantPage:
+      type: object
+      required: [items]
+      properties:
+        items:
+          type: array
+          items: { $ref: "#/components/schemas/Grant" }
+        next_cursor:
+          description: Absent on the last page.
+          type: string
 
     Policy:
       type: object
@@ -1750,6 +1956,82 @@ components:
         by:
           type: array
           items: { type: string }
+    PolicySuggestions:
+      type: object
+      required: [policy_version, approvals, source, proposals, skipped]
+      properties:
+        policy_version:
+          description: The version that was added to, or 0 if there is no policy. Send it as `if_version` when you apply `source`.
+          type: integer
+        approvals:
+          description: How many were read for evidence.
+          type: integer
+        source:
+          description: "The policy's text with every proposal added. Without any it is unchanged, or `rules: []` if there is no policy."
+          type: string
+        proposals:
+          description: At most 50, in order of how many reviews they would have saved.
+          type: array
+          items: { $ref: "#/components/schemas/ProposedRule" }
+        skipped:
+          description: The tools that people often decide and that got no proposal. At most 50, busiest first.
+          type: array
+          items: { $ref: "#/components/schemas/SkippedTool" }
+    ProposedRule:
+      type: object
+      required: [name, tool, agents, yaml, summary, evidence]
+      properties:
+        name: { type: string }
+        tool: { type: string }
+        agents:
+          type: array
+          items: { type: string }
+        yaml:
+          description: The rule, as one entry of a list.
+          type: string
+        before:
+          description: The review rule that it takes calls from, and stands directly ahead of. Absent at the end of the policy.
+          type: string
+        summary:
+          description: The evidence in sentences.
+          type: string
+        evidence: { $ref: "#/components/schemas/RuleEvidence" }
+    RuleEvidence:
+      type: object
+      required: [approved, threads, reviewers, later, hasty, never_refused, rubber_stamped, refused, first_at, last_at]
+      properties:
+        approved:
+          description: Calls that people approved unchanged, and that the rule would have allowed, leaving its budget aside.
+          type: integer
+        threads: { type: integer }
+        reviewers: { type: integer }
+        later:
+          description: Those of them that came after the calls that the rule was learned from.
+          type: integer
+        hasty:
+          description: Those that were approved too fast to have been read.
+          type: integer
+        never_refused:
+          description: Those that were approved by people who have never refused anything.
+          type: integer
+        rubber_stamped:
+          description: Those that count under both `hasty` and `never_refused`.
+          type: integer
+        refused:
+          description: The tool's calls that somebody refused, edited, answered or revoked. The rule allows none of them.
+          type: integer
+        first_at: { type: string, format: date-time }
+        last_at: { type: string, format: date-time }
+    SkippedTool:
+      type: object
+      required: [tool, approved, refused, reason]
+      properties:
+        tool: { type: string }
+        approved: { type: integer }
+        refused:
+          description: Calls that were refused, edited, answered or revoked.
+          type: integer
+        reason: { type: string }
 
     Stats:
       type: object
@@ -2074,7 +2356,7 @@ components:
              approval.reminded, approval.escalated, approval.notified, approval.notice_failed,
              channel.created, channel.updated, channel.deleted,
              approval.erased, approval.decision_refused, approval.redemption_refused,
-             policy.applied, freeze.placed, freeze.thawed,
+             policy.applied, grant.given, grant.ended, freeze.placed, freeze.thawed,
              hold.placed, hold.released, signing_key.rotated, signing_key.withdrawn,
              principal.created, principal.updated, key.created, key.revoked,
              principal.bound, sign_in.started, sign_in.ended, sign_in.link_created,
@@ -2088,7 +2370,7 @@ components:
         timestamp: { type: string, format: date-time }
         workspace: { type: string }
         actor:
-          description: The principal or rule that made the change. Empty when the entrance is `command` or `system`.
+          description: The principal, rule or grant that made the change. Empty when the entrance is `command` or `system`.
           type: string
         entrance:
           description: "`command` is a command with access to the database, `policy` is a rule, and `system` is the service itself."

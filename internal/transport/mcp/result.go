@@ -33,6 +33,7 @@ func encodeApproval(a *approval.View) (rawjson.Value, error) {
 	if err != nil {
 		return nil, err
 	}
+	view.GrantOffers = nil // A model cannot take one up.
 	return rawjson.Marshal(view)
 }
 

@@ -71,7 +71,11 @@ func (e endpoint) read(ctx context.Context, caller auth.Caller, args jsonbody.Fi
 }
 
 func (e endpoint) decide(ctx context.Context, caller auth.Caller, args jsonbody.Field) ([]sdk.Content, error) {
-	given := args.Object(append(rest.BallotKeys(), "id")...)
+	given := args.Object(append(rest.BallotKeys(), "id", "grant")...)
+	if grant := given.Get("grant"); grant.Present() {
+		grant.Fail("cannot be given over MCP, since a person must read what a grant allows and agree to it; " +
+			"decide without it, or have the person use the inbox or `approvald approve --grant`")
+	}
 	id := given.Get("id").Required().Name()
 	ballot := rest.ReadBallotIn(given)
 	result, err := e.approvals.Decide(ctx, caller, id, service.NewSubmission(ballot, args.Err()))

@@ -85,11 +85,16 @@ func readInterruptID(outer jsonbody.Field, pause dialect.Pause) string {
 }
 
 func readBallot(field jsonbody.Field) approval.Ballot {
-	return ReadBallotIn(field.Object(BallotKeys()...))
+	body := field.Object(append(BallotKeys(), "grant")...)
+	ballot := ReadBallotIn(body)
+	ballot.Grant = readGrantTerms(body.Get("grant"))
+	return ballot
 }
 
+// BallotKeys are the keys that ReadBallotIn reads.
 func BallotKeys() []string { return []string{"decisions", "reply", "version"} }
 
+// ReadBallotIn reads the decisions of a ballot that came by any way. It reads no grant.
 func ReadBallotIn(body jsonbody.Object) approval.Ballot {
 	if !body.Has("reply") {
 		body.Get("decisions").Required()

@@ -80,7 +80,8 @@ func (a *API) noteRoute(r *http.Request) {
 	op, pattern := a.operations.of(r)
 	route := middleware.Route{Operation: op.ID, Pattern: pattern, Quiet: !needsKey(r)}
 	// Only an id of ours is logged, since somebody may have sent a key in its place.
-	if id := chi.URLParam(r, "id"); ids.Approval.Matches(id) || ids.Webhook.Matches(id) || ids.Key.Matches(id) || ids.Channel.Matches(id) {
+	id := chi.URLParam(r, "id")
+	if ids.Approval.Matches(id) || ids.Grant.Matches(id) || ids.Webhook.Matches(id) || ids.Key.Matches(id) || ids.Channel.Matches(id) {
 		route.ID = id
 	}
 	stateOf(r).Route = route

@@ -52,6 +52,16 @@ func (a *API) TestPolicy(w http.ResponseWriter, r *http.Request, params oapi.Tes
 	reply(a.patient(w), r, http.StatusOK, viewReplay(report), nil)
 }
 
+// SuggestPolicy proposes rules from history.
+func (a *API) SuggestPolicy(w http.ResponseWriter, r *http.Request) {
+	result, err := a.service.Policies.Suggest(r.Context(), callerOf(r))
+	if err != nil {
+		Fail(w, r, err)
+		return
+	}
+	reply(a.patient(w), r, http.StatusOK, viewSuggestions(result), nil)
+}
+
 func readDocument(w http.ResponseWriter, r *http.Request) ([]byte, error) {
 	if err := callerOf(r).Require(auth.Manage); err != nil {
 		return nil, err

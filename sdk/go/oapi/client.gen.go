@@ -194,7 +194,7 @@ type Approval struct {
 	Context   Text      `json:"context,omitempty"`
 	CreatedAt time.Time `json:"created_at"`
 
-	// DecidedBy People's names, and `rule:NAME` for a rule. No principal's name begins that way.
+	// DecidedBy People's names, `rule:NAME` for a rule, and `rule:grant:ID` for a grant. No principal's name begins with `rule:`.
 	DecidedBy []string `json:"decided_by"`
 
 	// Decisions What was decided, one for each action. Empty until all are.
@@ -216,6 +216,15 @@ type Approval struct {
 
 	// Frozen A freeze covers it.
 	Frozen bool `json:"frozen,omitempty"`
+
+	// GrantOffers While it is pending, one for each action with which the caller could give a grant. It needs no policy.
+	GrantOffers []GrantOffer `json:"grant_offers,omitempty"`
+
+	// GrantUses One for each action that a grant approved.
+	GrantUses []GrantUse `json:"grant_uses,omitempty"`
+
+	// Grants The grants that people gave with their decisions on it. Agents' keys and webhooks do not get this.
+	Grants []GivenGrant `json:"grants,omitempty"`
 
 	// ID Example: apr_01jfx3q0z8m4v6k2t9c7d5b1ne
 	ID          string            `json:"id"`
@@ -449,6 +458,10 @@ type DecisionRequest struct {
 	// Decisions One for each action, in order. Null where the action is settled, or is not the caller's to decide.
 	Decisions []*Decision `json:"decisions,omitempty"`
 
+	// Grant Asks that the agent's later calls of this kind be approved without a person. Every key is optional.
+	// Show the person the approval's `grant_offers` before you send it.
+	Grant *GrantTerms `json:"grant,omitempty"`
+
 	// Reply Any JSON, kept as sent.
 	Reply RawValue `json:"reply,omitempty"`
 
@@ -491,7 +504,7 @@ type EditedAction struct {
 
 // Event One change. It holds facts and salted hashes, never content.
 type Event struct {
-	// Actor The principal or rule that made the change. Empty when the entrance is `command` or `system`.
+	// Actor The principal, rule or grant that made the change. Empty when the entrance is `command` or `system`.
 	Actor string `json:"actor"`
 
 	// ApprovalID The subject again, when it is an approval.
@@ -577,6 +590,98 @@ type FreezeRequest struct {
 	Tool string `json:"tool,omitempty"`
 }
 
+// GivenGrant defines model for GivenGrant.
+type GivenGrant struct {
+	// Action The position of the action that it was given with. Actions that would get equal grants share the first one's.
+	Action   int    `json:"action"`
+	By       string `json:"by"`
+	ID       string `json:"id"`
+	Sentence string `json:"sentence"`
+}
+
+// Grant One person's standing approval of one agent's calls of one tool.
+type Grant struct {
+	Agent string `json:"agent"`
+
+	// ApprovalID The approval that it was given with.
+	ApprovalID string    `json:"approval_id"`
+	Covers     string    `json:"covers"`
+	CreatedAt  time.Time `json:"created_at"`
+
+	// EndedAt Present if something ended it early. A grant that expired or was used up has none.
+	EndedAt *time.Time `json:"ended_at,omitempty"`
+
+	// EndedBy The person whose change ended it, if there was one.
+	EndedBy   string    `json:"ended_by,omitempty"`
+	ExpiresAt time.Time `json:"expires_at"`
+	GivenBy   string    `json:"given_by"`
+
+	// ID Example: grt_01jfx3q0z8m4v6k2t9c7d5b1ne
+	ID string `json:"id"`
+
+	// Rule The review rule that it stands under. Absent when no rule matched.
+	Rule  string `json:"rule,omitempty"`
+	Scope string `json:"scope"`
+
+	// Sentence All that it allows, as its giver agreed to it. Absent once its approval is erased.
+	Sentence string `json:"sentence,omitempty"`
+
+	// Status Anything but `active` says why it has ended.
+	Status string `json:"status"`
+
+	// ThreadID Only for the scope `thread`. Absent once its approval is erased.
+	ThreadID string `json:"thread_id,omitempty"`
+	Tool     string `json:"tool"`
+
+	// Used How many it has approved.
+	Used int `json:"used"`
+
+	// Uses How many calls it may approve. Absent for any number.
+	Uses int `json:"uses,omitempty"`
+}
+
+// GrantOffer What the caller could grant by approving one action. `same` and `similar` each complete "Allow the agent to make ...".
+type GrantOffer struct {
+	// Action Its position, from 0.
+	Action int `json:"action"`
+
+	// MaxSeconds The longest that a grant for this action may last.
+	MaxSeconds int    `json:"max_seconds"`
+	Same       string `json:"same"`
+
+	// Similar Absent where nothing wider is safe.
+	Similar string `json:"similar,omitempty"`
+
+	// WhyNotSimilar Present when `similar` is not.
+	WhyNotSimilar string `json:"why_not_similar,omitempty"`
+}
+
+// GrantTerms Asks that the agent's later calls of this kind be approved without a person. Every key is optional.
+// Show the person the approval's `grant_offers` before you send it.
+type GrantTerms struct {
+	// Covers `same` (the default) is equal arguments, and `similar` is what the offer's `similar` says.
+	Covers string `json:"covers,omitempty"`
+
+	// Scope `thread` (the default) is this approval's thread, and `agent` is any thread of its agent.
+	Scope string `json:"scope,omitempty"`
+
+	// Seconds How long it lasts, up to the least `max_seconds` of the approved actions. The default is an hour, or that limit if it is shorter.
+	Seconds int `json:"seconds,omitempty"`
+
+	// Uses How many later calls it may approve. The default is any number.
+	Uses int `json:"uses,omitempty"`
+
+	// Waiting It also approves the requests that it covers and that are already waiting, oldest first.
+	Waiting bool `json:"waiting,omitempty"`
+}
+
+// GrantUse defines model for GrantUse.
+type GrantUse struct {
+	Action  int    `json:"action"`
+	GivenBy string `json:"given_by"`
+	GrantID string `json:"grant_id"`
+}
+
 // Interrupt The framework's whole interrupt, untouched. In the LangGraph family that is `id`, `value` and any
 // `response_schema`. Otherwise it is Pydantic AI's deferred requests, OpenAI Agents' interruptions or
 // Vercel AI's content, and `interrupt_id` defaults to a hash of the call ids. Unknown keys are ignored.
@@ -644,6 +749,24 @@ type Policy struct {
 
 	// Warnings What is valid, and probably not meant.
 	Warnings []string `json:"warnings"`
+}
+
+// PolicySuggestions defines model for PolicySuggestions.
+type PolicySuggestions struct {
+	// Approvals How many were read for evidence.
+	Approvals int `json:"approvals"`
+
+	// PolicyVersion The version that was added to, or 0 if there is no policy. Send it as `if_version` when you apply `source`.
+	PolicyVersion int `json:"policy_version"`
+
+	// Proposals At most 50, in order of how many reviews they would have saved.
+	Proposals []ProposedRule `json:"proposals"`
+
+	// Skipped The tools that people often decide and that got no proposal. At most 50, busiest first.
+	Skipped []SkippedTool `json:"skipped"`
+
+	// Source The policy's text with every proposal added. Without any it is unchanged, or `rules: []` if there is no policy.
+	Source string `json:"source"`
 }
 
 // PolicyTest defines model for PolicyTest.
@@ -750,6 +873,23 @@ type Problem struct {
 	Status    int    `json:"status"`
 	Title     string `json:"title"`
 	Type      string `json:"type"`
+}
+
+// ProposedRule defines model for ProposedRule.
+type ProposedRule struct {
+	Agents []string `json:"agents"`
+
+	// Before The review rule that it takes calls from, and stands directly ahead of. Absent at the end of the policy.
+	Before   string       `json:"before,omitempty"`
+	Evidence RuleEvidence `json:"evidence"`
+	Name     string       `json:"name"`
+
+	// Summary The evidence in sentences.
+	Summary string `json:"summary"`
+	Tool    string `json:"tool"`
+
+	// Yaml The rule, as one entry of a list.
+	Yaml string `json:"yaml"`
 }
 
 // RawList A JSON array, kept as sent.
@@ -861,7 +1001,7 @@ type ReviewRule struct {
 	// Name Absent when no rule matched.
 	Name string `json:"name,omitempty"`
 
-	// Note Why this differs from what the rule says, or which expressions failed. The first of the rules that a failure led to has it.
+	// Note Why this differs from what the rule says, what a budget had spent, or which expressions failed. The first of the rules that a failure led to has it.
 	Note      string `json:"note,omitempty"`
 	OnTimeout string `json:"on_timeout,omitempty"`
 	Quorum    int    `json:"quorum,omitempty"`
@@ -882,6 +1022,41 @@ type RevokeRequest struct {
 
 // Role defines model for Role.
 type Role string
+
+// RuleEvidence defines model for RuleEvidence.
+type RuleEvidence struct {
+	// Approved Calls that people approved unchanged, and that the rule would have allowed, leaving its budget aside.
+	Approved int       `json:"approved"`
+	FirstAt  time.Time `json:"first_at"`
+
+	// Hasty Those that were approved too fast to have been read.
+	Hasty  int       `json:"hasty"`
+	LastAt time.Time `json:"last_at"`
+
+	// Later Those of them that came after the calls that the rule was learned from.
+	Later int `json:"later"`
+
+	// NeverRefused Those that were approved by people who have never refused anything.
+	NeverRefused int `json:"never_refused"`
+
+	// Refused The tool's calls that somebody refused, edited, answered or revoked. The rule allows none of them.
+	Refused   int `json:"refused"`
+	Reviewers int `json:"reviewers"`
+
+	// RubberStamped Those that count under both `hasty` and `never_refused`.
+	RubberStamped int `json:"rubber_stamped"`
+	Threads       int `json:"threads"`
+}
+
+// SkippedTool defines model for SkippedTool.
+type SkippedTool struct {
+	Approved int    `json:"approved"`
+	Reason   string `json:"reason"`
+
+	// Refused Calls that were refused, edited, answered or revoked.
+	Refused int    `json:"refused"`
+	Tool    string `json:"tool"`
+}
 
 // Stats defines model for Stats.
 type Stats struct {
@@ -1046,6 +1221,21 @@ type ListApprovalEventsParams struct {
 
 	// Limit Items in a page. The default is 50; above 200 counts as 200.
 	Limit *Limit `form:"limit,omitempty" json:"limit,omitempty"`
+}
+
+// ListGrantsParams defines parameters for ListGrants.
+type ListGrantsParams struct {
+	// Agent An agent's name, in any letter case.
+	Agent Agent `form:"agent,omitempty" json:"agent,omitempty"`
+
+	// Status `active` (the default), or `all` to add those that have ended.
+	Status string `form:"status,omitempty" json:"status,omitempty"`
+
+	// Limit Items in a page. The default is 50; above 200 counts as 200.
+	Limit *Limit `form:"limit,omitempty" json:"limit,omitempty"`
+
+	// Cursor The previous page's `next_cursor`.
+	Cursor Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
 }
 
 // GetPolicyParams defines parameters for GetPolicy.
@@ -1238,6 +1428,30 @@ func (c *Client) Thaw(ctx context.Context, id ID) (*http.Response, error) {
 	return c.send(ctx, r)
 }
 
+// ListGrants sends GET /v1/grants.
+func (c *Client) ListGrants(ctx context.Context, params ListGrantsParams) (*http.Response, error) {
+	r := request{method: "GET", path: "/v1/grants"}
+	addUnlessZero(&r, "agent", params.Agent)
+	addUnlessZero(&r, "status", params.Status)
+	addIfSet(&r, "limit", params.Limit)
+	addUnlessZero(&r, "cursor", params.Cursor)
+	return c.send(ctx, r)
+}
+
+// RevokeGrant sends DELETE /v1/grants/{id}.
+func (c *Client) RevokeGrant(ctx context.Context, id ID) (*http.Response, error) {
+	r := request{method: "DELETE", path: "/v1/grants/{id}"}
+	r.setPath("id", id)
+	return c.send(ctx, r)
+}
+
+// GetGrant sends GET /v1/grants/{id}.
+func (c *Client) GetGrant(ctx context.Context, id ID) (*http.Response, error) {
+	r := request{method: "GET", path: "/v1/grants/{id}"}
+	r.setPath("id", id)
+	return c.send(ctx, r)
+}
+
 // GetMe sends GET /v1/me.
 func (c *Client) GetMe(ctx context.Context) (*http.Response, error) {
 	r := request{method: "GET", path: "/v1/me"}
@@ -1255,6 +1469,12 @@ func (c *Client) GetPolicy(ctx context.Context, params GetPolicyParams) (*http.R
 func (c *Client) ApplyPolicy(ctx context.Context, params ApplyPolicyParams, contentType string, body []byte) (*http.Response, error) {
 	r := request{method: "PUT", path: "/v1/policy", contentType: contentType, body: body}
 	addIfSet(&r, "if_version", params.IfVersion)
+	return c.send(ctx, r)
+}
+
+// SuggestPolicy sends GET /v1/policy/suggestions.
+func (c *Client) SuggestPolicy(ctx context.Context) (*http.Response, error) {
+	r := request{method: "GET", path: "/v1/policy/suggestions"}
 	return c.send(ctx, r)
 }
 

@@ -21,6 +21,7 @@ output-options:
     - freeze
     - getApproval
     - getChannel
+    - getGrant
     - getMe
     - getPolicy
     - getPublicKeys
@@ -30,16 +31,19 @@ output-options:
     - listApprovals
     - listChannels
     - listFreezes
+    - listGrants
     - redeemReceipt
     - rejectApprovals
     - reportOutcomes
     - revokeApproval
+    - revokeGrant
+    - suggestPolicy
     - testChannel
     - testPolicy
     - thaw
     - updateChannel
   # Package approvald reads these into types of its own.
-  exclude-schemas: [ApprovalPage, ChannelList, FreezeList, PublicKey, PublicKeySet, Thread]
+  exclude-schemas: [ApprovalPage, ChannelList, FreezeList, GrantPage, PublicKey, PublicKeySet, Thread]
   user-templates:
     client.tmpl: client.tmpl
     # These two print nothing. A blank template would leave the stock one in place.

@@ -18,9 +18,9 @@ SCALARS = {Any: "any", bool: "boolean", int: "integer", str: "string"}
 # A new field goes here, unless `Approval` is to have an attribute for it.
 ONLY_IN_RAW = """
     agent callback_url cancel_reason cancelled_by claimed_at closed_at context created_at digest
-    earlier erased_at execution expires_at frozen metadata outcomes policy_version receipts redacted
-    requested_for resume review_configs reviews revoke_reason revoked_at revoked_by stale_at
-    superseded_by valid_for
+    earlier erased_at execution expires_at frozen grant_offers grant_uses grants metadata outcomes
+    policy_version receipts redacted requested_for resume review_configs reviews revoke_reason
+    revoked_at revoked_by stale_at superseded_by valid_for
 """
 
 

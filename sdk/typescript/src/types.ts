@@ -70,7 +70,41 @@ export interface Decision {
 }
 
 /** One decision for each action, or for a single action a short reply such as `"yes"`. */
-export type Ballot = ({ decisions: (Decision | null)[] } | { reply: Json }) & { version?: number };
+export type Ballot = ({ decisions: (Decision | null)[] } | { reply: Json }) & { version?: number; grant?: GrantTerms };
+
+/** Has the agent's later calls of this kind approved without a person. Show them the approval's `grant_offers` first. */
+export interface GrantTerms {
+  covers?: Open<"same" | "similar">;
+  scope?: Open<"thread" | "agent">;
+  seconds?: number;
+  uses?: number;
+  /** Also approve the requests that it covers and that are already waiting. */
+  waiting?: boolean;
+}
+
+/** What a reviewer could grant by approving one action. `same` and `similar` each complete "Allow the agent to make ...". */
+export interface GrantOffer {
+  action: number;
+  same: string;
+  similar?: string;
+  why_not_similar?: string;
+  max_seconds: number;
+}
+
+/** A grant that a person gave with their decision. */
+export interface GivenGrant {
+  id: string;
+  action: number;
+  by: string;
+  sentence: string;
+}
+
+/** A grant's approval of one action. */
+export interface GrantUse {
+  action: number;
+  grant_id: string;
+  given_by: string;
+}
 
 export interface OutcomeReport {
   action: number;
@@ -166,6 +200,9 @@ export interface Approval {
   decided_by: string[];
   policy_version?: number;
   reviews?: Review[];
+  grant_offers?: GrantOffer[];
+  grants?: GivenGrant[];
+  grant_uses?: GrantUse[];
   earlier?: EarlierAsk[];
   frozen?: boolean;
   redacted?: boolean;

@@ -56,6 +56,11 @@ func everyRoute(ws *servertest.Workspace, admin *client) map[string]route {
 	placedFreeze := func() (string, string) {
 		return "/v1/freezes/" + admin.Post("/v1/freezes", `{"tool":"retired"}`).ID(), ""
 	}
+	givenGrant := func() (string, string) {
+		const ballot = `{"reply":"yes","grant":{}}`
+		decided := ws.Reviewer.Post(pathOf(ws.Ask(ownThread(refund)))+"/decisions", ballot).Want(200)
+		return "/v1/grants/" + decided.Text("grants/0/id"), ""
+	}
 	const promptiseAsk = `{"request_id":"r1","tool_name":"refund_order","arguments":{}}`
 	ws.Agent.Post(promptisePath, promptiseAsk).Want(202)
 	ws.Ask(refund)
@@ -84,6 +89,10 @@ func everyRoute(ws *servertest.Workspace, admin *client) map[string]route {
 		"getPolicy":             {"viewer admin", 200, fixed("/v1/policy", "")},
 		"applyPolicy":           {"admin", 200, fixed("/v1/policy", document)},
 		"testPolicy":            {"admin", 200, fixed("/v1/policy/test", document)},
+		"suggestPolicy":         {"admin", 200, fixed("/v1/policy/suggestions", "")},
+		"listGrants":            {"reviewer viewer admin", 200, fixed("/v1/grants", "")},
+		"getGrant":              {"reviewer viewer admin", 200, givenGrant},
+		"revokeGrant":           {"reviewer admin", 204, givenGrant},
 		"freeze":                {"admin", 201, fixed("/v1/freezes", `{"tool":"unused"}`)},
 		"listFreezes":           {"reviewer viewer admin", 200, fixed("/v1/freezes", "")},
 		"thaw":                  {"admin", 204, placedFreeze},

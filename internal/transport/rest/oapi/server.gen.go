@@ -198,7 +198,7 @@ type Approval struct {
 	Context   Text      `json:"context,omitempty"`
 	CreatedAt time.Time `json:"created_at"`
 
-	// DecidedBy People's names, and `rule:NAME` for a rule. No principal's name begins that way.
+	// DecidedBy People's names, `rule:NAME` for a rule, and `rule:grant:ID` for a grant. No principal's name begins with `rule:`.
 	DecidedBy []string `json:"decided_by"`
 
 	// Decisions What was decided, one for each action. Empty until all are.
@@ -220,6 +220,15 @@ type Approval struct {
 
 	// Frozen A freeze covers it.
 	Frozen bool `json:"frozen,omitempty"`
+
+	// GrantOffers While it is pending, one for each action with which the caller could give a grant. It needs no policy.
+	GrantOffers []GrantOffer `json:"grant_offers,omitempty"`
+
+	// GrantUses One for each action that a grant approved.
+	GrantUses []GrantUse `json:"grant_uses,omitempty"`
+
+	// Grants The grants that people gave with their decisions on it. Agents' keys and webhooks do not get this.
+	Grants []GivenGrant `json:"grants,omitempty"`
 
 	// ID Example: apr_01jfx3q0z8m4v6k2t9c7d5b1ne
 	ID          string            `json:"id"`
@@ -486,6 +495,10 @@ type DecisionRequest struct {
 	// Decisions One for each action, in order. Null where the action is settled, or is not the caller's to decide.
 	Decisions []*Decision `json:"decisions,omitempty"`
 
+	// Grant Asks that the agent's later calls of this kind be approved without a person. Every key is optional.
+	// Show the person the approval's `grant_offers` before you send it.
+	Grant *GrantTerms `json:"grant,omitempty"`
+
 	// Reply Any JSON, kept as sent.
 	Reply RawValue `json:"reply,omitempty"`
 
@@ -593,7 +606,7 @@ type ErasureRequest struct {
 
 // Event One change. It holds facts and salted hashes, never content.
 type Event struct {
-	// Actor The principal or rule that made the change. Empty when the entrance is `command` or `system`.
+	// Actor The principal, rule or grant that made the change. Empty when the entrance is `command` or `system`.
 	Actor string `json:"actor"`
 
 	// ApprovalID The subject again, when it is an approval.
@@ -682,6 +695,106 @@ type FreezeRequest struct {
 
 	// Tool An exact name. It freezes every batch that has this tool in it.
 	Tool string `json:"tool,omitempty"`
+}
+
+// GivenGrant defines model for GivenGrant.
+type GivenGrant struct {
+	// Action The position of the action that it was given with. Actions that would get equal grants share the first one's.
+	Action   int    `json:"action"`
+	By       string `json:"by"`
+	ID       string `json:"id"`
+	Sentence string `json:"sentence"`
+}
+
+// Grant One person's standing approval of one agent's calls of one tool.
+type Grant struct {
+	Agent string `json:"agent"`
+
+	// ApprovalID The approval that it was given with.
+	ApprovalID string    `json:"approval_id"`
+	Covers     string    `json:"covers"`
+	CreatedAt  time.Time `json:"created_at"`
+
+	// EndedAt Present if something ended it early. A grant that expired or was used up has none.
+	EndedAt *time.Time `json:"ended_at,omitempty"`
+
+	// EndedBy The person whose change ended it, if there was one.
+	EndedBy   string    `json:"ended_by,omitempty"`
+	ExpiresAt time.Time `json:"expires_at"`
+	GivenBy   string    `json:"given_by"`
+
+	// ID Example: grt_01jfx3q0z8m4v6k2t9c7d5b1ne
+	ID string `json:"id"`
+
+	// Rule The review rule that it stands under. Absent when no rule matched.
+	Rule  string `json:"rule,omitempty"`
+	Scope string `json:"scope"`
+
+	// Sentence All that it allows, as its giver agreed to it. Absent once its approval is erased.
+	Sentence string `json:"sentence,omitempty"`
+
+	// Status Anything but `active` says why it has ended.
+	Status string `json:"status"`
+
+	// ThreadID Only for the scope `thread`. Absent once its approval is erased.
+	ThreadID string `json:"thread_id,omitempty"`
+	Tool     string `json:"tool"`
+
+	// Used How many it has approved.
+	Used int `json:"used"`
+
+	// Uses How many calls it may approve. Absent for any number.
+	Uses int `json:"uses,omitempty"`
+}
+
+// GrantOffer What the caller could grant by approving one action. `same` and `similar` each complete "Allow the agent to make ...".
+type GrantOffer struct {
+	// Action Its position, from 0.
+	Action int `json:"action"`
+
+	// MaxSeconds The longest that a grant for this action may last.
+	MaxSeconds int    `json:"max_seconds"`
+	Same       string `json:"same"`
+
+	// Similar Absent where nothing wider is safe.
+	Similar string `json:"similar,omitempty"`
+
+	// WhyNotSimilar Present when `similar` is not.
+	WhyNotSimilar string `json:"why_not_similar,omitempty"`
+}
+
+// GrantPage defines model for GrantPage.
+type GrantPage struct {
+	Items []Grant `json:"items"`
+
+	// NextCursor Absent on the last page.
+	NextCursor string `json:"next_cursor,omitempty"`
+}
+
+// GrantTerms Asks that the agent's later calls of this kind be approved without a person. Every key is optional.
+// Show the person the approval's `grant_offers` before you send it.
+type GrantTerms struct {
+	// Covers `same` (the default) is equal arguments, and `similar` is what the offer's `similar` says.
+	Covers string `json:"covers,omitempty"`
+
+	// Scope `thread` (the default) is this approval's thread, and `agent` is any thread of its agent.
+	Scope string `json:"scope,omitempty"`
+
+	// Seconds How long it lasts, up to the least `max_seconds` of the approved actions. The default is an hour, or that limit if it is shorter.
+	Seconds int `json:"seconds,omitempty"`
+
+	// Uses How many later calls it may approve. The default is any number.
+	Uses int `json:"uses,omitempty"`
+
+	// Waiting It also approves the requests that it covers and that are already waiting, oldest first.
+	Waiting bool `json:"waiting,omitempty"`
+}
+
+// GrantUse defines model for GrantUse.
+type GrantUse struct {
+	Action  int    `json:"action"`
+	GivenBy string `json:"given_by"`
+	GrantID string `json:"grant_id"`
 }
 
 // Health defines model for Health.
@@ -856,6 +969,24 @@ type Policy struct {
 	Warnings []string `json:"warnings"`
 }
 
+// PolicySuggestions defines model for PolicySuggestions.
+type PolicySuggestions struct {
+	// Approvals How many were read for evidence.
+	Approvals int `json:"approvals"`
+
+	// PolicyVersion The version that was added to, or 0 if there is no policy. Send it as `if_version` when you apply `source`.
+	PolicyVersion int `json:"policy_version"`
+
+	// Proposals At most 50, in order of how many reviews they would have saved.
+	Proposals []ProposedRule `json:"proposals"`
+
+	// Skipped The tools that people often decide and that got no proposal. At most 50, busiest first.
+	Skipped []SkippedTool `json:"skipped"`
+
+	// Source The policy's text with every proposal added. Without any it is unchanged, or `rules: []` if there is no policy.
+	Source string `json:"source"`
+}
+
 // PolicyTest defines model for PolicyTest.
 type PolicyTest struct {
 	// Approvals How many were replayed.
@@ -1000,6 +1131,23 @@ type PromptiseWait struct {
 	RequestID  string `json:"request_id"`
 }
 
+// ProposedRule defines model for ProposedRule.
+type ProposedRule struct {
+	Agents []string `json:"agents"`
+
+	// Before The review rule that it takes calls from, and stands directly ahead of. Absent at the end of the policy.
+	Before   string       `json:"before,omitempty"`
+	Evidence RuleEvidence `json:"evidence"`
+	Name     string       `json:"name"`
+
+	// Summary The evidence in sentences.
+	Summary string `json:"summary"`
+	Tool    string `json:"tool"`
+
+	// Yaml The rule, as one entry of a list.
+	Yaml string `json:"yaml"`
+}
+
 // PublicKey An Ed25519 JSON Web Key.
 type PublicKey struct {
 	Alg string `json:"alg"`
@@ -1124,7 +1272,7 @@ type ReviewRule struct {
 	// Name Absent when no rule matched.
 	Name string `json:"name,omitempty"`
 
-	// Note Why this differs from what the rule says, or which expressions failed. The first of the rules that a failure led to has it.
+	// Note Why this differs from what the rule says, what a budget had spent, or which expressions failed. The first of the rules that a failure led to has it.
 	Note      string `json:"note,omitempty"`
 	OnTimeout string `json:"on_timeout,omitempty"`
 	Quorum    int    `json:"quorum,omitempty"`
@@ -1145,6 +1293,41 @@ type RevokeRequest struct {
 
 // Role defines model for Role.
 type Role string
+
+// RuleEvidence defines model for RuleEvidence.
+type RuleEvidence struct {
+	// Approved Calls that people approved unchanged, and that the rule would have allowed, leaving its budget aside.
+	Approved int       `json:"approved"`
+	FirstAt  time.Time `json:"first_at"`
+
+	// Hasty Those that were approved too fast to have been read.
+	Hasty  int       `json:"hasty"`
+	LastAt time.Time `json:"last_at"`
+
+	// Later Those of them that came after the calls that the rule was learned from.
+	Later int `json:"later"`
+
+	// NeverRefused Those that were approved by people who have never refused anything.
+	NeverRefused int `json:"never_refused"`
+
+	// Refused The tool's calls that somebody refused, edited, answered or revoked. The rule allows none of them.
+	Refused   int `json:"refused"`
+	Reviewers int `json:"reviewers"`
+
+	// RubberStamped Those that count under both `hasty` and `never_refused`.
+	RubberStamped int `json:"rubber_stamped"`
+	Threads       int `json:"threads"`
+}
+
+// SkippedTool defines model for SkippedTool.
+type SkippedTool struct {
+	Approved int    `json:"approved"`
+	Reason   string `json:"reason"`
+
+	// Refused Calls that were refused, edited, answered or revoked.
+	Refused int    `json:"refused"`
+	Tool    string `json:"tool"`
+}
 
 // Stats defines model for Stats.
 type Stats struct {
@@ -1380,6 +1563,21 @@ type ListEventsParams struct {
 	LastEventID *int64 `json:"Last-Event-ID,omitempty"`
 }
 
+// ListGrantsParams defines parameters for ListGrants.
+type ListGrantsParams struct {
+	// Agent An agent's name, in any letter case.
+	Agent Agent `form:"agent,omitempty" json:"agent,omitempty"`
+
+	// Status `active` (the default), or `all` to add those that have ended.
+	Status string `form:"status,omitempty" json:"status,omitempty"`
+
+	// Limit Items in a page. The default is 50; above 200 counts as 200.
+	Limit *Limit `form:"limit,omitempty" json:"limit,omitempty"`
+
+	// Cursor The previous page's `next_cursor`.
+	Cursor Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+}
+
 // GetPolicyParams defines parameters for GetPolicy.
 type GetPolicyParams struct {
 	// Version An earlier version. The default is the current one.
@@ -1585,6 +1783,15 @@ type ServerInterface interface {
 	// Thaw End a freeze
 	// (DELETE /v1/freezes/{id})
 	Thaw(w http.ResponseWriter, r *http.Request, id ID)
+	// ListGrants List the active grants, newest first
+	// (GET /v1/grants)
+	ListGrants(w http.ResponseWriter, r *http.Request, params ListGrantsParams)
+	// RevokeGrant End a grant
+	// (DELETE /v1/grants/{id})
+	RevokeGrant(w http.ResponseWriter, r *http.Request, id ID)
+	// GetGrant Read a grant, whether or not it has ended
+	// (GET /v1/grants/{id})
+	GetGrant(w http.ResponseWriter, r *http.Request, id ID)
 	// ListHolds List legal holds
 	// (GET /v1/holds)
 	ListHolds(w http.ResponseWriter, r *http.Request)
@@ -1612,6 +1819,9 @@ type ServerInterface interface {
 	// ApplyPolicy Replace the policy
 	// (PUT /v1/policy)
 	ApplyPolicy(w http.ResponseWriter, r *http.Request, params ApplyPolicyParams)
+	// SuggestPolicy Propose allow rules from what people have decided
+	// (GET /v1/policy/suggestions)
+	SuggestPolicy(w http.ResponseWriter, r *http.Request)
 	// TestPolicy Replay a draft over past approvals
 	// (POST /v1/policy/test)
 	TestPolicy(w http.ResponseWriter, r *http.Request, params TestPolicyParams)
@@ -1839,6 +2049,24 @@ func (_ Unimplemented) Thaw(w http.ResponseWriter, r *http.Request, id ID) {
 	w.WriteHeader(http.StatusNotImplemented)
 }
 
+// ListGrants List the active grants, newest first
+// (GET /v1/grants)
+func (_ Unimplemented) ListGrants(w http.ResponseWriter, r *http.Request, params ListGrantsParams) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// RevokeGrant End a grant
+// (DELETE /v1/grants/{id})
+func (_ Unimplemented) RevokeGrant(w http.ResponseWriter, r *http.Request, id ID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// GetGrant Read a grant, whether or not it has ended
+// (GET /v1/grants/{id})
+func (_ Unimplemented) GetGrant(w http.ResponseWriter, r *http.Request, id ID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
 // ListHolds List legal holds
 // (GET /v1/holds)
 func (_ Unimplemented) ListHolds(w http.ResponseWriter, r *http.Request) {
@@ -1890,6 +2118,12 @@ func (_ Unimplemented) GetPolicy(w http.ResponseWriter, r *http.Request, params 
 // ApplyPolicy Replace the policy
 // (PUT /v1/policy)
 func (_ Unimplemented) ApplyPolicy(w http.ResponseWriter, r *http.Request, params ApplyPolicyParams) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// SuggestPolicy Propose allow rules from what people have decided
+// (GET /v1/policy/suggestions)
+func (_ Unimplemented) SuggestPolicy(w http.ResponseWriter, r *http.Request) {
 	w.WriteHeader(http.StatusNotImplemented)
 }
 
@@ -2866,6 +3100,130 @@ func (siw *ServerInterfaceWrapper) Thaw(w http.ResponseWriter, r *http.Request) 
 	handler.ServeHTTP(w, r)
 }
 
+// ListGrants operation middleware
+func (siw *ServerInterfaceWrapper) ListGrants(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params ListGrantsParams
+
+	// ------------- Optional query parameter "agent" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "agent", r.URL.Query(), &params.Agent, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "agent"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "agent", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "status" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "status", r.URL.Query(), &params.Status, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "status"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "status", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "limit" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "limit", r.URL.Query(), &params.Limit, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "limit"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "limit", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "cursor" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "cursor", r.URL.Query(), &params.Cursor, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "cursor"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "cursor", Err: err})
+		}
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.ListGrants(w, r, params)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// RevokeGrant operation middleware
+func (siw *ServerInterfaceWrapper) RevokeGrant(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.RevokeGrant(w, r, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// GetGrant operation middleware
+func (siw *ServerInterfaceWrapper) GetGrant(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.GetGrant(w, r, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
 // ListHolds operation middleware
 func (siw *ServerInterfaceWrapper) ListHolds(w http.ResponseWriter, r *http.Request) {
 
@@ -3045,6 +3403,20 @@ func (siw *ServerInterfaceWrapper) ApplyPolicy(w http.ResponseWriter, r *http.Re
 
 	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		siw.Handler.ApplyPolicy(w, r, params)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// SuggestPolicy operation middleware
+func (siw *ServerInterfaceWrapper) SuggestPolicy(w http.ResponseWriter, r *http.Request) {
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.SuggestPolicy(w, r)
 	}))
 
 	for _, middleware := range siw.HandlerMiddlewares {
@@ -3761,6 +4133,18 @@ func HandlerWithOptions(si ServerInterface, options ChiServerOptions) http.Handl
 	})
 	r.Group(func(r chi.Router) {
 		r.Post(options.BaseURL+"/v1/policy/test", wrapper.TestPolicy)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/v1/policy/suggestions", wrapper.SuggestPolicy)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/v1/grants", wrapper.ListGrants)
+	})
+	r.Group(func(r chi.Router) {
+		r.Delete(options.BaseURL+"/v1/grants/{id}", wrapper.RevokeGrant)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/v1/grants/{id}", wrapper.GetGrant)
 	})
 	r.Group(func(r chi.Router) {
 		r.Get(options.BaseURL+"/v1/stats", wrapper.GetStats)
