@@ -5,9 +5,9 @@
 // folder. Where GNU and BSD read a call differently, both readings count.
 //
 // It trusts what the text does not show: that the programs on PATH are the usual ones, the environment
-// (CDPATH too), the shell's options, git's settings, and the symbolic links that already exist. A
-// command that is within a folder makes no link of its own, and changes none of those settings as long
-// as they are kept in hidden files or outside the folder.
+// (CDPATH too), the shell's options, git's settings, and the symbolic links that already exist, wherever
+// they are moved or copied to. A command that is within a folder cannot make a new link, and cannot
+// change the rest as long as it is kept in hidden files or outside the folder.
 package access
 
 import (
@@ -74,7 +74,7 @@ func programName(step *shell.Step) string {
 func onlyLaunches(step *shell.Step) bool {
 	switch programName(step) {
 	case "time":
-		return len(step.Words) == 1
+		return step.Launches && (len(step.Words) == 1 || !strings.HasPrefix(step.Words[1].Text, "-"))
 	case "timeout":
 		return step.Launches && len(step.Words) > 2 && step.Words[1].Kind == shell.Literal && onlyOf(step.Words[1].Text, digits+".smh")
 	}

@@ -97,13 +97,16 @@ func test(args []argument) Effect {
 
 // set is known only as it opens a careful script: "set -euo pipefail" and its parts.
 func set(args []argument) Effect {
-	return syntax{flags: "-e -u -x", optional: "-o"}.effect(args, func(c call) Effect {
-		if !c.has("-o") {
-			return knownIf(len(c.options) > 0 && len(c.operands) == 0)
-		}
-		return knownIf(slices.Equal(c.values("-o"), []string{""}) && strings.HasSuffix(args[max(len(args)-2, 0)].text, "o") &&
-			slices.Equal(c.operands, []argument{{text: "pipefail"}}))
-	})
+	if len(args) == 0 {
+		return unknown()
+	}
+	flags, dashed := strings.CutPrefix(args[0].text, "-")
+	flags, named := strings.CutSuffix(flags, "o")
+	var rest []argument
+	if named {
+		rest = []argument{{text: "pipefail"}}
+	}
+	return knownIf(dashed && onlyOf(flags, "eux") && slices.Equal(args[1:], rest))
 }
 
 func command(args []argument) Effect {

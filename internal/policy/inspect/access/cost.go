@@ -11,7 +11,7 @@ func WithinCost(script *shell.Script, folder, workingFolder string) uint64 {
 		words, size := measure(step)
 		cost += 20*words + size
 		for _, dir := range step.Dirs {
-			cost += 10*words + (size+words*(start+len(dir)))/8
+			cost += 10*words + size/2 + words*(start+len(dir))/4
 		}
 	}
 	return uint64(cost)
@@ -33,8 +33,14 @@ func TouchesCost(script *shell.Script, globs Globs) uint64 {
 
 // measure leaves out here-documents, whose contents are never looked at.
 func measure(step *shell.Step) (words, size int) {
+	longest := 0
 	for _, word := range step.Words {
 		size += len(word.Text)
+		longest = max(longest, len(word.Text))
+	}
+	// These join one of their words, such as the target of a copy, to each of the others.
+	if listed("cp mv sed git", programName(step)) {
+		size += len(step.Words) * min(longest, maxNameBytes)
 	}
 	for _, redirect := range step.Redirects {
 		if redirect.Kind != shell.Document {

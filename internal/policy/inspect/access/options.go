@@ -76,7 +76,10 @@ func (c call) values(names string) []string {
 }
 
 func listed(list, word string) bool {
-	for item := range strings.FieldsSeq(list) {
+	if word == "" || !strings.Contains(list, word) {
+		return false
+	}
+	for item := range strings.SplitSeq(list, " ") {
 		if item == word {
 			return true
 		}

@@ -70,7 +70,7 @@ func newBoundary(folder, workingFolder string) (boundary, error) {
 	if err != nil {
 		return boundary{}, err
 	}
-	if climbsAfterName(workingFolder) {
+	if climbsAfterName(cmp.Or(workingFolder, folder)) {
 		return boundary{}, inspect.Unclear(`the working folder holds a ".." that may follow a symbolic link`)
 	}
 	return boundary{folder: clean.String(), workingFolder: start.String()}, nil
@@ -78,7 +78,7 @@ func newBoundary(folder, workingFolder string) (boundary, error) {
 
 // holdsFrom checks a file from each of the folders that cd may have led to.
 func (b boundary) holdsFrom(dirs []string, file File) bool {
-	if file.Name == "/dev/null" && file.Use != Alter {
+	if file.Name == "/dev/null" && file.Use == Read {
 		return true
 	}
 	if file.Glob && mayHaveSegment(file.Name, true, []rune("..")) {
