@@ -46,8 +46,8 @@ type argument struct {
 	siblings []string
 
 	seen, texts, numbers, nulls, lists int
-	// absolute counts the texts that start with a slash.
-	absolute int
+	// absolute counts the texts that start with a slash, and decimals those that spell a number.
+	absolute, decimals int
 	// looks counts the values that look as if they had each role.
 	looks map[role]int
 	// phrases counts the texts that are more than one plain word.
@@ -141,6 +141,9 @@ func (all *arguments) note(at place, value rawjson.Value, listed bool) (grown in
 		arg.looks[roleOfText(text)]++
 		if strings.HasPrefix(text, "/") {
 			arg.absolute++
+		}
+		if decimal.MatchString(text) {
+			arg.decimals++
 		}
 		if !isWord(text) {
 			arg.phrases++

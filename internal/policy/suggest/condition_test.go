@@ -207,6 +207,9 @@ func TestMoneyGetsABoundAndABudget(t *testing.T) {
 			allowed:  []string{`{"price":{"amount":"3","currency":"JPY"}}`},
 			reviewed: []string{`{"price":{"amount":"3","currency":"EUR"}}`, `{"price":{"amount":"NaN","currency":"JPY"}}`},
 		}, "{within: 24h, calls: 30, sum: double(args.price.amount), max: 480}"},
+		"an amount by any name": {scenario{
+			tool: "transfer", approved: []string{`{"to":"a#","n":#}`}, allowed: []string{`{"n":30}`}, reviewed: []string{`{"n":31}`},
+		}, "sum: args.n"},
 		"below what was refused": {scenario{
 			tool: "refund", approved: []string{`{"amount":#}`}, rejected: []string{`{"amount":4#}`},
 			allowed: []string{`{"amount":30}`}, reviewed: []string{`{"amount":31}`},
@@ -221,8 +224,10 @@ func TestMoneyGetsABoundAndABudget(t *testing.T) {
 
 	t.Run("no amount", func(t *testing.T) {
 		p := newPast(t)
-		p.approve(20, "pay_invoice", `{"invoice":"i#"}`)
-		if got := p.suggest(""); !strings.Contains(got.Document, "budget: {within: 24h, calls: 20}") {
+		p.approve(29, "pay_invoice", `{"invoice":"i#"}`)
+		p.suggest("").wantNone("needs 30 approvals")
+		p.approve(1, "pay_invoice", `{"invoice":"i#"}`)
+		if got := p.suggest(""); !strings.Contains(got.Document, "budget: {within: 24h, calls: 30}") {
 			t.Errorf("got\n%s", got.Document)
 		}
 	})

@@ -97,7 +97,7 @@ func FuzzDocument(f *testing.F) {
 func TestAProposalThatBreaksAnExampleIsDropped(t *testing.T) {
 	p := approvedGets(t)
 	p.approve(12, "list", `{}`)
-	got := p.suggest("rules: []\nexamples:\n  - {tool: get, agent: bot, effect: review, name: gets}\n")
+	got := p.suggest("rules: []\nexamples:\n  - {tool: get, agent: bot, effect: review}\n")
 	if len(got.Proposals) != 1 || len(got.Skipped) != 1 || !strings.Contains(got.Skipped[0].Reason, "example") {
 		t.Errorf("got %v and\n%s", got.Skipped, got.Document)
 	}

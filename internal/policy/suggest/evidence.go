@@ -14,6 +14,8 @@ const (
 	maxThreadWeight = enoughWeight / 4
 	// minCalls of the best kind weigh enough, so a smaller group is not worth a look.
 	minCalls = enoughWeight / weightConsidered
+	// A dozen approvals in a row are common even where one call in ten is wrong, which is too many for a tool that does harm then.
+	minForChanges = 30
 	// An agent with fewer approvals than this is not named in a rule that other agents earned.
 	minPerAgent = 5
 	// minLater is how many calls a rule must allow, of those that came after the ones it was learned from.
@@ -54,6 +56,13 @@ func enough(calls []*call) bool {
 	}
 	weight, threads := weigh(calls)
 	return weight >= enoughWeight && threads >= minThreads
+}
+
+func (t *tool) fewestApprovals() int {
+	if t.arguments.movesMoney || words(t.name).changesSomething() {
+		return minForChanges
+	}
+	return minCalls
 }
 
 // earlier returns the calls to learn from, which are the first two thirds. The rest are kept to check on.

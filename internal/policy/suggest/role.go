@@ -32,13 +32,18 @@ const (
 	fileWords    = "path paths file files filename filenames filepath dir dirs directory directories folder folders cwd workdir pathname"
 	addressWords = "url urls uri uris href link endpoint"
 	choiceWords  = "method action operation op verb subcommand env environment force sudo"
-	amountWords  = "amount amt price cost fee fees cents dollars usd eur gbp salary balance budget subtotal tip spend bid refund payment payout charge credit credits"
-	idWords      = "id ids number no key uuid ref type method status name date at"
-	secretWords  = "password passwd passphrase secret token key apikey credential credentials authorization auth cookie pin otp ssn cvv"
-	remarkWords  = "description explanation justification reason comment title id name"
+	amountWords  = "amount amt price cost fee fees cents dollars usd eur gbp salary balance budget subtotal tip spend bid refund payment payout charge credit credits " +
+		"money funds wage bonus discount due btc eth wei sats"
+	idWords     = "id ids number no key uuid ref type method status name date at"
+	secretWords = "password passwd passphrase secret token key apikey credential credentials authorization auth cookie pin otp ssn cvv"
+	remarkWords = "description explanation justification reason comment title id name"
 
 	moneyToolWords = "pay payment payments payout refund refunds charge purchase buy sell trade invoice withdraw withdrawal deposit " +
 		"wire funds money reimburse checkout credit"
+	// A transfer of one of these moves no money.
+	handOverWords = "human humans agent agents call chat conversation ticket file files"
+	changingVerbs = "create add insert update modify edit change set write put post send publish delete remove drop destroy purge terminate " +
+		"cancel close book return exchange merge deploy grant revoke reset"
 	readingVerbs = "get list search find read lookup fetch show view describe check count calculate estimate"
 )
 
@@ -106,12 +111,12 @@ func (arg *argument) findRole(tool name) role {
 
 func (arg *argument) isAmount(own, tool name) bool {
 	switch {
-	case arg.numbers == 0 && !own.endsIn("amount price cents"), own.endsIn(idWords):
+	case arg.numbers+arg.decimals == 0 && !own.endsIn("amount price cents"), own.endsIn(idWords):
 		return false
 	case tool.onlyReads() && own.has("min max"):
 		return false
 	}
-	return own.has(amountWords) || own.endsIn("total") || own.endsIn("value sum quantity") && (tool.movesMoney() || tool.has("transfer send"))
+	return own.has(amountWords) || own.endsIn("total sum") || own.endsIn("value quantity") && (tool.movesMoney() || tool.has("send"))
 }
 
 func (arg *argument) isMeansOfPayment() bool { return words(arg.name).has("payment iban currency") }
@@ -122,6 +127,8 @@ func (all *arguments) roleInContext(arg *argument) role {
 	switch {
 	case arg.role == plain && own.endsIn("currency") && all.movesMoney:
 		return choice
+	case arg.role == plain && arg.isQuantity() && all.movesMoney && !all.has(amount):
+		return amount // No other number could be.
 	case arg.role == plain && len(arg.path) > 0 && words(arg.path[0]).has("args arguments flags options env environment stdin input") && all.has(command):
 		return code // These change what the command does, and shell() does not see them.
 	case arg.role == plain && arg.texts+arg.numbers+arg.nulls < arg.seen && all.has(command):
@@ -151,7 +158,7 @@ func roleOfTool(tool name) role {
 	case tool.has("sql psql postgres postgresql mysql sqlite") && !tool.has("list describe"), tool.has("db database") && tool.has("query execute run"),
 		tool.has("query") && (len(tool) == 1 || tool.has("run exec execute")):
 		return query
-	case tool.onlyReads():
+	case tool.onlyReads() && !tool.has("bash shell"):
 		return plain
 	case tool.has("bash shell sh zsh terminal cmd command exec ssh powershell"):
 		return command
@@ -188,9 +195,19 @@ func (n name) has(list string) bool {
 
 func (n name) endsIn(list string) bool { return len(n) > 0 && n[len(n)-1:].has(list) }
 
-func (n name) onlyReads() bool { return n.has(readingVerbs) && !n.has("and or") }
+// onlyReads goes by the first verb, so that "delete_list" does not read, and "get_refund" does not pay.
+func (n name) onlyReads() bool {
+	verb := slices.IndexFunc(n, func(word string) bool {
+		return name{word}.has(readingVerbs + " " + changingVerbs + " pay refund run exec execute")
+	})
+	return verb >= 0 && n[verb:verb+1].has(readingVerbs) && !n.has("and or")
+}
 
-func (n name) movesMoney() bool { return n.has(moneyToolWords) && !n.onlyReads() }
+func (n name) changesSomething() bool { return n.has(changingVerbs) && !n.onlyReads() }
+
+func (n name) movesMoney() bool {
+	return (n.has(moneyToolWords) || n.has("transfer") && !n.has(handOverWords)) && !n.onlyReads()
+}
 
 func isWord(text string) bool {
 	return !strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' && r != '-' })

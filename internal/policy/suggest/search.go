@@ -17,6 +17,8 @@ func (q *queue) search() (found []candidate, reason string) {
 		return nil, shortfall(q.approved)
 	case q.tool.arguments.obstacle != "":
 		return nil, q.tool.arguments.obstacle
+	case len(q.approved) < q.tool.fewestApprovals() && len(q.refused) == 0:
+		return nil, fmt.Sprintf("It seems to change something or to move money, so a rule needs %d approvals.", minForChanges)
 	}
 	for left := q.approved; len(found) < maxRulesPerQueue; {
 		best, ok := q.best(left)
@@ -24,9 +26,6 @@ func (q *queue) search() (found []candidate, reason string) {
 			break
 		}
 		found = append(found, best)
-		if q.tool.arguments.movesMoney {
-			break // Each further rule would bring a further budget.
-		}
 		left = without(left, best.covered)
 	}
 	return found, q.whyNone()
@@ -97,7 +96,7 @@ func (q *queue) check(g group) (candidate, bool) {
 		return candidate{}, false
 	}
 	found.covered = filter(g.approved, allows)
-	if !enough(found.covered) {
+	if !enough(found.covered) || len(found.covered) < q.tool.fewestApprovals() {
 		return candidate{}, false
 	}
 	found.evidence = measure(found.covered)
