@@ -60,6 +60,9 @@ func (r *reader) operand(parts []syntax.WordPart) {
 
 func (r *reader) evaluate(name string) {
 	r.effect(Evaluation)
+	if name == "IFS" {
+		r.set(name, true) // arithmetic can assign
+	}
 	r.variables.evaluated = append(r.variables.evaluated, name)
 }
 

@@ -94,7 +94,7 @@ var (
 	// bash's %n assigns a count to the variable that its argument names.
 	assigningFormat = regexp.MustCompile(`%[-+ #'0-9.*hjlLtz]*n`)
 	// zsh evaluates the argument of a numeric conversion as arithmetic.
-	numericFormat = regexp.MustCompile(`%[-+ #'0-9.$hlL]*[*diouxXeEfgG]`)
+	numericFormat = regexp.MustCompile(`%[-+ #'0-9.$hlL]*[*diouxXeEfgGn]`)
 )
 
 func (r *reader) printf(c call) {

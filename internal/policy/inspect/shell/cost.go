@@ -1,5 +1,10 @@
 package shell
 
+import (
+	"slices"
+	"strings"
+)
+
 const (
 	maxBytes = 256 << 10
 	// maxWork bounds the statements, words and expansions of a script, with those of the text it hands to shells.
@@ -12,13 +17,12 @@ const (
 	parseOverhead = 128
 )
 
-// Cost is what Parse costs on text, in steps of the CEL meter. It looks only at the length, so that it
-// can be paid first. The first bytes cost the most: maxWork leaves room for little in a long command
-// but here-documents and quoted text, which are cheap to read.
-func Cost(text string) uint64 { return costOf(len(text)) }
+// Cost is what Parse costs on text, in steps of the CEL meter. It is cheap to work out, so that it can be
+// paid first, and Parse does no more work than was paid for.
+func Cost(text string) uint64 { return uint64(costOf(text)) }
 
 // WordsCost is what FromWords costs on words.
-func WordsCost(words []string) uint64 { return costOf(sizeOf(words)) }
+func WordsCost(words []string) uint64 { return uint64(costOf(words...)) }
 
 // MatchCost is what Only or Runs costs on the script.
 func (s *Script) MatchCost(prefixes Prefixes) uint64 {
@@ -32,9 +36,15 @@ func (s *Script) MatchCost(prefixes Prefixes) uint64 {
 	return uint64(1 + words*(1+prefixes.words)/4)
 }
 
-func costOf(size int) uint64 {
-	size = min(size, maxBytes)
-	return uint64(200 + size + 12*min(size, 8<<10))
+// costOf charges most for the first bytes. maxWork leaves room for little in a long command but
+// here-documents and quoted text, which are cheap to read. Braces can make much out of little.
+func costOf(texts ...string) int {
+	size := min(sizeOf(texts), maxBytes)
+	cost := 300 + size + 16*min(size, 8<<10)
+	if size < maxBytes && slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(text, "{") }) {
+		cost += 8000
+	}
+	return cost
 }
 
 func sizeOf(words []string) int {
@@ -53,8 +63,9 @@ type allowance struct {
 	braceWords int
 }
 
-func allowanceFor(size int) allowance {
-	return allowance{work: maxWork, bytes: 4*size + 32<<10, braceWords: maxBraceWords}
+func allowanceFor(texts ...string) allowance {
+	cost := costOf(texts...)
+	return allowance{work: min(maxWork, cost/4), bytes: cost + 2*sizeOf(texts), braceWords: maxBraceWords}
 }
 
 func (r *reader) spend(work int) bool { return r.take(&r.left.work, work) }

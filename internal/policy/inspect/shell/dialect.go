@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"bytes"
 	"regexp"
 	"strings"
 
@@ -23,15 +24,31 @@ func (r *reader) checkDialect(file *syntax.File, in scope) {
 	if r.script.Doubt != nil {
 		return
 	}
-	agreed := !strings.Contains(in.source, "\\\n") || !splitToken.MatchString(in.source)
-	agreed = agreed && !strings.HasPrefix(in.source, "\ufeff")
+	agreed := !strings.HasPrefix(in.source, "\ufeff")
+	var verbatim []*syntax.Word
 	syntax.Walk(file, func(node syntax.Node) bool {
+		if redirect, ok := node.(*syntax.Redirect); ok && redirect.Hdoc != nil && isQuoted(redirect.Word) {
+			verbatim = append(verbatim, redirect.Hdoc)
+		}
 		agreed = agreed && isAgreed(node, in)
 		return agreed
 	})
-	if !agreed {
+	if !agreed || splitsToken(in.source, verbatim) {
 		r.doubt(errDialect)
 	}
+}
+
+// splitsToken looks for a splitToken outside the verbatim here-documents, in which no line is continued.
+func splitsToken(source string, verbatim []*syntax.Word) bool {
+	if !strings.Contains(source, "\\\n") {
+		return false
+	}
+	text := []byte(source)
+	for _, body := range verbatim {
+		clear(text[body.Pos().Offset():body.End().Offset()])
+	}
+	text = bytes.ReplaceAll(text, []byte{0}, nil)
+	return splitToken.Match(text)
 }
 
 func isAgreed(node syntax.Node, in scope) bool {
@@ -45,7 +62,7 @@ func isAgreed(node syntax.Node, in scope) bool {
 		return isAgreedStatement(node, in)
 	case *syntax.Redirect:
 		if node.Op == syntax.Hdoc || node.Op == syntax.DashHdoc {
-			return endsWhereParsed(node, in.source)
+			return endsWhereParsed(node, in.source) && !hidesDocument(node, in.source)
 		}
 		// To zsh, >! is one operator.
 		target, _ := node.Word.Parts[0].(*syntax.Lit)
@@ -65,7 +82,7 @@ func isAgreed(node syntax.Node, in scope) bool {
 	case *syntax.ArithmExp:
 		return !node.Bracket
 	case *syntax.LetClause:
-		// The parser reads the arguments as arithmetic, operators and all.
+		// The parser reads the arguments as arithmetic, where a shell sees redirections and globs.
 		return !strings.ContainsAny(between(node.Pos(), node.End()), "&|<>();*?\n")
 	}
 	return true

@@ -91,3 +91,13 @@ func startsAt(body *syntax.Word, source string, offset int) bool {
 	start := int(body.Pos().Offset())
 	return start >= offset && strings.Trim(source[offset:start], "\t") == ""
 }
+
+// hidesDocument reports whether a substitution in the body may hold a here-document of its own. A shell
+// joins lines and strips tabs in the outer body first, which can move the end of the inner one.
+func hidesDocument(node *syntax.Redirect, source string) bool {
+	if node.Hdoc == nil || len(node.Hdoc.Parts) == 1 && node.Hdoc.Lit() != "" {
+		return false
+	}
+	body := source[node.Hdoc.Pos().Offset():node.ClosePos.Offset()]
+	return (strings.Contains(body, "$(") || strings.Contains(body, "`")) && (strings.Contains(body, "<<") || strings.Contains(body, "\\\n"))
+}

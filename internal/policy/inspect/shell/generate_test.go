@@ -108,7 +108,7 @@ func (g *generator) mangled() string {
 	var script func(int) string
 	script = func(depth int) string {
 		if depth <= 0 {
-			return g.pick("look", "look x", "zap", "zap x")
+			return g.pick("zap", "zap x")
 		}
 		return g.fill(g.pick(
 			"look; ANY", "look && ANY", "look # ANY", "look\nANY", "look 'ANY'", `look "ANY"`, "look $'ANY'", "look TEXT", "look '; ANY; '", `look "; ANY; "`,
@@ -126,7 +126,7 @@ func (g *generator) mangled() string {
 			continue
 		}
 		text = text[:at] + g.pick(`\`, "\\\n", "\\\n", "\n", "'", `"`, "`", "$", "#", ";", "&", "|", "(", ")", "{", "}", "[", "]", "<", ">", " ", "\t",
-			"!", "=", "-", "\v", "\u00a0", "''", `""`, `\\`, "$u") + text[at:]
+			"!", "=", "-", "\u00a0", "''", `""`, `\\`, "$u") + text[at:]
 	}
 	return text
 }

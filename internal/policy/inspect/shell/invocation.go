@@ -26,6 +26,9 @@ func (r *reader) shell(c call) {
 		r.shellInput(c)
 	default:
 		r.scriptFile(c, rest[0])
+		if strings.HasPrefix(c.name, "ksh") {
+			r.text(rest[0], c.in, c.at) // if there is no such file, ksh runs the name as text
+		}
 	}
 }
 
@@ -100,5 +103,6 @@ func (r *reader) scriptFile(c call, path Word) {
 		r.doubt(errComputedText)
 	default:
 		r.files.execute(name, true)
+		c.step.code = newCode(c, false)
 	}
 }

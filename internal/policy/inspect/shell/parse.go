@@ -17,7 +17,7 @@ func Parse(text string) (*Script, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := newReader(len(text))
+	r := newReader(text)
 	r.file(file, scope{source: text}, dirs{"."})
 	return r.finish(), nil
 }
@@ -25,14 +25,13 @@ func Parse(text string) (*Script, error) {
 // FromWords describes a program and its arguments, which no shell reads: a "*" or a ";" among them is
 // only that character. Its error is an [inspect.Unclear].
 func FromWords(words []string) (*Script, error) {
-	size := sizeOf(words)
-	if size > maxBytes || len(words) > maxWork {
+	if sizeOf(words) > maxBytes || len(words) > maxWork {
 		return nil, errTooLong
 	}
 	if slices.ContainsFunc(words, func(word string) bool { return strings.ContainsRune(word, 0) }) {
 		return nil, errControl
 	}
-	r := newReader(size)
+	r := newReader(words...)
 	if len(words) > 0 {
 		step := &Step{}
 		for _, word := range words {
@@ -44,8 +43,7 @@ func FromWords(words []string) (*Script, error) {
 }
 
 func parse(text string) (*syntax.File, error) {
-	// The parser drops NUL and takes CR for a space. To a shell, the one may end the text and the other is a letter.
-	if strings.ContainsAny(text, "\x00\r\x01\x7f") || !utf8.ValidString(text) {
+	if strings.ContainsFunc(text, isControl) || !utf8.ValidString(text) {
 		return nil, errControl
 	}
 	parser := syntax.NewParser(syntax.Variant(syntax.LangBash), syntax.KeepComments(true))
@@ -54,4 +52,10 @@ func parse(text string) (*syntax.File, error) {
 		return nil, errSyntax
 	}
 	return file, nil
+}
+
+// isControl knows the characters that the parser, a shell and a terminal do not agree on. The parser drops
+// NUL and takes CR for a space, and in a terminal Ctrl-U erases the line so far.
+func isControl(char rune) bool {
+	return char < ' ' && char != '\t' && char != '\n' || char == '\x7f'
 }

@@ -34,8 +34,8 @@ func (s scope) shared() scope {
 	return s
 }
 
-func newReader(size int) *reader {
-	return &reader{left: allowanceFor(size)}
+func newReader(texts ...string) *reader {
+	return &reader{left: allowanceFor(texts...)}
 }
 
 // doubt records that more might run than the steps show. The first reason is the one given.

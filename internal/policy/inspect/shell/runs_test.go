@@ -32,6 +32,7 @@ func TestRunsClearsOrdinaryCommands(t *testing.T) {
 		`while IFS= read -r line; do echo "$line"; done <x`, `[[ -f x && -d y ]]`, `[ $? -eq 0 ] || exit $?`, `sleep 1 & wait $!`,
 		"git commit -m \"$(cat <<'EOF'\nDon't (rm)\nEOF\n)\"", `git config --global user.name "$n"`, `docker run --rm alpine ls`,
 		`python3 -c 'print("form")'`, `f() { local x="$1"; echo "${x##*/}"; }; f a`, `printf '%d\n' "$n"`, "ls &&\\\n  ls",
+		"cat <<'EOF' >x.tex\na & b \\\\\nEOF", `ENV=production npm start`, `tty`, `touch f{1..500}`,
 	)
 }
 
@@ -46,7 +47,7 @@ func TestRunsSaysWhereItCannotKnow(t *testing.T) {
 		`x='a[$(rm x)]'; echo $((x))`, `read x; [[ $x -eq 1 ]]`, `x=$(ls); echo ${!x}`, `declare -i x`, `declare -a x='($(rm x))'`,
 		`unset 'a[$(rm x)]'`, `mapfile -C rm x`, `compgen -W '$(rm x)'`, `jobs -x rm`, `RANDOM='a[$(rm x)]'`,
 		`ssh host rm x`, `ssh host "$x"`, `docker exec c rm x`, `uv run rm x`, `git rebase -x 'rm x'`, `git submodule foreach git push`,
-		`git -c core.pager=rm log`, `python3 -c 'import os; os.system("rm x")'`, `awk 'BEGIN { system("rm x") }'`,
+		`git -c core.pager=rm log`, `bash bin/rm`, `python3 -c 'import os; os.system("rm x")'`, `awk 'BEGIN { system("rm x") }'`,
 	)
 }
 
@@ -55,7 +56,8 @@ func TestTextThatShellsReadDifferentlyIsUnclear(t *testing.T) {
 		`echo $'\'; rm x; #'`, `ls &>/dev/null rm x`, `sh -c 'env -u {a,b} rm'`, `timeout 10>/dev/null rm x`, `echo $[ a | rm ]`, // dash
 		`=rm x`, `{rm x}`, `>! x rm`, `$=x`, `echo $a[x]`, `repeat 1 rm`, // zsh
 		`echo "${x:-'$(rm x)'}"`, `echo ${x:-<(rm x)}`, `echo @($(rm x))`, `echo {Z..a}`, "echo \"$\\\n(rm x)\"", // the parser
-		"cat <<EOF\nE\\\nOF\nrm x\nEOF", "echo $(cat <<'EOF'\nEOF)\nrm x\nEOF\n)", "ls \r#; rm x",
+		"cat <<EOF\nE\\\nOF\nrm x\nEOF", "echo $(cat <<'EOF'\nEOF)\nrm x\nEOF\n)", "ls \r#; rm x", "ls \x15rm x",
+		"cat <<-A\n$(cat <<B\n\tB\nrm x\nB\n)\nA",
 	)
 }
 

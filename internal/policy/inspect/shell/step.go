@@ -39,14 +39,15 @@ func (r *reader) run(step *Step, in scope, at dirs) outcome {
 	}
 	program := step.Words[0]
 	name, known := program.base()
-	if !known || isSpecialFile(name) {
+	byPath := isComputed(program) || strings.Contains(program.Text, "/")
+	if !known || byPath && isSpecialFile(name) {
 		r.doubt(errComputedName)
 		return outcome{}
 	}
 	if strings.HasPrefix(program.Text, "{") {
 		r.doubt(errDialect) // zsh needs no space after the brace that opens a group
 	}
-	r.files.execute(name, step.Program() == "" || strings.Contains(program.Text, "/"))
+	r.files.execute(name, byPath)
 
 	in.via = step
 	c := call{step: step, name: name, args: step.Words[1:], in: in, at: at}

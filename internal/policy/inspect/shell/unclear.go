@@ -6,7 +6,7 @@ import "github.com/approvald/approvald/internal/policy/inspect"
 const (
 	errTooLong         inspect.Unclear = "the command is too long to analyse"
 	errTooComplex      inspect.Unclear = "the command has too many parts, or nests them too deeply, to analyse"
-	errControl         inspect.Unclear = "the command holds a carriage return or another character that shells read differently"
+	errControl         inspect.Unclear = "the command holds a carriage return, another control character or invalid UTF-8"
 	errSyntax          inspect.Unclear = "the command is not valid shell syntax"
 	errInnerSyntax     inspect.Unclear = "the command hands a shell text that is not valid shell syntax"
 	errDialect         inspect.Unclear = "the command uses syntax that shells read differently"

@@ -42,7 +42,7 @@ func setByShell(name string) bool {
 		"SHELLOPTS", "BASHOPTS", "argv", "reply", "match", "MATCH":
 		return true
 	}
-	return isDigits(name) || strings.HasPrefix(name, "BASH_") || strings.HasPrefix(name, "ZSH_")
+	return isDigits(name) || strings.HasPrefix(name, "BASH_") || strings.HasPrefix(name, "ZSH_") || strings.HasPrefix(name, "SUDO_")
 }
 
 // set records that a variable gets a value.
@@ -52,7 +52,7 @@ func (r *reader) set(name string, number bool) {
 		r.doubt(errEvaluated) // a subscript is arithmetic
 	}
 	switch name {
-	case "PS0", "PS1", "PS2", "PS4", "PROMPT_COMMAND", "ENV", "BASH_ENV", "BASH_ALIASES", "BASH_CMDS", "SHELLOPTS",
+	case "PS0", "PS1", "PS2", "PS4", "PROMPT_COMMAND", "BASH_ENV", "BASH_ALIASES", "BASH_CMDS", "SHELLOPTS",
 		"BASHOPTS", "SHELL", "ZDOTDIR", "NULLCMD", "READNULLCMD", "aliases", "commands", "functions",
 		"GIT_CONFIG_COUNT", "GIT_CONFIG_PARAMETERS":
 		r.doubt(errRenames)

@@ -1,6 +1,10 @@
 package shell
 
-import "strings"
+import (
+	"strings"
+
+	"golang.org/x/text/cases"
+)
 
 func literal(text string) Word { return Word{Text: text} }
 
@@ -41,7 +45,7 @@ func (w Word) mayStartWith(text string) bool {
 	return w.loose || strings.HasPrefix(text, w.head()) && (!w.path || !strings.HasPrefix(text, "-"))
 }
 
-// base returns the last element of the path that the word names, if that is known. It is in lower case,
+// base returns the last element of the path that the word names, if that is known. Its case is folded,
 // because macOS and Windows find rm under the name RM.
 func (w Word) base() (string, bool) {
 	text := w.Text
@@ -51,7 +55,6 @@ func (w Word) base() (string, bool) {
 			return "", false
 		}
 	}
-	text = text[strings.LastIndexByte(text, '/')+1:]
-	// Going by way of upper case also folds letters such as the long s.
-	return strings.TrimSuffix(strings.ToLower(strings.ToUpper(text)), ".exe"), true
+	text = text[strings.LastIndexAny(text, `/\`)+1:]
+	return strings.TrimSuffix(cases.Fold().String(text), ".exe"), true
 }
