@@ -16,8 +16,9 @@ const (
 		oldstring newstring oldstr newstr oldtext newtext oldcontent newcontent inserttext insertline
 		replaceall expectedreplacements instruction description message
 		offset limit head tail startline endline viewrange`
-	patchStart = "*** Begin Patch"
 )
+
+const patchStart = "*** Begin Patch"
 
 func namesFile(a argument) bool {
 	return a.value.Kind() == rawjson.String && a.name.endsIn("path file filename filepath pathname") || a.name.is("filename")

@@ -18,7 +18,8 @@ const (
 	// These read, write or send whatever they are pointed at. The ones that package access knows are bounded
 	// to folders before this list is reached.
 	unbounded vocabulary = `cat tac head tail grep egrep fgrep rg ag find fd cp mv ln install tee touch mkdir chmod sort cut od xxd hexdump
-		curl wget ls tree du stat file wc strings base diff cmp patch jq yq bat tar zip unzip gzip gunzip bzip xz 7z cpio rsync scp sftp ftp rclone nc ncat netcat
+		curl wget ls tree du stat file wc strings base diff cmp patch jq yq bat
+		tar zip unzip gzip gunzip bzip xz 7z cpio rsync scp sftp ftp rclone nc ncat netcat
 		socat telnet nmap http https mail mailx sendmail openssl gpg ssh-keygen ssh-add security pass op vault printenv set export
 		passwd useradd usermod iptables nft ufw ip ifconfig route sysctl modprobe insmod service launchctl defaults
 		aws gcloud gsutil az stripe ansible ansible-playbook approvald claude codex gemini opencode`
