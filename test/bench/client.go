@@ -84,9 +84,13 @@ func refundArgs(note string) string {
 
 // create asks about one call with 1 KB of arguments, and returns the approval's path.
 func (c *connection) create(payload string) (string, error) {
+	return c.ask("refund_order", refundArgs(payload), "pending")
+}
+
+func (c *connection) ask(tool, args, wantStatus string) (string, error) {
 	reply, err := c.call(http.MethodPost, "/v1/approvals", `{"thread_id":"`+rand.Text()+`","interrupt_id":"`+rand.Text()+`",`+
-		`"action_requests":[{"name":"refund_order","args":`+refundArgs(payload)+`}],`+
-		`"review_configs":[{"action_name":"refund_order","allowed_decisions":["approve","edit","reject"]}]}`, `"status":"pending"`)
+		`"action_requests":[{"name":"`+tool+`","args":`+args+`}],`+
+		`"review_configs":[{"action_name":"`+tool+`","allowed_decisions":["approve","edit","reject"]}]}`, `"status":"`+wantStatus+`"`)
 	_, rest, _ := bytes.Cut(reply, []byte(`"id":"`))
 	id, _, _ := bytes.Cut(rest, []byte(`"`))
 	return "/v1/approvals/" + string(id), err
@@ -162,4 +166,9 @@ func (p *pair) cycle(timeToPark time.Duration) (time.Duration, error) {
 		return 0, err
 	}
 	return time.Since(sent), p.reviewer.receiveDecided()
+}
+
+func (p *pair) cycleAtOnce() error {
+	_, err := p.cycle(0)
+	return err
 }

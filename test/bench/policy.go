@@ -33,7 +33,7 @@ func reportPolicy(ctx context.Context, rig *rig, o options) error {
 	fmt.Printf("\nCycles a second under a policy: medians of %d interleaved runs of %s, with the range of the ratios\n%8s %10s   %s\n",
 		o.rounds, o.each, "clients", fmt.Sprint(policyRules, " rules"), "no policy")
 	for _, clients := range o.clients {
-		rates, err := interleave(ctx, server, clients, o, plain, ruled)
+		rates, err := interleave(ctx, server, clients, o, (*pair).cycleAtOnce, plain, ruled)
 		if err != nil {
 			return err
 		}
@@ -43,16 +43,16 @@ func reportPolicy(ctx context.Context, rig *rig, o options) error {
 }
 
 // interleave warms each side up, and then swaps their order every round, since the tables keep growing.
-func interleave(ctx context.Context, server *replica, clients int, o options, sides ...*rig) (map[*rig][]float64, error) {
+func interleave(ctx context.Context, server *replica, clients int, o options, step func(*pair) error, sides ...*rig) (map[*rig][]float64, error) {
 	for _, side := range sides {
-		if _, err := cycleRate(ctx, side, server, clients, time.Second); err != nil {
+		if _, err := rateOf(ctx, side, server, clients, time.Second, step); err != nil {
 			return nil, err
 		}
 	}
 	rates := map[*rig][]float64{}
 	for range o.rounds {
 		for _, side := range sides {
-			rate, err := cycleRate(ctx, side, server, clients, o.each)
+			rate, err := rateOf(ctx, side, server, clients, o.each, step)
 			if err != nil {
 				return nil, err
 			}

@@ -88,8 +88,12 @@ func pgbenchRate(ctx context.Context, rig *rig, script, protocol string, clients
 	return strconv.ParseFloat(string(found[1]), 64)
 }
 
-// cycleRate stops its clock only when the sealer and the statistics have caught up, so that no work is left unpaid.
 func cycleRate(ctx context.Context, rig *rig, server *replica, clients int, length time.Duration) (float64, error) {
+	return rateOf(ctx, rig, server, clients, length, (*pair).cycleAtOnce)
+}
+
+// rateOf stops its clock only when the sealer and the statistics have caught up, so that no work is left unpaid.
+func rateOf(ctx context.Context, rig *rig, server *replica, clients int, length time.Duration, step func(*pair) error) (float64, error) {
 	var cycles atomic.Int64
 	var group errgroup.Group
 	started := time.Now()
@@ -101,7 +105,7 @@ func cycleRate(ctx context.Context, rig *rig, server *replica, clients int, leng
 			}
 			defer pair.close()
 			for ; err == nil && time.Since(started) < length; cycles.Add(1) {
-				_, err = pair.cycle(0)
+				err = step(pair)
 			}
 			return err
 		})
