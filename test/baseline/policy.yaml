@@ -7,6 +7,7 @@ rules:
     tools: [refund_order]
     when: args.amount_cents < 1000
     effect: allow
+    budget: {within: 1d, calls: 20, sum: args.amount_cents, max: 5000}
     redact: [/card]
   - name: large-refunds
     tools: [refund_order]

@@ -4,6 +4,8 @@ UPDATE approvals SET
     expires_at   = CASE status WHEN 'pending' THEN expires_at + interval '100 years' ELSE expires_at END,
     stale_at     = CASE status WHEN 'decided' THEN stale_at + interval '100 years' ELSE stale_at END,
     next_step_at = next_step_at + interval '100 years';
+UPDATE grants               SET created_at = created_at + interval '36500 days', expires_at = expires_at + interval '36500 days';
+UPDATE budget_spends        SET spent_at = spent_at + interval '100 years';
 UPDATE sign_ins             SET expires_at = expires_at + interval '100 years';
 UPDATE sign_in_links        SET expires_at = expires_at + interval '100 years';
 UPDATE spent_provider_flows SET expires_at = expires_at + interval '100 years';

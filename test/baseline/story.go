@@ -61,6 +61,7 @@ func tellStory(t testing.TB) *story {
 	s.applyPolicy("rules: [{name: first-draft, tools: [drop_table], effect: deny}]")
 	s.applyPolicy(policy)
 	s.askUnderPolicy()
+	s.giveAndUseAGrant()
 	s.handleIncident()
 	s.signIn()
 	s.awaitBackgroundWork()
@@ -169,7 +170,7 @@ func (s *story) reads() []read {
 		SELECT format('since=%s&until=%s', min(occurred_at)::date - 1, max(occurred_at)::date + 1) FROM events`)[0]
 	add("", http.StatusOK, "/.well-known/jwks.json")
 	add("admin", http.StatusOK, "/v1/approvals?limit=200", "/v1/principals", "/v1/keys", "/v1/policy", "/v1/policy?version=1",
-		"/v1/freezes", "/v1/holds", "/v1/webhooks", "/v1/channels")
+		"/v1/freezes", "/v1/holds", "/v1/grants", "/v1/webhooks", "/v1/channels")
 	for _, id := range s.webhooks {
 		add("admin", http.StatusOK, "/v1/webhooks/"+id+"/deliveries")
 	}

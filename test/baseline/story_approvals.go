@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"maps"
 	"net/http"
+	"slices"
 
 	"github.com/approvald/approvald/test/kit/harness"
 )
@@ -123,6 +124,16 @@ func (s *story) askUnderPolicy() {
 	s.ok(vote(s.as("second"), edited, harness.Approve()))
 	s.ok(s.as("billing").Redeem(s.claim(edited).Receipts[0], refundArgs(2100)))
 	s.report(edited, object{"action": 0, "status": "succeeded", "detail": "Refund 88."})
+}
+
+func (s *story) giveAndUseAGrant() {
+	write := func(file string) object {
+		return call("write_file", object{"path": "/srv/out/" + file, "content": file})
+	}
+	s.ok(s.as("first").Post("/v1/approvals/"+s.ask("billing", "granting", nil, write("a.txt"))+"/decisions",
+		object{"decisions": []object{harness.Approve()}, "grant": object{"covers": "similar", "scope": "agent", "uses": 5}}))
+	s.claim(s.ask("billing", "granted", nil, write("b.txt")))
+	s.ask("billing", "past-budget", nil, slices.Repeat([]object{call("refund_order", refundArgs(999))}, 5)...)
 }
 
 func (s *story) handleIncident() {
