@@ -89,7 +89,7 @@ func TestWhoIsToldOfANewApproval(t *testing.T) {
 	created := func(a *approval.Approval) (approval.Change, error) {
 		stored := *a
 		stored.Revision++
-		return approval.Change{From: a, To: &stored, Event: approval.EventCreated, Details: a.CreationDetails()}, nil
+		return approval.Change{From: a, To: &stored, Event: approval.EventCreated, Details: a.CreationDetails(nil)}, nil
 	}
 	run(t, []scenario{
 		{"with no policy, the default channels", ask(refund()), steps{created}, want{tells("default")}},

@@ -37,6 +37,8 @@ func (a *Approval) checkGrantable(position int, review Review) error {
 	switch {
 	case review.Action.isNonExecutable() || review.Action.Kind == KindNode:
 		return errors.New("grants are for calls, and not for results, questions or breakpoints")
+	case a.Frozen:
+		return errors.New("it is under a freeze")
 	case review.EditedBy != "":
 		return errors.New("it has been edited")
 	case !slices.Contains(review.Allowed(), Approve):
@@ -94,18 +96,25 @@ func widenUnmasked(action Action, shown rawjson.Value, read ReadCall) (grant.Pat
 	return pattern, nil
 }
 
-// offersTo has an offer, or nil, for each action. It is nil if there are none.
-func (a *Approval) offersTo(person Person, reviews []Review, shown []Action, read ReadCall) (offers []*grant.Offer) {
+// offersTo returns a View's Offers and WhyNoOffer.
+func (a *Approval) offersTo(person Person, reviews []Review, shown []Action, read ReadCall) (offers []*grant.Offer, whyNot map[int]string) {
+	offers = make([]*grant.Offer, len(reviews))
+	whyNot = map[int]string{}
+	offered := false
 	for i, review := range reviews {
-		if a.Frozen || !a.CanDecide(person, review) {
+		if !a.CanDecide(person, review) {
 			continue
 		}
-		if made, err := a.offerTo(person, i, review, shown[i].Args, read); err == nil {
-			if offers == nil {
-				offers = make([]*grant.Offer, len(reviews))
-			}
-			offers[i] = &made.Offer
+		made, err := a.offerTo(person, i, review, shown[i].Args, read)
+		if err != nil {
+			whyNot[i] = err.Error()
+			continue
 		}
+		offers[i] = &made.Offer
+		offered = true
 	}
-	return offers
+	if !offered {
+		return nil, whyNot
+	}
+	return offers, whyNot
 }

@@ -12,7 +12,7 @@ import (
 //
 // The grants need only have been active when they were read. The store checks each again as it counts the use.
 func (a *Approval) AllowByGrants(active []grant.Grant, grants GrantContext) *Change {
-	if a.Status != Pending || a.Frozen || len(active) == 0 {
+	if a.Status != Pending || len(active) == 0 {
 		return nil
 	}
 	reviews := a.Reviews()

@@ -58,12 +58,12 @@ func channelsOf(requirements []Requirement) (channels []string) {
 }
 
 // ToNotify reads from an event the folded names of the channels that are to be told of it. A new
-// approval's event names none where they are only the default ones.
+// approval's event leaves the list out where they are only the default ones.
 func ToNotify(eventType string, details rawjson.Value) (channels []string) {
 	for _, name := range details.Get(notifyDetail).Elements() {
 		channels = append(channels, string(name.Text()))
 	}
-	if channels != nil || eventType != EventCreated {
+	if details.Get(notifyDetail) != nil || eventType != EventCreated {
 		return channels
 	}
 	rules := details.Get("rules")

@@ -47,19 +47,23 @@ func (r Requirement) leftToPeople(reason string) Requirement {
 	return r
 }
 
-// CreationDetails are the facts for a new approval's event.
-func (a *Approval) CreationDetails() map[string]any {
+// CreationDetails are the facts for a new approval's event. settling is the change that is written with it, if any.
+func (a *Approval) CreationDetails(settling *Change) map[string]any {
+	details := map[string]any{}
+	if settling != nil && settling.Content.GrantUses != nil {
+		details[notifyDetail] = []string{}
+	} else if channels := channelsOf(a.allRequirements()); slices.ContainsFunc(channels, func(name string) bool { return name != DefaultChannels }) {
+		details[notifyDetail] = channels
+	}
 	if a.PolicyVersion == 0 {
-		return map[string]any{}
+		return details
 	}
 	rules := make([]map[string]any, len(a.Requirements))
 	for i, requirement := range a.Requirements {
 		rules[i] = requirement.facts()
 	}
-	details := map[string]any{"policy_version": a.PolicyVersion, "rules": rules}
-	if channels := channelsOf(a.allRequirements()); slices.ContainsFunc(channels, func(name string) bool { return name != DefaultChannels }) {
-		details[notifyDetail] = channels
-	}
+	details["policy_version"] = a.PolicyVersion
+	details["rules"] = rules
 	return details
 }
 

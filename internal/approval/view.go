@@ -19,6 +19,10 @@ type View struct {
 	OpenToCaller []bool
 	// Offers has, in a view for one person, what they could grant with each action, or nil. It is nil if that is nothing.
 	Offers []*grant.Offer
+	// WhyNoOffer has the reason for each action that they may vote on and that has no offer.
+	WhyNoOffer map[int]string
+	// GrantsGiven hides the approval's own, since an agent is not told how far a grant would let it go.
+	GrantsGiven []grant.Given
 }
 
 // shown lends a View the approval's fields and methods, under a name that other packages cannot set.
@@ -34,7 +38,7 @@ func (a *Approval) ForAgent() *View {
 
 // ForOthers is the view of anybody but that agent: a person, or a channel that people read.
 func (a *Approval) ForOthers() *View {
-	view := &View{shown: a.masked()}
+	view := &View{shown: a.masked(), GrantsGiven: a.GrantsGiven}
 	if view.redacted {
 		view.MaskedKinds = maskedKinds(a, view.shown)
 	}
@@ -48,7 +52,7 @@ func (a *Approval) ForReviewer(person Person, read ReadCall) *View {
 		return view
 	}
 	reviews := a.Reviews()
-	view.Offers = a.offersTo(person, reviews, view.Actions, read)
+	view.Offers, view.WhyNoOffer = a.offersTo(person, reviews, view.Actions, read)
 	if a.PolicyVersion != 0 {
 		for _, review := range reviews {
 			view.OpenToCaller = append(view.OpenToCaller, a.CanDecide(person, review))

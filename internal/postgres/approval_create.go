@@ -120,7 +120,7 @@ func (s ApprovalStore) Create(ctx context.Context, actor audit.Actor, c *Creatio
 
 func queueInsert(batch *statements, actor audit.Actor, c *Creation, content audit.Content, lifetime time.Duration) (written *bool, err error) {
 	a := c.Approval
-	details, err := encodeDetails(a, a.CreationDetails(), content)
+	details, err := encodeDetails(a, a.CreationDetails(c.Settling), content)
 	if err != nil {
 		return nil, err
 	}

@@ -44,7 +44,8 @@ const giveGrant = `
 	)
 	SELECT roll_back_unless(EXISTS (TABLE given)) FROM a`
 
-// The clock is read after any wait for the row, as well as before it.
+// The clock is read after any wait for the row. It also fails if the change was not written, since a new
+// approval would then be left waiting with nobody told.
 const useGrant = `
 	WITH used AS (
 		UPDATE grants SET used = used + @uses
@@ -52,7 +53,8 @@ const useGrant = `
 		  AND ` + changeWasWritten + `
 		RETURNING clock_timestamp() < expires_at AS in_time
 	)
-	SELECT roll_back_unless((SELECT in_time FROM used)) WHERE ` + changeWasWritten
+	SELECT roll_back_unless((SELECT in_time FROM used))
+	FROM approvals WHERE workspace_id = @workspace_id AND id = @approval_id`
 
 // following returns a statement's arguments, with those of changeWasWritten.
 func (c *changeRow) following(args named) named {

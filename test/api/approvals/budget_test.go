@@ -92,7 +92,7 @@ func TestANewPolicyResetsNoBudget(t *testing.T) {
 	ws := servertest.SharedWorkspace(t)
 	enact(ws, budgeted(`calls: 1`))
 	wantAllowed(ws, refundOf("1"))
-	enact(ws)
+	ws.ApplyPolicy(`rules: []`)
 	enact(ws, `name: other, tools: [x], effect: deny`, budgeted(`calls: 1`))
 	wantWaiting(ws, refundOf("1"))
 	enact(ws, budgeted(`calls: 2`))

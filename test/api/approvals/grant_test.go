@@ -2,6 +2,7 @@ package approvals
 
 import (
 	"crypto/rand"
+	"encoding/base64"
 	"slices"
 	"strings"
 	"testing"
@@ -41,15 +42,18 @@ func readGrant(ws *servertest.Workspace, id string) *response {
 
 func TestAGrantsUseIsAnOrdinaryApproval(t *testing.T) {
 	ws := servertest.SharedWorkspace(t)
-	id, _ := giveGrant(ws, ws.Reviewer, refund, `{"covers":"same","scope":"thread","seconds":3600,"uses":2}`)
+	id, source := giveGrant(ws, ws.Reviewer, refund, `{"covers":"same","scope":"thread","seconds":3600,"uses":2}`)
+	ws.Read(source).WantJSON("grants", absent)
 
 	request := again(refund)
 	used := wantGranted(ws, id, request)
 	ws.TryAsk(request).Want(200).WantJSON("id", quote(used.ID()))
 	claimed := ws.Claim(used.ID(), holder).Want(200)
-	claimed.WantJSON("resume", `{"decisions":[{"type":"approve"}]}`)
+	claimed.WantJSON("next", `"resume"`, "decisions", `[{"type":"approve"}]`)
+	payload, _ := base64.RawURLEncoding.DecodeString(strings.Split(claimed.Text("receipts/0"), ".")[1])
+	servertest.Document(t, payload).WantJSON("decided_by", `["rule:grant:`+id+`"]`)
 	wantEvents(ws, used, "created", "decided", "claimed")
-	ws.Admin.Get(pathOf(used)+"/events").WantJSON(
+	ws.Admin.Get(pathOf(used)+"/events").WantJSON("items/0/details/notify", `[]`,
 		"items/1/actor", `"rule:grant:`+id+`"`, "items/1/details/grants/0/given_by", `"dana"`, "items/1/details/grants/0/grant", quote(id))
 	readGrant(ws, id).WantJSON("used", "1", "status", `"active"`, "given_by", `"dana"`)
 
@@ -171,7 +175,7 @@ func TestAGrantBeatsNothing(t *testing.T) {
 		wantWaiting(ws, refundOf("1"))
 	}
 
-	enact(ws)
+	ws.ApplyPolicy(`rules: []`)
 	freeze := ws.Freeze(`{"tool":"refund_order"}`)
 	wantWaiting(ws, refundOf("1"))
 	superseded := wantWaiting(ws, with(refundOf("2"), "/thread_id", `"t"`))
