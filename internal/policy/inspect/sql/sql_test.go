@@ -212,7 +212,10 @@ func TestLimits(t *testing.T) {
 	wantUnclear(t, nest("overlay/**/(", "a", ", 1)", 50), "nested too deeply")
 	wantUnclear(t, nest("json_object(", "a", ")", 50), "nested too deeply")
 	wantUnclear(t, nest("( --\n(SELECT ", "1", ") + 1)", 30), "nested too deeply")
-	wantUnclear(t, nest("1 + (VALUES (", "1 1", "))", 30), "not valid PostgreSQL")
+	wantUnclear(t, nest("1 + (VALUES (", "1 1", "))", 30), "nested too deeply")
+	for _, keyword := range []string{"SELECT", "TABLE", "WITH"} {
+		wantUnclear(t, nest("1 + ("+keyword+" (", "1 1", "))", 30), "not valid PostgreSQL")
+	}
 	wantUnclear(t, nest("1 IN (SELECT ", "1 1", ")", 60), "not valid PostgreSQL")
 
 	for _, text := range []string{
@@ -268,7 +271,7 @@ func BenchmarkReadsOnly(b *testing.B) {
 		"brackets":  nest(strings.Repeat("(", maxDepth)+"1"+strings.Repeat(")", maxDepth)+",", "1", "", 240),
 		"substring": nest("substring(a,1), ", "1", "", 200),
 		"retries":   nest("substring(", strings.Repeat("a,", 1000)+"a"+strings.Repeat(" ", 16000), ",1)", 3),
-		"values":    nest("(values),", "1", "", 3600),
+		"values":    nest("(values),", "1", "", 200),
 		"joins":     "SELECT FROM a" + strings.Repeat(" JOIN abs(1) b ON b.b", 1500),
 	} {
 		b.Run(name, func(b *testing.B) {

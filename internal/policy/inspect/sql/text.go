@@ -116,7 +116,7 @@ func checkNesting(tokens []ast.Token, textBytes int) error {
 }
 
 // mayBeReadTwice reports whether the bracket belongs to a function that has two syntaxes, or starts like
-// "((SELECT", which may go on as a query or as an expression.
+// "((SELECT" or "(VALUES", which may go on as a query or as an expression. VALUES is not a reserved word.
 func mayBeReadTwice(tokens []ast.Token, bracket int) bool {
 	if bracket > 0 {
 		switch tokens[bracket-1] {
@@ -127,7 +127,9 @@ func mayBeReadTwice(tokens []ast.Token, bracket int) bool {
 	for i, token := range tokens[bracket+1:] {
 		switch token {
 		case '(':
-		case ast.Token_SELECT, ast.Token_VALUES, ast.Token_TABLE, ast.Token_WITH:
+		case ast.Token_VALUES:
+			return true
+		case ast.Token_SELECT, ast.Token_TABLE, ast.Token_WITH:
 			return i > 0
 		default:
 			return false
