@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/sqlc-dev/oliphant/ast"
+
 	"github.com/approvald/approvald/internal/policy/inspect"
 )
 
@@ -213,9 +215,8 @@ func TestLimits(t *testing.T) {
 	wantUnclear(t, nest("json_object(", "a", ")", 50), "nested too deeply")
 	wantUnclear(t, nest("( --\n(SELECT ", "1", ") + 1)", 30), "nested too deeply")
 	wantUnclear(t, nest("1 + (VALUES (", "1 1", "))", 30), "nested too deeply")
-	for _, keyword := range []string{"SELECT", "TABLE", "WITH"} {
-		wantUnclear(t, nest("1 + ("+keyword+" (", "1 1", "))", 30), "not valid PostgreSQL")
-	}
+	mistakes := nest("(SELECT ", "1 1", ")", 50)[len("SELECT "):]
+	wantUnclear(t, nest("substring(", strings.Repeat(" ", 30000)+mistakes, ")", 7), "nested too deeply")
 	wantUnclear(t, nest("1 IN (SELECT ", "1 1", ")", 60), "not valid PostgreSQL")
 
 	for _, text := range []string{
@@ -227,6 +228,20 @@ func TestLimits(t *testing.T) {
 	} {
 		if got, err := ReadsOnly(text); !got || err != nil {
 			t.Errorf("%.40s: got %v, %v", text, got, err)
+		}
+	}
+}
+
+// A new release of the parser may go back over its input in new places. Allocations stand in for time,
+// and the nests are shallow enough to end even if their work doubles at each level.
+func TestNoKeywordNestsBeyondItsCost(t *testing.T) {
+	for _, name := range ast.Token_name {
+		keyword := strings.TrimSuffix(name, "_P")
+		for _, open := range []string{keyword + " (1 + (", "(" + keyword + " (1 + ", "(1 + " + keyword + " ("} {
+			text := nest(open, "1 1", "))", 13)
+			if allocations := testing.AllocsPerRun(1, func() { _, _ = ReadsOnly(text) }); allocations > float64(Cost(text)) {
+				t.Errorf("%s: %v allocations for a cost of %d", open, allocations, Cost(text))
+			}
 		}
 	}
 }

@@ -100,6 +100,9 @@ func checkNesting(tokens []ast.Token, textBytes int) error {
 			if mayBeReadTwice(tokens, i) {
 				allowance -= times * failedTry
 				times *= 2
+			} else if i+1 < len(tokens) && startsQuery(tokens[i+1]) {
+				// A subquery is a try too, which fails again each time that a mistake in it is reread.
+				allowance -= (times - 1) * failedTry
 			}
 			reads = append(reads, times)
 		case ')', ']':
@@ -125,15 +128,13 @@ func mayBeReadTwice(tokens []ast.Token, bracket int) bool {
 		}
 	}
 	for i, token := range tokens[bracket+1:] {
-		switch token {
-		case '(':
-		case ast.Token_VALUES:
-			return true
-		case ast.Token_SELECT, ast.Token_TABLE, ast.Token_WITH:
-			return i > 0
-		default:
-			return false
+		if token != '(' {
+			return token == ast.Token_VALUES || i > 0 && startsQuery(token)
 		}
 	}
 	return false
+}
+
+func startsQuery(token ast.Token) bool {
+	return token == ast.Token_SELECT || token == ast.Token_VALUES || token == ast.Token_TABLE || token == ast.Token_WITH
 }
