@@ -90,13 +90,13 @@ func factsOf(n notify.Notice) slackapi.Block {
 func endingOf(a *approval.View) string {
 	switch a.Status {
 	case approval.Decided:
-		return "was " + verdictOf(a) + " by " + nameList(a.DecidedBy)
+		return "was " + verdictOf(a) + " " + decidersOf(a)
 	case approval.Cancelled:
 		return "was cancelled by " + notify.Shorten(a.CancelledBy)
 	case approval.Revoked:
 		return "was " + verdictOf(a) + ", and then revoked by " + notify.Shorten(a.RevokedBy) + unlessUnclaimed(a)
 	case approval.Stale:
-		return "was " + verdictOf(a) + " by " + nameList(a.DecidedBy) + ", but not claimed in time" + unlessUnclaimed(a)
+		return "was " + verdictOf(a) + " " + decidersOf(a) + ", but not claimed in time" + unlessUnclaimed(a)
 	case approval.Superseded:
 		return "was replaced by a later one"
 	case approval.Expired:
@@ -105,6 +105,8 @@ func endingOf(a *approval.View) string {
 	}
 	return "is " + string(a.Status)
 }
+
+func decidersOf(a *approval.View) string { return wording.ByListed(a.DecidedBy, a.GrantUses, nameList) }
 
 // unlessUnclaimed keeps an approval that was withdrawn from reading as a call that was stopped.
 func unlessUnclaimed(a *approval.View) string {

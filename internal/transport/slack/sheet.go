@@ -126,6 +126,7 @@ func (s *sheet) progress(review approval.Review) {
 			need += " If nobody objects by the deadline, it is approved."
 		}
 		s.add(paragraph(plain(need)))
+		s.prose("Why a person is asked", requirement.Explanation())
 	}
 	var votes []string
 	for _, vote := range review.Votes {

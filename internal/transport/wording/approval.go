@@ -70,9 +70,9 @@ func WhatHappened(a *approval.View) string {
 			each = append(each, Past(decision.Type))
 		}
 		if len(slices.Compact(slices.Clone(each))) == 1 {
-			return fmt.Sprintf("%s by %s.", Capital(each[0]), Names(a.DecidedBy...))
+			return fmt.Sprintf("%s %s.", Capital(each[0]), By(a.DecidedBy, a.GrantUses))
 		}
-		return fmt.Sprintf("Decided by %s: %s.", Names(a.DecidedBy...), list(each))
+		return fmt.Sprintf("Decided %s: %s.", By(a.DecidedBy, a.GrantUses), list(each))
 	case approval.Cancelled:
 		return fmt.Sprintf("Cancelled by %s.", Names(a.CancelledBy))
 	case approval.Revoked:

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/approvald/approvald/internal/approval"
+	"github.com/approvald/approvald/internal/approval/grant"
 	"github.com/approvald/approvald/internal/audit"
 	"github.com/approvald/approvald/internal/platform/rawjson"
 )
@@ -52,6 +53,9 @@ func describeEvent(event audit.Event, actions []string) (text, tone string) {
 	case approval.EventNoticeFailed:
 		return "A notice to " + string(details.Get("channel").Text()) + " failed: " + string(details.Get("cause").Text()), "warn"
 	case approval.EventDecided:
+		if uses := details.Get("grants"); uses != nil {
+			return describeGrantUses(uses, actions), "good"
+		}
 		said := details.Get("votes")
 		if said == nil {
 			said = details.Get("decision_types")
@@ -86,6 +90,22 @@ func describeEvent(event audit.Event, actions []string) (text, tone string) {
 		return who + " tried to redeem a receipt, and was refused: " + inWords(details.Get("code")), "warn"
 	}
 	return Capital(strings.ReplaceAll(strings.TrimPrefix(event.Type, "approval."), "_", " ")), ""
+}
+
+// describeGrantUses leaves out the rest of a batch, which rules or people had settled before.
+func describeGrantUses(recorded rawjson.Value, actions []string) string {
+	var uses []grant.Use
+	var deciders, names []string
+	for _, each := range recorded.Elements() {
+		use := grant.Use{GrantID: string(each.Get("grant").Text()), GivenBy: string(each.Get("given_by").Text())}
+		uses = append(uses, use)
+		deciders = append(deciders, grant.Decider(use.GrantID))
+		action, _ := each.Get("action").Int()
+		if name := nameOfAction(actions, int(action)); name != "" {
+			names = append(names, name[1:])
+		}
+	}
+	return strings.TrimSpace("Approved "+list(names)) + " " + By(deciders, uses)
 }
 
 func inWords(code rawjson.Value) string { return strings.ReplaceAll(string(code.Text()), "_", " ") }

@@ -15,14 +15,20 @@ import (
 	"github.com/approvald/approvald/internal/platform/ids"
 )
 
-// Names lists people and rules as a sentence would.
-func Names(deciders ...string) string {
+// Names lists people, rules and grants as a sentence would.
+func Names(deciders ...string) string { return NamesWithGivers(deciders, nil) }
+
+func withRulesNamed(deciders []string) []string {
 	names := slices.Clone(deciders)
 	for i, name := range names {
 		if rule, isRule := strings.CutPrefix(name, ids.RulePrefix); isRule {
 			names[i] = "the rule " + rule
 		}
 	}
+	return names
+}
+
+func inSentence(names []string) string {
 	if last := len(names) - 1; last > 0 {
 		return strings.Join(names[:last], ", ") + " and " + names[last]
 	}
