@@ -65,3 +65,20 @@ func TestAdminSeesEachChangeAndFailureWithAnExample(t *testing.T) {
 		"was under the rule reads, would be under the rule secret", "latest of 2 calls", "was under the rule rest, would be under the rule wipes",
 		"The expression of secret failed on 2 calls", "missing key")
 }
+
+func TestAdminSeesEachRulesBudgetOrGrants(t *testing.T) {
+	root, _ := signInAdmin(t)
+	root.Approve(root.AskFor("read", `{}`))
+	const draft = `rules:
+  - {name: reads, tools: [read], effect: allow, budget: {within: 1d, calls: 1}}
+  - {name: small, tools: [refund], effect: allow, budget: {within: 1h, calls: 20, sum: args.cents, max: 50.5, per: args.customer}}
+  - {name: rest, effect: review, grants: 8h}`
+	adminPress(root, root.get("/admin/policy"), "Test", "source", draft).want(200, "A budget of 1 call within 1d, for each agent",
+		"A budget of 20 calls and 50.5 of args.cents within 1h, for each args.customer", "Grants of up to 8h")
+}
+
+func TestThePolicyPagesExampleIsAValidPolicy(t *testing.T) {
+	root, _ := signInAdmin(t)
+	editor := root.get("/admin/policy")
+	adminPress(root, editor, "Test", "source", editor.find(`(?s)<pre><code>(.*?)</code>`)).want(200, "Apply as version 1")
+}

@@ -46,6 +46,8 @@ type policyTestPage struct {
 	Overtaken bool
 	Diff      []diffLine
 	Listed    []replay.OverruledCall
+	// Limits has a rule's budget or grants, by its name.
+	Limits map[string]string
 	// Tested is the draft in base64, since a browser rewrites the line breaks in a form.
 	Tested string
 }
@@ -110,10 +112,15 @@ func (h handlers) testPolicy(req *site.Request) error {
 		return showAgain(req, h.renderPolicy, problem.New(problem.StaleVersion,
 			"somebody applied another policy while you were editing; bring their changes into your draft, and test it again"))
 	}
+	rules, err := policy.Parse([]byte(draft))
+	if err != nil {
+		return err
+	}
 	return renderForm(req, "admin-policy-test", "Check the draft", formState{}, policyTestPage{
 		Report: report, Current: current, Overtaken: req.Posted("version") != version,
 		Diff:   diffLines(sourceLines(current.Source), sourceLines(draft)),
 		Listed: report.Overruled[:min(len(report.Overruled), overruledShown)],
+		Limits: limitsByRule(rules),
 		Tested: base64.RawURLEncoding.EncodeToString([]byte(draft)),
 	})
 }

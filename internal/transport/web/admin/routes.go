@@ -53,10 +53,12 @@ func AddRoutes(mux *http.ServeMux, s *site.Site) {
 		"POST /admin/webhooks/{id}/delete":                       h.deleteWebhook,
 		"POST /admin/webhooks/{id}/deliveries/{delivery}/replay": h.replayDelivery,
 
-		"GET /admin/policy":        showBlank(h.renderPolicy),
-		"POST /admin/policy":       h.testPolicy,
-		"POST /admin/policy/edit":  h.editPolicyAgain,
-		"POST /admin/policy/apply": h.applyPolicy,
+		"GET /admin/policy":                   showBlank(h.renderPolicy),
+		"POST /admin/policy":                  h.testPolicy,
+		"POST /admin/policy/edit":             h.editPolicyAgain,
+		"POST /admin/policy/apply":            h.applyPolicy,
+		"POST /admin/policy/suggestions":      h.suggestRules,
+		"POST /admin/policy/suggestions/test": h.testSuggestion,
 
 		"GET /admin/freezes":            showBlank(h.renderFreezes),
 		"POST /admin/freezes":           h.placeFreeze,
