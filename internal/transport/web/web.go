@@ -11,6 +11,7 @@ import (
 	"github.com/approvald/approvald/internal/platform/problem"
 	"github.com/approvald/approvald/internal/transport/web/admin"
 	"github.com/approvald/approvald/internal/transport/web/dashboard"
+	"github.com/approvald/approvald/internal/transport/web/grants"
 	"github.com/approvald/approvald/internal/transport/web/review"
 	"github.com/approvald/approvald/internal/transport/web/signin"
 	"github.com/approvald/approvald/internal/transport/web/site"
@@ -24,7 +25,8 @@ type Inbox struct {
 }
 
 var parseTemplates = sync.OnceValues(func() (*site.Templates, error) {
-	return site.ParseTemplates(readAssets().version, review.TemplateFuncs(), review.Templates, admin.Templates, dashboard.Templates, signin.Templates)
+	return site.ParseTemplates(readAssets().version, review.TemplateFuncs(),
+		review.Templates, grants.Templates, admin.Templates, dashboard.Templates, signin.Templates)
 })
 
 // New makes an Inbox.
@@ -39,6 +41,7 @@ func New(config site.Config) (*Inbox, error) {
 	}
 	signin.AddRoutes(in.mux, in.site)
 	review.AddRoutes(in.mux, in.site)
+	grants.AddRoutes(in.mux, in.site)
 	dashboard.AddRoutes(in.mux, in.site)
 	admin.AddRoutes(in.mux, in.site)
 	return in, nil

@@ -3,6 +3,7 @@ package review
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -14,6 +15,27 @@ import (
 	"github.com/approvald/approvald/internal/transport/web/site"
 	"github.com/approvald/approvald/internal/transport/wording"
 )
+
+// ballot reads a filled page. A grant goes only with an approval, so it is left out of a ballot that has none.
+func (p *reviewPage) ballot() approval.Ballot {
+	ballot := approval.Ballot{Version: p.Version}
+	for _, c := range p.Cards {
+		ballot.Decisions = append(ballot.Decisions, c.decision())
+	}
+	if p.GrantForm != nil && p.GrantForm.Wanted && has(ballot, approval.Approve) {
+		ballot.Grant = p.GrantForm.terms()
+	}
+	return ballot
+}
+
+// hasFaults reports that some of the ballot could not be read.
+func (p *reviewPage) hasFaults() bool {
+	return slices.ContainsFunc(p.Cards, func(c *card) bool { return c.Faults != nil }) || p.GrantForm != nil && p.GrantForm.Faults != nil
+}
+
+func has(ballot approval.Ballot, wanted approval.DecisionType) bool {
+	return slices.ContainsFunc(ballot.Decisions, func(d approval.Decision) bool { return d.Type == wanted })
+}
 
 // fill keeps all that was typed, whichever decision was chosen in the end.
 func (c *card) fill(req *site.Request) {

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/approvald/approvald/internal/approval"
+	"github.com/approvald/approvald/internal/approval/grant"
 	"github.com/approvald/approvald/internal/approval/mask"
 	"github.com/approvald/approvald/internal/auth"
 	"github.com/approvald/approvald/internal/platform/rawjson"
@@ -28,7 +29,9 @@ type card struct {
 	// Changes are from what was asked to what is now under review, or was decided.
 	Changes *changesView
 	Verdict Badge
-	Masked  bool
+	// By says who or what settled it.
+	By     string
+	Masked bool
 	// Cut means that some of its content is too long for the page.
 	Cut bool
 
@@ -46,7 +49,9 @@ type card struct {
 	// Discard is the person's word that an approval is meant in spite of an edit. AskDiscard asks for it.
 	Discard, AskDiscard bool
 
-	excerpts *excerpts
+	// grantOffer is nil where the person can give no grant with it.
+	grantOffer *grant.Offer
+	excerpts   *excerpts
 	// room is its share of the page, for each form and for its changes.
 	room int
 }
@@ -113,6 +118,7 @@ func asDecided(review approval.Review) approval.Review {
 func (c *card) addState(a *approval.View) {
 	if !c.Open() {
 		c.Verdict = decisionBadge(c.Decision.Type)
+		c.By = wording.By(c.DecidedBy, a.GrantUses)
 		c.Review = asDecided(c.Review)
 	}
 	c.Masked = a.Redacted() && bytes.Contains(c.Args, []byte(mask.Mask))
@@ -151,6 +157,9 @@ func (c *card) addChoices(a *approval.View, person approval.Person) {
 		if slices.Contains(c.Allowed(), decision) && (!a.Frozen || decision == approval.Reject) {
 			c.Choices = append(c.Choices, choice{decision, c.labelOf(decision)})
 		}
+	}
+	if a.Offers != nil {
+		c.grantOffer = a.Offers[c.Index]
 	}
 	if c.Offers(approval.Edit) {
 		c.Edit = c.newEditForm(a.MaskedKinds[c.Index])

@@ -2,39 +2,20 @@ package review
 
 import (
 	"errors"
-	"maps"
 	"net/http"
-	"net/url"
 	"slices"
 	"strconv"
 
 	"github.com/approvald/approvald/internal/approval"
 	"github.com/approvald/approvald/internal/auth"
 	"github.com/approvald/approvald/internal/platform/problem"
-	"github.com/approvald/approvald/internal/platform/rawjson"
 	"github.com/approvald/approvald/internal/service"
 	"github.com/approvald/approvald/internal/transport/web/site"
 	"github.com/approvald/approvald/internal/transport/wording"
 )
 
-// confirmPage shows an edit as a diff before it is sent. Posted is the form, to be sent again.
-type confirmPage struct {
-	*reviewPage
-	Items  []confirmItem
-	Posted url.Values
-	// Cut means that not all of the changes are shown.
-	Cut bool
-}
-
-type confirmItem struct {
-	*card
-	Said    decisionContent
-	Label   Badge
-	Changes *changesView
-}
-
 // decide takes the review form, which always carries the version that the page showed. Going back, a form
-// that is not filled in, and the preview of an edit are not yet attempts to decide.
+// that is not filled in, and the preview of an edit or a grant are not yet attempts to decide.
 func (h handlers) decide(req *site.Request) error {
 	page, fault := h.pageOfForm(req)
 	if page != nil && req.Posted("step") == "back" {
@@ -42,15 +23,13 @@ func (h handlers) decide(req *site.Request) error {
 	}
 	var ballot approval.Ballot
 	if fault == nil {
-		ballot.Version = page.Version
-		for _, c := range page.Cards {
-			ballot.Decisions = append(ballot.Decisions, c.decision())
-		}
-		if slices.ContainsFunc(page.Cards, func(c *card) bool { return c.Faults != nil }) {
+		ballot = page.ballot()
+		switch {
+		case page.hasFaults():
 			return h.renderReview(req, http.StatusUnprocessableEntity, page, notSent("See below."))
-		}
-		isEdit := func(d approval.Decision) bool { return d.Type == approval.Edit }
-		if req.Posted("step") != "confirm" && slices.ContainsFunc(ballot.Decisions, isEdit) {
+		case page.GrantForm == nil && wantsGrant(req) && has(ballot, approval.Approve):
+			return h.renderReview(req, http.StatusConflict, page, notSent("A grant can no longer be given with this. You can still decide it without one."))
+		case req.Posted("step") != "confirm" && (has(ballot, approval.Edit) || ballot.Grant != nil):
 			return h.preview(req, page, ballot)
 		}
 	}
@@ -82,6 +61,9 @@ func (h handlers) pageOfForm(req *site.Request) (*reviewPage, error) {
 	for _, c := range page.Cards {
 		c.fill(req)
 	}
+	if page.GrantForm != nil {
+		page.GrantForm.fill(req)
+	}
 	return page, nil
 }
 
@@ -92,37 +74,6 @@ func (h handlers) backToForm(req *site.Request, page *reviewPage, overtaken bool
 		notice = site.Notice{Tone: "warn", Text: page.Happened}
 	}
 	return h.renderReview(req, http.StatusOK, page, notice)
-}
-
-func (h handlers) preview(req *site.Request, page *reviewPage, ballot approval.Ballot) error {
-	if err := h.Service.Approvals.CheckBallot(req.Ctx, req.Caller, page.ID, ballot); err != nil {
-		return h.refused(req, page, err)
-	}
-	return req.Render(http.StatusOK, "confirm", site.Frame{Title: "Check your changes", Section: "queue"}, confirming(req, page, ballot))
-}
-
-func confirming(req *site.Request, page *reviewPage, ballot approval.Ballot) confirmPage {
-	confirm := confirmPage{reviewPage: page, Posted: maps.Clone(req.HTTP.PostForm)}
-	confirm.Posted.Del("step")
-	confirm.Posted.Del(site.FormOwner)
-	for i, decision := range ballot.Decisions {
-		c := page.Cards[i]
-		item := confirmItem{card: c, Label: Badge{c.labelOf(decision.Type), decisionBadge(decision.Type).Tone}}
-		item.Said = decisionContent{showWithin(content{text: decision.Message}, c.room, ""), showWithin(content{value: decision.Value}, c.room, ""), decision.Goto}
-		switch {
-		case decision.EditedAction != nil && c.Action.Kind == approval.KindNode:
-			item.Changes = viewChanges(c.Args, rawjson.Merge(c.Args, decision.EditedAction.Args), c.room)
-		case decision.EditedAction != nil:
-			item.Changes = viewChanges(c.Args, decision.EditedAction.Args, c.room)
-		case decision.EditedResult != nil:
-			item.Changes = viewChanges(c.Result, decision.EditedResult, c.room)
-		}
-		confirm.Cut = confirm.Cut || item.Changes != nil && item.Changes.Cut
-		if decision.Type != "" {
-			confirm.Items = append(confirm.Items, item)
-		}
-	}
-	return confirm
 }
 
 func notSent(why string) site.Notice {
@@ -142,7 +93,7 @@ func (h handlers) refused(req *site.Request, page *reviewPage, err error) error 
 		return h.showTooLate(req, page)
 	case known.Code == problem.Unavailable:
 		return h.renderReview(req, known.Code.Status(), page, site.Notice{Tone: "bad", Text: "The service could not say whether this was sent. Send it again."})
-	case placeFaults(page.Cards, known.Fields):
+	case placeFaults(page.Cards, known.Fields), page.GrantForm != nil && page.GrantForm.placeFaults(known.Fields):
 		return h.renderReview(req, known.Code.Status(), page, notSent("See below."))
 	}
 	return h.renderReview(req, known.Code.Status(), page, notSent(whyRefused(known)))
@@ -169,29 +120,4 @@ func (h handlers) showTooLate(req *site.Request, page *reviewPage) error {
 		n.Text = "Yours was not sent. " + page.Happened
 	}
 	return h.renderReview(req, http.StatusConflict, page, n)
-}
-
-// goOn leads to the next approval that is waiting for this person, or else to the queue.
-func (h handlers) goOn(req *site.Request, filter listFilter, done string) error {
-	// The decision is made, so failing to find the next must not look as if it were not.
-	if next, _ := h.Service.Approvals.NextFor(req.Ctx, req.Caller, filter.forService()); next != "" {
-		return req.Redirect(pathOf(next), filter.with("done", done))
-	}
-	return req.Redirect("/", filter.with("done", done))
-}
-
-// doneNotice says what became of the last approval. The address holds only its id, so a link cannot put words on the page.
-func (h handlers) doneNotice(req *site.Request) site.Notice {
-	if req.Query("done") == "" {
-		return site.Notice{}
-	}
-	a, err := h.read(req, req.Query("done"))
-	if err != nil {
-		return site.Notice{}
-	}
-	text := wording.Title(a) + ": " + wording.WhatHappened(a)
-	if a.Status == approval.Pending && len(a.Votes) > 0 {
-		text = wording.WhatHappened(a) + " It still needs somebody else."
-	}
-	return site.Notice{Tone: "good", Text: text, Link: pathOf(a.ID), LinkText: "View"}
 }

@@ -29,6 +29,8 @@ type queuePage struct {
 	Unused bool
 	// Workspace and Address are words of the sample commands.
 	Workspace, Address string
+	// JustGranted came with the person's last decision.
+	JustGranted *grantList
 }
 
 func (h handlers) showQueue(req *site.Request) error {
@@ -62,7 +64,9 @@ func (h handlers) showQueue(req *site.Request) error {
 			return err
 		}
 	}
-	return req.Render(http.StatusOK, "queue", site.Frame{Title: "Queue", Section: "queue", Notice: h.doneNotice(req)}, page)
+	frame := site.Frame{Title: "Queue", Section: "queue"}
+	frame.Notice, page.JustGranted = h.lastDone(req)
+	return req.Render(http.StatusOK, "queue", frame, page)
 }
 
 // failingChannels never fails, since the queue is worth showing without the warning.

@@ -1,6 +1,7 @@
 package review
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -37,6 +38,10 @@ type reviewPage struct {
 	Thread               []Row
 	// Unsent is what the person had typed for a version that is gone.
 	Unsent []typed
+	// GrantForm is nil where no grant is offered.
+	GrantForm *grantForm
+	// GrantsUsed approved this, Granted came with it, and JustGranted came with the person's last decision.
+	GrantsUsed, Granted, JustGranted *grantList
 
 	excerpts *excerpts
 }
@@ -49,7 +54,9 @@ func (h handlers) showReview(req *site.Request) error {
 	if err != nil {
 		return err
 	}
-	return h.renderReview(req, http.StatusOK, page, h.doneNotice(req))
+	var done site.Notice
+	done, page.JustGranted = h.lastDone(req)
+	return h.renderReview(req, http.StatusOK, page, done)
 }
 
 func (h handlers) read(req *site.Request, id string) (*approval.View, error) {
@@ -73,6 +80,7 @@ func (h handlers) readReview(req *site.Request) (*reviewPage, error) {
 		Progress: progressOf(a), Escalation: a.NextEscalation(), Cut: shown.cutsAny(""), excerpts: shown,
 	}
 	page.Open = slices.ContainsFunc(page.Cards, func(c *card) bool { return c.Choices != nil })
+	page.GrantForm = newGrantForm(page.Cards)
 	page.Hidden, err = hasHidden(a)
 	return page, err
 }
@@ -91,6 +99,12 @@ func (h handlers) renderReview(req *site.Request, status int, page *reviewPage, 
 			return err
 		}
 		page.Thread = rowsOf(slices.DeleteFunc(thread.Items, func(a approval.View) bool { return a.ID == page.ID }), page.Filter)
+	}
+	var usedErr, givenErr error
+	page.GrantsUsed, usedErr = h.listGrants(req, "What approved this", grantsThatDecided(page.View))
+	page.Granted, givenErr = h.listGrants(req, "What was granted with this", grantsGivenWith(page.View))
+	if err := cmp.Or(usedErr, givenErr); err != nil {
+		return err
 	}
 	return req.Render(status, "review", site.Frame{Title: page.Title, Section: sectionOf(page.View), Notice: n}, page)
 }

@@ -9,6 +9,7 @@ import (
 	"net/http"
 
 	"github.com/approvald/approvald/internal/transport/web/site"
+	"github.com/approvald/approvald/internal/transport/wording"
 )
 
 // Templates holds this package's pages.
@@ -34,5 +35,9 @@ func AddRoutes(mux *http.ServeMux, s *site.Site) {
 
 // TemplateFuncs are those that only this package's templates use.
 func TemplateFuncs() template.FuncMap {
-	return template.FuncMap{"option": showOption, "changed": briefChanges}
+	return template.FuncMap{
+		"option":  showOption,
+		"changed": briefChanges,
+		"by":      func(deciders []string) string { return wording.By(deciders, nil) },
+	}
 }

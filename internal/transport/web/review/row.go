@@ -23,6 +23,9 @@ type Row struct {
 // Badge is a word or two. Its Tone is good, warn, bad, info or empty.
 type Badge struct{ Text, Tone string }
 
+// Deciders names who or what decided it.
+func (r Row) Deciders() string { return wording.NamesWithGivers(r.DecidedBy, r.GrantUses) }
+
 // Rows lists approvals on a page that has no filter.
 func Rows(approvals []approval.View) []Row { return rowsOf(approvals, listFilter{}) }
 
@@ -72,6 +75,7 @@ func badgesOf(a *approval.View) (badges []Badge) {
 	add(has(func(r approval.Review) bool { return r.Action.Kind == approval.KindNode }), "Breakpoint", "")
 	add(has(func(r approval.Review) bool { return r.Action.ReviewsResult() }), "Result", "")
 	add(has(func(r approval.Review) bool { return r.EditedBy != "" }), "Edited", "info")
+	add(has(isPastBudget), "Over budget", "warn")
 	if needed, quorum := furthestQuorum(reviews); quorum > 0 {
 		add(true, fmt.Sprintf("%d of %d votes", quorum-needed, quorum), "info")
 	}
@@ -79,6 +83,10 @@ func badgesOf(a *approval.View) (badges []Badge) {
 	add(rejected, "Rejected before", "warn")
 	add(!rejected && len(a.Earlier) > 0, "Asked before", "warn")
 	return badges
+}
+
+func isPastBudget(review approval.Review) bool {
+	return review.Open() && review.Requirements[0].Spent != ""
 }
 
 // furthestQuorum finds, among the requirements that ask for several people, the one that needs the most votes yet.

@@ -28,6 +28,9 @@ func (h handlers) withdraw(req *site.Request, change func(context.Context, auth.
 	switch {
 	case err != nil:
 		return err
+	case refusal != nil && known.Code == problem.AlreadyClosed && grantsThatDecided(page.View) != nil:
+		// The refusal has only the grant's id.
+		return h.renderReview(req, http.StatusConflict, page, site.Notice{Tone: "warn", Text: "Nothing was changed. " + page.Happened})
 	case refusal != nil:
 		return h.renderReview(req, http.StatusConflict, page, site.Notice{Tone: "warn", Text: "Nothing was changed. " + wording.Sentence(known.Detail)})
 	case page.Status == approval.Revoked:

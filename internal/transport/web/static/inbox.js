@@ -122,8 +122,8 @@ function reload() {
   else location.assign(form.getAttribute("action"));
 }
 
-// The inputs that say what is decided. Edit is not one, since it only leads to a page that asks again.
-const DECISIONS = '[type="radio"]:not([value="edit"]), [name$="-discard"]';
+// The inputs that say what is decided. Edit and a grant's terms are not among them, since they only lead to a page that asks again.
+const DECISIONS = '[type="radio"]:not([value="edit"], [name="grant-covers"]), [name$="-discard"]';
 
 // A draft outlives the back button and a new sign-in. It is only ever put into the version that it was for,
 // and it holds no decision, which one stray click would send.
@@ -166,6 +166,7 @@ function guideBallot(form) {
   const nameButton = () => {
     const chosen = [...form.querySelectorAll(".choice :checked")];
     if (chosen.some((input) => input.value === "edit")) send.textContent = "Check changes";
+    else if (form.querySelector("#grant:checked") && chosen.some((input) => input.value === "approve")) send.textContent = "Check the grant";
     else if (form.querySelector(".choices") === null) send.textContent = "Send answer";
     else if (chosen.length === 1 && form.querySelectorAll(".controls").length === 1) send.textContent = chosen[0].closest("label").textContent;
     else send.textContent = general;
