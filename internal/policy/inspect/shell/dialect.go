@@ -73,7 +73,7 @@ func isAgreed(node syntax.Node, in scope) bool {
 	case *syntax.DblQuoted:
 		return !node.Dollar && isAgreedRun(node.Parts, in)
 	case *syntax.Word:
-		return isAgreedRun(node.Parts, in)
+		return isAgreedRun(node.Parts, in) && isAgreedEnding(node, in)
 	case *syntax.CmdSubst:
 		// A shell finds the closing backquote and removes backslashes before it parses what is inside.
 		return !node.TempFile && !node.ReplyVar && (!node.Backquotes || !strings.ContainsAny(between(node.Left, node.Right)[1:], "`\\#"))
@@ -123,6 +123,24 @@ func isAgreedRun(parts []syntax.WordPart, in scope) bool {
 		}
 	}
 	return true
+}
+
+// isAgreedEnding looks for what zsh drops from the end of a word: a lone backslash, or a brace that closes nothing.
+func isAgreedEnding(word *syntax.Word, in scope) bool {
+	if len(word.Parts) == 0 || in.shell != "" && in.shell != "zsh" {
+		return true
+	}
+	last, ok := word.Parts[len(word.Parts)-1].(*syntax.Lit)
+	if !ok {
+		return true
+	}
+	open := 0
+	for _, part := range word.Parts {
+		if text, ok := part.(*syntax.Lit); ok {
+			open += strings.Count(text.Value, "{") - strings.Count(text.Value, "}")
+		}
+	}
+	return !endsInEscape(last.Value) && (open >= 0 || !strings.HasSuffix(last.Value, "}"))
 }
 
 // readAsDash reads the inside of [[ ]] or (( )) again. dash has neither, and finds commands in them.

@@ -62,7 +62,7 @@ func endsWhereParsed(node *syntax.Redirect, source string) bool {
 	for line := range strings.Lines(body) {
 		end := offset + len(line)
 		line = strings.TrimSuffix(line, "\n")
-		if backslashes := len(line) - len(strings.TrimRight(line, `\`)); backslashes%2 == 1 && !isQuoted(node.Word) {
+		if endsInEscape(line) && !isQuoted(node.Word) {
 			if len(continued) <= len(delimiter) {
 				continued += line[:len(line)-1]
 			}

@@ -138,7 +138,7 @@ func (g *generator) wandering(depth int) string {
 		return g.pick("cd a", "cd a", "cd missing", "command cd a", "false", "exit 1", "cd a <missing", fmt.Sprint("look ", g.steps), fmt.Sprint("look ", g.steps))
 	}
 	return g.fill(g.pick(
-		"ANY; ANY", "ANY && ANY", "ANY || ANY", "ANY | ANY", "( ANY )", "{ ANY; }", "{ ! { ANY; }; }", "{ ANY & }", "bash -c TEXT", "eval TEXT",
+		"ANY; ANY", "ANY && ANY", "ANY || ANY", "cd missing && ANY || ANY", "ANY | ANY", "( ANY )", "{ ANY; }", "{ ! { ANY; }; }", "{ ANY & }", "bash -c TEXT", "eval TEXT",
 		"if ANY; then ANY; else ANY; fi", "for x in 1 2; do ANY; done", "for x in 1 2; do ANY && break; ANY; done", "case x in x) ANY;& y) ANY;; esac",
 	), depth, g.wandering)
 }

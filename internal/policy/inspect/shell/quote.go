@@ -70,3 +70,8 @@ func leadingNumber(text string, base, width int) (number uint64, rest string) {
 	}
 	return number, text
 }
+
+// endsInEscape reports whether text ends in a backslash that is not itself escaped.
+func endsInEscape(text string) bool {
+	return (len(text)-len(strings.TrimRight(text, `\`)))%2 == 1
+}

@@ -54,7 +54,7 @@ func TestRunsSaysWhereItCannotKnow(t *testing.T) {
 func TestTextThatShellsReadDifferentlyIsUnclear(t *testing.T) {
 	expect(t, (*Script).Runs, mustPrefixes(t, "rm"), isUnclear,
 		`echo $'\'; rm x; #'`, `ls &>/dev/null rm x`, `sh -c 'env -u {a,b} rm'`, `timeout 10>/dev/null rm x`, `echo $[ a | rm ]`, // dash
-		`=rm x`, `{rm x}`, `>! x rm`, `$=x`, `echo $a[x]`, `repeat 1 rm`, // zsh
+		`=rm x`, `{rm x}`, `>! x rm`, `$=x`, `echo $a[x]`, `repeat 1 rm`, `rm\`, `ls {a; rm}`, // zsh
 		`echo "${x:-'$(rm x)'}"`, `echo ${x:-<(rm x)}`, `echo @($(rm x))`, `echo {Z..a}`, "echo \"$\\\n(rm x)\"", // the parser
 		"cat <<EOF\nE\\\nOF\nrm x\nEOF", "echo $(cat <<'EOF'\nEOF)\nrm x\nEOF\n)", "ls \r#; rm x", "ls \x15rm x",
 		"cat <<-A\n$(cat <<B\n\tB\nrm x\nB\n)\nA",

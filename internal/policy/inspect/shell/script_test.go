@@ -60,6 +60,7 @@ func TestDirsFollowCd(t *testing.T) {
 		`cd a && cd ../b && here`:                {"a/../b"},
 		`cd a; cd /b; here`:                      {".", "/b", "a"},
 		`cd a || here`:                           {"."},
+		`cd a && cd b || here`:                   {".", "a"},
 		`! cd a || here`:                         {"a"},
 		`cd a || exit 1; here`:                   {"a"},
 		`(cd a); sh -c 'cd b'; cd c & here`:      {"."},
