@@ -14,8 +14,9 @@ var (
 	splitToken = regexp.MustCompile(`[$\\]\\\n|[<>&|;({]\\\n[<>&|;(\\-]|\$[({]?\w*\\\n\S`)
 	// Inside ${...}, what a single quote or a backslash protects, and whether a brace nests, depend on the
 	// operator, the context and the shell. The parser also misses a process substitution there.
-	disputedInBraces = regexp.MustCompile(`'|(^|[^$(])\(|\\[^.\w /]|(^|[^$])\{`)
-	zshSuffix        = regexp.MustCompile(`^(\w*\[|:g?s\W)`)
+	disputedInBraces    = regexp.MustCompile(`'|(^|[^$(])\(|\\[^.\w /]|(^|[^$])\{`)
+	processSubstitution = regexp.MustCompile(`[<>]\(`)
+	zshSuffix           = regexp.MustCompile(`^(\w*\[|:g?s\W)`)
 )
 
 // checkDialect doubts the text that the parser, bash, dash and zsh do not all divide into the same commands.
@@ -79,6 +80,12 @@ func isAgreed(node syntax.Node, in scope) bool {
 		return !node.TempFile && !node.ReplyVar && (!node.Backquotes || !strings.ContainsAny(between(node.Left, node.Right)[1:], "`\\#"))
 	case *syntax.ParamExp:
 		return node.Short || !node.Rbrace.IsValid() || !disputedInBraces.MatchString(between(node.Dollar, node.Rbrace)[2:])
+	case *syntax.Assign:
+		// The parser reads a subscript as arithmetic, where a shell may see a pipe: declare a[1|rm|1]=x.
+		return node.Index == nil || !strings.ContainsAny(between(node.Name.End(), node.Index.End()), "&|<>(); \t\n")
+	case *syntax.BinaryTest:
+		// The parser misses a process substitution in a regular expression.
+		return node.Op != syntax.TsReMatch || !processSubstitution.MatchString(between(node.OpPos, node.End()))
 	case *syntax.ArithmExp:
 		return !node.Bracket
 	case *syntax.LetClause:

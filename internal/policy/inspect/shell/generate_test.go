@@ -90,6 +90,7 @@ func (g *generator) script(depth int) string {
 			`test -v 'a[$(NAME)]'`, `printf -v 'a[$(NAME)]' x`, `read 'a[$(NAME)]' <zap`, `declare -a x='($(NAME))'`, `x='$(NAME)'; look ${x@P}`,
 			`declare -i x; x='a[$(NAME)]'`, `a=(1); unset 'a[$(NAME)]'`, `PS4='$(NAME)'; set -x; look`, `look >&'$(NAME)x'`, `x=NAME; $x`,
 			`hash -p ../bin/zap look; look`, "shopt -s expand_aliases\nalias look=zap\nlook", `echo TEXT | sh`, `echo TEXT >s; sh s`, `echo NAME | xargs env`,
+			`[[ a =~ (<(NAME)) ]]`, `declare a[1|NAME|1]=x`, `x='a[$(NAME)]'; look ${!x[@]:-y}`,
 			`echo push | xargs git`, `set -k; git a=b push`, `mapfile -C NAME -c 1 <zap`, `compgen -W '$(NAME)'`, `look "${u:-'$(NAME)'}"`,
 		), depth, g.script)
 	}

@@ -12,7 +12,9 @@ func (r *reader) parameter(node *syntax.ParamExp, in scope, at dirs) {
 	if !isAll(node.Index) {
 		r.arithmetic(node.Index, in, at)
 	}
-	if node.Excl && node.Names == 0 && !isAll(node.Index) {
+	// ${!a[@]} lists the keys, but with any operator it goes back to taking the value for a name.
+	listsKeys := isAll(node.Index) && node.Exp == nil && node.Repl == nil && node.Slice == nil
+	if node.Excl && node.Names == 0 && !listsKeys {
 		r.evaluate(name)
 	}
 	if node.Slice != nil {

@@ -44,7 +44,7 @@ func TestRunsSaysWhereItCannotKnow(t *testing.T) {
 		`alias x=rm`, `hash -p /bin/rm x`, `shopt -s expand_aliases`, `git -c alias.x=push x`, `git config alias.x push`, `PS4='$(rm x)'`,
 		`sudo --new ls`, `timeout $t ls`, `env $x ls`, `xargs env`, `xargs -I% % x`, `xargs -I{} sh -c 'ls {}'`, `find . -exec {} \;`,
 		`find $d`, `find . "$x" rm \;`, `find . -exec ls "$a" "$b" rm \;`, `parallel ls`, `HOME=-exec; find . ~ rm \;`,
-		`x='a[$(rm x)]'; echo $((x))`, `read x; [[ $x -eq 1 ]]`, `x=$(ls); echo ${!x}`, `declare -i x`, `declare -a x='($(rm x))'`,
+		`x='a[$(rm x)]'; echo $((x))`, `read x; [[ $x -eq 1 ]]`, `x=$(ls); echo ${!x}`, `x=$(ls); echo ${!x[@]:-y}`, `declare -i x`, `declare -a x='($(rm x))'`,
 		`unset 'a[$(rm x)]'`, `mapfile -C rm x`, `compgen -W '$(rm x)'`, `jobs -x rm`, `RANDOM='a[$(rm x)]'`,
 		`ssh host rm x`, `ssh host "$x"`, `docker exec c rm x`, `uv run rm x`, `git rebase -x 'rm x'`, `git submodule foreach git push`,
 		`git -c core.pager=rm log`, `bash bin/rm`, `python3 -c 'import os; os.system("rm x")'`, `awk 'BEGIN { system("rm x") }'`,
@@ -56,6 +56,7 @@ func TestTextThatShellsReadDifferentlyIsUnclear(t *testing.T) {
 		`echo $'\'; rm x; #'`, `ls &>/dev/null rm x`, `sh -c 'env -u {a,b} rm'`, `timeout 10>/dev/null rm x`, `echo $[ a | rm ]`, // dash
 		`=rm x`, `{rm x}`, `>! x rm`, `$=x`, `echo $a[x]`, `repeat 1 rm`, `rm\`, `ls {a; rm}`, // zsh
 		`echo "${x:-'$(rm x)'}"`, `echo ${x:-<(rm x)}`, `echo @($(rm x))`, `echo {Z..a}`, "echo \"$\\\n(rm x)\"", // the parser
+		`[[ a =~ (<(rm x)) ]]`, `declare a[1|rm|1]=x`,
 		"cat <<EOF\nE\\\nOF\nrm x\nEOF", "echo $(cat <<'EOF'\nEOF)\nrm x\nEOF\n)", "ls \r#; rm x", "ls \x15rm x",
 		"cat <<-A\n$(cat <<B\n\tB\nrm x\nB\n)\nA",
 	)
