@@ -132,7 +132,7 @@ func (r *reader) time(f field) time.Time {
 		return time.Time{}
 	}
 	var moment time.Time
-	err := moment.UnmarshalText([]byte(f.node.Value))
+	err := moment.UnmarshalText([]byte(strings.Replace(f.node.Value, " ", "T", 1))) // YAML allows a space there.
 	if _, unwritable := moment.MarshalText(); err != nil || unwritable != nil {
 		r.refuse(f, "must be %s, not %s", wanted, describe(f.node))
 	}

@@ -27,7 +27,7 @@ const passingExamples = exampleRules + `- {tool: bash, args: {command: git statu
 - {tool: refund, args: {cents: 100}, effect: allow}
 - {tool: refund, args: {cents: 100}, effect: allow}
 - {tool: refund, args: {cents: 101}, effect: review}
-- {tool: deploy, now: 2026-03-02T01:30:00+01:00, effect: allow}
+- {tool: deploy, now: 2026-03-02 01:30:00+01:00, effect: allow}
 - {tool: wipe, namespace: db, effect: deny}
 - {tool: x, namespace: ops, agent: bot, owner: ann, thread_id: t1, requested_for: bo, labels: {n: 007}, kind: task, stage: after, effect: deny}
 `

@@ -28,6 +28,8 @@ type textTest struct {
 }
 
 func prefixTestsOf(tree *ast.AST) (tests []PrefixTest) {
+	// Each suspect takes a walk through the expression, so a huge one is not searched to its end.
+	suspectsLeft := 50
 	for _, node := range ast.MatchDescendants(ast.NavigateAST(tree), ast.KindMatcher(ast.CallKind)) {
 		test, ok := textTestOf(node)
 		if !ok {
@@ -38,8 +40,14 @@ func prefixTestsOf(tree *ast.AST) (tests []PrefixTest) {
 			continue
 		}
 		found := PrefixTest{Subject: tested.text, Language: test.language(tested, literalText(test.part, node), isNegated(node))}
-		if found.Language != "" && !slices.Contains(tests, found) && !isInspectedBeside(node, tested) {
+		if found.Language == "" || slices.Contains(tests, found) {
+			continue
+		}
+		if !isInspectedBeside(node, tested) {
 			tests = append(tests, found)
+		}
+		if suspectsLeft--; suspectsLeft == 0 {
+			break
 		}
 	}
 	return tests

@@ -3,6 +3,7 @@ rules:
     tools: [refund_order]
     when: args.amount_cents > 0 && args.amount_cents < 1000
     effect: allow
+    budget: {within: 1h, calls: 20, sum: args.amount_cents, max: 5000}
   - name: refunds
     tools: [refund_order]
     effect: review
