@@ -42,7 +42,8 @@ type measure struct {
 
 // The last seven leave the database large.
 var measures = []measure{
-	{"cycles", reportThroughput}, {"peers", reportPeers}, {"policy", reportPolicy}, {"wakes", reportWakes}, {"webhooks", reportWebhooks},
+	{"cycles", reportThroughput}, {"peers", reportPeers}, {"policy", reportPolicy}, {"allowed", reportAllowed},
+	{"wakes", reportWakes}, {"webhooks", reportWebhooks},
 	{"waiters", reportWaiters}, {"gate", reportGate}, {"traffic", reportTraffic},
 	{"scale", reportScale}, {"queue", reportQueue}, {"audit", reportAudit}, {"stats", reportStats},
 	{"list", reportList}, {"large", reportLarge}, {"suggest", reportSuggest},
@@ -56,7 +57,7 @@ func main() {
 	o := options{clients: []int{1, 16, 64}, events: []int{100_000, 1_000_000}}
 	flag.StringVar(&o.program, "program", "bin/approvald", "the program to measure")
 	flag.StringVar(&o.peers, "peers", ".cache/peers", "peers: the directory of their commands")
-	flag.Func("measures", "comma-separated measures to run: cycles, peers, policy, wakes, webhooks, waiters, gate, traffic, scale, queue, audit, stats, list, large, suggest (default all)", o.setMeasures)
+	flag.Func("measures", "comma-separated measures to run: cycles, peers, policy, allowed, wakes, webhooks, waiters, gate, traffic, scale, queue, audit, stats, list, large, suggest (default all)", o.setMeasures)
 	flag.Func("clients", "cycles and policy: comma-separated numbers of clients (default 1,16,64)", setCounts(&o.clients))
 	flag.IntVar(&o.rounds, "rounds", 5, "runs to take each median from")
 	flag.DurationVar(&o.each, "each", 3*time.Second, "cycles, peers, policy and scale: length of one run, in whole seconds")
@@ -68,7 +69,7 @@ func main() {
 	flag.Func("events", "audit: comma-separated lengths of the log (default 100000,1000000)", setCounts(&o.events))
 	flag.IntVar(&o.approvals, "approvals", 1_000_000, "scale and stats: approvals to seed")
 	flag.StringVar(&o.traffic, "traffic", "", "traffic: a file of calls, with a JSON object of thread, name, args and decision on each line")
-	flag.IntVar(&o.history, "history", 100_000, "suggest: approvals to decide first")
+	flag.IntVar(&o.history, "history", 100_000, "suggest: decided approvals to seed")
 	flag.Func("bodies", "large: comma-separated names of the bodies to review (default all)", o.setBodies)
 	flag.Parse()
 
