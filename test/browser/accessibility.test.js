@@ -53,7 +53,7 @@ export default () => {
     await workspace.settle();
     const page = await workspace.signedIn(workspace.adminKey);
     const visited = await visitEveryPage(page, (address) => audit(workspace, page, address), templateOf);
-    for (const path of ["/history", "/dashboard", "/approvals/ID", "/admin/channels/ID", "/admin/channels/new", "/admin/webhooks/ID", "/admin/principals/ID"]) {
+    for (const path of ["/history", "/grants", "/dashboard", "/approvals/ID", "/admin/channels/ID", "/admin/channels/new", "/admin/webhooks/ID", "/admin/principals/ID"]) {
       assert.ok(visited.includes(path), `${path} was not visited`);
     }
     await visitReports(page, (name) => audit(workspace, page, name));
@@ -95,6 +95,30 @@ export default () => {
       await reviewer.goto(pathOf(id));
       await audit(workspace, reviewer, name);
     }
+  });
+
+  scenario("so do the pages of a grant, and the suggested rules", async (workspace) => {
+    const page = await workspace.signedIn(workspace.adminKey);
+    const check = (name) => audit(workspace, page, name);
+    const decide = async (type, call) => workspace.decide(workspace.adminKey, await workspace.ask(call), { type });
+    await Promise.all([decide("reject", refund()), ...Array.from({ length: 20 }, () => decide("approve", action("find_order", {})))]);
+    await page.goto("/admin/policy");
+    await press(page, "Suggest rules");
+    await sees(page, "Test with this rule");
+    await check("the suggested rules");
+
+    await page.goto(pathOf(await workspace.ask(action("run_shell", { command: `go test ./${"x".repeat(120)}` }))));
+    await choose(page, "Approve");
+    await page.getByLabel("Stop asking me for this").check();
+    await page.getByLabel("How many times").fill("lots");
+    await send(page);
+    await check("a refused grant");
+    await page.getByLabel("How many times").fill("5");
+    await send(page);
+    await check("a grant's sentence");
+    await press(page, "Confirm and grant");
+    await sees(page, "What you granted");
+    await check("a grant just given");
   });
 
   scenario("so do the pages for a first visit, a mistake and an edit", async (workspace) => {

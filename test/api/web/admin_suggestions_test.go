@@ -18,14 +18,14 @@ func TestAdminAddsOneSuggestedRuleAtATime(t *testing.T) {
 	for range 4 {
 		root.Decide(root.AskFor("<b>wipe", `{}`), `{"type":"reject"}`).Want(200)
 	}
-	for range 60 {
+	for range 20 {
 		root.Approve(root.AskFor("lookup", `{}`))
 		root.Approve(root.AskFor("weather", `{}`))
 	}
-	suggestions := suggest().want(200, "lookup", "Would have allowed 60 calls", "effect: allow", "approved 60 such calls unchanged", "just ahead of the rule rest",
+	suggestions := suggest().want(200, "lookup", "Would have allowed 20 calls", "effect: allow", "approved 20 such calls unchanged", "just ahead of the rule rest",
 		"weather", "got no rule", "<b>wipe", "1 approved, 4 refused").wantNo("<b>")
 
-	tested := adminPress(root, suggestions, "Test with this rule").want(200, "Check the draft", "Added:", "lookup", "60 reviews saved", "Apply as version 2")
+	tested := adminPress(root, suggestions, "Test with this rule").want(200, "Check the draft", "Added:", "lookup", "20 reviews saved", "Apply as version 2")
 	api.Get("/v1/policy").WantJSON("version", "1")
 	root.post("/admin/policy/suggestions/test", "version", "1", "rule", "- name: anything\n").want(409, "it no longer is", "lookup")
 
