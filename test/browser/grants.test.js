@@ -17,7 +17,7 @@ export default () => {
 
     await box.check();
     await page.getByRole("radio", { name: /^Similar/ }).check();
-    await page.getByLabel("Where").selectOption("Any thread of this agent");
+    await page.getByLabel("Where").selectOption("Any thread");
     await page.getByLabel("For how long").selectOption("4 hours");
     await page.getByLabel("How many times").fill("5");
     await page.getByLabel("already waiting").check();

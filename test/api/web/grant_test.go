@@ -107,7 +107,7 @@ func TestABatchGetsAGrantForEachApprovedActionOrNone(t *testing.T) {
 	ws.ApplyPolicy(`rules: [{name: strict, tools: [wire], effect: review}, {name: brief, tools: [shell], effect: review, grants: 2h}]`)
 	dana := signInReviewer(ws, "dana")
 	id := askInThread(ws, "t", "1", shell(goTest), servertest.Call{Tool: "read", Args: `{"page":1}`}, servertest.Call{Tool: "wire", Args: `{}`})
-	dana.get("/approvals/"+id).want(200, "none can be given for wire", "2 hours").wantNo("24 hours")
+	dana.get("/approvals/"+id).want(200, `None can be given for "wire": the rule "strict" allows none`, "2 hours").wantNo("24 hours")
 
 	dana.askToGrant(id, "a1-type", "approve", "a2-type", "approve").want(422, `A grant cannot be given for "wire": the rule "strict" allows none`)
 	sentences := []string{`calls of "shell" with the same arguments, in this thread, for 1h.`, `calls of "read" with the same arguments, in this thread, for 1h.`}

@@ -19,7 +19,7 @@ import (
 type grantForm struct {
 	// Same and Similar have what each would cover, and WhyNotSimilar the reasons where an action has no similar.
 	Same, Similar, WhyNotSimilar []string
-	// Without names the tools that the person may approve, but not with a grant.
+	// Without has the reason for each tool that the person may approve, but not with a grant.
 	Without   []string
 	Lifetimes []lifetime
 
@@ -35,13 +35,13 @@ type grantForm struct {
 type lifetime struct{ Seconds, Label string }
 
 // newGrantForm returns nil where nothing is offered.
-func newGrantForm(cards []*card) *grantForm {
+func newGrantForm(a *approval.View, cards []*card) *grantForm {
 	f := new(grantForm)
 	for _, c := range cards {
 		switch {
 		case !c.Offers(approval.Approve):
 		case c.grantOffer == nil:
-			f.Without = appendOnce(f.Without, c.Action.Name)
+			f.Without = appendOnce(f.Without, wording.Sentence("none can be given for "+problem.Quote(c.Action.Name)+": "+a.WhyNoOffer[c.Index]))
 		default:
 			f.addOffer(c.Action.Name, *c.grantOffer)
 		}

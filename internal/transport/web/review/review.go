@@ -80,7 +80,7 @@ func (h handlers) readReview(req *site.Request) (*reviewPage, error) {
 		Progress: progressOf(a), Escalation: a.NextEscalation(), Cut: shown.cutsAny(""), excerpts: shown,
 	}
 	page.Open = slices.ContainsFunc(page.Cards, func(c *card) bool { return c.Choices != nil })
-	page.GrantForm = newGrantForm(page.Cards)
+	page.GrantForm = newGrantForm(a, page.Cards)
 	page.Hidden, err = hasHidden(a)
 	return page, err
 }
