@@ -46,6 +46,10 @@ func TestNumbersCompareExactly(t *testing.T) {
 	for form := range holdsFor {
 		betweenArgs[form] = mustCompile(t, fmt.Sprintf(form, "args.a", "args.b"))
 	}
+	compiler, err := NewCompiler()
+	if err != nil {
+		t.Fatal(err)
+	}
 	rapid.Check(t, func(r *rapid.T) {
 		centre := big.NewInt(rapid.OneOf(rapid.Int64Range(-1, 1), rapid.Int64()).Draw(r, "factor"))
 		centre.Lsh(centre, rapid.SampledFrom([]uint{0, 1, 53, 63, 64}).Draw(r, "shift"))
@@ -68,7 +72,11 @@ func TestNumbersCompareExactly(t *testing.T) {
 				literal += "u"
 			}
 			form := rapid.SampledFrom([]string{"%s < %s", "%s >= %s", "%s == %s", "%s in [%s]"}).Draw(r, "form")
-			check(form, mustCompile(t, fmt.Sprintf(form, "args.a", literal)))
+			withLiteral, err := compiler.Compile(fmt.Sprintf(form, "args.a", literal))
+			if err != nil {
+				r.Fatal(err)
+			}
+			check(form, withLiteral)
 		}
 	})
 }
