@@ -107,9 +107,9 @@ chaos: ## Check 100,000 approvals under faults; docs/contribute/faults.md lists 
 	@scripts/install-postgres.sh
 	$(CHAOS) -approvals 100000 -rounds 10 -agents 64 -seed 0 -limit 90m $(CHAOS_FLAGS)
 
-chaos-planted: ## Show that the checker catches each of four planted bugs
+chaos-planted: ## Show that the checker catches each planted bug
 	@scripts/install-postgres.sh
-	for bug in no-revision-guard async-standby no-waiter-sweep no-webhook-retry; do \
+	for bug in no-revision-guard async-standby no-waiter-sweep no-webhook-retry no-budget-lock double-charge no-grant-end; do \
 		$(CHAOS) -agents 32 -plant $$bug $(CHAOS_FLAGS) || exit; \
 	done
 

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/approvald/approvald/test/chaos/history"
-	"github.com/approvald/approvald/test/kit/harness"
+	"github.com/approvald/approvald/test/chaos/ledger"
 )
 
 // An auditor keeps the public keys and checkpoints outside the database, and verifies the log against them.
@@ -35,8 +35,8 @@ func (a *auditor) keep(flag, path string) {
 	a.verifyFlags = append(a.verifyFlags, flag, file)
 }
 
-// addEvents exports and verifies the log, and gives each record its events.
-func (a *auditor) addEvents(records map[string]*history.Record) {
+// addEvents exports and verifies the log, and gives each record its events. It returns all the others.
+func (a *auditor) addEvents(records map[string]*history.Record) (others []ledger.Event) {
 	byID := map[string]*history.Record{}
 	var anyID string
 	for _, record := range records {
@@ -53,11 +53,15 @@ func (a *auditor) addEvents(records map[string]*history.Record) {
 	a.t.Logf("audit verify: %s", strings.TrimSpace(verdict))
 
 	for line := range strings.Lines(export) {
-		var event harness.Event
+		var event ledger.Event
 		a.must(json.Unmarshal([]byte(line), &event))
-		// A refused decision is recorded, and changes nothing.
-		if record, ours := byID[event.ApprovalID]; ours && event.Type != "approval.decision_refused" {
+		switch record := byID[event.Subject]; {
+		case event.Type == "approval.decision_refused": // It is recorded, and changes nothing.
+		case record != nil:
 			record.Events = append(record.Events, event.Type)
+		default:
+			others = append(others, event)
 		}
 	}
+	return others
 }

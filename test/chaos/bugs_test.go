@@ -9,6 +9,7 @@ import (
 
 	"github.com/approvald/approvald/internal/service"
 	"github.com/approvald/approvald/test/chaos/history"
+	"github.com/approvald/approvald/test/chaos/ledger"
 	"github.com/approvald/approvald/test/kit/harness"
 )
 
@@ -45,6 +46,37 @@ const failedAttemptsAreFinal = `
 	CREATE TRIGGER planted_bug BEFORE UPDATE OF next_attempt_at ON webhook_deliveries FOR EACH ROW
 	WHEN (NEW.status = 'pending' AND NEW.attempt_count > OLD.attempt_count) EXECUTE FUNCTION give_up()`
 
+// A budget is charged with no lock, so rivals all find room. A function that comes first in the search path
+// hides PostgreSQL's own. Only a budget's lock follows a write, and the others are still taken.
+const budgetsAreNotLocked = `
+	CREATE FUNCTION public.pg_advisory_xact_lock(key bigint) RETURNS void LANGUAGE sql AS $$
+		SELECT pg_catalog.pg_advisory_xact_lock(key) WHERE pg_current_xact_id_if_assigned() IS NULL
+	$$;
+	ALTER ROLE CURRENT_USER SET search_path = public, pg_catalog`
+
+// One spend in ten counts double, as it would if a retry were charged.
+const someSpendsCountTwice = `
+	CREATE FUNCTION count_twice() RETURNS trigger LANGUAGE plpgsql AS $$
+	BEGIN
+		NEW.total_calls := NEW.total_calls + NEW.calls;
+		NEW.total_amount := NEW.total_amount + NEW.amount;
+		NEW.calls := 2 * NEW.calls;
+		NEW.amount := 2 * NEW.amount;
+		RETURN NEW;
+	END $$;
+	CREATE TRIGGER planted_bug BEFORE INSERT ON budget_spends FOR EACH ROW
+	WHEN (NEW.total_calls % 10 = 0) EXECUTE FUNCTION count_twice()`
+
+// A use of a grant that has been ended finds no row, and so gives this guard NULL. It lets that pass,
+// and a replica that remembers the grant goes on approving.
+const endedGrantsAreUsed = `
+	CREATE OR REPLACE FUNCTION roll_back_unless(holds boolean) RETURNS void LANGUAGE plpgsql AS $$
+	BEGIN
+		IF NOT holds THEN
+			RAISE 'no room' USING ERRCODE = 'AP001';
+		END IF;
+	END $$`
+
 func buildWithoutWaiterSweep(r *run) string {
 	return harness.BuildWithout(r.ctx, r.t, (*service.Approvals).SweepWaiters)
 }
@@ -53,6 +85,9 @@ func buildWithoutWaiterSweep(r *run) string {
 func findBug(t *testing.T, name string) bug {
 	bugs := map[string]bug{
 		"async-standby":     {causes: history.Lost, asynchronous: true},
+		"double-charge":     {causes: ledger.RoomUnused, sql: someSpendsCountTwice},
+		"no-budget-lock":    {causes: ledger.Overspent, sql: budgetsAreNotLocked},
+		"no-grant-end":      {causes: ledger.UsedAfterEnd, sql: endedGrantsAreUsed},
 		"no-revision-guard": {causes: history.ClaimedTwice, sql: claimsKeepTheRevision},
 		"no-waiter-sweep":   {causes: history.HangingWaiter, build: buildWithoutWaiterSweep},
 		"no-webhook-retry":  {causes: history.MissingWebhook, sql: failedAttemptsAreFinal},

@@ -9,6 +9,7 @@ import (
 	"flag"
 	"os"
 	"os/signal"
+	"sync"
 	"syscall"
 	"testing"
 	"time"
@@ -43,20 +44,24 @@ func TestThePromiseHoldsUnderFaults(t *testing.T) {
 	cluster := startCluster(r, bug.plantIn(r, harness.NewDeploymentOn(t, database.url())))
 	receiver := startReceiver(r, cluster)
 	auditor := newAuditor(r, cluster)
+	ledgerLoad := startLedgerLoad(cluster)
 	load := startLoad(r, cluster)
 
 	faults := &faults{run: r, database: database, cluster: cluster, receiver: receiver, auditor: auditor, load: load}
 	happened := faults.inject()
 	load.awaitFinished(*approvals)
 	records := load.stop()
+	ledgerLoad.stop()
 	t.Logf("the load ran for %s", r.now().Round(time.Second))
 
 	addFinalReads(r, cluster, records)
+	ledgerLoad.addFinalReads()
 	receiver.addDeliveries(records)
-	auditor.addEvents(records)
+	ledgerLoad.addEvents(auditor.addEvents(records))
 	cluster.stop()
 
 	verdict := judge(r, records)
+	verdict.addLedger(ledgerLoad)
 	verdict.log(t, happened)
 	if *plant != "" {
 		verdict.expectFound(t, bug.causes)
@@ -101,6 +106,20 @@ func (r *run) await(what string, done func() bool) {
 		r.must(nil)
 		return done()
 	})
+}
+
+func (r *run) awaitAll(group *sync.WaitGroup) {
+	r.t.Helper()
+	stopped := make(chan struct{})
+	go func() {
+		group.Wait()
+		close(stopped)
+	}()
+	select {
+	case <-stopped:
+	case <-r.ctx.Done():
+	}
+	r.must(nil)
 }
 
 // pause may be used by any goroutine. It reports whether the run goes on.

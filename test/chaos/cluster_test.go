@@ -18,6 +18,9 @@ const (
 	approver = "ana"
 	editor   = "ben"
 	rejecter = "cy"
+	// These agents spend budgets and use grants.
+	coder  = "coder"
+	tester = "tester"
 )
 
 // A cluster is the replicas. One that is killed is replaced in its slot, at another port.
@@ -35,7 +38,13 @@ type replica struct {
 
 func startCluster(r *run, deployment *harness.Deployment) *cluster {
 	c := &cluster{run: r, deployment: deployment.With("APPROVALD_RATE_LIMIT=0"), keys: map[string]string{}}
-	for name, role := range map[string]string{agent: "agent", admin: "admin", approver: "reviewer", editor: "reviewer", rejecter: "reviewer"} {
+	roles := map[string]string{
+		agent: "agent", coder: "agent", tester: "agent", admin: "admin", approver: "reviewer", editor: "reviewer", rejecter: "reviewer",
+	}
+	for worker := range ledgerWorkers() {
+		roles[giverOf(worker)] = "reviewer"
+	}
+	for name, role := range roles {
 		c.keys[name] = deployment.NewKey(role, name)
 	}
 	for slot, started := range c.deployment.ServeTogether(replicaCount) {

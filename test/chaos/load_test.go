@@ -53,15 +53,6 @@ func (l *load) awaitFinished(count int) {
 // stop lets the approvals in progress finish.
 func (l *load) stop() map[string]*history.Record {
 	l.stopping.Store(true)
-	stopped := make(chan struct{})
-	go func() {
-		l.agents.Wait()
-		close(stopped)
-	}()
-	select {
-	case <-stopped:
-	case <-l.ctx.Done():
-	}
-	l.must(nil)
+	l.awaitAll(&l.agents)
 	return l.records
 }
