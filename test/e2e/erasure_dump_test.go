@@ -84,6 +84,60 @@ func (m markers) plant(t *testing.T, c *cluster, accepting, failing *harness.Rec
 	return []harness.Approval{ran, revoked, superseded, cancelled}
 }
 
+func (m markers) call(interrupt, tool string, args harness.Object) harness.Object {
+	return harness.Object{
+		"thread_id": m.in("thread id"), "interrupt_id": m.in("interrupt id " + interrupt),
+		"action_requests": []harness.Object{{"name": tool, "args": args}},
+		"review_configs":  []harness.Object{{"action_name": tool, "allowed_decisions": []string{"approve", "reject"}}},
+	}
+}
+
+// plantGrants gives a grant of each kind for the thread, and uses it. Both are still active.
+func (m markers) plantGrants(t *testing.T, c *cluster) (approvals []harness.Approval) {
+	t.Helper()
+	for _, covers := range []string{"same", "similar"} {
+		args := harness.Object{"path": "/srv/" + m.in("folder for "+covers) + "/a.txt"}
+		source := c.agent(0).Ask(m.call("giving "+covers, "read_file", args))
+		ballot := harness.Object{"decisions": []harness.Object{harness.Approve()}, "grant": harness.Object{"covers": covers, "scope": "thread"}}
+		c.admin(0).Post("/v1/approvals/"+source.ID+"/decisions", ballot).Expect(t, http.StatusOK)
+		use := c.agent(0).Ask(m.call("using "+covers, "read_file", args))
+		if use.Status != "decided" {
+			t.Fatalf("the grant for %s calls left %+v", covers, use)
+		}
+		approvals = append(approvals, source, use)
+	}
+	// A grant knows its thread and equal arguments by hashes, against which a guess could be checked.
+	for place, text := range map[string]string{"thread id": m.in("thread id"), "granted arguments": `{"path":"/srv/` + m.in("folder for same") + `/a.txt"}`} {
+		hash := sha256.Sum256([]byte(text))
+		m["hash of the "+place] = hex.EncodeToString(hash[:])
+	}
+	return approvals
+}
+
+// spendBudget asks for a credit. The budget has room for one for each customer.
+func (m markers) spendBudget(c *cluster, interrupt string) harness.Approval {
+	return c.agent(0).Ask(m.call(interrupt, "issue_credit", harness.Object{"customer": m.in("value of per")}))
+}
+
+// plantBudget has one call allowed, and one left to a person with a note of what was spent.
+func (m markers) plantBudget(t *testing.T, c *cluster) []harness.Approval {
+	t.Helper()
+	rule := harness.Object{
+		"name": "credits", "tools": []string{"issue_credit"}, "effect": "allow",
+		"budget": harness.Object{"within": "1h", "calls": 1, "per": "args.customer"},
+	}
+	c.admin(0).Call(http.MethodPut, "/v1/policy", harness.Object{"rules": []harness.Object{rule}}).Expect(t, http.StatusOK)
+	within := m.spendBudget(c, "within the budget")
+	past := m.spendBudget(c, "past the budget")
+	if within.Status != "decided" || past.Status != "pending" {
+		t.Fatalf("a budget of one call left %+v and %+v", within, past)
+	}
+	c.admin(0).Decide(past.ID, harness.Approve()).Expect(t, http.StatusOK)
+	hash := sha256.Sum256([]byte(m.in("value of per")))
+	m["unstored hash of the value of per"] = string(hash[:])
+	return []harness.Approval{within, past}
+}
+
 type loggedDelivery struct {
 	ID           string
 	Callback     bool
@@ -115,7 +169,7 @@ func TestNoMarkerIsLeftInADumpAfterErasure(t *testing.T) {
 		}
 		panic(http.ErrAbortHandler)
 	}, events...)
-	approvals := planted.plant(t, c, accepting, failing)
+	approvals := slices.Concat(planted.plant(t, c, accepting, failing), planted.plantGrants(t, c), planted.plantBudget(t, c))
 	bystander := rand.Text()
 	c.decided(t, `{"note":"`+bystander+`"}`, harness.Approve())
 	c.settledEvents()
@@ -141,6 +195,11 @@ func TestNoMarkerIsLeftInADumpAfterErasure(t *testing.T) {
 	for _, approval := range approvals {
 		views += string(admin.Get("/v1/approvals/"+approval.ID).Expect(t, http.StatusOK).Body)
 	}
+	grants := admin.Get("/v1/grants?status=all").Expect(t, http.StatusOK).Body
+	if strings.Count(string(grants), `"status":"erased"`) != 2 {
+		t.Errorf("the erasure should have ended both grants: %s", grants)
+	}
+	views += string(grants)
 	after := c.Dump()
 	for place, marker := range planted {
 		if found := after.Spellings(marker); len(found) > 0 {
@@ -152,6 +211,9 @@ func TestNoMarkerIsLeftInADumpAfterErasure(t *testing.T) {
 	}
 	if len(after.Spellings(bystander)) == 0 {
 		t.Error("another thread's content is gone too")
+	}
+	if again := planted.spendBudget(c, "after the erasure"); again.Status != "pending" {
+		t.Errorf("the erasure refilled the budget: %+v", again)
 	}
 }
 

@@ -4,13 +4,16 @@ package admin
 
 import (
 	"bytes"
+	"fmt"
 	"io"
+	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/approvald/approvald/internal/auth"
 	"github.com/approvald/approvald/internal/postgres/backup"
 	"github.com/approvald/approvald/test/kit/pgtest"
 	"github.com/approvald/approvald/test/kit/servertest"
@@ -88,6 +91,45 @@ func TestEveryRowAndTheKeySurviveAMoveToTheEmbeddedDatabaseAndBack(t *testing.T)
 	log := succeed(t, "audit", "export", "--workspace=demo", server)
 	mentions(t, log, `"type":"freeze.placed"`, `"backup_taken_at":"20`, `"restored_at_seq":`)
 	succeed(t, "audit", "verify", fileWith(t, filepath.Join(t.TempDir(), "log"), []byte(log)))
+}
+
+func TestARestoreEndsGrantsAndKeepsWhatBudgetsSpent(t *testing.T) {
+	replica := startReplica(t)
+	agent := replica.As(auth.Agent, "billing")
+	admin := replica.As(auth.Admin, "dana")
+	admin.Do(http.MethodPut, "/v1/policy",
+		`rules: [{name: small, when: args.cents < 100, effect: allow, budget: {within: 1h, sum: args.cents, max: 100, per: args.customer}}]`,
+		"Content-Type", "application/yaml").Want(http.StatusOK)
+	refund := func(cents int) *servertest.Response {
+		call := servertest.Call{Tool: "refund", Args: fmt.Sprintf(`{"customer":"zoe","cents":%d}`, cents)}
+		return agent.Post("/v1/approvals", servertest.Request{Calls: []servertest.Call{call}}.JSON()).Want(http.StatusCreated)
+	}
+	refund(60).WantJSON("decided_by", `["rule:small"]`)
+	const ballot = `{"decisions": [{"type": "approve"}], "grant": {"scope": "agent"}}`
+	grantID := admin.Post("/v1/approvals/"+refund(500).ID()+"/decisions", ballot).Want(http.StatusOK).Text("grants/0/id")
+	refund(500).WantJSON("decided_by", `["rule:grant:`+grantID+`"]`)
+	file := backUp(t)
+	replica.Stop()
+
+	replica.DatabaseURL = pgtest.EmptyURL(t)
+	t.Setenv("APPROVALD_DATABASE_URL", replica.DatabaseURL)
+	succeed(t, "restore", file)
+	succeed(t, "recovery", "thaw", "--trust-approvals")
+	restored := replica.Replica()
+	agent = restored.WithKey(agent.Key)
+	admin = restored.WithKey(admin.Key)
+
+	admin.Get("/v1/grants").WantJSON("items", `[]`)
+	admin.Get("/v1/grants?status=all").WantJSON("items/0/id", servertest.Quote(grantID), "items/0/status", `"restored"`, "items/0/used", "1")
+	refund(500).WantJSON("status", `"pending"`)
+	refund(41).WantMention("reviews/0/rules/0/note", "60 of its 100")
+	last := refund(40)
+	last.WantJSON("decided_by", `["rule:small"]`)
+
+	admin.Get("/v1/approvals/" + last.ID() + "/events").Want(http.StatusOK) // It waits for the log to be sealed.
+	log := succeed(t, "audit", "export")
+	mentions(t, log, `"type":"grant.given"`, `"given_by":"dana"`, `"type":"grant.ended"`, `{"reason":"restored","used":1}`)
+	verified(t, log)
 }
 
 func TestAKeyGivenBySettingIsCheckedAndLeftOut(t *testing.T) {
