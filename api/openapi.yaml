@@ -403,9 +403,9 @@ paths:
       x-roles: [admin]
       summary: Replace the policy
       description: |
-        A bad document is 422, and the old one stays. Each fault's `detail`, like each warning, has the form
-        `line 3: the cause`. The same document again makes no new version. Approvals keep the version that
-        they were created under.
+        A document that is bad, or whose own examples fail, is 422, and the old one stays. Each fault's `detail`,
+        like each warning, has the form `line 3: the cause`. The same document again makes no new version.
+        Approvals keep the version that they were created under. A grant ends if its rule is changed or removed.
       parameters:
         - name: if_version
           in: query
@@ -1384,6 +1384,10 @@ components:
           description: While it is pending, one for each action with which the caller could give a grant. It needs no policy.
           type: array
           items: { $ref: "#/components/schemas/GrantOffer" }
+        grants_not_offered:
+          description: While it is pending, one for each action that the caller may decide, but without a grant.
+          type: array
+          items: { $ref: "#/components/schemas/GrantNotOffered" }
         grants:
           description: The grants that people gave with their decisions on it. Agents' keys and webhooks do not get this.
           type: array
@@ -1744,6 +1748,12 @@ components:
         max_seconds:
           description: The longest that a grant for this action may last.
           type: integer
+    GrantNotOffered:
+      type: object
+      required: [action, reason]
+      properties:
+        action: { type: integer }
+        reason: { type: string }
     GivenGrant:
       type: object
       required: [id, action, by, sentence]
@@ -2083,12 +2093,12 @@ components:
         pending: { type: integer }
     Tally:
       description: |
-        Actions, counted on the day that their approval closed. `allowed` and `denied` are rules' decisions,
-        and the rates are shares of the rest.
+        Actions, counted on the day that their approval closed. `allowed` and `denied` are the decisions of rules and
+        grants, and the rates are shares of the rest.
       type: object
       required:
         [actions, allowed, denied, approved, edited, rejected, responded, expired, cancelled, withdrawn,
-         approve_rate, edit_rate, reject_rate, expire_rate]
+         saved_by_rules, saved_by_grants, approve_rate, edit_rate, reject_rate, expire_rate]
       properties:
         name: { type: string }
         actions: { type: integer }
@@ -2097,6 +2107,12 @@ components:
           description: The part of `allowed` that waited for a person until the deadline.
           type: integer
         denied: { type: integer }
+        saved_by_rules:
+          description: Actions that a rule allowed or denied without asking anybody.
+          type: integer
+        saved_by_grants:
+          description: The part of `allowed` that grants approved.
+          type: integer
         approved: { type: integer }
         edited: { type: integer }
         rejected: { type: integer }

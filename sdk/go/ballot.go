@@ -6,7 +6,8 @@ import (
 	"strings"
 )
 
-// RulePrefix begins a rule's name where a person's could stand, as in Approval.DecidedBy.
+// RulePrefix begins a rule's name, or "grant:" and a grant's id, where a person's could stand, as in
+// Approval.DecidedBy.
 const RulePrefix = "rule:"
 
 // Ballot makes a request of one decision for each action, in order. A zero Decision is sent as

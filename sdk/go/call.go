@@ -28,6 +28,8 @@ type operation struct {
 	read func(status int, body []byte) bool
 	// parkedFor is how long the server may hold the request. Such a call outlasts the retry window.
 	parkedFor time.Duration
+	// worksFor is how long the server may need for the work, where that is more than a usual call's.
+	worksFor time.Duration
 	// once means that a repeat would act again, so only an attempt that surely did nothing is repeated.
 	once bool
 }
@@ -91,7 +93,7 @@ func (c *Client) remove(ctx context.Context, send func(context.Context, string) 
 }
 
 func (c *Client) attempt(ctx context.Context, op operation) error {
-	ctx, cancel := context.WithTimeout(ctx, c.requestTimeout+op.parkedFor)
+	ctx, cancel := context.WithTimeout(ctx, c.requestTimeout+op.parkedFor+op.worksFor)
 	defer cancel()
 	response, err := op.send(ctx)
 	if err != nil {

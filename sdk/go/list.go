@@ -38,11 +38,25 @@ type ListOptions struct {
 // List yields every matching approval, fetching pages as the loop needs them. An error is the
 // last thing yielded.
 func (c *Client) List(ctx context.Context, options ListOptions) iter.Seq2[*Approval, error] {
-	return func(yield func(*Approval, error) bool) {
+	return eachItem[Approval](ctx, c, func(ctx context.Context, cursor string) (*http.Response, error) {
 		params := options.params()
+		params.Cursor = cursor
+		return c.api.ListApprovals(ctx, params)
+	})
+}
+
+type itemPage[Item any] struct {
+	Items      []Item `json:"items"`
+	NextCursor string `json:"next_cursor"`
+}
+
+// eachItem follows a list's cursors. The first page's is empty.
+func eachItem[Item any](ctx context.Context, c *Client, send func(ctx context.Context, cursor string) (*http.Response, error)) iter.Seq2[*Item, error] {
+	return func(yield func(*Item, error) bool) {
+		cursor := ""
 		for {
-			page, err := callFor(ctx, c, func(ctx context.Context) (*http.Response, error) { return c.api.ListApprovals(ctx, params) },
-				func(page *approvalPage) bool { return page.Items != nil })
+			page, err := callFor(ctx, c, func(ctx context.Context) (*http.Response, error) { return send(ctx, cursor) },
+				func(page *itemPage[Item]) bool { return page.Items != nil })
 			if err != nil {
 				yield(nil, err)
 				return
@@ -52,16 +66,11 @@ func (c *Client) List(ctx context.Context, options ListOptions) iter.Seq2[*Appro
 					return
 				}
 			}
-			if params.Cursor = page.NextCursor; params.Cursor == "" {
+			if cursor = page.NextCursor; cursor == "" {
 				return
 			}
 		}
 	}
-}
-
-type approvalPage struct {
-	Items      []Approval `json:"items"`
-	NextCursor string     `json:"next_cursor"`
 }
 
 func (o ListOptions) params() oapi.ListApprovalsParams {

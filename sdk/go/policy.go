@@ -79,6 +79,26 @@ func (c *Client) TestPolicy(ctx context.Context, draft []byte, options ReplayOpt
 	}, func(test *PolicyTest) bool { return test.Rules != nil })
 }
 
+// PolicySuggestions is the rules that history supports, and the policy with them added.
+type PolicySuggestions struct {
+	oapi.PolicySuggestions
+	// Raw is the service's own JSON.
+	Raw json.RawMessage `json:"-"`
+}
+
+// UnmarshalJSON fills in the fields and Raw.
+func (s *PolicySuggestions) UnmarshalJSON(data []byte) error {
+	*s = PolicySuggestions{Raw: bytes.Clone(data)}
+	return json.Unmarshal(data, &s.PolicySuggestions)
+}
+
+// SuggestPolicy proposes allow rules from what people have decided, with an admin's key. It changes
+// nothing. A long history takes time, so each attempt gets five minutes on top of the request timeout.
+func (c *Client) SuggestPolicy(ctx context.Context) (*PolicySuggestions, error) {
+	return fetch(ctx, c, operation{send: c.api.SuggestPolicy, worksFor: 5 * time.Minute},
+		func(suggested *PolicySuggestions) bool { return suggested.Source != "" && suggested.Proposals != nil })
+}
+
 func unlessZero(number int) *int {
 	if number == 0 {
 		return nil

@@ -37,6 +37,21 @@ type (
 	Vote = oapi.Vote
 	// EarlierAsk is what came of the same call before.
 	EarlierAsk = oapi.EarlierAsk
+	// GrantTerms, in a DecisionRequest, has the agent's later calls of the same kind approved without a person.
+	// Each zero field has its default.
+	GrantTerms = oapi.GrantTerms
+	// GrantOffer is what the reader of an Approval could grant by approving one action.
+	GrantOffer = oapi.GrantOffer
+	// GrantNotOffered says why an action that the reader may decide has no GrantOffer.
+	GrantNotOffered = oapi.GrantNotOffered
+	// GivenGrant is a grant that a person gave with their decision.
+	GivenGrant = oapi.GivenGrant
+	// GrantUse is a grant's approval of one action.
+	GrantUse = oapi.GrantUse
+	// ProposedRule is an allow rule that history supports.
+	ProposedRule = oapi.ProposedRule
+	// SkippedTool says why a tool that people often decide got no ProposedRule.
+	SkippedTool = oapi.SkippedTool
 	// PolicyTestRule counts what one rule of a draft matched.
 	PolicyTestRule = oapi.PolicyTestRule
 	// OverruledCall is one that a draft would have allowed, and that a person stopped or changed.

@@ -33,7 +33,9 @@ func encodeApproval(a *approval.View) (rawjson.Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	view.GrantOffers = nil // A model cannot take one up.
+	// A model cannot give a grant.
+	view.GrantOffers = nil
+	view.GrantsNotOffered = nil
 	return rawjson.Marshal(view)
 }
 

@@ -121,6 +121,7 @@ func wantAnswerable(t *testing.T, request approval.Request) {
 func FuzzOtherBodiesAreReadTheSameInAnySpelling(f *testing.F) {
 	for _, seed := range append(jsontest.Seeds(),
 		`{"decisions":[{"type":"edit","editedAction":{"name":"a","args":{}}},null,{"type":"reject","message":"no"}],"version":1}`,
+		`{"reply":true,"grant":{"covers":"similar","scope":"agent","seconds":60,"uses":5,"waiting":true}}`,
 		`{"reply":"yes"}`, `{"reason":"why"}`, `{"holder":"h","outcomes":[{"action":0,"status":"failed","detail":"d"}]}`,
 		`{"receipt":"a.b.c","name":"pay","args":{}}`, `{"name":"ops","type":"email","to":["a@example.com"],"default":true}`,
 		`{"name":"erin","role":"reviewer","email":"e@example.com","groups":["ops"]}`, `{"add_groups":["a"],"disabled":true}`,

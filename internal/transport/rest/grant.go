@@ -2,7 +2,9 @@ package rest
 
 import (
 	"cmp"
+	"maps"
 	"net/http"
+	"slices"
 	"time"
 
 	"github.com/approvald/approvald/internal/approval/grant"
@@ -88,6 +90,13 @@ func viewOffers(offers []*grant.Offer) (views []oapi.GrantOffer) {
 				MaxSeconds: int(offer.Longest / time.Second),
 			})
 		}
+	}
+	return views
+}
+
+func viewNotOffered(reasons map[int]string) (views []oapi.GrantNotOffered) {
+	for _, action := range slices.Sorted(maps.Keys(reasons)) {
+		views = append(views, oapi.GrantNotOffered{Action: action, Reason: reasons[action]})
 	}
 	return views
 }

@@ -39,6 +39,7 @@ func viewTally(row stats.Row) oapi.Tally {
 	t := row.Tally
 	return oapi.Tally{
 		Name: row.Name, Actions: t.Actions(), Allowed: t[stats.Allowed], AllowedOnTimeout: t[stats.AllowedOnTimeout], Denied: t[stats.Denied],
+		SavedByRules: t.SavedByRules(), SavedByGrants: t[stats.SavedByGrants],
 		Approved: t[stats.Approved], Edited: t[stats.Edited], Rejected: t[stats.Rejected], Responded: t[stats.Responded],
 		Expired: t[stats.Expired], Cancelled: t[stats.Cancelled], Withdrawn: t[stats.Withdrawn], TooQuick: t[stats.TooQuick],
 		ApproveRate: t.Rate(stats.Approved), EditRate: t.Rate(stats.Edited), RejectRate: t.Rate(stats.Rejected), ExpireRate: t.Rate(stats.Expired),

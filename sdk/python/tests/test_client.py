@@ -123,6 +123,15 @@ def test_a_bad_decision_says_what_is_wrong(client, dana, thread_id):
     assert dana.decide(approval, reply=False).decisions[0]["type"] == "reject"
 
 
+def test_a_decision_can_carry_a_grant(client, dana, thread_id):
+    def ask(interrupt_id):
+        return client.create(thread_id, **(tool_call() | {"interrupt_id": interrupt_id}))
+
+    decided = dana.decide(ask("first"), [APPROVE], grant={"uses": 1})
+    assert ask("second").decided_by == ["rule:grant:" + decided.raw["grants"][0]["id"]]
+    assert ask("third").status == "pending"
+
+
 def test_values_come_back_exactly(client, thread_id):
     args = {"big": 2**70 + 1, "fine": Decimal("0.1234567890123456789012"), "text": "\ud83d\0é"}
     approval = client.create(thread_id, **tool_call(args=args))

@@ -7,7 +7,7 @@ import pytest
 import yaml
 
 from approvald._api import Api
-from approvald.models import Approval, DecisionType, Event, Filters, Request, Thread
+from approvald.models import Approval, DecisionType, Event, Filters, GrantTerms, Request, Thread
 
 from support import TESTS
 
@@ -18,9 +18,9 @@ SCALARS = {Any: "any", bool: "boolean", int: "integer", str: "string"}
 # A new field goes here, unless `Approval` is to have an attribute for it.
 ONLY_IN_RAW = """
     agent callback_url cancel_reason cancelled_by claimed_at closed_at context created_at digest
-    earlier erased_at execution expires_at frozen grant_offers grant_uses grants metadata outcomes
-    policy_version receipts redacted requested_for resume review_configs reviews revoke_reason
-    revoked_at revoked_by stale_at superseded_by valid_for
+    earlier erased_at execution expires_at frozen grant_offers grant_uses grants grants_not_offered
+    metadata outcomes policy_version receipts redacted requested_for resume review_configs reviews
+    revoke_reason revoked_at revoked_by stale_at superseded_by valid_for
 """
 
 
@@ -59,8 +59,9 @@ def spell_hint(hint: Any) -> str:
         (Request, "ApprovalRequest", "thread_id", ""),  # That is an argument of its own.
         (Thread, "Thread", "next_cursor", ""),  # The client follows the pages.
         (Event, "WebhookPayload", "", "id"),  # That comes from a header.
+        (GrantTerms, "GrantTerms", "", ""),
     ],
-    ids=["Approval", "Request", "Thread", "Event"],
+    ids=["Approval", "Request", "Thread", "Event", "GrantTerms"],
 )
 def test_a_model_has_the_fields_of_its_schema(
     model: type, schema: str, only_in_api: str, only_in_sdk: str

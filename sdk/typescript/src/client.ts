@@ -118,6 +118,7 @@ export class Client {
       version: typeof approval === "string" ? undefined : (approval as Partial<wire.Approval>).version,
       ...withoutUndefined(ballot),
       decisions: "decisions" in ballot ? ballot.decisions.map((one) => one && withoutUndefined(one)) : undefined,
+      grant: "grant" in ballot && ballot.grant ? withoutUndefined(ballot.grant) : undefined,
     };
     return this.#approval({ method: "POST", path: `${pathOf(approval)}/decisions`, body }, options);
   }

@@ -201,6 +201,7 @@ export interface Approval {
   policy_version?: number;
   reviews?: Review[];
   grant_offers?: GrantOffer[];
+  grants_not_offered?: { action: number; reason: string }[];
   grants?: GivenGrant[];
   grant_uses?: GrantUse[];
   earlier?: EarlierAsk[];

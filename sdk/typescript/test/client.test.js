@@ -16,6 +16,15 @@ test("ask waits and claims, with integers exact both ways", async (t) => {
   assert.equal((await desk.client.report(claim, [{ action: 0, status: "succeeded" }])).execution, "reported");
 });
 
+test("a decision can carry a grant", async (t) => {
+  const { client, reviewer } = await openDesk(t);
+  const request = refundRequest();
+  const decided = await reviewer.decide(await client.create(request), { reply: "yes", grant: { uses: 1, scope: undefined } });
+  const later = await client.create({ ...request, interrupt_id: "second" });
+  assert.deepEqual(later.decided_by, [`rule:grant:${decided.grants[0].id}`]);
+  assert.equal((await client.create({ ...request, interrupt_id: "third" })).status, "pending");
+});
+
 test("each way of saying no has its own error", async (t) => {
   const { client, reviewer } = await openDesk(t);
   const refusalAfter = async (close, fields) => {

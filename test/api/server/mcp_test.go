@@ -95,6 +95,17 @@ func TestMCPKeepsToMasksQuorumsVersionsAndFreezes(t *testing.T) {
 	expect.Equal(t, "recorded", refusalsOverMCP(ws, id), "stale_version frozen")
 }
 
+func TestMCPNeitherOffersNorGivesAGrant(t *testing.T) {
+	ws := servertest.IsolatedWorkspace(t, withMCP)
+	id := askRefund(ws)
+	dana := assistantOf(ws, ws.Reviewer)
+	expect.Equal(t, "offers", field(dana.list(`{}`), "items/0/grant_offers"), "")
+	refusal, _ := dana.call("approvals_decide", fmt.Sprintf(`{"id": %q, %s, "grant": {}}`, id, approveOne))
+	expect.Contains(t, field(refusal, "detail"), "/grant: cannot be given over MCP")
+	expect.Equal(t, "status", statusOf(ws, id), "pending")
+	expect.Equal(t, "grants", len(ws.Reviewer.Get("/v1/grants?status=all").Want(http.StatusOK).Items()), 0)
+}
+
 func TestMCPKeepsEditedArgumentsExact(t *testing.T) {
 	ws := servertest.IsolatedWorkspace(t, withMCP)
 	const args = `{"z":9007199254740993,"a":1.50e2,"s":"\u00e9\ud800"}`

@@ -56,6 +56,19 @@ func TestARulesDecisionReachesTheCallback(t *testing.T) {
 	}
 }
 
+func TestNoWebhookSaysWhatWasGranted(t *testing.T) {
+	ws := servertest.SharedWorkspace(t)
+	inbox := newReceiver(t, http.StatusOK)
+	register(ws, inbox.URL+"/general", onlyDecided)
+	register(ws, inbox.URL+"/own", onlyDecided, `"agent": "billing"`)
+	ws.Reviewer.Post("/v1/approvals/"+askRefund(ws)+"/decisions", `{"reply": "yes", "grant": {}}`).Want(http.StatusOK)
+	for range 2 {
+		m := inbox.next()
+		expect.Equal(t, "decider", m.at("data/decided_by"), `["dana"]`)
+		expect.Equal(t, "grants", m.at("data/grants"), "")
+	}
+}
+
 func TestAVoteIsAWebhookButNoCallback(t *testing.T) {
 	ws := servertest.SharedWorkspace(t)
 	inbox := newReceiver(t, http.StatusOK)

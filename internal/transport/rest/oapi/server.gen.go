@@ -230,6 +230,9 @@ type Approval struct {
 	// Grants The grants that people gave with their decisions on it. Agents' keys and webhooks do not get this.
 	Grants []GivenGrant `json:"grants,omitempty"`
 
+	// GrantsNotOffered While it is pending, one for each action that the caller may decide, but without a grant.
+	GrantsNotOffered []GrantNotOffered `json:"grants_not_offered,omitempty"`
+
 	// ID Example: apr_01jfx3q0z8m4v6k2t9c7d5b1ne
 	ID          string            `json:"id"`
 	InterruptID string            `json:"interrupt_id"`
@@ -745,6 +748,12 @@ type Grant struct {
 
 	// Uses How many calls it may approve. Absent for any number.
 	Uses int `json:"uses,omitempty"`
+}
+
+// GrantNotOffered defines model for GrantNotOffered.
+type GrantNotOffered struct {
+	Action int    `json:"action"`
+	Reason string `json:"reason"`
 }
 
 // GrantOffer What the caller could grant by approving one action. `same` and `similar` each complete "Allow the agent to make ...".
@@ -1347,8 +1356,8 @@ type Stats struct {
 	// Tools The 500 with the most actions, busiest first. One agent can add at most 1,000 names to a day's figures.
 	Tools []Tally `json:"tools"`
 
-	// Total Actions, counted on the day that their approval closed. `allowed` and `denied` are rules' decisions,
-	// and the rates are shares of the rest.
+	// Total Actions, counted on the day that their approval closed. `allowed` and `denied` are the decisions of rules and
+	// grants, and the rates are shares of the rest.
 	Total Tally `json:"total"`
 
 	// UnlistedActions Actions that those two limits keep out of `tools`. They count everywhere else.
@@ -1356,8 +1365,8 @@ type Stats struct {
 	Until           string `json:"until"`
 }
 
-// Tally Actions, counted on the day that their approval closed. `allowed` and `denied` are rules' decisions,
-// and the rates are shares of the rest.
+// Tally Actions, counted on the day that their approval closed. `allowed` and `denied` are the decisions of rules and
+// grants, and the rates are shares of the rest.
 type Tally struct {
 	Actions int `json:"actions"`
 	Allowed int `json:"allowed"`
@@ -1382,6 +1391,12 @@ type Tally struct {
 	RejectRate    float64 `json:"reject_rate"`
 	Rejected      int     `json:"rejected"`
 	Responded     int     `json:"responded"`
+
+	// SavedByGrants The part of `allowed` that grants approved.
+	SavedByGrants int `json:"saved_by_grants"`
+
+	// SavedByRules Actions that a rule allowed or denied without asking anybody.
+	SavedByRules int `json:"saved_by_rules"`
 
 	// TooQuick Votes to approve that came within 2 seconds of the ask, its last edit or the reviewer's previous approval.
 	TooQuick int `json:"too_quick,omitempty"`

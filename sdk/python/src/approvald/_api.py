@@ -13,7 +13,7 @@ from ._own_schemas import without_refused_schemas
 from ._steps import Steps, sleep
 from ._values import show
 from .errors import APIError, ApprovaldError, ClaimLost, NotJSON, NotReady, Unavailable, WaitTimeout
-from .models import Approval, Claim, Filters, OnAsk, Request, Thread, refusal
+from .models import Approval, Claim, Filters, GrantTerms, OnAsk, Request, Thread, refusal
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -202,11 +202,18 @@ class Api(Connection):
         *,
         reply: Any = None,
         version: int | None = None,
+        grant: GrantTerms | None = None,
     ) -> Steps[Approval]:
-        """Give one decision for each action, or a short `reply`, on the version that was seen."""
+        """Give one decision for each action, or a short `reply`, on the version that was seen.
+
+        With `grant`, later calls of this kind are approved without a person. Show them the
+        approval's `grant_offers` first.
+        """
         if version is None and isinstance(approval, Approval):
             version = approval.version
         body = {"decisions": decisions, "reply": reply, "version": version}
+        if grant is not None:
+            body["grant"] = grant
         return (yield from self._approval("POST", _path(approval, "/decisions"), body))
 
     def cancel(self, approval: Approval | str, reason: str | None = None) -> Steps[Approval]:

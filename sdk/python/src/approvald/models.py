@@ -106,6 +106,16 @@ class Request(Details, total=False):
     dialect: str
 
 
+class GrantTerms(TypedDict, total=False):
+    """What goes with approving. `{}` grants the same call, in this thread, for an hour."""
+
+    covers: str
+    scope: str
+    seconds: int
+    uses: int
+    waiting: bool
+
+
 class Filters(TypedDict, total=False):
     status: str | Sequence[str]
     thread_id: str
