@@ -26,8 +26,8 @@ func policyApplyCommand() *cobra.Command {
 		Long: `Replace the policy, with an admin's key. Approvals that already exist keep the version that they
 were created under.
 
-It lists the rules that were added, removed, changed or reordered, with their settings. Comments and
-layout are not compared.`,
+It lists the rules that were added, removed, changed or reordered, with their settings, and any
+change to the examples. Comments and layout are not compared.`,
 		Example: `  approvald policy apply policy.yaml --dry-run
   approvald policy apply policy.yaml --if-version 3`,
 		Args: oneFile,

@@ -14,8 +14,16 @@ import (
 
 // policyDocument is a policy as the service writes it, so comments, layout and defaults make no difference.
 type policyDocument struct {
-	Rules   []policyKeys
-	Repeats policyKeys
+	Rules    []policyKeys
+	Repeats  policyKeys
+	Examples []json.RawMessage
+}
+
+func (d policyDocument) exampleLines() (lines []string) {
+	for _, example := range d.Examples {
+		lines = append(lines, display.JSONLine(example).String())
+	}
+	return lines
 }
 
 // policyKeys is one rule, or the policy's limit on repeats.
@@ -62,6 +70,9 @@ func policyChanges(old, updated policyDocument) (lines []string) {
 	if changes := keyChanges(old.Repeats, updated.Repeats); len(changes) > 0 {
 		lines = slices.Concat(lines, []string{"Changed repeats"}, changes)
 	}
+	if changes := lineChanges(old.exampleLines(), updated.exampleLines()); len(changes) > 0 {
+		lines = slices.Concat(lines, []string{"Changed examples"}, changes)
+	}
 	return append(lines, orderChanges(oldOrder, newOrder)...)
 }
 
@@ -73,8 +84,9 @@ func rulesByName(document policyDocument) map[string]policyKeys {
 	return rules
 }
 
-func keyChanges(old, updated policyKeys) (lines []string) {
-	before, after := old.lines(), updated.lines()
+func keyChanges(old, updated policyKeys) []string { return lineChanges(old.lines(), updated.lines()) }
+
+func lineChanges(before, after []string) (lines []string) {
 	for _, change := range lcs.DiffLines(before, after) {
 		for _, line := range before[change.Start:change.End] {
 			lines = append(lines, "  - "+line)

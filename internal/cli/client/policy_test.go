@@ -58,6 +58,13 @@ func TestPolicyApplyAndShow(t *testing.T) {
 	ws.admin("", "policy", "show", "--json").want(0, `"version": 2`)
 }
 
+func TestPolicyApplyShowsAnExampleThatIsDropped(t *testing.T) {
+	t.Parallel()
+	ws := newCLIWorkspace(t)
+	ws.ApplyPolicy(refundPolicy + "examples: [{tool: drop, effect: deny}]")
+	ws.admin(refundPolicy, "policy", "apply", "-").want(0, "Changed examples\n"+`  - {"tool": "drop"`)
+}
+
 func TestPolicyChangesIncludeRemovalsAndOrder(t *testing.T) {
 	t.Parallel()
 	var old, updated policyDocument
