@@ -36,6 +36,8 @@ func addCompletion(root *cobra.Command) {
 		"role":       {"agent", "reviewer", "viewer", "admin"},
 		"status":     {"pending", "decided", "expired", "cancelled", "superseded", "revoked", "stale"},
 		"execution":  {"unclaimed", "unknown", "reported"},
+		"grant":      {"same", "similar"},
+		"scope":      {"thread", "agent"},
 		"order":      {"asc", "desc"},
 		"log-level":  {"debug", "info", "warn", "error"},
 		"log-format": {"json", "text"},

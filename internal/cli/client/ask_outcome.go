@@ -50,7 +50,7 @@ func (a *askRun) exitForDecision(final *approvald.Approval, decision approvald.D
 	people := wording.Names(final.DecidedBy...)
 	switch {
 	case decision.Type == approvald.Approve:
-		note(a.cmd, "Approved by %s.", people)
+		note(a.cmd, "Approved %s.", wording.By(final.DecidedBy, grantUses(final)))
 		return nil
 	case decision.Type == approvald.Reject:
 		return exitWith(exitRejected, "%s was rejected by %s%s", final.ID, people, messageSuffix(decision.Message))

@@ -74,6 +74,7 @@ func (f *clientFlags) printResult(cmd *cobra.Command, approval *approvald.Approv
 			page.sentence("Action %d needs %s.", index+1, needs)
 		}
 	}
+	describeGivenGrants(page, approval)
 	if isAnswerFrozen(approval) {
 		page.line("It is frozen, so the agent gets this answer after the thaw.")
 	}

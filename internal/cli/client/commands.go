@@ -21,8 +21,8 @@ import (
 func Commands() []*cobra.Command {
 	commands := []*cobra.Command{
 		listCommand(), showCommand(), approveCommand(), rejectCommand(), decideCommand(),
-		cancelCommand(), revokeCommand(), askCommand(), policyCommand(), reportCommand(), freezeCommand(), thawCommand(),
-		channelsCommand(), gateCommand(),
+		cancelCommand(), revokeCommand(), grantsCommand(), askCommand(), policyCommand(), reportCommand(), freezeCommand(),
+		thawCommand(), channelsCommand(), gateCommand(),
 	}
 	wrapErrors(commands)
 	return commands
@@ -78,8 +78,10 @@ func note(cmd *cobra.Command, format string, args ...any) {
 	_, _ = fmt.Fprintln(cmd.ErrOrStderr(), safe(fmt.Sprintf(format, args...)))
 }
 
+func isBlank(text string) bool { return strings.TrimSpace(text) == "" }
+
 func oneID(cmd *cobra.Command, args []string) error {
-	if len(args) != 1 || strings.TrimSpace(args[0]) == "" {
+	if len(args) != 1 || isBlank(args[0]) {
 		return fmt.Errorf("give one approval's id: %s", cmd.UseLine())
 	}
 	return nil

@@ -1,6 +1,7 @@
 package client
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"strconv"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/approvald/approvald/internal/approval/grant"
 	"github.com/approvald/approvald/internal/platform/rawjson"
 	approvald "github.com/approvald/approvald/sdk/go"
 )
@@ -32,8 +34,8 @@ func decideCommand() *cobra.Command {
   goto=ROUTE        after approve or edit, send a breakpoint on to one of its routes
   skip              pass over an action that is settled, or is not yours to decide
 
-With no DECISION, at a terminal, it shows each action and asks. Otherwise it reads JSON from --file
-or stdin: {"decisions": [...]} as in the API, or the bare list.
+With no DECISION, at a terminal, it shows each action and asks, and offers a grant where you can give
+one. Otherwise it reads JSON from --file or stdin: {"decisions": [...]} as in the API, or the bare list.
 
 It exits 0 once your votes are recorded, even if others are still needed. Results under review,
 breakpoints, short replies and edited approvals are described in docs/reference/terminal.md.`,
@@ -132,7 +134,28 @@ func (f *decideFlags) decideFromFile(cmd *cobra.Command, id, path string) (*appr
 		}
 		request = request.With("version", rawjson.Value(strconv.Itoa(version)))
 	}
+	if err := agreeToGrantInFile(cmd, approval, request); err != nil {
+		return nil, err
+	}
 	return client.DecideJSON(cmd.Context(), id, []byte(request))
+}
+
+// agreeToGrantInFile sees to it that a file's grant is put into words too, before it is given.
+func agreeToGrantInFile(cmd *cobra.Command, approval *approvald.Approval, request rawjson.Value) error {
+	given := request.Get("grant")
+	if given == nil || given.Kind() == rawjson.Null {
+		return nil
+	}
+	var asked grant.Terms
+	if err := json.Unmarshal(given, &asked); err != nil {
+		return fmt.Errorf("the grant cannot be read: %w", err)
+	}
+	votes := rawBallotTypes(request)
+	if votes == nil { // It is a short reply, and the service takes a grant only with one that approves.
+		votes = []approvald.DecisionType{approvald.Approve}
+	}
+	_, err := agreeToGrant(cmd, approval, votes, asked, false)
+	return err
 }
 
 func rawBallotTypes(request rawjson.Value) (types []approvald.DecisionType) {

@@ -41,7 +41,8 @@ func describeHistory(page *sheet, a *approvald.Approval) {
 		page.field("Expires", describeMoment(&a.ExpiresAt))
 	}
 	page.field("Closed", describeMoment(a.ClosedAt))
-	page.field("Decided by", join(a.DecidedBy))
+	page.field("Decided by", withGivers(a.DecidedBy, grantUses(a)))
+	describeGivenGrants(page, a)
 	page.field("Cancelled by", a.CancelledBy)
 	page.block("Reason", display.StreamText(a.CancelReason))
 	page.field("Revoked", describeMoment(a.RevokedAt))
@@ -82,6 +83,7 @@ func describeAction(page *sheet, a *approvald.Approval, index int) {
 	describeChoices(page, a, index)
 	describeEarlier(page, a, index)
 	describeResult(page, a, index)
+	describeOffer(page, a, index)
 }
 
 // describeErasedActions gives the facts that outlast the content.
@@ -100,7 +102,7 @@ func describeResult(page *sheet, a *approvald.Approval, index int) {
 	switch {
 	case index < len(a.Decisions):
 		describeDecision(page, a, index, a.Decisions[index])
-		page.field("Settled by", join(review.DecidedBy))
+		page.field("Settled by", withGivers(review.DecidedBy, grantUses(a)))
 	case review.Decision != nil && a.Status == approvald.StatusPending: // If it closed undecided, none holds.
 		describeDecision(page, a, index, *review.Decision)
 		page.field("Settled by", join(review.DecidedBy))

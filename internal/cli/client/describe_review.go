@@ -34,7 +34,7 @@ func describeReview(page *sheet, review approvald.Review) {
 			label = "Also rule"
 		}
 		page.field(label, cmp.Or(rule.Name, "none matched")+": "+describeDemand(rule))
-		page.field("Note", rule.Note)
+		page.prose("Note", rule.Note)
 		if rule.SelfReview {
 			page.field("Self-review", "the agent's owner and the requester may decide")
 		}

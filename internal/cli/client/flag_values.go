@@ -73,6 +73,15 @@ func setOnce(target *string) func(string) error {
 	}
 }
 
+func setOneOf[Word ~string](target *Word, first, second Word) func(string) error {
+	return func(text string) error {
+		if *target = Word(text); *target != first && *target != second {
+			return fmt.Errorf("use %s or %s", first, second)
+		}
+		return nil
+	}
+}
+
 func setPositive(target *int) func(string) error {
 	return func(text string) (err error) {
 		if *target, err = strconv.Atoi(text); err != nil || *target < 1 {

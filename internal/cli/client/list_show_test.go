@@ -88,7 +88,8 @@ func TestLongTextIsWrappedInFull(t *testing.T) {
 			t.Fatalf("got the line %q", line)
 		}
 	}
-	if got := strings.Count(screen.String(), "语"); got != 5100 {
+	asked, _, _ := strings.Cut(screen.String(), "Can grant") // The offer names the tool again.
+	if got := strings.Count(asked, "语"); got != 5100 {
 		t.Errorf("%d of 5100 characters are shown", got)
 	}
 }

@@ -3,12 +3,15 @@ package client
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/approvald/approvald/internal/approval/grant"
 	"github.com/approvald/approvald/internal/cli/output"
 	"github.com/approvald/approvald/internal/platform/display"
+	"github.com/approvald/approvald/internal/transport/wording"
 	approvald "github.com/approvald/approvald/sdk/go"
 )
 
@@ -86,7 +89,7 @@ func kinds(a *approvald.Approval) string {
 	return nameCell(join(found))
 }
 
-// progress is empty for an approval that simply waits for one person, or was closed without an edit.
+// progress is empty for an approval that simply waits for one person, or was closed without an edit or a grant.
 func progress(a *approvald.Approval) string {
 	var marks []string
 	if a.Status == approvald.StatusPending {
@@ -94,6 +97,10 @@ func progress(a *approvald.Approval) string {
 	}
 	if slices.ContainsFunc(a.Decisions, func(d approvald.Decision) bool { return d.Type == approvald.Edit }) {
 		marks = append(marks, "edited")
+	}
+	if len(a.GrantUses) > 0 {
+		grants := slices.DeleteFunc(slices.Clone(a.DecidedBy), func(name string) bool { return !strings.HasPrefix(name, grant.DeciderPrefix) })
+		marks = append(marks, nameCell(wording.NamesWithGivers(grants, grantUses(a))))
 	}
 	if a.Frozen && a.Next == approvald.NextWait {
 		marks = append(marks, "frozen")

@@ -15,16 +15,16 @@ import (
 func policyCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "policy",
-		Short: "Check, test, apply and show the rules that say who decides what",
-		Long: `Check, test, apply and show the rules that say who decides what. docs/reference/policy.md describes
-the file, which is YAML or JSON. Give - for stdin.
+		Short: "Check, test, apply, show and suggest the rules that say who decides what",
+		Long: `Check, test, apply, show and suggest the rules that say who decides what. docs/reference/policy.md
+describes the file, which is YAML or JSON. Give - for stdin.
 
 A fault goes to stderr as FILE:LINE: cause, and exits 1. A warning reads FILE:LINE: warning: cause.`,
 		// With nothing to run, cobra would exit 0 on a misspelt subcommand.
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
-	cmd.AddCommand(policyCheckCommand(), policyTestCommand(), policyApplyCommand(), policyShowCommand())
+	cmd.AddCommand(policyCheckCommand(), policyTestCommand(), policyApplyCommand(), policyShowCommand(), policySuggestCommand())
 	return cmd
 }
 
@@ -51,7 +51,7 @@ go to stderr. A file or a pipe gets the exact text, and a terminal has hidden ch
 			if flags.json {
 				return output.JSON(cmd.OutOrStdout(), stored.Raw)
 			}
-			return printSource(cmd, stored)
+			return printPolicy(cmd, stored)
 		},
 	}
 	flags.register(cmd)
@@ -59,8 +59,7 @@ go to stderr. A file or a pipe gets the exact text, and a terminal has hidden ch
 	return cmd
 }
 
-// printSource gives a file or a pipe the exact text, which must mean the same when it is applied again.
-func printSource(cmd *cobra.Command, stored *approvald.Policy) error {
+func printPolicy(cmd *cobra.Command, stored *approvald.Policy) error {
 	source := stored.Source
 	if stored.Version == 0 {
 		source = "rules: []\n"
@@ -68,14 +67,20 @@ func printSource(cmd *cobra.Command, stored *approvald.Policy) error {
 	} else {
 		note(cmd, "Version %d, applied by %s at %s.", stored.Version, stored.AppliedBy, describeMoment(stored.AppliedAt))
 	}
+	err := printSource(cmd, source)
+	for _, warning := range stored.Warnings {
+		note(cmd, "Warning: %s", warning)
+	}
+	return err
+}
+
+// printSource gives a file or a pipe the exact text, which must mean the same when it is applied.
+func printSource(cmd *cobra.Command, source string) error {
 	shown := display.Text(strings.ReplaceAll(source, "\r\n", "\n"))
 	if isTerminal(cmd.OutOrStdout()) {
 		source = strings.TrimSuffix(shown.String(), "\n") + "\n"
 	}
 	_, err := io.WriteString(cmd.OutOrStdout(), source)
-	for _, warning := range stored.Warnings {
-		note(cmd, "Warning: %s", warning)
-	}
 	if shown.HasHidden() {
 		note(cmd, "Warning: it holds hidden characters, which this command shows at a terminal as <U+XXXX>.")
 	}

@@ -70,7 +70,7 @@ func (f *rejectFlags) run(cmd *cobra.Command, args []string) error {
 	if err := oneID(cmd, args); err != nil {
 		return err
 	}
-	return f.decideAll(cmd, args[0], approvald.Decision{Type: approvald.Reject, Message: f.rejection.Message})
+	return f.rejectAll(cmd, args[0], f.rejection.Message)
 }
 
 func (f *rejectFlags) rejectMatching(cmd *cobra.Command) (err error) {

@@ -61,6 +61,8 @@ func printReport(page *sheet, stats *approvald.Stats, daily bool) error {
 		return page.flush()
 	}
 	total := stats.Total
+	page.sentence("Reviews saved: %d by rules and %d by grants (%s)",
+		total.SavedByRules, total.SavedByGrants, percent(float64(total.SavedByRules+total.SavedByGrants)/float64(total.Actions)))
 	total.Name = "(all)"
 	describeTallies(page, "TOOL", append(slices.Clip(stats.Tools), total))
 	describeTallies(page, "AGENT", stats.Agents)
@@ -73,7 +75,7 @@ func printReport(page *sheet, stats *approvald.Stats, daily bool) error {
 }
 
 func describeFootnotes(page *sheet, stats *approvald.Stats) {
-	page.line("\nALLOW and DENY count rules' decisions, and the rates are shares of the rest.")
+	page.line("\nALLOW and DENY count the decisions of rules and grants, and the rates are shares of the rest.")
 	if total := stats.Total; total.Cancelled+total.Withdrawn+total.Responded > 0 {
 		page.sentence("That rest includes %d cancelled by people, %d withdrawn and %d answered with a message.",
 			total.Cancelled, total.Withdrawn, total.Responded)

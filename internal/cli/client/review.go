@@ -36,11 +36,11 @@ func (r *interactiveReview) run(ctx context.Context, client *approvald.Client) (
 	}
 	describeHeader(r.page, r.approval)
 	for {
-		decisions, err := r.collect(ctx)
+		ballot, err := r.collect(ctx)
 		if err != nil {
 			return nil, err
 		}
-		decided, err := client.Decide(ctx, r.approval.ID, r.approval.Ballot(decisions...))
+		decided, err := client.Decide(ctx, r.approval.ID, ballot)
 		if !approvald.HasCode(err, "invalid_body") {
 			return decided, err
 		}
@@ -48,17 +48,19 @@ func (r *interactiveReview) run(ctx context.Context, client *approvald.Client) (
 	}
 }
 
-func (r *interactiveReview) collect(ctx context.Context) ([]approvald.Decision, error) {
+func (r *interactiveReview) collect(ctx context.Context) (ballot approvald.DecisionRequest, err error) {
 	var decisions []approvald.Decision
 	for index := range r.approval.ActionRequests {
 		describeAction(r.page, r.approval, index)
 		decision, err := r.decideAction(ctx, index)
 		if err != nil {
-			return nil, err
+			return ballot, err
 		}
 		decisions = append(decisions, decision)
 	}
-	return decisions, r.confirm(ctx, decisionTypes(decisions))
+	ballot = r.approval.Ballot(decisions...)
+	ballot.Grant, err = r.confirmOrGrant(ctx, decisionTypes(decisions))
+	return ballot, err
 }
 
 func (r *interactiveReview) decideAction(ctx context.Context, index int) (approvald.Decision, error) {

@@ -58,13 +58,34 @@ func (s *sheet) table(header []string, rows [][]string) {
 // field adds a one-line value beside its label, unless it is empty.
 func (s *sheet) field(label, value string) { s.value(label, display.Line(value).Stream()) }
 
+// prose is field for sentences, which are wrapped between their words.
+func (s *sheet) prose(label, text string) {
+	if output.Fits(padLabel(label)+safe(text), s.columns) {
+		s.field(label, text)
+		return
+	}
+	s.paragraph(label, text)
+}
+
+// paragraph adds sentences under a heading of our own.
+func (s *sheet) paragraph(heading, text string) {
+	shown := display.Line(text)
+	s.hasHidden = s.hasHidden || shown.HasHidden()
+	s.line(heading)
+	for _, row := range output.WrapWords(shown.String(), s.columns-output.Width(gutter)) {
+		s.line(gutter + row)
+	}
+}
+
+func padLabel(label string) string { return label + strings.Repeat(" ", max(labelWidth-len(label), 1)) }
+
 // value is field for a line that has already been prepared.
 func (s *sheet) value(label string, shown display.Stream) {
 	start, more := shown.Start(maxFieldBytes)
 	if len(start) == 0 {
 		return
 	}
-	label += strings.Repeat(" ", max(labelWidth-len(label), 1))
+	label = padLabel(label)
 	if more || !output.Fits(label+start.String(), s.columns) {
 		s.block(strings.TrimSpace(label), shown)
 		return

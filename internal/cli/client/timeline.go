@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/approvald/approvald/internal/approval"
+	"github.com/approvald/approvald/internal/approval/grant"
 	approvald "github.com/approvald/approvald/sdk/go"
 )
 
@@ -36,6 +37,7 @@ func describeTimeline(page *sheet, timeline []approvald.Event) {
 type eventDetails struct {
 	Code, Channel, Kind, Cause string
 	Reviewers, Notify          []string
+	Grants                     []grant.Use
 }
 
 func describeEvent(event approvald.Event) string {
@@ -57,7 +59,7 @@ func describeEvent(event approvald.Event) string {
 		text += fmt.Sprintf(" %d times", event.Count)
 	}
 	if event.Actor != "" {
-		text += ": " + event.Actor
+		text += ": " + withGivers([]string{event.Actor}, details.Grants)
 	}
 	return text + " [" + event.Entrance + "]"
 }

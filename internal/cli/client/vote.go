@@ -22,21 +22,19 @@ func (f *voteFlags) register(cmd *cobra.Command) {
 	cmd.Flags().Func("version", "the `number` of the version that you read; any other is refused", setPositive(&f.version))
 }
 
-func (f *voteFlags) decideAll(cmd *cobra.Command, id string, decision approvald.Decision) error {
+func (f *voteFlags) rejectAll(cmd *cobra.Command, id, message string) error {
 	client, approval, err := f.fetch(cmd, id)
 	if err != nil {
 		return err
 	}
-	if err := checkEveryActionAllows(approval, decision.Type); err != nil {
+	if err := checkEveryActionAllows(approval, approvald.Reject); err != nil {
 		return err
 	}
-	decided, err := f.vote(cmd, client, approval, approval.BallotForAll(decision))
+	decided, err := f.vote(cmd, client, approval, approval.BallotForAll(approvald.Decision{Type: approvald.Reject, Message: message}))
 	if err != nil {
 		return err
 	}
-	if decision.Type == approvald.Reject {
-		noteStillApproved(cmd, decided)
-	}
+	noteStillApproved(cmd, decided)
 	return f.printResult(cmd, decided)
 }
 
@@ -79,11 +77,11 @@ func (f *voteFlags) vote(
 // versionToVoteOn returns the version to vote on. The one just read stands in for the person's only
 // where nothing has changed since the ask, or where the vote lets nothing happen.
 func (f *voteFlags) versionToVoteOn(cmd *cobra.Command, approval *approvald.Approval, votes []approvald.DecisionType) (int, error) {
-	grants := slices.ContainsFunc(votes, func(vote approvald.DecisionType) bool { return vote != approvald.Reject && vote != skip })
+	releases := slices.ContainsFunc(votes, func(vote approvald.DecisionType) bool { return vote != approvald.Reject && vote != skip })
 	switch {
 	case f.version != 0:
 		return f.version, nil
-	case approval.Version == 1 || !grants || approval.Status != approvald.StatusPending:
+	case approval.Version == 1 || !releases || approval.Status != approvald.StatusPending:
 		return approval.Version, nil
 	case isTerminal(cmd.InOrStdin()):
 		return approval.Version, newReview(cmd.InOrStdin(), cmd.ErrOrStderr(), approval).confirmEdited(cmd.Context(), votes)

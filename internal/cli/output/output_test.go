@@ -53,6 +53,9 @@ func TestTruncateAndWrap(t *testing.T) {
 	if got := output.Wrap("a退款b", 2); !slices.Equal(got, []string{"a", "退", "款", "b"}) {
 		t.Errorf("Wrap: got %q", got)
 	}
+	if got := output.WrapWords("to be unbroken or", 6); !slices.Equal(got, []string{"to be ", "unbrok", "en or"}) {
+		t.Errorf("WrapWords: got %q", got)
+	}
 	if got := output.Wrap("ab", -1); !slices.Equal(got, []string{"a", "b"}) {
 		t.Errorf("Wrap with no room: got %q", got)
 	}

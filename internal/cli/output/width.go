@@ -42,6 +42,22 @@ func Wrap(line string, columns int) []string {
 	}
 }
 
+// WrapWords is Wrap for prose. It breaks after a space, unless a word is longer than the columns.
+func WrapWords(line string, columns int) []string {
+	var pieces []string
+	for {
+		head, rest := cut(line, columns)
+		if rest == "" {
+			return append(pieces, head)
+		}
+		if space := strings.LastIndexByte(head, ' '); space >= 0 {
+			head = head[:space+1]
+		}
+		pieces = append(pieces, head)
+		line = line[len(head):]
+	}
+}
+
 // cut always takes a character, so that a caller's loop ends however narrow the terminal is.
 func cut(line string, columns int) (head, rest string) {
 	for end := 0; end < len(line); {
