@@ -23,7 +23,7 @@ const (
 func (s ApprovalStore) ApprovedByPeople(ctx context.Context, workspaceID int64, request paging.Request) (paging.Page[approval.Approval], error) {
 	query := matchingFilter(Scope{WorkspaceID: workspaceID}, approval.Filter{NewestFirst: true})
 	query.where(`a.erased_at IS NULL AND 'approve' = ANY (a.decision_types) AND ` + decidedByPerson)
-	return listPage(ctx, s.pool, query, request, scanApproval, (*approval.Approval).Cursor)
+	return s.historyPage(ctx, query, request, scanApproval)
 }
 
 // MayHoldObjections returns a page of approvals, newest first, among which are all that a person refused, edited,
@@ -32,7 +32,21 @@ func (s ApprovalStore) MayHoldObjections(ctx context.Context, workspaceID int64,
 	query := matchingFilter(Scope{WorkspaceID: workspaceID}, approval.Filter{NewestFirst: true})
 	query.selectFrom = selectWithErasedFacts
 	query.where(mayHoldObjection)
-	return listPage(ctx, s.pool, query, request, scanWithErasedFacts, (*approval.Approval).Cursor)
+	return s.historyPage(ctx, query, request, scanWithErasedFacts)
+}
+
+// historyPage keeps the planner to the index by age. Without statistics, it would sort all that is left for every page.
+func (s ApprovalStore) historyPage(
+	ctx context.Context, query *listQuery, request paging.Request, scan pgx.RowToFunc[approval.Approval],
+) (page paging.Page[approval.Approval], err error) {
+	err = s.inTx(ctx, func(ctx context.Context, tx pgx.Tx) error {
+		if _, err := tx.Exec(ctx, `SELECT set_config('enable_sort', 'off', true), set_config('jit', 'off', true)`); err != nil {
+			return err
+		}
+		page, err = listPage(ctx, tx, query, request, scan, (*approval.Approval).Cursor)
+		return err
+	})
+	return page, err
 }
 
 // The votes that closed nothing are left only in the audit log, or in its outbox if they are not sealed yet.

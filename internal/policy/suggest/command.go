@@ -12,12 +12,15 @@ import (
 	"github.com/approvald/approvald/internal/policy/similar"
 )
 
+// maxCommandBytes bounds the commands that are learned from, since a parsed one is many times larger than its text.
+const maxCommandBytes = 1 << 10
+
 // splitByCommand offers three kinds of term: commands that only read within a folder, commands that
 // start with words after which anything may follow, and exact commands.
 func (g group) splitByCommand(arg *argument) []group {
 	scripts := map[*call]*shell.Script{}
 	for _, c := range g.approved {
-		if value, usable := c.value(arg); usable {
+		if value, usable := c.value(arg); usable && len(value) <= maxCommandBytes {
 			scripts[c] = parseCommand(value)
 		}
 	}
