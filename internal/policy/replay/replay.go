@@ -30,7 +30,7 @@ type Report struct {
 	draft  *policy.Policy
 	counts map[string]*RuleCount
 	// uncounted holds the approvals until Finish, if the draft has budgets.
-	uncounted []replayedApproval
+	uncounted  []replayedApproval
 	hasBudgets bool
 }
 

@@ -148,8 +148,8 @@ func TestPathsURLsAndCode(t *testing.T) {
 			reviewed: paths("/srv/x.csv", "/srv/out/../x", "/srv/outside/x", "/srv/out/.git/config", "out/x.csv"),
 		},
 		"a folder beside a refusal": {
-			tool: "write_file", approved: paths("src/f#.go", "docs/d#.md"), rejected: paths("docs/private/x.md"),
-			allowed: paths("src/a/b.go"), reviewed: paths("docs/d1.md", "main.go", "../src/x.go"),
+			tool: "write_file", approved: paths("src/f#.go", "notes/d#.md"), rejected: paths("notes/private/x.md"),
+			allowed: paths("src/a/b.go"), reviewed: paths("notes/d1.md", "main.go", "../src/x.go"),
 		},
 		"two paths": {
 			tool: "copy", approved: []string{`{"from":"/data/in/#.csv","to":"/data/out/#.csv"}`},

@@ -29,8 +29,9 @@ func findLayout(source string, rules int) (layout, error) {
 func jsonLayout(source string) (layout, error) {
 	decoder := json.NewDecoder(strings.NewReader(source))
 	var skipped json.RawMessage
-	token, err := decoder.Token()
+	_, err := decoder.Token()
 	for err == nil {
+		var token json.Token
 		if token, err = decoder.Token(); token == "rules" {
 			break
 		}
