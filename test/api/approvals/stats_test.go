@@ -46,6 +46,30 @@ func TestRulesDecisionsNeverCountAsPeoples(t *testing.T) {
 	ws.wantCounts(report, "reviewers", "dana approved=1")
 }
 
+func TestAGrantsUsesAreSavedReviewsAndNobodysVotes(t *testing.T) {
+	for name, governed := range map[string]bool{"no policy": false, "a policy": true} {
+		t.Run(name, func(t *testing.T) {
+			ws := withStats(servertest.SharedWorkspace(t))
+			savedByRules := "0"
+			if governed {
+				ws.govern().Ask(callsTo("free", "banned"))
+				ws.askEarlier(time.Hour, "lazy")
+				savedByRules = "2"
+			}
+			first := ws.askEarlier(10*time.Minute, "read")
+			ws.askEarlier(50*time.Minute, "read")
+			ws.erin.Post(pathOf(first)+"/decisions", with(batch(approve), "/grant", `{"scope":"agent","waiting":true}`)).Want(200)
+			ws.Ask(callsTo("read", "read"))
+
+			report := ws.stats("")
+			ws.wantCounts(report, "reviewers", "erin approved=1")
+			report.WantJSON("total/saved_by_grants", "3", "total/saved_by_rules", savedByRules, "total/too_quick", "",
+				"tools/0/actions", "4", "tools/0/allowed", "3", "tools/0/approved", "1", "tools/0/approve_rate", "1")
+			ws.wantAbout(report, "total/p90_seconds", 10*time.Minute)
+		})
+	}
+}
+
 func TestEachVoterInAQuorumGetsTheirOwnVote(t *testing.T) {
 	ws := withStats(servertest.SharedWorkspace(t)).govern()
 	asked := ws.askEarlier(time.Hour, "joint")
