@@ -16,7 +16,7 @@ export default () => {
     assert.equal(await page.getByLabel("For how long").isVisible(), false);
 
     await box.check();
-    await page.getByRole("radio", { name: /^Similar/ }).check();
+    await page.getByLabel("Similar calls too").check();
     await page.getByLabel("Where").selectOption("Any thread");
     await page.getByLabel("For how long").selectOption("4 hours");
     await page.getByLabel("How many times").fill("5");

@@ -123,7 +123,7 @@ function reload() {
 }
 
 // The inputs that say what is decided. Edit and a grant's terms are not among them, since they only lead to a page that asks again.
-const DECISIONS = '[type="radio"]:not([value="edit"], [name="grant-covers"]), [name$="-discard"]';
+const DECISIONS = '[type="radio"]:not([value="edit"]), [name$="-discard"]';
 
 // A draft outlives the back button and a new sign-in. It is only ever put into the version that it was for,
 // and it holds no decision, which one stray click would send.
