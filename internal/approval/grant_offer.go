@@ -35,8 +35,10 @@ func (r Requirement) grantLimit() *GrantLimit {
 func (a *Approval) checkGrantable(position int, review Review) error {
 	requirement := a.requirementOf(position)
 	switch {
-	case review.Action.isNonExecutable() || review.Action.Kind == KindNode:
+	case review.Action.isNonExecutable() || review.Action.Kind == KindNode || review.Action.Question != nil:
 		return errors.New("grants are for calls, and not for results, questions or breakpoints")
+	case review.Action.Kind != "" && rawjson.Equal(review.Action.Args, rawjson.Value("{}")):
+		return fmt.Errorf("this %s has no arguments, so a grant could not tell it from any other of its name", review.Action.Kind)
 	case a.Frozen:
 		return errors.New("it is under a freeze")
 	case review.EditedBy != "":

@@ -45,6 +45,19 @@ func refundWith(args string) approval.Action {
 	return action
 }
 
+// refundAsking is a call that comes with a question.
+func refundAsking(question string) approval.Action {
+	action := refund()
+	action.Question = rawjson.Value(question)
+	return action
+}
+
+func task(args string) approval.Action {
+	action := refundWith(args)
+	action.Kind = approval.KindTask
+	return action
+}
+
 func askedWith(change func(*approval.Approval), a *approval.Approval) *approval.Approval {
 	change(a)
 	return a
@@ -114,6 +127,8 @@ func TestGivingAGrant(t *testing.T) {
 		{"nor a doubt", refunds(noted(approval.DefaultRequirement())), steps{grants(ann, defaults, approve)}, notGiven("note")},
 		{"nor a result", ask(refundResult()), steps{grants(ann, defaults, approve)}, notGiven("results")},
 		{"nor a breakpoint", ask(breakpoint()), steps{grants(ann, defaults, approve)}, notGiven("breakpoints")},
+		{"nor a call that comes with a question", ask(refundAsking(`"Is it due?"`)), steps{grants(ann, defaults, approve)}, notGiven("questions")},
+		{"nor a task that only its description tells from others", ask(task(`{}`)), steps{grants(ann, defaults, approve)}, notGiven("no arguments")},
 		{"nor an edit", ask(refund()), steps{grants(ann, defaults, editAmount(1))}, notGiven("only with approve")},
 		{"nor a rejection", ask(refund()), steps{grants(ann, defaults, reject)}, notGiven("only with approve")},
 		{"nor somebody whom only an escalation let in", refunds(escalating), steps{clockReads(time.Minute), dueStepsAreTaken, grants(fay, defaults, approve)},
@@ -161,6 +176,8 @@ func TestWhatAGrantCovers(t *testing.T) {
 		{"no other thread", grant.Terms{}, ask(refund()), askedWith(inThread, ask(refund())), false},
 		{"unless it is the agent's", grant.Terms{Scope: grant.Agent}, ask(refund()), askedWith(inThread, ask(refund())), true},
 		{"no result", grant.Terms{}, ask(refund()), ask(refundResult()), false},
+		{"no call that comes with a question", grant.Terms{}, ask(refund()), ask(refundAsking(`"And close the account?"`)), false},
+		{"a task with equal arguments", grant.Terms{}, ask(task(`{"goal":"tidy"}`)), ask(task(`{"goal":"tidy"}`)), true},
 		{"no call that cannot be approved", grant.Terms{}, ask(refund()), ask(refund(approval.Edit, approval.Reject)), false},
 		{"nothing under a freeze", grant.Terms{}, ask(refund()), askedWith(func(a *approval.Approval) { a.Frozen = true }, ask(refund())), false},
 		{"nothing at its end", grant.Terms{}, ask(refund()), askedWith(func(a *approval.Approval) { a.AsOf = a.AsOf.Add(time.Hour) }, ask(refund())), false},
