@@ -20,6 +20,11 @@ func (a *Approval) FindConflictedPeople(principals []Person) {
 	a.ConflictedPeople = slices.DeleteFunc(slices.Clone(principals), func(p Person) bool { return !p.answersTo(names) })
 }
 
+// OwnsOnlyAs reports whether an agent's owner is this person by way of another principal, and not by their own name or email.
+func (p Person) OwnsOnlyAs(alias Person, owner string) bool {
+	return !p.Is(owner) && alias.Is(owner) && p.isSame(alias)
+}
+
 // checkIndependent refuses the agent's owner and the person that it acts for, under any of their names.
 func (a *Approval) checkIndependent(person Person) error {
 	switch {

@@ -55,8 +55,9 @@ var grantFields = fields[grantRow]{
 	{"coalesce(g.ended_by, '')", func(r *grantRow) any { return &r.EndedBy }},
 }
 
-var selectGrants = `
-	SELECT ` + grantFields.selectList() + `
+var selectGrants = `SELECT ` + grantFields.selectList() + fromGrants
+
+const fromGrants = `
 	FROM grants g
 	JOIN principals agent ON (agent.workspace_id, agent.id) = (g.workspace_id, g.agent_id)
 	JOIN principals giver ON (giver.workspace_id, giver.id) = (g.workspace_id, g.giver_id)`

@@ -6,6 +6,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/approvald/approvald/internal/approval"
 	"github.com/approvald/approvald/internal/approval/grant"
 	"github.com/approvald/approvald/internal/audit"
 	"github.com/approvald/approvald/internal/auth"
@@ -72,6 +73,11 @@ func queueEndOfGrantsGiven(batch *statements, change *changeRow) {
 // endGrantsOf ends the grants that a change of their giver or their agent takes the ground from. Whether
 // a giver is independent of the agent's owner was judged by the email and the owner of the time.
 func endGrantsOf(ctx context.Context, tx pgx.Tx, caller auth.Caller, before, p auth.Principal) error {
+	if p.Email != before.Email {
+		if err := endGrantsOfOwnersKnownAs(ctx, tx, caller, p); err != nil {
+			return err
+		}
+	}
 	switch {
 	case p.Role == auth.Agent && (p.Disabled != before.Disabled || p.Owner != before.Owner):
 		return endingBy(caller, grant.AgentChanged).run(ctx, tx, `agent_id = @id`, named{"id": p.ID})
@@ -82,6 +88,26 @@ func endGrantsOf(ctx context.Context, tx pgx.Tx, caller auth.Caller, before, p a
 			`giver_id = @id AND NOT reviewers && coalesce(@groups::text[], '{}')`, named{"id": p.ID, "groups": p.Groups})
 	}
 	return nil
+}
+
+// endGrantsOfOwnersKnownAs follows a principal that is new or has a new email. That may show a giver
+// to be their agent's owner, who could not have approved.
+func endGrantsOfOwnersKnownAs(ctx context.Context, tx pgx.Tx, caller auth.Caller, p auth.Principal) error {
+	alias := approval.Person{Name: p.Name, Email: p.Email}
+	var conflicted []string
+	_, err := queryAll(ctx, tx, func(row pgx.CollectableRow) (id string, err error) {
+		var giver approval.Person
+		var owner string
+		if err = row.Scan(&id, &giver.Name, &giver.Email, &owner); err == nil && giver.OwnsOnlyAs(alias, owner) {
+			conflicted = append(conflicted, id)
+		}
+		return id, err
+	}, `SELECT g.id, giver.name, giver.email, agent.owner`+fromGrants+`
+		WHERE g.workspace_id = $1 AND agent.owner <> '' AND `+grantIsActive, caller.Workspace.ID)
+	if err != nil || conflicted == nil {
+		return err
+	}
+	return endingBy(caller, grant.GiverChanged).run(ctx, tx, `id = ANY (@ids)`, named{"ids": conflicted})
 }
 
 // endGrantsWithoutRule ends those whose rule is not among these, by its hash.

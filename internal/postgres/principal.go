@@ -127,7 +127,7 @@ func changePrincipal(ctx context.Context, tx pgx.Tx, caller auth.Caller, p *auth
 // insertPrincipal reports false if the name is taken.
 func insertPrincipal(ctx context.Context, tx pgx.Tx, caller auth.Caller, wanted auth.Principal) (bool, error) {
 	wanted.Groups = auth.FoldGroups(wanted.Groups)
-	return eventBy(caller, auth.EventPrincipalCreated, wanted.Name, principalDetails(auth.Principal{}, wanted)).execRecorded(ctx, tx, `
+	isNew, err := eventBy(caller, auth.EventPrincipalCreated, wanted.Name, principalDetails(auth.Principal{}, wanted)).execRecorded(ctx, tx, `
 		INSERT INTO principals (workspace_id, name, name_key, role, email, owner, groups)
 		VALUES (@workspace_id, @name, @name_key, @role, @email, @owner, @groups)
 		ON CONFLICT ON CONSTRAINT principals_name_is_unique DO NOTHING`,
@@ -140,6 +140,10 @@ func insertPrincipal(ctx context.Context, tx pgx.Tx, caller auth.Caller, wanted 
 			"owner":        wanted.Owner,
 			"groups":       wanted.Groups,
 		})
+	if err != nil || !isNew {
+		return false, err
+	}
+	return true, endGrantsOfOwnersKnownAs(ctx, tx, caller, wanted)
 }
 
 // principalDetails leaves out the email, since the chain can never be erased.

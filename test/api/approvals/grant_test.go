@@ -301,3 +301,27 @@ func TestNoGrantSurvivesARaceWithItsGiversLeaving(t *testing.T) {
 		ws.Admin.Get("/v1/grants").WantJSON("items", `[]`)
 	}
 }
+
+func TestAGrantEndsWhenItsGiverTurnsOutToOwnTheAgent(t *testing.T) {
+	alias := auth.Principal{Role: auth.Viewer, Name: "sams-phone", Email: "sam@example.com"}
+	for name, link := range map[string]func(ws *servertest.Workspace){
+		"by a new principal": func(ws *servertest.Workspace) { ws.AsPrincipal(alias) },
+		"by a new email": func(ws *servertest.Workspace) {
+			ws.As(alias.Role, alias.Name)
+			ws.UpdatePrincipal(alias.Name, `{"email":"sam@example.com"}`)
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			ws := servertest.SharedWorkspace(t)
+			ws.UpdatePrincipal("billing", `{"owner":"sams-phone"}`)
+			sam := ws.AsPrincipal(auth.Principal{Role: auth.Reviewer, Name: "sam", Email: alias.Email})
+			own, _ := giveGrant(ws, sam, refundOf("1"), anyThread)
+			independent, _ := giveGrant(ws, ws.Reviewer, refundOf("2"), anyThread)
+
+			link(ws)
+			sam.Post(pathOf(wantWaiting(ws, refundOf("1")))+"/decisions", batch(approve)).WantProblem(403, "self_review")
+			readGrant(ws, own).WantJSON("status", `"giver_changed"`)
+			wantGranted(ws, independent, refundOf("2"))
+		})
+	}
+}
