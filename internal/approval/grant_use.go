@@ -18,6 +18,7 @@ func (a *Approval) AllowByGrants(active []grant.Grant, grants GrantContext) *Cha
 	reviews := a.Reviews()
 	var uses []grant.Use
 	taken := map[string]int{}
+	selfReview := false
 	for i, review := range reviews {
 		if !review.Open() {
 			continue
@@ -33,6 +34,7 @@ func (a *Approval) AllowByGrants(active []grant.Grant, grants GrantContext) *Cha
 		use := grant.Use{Action: i, GrantID: active[at].ID, GivenBy: active[at].GivenBy}
 		taken[use.GrantID]++
 		uses = append(uses, use)
+		selfReview = selfReview || a.checkIndependent(giverOf(&active[at])) != nil
 		reviews[i].allowByGrant(use)
 	}
 	if uses == nil {
@@ -42,6 +44,9 @@ func (a *Approval) AllowByGrants(active []grant.Grant, grants GrantContext) *Cha
 	change.Content.GrantUses = uses
 	change.To.GrantUses = uses
 	change.Details["grants"] = uses
+	if selfReview {
+		change.Details["self_review"] = true
+	}
 	change.By = grant.Decider(uses[0].GrantID)
 	change.Releases = true
 	return &change
@@ -61,7 +66,7 @@ func (a *Approval) coverTest(position int, read ReadCall) func(*grant.Grant) boo
 			return false
 		case g.Scope == grant.Thread && g.Content.ThreadHash != threadHash:
 			return false
-		case !requirement.SelfReview && a.checkIndependent(Person{Name: g.GivenBy, Email: g.GiverEmail}) != nil:
+		case !requirement.SelfReview && a.checkIndependent(giverOf(g)) != nil:
 			return false
 		case g.Covers == grant.Same:
 			return g.Content.ArgsHash == argsHash()
@@ -69,3 +74,5 @@ func (a *Approval) coverTest(position int, read ReadCall) func(*grant.Grant) boo
 		return call.Fits(*g.Content.Pattern)
 	}
 }
+
+func giverOf(g *grant.Grant) Person { return Person{Name: g.GivenBy, Email: g.GiverEmail} }

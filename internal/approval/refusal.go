@@ -1,6 +1,9 @@
 package approval
 
 import (
+	"slices"
+
+	"github.com/approvald/approvald/internal/approval/grant"
 	"github.com/approvald/approvald/internal/platform/problem"
 )
 
@@ -32,7 +35,7 @@ func (a *Approval) conflict(code problem.Code, format string, args ...any) error
 func (a *Approval) alreadyClosed() error {
 	switch a.Status {
 	case Decided:
-		return a.conflict(problem.AlreadyClosed, "this approval was already decided by %s", problem.List(a.DecidedBy))
+		return a.conflict(problem.AlreadyClosed, "this approval was already decided by %s", problem.List(a.decidersInWords()))
 	case Cancelled:
 		return a.conflict(problem.AlreadyClosed, "this approval was cancelled by %s", a.CancelledBy)
 	case Revoked:
@@ -42,4 +45,15 @@ func (a *Approval) alreadyClosed() error {
 	default:
 		return a.conflict(problem.AlreadyClosed, "this approval is %s; the agent must ask again", a.Status)
 	}
+}
+
+// decidersInWords calls a grant by its giver, unless that has been erased.
+func (a *Approval) decidersInWords() (deciders []string) {
+	for _, name := range a.DecidedBy {
+		if at := slices.IndexFunc(a.GrantUses, func(use grant.Use) bool { return grant.Decider(use.GrantID) == name }); at >= 0 {
+			name = a.GrantUses[at].GivenBy + "'s grant"
+		}
+		deciders = appendNew(deciders, name)
+	}
+	return deciders
 }

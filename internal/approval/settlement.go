@@ -18,7 +18,7 @@ func (c Change) Settlements() []Settlement {
 	if c.Event != EventVoted && c.Event != EventDecided {
 		return nil
 	}
-	if c.To.PolicyVersion == 0 && !slices.ContainsFunc(c.Content.Decisions, func(d Decision) bool { return d.Type == Edit }) {
+	if c.To.hasOneDecider() && !slices.ContainsFunc(c.Content.Decisions, func(d Decision) bool { return d.Type == Edit }) {
 		return nil
 	}
 	return c.To.settledSince(c.From.Reviews())
@@ -26,11 +26,14 @@ func (c Change) Settlements() []Settlement {
 
 // Settlements is the same for what rules settle in a new approval.
 func (a *Approval) Settlements() []Settlement {
-	if a.Status == Cancelled || a.PolicyVersion == 0 {
+	if a.Status == Cancelled || a.hasOneDecider() {
 		return nil
 	}
 	return a.settledSince(nil)
 }
+
+// hasOneDecider reports that one person decides all the actions at once.
+func (a *Approval) hasOneDecider() bool { return a.PolicyVersion == 0 && a.GrantUses == nil }
 
 func (a *Approval) settledSince(before []Review) (settled []Settlement) {
 	for i, review := range a.Reviews() {

@@ -325,3 +325,35 @@ func TestAGrantEndsWhenItsGiverTurnsOutToOwnTheAgent(t *testing.T) {
 		})
 	}
 }
+
+func TestTheRecordOfAGrantsUse(t *testing.T) {
+	t.Run("marks self-review", func(t *testing.T) {
+		ws := servertest.SharedWorkspace(t)
+		enact(ws, `name: own, effect: review, self_review: true, grants: 1h`)
+		id, _ := giveGrant(ws, ws.Reviewer, refundOf("1"), anyThread)
+		for requester, marked := range map[string]string{"dana": "true", "zoe": absent} {
+			used := wantGranted(ws, id, with(refundOf("1"), "/requested_for", quote(requester)))
+			wantEvents(ws, used, "created", "decided")
+			ws.Admin.Get(pathOf(used)+"/events").WantJSON("items/1/details/self_review", marked)
+		}
+	})
+	t.Run("has each action's own grant, even with no policy", func(t *testing.T) {
+		ws := servertest.SharedWorkspace(t)
+		calling := func(tools ...string) string {
+			var request servertest.Request
+			for _, tool := range tools {
+				request.Calls = append(request.Calls, servertest.Call{Tool: tool, Args: `{}`})
+			}
+			return request.JSON()
+		}
+		giveGrant(ws, ws.Reviewer, calling("build"), anyThread)
+		id, _ := giveGrant(ws, ws.Admin, calling("deploy"), anyThread)
+		ws.Ask(calling("build", "deploy")).WantJSON("status", `"decided"`)
+		wantGranted(ws, id, calling("deploy")).WantJSON("earlier/0/by", `["rule:grant:`+id+`"]`)
+	})
+	t.Run("names the giver to somebody who comes too late", func(t *testing.T) {
+		ws := servertest.SharedWorkspace(t)
+		id, _ := giveGrant(ws, ws.Reviewer, refundOf("1"), anyThread)
+		ws.Decide(wantGranted(ws, id, refundOf("1")).ID(), reject).Want(409).WantMention("detail", "decided by dana's grant")
+	})
+}
