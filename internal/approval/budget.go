@@ -56,3 +56,16 @@ func (p PolicyResult) WithinBudgets(spent map[budget.Key]budget.Usage) PolicyRes
 	}
 	return p
 }
+
+// withoutSpent leaves out what budgets had spent. One may add up other agents' calls, which an agent may not read.
+func (a *Approval) withoutSpent() *Approval {
+	if !slices.ContainsFunc(a.Requirements, func(r Requirement) bool { return r.Spent != "" }) {
+		return a
+	}
+	theirs := *a
+	theirs.Requirements = slices.Clone(a.Requirements)
+	for i := range theirs.Requirements {
+		theirs.Requirements[i].Spent = ""
+	}
+	return &theirs
+}

@@ -224,3 +224,12 @@ func TestAnApprovalOffersOnlyWhatItsViewerCouldGrant(t *testing.T) {
 	same(t, "zed's offers", a.ForReviewer(zed, readCall).Offers, nil)
 	same(t, "the agent's offers", a.ForAgent().Offers, nil)
 }
+
+func TestOnlyPeopleSeeWhatABudgetHasSpent(t *testing.T) {
+	past := noted(approval.DefaultRequirement())
+	past.Spent = "In the last 1h it has spent 1 call."
+	a := refunds(past)
+	same(t, "the agent's", a.ForAgent().Requirements[0].Spent, "")
+	same(t, "a shared endpoint's", a.ForSharedEndpoint().Requirements[0].Spent, "")
+	same(t, "a person's", a.ForOthers().Requirements[0].Spent, past.Spent)
+}

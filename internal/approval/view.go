@@ -6,7 +6,7 @@ import (
 )
 
 // View is an approval as one viewer may see it. Its own agent is not shown a result that people have
-// yet to release, and nobody else is shown a value that the policy masks.
+// yet to release or what a budget has spent, and nobody else is shown a value that the policy masks.
 //
 // Whatever draws an approval, as JSON, a page or a message, takes a View. Only the methods in this file
 // make one, so there is no way to show an approval without saying to whom.
@@ -33,7 +33,7 @@ func (v *View) Redacted() bool { return v.redacted }
 
 // ForAgent is the view of the agent that asked.
 func (a *Approval) ForAgent() *View {
-	return &View{shown: a.withoutUnreleasedResults()}
+	return &View{shown: a.withoutUnreleasedResults().withoutSpent()}
 }
 
 // ForOthers is the view of anybody but that agent: a person, or a channel that people read.
@@ -63,5 +63,5 @@ func (a *Approval) ForReviewer(person Person, read ReadCall) *View {
 
 // ForSharedEndpoint is the view of a receiver that may be the agent's or somebody else's, so it lacks what either may not see.
 func (a *Approval) ForSharedEndpoint() *View {
-	return &View{shown: a.masked().withoutUnreleasedResults()}
+	return &View{shown: a.masked().withoutUnreleasedResults().withoutSpent()}
 }

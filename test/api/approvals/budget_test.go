@@ -35,6 +35,12 @@ func wantWaiting(ws *servertest.Workspace, request string) *response {
 	return asked
 }
 
+// shownWaiting is what a reviewer sees of a request that must wait.
+func shownWaiting(ws *servertest.Workspace, request string) *response {
+	ws.T.Helper()
+	return ws.Reviewer.Get(pathOf(wantWaiting(ws, request)))
+}
+
 const firstNote = "reviews/0/rules/0/note"
 
 func TestPastABudgetAPersonReviewsAndSeesWhatWasSpent(t *testing.T) {
@@ -49,7 +55,7 @@ func TestPastABudgetAPersonReviewsAndSeesWhatWasSpent(t *testing.T) {
 
 	// What a person approved was not charged, and the limit itself is within the budget.
 	wantAllowed(ws, refundOf("502"))
-	wantWaiting(ws, refundOf("0")).WantMention(firstNote, "3 of its 3 calls", "2500 of its 2500")
+	shownWaiting(ws, refundOf("0")).WantMention(firstNote, "3 of its 3 calls", "2500 of its 2500")
 
 	if events := ws.Admin.Get(pathOf(over) + "/events").Body; strings.Contains(string(events), "1998") {
 		t.Errorf("the audit log's facts hold other requests' amounts: %s", events)
@@ -85,7 +91,7 @@ func TestARetryIsChargedOnce(t *testing.T) {
 		reply.WantJSON("status", `"decided"`)
 	}
 	ws.TryAsk(request).Want(200).WantJSON("status", `"decided"`)
-	wantWaiting(ws, refundOf("1")).WantMention(firstNote, "2 of its 2 calls")
+	shownWaiting(ws, refundOf("1")).WantMention(firstNote, "2 of its 2 calls")
 }
 
 func TestANewPolicyResetsNoBudget(t *testing.T) {
@@ -111,7 +117,7 @@ func TestABudgetsWindowSlides(t *testing.T) {
 	wantAllowed(ws, refundOf("40"))
 	wantWaiting(ws, refundOf("1"))
 	pass("21 minutes")
-	wantWaiting(ws, refundOf("61")).WantMention(firstNote, "1 call,", "40 of its 100")
+	shownWaiting(ws, refundOf("61")).WantMention(firstNote, "1 call,", "40 of its 100")
 	wantAllowed(ws, refundOf("60"))
 
 	// A longer window reaches what the shorter had let go, and only what none can reach is pruned.
@@ -123,7 +129,7 @@ func TestABudgetsWindowSlides(t *testing.T) {
 	}
 	pass("89 days")
 	prune()
-	wantWaiting(ws, refundOf("1")).WantMention(firstNote, "160 of its 100")
+	shownWaiting(ws, refundOf("1")).WantMention(firstNote, "160 of its 100")
 	pass("2 days")
 	prune()
 	if left := ws.Exec(`SELECT FROM budget_spends WHERE workspace_id = $1`, ws.ID); left != 0 {
@@ -148,7 +154,7 @@ func TestABudgetIsEachAgentsUnlessItIsPerSomethingElse(t *testing.T) {
 	for _, customer := range []string{`" CUS_ZOE"`, `"42"`, `42.0`, `"042"`, `["cus_ann"]`, `null`} {
 		wantWaiting(ws, refundTo(customer, "1"))
 	}
-	wantWaiting(ws, refundOf("1")).WantMention(firstNote, "missing key")
+	shownWaiting(ws, refundOf("1")).WantMention(firstNote, "missing key")
 
 	stored := servertest.Query[string](ws, `SELECT string_agg(s::text || encode(budget, 'escape'), '') FROM budget_spends s WHERE workspace_id = $1`, ws.ID)
 	if strings.Contains(stored, "cus_zoe") {
@@ -168,7 +174,7 @@ func TestABatchIsChargedActionByAction(t *testing.T) {
 
 	asked := wantWaiting(ws, servertest.Request{Calls: []servertest.Call{refunding(60), refunding(60), refunding(30)}}.JSON())
 	asked.WantJSON("reviews/0/rules/0/effect", `"allow"`, "reviews/1/rules/0/effect", `"review"`, "reviews/2/rules/0/effect", `"allow"`)
-	wantWaiting(ws, refundOf("11")).WantMention(firstNote, "90 of its 100")
+	shownWaiting(ws, refundOf("11")).WantMention(firstNote, "90 of its 100")
 }
 
 func TestWhatIsNotChargedGetsTheReviewPastTheBudget(t *testing.T) {
@@ -192,7 +198,7 @@ func TestAMaskedAmountsSumIsNotShown(t *testing.T) {
 	ws := servertest.SharedWorkspace(t)
 	enact(ws, budgeted(`sum: args.amount_cents, max: 5000`)+`, redact: [/amount_cents]`)
 	wantAllowed(ws, refundOf("4321"))
-	shown := ws.Reviewer.Get(pathOf(wantWaiting(ws, refundOf("876"))))
+	shown := shownWaiting(ws, refundOf("876"))
 	shown.WantMention(firstNote, "1 call", "masked")
 	if note := shown.Text(firstNote); strings.Contains(note, "4321") || strings.Contains(note, "876") {
 		t.Errorf("the note shows a masked amount: %s", note)
@@ -227,4 +233,15 @@ func TestABudgetIsExactAcrossReplicasAndRestarts(t *testing.T) {
 		t.Errorf("allowed %v, want 12 for a and 8 for b", allowed)
 	}
 	wantWaiting(ws.On(ws.Replica()), refundTo(`"b"`, "1"))
+}
+
+func TestAnAgentIsNotToldWhatOthersHaveSpent(t *testing.T) {
+	ws := servertest.SharedWorkspace(t)
+	enact(ws, budgeted(`sum: args.amount_cents, max: 5000, per: args.customer_id`))
+	ws.As(auth.Agent, "support").Post("/v1/approvals", refundTo(`"zoe"`, "4321")).WantJSON("status", `"decided"`)
+	over := wantWaiting(ws, refundTo(`"zoe"`, "999"))
+	for _, told := range []*response{over, ws.Read(over.ID())} {
+		told.WantJSON(firstNote, quote(`The rule "small" allows this only within its budget.`))
+	}
+	ws.Reviewer.Get(pathOf(over)).WantMention(firstNote, "4321 of its 5000")
 }
