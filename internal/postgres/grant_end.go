@@ -118,9 +118,12 @@ func endGrantsWithoutRule(ctx context.Context, tx pgx.Tx, caller auth.Caller, ru
 
 // eraseGrants ends those that came with these approvals, and removes what they took from the requests.
 func eraseGrants(ctx context.Context, tx pgx.Tx, workspaceID int64, actor audit.Actor, approvalIDs []string) error {
-	err := grantEnding{workspaceID, actor, grant.Erased}.run(ctx, tx, `approval_id = ANY (@ids)`, named{"ids": approvalIDs})
-	if err == nil {
-		_, err = exec(ctx, tx, `UPDATE grants SET content = NULL WHERE workspace_id = $1 AND approval_id = ANY ($2)`, workspaceID, approvalIDs)
+	// It comes first, since it locks all of them in order, and a use may still hold one that has just expired.
+	if _, err := exec(ctx, tx, `
+		UPDATE grants SET content = NULL WHERE workspace_id = $1 AND id = ANY (ARRAY (
+			SELECT id FROM grants WHERE workspace_id = $1 AND approval_id = ANY ($2) ORDER BY id FOR NO KEY UPDATE))`,
+		workspaceID, approvalIDs); err != nil {
+		return err
 	}
-	return err
+	return grantEnding{workspaceID, actor, grant.Erased}.run(ctx, tx, `approval_id = ANY (@ids)`, named{"ids": approvalIDs})
 }

@@ -357,3 +357,29 @@ func TestTheRecordOfAGrantsUse(t *testing.T) {
 		ws.Decide(wantGranted(ws, id, refundOf("1")).ID(), reject).Want(409).WantMention("detail", "decided by dana's grant")
 	})
 }
+
+func TestErasureLocksGrantsInTheOrderThatUsesDo(t *testing.T) {
+	ws := servertest.IsolatedWorkspace(t)
+	first, one := giveGrant(ws, ws.Reviewer, refundOf("1"), anyThread)
+	second, other := giveGrant(ws, ws.Reviewer, refundOf("2"), anyThread)
+	ws.Exec(`UPDATE grants SET expires_at = clock_timestamp() WHERE id = $1`, first)
+
+	// This is a batch that uses both, and took the first just before it expired.
+	ws.Exec(`BEGIN`)
+	ws.Exec(`SELECT FROM grants WHERE id = $1 FOR NO KEY UPDATE`, first)
+	erasing := inBackground(func() *response { return ws.Admin.Post("/v1/erasures", `{"approval_ids":["`+one+`","`+other+`"]}`) })
+	awaitBlocked(ws)
+	if ws.Exec(`SELECT FROM grants WHERE id = $1 FOR NO KEY UPDATE SKIP LOCKED`, second) != 1 {
+		t.Error("erasure holds the second grant while it waits for the first")
+	}
+	ws.Exec(`COMMIT`)
+	erasing().Want(200).WantJSON("erased", "2")
+}
+
+// awaitBlocked returns once the service waits for a lock that the test holds.
+func awaitBlocked(ws *servertest.Workspace) {
+	ws.T.Helper()
+	servertest.Eventually(ws.T, "a wait for the lock", func() bool {
+		return ws.Exec(`SELECT FROM pg_locks WHERE NOT granted AND pg_backend_pid() = ANY (pg_blocking_pids(pid))`) > 0
+	})
+}
