@@ -52,6 +52,21 @@ func (a *Approval) AllowByGrants(active []grant.Grant, grants GrantContext) *Cha
 	return &change
 }
 
+// WaitingUnder selects the pending approvals that some grants, which came with this one, might cover. An agent
+// can have a hundred thousand waiting, and each that is selected has to be read.
+func (a *Approval) WaitingUnder(given []grant.Grant) Filter {
+	filter := Filter{Statuses: []Status{Pending}, ThreadID: a.ThreadID, Tool: given[0].Tool}
+	for _, g := range given {
+		if g.Scope != grant.Thread {
+			filter.ThreadID = ""
+		}
+		if g.Tool != filter.Tool {
+			filter.Tool = ""
+		}
+	}
+	return filter
+}
+
 // coverTest returns the test of whether a grant covers one action. It reads the arguments at most once for each kind of cover.
 func (a *Approval) coverTest(position int, read ReadCall) func(*grant.Grant) bool {
 	action := a.Actions[position]

@@ -31,7 +31,7 @@ func (s *Approvals) Decide(ctx context.Context, caller auth.Caller, id string, s
 		return nil, s.recordIfRefused(ctx, caller, attempt{eventType: approval.EventDecisionRefused, approvalID: id}, err)
 	}
 	if terms := submitted.ballot.Grant; terms != nil && terms.Waiting {
-		err = s.settleWaiting(ctx, caller, decided)
+		err = s.settleWaiting(ctx, caller, id)
 	}
 	return decided, err
 }

@@ -88,37 +88,34 @@ func (s *Approvals) checkRoomForGrants(ctx context.Context, change approval.Chan
 
 // settleWaiting has the grants that the caller gave with an approval settle the agent's other requests, oldest first.
 // It can be run again, so a ballot that is repeated finishes what the first left.
-func (s *Approvals) settleWaiting(ctx context.Context, caller auth.Caller, source *approval.View) error {
-	agent := postgres.Scope{WorkspaceID: source.WorkspaceID, AgentID: source.AgentID}
-	// The agent's quota bounds these.
-	waiting, _, err := s.store.Approvals.MatchingIDs(ctx, agent, approval.Filter{Statuses: []approval.Status{approval.Pending}}, math.MaxInt32)
+func (s *Approvals) settleWaiting(ctx context.Context, caller auth.Caller, sourceID string) error {
+	source, err := s.load(ctx, scopeOf(caller), sourceID)
 	if err != nil {
 		return err
 	}
-	var given []grant.Grant
-	for stale, tries := true, 0; len(waiting) > 0; {
-		if stale {
-			if given, err = s.store.Grants.Active(ctx, agent); err != nil {
-				return err
-			}
-			given = slices.DeleteFunc(given, func(g grant.Grant) bool { return g.ApprovalID != source.ID || g.GivenBy != caller.Name })
-		}
-		if len(given) == 0 {
-			return nil
-		}
-		err := s.withRoomFor(ctx, agent.WorkspaceID, waiting[0], func() error { return s.allowByGrants(ctx, caller, waiting[0], given) })
-		switch stale = errors.Is(err, postgres.ErrLostRace); {
-		case stale:
-			tries++
-			err = gaveUp(ctx, tries)
-		case err == nil:
+	given, err := s.activeGrantsGiven(ctx, caller, source)
+	if len(given) == 0 {
+		return err
+	}
+	// The agent's quota bounds these.
+	waiting, _, err := s.store.Approvals.MatchingIDs(ctx, agentOf(source), source.WaitingUnder(given), math.MaxInt32)
+	for tries := 0; err == nil && len(waiting) > 0 && len(given) > 0; {
+		err = s.withRoomFor(ctx, source.WorkspaceID, waiting[0], func() error { return s.allowByGrants(ctx, caller, waiting[0], given) })
+		if !errors.Is(err, postgres.ErrLostRace) {
 			waiting = waiting[1:]
+			continue
 		}
-		if err != nil {
-			return err
+		tries++
+		if err = gaveUp(ctx, tries); err == nil {
+			given, err = s.activeGrantsGiven(ctx, caller, source)
 		}
 	}
-	return nil
+	return err
+}
+
+func (s *Approvals) activeGrantsGiven(ctx context.Context, giver auth.Caller, source *approval.Approval) ([]grant.Grant, error) {
+	active, err := s.store.Grants.Active(ctx, agentOf(source))
+	return slices.DeleteFunc(active, func(g grant.Grant) bool { return g.ApprovalID != source.ID || g.GivenBy != giver.Name }), err
 }
 
 func (s *Approvals) allowByGrants(ctx context.Context, caller auth.Caller, id string, given []grant.Grant) error {

@@ -383,3 +383,21 @@ func awaitBlocked(ws *servertest.Workspace) {
 		return ws.Exec(`SELECT FROM pg_locks WHERE NOT granted AND pg_backend_pid() = ANY (pg_blocking_pids(pid))`) > 0
 	})
 }
+
+func TestAGrantSettlesWhatIsWaitingInAThreadWhoseIDIsMasked(t *testing.T) {
+	ws := servertest.SharedWorkspace(t)
+	enact(ws, `name: own, effect: review, grants: 1h, redact: [/token]`)
+	asking := func(thread string, tools ...string) *response {
+		request := servertest.Request{ThreadID: thread}
+		for _, tool := range tools {
+			request.Calls = append(request.Calls, servertest.Call{Tool: tool, Args: `{"token":"hunter2-hunter2"}`})
+		}
+		return wantWaiting(ws, again(request.JSON()))
+	}
+	const thread = "of-hunter2-hunter2"
+	want := map[*response]string{asking(thread, "build"): "decided", asking(thread, "deploy"): "decided", asking("other", "build"): "pending"}
+	ws.Reviewer.Post(pathOf(asking(thread, "build", "deploy"))+"/decisions", with(batch(approve, approve), "/grant", `{"waiting":true}`)).Want(200)
+	for asked, status := range want {
+		ws.Read(asked.ID()).WantJSON("status", quote(status))
+	}
+}
