@@ -31,7 +31,7 @@ func TestInspectors(t *testing.T) {
 			`shell("cat ../b").reads_within("/srv")`, `shell("ls > a").reads_within("/srv")`, `shell("ls > /a").writes_within("/srv")`,
 			`shell("cat a").touches([".env"])`, `sql("SELECT 1; DROP TABLE users").reads_only()`,
 			// Neither the text nor another list may be taken for this one.
-			`shell(["rm", "a"]).runs(["rm"]) && (shell(["rm a"]).runs(["rm"]) || shell("2:rm1:a").runs(["rm"]))`,
+			`shell(["rm", "a"]).runs(["rm"]) && (shell(["rma"]).runs(["rm"]) || shell("2:rm1:a").runs(["rm"]))`,
 		},
 		CauseMissingKey: {`shell(args.absent).only(["ls"])`, `path(args.file, args.absent).under("/")`, `url(args.absent).host == ""`},
 		CauseWrongType: {

@@ -48,10 +48,11 @@ func TestWordsAreNotReadByAShell(t *testing.T) {
 	}{
 		{nil, isFalse, isFalse},
 		{[]string{"ls", ";", "rm", "$(rm x)", ">x"}, isTrue, isFalse},
-		{[]string{"ls; rm x"}, isFalse, isFalse},
+		{[]string{"ls; rm x"}, isUnclear, isUnclear},
 		{[]string{"bash", "-lc", "ls"}, isTrue, isFalse},
 		{[]string{"bash", "-lc", "ls; rm x"}, isFalse, isTrue},
 		{[]string{"sudo", "/bin/rm"}, isFalse, isTrue},
+		{[]string{"rm -rf x"}, isUnclear, isUnclear},
 		{[]string{"bash", "-lc", "ls '"}, isUnclear, isUnclear},
 	} {
 		script, err := FromWords(test.words)

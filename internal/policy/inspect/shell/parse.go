@@ -3,6 +3,7 @@ package shell
 import (
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -33,6 +34,10 @@ func FromWords(words []string) (*Script, error) {
 	}
 	r := newReader(words...)
 	if len(words) > 0 {
+		// A tool that takes ["rm -rf x"] hands it to a shell.
+		if strings.ContainsFunc(words[0], unicode.IsSpace) {
+			r.doubt(errListOfLines)
+		}
 		step := &Step{}
 		for _, word := range words {
 			step.Words = append(step.Words, literal(word))

@@ -10,6 +10,7 @@ const (
 	errSyntax          inspect.Unclear = "the command is not valid shell syntax"
 	errInnerSyntax     inspect.Unclear = "the command hands a shell text that is not valid shell syntax"
 	errDialect         inspect.Unclear = "the command uses syntax that shells read differently"
+	errListOfLines     inspect.Unclear = "the first of the command's words holds a space, so it may be a whole command line"
 	errComputedName    inspect.Unclear = "the name of a program is computed when the command runs"
 	errComputedWord    inspect.Unclear = "an argument that decides the matter is computed when the command runs"
 	errComputedText    inspect.Unclear = "the command hands a shell text that is computed when it runs"
