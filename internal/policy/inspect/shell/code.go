@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -11,12 +12,19 @@ type code struct {
 	text string // in lower case
 	// hidden marks a command that a shell will expand, or that is not all in the text. It may name anything.
 	hidden bool
+	// hasFileGlob marks a command with a word such as src/*.ts, which can name only what has an extension.
+	hasFileGlob bool
 }
+
+var fileGlob = regexp.MustCompile(`^[\w./*?-]*[*?][\w.-]*\.\w+$`)
 
 func codeOf(c call) code {
 	switch strings.TrimRight(c.name, "0123456789.") {
-	case "python", "pypy", "perl", "ruby", "node", "deno", "php", "lua", "awk", "gawk", "mawk", "expect", "osascript",
-		"tar", "rsync", "vim", "vi", "ex", "gdb", "lldb":
+	case "python", "pypy", "perl", "ruby", "node", "nodejs", "deno", "php", "lua", "luajit", "rscript", "julia", "tclsh", "expect", "osascript":
+		source := newCode(c, false)
+		source.hidden = hidesSource(c)
+		return source
+	case "awk", "gawk", "mawk", "nawk", "psql", "mysql", "sqlite", "tar", "rsync", "vim", "nvim", "vi", "ex", "gdb", "lldb":
 		return newCode(c, false)
 	case "ssh", "tmux", "screen", "npx", "bunx", "uvx", "valgrind", "perf", "hyperfine", "nix-shell", "watchexec":
 		return newCode(c, true)
@@ -26,9 +34,12 @@ func codeOf(c call) code {
 		}
 	case "docker", "podman", "docker-compose", "kubectl", "oc", "uv", "poetry", "pipenv", "pipx", "pdm", "conda", "mamba",
 		"micromamba", "bundle", "npm", "pnpm", "yarn", "bun", "direnv", "mise", "asdf", "rbenv", "pyenv", "nix", "ip":
-		runs := "run exec x dlx"
+		runs := "run exec"
+		if c.name == "mise" {
+			runs += " x"
+		}
 		if among(c.name, "npm pnpm yarn bun") {
-			runs = "exec x dlx" // their "run" names a script in package.json
+			runs = "exec x dlx -e --eval" // their "run" names a script in package.json
 		}
 		if slices.ContainsFunc(c.args, func(arg Word) bool { return among(arg.Text, runs) }) {
 			return newCode(c, true)
@@ -37,10 +48,19 @@ func codeOf(c call) code {
 	return code{}
 }
 
+// hidesSource reports whether an interpreter's whole program comes from a pipe or is computed.
+func hidesSource(c call) bool {
+	if len(c.args) == 0 || c.args[0].is("-") {
+		return c.in.stdin == FromPipe
+	}
+	return len(c.args) > 1 && among(c.args[0].Text, "-c -e") && c.args[1].Kind == Unknown && c.args[1].Text == ""
+}
+
 // newCode gathers the arguments and the here-document of c, which are either a command or a program's source.
 func newCode(c call, isCommand bool) code {
 	var text strings.Builder
 	hidden := c.in.stdin != Inherited
+	hasFileGlob := false
 	for _, arg := range c.args {
 		// An option's name is not a program: docker run --rm.
 		if !isOption(arg.Text) || strings.ContainsAny(arg.Text, "= (") {
@@ -49,7 +69,13 @@ func newCode(c call, isCommand bool) code {
 		}
 		text.WriteString(arg.tail)
 		text.WriteByte(' ')
-		hidden = hidden || arg.Kind != Literal && !arg.path || strings.ContainsAny(arg.Text, "$`*?[{")
+		switch {
+		case !isCommand:
+		case arg.Kind != Unknown && fileGlob.MatchString(arg.Text):
+			hasFileGlob = true
+		case arg.Kind != Literal && !arg.path, strings.ContainsAny(arg.Text, "$`*?[{"):
+			hidden = true
+		}
 	}
 	if c.in.stdin == FromDocument {
 		text.WriteString(c.in.document.Text)
@@ -58,11 +84,11 @@ func newCode(c call, isCommand bool) code {
 	if isCommand {
 		plain = strings.NewReplacer(`'`, "", `"`, "", `\`, "").Replace(plain)
 	}
-	return code{text: plain, hidden: hidden && isCommand}
+	return code{text: plain, hidden: hidden && isCommand, hasFileGlob: hasFileGlob}
 }
 
 func (c code) mayRun(p prefix) bool {
-	if c.hidden {
+	if c.hidden || c.hasFileGlob && slices.ContainsFunc(p.words, func(word string) bool { return strings.Contains(word, ".") }) {
 		return true
 	}
 	return c.names(p.program) && !slices.ContainsFunc(p.operands, func(word string) bool { return !c.names(strings.ToLower(word)) })

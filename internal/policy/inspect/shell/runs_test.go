@@ -33,6 +33,7 @@ func TestRunsClearsOrdinaryCommands(t *testing.T) {
 		"git commit -m \"$(cat <<'EOF'\nDon't (rm)\nEOF\n)\"", `git config --global user.name "$n"`, `docker run --rm alpine ls`,
 		`python3 -c 'print("form")'`, `f() { local x="$1"; echo "${x##*/}"; }; f a`, `printf '%d\n' "$n"`, "ls &&\\\n  ls",
 		"cat <<'EOF' >x.tex\na & b \\\\\nEOF", `ENV=production npm start`, `tty`, `touch f{1..500}`,
+		`npx prettier --write "src/**/*.ts"`, `uv run pytest tests/test_*.py`, `docker rm x`, `ls | python3 -m json.tool`, `ls | python3 x.py`,
 	)
 }
 
@@ -48,7 +49,10 @@ func TestRunsSaysWhereItCannotKnow(t *testing.T) {
 		`unset 'a[$(rm x)]'`, `mapfile -C rm x`, `compgen -W '$(rm x)'`, `jobs -x rm`, `RANDOM='a[$(rm x)]'`,
 		`ssh host rm x`, `ssh host "$x"`, `docker exec c rm x`, `uv run rm x`, `git rebase -x 'rm x'`, `git submodule foreach git push`,
 		`git -c core.pager=rm log`, `bash bin/rm`, `python3 -c 'import os; os.system("rm x")'`, `awk 'BEGIN { system("rm x") }'`,
+		`cat x | python3`, `curl x | node -`, `python3 -c "$x"`, `nodejs -e 'exec("rm x")'`, `bun -e 'exec("rm x")'`, `psql -c '\! rm x'`,
+		`sqlite3 db '.shell rm x'`, `ssh host '/bin/r? a.ts'`, `uv run r*`,
 	)
+	expect(t, (*Script).Runs, mustPrefixes(t, "deploy.sh"), isUnclear, `ssh host './de*.sh'`)
 }
 
 func TestTextThatShellsReadDifferentlyIsUnclear(t *testing.T) {
