@@ -248,6 +248,7 @@ func TestWriters(t *testing.T) {
 		cp a b; cp a b sub/; cp sub/a .
 		cp -r sub copy
 		mv a /app
+		mv sub/ other/
 		mv sub/*.txt other
 		chmod +x a; chmod -x a; chmod 0644 a
 		rm -f a sub/*.o; rmdir sub`)
@@ -264,6 +265,9 @@ func TestWriters(t *testing.T) {
 		mv a ..
 		mv a /dev/null
 		mv /app a
+		mv /app/ a
+		mv ./ a
+		mv / a
 		chmod u+s a
 		chmod 4755 a
 		chmod -R 777 sub

@@ -71,13 +71,18 @@ func namedFiles(step *shell.Step) (files []File, err error) {
 			words = append(words, redirect.Target)
 		}
 	}
+	// A word may hold code or a command, which names its files inside. In those of git and gh it is prose.
+	separators := "=@:,"
+	if !listed("git gh", programName(step)) {
+		separators += " \t\n'\"()<>;|&"
+	}
 	for _, word := range words {
 		if word.Kind == shell.Unknown {
 			err = errComputedWord
 			// Of ".ssh/id_$kind", only the folder is known.
 			word.Text = word.Text[:strings.LastIndexByte(word.Text, '/')+1]
 		}
-		files = append(files, possibleFiles(argumentOf(word))...)
+		files = append(files, possibleFiles(argumentOf(word), separators)...)
 	}
 	// The option that made the step unknown may be one such as grep's -R.
 	if err == nil && listed("grep egrep fgrep rg diff cp", programName(step)) {
@@ -87,12 +92,12 @@ func namedFiles(step *shell.Step) (files []File, err error) {
 }
 
 // possibleFiles finds the file in words such as --env-file=.env, -f.env, @.env and host:.env.
-func possibleFiles(arg argument) []File {
+func possibleFiles(arg argument, separators string) []File {
 	files := []File{{Name: arg.text, Glob: arg.glob}}
 	if len(arg.text) > 2 && arg.text[0] == '-' {
 		files = append(files, File{Name: arg.text[2:], Glob: arg.glob})
 	}
-	for part := range strings.FieldsFuncSeq(arg.text, func(r rune) bool { return strings.ContainsRune("=@:,", r) }) {
+	for part := range strings.FieldsFuncSeq(arg.text, func(r rune) bool { return strings.ContainsRune(separators, r) }) {
 		if part != arg.text {
 			files = append(files, File{Name: part, Glob: arg.glob})
 		}

@@ -30,6 +30,10 @@ func cp(args []argument) Effect {
 
 func mv(args []argument) Effect {
 	return syntax{flags: "-f -n -u -v --force --no-clobber --verbose"}.effect(args, func(c call) Effect {
+		// Unlike cp, mv takes "a/" for the folder itself.
+		for i := range len(c.operands) - 1 {
+			c.operands[i].text = strings.TrimSuffix(c.operands[i].text, "/")
+		}
 		sources, copies := transfer(c.operands)
 		return uses(Alter, sources...).and(copies)
 	})
