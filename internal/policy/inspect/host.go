@@ -24,7 +24,8 @@ const (
 // hostOf gives every spelling of one host the same text, so that a deny rule cannot be dodged by
 // choosing another.
 func hostOf(u *url.URL) (string, error) {
-	if u.Hostname() == "" || u.Scheme == "file" {
+	// With these schemes, what looks like a host is never contacted: "javascript://good.com/%0aalert(1)".
+	if u.Hostname() == "" || slices.Contains([]string{"file", "javascript", "vbscript", "data", "blob", "about", "mailto"}, u.Scheme) {
 		return "", Unclear("the URL names no host on a network")
 	}
 	if strings.HasPrefix(u.Host, "[") {

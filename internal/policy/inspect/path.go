@@ -135,6 +135,8 @@ func checkPath(text string) error {
 		return Unclear("the path starts with a tilde, which some tools expand to a home folder")
 	case hasVariable(text):
 		return Unclear("the path holds what some tools expand as a variable or a command")
+	case hasAlternatives(text):
+		return Unclear("the path holds a list in braces, which some tools expand")
 	case hasDriveOrScheme(text):
 		return Unclear("the path starts like a URL or a Windows drive")
 	case hasEscapedASCII(text):
@@ -162,6 +164,13 @@ func hasVariable(text string) bool {
 	}
 	first, _, _ := strings.Cut(text, "/")
 	return strings.Contains(text, "`") || len(first) > 2 && first[0] == '%' && first[len(first)-1] == '%'
+}
+
+// hasAlternatives finds "{a,..}", but not a template's "{{name}}".
+func hasAlternatives(text string) bool {
+	_, rest, _ := strings.Cut(text, "{")
+	_, rest, _ = strings.Cut(rest, ",")
+	return strings.Contains(rest, "}")
 }
 
 // hasDriveOrScheme finds "C:x", "file:x" and "s3://x", but not a name such as "12:30.log".

@@ -57,6 +57,7 @@ func TestUnclearPathsSayWhy(t *testing.T) {
 		{"/srv/.${X}./etc", "/srv", "variable"},
 		{"/srv/$(true)", "/srv", "command"},
 		{"/srv/`true`", "/srv", "command"},
+		{"/srv/{a,..}/etc", "/srv", "braces"},
 		{"%TEMP%/a", ".", "variable"},
 		{"C:/Windows", ".", "drive"},
 		{"c:a", ".", "drive"},

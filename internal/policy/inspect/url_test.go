@@ -47,6 +47,8 @@ func unclearURLs() map[string]string {
 		"view-source:https://good.com": "scheme",
 		"https:///good.com":            "no host",
 		"file://good.com/etc/passwd":   "no host",
+		"JavaScript://good.com/%0aa()": "no host",
+		"data://good.com/,<script>":    "no host",
 		" https://good.com":            "space",
 		"https://go\tod.com":           "control character",
 		"https://good.com/\r\nHost: a": "control character",
