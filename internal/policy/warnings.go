@@ -48,6 +48,10 @@ func effectWarnings(rule *Rule, s *selector) (found []string) {
 			found = append(found, "relaxes review on the strength of "+variable+", which is the agent's own word")
 		}
 	}
+	if s.when != nil && s.when.ImpossibleHost() != "" {
+		found = append(found, fmt.Sprintf("compares a host with %s, which it can never equal; write the name alone, in lower-case ASCII, "+
+			"with no scheme, port or wildcard", problem.Quote(s.when.ImpossibleHost())))
+	}
 	if rule.Effect == Allow && rule.Budget == nil && s.when == nil && s.tools.coverAll() && s.agents.coverAll() {
 		found = append(found, "allows every call that reaches it, even to tools that are added later")
 	}

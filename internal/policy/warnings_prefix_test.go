@@ -16,7 +16,8 @@ func TestPrefixTestsInAnAllowRule(t *testing.T) {
 			`!args.command.contains("rm")`, `args.command.endsWith("--dry-run")`, `args.command.join(" ").startsWith("/bin/ls")`,
 			`args.command.startsWith("ls") || args.command.startsWith("pwd")`, `shell(args.command).only(["ls"]) || args.command.startsWith("pwd")`,
 			`!shell(args.command).runs(["rm"]) && args.command.startsWith("git")`, `shell(args.other).only(["ls"]) && args.command.startsWith("ls")`,
-			`args.command.matches("(?m)^ls$")`,
+			`args.command.matches("(?m)^ls$")`, `args.command.matches(r"^ls\s+\w+$")`, `args.command.matches(r"^ls [^;&|\x60\n]*$")`,
+			`args.command.lastIndexOf("ls", 0) == 0`,
 		},
 		"shell(args.job.shellCmd).only": {`args.job.shellCmd.startsWith("x")`},
 		"shell(args.input).only":        {`args.input.startsWith("git status")`, `args.input.matches(r"^\s*git\s+status")`},
@@ -32,10 +33,11 @@ func TestPrefixTestsInAnAllowRule(t *testing.T) {
 		"use url(args.url).host == ...": {
 			`args.url.startsWith("https://example.com")`, `args.url.contains("example.com")`, `args.url.endsWith(".example.com")`,
 			`url(args.url).host.startsWith("example.com")`, `url(args.url).host.endsWith("example.com")`, `url(args.url).host.contains("example")`,
-			`url(args.url).host.matches("^api")`, `["example.com"].exists(d, url(args.url).host.endsWith(d))`,
+			`url(args.url).host.matches("^api")`, `url(args.url).host.matches(r"example\.com$")`, `["example.com"].exists(d, url(args.url).host.endsWith(d))`,
 		},
 		"url(args.to).host":            {`args.to.matches("^https?://example.com")`},
 		"sql(args.query).reads_only()": {`args.query.upperAscii().startsWith("SELECT")`, `args.query.matches(r"(?i)^\s*(select|show)\b")`, `!args.query.contains("DROP")`},
+		"sql(args.sql).reads_only()":   {`args.sql.matches(r"^SELECT [\w ,*()]+$")`},
 		"sql(args.q).reads_only()":     {`args.q.lowerAscii().startsWith("select ")`},
 		"": {
 			`args.order_id.startsWith("test_")`, `tool.startsWith("git ")`, `agent.startsWith("/")`, `args.file_id.startsWith("f_")`,
@@ -45,6 +47,7 @@ func TestPrefixTestsInAnAllowRule(t *testing.T) {
 			`shell(args.command).only(["git"]) && !args.command.contains("secret")`, `args.file.contains("/docs/") && args.n > 1 && path(args.file).under("/repo")`,
 			`url(args.url).host == "example.com" && args.url.startsWith("https://")`, `url(args.url).host.endsWith(".example.com")`,
 			`url(args.url).host.matches(r"\.example\.com$")`, `url(args.url).path.startsWith("/api/")`, `path(args.file).name.startsWith("test_")`,
+			`url(args.url).host.matches(r"(^|\.)example\.com$")`, `url(args.url).host.matches(r".*\.example\.com$")`, `args.sql.matches(r"^SHOW\s+\w+$")`,
 			`!url(args.url).host.startsWith("10.")`, `!args.other.contains("/etc")`, `[{"command": "a"}].all(args, args.command.startsWith("a"))`,
 		},
 	} {

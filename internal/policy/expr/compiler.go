@@ -92,7 +92,8 @@ func (c *Compiler) compile(source, wanted string, kinds ...types.Kind) (*Express
 		return nil, err
 	}
 	return &Expression{
-		program: program, cost: countNodes(root), reads: variablesOf(tree), arguments: argumentsOf(tree), prefixTests: prefixTestsOf(tree),
+		program: program, cost: countNodes(root), reads: variablesOf(tree), arguments: argumentsOf(tree),
+		prefixTests: prefixTestsOf(tree), impossibleHost: impossibleHostOf(tree),
 	}, nil
 }
 

@@ -25,8 +25,9 @@ type Expression struct {
 	cost  int64
 	reads map[string]bool
 	// arguments are the keys of args that it names.
-	arguments   map[string]bool
-	prefixTests []PrefixTest
+	arguments      map[string]bool
+	prefixTests    []PrefixTest
+	impossibleHost string
 }
 
 // Reads reports whether the expression names a variable.

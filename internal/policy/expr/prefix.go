@@ -57,7 +57,7 @@ func textTestOf(node ast.Expr) (test textTest, ok bool) {
 	call := node.AsCall()
 	operands := operandsOf(call)
 	switch name := call.FunctionName(); name {
-	case "startsWith", "endsWith", "contains", "indexOf", "matches":
+	case "startsWith", "endsWith", "contains", "indexOf", "lastIndexOf", "matches":
 		return textTest{operands[0], operands[1], name}, true
 	case "substring":
 		return textTest{text: operands[0], function: name}, true

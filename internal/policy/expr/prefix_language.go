@@ -98,13 +98,32 @@ func languageOf(name, literal string, begins bool) Language {
 }
 
 // isTight reports whether a regular expression leaves the agent no room: it reaches to both ends of the
-// text, and repeats nothing that could change its meaning. For a host, the end is enough.
+// text, and repeats nothing that could change its meaning. A host may also start at a dot.
 func isTight(pattern string, language Language) bool {
 	tree, err := syntax.Parse(pattern, syntax.Perl)
 	if err != nil || !isAnchored(tree, syntax.OpEndText) {
 		return false
 	}
-	return language == Host || isAnchored(tree, syntax.OpBeginText) && !hasWildcard(tree, language, false)
+	if language == Host {
+		return startsAtLabel(tree)
+	}
+	return isAnchored(tree, syntax.OpBeginText) && !hasWildcard(tree, language, false)
+}
+
+func startsAtLabel(tree *syntax.Regexp) bool {
+	switch tree.Op {
+	case syntax.OpConcat, syntax.OpCapture:
+		return startsAtLabel(tree.Sub[0]) || len(tree.Sub) > 1 && isRepetition(tree.Sub[0]) && startsAtLabel(tree.Sub[1])
+	case syntax.OpAlternate:
+		return !slices.ContainsFunc(tree.Sub, func(branch *syntax.Regexp) bool { return !startsAtLabel(branch) })
+	case syntax.OpLiteral:
+		return tree.Rune[0] == '.'
+	}
+	return tree.Op == syntax.OpBeginText
+}
+
+func isRepetition(tree *syntax.Regexp) bool {
+	return tree.Op == syntax.OpStar || tree.Op == syntax.OpPlus || tree.Op == syntax.OpRepeat
 }
 
 func isAnchored(tree *syntax.Regexp, anchor syntax.Op) bool {
@@ -133,12 +152,15 @@ func hasWildcard(tree *syntax.Regexp, language Language, repeated bool) bool {
 	case syntax.OpAnyChar, syntax.OpAnyCharNotNL:
 		return repeated
 	case syntax.OpCharClass:
-		if language == Path || language == URL {
+		switch language {
+		case Path, URL:
 			return repeated && admits('.') && admits('/')
+		case Query:
+			return repeated && strings.ContainsFunc(";(", admits)
 		}
-		return repeated && strings.ContainsFunc(";&|`", admits)
-	case syntax.OpStar, syntax.OpPlus, syntax.OpRepeat:
-		repeated = true
+		// A newline starts another command, and \s admits one.
+		return repeated && strings.ContainsFunc(";&|`$<>\n", admits)
 	}
+	repeated = repeated || isRepetition(tree)
 	return slices.ContainsFunc(tree.Sub, func(inner *syntax.Regexp) bool { return hasWildcard(inner, language, repeated) })
 }
