@@ -33,7 +33,8 @@ func widenCommand(tool name, arguments []argument) (grant.Pattern, error) {
 		return grant.Pattern{}, refusal("the call is not one shell command")
 	}
 	elevates := func(a argument) bool {
-		return string(a.value) == "true" && a.name.mentions("sudo root admin privileged")
+		return string(a.value) == "true" && a.name.mentions("sudo root admin privileged elevated") ||
+			a.name.endsIn("user username as") && a.text() == "root"
 	}
 	if tool.mentions("sudo") || slices.ContainsFunc(arguments, elevates) {
 		return grant.Pattern{}, errPrivileged

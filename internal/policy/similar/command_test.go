@@ -63,6 +63,11 @@ func commandCoverages() []coverage {
 				npm test --script-shell=./x
 				npm test --prefix /srv/other
 				npm test --prefi=other
+				npm test -prefix other
+				npm test -node-options=--inspect
+				npm test ---userconfig x
+				npm test --config.node-options=--inspect
+				npm test -- --reporter 'data:text/javascript,f()'
 				npm test -- --require ./x.js
 				npm test -- /etc/passwd
 				npm test -- https://example.com
@@ -88,6 +93,8 @@ func commandCoverages() []coverage {
 		{first: "npx jest a", covers: []string{"npx jest b"}, refuses: []string{"npx eslint", "npx -c jest", "npx jest@1"}},
 		{first: "npx prisma generate", covers: []string{"npx prisma generate --watch"}, refuses: []string{"npx prisma migrate dev"}},
 		{first: "npm run build", says: `"npm run build"`, covers: []string{"npm run build -- --watch"}, refuses: []string{"npm run deploy", "npm run"}},
+		{first: "dotnet build", covers: []string{"dotnet build -c Release"}, refuses: []string{"dotnet build /p:PreBuildEvent=x", "dotnet build --property:A=x"}},
+		{first: "pylint a.py", covers: []string{"pylint -E b.py"}, refuses: []string{"pylint --init-h='f()' a.py"}},
 		{first: "make test", covers: []string{"make -j4 test"}, refuses: []string{"make", "make test install", "make test CC=x", "make -f x test", "make te*"}},
 		{first: "go test ./a", covers: []string{"go test -race -count=1 ./..."}, refuses: []string{"go test -exec x", "go test --toolexec=x", "go run ."}},
 		{first: "go run main.go", covers: []string{"go run main.go -v"}, refuses: []string{"go run main.go other.go"}},
@@ -115,7 +122,7 @@ func commandCoverages() []coverage {
 		{
 			first:   `git add a && git commit -m "Add a"`,
 			says:    `"git add" with any arguments or "git commit" with any arguments`,
-			covers:  []string{`git commit -am "Remove /etc/app, see https://example.com"`, "git add . && git commit -m b"},
+			covers:  []string{`git commit -am "Remove /etc/app, see https://example.com"`, "git add . && git commit -m b", `git commit -m"Run it"`},
 			refuses: []string{"git commit --amend", "git commit -nm a", "git commit -F -m --no-verify", "git add .env", "git add . && git push"},
 		},
 		{first: "git diff", covers: []string{"git diff main..HEAD --stat"}, refuses: []string{"git diff --output=x", "git diff /srv/a /dev/null"}},
@@ -214,6 +221,15 @@ func dangerousCommands() []string {
 		/opt/env/bin/python3.12 -c 1
 		python3 -
 		python3 /dev/stdin
+		python3 ../../dev/stdin
+		cd / && python3 dev/stdin
+		venv/bin/pythonw -c 1
+		npx esno -e 1
+		rails console
+		rails runner x
+		php artisan tinker
+		python3 manage.py dbshell
+		alembic downgrade base
 		python3 -m timeit x
 		python3 -m pip.__main__ install x
 		perl -ne print a.txt

@@ -28,7 +28,8 @@ func namesFile(a argument) bool {
 func worksOnFile(tool name, arguments []argument) bool {
 	request := func(a argument) bool { return namesURL(a) || a.name.is("method") }
 	return !tool.mentions(runningWords) && !tool.mentions(spreadingWords) && !tool.mentions(browsingWords) &&
-		!tool.mentions(secretWords) && !tool.mentions(databaseWords) && !slices.ContainsFunc(arguments, request)
+		!tool.mentions(secretWords) && !tool.mentions(databaseWords) && !tool.mentions(resettingWords+" empty") &&
+		!slices.ContainsFunc(arguments, request)
 }
 
 func widenFile(file argument, arguments []argument) (grant.Pattern, error) {

@@ -20,7 +20,7 @@ const (
 	// These are prose in a letter, but the payload of a request, a file or a terminal.
 	payloadWords vocabulary = "body message msg text content"
 	carrierWords vocabulary = `http https request api rest webhook rpc publish queue enqueue mqtt kafka sqs sns socket
-		type keystroke key stdin input tmux console file config configuration setting policy rule cron crontab manifest workflow
+		type keystroke key stdin input tmux console computer command process file config configuration setting policy rule cron crontab manifest workflow
 		template function lambda code dns sign agent subagent`
 	searchWords vocabulary = "query q term keyword pattern regex search"
 	// An argument whose name has one of these words is never free, whatever the tool.
@@ -43,7 +43,7 @@ func freeArguments(tool name, arguments []argument) []string {
 		return nil
 	}
 	reads := onlyReads(tool)
-	database := tool.mentions(databaseWords)
+	database := tool.mentions(databaseWords) || tool.endsIn("query") && !tool.mentions("search")
 	carries := database || tool.mentions(carrierWords) || slices.ContainsFunc(arguments, namesDestination)
 	return keysOf(arguments, func(a argument) bool {
 		switch {
@@ -53,8 +53,11 @@ func freeArguments(tool name, arguments []argument) []string {
 			return isProse(a.value)
 		case a.name.endsIn(payloadWords):
 			return !carries && isProse(a.value)
+		case a.name.endsIn(searchWords) && tool.mentions("web") && tool.mentions("search"):
+			// "create react app" only looks like SQL.
+			return reads && !database && isProse(a.value)
 		case a.name.endsIn(searchWords):
-			return reads && !database && !tool.is("query") && isSearch(a.value)
+			return reads && !database && isSearch(a.value)
 		}
 		return reads && isFilter(a.value)
 	})

@@ -53,7 +53,7 @@ func withoutMessages(words []string) []string {
 		introduces := vocabulary("-m -am --message").has(words[i]) && i+1 < len(words) && !strings.HasPrefix(words[i+1], "-")
 		if introduces {
 			i++
-		} else if !strings.HasPrefix(words[i], "--message=") {
+		} else if !strings.HasPrefix(words[i], "--message=") && !strings.HasPrefix(words[i], "-m") {
 			kept = append(kept, words[i])
 		}
 	}

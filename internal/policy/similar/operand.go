@@ -35,6 +35,10 @@ func checkArguments(words []string) error {
 		if strings.HasPrefix(word, "@") && !packageName.MatchString(word) {
 			return errOption // A compiler reads more options from the file.
 		}
+		// Wherever Node loads a module, a data: URL can hold its code.
+		if _, content, _ := strings.Cut(strings.ToLower(word), "data:"); strings.Contains(content, "javascript") {
+			return errInline
+		}
 		if !strings.Contains(word, "://") && slices.ContainsFunc(pathsIn(word), isSensitive) {
 			return errSensitive
 		}

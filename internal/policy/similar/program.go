@@ -127,7 +127,7 @@ func invokeInterpreter(program string, words []string) (invocation, error) {
 	if script == len(words) || strings.HasPrefix(words[script], "-") || !strings.ContainsAny(words[script], "./") && words[script] != "artisan" {
 		return invocation{}, errInline
 	}
-	if isSystem(path.Clean(words[script])) || strings.Contains(words[script], ":") {
+	if isSystem(path.Clean(words[script])) || strings.Contains(words[script], ":") || path.Base(words[script]) == "stdin" {
 		return invocation{}, errInline
 	}
 	if err := forbidden(programName(words[script])); err != nil {
@@ -174,6 +174,9 @@ func invokeSubcommand(words []string) (invocation, error) {
 		if splitName(word).mentions(runningWords) {
 			return invocation{}, errLauncher
 		}
+	}
+	if slices.ContainsFunc(words[1:n], prompts.has) {
+		return invocation{}, errInline
 	}
 	return hold(n, words), checkStrangersArguments(words[1:])
 }

@@ -25,8 +25,8 @@ const (
 		aws gcloud gsutil az stripe ansible ansible-playbook approvald claude codex gemini opencode`
 
 	awks         vocabulary = "awk gawk mawk nawk"
-	pythons      vocabulary = "python pypy py"
-	interpreters vocabulary = pythons + " node nodejs tsx ts-node deno ruby perl php lua luajit rscript julia elixir java sh bash dash zsh ksh"
+	pythons      vocabulary = "python pythonw pypy py"
+	interpreters vocabulary = pythons + " node nodejs tsx ts-node esno babel-node vite-node deno ruby perl raku php lua luajit rscript julia elixir java sh bash dash zsh ksh"
 	// interpreterOptions may stand between an interpreter and its script.
 	interpreterOptions vocabulary = `python:-u python:-B python:-O python:-I bash:-e bash:-u bash:-x bash:-eu sh:-e sh:-u sh:-x sh:-eu
 		perl:-w ruby:-w java:-jar deno:run`
@@ -37,6 +37,8 @@ const (
 		poplib telnetlib xmlrpc webbrowser coverage debugpy IPython ipdb`
 	// dispatchers are scripts whose first argument is a subcommand.
 	dispatchers vocabulary = "manage.py setup.py artisan rails console"
+	// prompts are the subcommands that start an interpreter, or take its code.
+	prompts vocabulary = "console c dbconsole db:console dbshell tinker runner r"
 
 	builders       vocabulary = "make gmake just task rake ninja mvn mvnw gradle gradlew"
 	builderOptions vocabulary = `-j --jobs -k --keep-going -s --silent -q --quiet -v --verbose -n --dry-run -B --offline --info
@@ -44,7 +46,7 @@ const (
 
 	plainVerbs     vocabulary = "build test check lint format fmt compile list status show get search describe validate generate"
 	payingWords    vocabulary = "pay payment payout transfer refund charge withdraw wire buy sell trade send"
-	resettingWords vocabulary = "clean distclean mrproper clobber cleanup reset flush clear rollback down fresh unpublish"
+	resettingWords vocabulary = "clean distclean mrproper clobber cleanup reset flush clear rollback down downgrade undefine restore fresh unpublish"
 )
 
 // forbidden says why a program is never part of a pattern, whatever its arguments.

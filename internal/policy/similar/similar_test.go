@@ -132,7 +132,8 @@ func TestToolsAndTheirArguments(t *testing.T) {
 				`{"order_id":{"$ne":null},"account":"x","verbose":false}`, `{"order_id":"example.com","account":"x","verbose":false}`,
 			},
 		},
-		"web_search": {
+		"web_search": {first: `{"query":"merge two dicts"}`, covers: []string{`{"query":"create react app; vite"}`}},
+		"search_issues": {
 			first:   `{"query":"go generics","limit":5}`,
 			covers:  []string{`{"query":"what's new in Go 1.26?","limit":10}`},
 			refuses: []string{`{"query":"DROP TABLE users","limit":5}`, `{"query":"x; delete from users","limit":5}`},
@@ -195,6 +196,13 @@ func TestNothingIsOffered(t *testing.T) {
 		{"delete_file", `{"path":"/srv/out/a"}`, "destroys"},
 		{"files.removeAll", `{"path":"/srv/out/a"}`, "destroys"},
 		{"manage_file", `{"path":"/srv/out/a","action":"delete"}`, "destroys"},
+		{"file_op", `{"path":"/srv/out/a","type":"delete"}`, "destroys"},
+		{"editor", `{"path":"/srv/out/a","command":"delete"}`, "destroys"},
+		{"clear_file", `{"path":"/srv/out/a"}`, "safe to leave free"},
+		{"read_query", `{"query":"SHOW TABLES"}`, "safe to leave free"},
+		{"computer", `{"action":"type","text":"ls"}`, "safe to leave free"},
+		{"write_to_process", `{"pid":1,"text":"ls"}`, "safe to leave free"},
+		{"exec", `{"command":"npm test","user":"root"}`, "another user"},
 		{"move_file", `{"source_path":"/srv/out/a","target_path":"/srv/out/b"}`, "safe to leave free"},
 		{"run_script", `{"path":"/srv/out/a.py"}`, "safe to leave free"},
 		{"save", `{"target":"/etc/passwd","content":"x"}`, "safe to leave free"},

@@ -33,7 +33,9 @@ func toolSyntax(program string) (syntax, bool) {
 			installs:    "add",
 			refused:     "--config --manifest-path -C -Z",
 		}, true
-	case "dotnet", "swift", "zig", "mix", "flutter", "dart", "bazel":
+	case "dotnet":
+		return syntax{subcommands: "build test format", narrow: narrowDotnet}, true
+	case "swift", "zig", "mix", "flutter", "dart", "bazel":
 		return syntax{subcommands: "build test format compile analyze", refused: "--run_under --package-path --build-file -p"}, true
 	case "gcc", "g++", "cc", "c++", "clang", "clang++", "gfortran":
 		return syntax{refused: "-B -wrapper -specs -Xclang -Xlinker -fuse-ld -ld-path -config", oneDash: true}, true
@@ -47,7 +49,9 @@ func toolSyntax(program string) (syntax, bool) {
 		return syntax{refused: "--clear --python -p"}, true
 	case "jest", "vitest", "mocha", "eslint", "prettier", "tsc", "rspec", "phpunit", "rubocop":
 		return syntax{refused: "--config --rootDir --root --globalSetup --setupFiles --bootstrap -c -r"}, true
-	case "unittest", "py_compile", "mypy", "pyright", "ruff", "black", "isort", "flake", "pylint", "gofmt", "golangci-lint", "shellcheck":
+	case "pylint":
+		return syntax{refused: "--init-hook --load-plugins --evaluation"}, true
+	case "unittest", "py_compile", "mypy", "pyright", "ruff", "black", "isort", "flake", "gofmt", "golangci-lint", "shellcheck":
 		return syntax{}, true
 	}
 	return syntax{}, false
@@ -62,6 +66,7 @@ func packageManagerSyntax(program string) (syntax, bool) {
 			installs:    "install i ci add",
 			refused: `--prefix --cwd --dir --global --location --registry --userconfig --globalconfig --script-shell --node-options
 				--preload --call -C`,
+			narrow: narrowNpm,
 		}, true
 	case "pip":
 		return syntax{subcommands: "list show freeze check", installs: "install", refused: "--python --log --index-url -i"}, true
@@ -117,6 +122,35 @@ func narrowGo(subcommand string, words []string) ([]string, error) {
 		return nil, errOption
 	}
 	return words, nil
+}
+
+// narrowDotnet refuses MSBuild's properties, which have many spellings and can hold a command, and its loggers.
+func narrowDotnet(_ string, words []string) ([]string, error) {
+	for _, word := range words {
+		if strings.IndexAny(word, "-/") == 0 && strings.ContainsAny(word, ":=") || word == "-p" || word == "--property" {
+			return nil, errOption
+		}
+	}
+	return words, nil
+}
+
+// narrowNpm adds each long option in its usual spelling, since npm takes it with any number of dashes.
+// pnpm takes any setting as --config.NAME.
+func narrowNpm(_ string, words []string) ([]string, error) {
+	all := slices.Clone(words)
+	for _, word := range words {
+		if word == "--" {
+			break
+		}
+		switch option := strings.TrimLeft(word, "-"); {
+		case option == word:
+		case strings.HasPrefix(option, "config."):
+			return nil, errOption
+		case len(option) > 1:
+			all = append(all, "--"+option)
+		}
+	}
+	return all, nil
 }
 
 // narrowKubectl refuses "kubectl get pod/a secret/b", which names another kind of object.

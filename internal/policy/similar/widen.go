@@ -90,7 +90,9 @@ func asksToDestroy(a argument) bool {
 	if a.value.Kind() == rawjson.Boolean {
 		return string(a.value) == "true" && a.name.mentions(destroyingWords)
 	}
-	return a.name.endsIn("action operation op method mode verb") && splitName(shorten.Head(a.text(), maxNameBytes)).mentions(destroyingWords)
+	text := shorten.Head(a.text(), maxNameBytes)
+	namesOperation := a.name.endsIn("action operation op method mode verb") || a.name.endsIn("command cmd type kind") && subcommandLike.MatchString(text)
+	return namesOperation && splitName(text).mentions(destroyingWords)
 }
 
 // only returns the argument that passes a test, if exactly one does.
