@@ -1,6 +1,7 @@
 package client
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -18,7 +19,6 @@ type checkFlags struct {
 	namespace    string
 	args         string
 	labels       []string
-	now          string
 }
 
 // checkResult is what --json prints.
@@ -60,7 +60,7 @@ has been spent of a budget, or of the decisions that the agent itself allows.`,
 	flags.StringVar(&f.call.RequestedFor, "requested-for", "", "the `person` it is done for")
 	flags.StringVar(&f.call.ThreadID, "thread-id", "", "the `id` of its thread")
 	flags.StringVar(&f.call.Owner, "owner", "", "the `person` who owns its agent")
-	flags.StringVar(&f.now, "now", "", "the `time` at which it is asked, such as 2026-01-31T09:00:00Z (default: the present)")
+	flags.Var(timeFlag{&f.call.Now}, "now", "the `time` at which it is asked, such as 2026-01-31T09:00:00Z (default: the present)")
 	return cmd
 }
 
@@ -100,12 +100,7 @@ func (f *checkFlags) completeCall(cmd *cobra.Command, path string) (err error) {
 		return errors.New("stdin can hold the policy or the arguments, not both")
 	}
 	f.call = f.call.In(f.namespace)
-	f.call.Now = time.Now()
-	if cmd.Flags().Changed("now") {
-		if f.call.Now, err = parseTime(f.now); err != nil {
-			return fmt.Errorf("--now: %w", err)
-		}
-	}
+	f.call.Now = cmp.Or(f.call.Now, time.Now())
 	if f.call.Labels, err = parseLabels(f.labels); err != nil {
 		return err
 	}

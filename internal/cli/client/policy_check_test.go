@@ -35,7 +35,7 @@ func TestPolicyCheckTakesTheThreadTheOwnerAndTheTime(t *testing.T) {
 - {name: present, when: now.getFullYear() > 2001, effect: review}`
 	checkPolicy(t, document, "--tool", "t", "--thread-id", "t", "--owner", "ann", "--now", "2001-02-03T04:05:06Z").want(0, "all (line 2)")
 	checkPolicy(t, document, "--tool", "t", "--thread-id", "t", "--owner", "ann").want(0, "present (line 3)")
-	checkPolicy(t, document, "--tool", "t", "--now", "noon").want(exitFailure, "--now: use a time such as")
+	checkPolicy(t, document, "--tool", "t", "--now", "noon").want(exitFailure, "--now", "use a time such as")
 	checkPolicy(t, document, "--owner", "ann").want(exitFailure, "needs --tool")
 }
 

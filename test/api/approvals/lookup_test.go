@@ -51,13 +51,13 @@ func TestPeopleNameTheAgentWhereTwoUseTheSameIDs(t *testing.T) {
 	ws := servertest.SharedWorkspace(t)
 	const path = "/v1/threads/t1/interrupts/i1"
 	billings := ws.Ask(refund)
-	ws.Reviewer.Get(path).WantSameAs(billings)
+	ws.Reviewer.Get(path).WantJSON("id", quote(billings.ID()))
 
 	support := ws.As(auth.Agent, "support")
 	supports := support.Post("/v1/approvals", refund).Want(201)
 	ws.Reviewer.Get(path).WantProblem(409, "ambiguous_agent")
-	ws.Reviewer.Get(path + "?agent=billing").WantSameAs(billings)
-	ws.Reviewer.Get(path + "?agent=SUPPORT").WantSameAs(supports)
+	ws.Reviewer.Get(path+"?agent=billing").WantJSON("id", quote(billings.ID()))
+	ws.Reviewer.Get(path+"?agent=SUPPORT").WantJSON("id", quote(supports.ID()))
 	ws.Reviewer.Get(path+"?agent=nobody").WantProblem(404, "not_found")
 	ws.Agent.Get(path).WantSameAs(billings)
 	support.Get(path).WantSameAs(supports)

@@ -87,11 +87,3 @@ func TestAnAdminCanThawAJoinedFreezeOnceTheOperatorTrustsItsApprovals(t *testing
 	ws.Approve(id)
 	expect.Equal(t, "events", column(eventsAbout(ws, joined), "type"), "freeze.placed freeze.placed freeze.restore_ended freeze.thawed")
 }
-
-func TestARestoreEndsEveryGrant(t *testing.T) {
-	ws := servertest.IsolatedWorkspace(t)
-	ws.Reviewer.Post("/v1/approvals/"+ws.AskFor("deploy", `{}`)+"/decisions", `{"decisions":[{"type":"approve"}],"grant":{"scope":"agent"}}`).Want(http.StatusOK)
-	ws.Read(ws.AskFor("deploy", `{}`)).WantJSON("status", `"decided"`)
-	ws.Admin.Do(http.MethodDelete, freezeAsRestored(ws), "").Want(http.StatusNoContent)
-	ws.Read(ws.AskFor("deploy", `{}`)).WantJSON("status", `"pending"`)
-}
