@@ -5,12 +5,15 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
+	"maps"
 	"reflect"
 	"slices"
 	"time"
 
 	"github.com/approvald/approvald/internal/approval/grant"
+	"github.com/approvald/approvald/internal/platform/label"
 	"github.com/approvald/approvald/internal/platform/problem"
+	"github.com/approvald/approvald/internal/platform/rawjson"
 )
 
 // GrantContext is what giving or using a grant needs to know from outside the approval.
@@ -83,7 +86,7 @@ func (a *Approval) giveGrants(change *Change, person Person, asked grant.Terms, 
 func (a *Approval) newGrant(person Person, position int, terms grant.Terms, made offer, shownThreadID string) grant.Grant {
 	action := a.Actions[position]
 	requirement := a.requirementOf(position)
-	content := &grant.Content{Sentence: terms.Sentence(a.Agent, made.Offer), Kind: string(action.Kind)}
+	content := &grant.Content{Sentence: terms.Sentence(a.Agent, made.Offer), Kind: string(action.Kind), LabelsHash: a.labelsHash()}
 	if terms.Scope == grant.Thread {
 		content.ThreadID = shownThreadID
 		content.ThreadHash = hashOf([]byte(a.ThreadID))
@@ -98,6 +101,18 @@ func (a *Approval) newGrant(person Person, position int, terms grant.Terms, made
 		Tool: action.Name, Covers: terms.Covers, Scope: terms.Scope, Uses: terms.Uses, Content: content,
 		Rule: requirement.Rule, RuleHash: requirement.grantLimit().RuleHash, Reviewers: requirement.Reviewers,
 	}
+}
+
+// labelsHash stands for where a call is made. Labels tell apart the servers behind gates, and an agent's
+// subagents, so a call with other labels is not the one that the giver saw.
+func (a *Approval) labelsHash() string {
+	labels := maps.Clone(a.Labels)
+	delete(labels, label.GateSeal)
+	if len(labels) == 0 {
+		return ""
+	}
+	written, _ := rawjson.Marshal(labels) // Strings never fail.
+	return hashOf(written.Canonical())
 }
 
 func coversTheSame(x, y grant.Grant) bool {

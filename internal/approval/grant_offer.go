@@ -71,8 +71,12 @@ func (a *Approval) offerTo(person Person, position int, review Review, shown raw
 		return offer{}, errors.New("you could not have approved it when it was asked")
 	}
 	action := review.Action
+	labelled := ""
+	if a.labelsHash() != "" {
+		labelled = ", under the same labels"
+	}
 	made := offer{Offer: grant.Offer{
-		Same:    fmt.Sprintf("calls of %s with the same arguments", problem.Quote(action.Name)),
+		Same:    fmt.Sprintf("calls of %s with the same arguments%s", problem.Quote(action.Name), labelled),
 		Longest: time.Duration(requirement.grantLimit().Seconds) * time.Second,
 	}}
 	pattern, err := widenUnmasked(action, shown, read)
@@ -81,7 +85,7 @@ func (a *Approval) offerTo(person Person, position int, review Review, shown raw
 		return made, nil
 	}
 	made.pattern = pattern
-	made.Similar = pattern.Describe(action.Name)
+	made.Similar = pattern.Describe(action.Name) + labelled
 	return made, nil
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/approvald/approvald/internal/approval"
 	"github.com/approvald/approvald/internal/approval/grant"
+	"github.com/approvald/approvald/internal/platform/label"
 	"github.com/approvald/approvald/internal/platform/problem"
 	"github.com/approvald/approvald/internal/platform/rawjson"
 )
@@ -63,6 +64,12 @@ func askedWith(change func(*approval.Approval), a *approval.Approval) *approval.
 	return a
 }
 
+func throughGate(upstream, seal string) *approval.Approval {
+	a := ask(refund())
+	a.Labels = map[string]string{"mcp_upstream": upstream, label.GateSeal: seal}
+	return a
+}
+
 func grants(person approval.Person, terms grant.Terms, decisions ...approval.Decision) step {
 	return func(a *approval.Approval) (approval.Change, error) {
 		return grantsUnder(a.PolicyResult, person, terms, decisions...)(a)
@@ -113,6 +120,8 @@ func TestGivingAGrant(t *testing.T) {
 		{"nor where no rule matches", refunds(approval.DefaultRequirement()), steps{grants(ann, defaults, approve)}, want{gives(sameRefund)}},
 		{"the sentence has all its terms", refunds(support), steps{grants(ann, grant.Terms{Covers: grant.Similar, Scope: grant.Agent, Seconds: 5400, Uses: 50}, approve)},
 			want{gives(`Allow "billing" to make ` + similarRefunds + `, in any thread, for 1h30m, up to 50 times.`)}},
+		{"and its labels", throughGate("staging", "1"), steps{grants(ann, defaults, approve)},
+			want{gives(`Allow "billing" to make calls of "refund" with the same arguments, under the same labels, in this thread, for 1h.`)}},
 		{"a rule's limit shortens the default", refunds(granting(time.Minute, review(1))), steps{grants(ann, defaults, approve)},
 			want{gives(`Allow "billing" to make calls of "refund" with the same arguments, in this thread, for 1m.`)}},
 		{"it outlasts no rule's limit", refunds(support), steps{grants(ann, grant.Terms{Seconds: 8*3600 + 1}, approve)}, want{invalid("/grant/seconds"), advises("8h")}},
@@ -175,6 +184,9 @@ func TestWhatAGrantCovers(t *testing.T) {
 		{"no other tool", grant.Terms{}, ask(refund()), ask(otherTool), false},
 		{"no other thread", grant.Terms{}, ask(refund()), askedWith(inThread, ask(refund())), false},
 		{"unless it is the agent's", grant.Terms{Scope: grant.Agent}, ask(refund()), askedWith(inThread, ask(refund())), true},
+		{"the same labels", grant.Terms{}, throughGate("staging", "1"), throughGate("staging", "2"), true},
+		{"no other labels", grant.Terms{}, throughGate("staging", "1"), throughGate("production", "2"), false},
+		{"and no label that is new", grant.Terms{}, ask(refund()), throughGate("production", "2"), false},
 		{"no result", grant.Terms{}, ask(refund()), ask(refundResult()), false},
 		{"no call that comes with a question", grant.Terms{}, ask(refund()), ask(refundAsking(`"And close the account?"`)), false},
 		{"a task with equal arguments", grant.Terms{}, ask(task(`{"goal":"tidy"}`)), ask(task(`{"goal":"tidy"}`)), true},

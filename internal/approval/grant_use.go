@@ -73,13 +73,14 @@ func (a *Approval) coverTest(position int, read ReadCall) func(*grant.Grant) boo
 	requirement := a.requirementOf(position)
 	ruleHash := requirement.grantLimit().RuleHash
 	threadHash := hashOf([]byte(a.ThreadID))
+	labelsHash := a.labelsHash()
 	argsHash := sync.OnceValue(func() string { return hashOf(action.Args.Canonical()) })
 	call := read(action.Name, action.Args)
 	return func(g *grant.Grant) bool {
 		switch {
 		case g.Tool != action.Name || g.Content.Kind != string(action.Kind) || g.RuleHash != ruleHash || !a.AsOf.Before(g.ExpiresAt):
 			return false
-		case g.Scope == grant.Thread && g.Content.ThreadHash != threadHash:
+		case g.Scope == grant.Thread && g.Content.ThreadHash != threadHash, g.Content.LabelsHash != labelsHash:
 			return false
 		case !requirement.SelfReview && a.checkIndependent(giverOf(g)) != nil:
 			return false

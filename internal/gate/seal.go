@@ -11,13 +11,14 @@ import (
 	"time"
 
 	"github.com/approvald/approvald/internal/gate/protocol"
+	"github.com/approvald/approvald/internal/platform/label"
 	"github.com/approvald/approvald/internal/platform/rawjson"
 	approvald "github.com/approvald/approvald/sdk/go"
 )
 
 const (
 	stageLabel = "mcp_review"
-	sealLabel  = "mcp_seal"
+	sealLabel  = label.GateSeal
 )
 
 // approvalMetadata is what the gate stores in an approval's metadata, so that any gate can go on with it.

@@ -87,7 +87,6 @@ func (s ApprovalStore) Create(ctx context.Context, actor audit.Actor, c *Creatio
 	if err != nil {
 		return err
 	}
-	queueCharges(&batch, a, c.Charges)
 	settled := new(bool)
 	if c.Settling != nil {
 		if settled, err = queueChange(&batch, actor, *c.Settling, nil); err != nil {
@@ -95,6 +94,8 @@ func (s ApprovalStore) Create(ctx context.Context, actor audit.Actor, c *Creatio
 		}
 	}
 	queueSettledByRules(&batch, c)
+	// They come last, so that no deadline passes during the wait for a budget, and its lock is held briefly.
+	queueCharges(&batch, a, c.Charges)
 	if err := s.writes.send(ctx, &batch); err != nil {
 		return err
 	}

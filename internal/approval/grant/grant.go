@@ -114,6 +114,8 @@ type Content struct {
 	ThreadHash string   `json:"thread_hash,omitempty"`
 	ArgsHash   string   `json:"args_hash,omitempty"`
 	Pattern    *Pattern `json:"pattern,omitempty"`
+	// LabelsHash is empty if the request had no labels.
+	LabelsHash string `json:"labels_hash,omitempty"`
 	// Kind is the action's.
 	Kind string `json:"kind,omitempty"`
 }

@@ -122,7 +122,7 @@ func TestARestoreEndsGrantsAndKeepsWhatBudgetsSpent(t *testing.T) {
 	admin.Get("/v1/grants").WantJSON("items", `[]`)
 	admin.Get("/v1/grants?status=all").WantJSON("items/0/id", servertest.Quote(grantID), "items/0/status", `"restored"`, "items/0/used", "1")
 	refund(500).WantJSON("status", `"pending"`)
-	refund(41).WantMention("reviews/0/rules/0/note", "60 of its 100")
+	admin.Get("/v1/approvals/"+refund(41).ID()).WantMention("reviews/0/rules/0/note", "60 of its 100")
 	last := refund(40)
 	last.WantJSON("decided_by", `["rule:small"]`)
 

@@ -9,6 +9,9 @@ import (
 	"github.com/approvald/approvald/internal/platform/rawjson"
 )
 
+// GateSeal is the key of the label with which the MCP gate knows its own requests. Its value is new for each.
+const GateSeal = "mcp_seal"
+
 // Selector is the label that a caller means.
 type Selector struct {
 	// Pair is the key, a colon and the value.

@@ -16,12 +16,14 @@ const (
 )
 
 const (
-	proseWords vocabulary = "subject title description comment summary note reason caption memo thought question"
+	proseWords vocabulary = "subject title description comment summary note reason caption memo thought"
 	// These are prose in a letter, but the payload of a request, a file or a terminal.
 	payloadWords vocabulary = "body message msg text content"
 	carrierWords vocabulary = `http https request api rest webhook rpc publish queue enqueue mqtt kafka sqs sns socket
 		type keystroke key stdin input tmux console computer command process file config configuration setting policy rule cron crontab manifest workflow
 		template function lambda code dns sign agent subagent`
+	// To a tool that asks for leave, the prose is the very thing that is approved.
+	askingWords vocabulary = "ask confirm confirmation approve approval authorize authorise permission consent human"
 	searchWords vocabulary = "query q term keyword pattern regex search"
 	// An argument whose name has one of these words is never free, whatever the tool.
 	guardedWords vocabulary = `amount price cost total cent dollar usd eur money balance fee payment
@@ -39,7 +41,7 @@ var hostLike = regexp.MustCompile(`(?i)\.\pL|\d\.\d+\.\d+\.\d|\.\.|::|localhost`
 
 // freeArguments returns the arguments of a call that has no command, file or URL to widen.
 func freeArguments(tool name, arguments []argument) []string {
-	if tool.mentions(runningWords) {
+	if tool.mentions(runningWords) || tool.mentions(askingWords) {
 		return nil
 	}
 	reads := onlyReads(tool)

@@ -193,6 +193,8 @@ func TestToolsAndTheirArguments(t *testing.T) {
 
 func TestNothingIsOffered(t *testing.T) {
 	for _, c := range []struct{ tool, args, why string }{
+		{"confirm", `{"question":"Deploy to staging now?"}`, "none of the arguments"},
+		{"request_approval", `{"description":"Deploy to staging"}`, "none of the arguments"},
 		{"delete_file", `{"path":"/srv/out/a"}`, "destroys"},
 		{"files.removeAll", `{"path":"/srv/out/a"}`, "destroys"},
 		{"manage_file", `{"path":"/srv/out/a","action":"delete"}`, "destroys"},
