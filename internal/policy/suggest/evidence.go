@@ -9,8 +9,7 @@ import (
 
 const (
 	enoughWeight = 300
-	minThreads   = 5
-	// However often a call is made in one thread, that thread gives a quarter of what is needed at most.
+	// Calls in one thread are much alike. Past a quarter of what is needed, they weigh no more than rubber stamps.
 	maxThreadWeight = enoughWeight / 4
 	// minCalls of the best kind weigh enough, so a smaller group is not worth a look.
 	minCalls = enoughWeight / weightConsidered
@@ -39,23 +38,27 @@ type Evidence struct {
 	First, Last time.Time
 }
 
-// weigh adds up calls, each thread to its limit.
-func weigh(calls []*call) (weight, threads int) {
-	byThread := map[string]int{}
+func byThread(calls []*call) map[string][]*call {
+	grouped := map[string][]*call{}
 	for _, c := range calls {
-		before := byThread[c.thread]
-		byThread[c.thread] = min(before+c.weight(), maxThreadWeight)
-		weight += byThread[c.thread] - before
+		grouped[c.thread] = append(grouped[c.thread], c)
 	}
-	return weight, len(byThread)
+	return grouped
 }
 
 func enough(calls []*call) bool {
 	if len(calls) < minCalls {
 		return false
 	}
-	weight, threads := weigh(calls)
-	return weight >= enoughWeight && threads >= minThreads
+	total := 0
+	for _, thread := range byThread(calls) {
+		weight := 0
+		for _, c := range thread {
+			weight += c.weight()
+		}
+		total += max(min(weight, maxThreadWeight), len(thread)*weightRubberStamp)
+	}
+	return total >= enoughWeight
 }
 
 func (t *tool) fewestApprovals() int {
@@ -70,22 +73,18 @@ func earlier(calls []*call) []*call { return calls[:len(calls)*2/3] }
 
 // shortfall says what calls lack that are not enough.
 func shortfall(calls []*call) string {
-	_, threads := weigh(calls)
-	if threads < minThreads {
-		return fmt.Sprintf("Its approvals come from %s, and a rule needs %d.", count(threads, "thread"), minThreads)
-	}
 	if stamped := measure(calls).RubberStamped; 2*stamped > len(calls) {
 		return fmt.Sprintf("Of its %d approvals, %d look like rubber stamps: they came too fast to have been read, from somebody who has never "+
-			"refused anything. A rule needs %d of those, spread over its threads.", len(calls), stamped, enoughWeight/weightRubberStamp)
+			"refused anything. A rule needs %d of those.", len(calls), stamped, enoughWeight/weightRubberStamp)
 	}
-	return fmt.Sprintf("There are too few approvals so far. A rule needs from %d to %d, by how carefully they were given, spread over its threads.",
+	return fmt.Sprintf("There are too few approvals so far. A rule needs from %d to %d, by how carefully they were given, and in how many threads.",
 		minCalls, enoughWeight/weightRubberStamp)
 }
 
 // measure takes calls in order of time, of which there is at least one.
 func measure(calls []*call) Evidence {
 	e := Evidence{Approved: len(calls), First: calls[0].asked, Last: calls[len(calls)-1].asked}
-	_, e.Threads = weigh(calls)
+	e.Threads = len(byThread(calls))
 	people := map[*reviewer]bool{}
 	for _, c := range calls {
 		for _, b := range c.ballots {
@@ -107,7 +106,7 @@ func measure(calls []*call) Evidence {
 
 func (e Evidence) sentence() string {
 	parts := []string{
-		fmt.Sprintf("%s approved %d such calls unchanged, in %d threads.", count(e.Reviewers, "reviewer"), e.Approved, e.Threads),
+		fmt.Sprintf("%s approved %d such calls unchanged, in %s.", count(e.Reviewers, "reviewer"), e.Approved, count(e.Threads, "thread")),
 		fmt.Sprintf("The rule was learned from the first %d, and held for the %d that came later.", e.Approved-e.Later, e.Later),
 	}
 	if e.Refused == 0 {

@@ -65,12 +65,13 @@ func TestHastyVotesAndReviewersWhoNeverRefuseNeedMore(t *testing.T) {
 	}
 }
 
-func TestEvidenceMustComeFromSeveralThreads(t *testing.T) {
+func TestOneThreadNeedsAsManyApprovalsAsRubberStampsDo(t *testing.T) {
+	inOneThread := func(a *approval.Approval) { a.ThreadID = "long" }
 	p := newPast(t)
-	p.approve(100, "get_order", `{}`, func(a *approval.Approval) { a.ThreadID = "retries" })
-	p.suggest("").wantNone("1 thread")
-	p.approve(4, "get_order", `{}`)
-	p.suggest("").wantNone("too few")
+	p.approve(49, "get_order", `{}`, inOneThread)
+	p.suggest("").wantNone("in how many threads")
+	p.approve(1, "get_order", `{}`, inOneThread)
+	p.suggest("").want(policy.Allow, "get_order", `{}`)
 }
 
 func TestOnlyPeoplesApprovalsOfCallsAreEvidence(t *testing.T) {
