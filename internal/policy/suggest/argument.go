@@ -27,6 +27,8 @@ type arguments struct {
 	// The rest is set by assignRoles. A rule must bound each of bounded and amounts, and may test any of free.
 	bounded, amounts, free []*argument
 	movesMoney             bool
+	// namesAmount means that an argument is an amount by its own name or values.
+	namesAmount bool
 	// obstacle says why no rule can be safe, if that is so.
 	obstacle string
 }
@@ -171,7 +173,8 @@ func (all *arguments) assignRoles(tool string) {
 	if runs := roleOfTool(toolName); runs != plain && !all.has(command, code, query) {
 		all.assignToText(seen, runs)
 	}
-	all.movesMoney = all.has(amount) || toolName.movesMoney() || !toolName.onlyReads() && slices.ContainsFunc(seen, (*argument).isMeansOfPayment)
+	all.namesAmount = all.has(amount)
+	all.movesMoney = all.namesAmount || toolName.movesMoney() || !toolName.onlyReads() && slices.ContainsFunc(seen, (*argument).isMeansOfPayment)
 
 	for _, arg := range seen {
 		arg.role = all.roleInContext(arg)
@@ -223,6 +226,11 @@ func (all *arguments) has(roles ...role) bool {
 // isQuantity is true of a number whose size means something, as an id's does not.
 func (arg *argument) isQuantity() bool {
 	return arg.numbers > arg.texts && !words(arg.name).endsIn(idWords)
+}
+
+// spellsQuantity is true of a number that is always written as text, unless it names something, as an account's does.
+func (arg *argument) spellsQuantity() bool {
+	return arg.decimals > 0 && arg.decimals == arg.texts && !words(arg.name).endsIn(idWords+" "+numberedWords)
 }
 
 func (arg *argument) isText() bool { return arg.texts > arg.numbers }

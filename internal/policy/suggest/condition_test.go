@@ -222,6 +222,25 @@ func TestMoneyGetsABoundAndABudget(t *testing.T) {
 		})
 	}
 
+	t.Run("under other names", func(t *testing.T) {
+		for tool, args := range map[string]string{
+			"issue_voucher": `{"value":#}`, "donate": `{"n":#}`, "top_up": `{"n":#}`, "place_order": `{"quantity":#}`,
+			"adjust": `{"delta_pence":#}`, "settle": `{"USDAmount":#}`, "book": `{"amount":{"value":#}}`,
+			"wire": `{"n":"#","to":"100#"}`, "pay": `{"a":2,"b":#}`,
+		} {
+			s := scenario{tool: tool, approved: []string{args}}
+			s.allowed = []string{strings.ReplaceAll(args, "#", "5")}
+			s.reviewed = []string{strings.ReplaceAll(args, "#", "5000")}
+			if got := s.run(t); !strings.Contains(got.Document, "sum: ") {
+				t.Errorf("got\n%s", got.Document)
+			}
+		}
+	})
+	t.Run("text that no budget can add up", func(t *testing.T) {
+		for _, text := range []string{"$#", "€ #,50", "# EUR", "USD #.00"} {
+			scenario{tool: "settle", approved: each("what", text)}.run(t).wantNone("an amount of money")
+		}
+	})
 	t.Run("no amount", func(t *testing.T) {
 		p := newPast(t)
 		p.approve(29, "pay_invoice", `{"invoice":"i#"}`)

@@ -33,18 +33,22 @@ const (
 	addressWords = "url urls uri uris href link endpoint"
 	choiceWords  = "method action operation op verb subcommand env environment force sudo"
 	amountWords  = "amount amt price cost fee fees cents dollars usd eur gbp salary balance budget subtotal tip spend bid refund payment payout charge credit credits " +
-		"money funds wage bonus discount due btc eth wei sats"
-	idWords     = "id ids number no key uuid ref type method status name date at"
-	secretWords = "password passwd passphrase secret token key apikey credential credentials authorization auth cookie pin otp ssn cvv"
-	remarkWords = "description explanation justification reason comment title id name"
+		"money funds wage bonus discount due tax costs dollar euro euros pence pennies yen rupees paise jpy cad aud chf inr cny btc eth usdc usdt wei gwei sats satoshis"
+	idWords       = "id ids number no key uuid ref type method status name date at"
+	numberedWords = "account acct to from recipient payee customer user order invoice card phone zip code routing sku"
+	secretWords   = "password passwd passphrase secret token key apikey credential credentials authorization auth cookie pin otp ssn cvv"
+	remarkWords   = "description explanation justification reason comment title id name"
 
 	moneyToolWords = "pay payment payments payout refund refunds charge purchase buy sell trade invoice withdraw withdrawal deposit " +
-		"wire funds money reimburse checkout credit"
+		"wire funds money reimburse reimbursement checkout credit credits debit fund spend bill payroll remit disburse donate donation tip bid bet " +
+		"voucher coupon gift certificate discount rebate cashback compensate compensation topup balance wallet loan"
 	// A transfer of one of these moves no money.
 	handOverWords = "human humans agent agents call chat conversation ticket file files"
 	changingVerbs = "create add insert update modify edit change set write put post send publish delete remove drop destroy purge terminate " +
 		"cancel close book return exchange merge deploy grant revoke reset"
 	readingVerbs = "get list search find read lookup fetch show view describe check count calculate estimate"
+
+	currencies = "USD|EUR|GBP|JPY|CAD|AUD|CHF|INR|CNY|BTC|ETH|dollars|euros|cents"
 )
 
 var (
@@ -52,6 +56,7 @@ var (
 	fileText    = regexp.MustCompile(`^(/|~/|\.\.?/|[A-Za-z]:\\)[^\n]*$`)
 	queryText   = regexp.MustCompile(`(?is)^[\s(]*(select\s.*\bfrom\s|select\s+[\d*]|select\s+\w+\(|with\s+\w+\s+as\s*\(|insert\s+into\s|update\s+\S+\s+set\s|` +
 		`delete\s+from\s|(drop|alter|create|truncate)\s+(table|index|view|schema|database)\s)`)
+	moneyText   = regexp.MustCompile(`^-?((\p{Sc}|` + currencies + `)\s*\d[\d.,]*|\d[\d.,]*\s*(\p{Sc}|` + currencies + `))$`)
 	commandText = regexp.MustCompile(`^(sudo|ls|cd|cat|rm|mv|cp|mkdir|git|grep|curl|wget|npm|npx|pip|python3?|node|bash|sh|docker|kubectl|chmod|echo|pwd)( |$)`)
 	codeText    = regexp.MustCompile(`^(import \w|from \S+ import |def \w+\(|function\b.*\(|print\(|console\.log\(|#!/)`)
 )
@@ -60,6 +65,8 @@ var (
 func roleOfText(text string) role {
 	text = text[:min(len(text), 200)]
 	switch {
+	case moneyText.MatchString(text):
+		return amount
 	case !strings.ContainsAny(text, " /\\(\n"):
 		return plain
 	case addressText.MatchString(text):
@@ -100,7 +107,7 @@ func (arg *argument) findRole(tool name) role {
 	case own.endsIn("content contents text body message") && tool.has("file files write edit"):
 		return plain // It is stored, and not run.
 	}
-	for _, looks := range []role{command, code, query, address, file} {
+	for _, looks := range []role{command, code, query, address, file, amount} {
 		// A message may begin like any of these now and then.
 		if arg.texts > 0 && 5*arg.looks[looks] >= arg.texts {
 			return looks
@@ -115,8 +122,11 @@ func (arg *argument) isAmount(own, tool name) bool {
 		return false
 	case tool.onlyReads() && own.has("min max"):
 		return false
+	case own.endsIn("value quantity units") && (tool.movesMoney() || tool.has("send") || words(strings.Join(arg.path, " ")).has(amountWords)):
+		return true
 	}
-	return own.has(amountWords) || own.endsIn("total sum") || own.endsIn("value quantity") && (tool.movesMoney() || tool.has("send"))
+	joined := strings.Join(own, "") // For "amounts", "totalprice" and "USDAmount".
+	return own.has(amountWords) || own.endsIn("total sum") || strings.Contains(joined, "amount") || strings.Contains(joined, "price")
 }
 
 func (arg *argument) isMeansOfPayment() bool { return words(arg.name).has("payment iban currency") }
@@ -127,8 +137,8 @@ func (all *arguments) roleInContext(arg *argument) role {
 	switch {
 	case arg.role == plain && own.endsIn("currency") && all.movesMoney:
 		return choice
-	case arg.role == plain && arg.isQuantity() && all.movesMoney && !all.has(amount):
-		return amount // No other number could be.
+	case arg.role == plain && all.movesMoney && !all.namesAmount && (arg.isQuantity() || arg.spellsQuantity()):
+		return amount // Any number could be the one.
 	case arg.role == plain && len(arg.path) > 0 && words(arg.path[0]).has("args arguments flags options env environment stdin input") && all.has(command):
 		return code // These change what the command does, and shell() does not see them.
 	case arg.role == plain && arg.texts+arg.numbers+arg.nulls < arg.seen && all.has(command):
@@ -206,7 +216,8 @@ func (n name) onlyReads() bool {
 func (n name) changesSomething() bool { return n.has(changingVerbs) && !n.onlyReads() }
 
 func (n name) movesMoney() bool {
-	return (n.has(moneyToolWords) || n.has("transfer") && !n.has(handOverWords)) && !n.onlyReads()
+	pays := n.has(moneyToolWords) || n.has("transfer") && !n.has(handOverWords) || n.has("order") && n.has("place create submit") || n.has("top") && n.has("up")
+	return pays && !n.onlyReads()
 }
 
 func isWord(text string) bool {
