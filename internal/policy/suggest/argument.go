@@ -44,8 +44,6 @@ type argument struct {
 	// masked means that a policy hides all of it, in some call.
 	masked      bool
 	mayBeAbsent bool
-	// siblings names all of the tool's outermost arguments.
-	siblings []string
 
 	seen, texts, numbers, nulls, lists int
 	// absolute counts the texts that start with a slash, and decimals those that spell a number.
@@ -162,14 +160,9 @@ func (all *arguments) assignRoles(tool string) {
 		seen = append(seen, all.byPath[key])
 	}
 	slices.SortStableFunc(seen, func(a, b *argument) int { return cmp.Compare(b.seen, a.seen) })
-	outermost := map[string]bool{}
 	for _, arg := range seen {
 		arg.role = arg.findRole(toolName)
-		if len(arg.path) > 0 && isPrintable(arg.path[0]) {
-			outermost[arg.path[0]] = true
-		}
 	}
-	siblings := slices.Sorted(maps.Keys(outermost))
 	if runs := roleOfTool(toolName); runs != plain && !all.has(command, code, query) {
 		all.assignToText(seen, runs)
 	}
@@ -178,7 +171,6 @@ func (all *arguments) assignRoles(tool string) {
 
 	for _, arg := range seen {
 		arg.role = all.roleInContext(arg)
-		arg.siblings = siblings
 		arg.mayBeAbsent = arg.role != amount || len(all.amounts) > 0
 		switch {
 		case arg.role == plain:

@@ -25,16 +25,7 @@ func (g group) splitByCommand(arg *argument) []group {
 		}
 	}
 	g.approved = filter(g.approved, func(c *call) bool { return scripts[c] != nil })
-	parts := slices.Concat(g.splitByPrefixes(arg, scripts), g.splitByReading(arg, scripts), g.splitByExactCommand(arg))
-	// A command tool's other arguments can say where and as whom it runs, so one that nobody has seen needs a person.
-	for _, part := range parts {
-		t := &part.terms[len(part.terms)-1]
-		own := t.test
-		t.test = func(argument string, operands []string) string {
-			return and(own(argument, operands), "args.all(name, "+isAmong("name", quoteAll(arg.siblings))+")")
-		}
-	}
-	return parts
+	return slices.Concat(g.splitByPrefixes(arg, scripts), g.splitByReading(arg, scripts), g.splitByExactCommand(arg))
 }
 
 // parseCommand returns nil unless the command is certain to do nothing but run its steps.

@@ -186,6 +186,25 @@ func TestPathsURLsAndCode(t *testing.T) {
 	})
 }
 
+func TestAnotherArgumentCannotUndoTheBounds(t *testing.T) {
+	runAll(t, map[string]scenario{
+		"a currency": {tool: "refund", approved: []string{`{"amount":#}`}, allowed: []string{`{"amount":5}`}, reviewed: []string{`{"amount":5,"currency":"BTC"}`}},
+		"a method": {
+			tool: "fetch", approved: []string{`{"url":"https://example.com/#","headers":{}}`},
+			allowed: []string{`{"url":"https://example.com/","headers":{}}`}, reviewed: []string{`{"url":"https://example.com/","method":"DELETE"}`},
+		},
+		"one that only a refused call had": {
+			tool: "bash", approved: each("command", "git status"), rejected: []string{`{"command":"rm x","where":"live"}`},
+			allowed: each("command", "git status"), reviewed: []string{`{"command":"git status","where":"live"}`},
+		},
+		"who runs a command": {
+			tool: "bash", approved: []string{`{"command":"git status","user":"app"}`},
+			allowed: []string{`{"command":"git status","user":"app"}`}, reviewed: []string{`{"command":"git status","user":"root"}`},
+		},
+		"a host with no URL": {tool: "probe", approved: each("host", "a.example.com"), allowed: each("host", "a.example.com"), reviewed: each("host", "b.test")},
+	})
+}
+
 func TestWordsThatOnlyLookLikeCodeOrSQL(t *testing.T) {
 	p := newPast(t)
 	p.approve(20, "search_docs", `{"query":"how to select a plan #","country_code":"DE","file_id":"f#","max_price":#}`)

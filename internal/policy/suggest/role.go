@@ -31,7 +31,7 @@ const (
 	queryWords   = "sql"
 	fileWords    = "path paths file files filename filenames filepath dir dirs directory directories folder folders cwd workdir pathname"
 	addressWords = "url urls uri uris href link endpoint"
-	choiceWords  = "method action operation op verb subcommand env environment force sudo"
+	choiceWords  = "method action operation op verb subcommand env environment force sudo host hostname"
 	amountWords  = "amount amt price cost fee fees cents dollars usd eur gbp salary balance budget subtotal tip spend bid refund payment payout charge credit credits " +
 		"money funds wage bonus discount due tax costs dollar euro euros pence pennies yen rupees paise jpy cad aud chf inr cny btc eth usdc usdt wei gwei sats satoshis"
 	idWords       = "id ids number no key uuid ref type method status name date at"
@@ -143,6 +143,8 @@ func (all *arguments) roleInContext(arg *argument) role {
 		return code // These change what the command does, and shell() does not see them.
 	case arg.role == plain && arg.texts+arg.numbers+arg.nulls < arg.seen && all.has(command):
 		return choice // A switch, which may turn a sandbox off.
+	case arg.role == plain && own.endsIn("user username as host server container pod") && all.has(command):
+		return choice // Where it runs, and as whom.
 	case arg.role == command && arg.phrases == 0 && arg.lists == 0 && all.hasFileBeside():
 		return choice // An editor's "view" and "create".
 	}

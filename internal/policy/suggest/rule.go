@@ -23,7 +23,7 @@ type rule struct {
 	Budget *budget       `json:"budget,omitempty" yaml:"budget,omitempty,flow"`
 }
 
-func newRule(tool string, agents []string, terms []term) rule {
+func newRule(tool string, agents []string, when string) rule {
 	// A glob has no escapes, so a name with a wildcard in it is matched exactly in the expression.
 	var exactTool, exactAgents string
 	if isGlob(tool) {
@@ -32,7 +32,7 @@ func newRule(tool string, agents []string, terms []term) rule {
 	if slices.ContainsFunc(agents, isGlob) {
 		exactAgents = isAmong("agent", quoteAll(agents))
 	}
-	return rule{Name: "suggested", Tools: []string{tool}, Agents: agents, When: and(exactTool, exactAgents, spell(terms)), Effect: policy.Allow}
+	return rule{Name: "suggested", Tools: []string{tool}, Agents: agents, When: and(exactTool, exactAgents, when), Effect: policy.Allow}
 }
 
 func isGlob(name string) bool { return strings.ContainsAny(name, "*?") }

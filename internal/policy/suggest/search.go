@@ -84,7 +84,8 @@ func (q *queue) check(g group) (candidate, bool) {
 	if len(agents) == 0 {
 		return candidate{}, false
 	}
-	found := candidate{tool: q.tool.name, agents: agents, before: q.before, rule: newRule(q.tool.name, agents, g.terms)}
+	when := and(spell(g.terms), q.tool.arguments.noOtherArguments(g.approved))
+	found := candidate{tool: q.tool.name, agents: agents, before: q.before, rule: newRule(q.tool.name, agents, when)}
 	alone, err := found.rule.compile()
 	if err != nil {
 		return candidate{}, false

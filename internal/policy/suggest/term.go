@@ -1,6 +1,7 @@
 package suggest
 
 import (
+	"maps"
 	"regexp"
 	"slices"
 	"strconv"
@@ -45,6 +46,26 @@ func spell(terms []term) string {
 		}
 	}
 	return and(lines...)
+}
+
+// noOtherArguments writes the condition that a call has only the arguments that some approved calls had.
+// It is for a tool that is never allowed whole, where one more (a currency, a method, a user) can undo the bounds.
+func (all *arguments) noOtherArguments(approved []*call) string {
+	if len(all.bounded)+len(all.amounts) == 0 {
+		return ""
+	}
+	runsCommands := all.has(command)
+	names := map[string]bool{}
+	for _, c := range approved {
+		for name, value := range c.args.Members() {
+			// An empty list or object says nothing of what a full one would do to a command.
+			if text := string(value); !runsCommands || text != "{}" && text != "[]" {
+				names[name] = true
+			}
+		}
+	}
+	maps.DeleteFunc(names, func(name string, _ bool) bool { return !isPrintable(name) })
+	return "args.all(name, " + isAmong("name", quoteAll(slices.Sorted(maps.Keys(names)))) + ")"
 }
 
 func and(conditions ...string) string {
