@@ -25,7 +25,17 @@ func (g group) splitByCommand(arg *argument) []group {
 		}
 	}
 	g.approved = filter(g.approved, func(c *call) bool { return scripts[c] != nil })
-	return slices.Concat(g.splitByPrefixes(arg, scripts), g.splitByReading(arg, scripts), g.splitByExactCommand(arg))
+	checking := g
+	checking.approved = filter(g.approved, func(c *call) bool { return checksProject(scripts[c]) })
+	listing := g
+	listing.approved = without(g.approved, checking.approved)
+	// Of those that allow as many calls, the first is taken.
+	return slices.Concat(
+		listing.splitByPrefixes(arg, scripts, ""),
+		g.splitByReading(arg, scripts),
+		g.splitByExactCommand(arg),
+		checking.splitByPrefixes(arg, scripts, usualOptions(earlier(checking.approved), arg)),
+	)
 }
 
 // parseCommand returns nil unless the command is certain to do nothing but run its steps.
@@ -33,11 +43,7 @@ func parseCommand(value rawjson.Value) *shell.Script {
 	var script *shell.Script
 	var err error
 	if value.Kind() == rawjson.Array {
-		var words []string
-		for _, word := range value.Elements() {
-			words = append(words, string(word.Text()))
-		}
-		script, err = shell.FromWords(words)
+		script, err = shell.FromWords(textsOf(value))
 	} else {
 		script, err = shell.Parse(string(value.Text()))
 	}
@@ -45,6 +51,17 @@ func parseCommand(value rawjson.Value) *shell.Script {
 		return nil
 	}
 	return script
+}
+
+// textsOf returns a command's list of words, or its one text.
+func textsOf(value rawjson.Value) (texts []string) {
+	if value.Kind() != rawjson.Array {
+		return []string{string(value.Text())}
+	}
+	for _, word := range value.Elements() {
+		texts = append(texts, string(word.Text()))
+	}
+	return texts
 }
 
 // refusedBy returns the group's refused calls whose command passes a test.

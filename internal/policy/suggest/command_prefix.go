@@ -12,12 +12,20 @@ import (
 
 // only() lets anything follow a prefix, so "git push" would take --force, and "cat" any file. A prefix
 // is therefore proposed only for a command that shows no file's contents, or that checks or builds the project.
+// The latter have options that run other programs, such as "go test -exec", so they keep to their usual ones.
 const (
 	harmlessStems = "ls,pwd,echo,whoami,uname,which,true,git status"
 	checkingWords = "test tests build lint check vet typecheck clippy status list ps version pytest jest vitest mypy tsc"
+	minOptionUses = 3
 )
 
-var plainWord = regexp.MustCompile(`^[\w./][\w./:@+-]*$`)
+const plainPattern = `[\w./][\w./:@+-]*`
+
+var (
+	plainWord = regexp.MustCompile(`^` + plainPattern + `$`)
+	// optionWord is an option without its value, or what joins two commands.
+	optionWord = regexp.MustCompile(`^(-[\w-]+=?|&&|\|\|?|;|2>&1|2?>/dev/null)`)
+)
 
 // stemUse is what the calls say of one program and subcommand.
 type stemUse struct {
@@ -27,7 +35,8 @@ type stemUse struct {
 }
 
 // splitByPrefixes makes one group, since a command line may join any of the listed commands.
-func (g group) splitByPrefixes(arg *argument, scripts map[*call]*shell.Script) []group {
+// Its text must also match pattern, if there is one.
+func (g group) splitByPrefixes(arg *argument, scripts map[*call]*shell.Script, pattern string) []group {
 	uses := map[string]*stemUse{}
 	for _, c := range g.approved {
 		for stem, words := range stemsOf(scripts[c]) {
@@ -57,9 +66,49 @@ func (g group) splitByPrefixes(arg *argument, scripts map[*call]*shell.Script) [
 		return nil
 	}
 	test := func(argument string, operands []string) string {
-		return "shell(" + argument + ").only(" + list(operands) + ")"
+		only := "shell(" + argument + ").only(" + list(operands) + ")"
+		switch {
+		case pattern == "":
+			return only
+		case arg.lists > 0:
+			return and(only, argument+".all(word, word.matches(r'"+pattern+"'))")
+		}
+		return and(only, argument+".matches(r'"+pattern+"')")
 	}
 	return []group{g.narrow(term{argument: arg, test: test, operands: quoteAll(slices.Sorted(maps.Values(prefixes)))}, approved, nil)}
+}
+
+// usualOptions returns a pattern for commands that have only plain words, and the options that several of some calls have.
+// With no quote, backslash or wildcard, nothing else can become an option.
+func usualOptions(calls []*call, arg *argument) string {
+	uses := map[string]int{}
+	for _, c := range calls {
+		for _, text := range textsOf(c.args.Get(arg.path...)) {
+			for word := range strings.FieldsSeq(text) {
+				uses[optionWord.FindString(word)]++
+			}
+		}
+	}
+	words := []string{plainPattern}
+	for _, option := range slices.Sorted(maps.Keys(uses)) {
+		switch {
+		case option == "" || uses[option] < minOptionUses || len(words) > maxAlternatives:
+		case strings.HasSuffix(option, "="):
+			words = append(words, option+plainPattern)
+		default:
+			words = append(words, regexp.QuoteMeta(option))
+		}
+	}
+	return "^((" + strings.Join(words, "|") + ")( +|$))+$"
+}
+
+func checksProject(script *shell.Script) bool {
+	for stem := range stemsOf(script) {
+		if !strings.HasPrefix(stem, "cd ") && !slices.Contains(strings.Split(harmlessStems, ","), stem) {
+			return true
+		}
+	}
+	return false
 }
 
 func runsOnly(prefixes map[string]string) func(*call, *shell.Script) bool {

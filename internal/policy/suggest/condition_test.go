@@ -99,9 +99,17 @@ func TestCommands(t *testing.T) {
 	runAll(t, map[string]scenario{
 		"prefixes": {
 			tool: "bash", approved: commands("git status", "npm test -- t#", "cd /app && go test ./p#"), rejected: commands("git push", "npm test; rm x"),
-			allowed: commands("git status -s", "npm test && git status", "cd /app && go test ./..."),
+			allowed: commands("git status -s", "npm test -- other", "cd /app && go test ./..."),
 			reviewed: append(commands("git status && rm -rf x", "git status > f", "git status $(id)", "git push", "npm publish", "cd /etc && npm test"),
 				`{"command":"git status","run_as":"root"}`),
+		},
+		"options that run other programs": {
+			tool: "bash", approved: commands("go test -v -count=1 ./p# 2>&1"), allowed: commands("go test ./...", "go test -count=2 -v ./x"),
+			reviewed: commands("go test ./p1 -exec reboot", "go test -exec=reboot", `go test "-exec" reboot`, `go test \-exec reboot`, "go test {-exec,reboot}"),
+		},
+		"options in a list of words": {
+			tool: "shell", approved: []string{`{"command":["bash","-lc","go test ./p#"]}`}, allowed: []string{`{"command":["go","test","./x"]}`},
+			reviewed: []string{`{"command":["go","test","-exec","reboot"]}`, `{"command":["bash","-lc","go test -exec reboot"]}`},
 		},
 		"reading in a folder": {
 			tool: "bash", approved: commands("cat /app/src/f#.go", "grep -n x# /app/README.md | head"), rejected: commands("cat /etc/shadow"),
