@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/approvald/approvald/internal/policy/inspect/access"
 	"github.com/approvald/approvald/internal/policy/inspect/shell"
@@ -16,6 +17,8 @@ const (
 	unknownFolder = "/working-folder"
 	// maxFoldersTried is how many of the most used folders are tried as the project's.
 	maxFoldersTried = 6
+	// secretNames stay with people, though they are in the folder.
+	secretNames = ".env .env.* .ssh .aws .kube .netrc .npmrc .git-credentials *.pem *.key"
 )
 
 // splitByReading finds the folder within which the most approved commands only read.
@@ -30,14 +33,18 @@ func (g group) splitByReading(arg *argument, scripts map[*call]*shell.Script) []
 			folders = []string{folder}
 		}
 	}
+	secrets, _ := access.NewGlobs(strings.Fields(secretNames)) // They are valid.
 	readsWithin := func(folder string) func(*call, *shell.Script) bool {
 		return func(c *call, script *shell.Script) bool {
 			workingFolder := ""
 			if start != nil {
 				workingFolder = string(c.args.Get(start.path...).Text())
 			}
-			within, err := access.ReadsWithin(script, folder, workingFolder)
-			return within && err == nil
+			if within, err := access.ReadsWithin(script, folder, workingFolder); !within || err != nil {
+				return false
+			}
+			touches, err := access.Touches(script, secrets)
+			return !touches && err == nil
 		}
 	}
 	passing := func(calls []*call, folder string) []*call {
@@ -71,7 +78,8 @@ func (g group) splitByReading(arg *argument, scripts map[*call]*shell.Script) []
 			workingFolder, _ := reference(start.path)
 			where += ", " + workingFolder
 		}
-		return "shell(" + argument + ").reads_within(" + where + ")"
+		script := "shell(" + argument + ")"
+		return and(script+".reads_within("+where+")", "!"+script+".touches("+list(quoteAll(strings.Fields(secretNames)))+")")
 	}
 	return []group{g.narrow(term{argument: arg, test: test}, passing(g.approved, best), nil)}
 }

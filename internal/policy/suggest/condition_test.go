@@ -119,6 +119,10 @@ func TestCommands(t *testing.T) {
 			tool: "bash", approved: commands("cat src/f#.go", "git log -n #"),
 			allowed: commands("cat README.md", "git log"), reviewed: commands("cat /etc/passwd", "cat ../x", "git log --output=x"),
 		},
+		"secrets in the folder": {
+			tool: "bash", approved: commands("cat src/f#.go"), rejected: commands("cat .env.local"),
+			allowed: commands("cat README.md"), reviewed: commands("cat .env", "head .ssh/id_rsa", "cat tls/site.key", "cat .e*", "grep -r TOKEN ."),
+		},
 		"a working folder": {
 			tool: "run", approved: []string{`{"cmd":"cat f#.go","cwd":"/repo"}`},
 			allowed: []string{`{"cmd":"cat x","cwd":"/repo/sub"}`}, reviewed: []string{`{"cmd":"cat passwd","cwd":"/etc"}`, `{"cmd":"cat x"}`},
@@ -145,6 +149,15 @@ func TestCommands(t *testing.T) {
 		)},
 		"arguments that the parser does not see": {tool: "spawn", approved: []string{`{"command":"ls","args":["f#"]}`}},
 	})
+}
+
+func TestNoRuleIsProposedForCallsThatAnEarlierOneFailsOn(t *testing.T) {
+	p := newPast(t)
+	p.approve(60, "bash", `{"command":"cat f#.go"}`)
+	p.approve(30, "bash", `{"command":"grep -rn TODO src"}`)
+	if got := p.suggest(""); len(got.Proposals) != 1 || !strings.Contains(got.Proposals[0].Summary, "/working-folder stands for") {
+		t.Errorf("got %+v", got.Proposals)
+	}
 }
 
 func TestPathsURLsAndCode(t *testing.T) {

@@ -10,7 +10,8 @@ import (
 )
 
 // search takes the best rule, and looks again at the calls that are left, until it finds none. That is
-// what a later run would do, so one run after applying proposes nothing.
+// what a later run would do, so one run after applying proposes nothing. A call on which a rule fails is
+// not left, since no later rule can allow it.
 func (q *queue) search() (found []candidate, reason string) {
 	switch {
 	case !enough(q.approved) && len(q.refused) == 0:
@@ -26,7 +27,7 @@ func (q *queue) search() (found []candidate, reason string) {
 			break
 		}
 		found = append(found, best)
-		left = without(left, best.covered)
+		left = filter(without(left, best.covered), func(c *call) bool { return len(q.match(best.compiled, c).Failures) == 0 })
 	}
 	return found, q.whyNone()
 }
@@ -90,9 +91,8 @@ func (q *queue) check(g group) (candidate, bool) {
 	if err != nil {
 		return candidate{}, false
 	}
-	allows := func(c *call) bool {
-		return alone.Match(policy.Call{Tool: q.tool.name, BareTool: c.bareName, Agent: c.agent, Args: c.args}).Rule != nil
-	}
+	found.compiled = alone
+	allows := func(c *call) bool { return q.match(alone, c).Rule != nil }
 	if slices.ContainsFunc(q.tool.refused, allows) {
 		return candidate{}, false
 	}
@@ -108,6 +108,10 @@ func (q *queue) check(g group) (candidate, bool) {
 		found.rule.Budget = newBudget(found.covered, q.tool.arguments.amounts, g.terms)
 	}
 	return found, found.evidence.Later >= minLater
+}
+
+func (q *queue) match(rules *policy.Policy, c *call) policy.Match {
+	return rules.Match(policy.Call{Tool: q.tool.name, BareTool: c.bareName, Agent: c.agent, Args: c.args})
 }
 
 func (q *queue) whyNone() string {

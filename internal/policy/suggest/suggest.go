@@ -147,9 +147,11 @@ func (h *History) skipped(reasons map[string]string, proposals []Proposal) (skip
 
 // candidate is a rule that passed every check, and has no name or place in the document yet.
 type candidate struct {
-	tool     string
-	agents   []string
-	rule     rule
+	tool   string
+	agents []string
+	rule   rule
+	// compiled is a policy of that rule alone.
+	compiled *policy.Policy
 	before   int
 	evidence Evidence
 	// covered are the approved calls that the rule allows.
@@ -159,6 +161,9 @@ type candidate struct {
 func (c candidate) propose(name string, rules *policy.Policy) Proposal {
 	c.rule.Name = name
 	proposal := Proposal{Name: name, Tool: c.tool, Agents: c.agents, Evidence: c.evidence, Summary: c.evidence.sentence()}
+	if strings.Contains(c.rule.When, quote(unknownFolder)) {
+		proposal.Summary += " No command named its folder, so " + unknownFolder + " stands for the one that each starts in. Put the real one there to allow its absolute paths too."
+	}
 	if c.before < len(rules.Rules) {
 		proposal.Before = rules.Rules[c.before].Name
 		c.rule.When = confine(c.rule.When, rules.Rules[c.before].When)
