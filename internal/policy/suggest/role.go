@@ -41,7 +41,7 @@ const (
 
 	moneyToolWords = "pay payment payments payout refund refunds charge purchase buy sell trade invoice withdraw withdrawal deposit " +
 		"wire funds money reimburse reimbursement checkout credit credits debit fund spend bill payroll remit disburse donate donation tip bid bet " +
-		"voucher coupon gift certificate discount rebate cashback compensate compensation topup balance wallet loan"
+		"voucher coupon gift discount rebate cashback compensate compensation topup balance wallet loan"
 	// A transfer of one of these moves no money.
 	handOverWords = "human humans agent agents call chat conversation ticket file files"
 	changingVerbs = "create add insert update modify edit change set write put post send publish delete remove drop destroy purge terminate " +
