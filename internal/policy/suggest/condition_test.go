@@ -316,6 +316,24 @@ func TestARangeMustHoldOnLaterHistory(t *testing.T) {
 	p.suggest("").wantNone("refused")
 }
 
+func TestHistoryThatMovesOnStillGivesARule(t *testing.T) {
+	t.Run("amounts that rise past a round number", func(t *testing.T) {
+		p := newPast(t)
+		for i := range 60 {
+			p.approve(1, "refund", fmt.Sprintf(`{"amount":%d}`, 100+10*i))
+		}
+		got := p.suggest("")
+		got.want(policy.Allow, "refund", `{"amount":690}`)
+		got.want(policy.Review, "refund", `{"amount":691}`)
+	})
+	t.Run("from one folder to others", func(t *testing.T) {
+		p := newPast(t)
+		p.approve(40, "write_file", `{"path":"/repo/src/f#.go"}`)
+		p.approve(20, "write_file", `{"path":"/repo/d#/f.go"}`)
+		p.suggest("").want(policy.Allow, "write_file", `{"path":"/repo/src/new.go"}`)
+	})
+}
+
 // Among many values, some will have had no refusal by luck.
 func TestRefusalsAtRandomTeachNothing(t *testing.T) {
 	fooled := 0

@@ -37,12 +37,17 @@ func (g group) splitByFolder(arg *argument) (parts []group) {
 		return filter(g.refused, func(c *call) bool { return isUnder(refused[c], folder) })
 	}
 	located := filter(g.approved, func(c *call) bool { return folders[c] != "" })
-	for _, calls := range chooseFolders(located, folders, func(folder string) bool { return len(refusedUnder(folder)) == 0 }) {
+	isClean := func(folder string) bool { return len(refusedUnder(folder)) == 0 }
+	for sets := chooseFolders(located, folders, isClean); len(sets) > 0; sets = sets[1:] {
 		part := g
-		part.approved = calls
+		part.approved = sets[0]
 		learned, _ := part.learn()
-		if folder := commonFolder(learned, folders); isOrdinary(folder) {
-			inside := filter(calls, func(c *call) bool { return isUnder(folders[c], folder) })
+		folder := commonFolder(learned, folders)
+		inside := filter(sets[0], func(c *call) bool { return isUnder(folders[c], folder) })
+		if len(inside) < min(len(learned)+minLater, len(sets[0])) {
+			// The later calls went elsewhere, so this folder must be checked on the later of its own.
+			sets = append(sets, chooseFolders(inside, folders, isClean)...)
+		} else if isOrdinary(folder) {
 			parts = append(parts, part.narrow(term{argument: arg, test: isInFolder, operands: []string{quote(folder)}}, inside, refusedUnder(folder)))
 		}
 	}

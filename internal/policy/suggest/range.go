@@ -52,7 +52,7 @@ func (g group) splitByRange(arg *argument) []group {
 	return []group{part}
 }
 
-// widestClean takes sorted values. Its answer leaves room for later ones, up to the next round number or refusal.
+// widestClean takes sorted values. Its answer leaves room for later ones, up to twice as much or the next refusal.
 func widestClean(approved, refused []float64) (best interval, ok bool) {
 	most := 0
 	fences := slices.Concat([]float64{math.Inf(-1)}, refused, []float64{math.Inf(1)})
@@ -63,7 +63,7 @@ func widestClean(approved, refused []float64) (best interval, ok bool) {
 		if to-from > most {
 			most = to - from
 			values := approved[from:to]
-			best = interval{max(gap.low, min(values[0], 0)), min(gap.high, roundUp(withoutOutliers(values)))}
+			best = interval{max(gap.low, min(values[0], 0)), min(gap.high, max(2*withoutOutliers(values), 1))}
 		}
 	}
 	return best, most > 0
@@ -74,17 +74,6 @@ func withoutOutliers(values []float64) float64 {
 	usual := values[(len(values)-1)*9/10]
 	end, _ := slices.BinarySearch(values, math.Nextafter(max(usual, 3*usual), math.Inf(1)))
 	return values[end-1]
-}
-
-// roundUp returns the first of 1, 2, 5, 10, 20 and so on that is above a number.
-func roundUp(number float64) float64 {
-	for power := 1.0; ; power *= 10 {
-		for _, step := range []float64{1, 2, 5} {
-			if step*power > number {
-				return step * power
-			}
-		}
-	}
 }
 
 func (r interval) holdsFor(arg *argument) func(*call) bool {
