@@ -27,13 +27,19 @@ func (g group) splitByCommand(arg *argument) []group {
 	g.approved = filter(g.approved, func(c *call) bool { return scripts[c] != nil })
 	checking := g
 	checking.approved = filter(g.approved, func(c *call) bool { return checksProject(scripts[c]) })
-	listing := g
-	listing.approved = without(g.approved, checking.approved)
+	others := g
+	others.approved = without(g.approved, checking.approved)
+	listing := others.splitByPrefixes(arg, scripts, "")
+	// A list of exact commands would be longer, and would take "git status" from the rule that allows "git status -s" too.
+	unlisted := g
+	for _, part := range listing {
+		unlisted.approved = without(g.approved, part.approved)
+	}
 	// Of those that allow as many calls, the first is taken.
 	return slices.Concat(
-		listing.splitByPrefixes(arg, scripts, ""),
+		listing,
 		g.splitByReading(arg, scripts),
-		g.splitByExactCommand(arg),
+		unlisted.splitByExactCommand(arg),
 		checking.splitByPrefixes(arg, scripts, usualOptions(earlier(checking.approved), arg)),
 	)
 }

@@ -103,6 +103,10 @@ func TestCommands(t *testing.T) {
 			reviewed: append(commands("git status && rm -rf x", "git status > f", "git status $(id)", "git push", "npm publish", "cd /etc && npm test"),
 				`{"command":"git status","run_as":"root"}`),
 		},
+		"commands that never varied": {
+			tool: "bash", approved: commands("git status", "ls -la", "npm test"),
+			allowed: commands("git status -s", "ls src && git status", "npm test"), reviewed: commands("npm test --script-shell=x"),
+		},
 		"options that run other programs": {
 			tool: "bash", approved: commands("go test -v -count=1 ./p# 2>&1"), allowed: commands("go test ./...", "go test -count=2 -v ./x"),
 			reviewed: commands("go test ./p1 -exec reboot", "go test -exec=reboot", `go test "-exec" reboot`, `go test \-exec reboot`, "go test {-exec,reboot}"),
