@@ -86,6 +86,10 @@ func TestValuesAndRanges(t *testing.T) {
 			tool: "manage_user", approved: []string{`{"action":"view","user":"u#"}`},
 			allowed: each("action", "view"), reviewed: each("action", "remove"),
 		},
+		"a question": {
+			tool: "confirm", approved: each("question", "Deploy to staging?", "Merge change #?"),
+			allowed: each("question", "Deploy to staging?"), reviewed: each("question", "Drop the database?", "Merge change 1?"),
+		},
 		"an id, which is no range":      {tool: "close", approved: []string{`{"ticket_id":#}`}, rejected: []string{`{"ticket_id":90#}`}},
 		"a secret that no rule masks":   {tool: "sync", approved: each("api_key", "k-live"), rejected: each("api_key", "k-other")},
 		"a call both approved and not":  {tool: "post", approved: each("channel", "dev"), rejected: each("channel", "dev")},

@@ -104,6 +104,8 @@ func (arg *argument) findRole(tool name) role {
 		return file
 	case len(own) == 1 && own.has(choiceWords) || own.has("http") && own.endsIn("method"):
 		return choice
+	case own.endsIn("question prompt message text") && tool.has("confirm confirmation approval permission"):
+		return choice // The answer is to these words, as with `approvald ask "Deploy?"`.
 	case own.endsIn("content contents text body message") && tool.has("file files write edit"):
 		return plain // It is stored, and not run.
 	}
