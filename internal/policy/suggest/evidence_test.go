@@ -178,6 +178,24 @@ func TestRefusalsBeyondTheLimitsStillCount(t *testing.T) {
 	})
 }
 
+func TestRulesAreForTheUpstreamsThatEarnedThem(t *testing.T) {
+	through := func(upstream string) change {
+		return func(a *approval.Approval) { a.Labels = map[string]string{"mcp_upstream": upstream} }
+	}
+	p := newPast(t)
+	p.approve(30, "restart", `{}`, through("staging"))
+	p.approve(30, "restart", `{}`)
+	p.approve(6, "restart", `{}`, through("live"))
+	p.reject("restart", `{}`, through("doubted"))
+	got := p.suggest("")
+	for upstream, want := range map[string]policy.Effect{"staging": policy.Allow, "live": policy.Review, "doubted": policy.Review, "new": policy.Review} {
+		if effect := got.effect(policy.Call{Tool: "restart", Agent: "bot", Labels: map[string]string{"mcp_upstream": upstream}}); effect != want {
+			t.Errorf("%s: got %s under\n%s", upstream, effect, got.Document)
+		}
+	}
+	got.want(policy.Allow, "restart", `{}`)
+}
+
 func TestRulesAreForTheAgentsThatEarnedThem(t *testing.T) {
 	p := newPast(t)
 	p.approve(20, "get_order", `{}`)

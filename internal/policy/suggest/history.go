@@ -25,6 +25,9 @@ const (
 	overhead = 256
 )
 
+// upstreamLabel is how the gate says which MCP server a call is for. Staging's tools have the same names as production's.
+const upstreamLabel = "mcp_upstream"
+
 // History gathers what people decided. Give it the evidence first, newest first, and then every
 // approval that may hold an objection. It keeps a bounded amount, however much it is given.
 type History struct {
@@ -52,6 +55,7 @@ type tool struct {
 // call is one action that people decided.
 type call struct {
 	agent, bareName string
+	upstream        string
 	args            rawjson.Value
 	// shown is args with its masks, or nil if there are none.
 	shown rawjson.Value
@@ -77,7 +81,7 @@ func (h *History) AddEvidence(past *approval.Approval) {
 	h.approvals++
 	reviews := past.Reviews()
 	matches := policy.MatchActions(h.current.rules, past, past.Actions)
-	shown := maskedArgs(reviews, matches)
+	shown, secrets := maskedArgs(reviews, matches)
 	ballots := h.reviewers.addBallots(past, reviews)
 	for i, review := range reviews {
 		if !isCall(review.Action) || !approvedByPeople(past, i, review) {
@@ -98,6 +102,10 @@ func (h *History) AddEvidence(past *approval.Approval) {
 		}
 		if !decidedByItsReviewers(review, matches[i].Rule) {
 			t.setAside = "Its rule names reviewers, and too few of its approvals were reserved for them."
+			continue
+		}
+		if upstream := past.Labels[upstreamLabel]; secrets.Text(upstream) != upstream || !isPrintable(upstream) {
+			t.setAside = "Its calls name their MCP server in a way that a rule cannot show."
 			continue
 		}
 		approved := newCall(past, review.Action, withoutLargeValues(review.Action.Args), withoutLargeValues(shown[i]))
@@ -128,7 +136,7 @@ func (h *History) AddObjections(past *approval.Approval) {
 			continue
 		}
 		if shown == nil {
-			shown = maskedArgs(reviews, policy.MatchActions(h.current.rules, past, past.Actions))
+			shown, _ = maskedArgs(reviews, policy.MatchActions(h.current.rules, past, past.Actions))
 		}
 		t.refusedCount++
 		refused := newCall(past, review.Action, review.Action.Args, withoutLargeValues(shown[i]))
@@ -173,11 +181,11 @@ func (t *tool) cannotCheck(agent, reason string) {
 }
 
 func newCall(past *approval.Approval, action approval.Action, args, shown rawjson.Value) *call {
-	return &call{agent: past.Agent, bareName: action.BareName, args: args, shown: shown, asked: past.CreatedAt}
+	return &call{agent: past.Agent, bareName: action.BareName, upstream: past.Labels[upstreamLabel], args: args, shown: shown, asked: past.CreatedAt}
 }
 
 func (c *call) size() int {
-	return overhead + len(c.args) + len(c.shown) + len(c.thread) + len(c.bareName)
+	return overhead + len(c.args) + len(c.shown) + len(c.thread) + len(c.bareName) + len(c.upstream)
 }
 
 // value returns an argument, and whether a condition may be learned from it. It may not if it holds a mask.
@@ -209,9 +217,10 @@ func decidedByItsReviewers(review approval.Review, rule *policy.Rule) bool {
 	})
 }
 
-// maskedArgs returns each action's arguments under the masks of its time and of today, or nil where they hide nothing.
-func maskedArgs(reviews []approval.Review, matches []policy.Match) []rawjson.Value {
-	var secrets mask.Secrets
+// maskedArgs returns each action's arguments under the masks of its time and of today, or nil where they hide nothing,
+// and the values that those masks hide.
+func maskedArgs(reviews []approval.Review, matches []policy.Match) ([]rawjson.Value, *mask.Secrets) {
+	secrets := new(mask.Secrets)
 	pointers := make([][]string, len(reviews))
 	for i, review := range reviews {
 		pointers[i] = slices.Clone(matches[i].Redact)
@@ -228,7 +237,7 @@ func maskedArgs(reviews []approval.Review, matches []policy.Match) []rawjson.Val
 			shown[i] = secrets.Args(review.Action.Args, pointers[i])
 		}
 	}
-	return shown
+	return shown, secrets
 }
 
 // withoutLargeValues puts an empty list, which satisfies no condition, in the place of such things as a file's content.

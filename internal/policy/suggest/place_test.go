@@ -108,6 +108,12 @@ func TestMaskedValuesAreNeverUsed(t *testing.T) {
 	}
 }
 
+func TestAMaskedValueInTheUpstreamsNameIsNeverUsed(t *testing.T) {
+	p := newPast(t)
+	p.approve(30, "get_user", `{"note":"hunter2-secret"}`, func(a *approval.Approval) { a.Labels = map[string]string{"mcp_upstream": "hunter2-secret"} })
+	p.suggest(`rules: [{name: ask, effect: review, redact: [/note]}]`).wantNone("cannot show")
+}
+
 func TestAMaskStillHoldsForWhatAProposalAllows(t *testing.T) {
 	p := newPast(t)
 	p.approve(30, "get_user", `{"ssn":"123-45-#"}`)

@@ -22,14 +22,16 @@ type queue struct {
 	tool *tool
 	// before is the position of the review rule, or the number of rules for calls that match none.
 	before int
+	// upstream is the MCP server that the calls were for, if they came through the gate.
+	upstream string
 	// approved is in order of time.
 	approved, refused []*call
 }
 
 // queueKey pools the agents whose calls nobody has objected to. Each of the others has a queue of its own.
 type queueKey struct {
-	before int
-	agent  string
+	before          int
+	agent, upstream string
 }
 
 // search returns the tool's rules, or else why it has none. There is no reason where people have nothing left to decide.
@@ -70,23 +72,38 @@ func (t *tool) queues(rules *policy.Policy) (queues []*queue, reason string) {
 				reason = max(reason, why) // Any would do, but it must be the same each time.
 				continue
 			}
-			key := queueKey{before: positions[c.rule]}
+			key := queueKey{before: positions[c.rule], upstream: c.upstream}
 			if refused[agent] != nil {
 				key.agent = agent
 			}
 			if byKey[key] == nil {
-				byKey[key] = &queue{tool: t, before: key.before, refused: refused[agent]}
+				sameUpstream := func(other *call) bool { return other.upstream == key.upstream }
+				byKey[key] = &queue{tool: t, before: key.before, upstream: key.upstream, refused: filter(refused[agent], sameUpstream)}
 			}
 			byKey[key].approved = append(byKey[key].approved, c)
 		}
 	}
 	for _, key := range slices.SortedFunc(maps.Keys(byKey), func(a, b queueKey) int {
-		return cmp.Or(cmp.Compare(len(byKey[b].approved), len(byKey[a].approved)), cmp.Compare(a.before, b.before), cmp.Compare(a.agent, b.agent))
+		return cmp.Or(cmp.Compare(len(byKey[b].approved), len(byKey[a].approved)), cmp.Compare(a.before, b.before),
+			cmp.Compare(a.agent, b.agent), cmp.Compare(a.upstream, b.upstream))
 	}) {
 		sortByTime(byKey[key].approved)
 		queues = append(queues, byKey[key])
 	}
 	return queues, reason
+}
+
+// upstreamCondition keeps a rule to the queue's server. It is empty for a tool that never came through the gate.
+func (q *queue) upstreamCondition() string {
+	label := "labels." + upstreamLabel
+	hasUpstream := func(c *call) bool { return c.upstream != "" }
+	switch {
+	case q.upstream != "":
+		return "has(" + label + ") && " + label + " == " + quote(q.upstream)
+	case slices.ContainsFunc(q.tool.approved, hasUpstream) || slices.ContainsFunc(q.tool.refused, hasUpstream):
+		return "!has(" + label + ")"
+	}
+	return ""
 }
 
 // obstacle says why no rule may stand ahead of one that decides some of the tool's calls.

@@ -85,7 +85,7 @@ func (q *queue) check(g group) (candidate, bool) {
 	if len(agents) == 0 {
 		return candidate{}, false
 	}
-	when := and(spell(g.terms), q.tool.arguments.noOtherArguments(g.approved))
+	when := and(q.upstreamCondition(), spell(g.terms), q.tool.arguments.noOtherArguments(g.approved))
 	found := candidate{tool: q.tool.name, agents: agents, before: q.before, rule: newRule(q.tool.name, agents, when)}
 	alone, err := found.rule.compile()
 	if err != nil {
@@ -111,7 +111,11 @@ func (q *queue) check(g group) (candidate, bool) {
 }
 
 func (q *queue) match(rules *policy.Policy, c *call) policy.Match {
-	return rules.Match(policy.Call{Tool: q.tool.name, BareTool: c.bareName, Agent: c.agent, Args: c.args})
+	asked := policy.Call{Tool: q.tool.name, BareTool: c.bareName, Agent: c.agent, Args: c.args}
+	if c.upstream != "" {
+		asked.Labels = map[string]string{upstreamLabel: c.upstream}
+	}
+	return rules.Match(asked)
 }
 
 func (q *queue) whyNone() string {
