@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/approvald/approvald/internal/approval/budget"
-	"github.com/approvald/approvald/internal/platform/ids"
 	"github.com/approvald/approvald/internal/platform/rawjson"
 	"github.com/approvald/approvald/internal/policy/expr"
 )
@@ -188,38 +187,6 @@ func (p *Policy) masksFor(who *callNames) (pointers []string) {
 		}
 	}
 	return distinct(pointers)
-}
-
-// callNames holds the names that globs see. Folding is slow, so it waits until a rule needs it.
-type callNames struct {
-	tool, bareTool, agent string
-	folded                bool
-}
-
-// isNamedIn lets what restricts a tool do so in every namespace. What allows must have the whole
-// name, and a glob with no dot the bare name too, or read_* would allow read_write.delete.
-func (who *callNames) isNamedIn(tools globs, restricts bool) bool {
-	switch {
-	case who.bareTool == "":
-		return tools.match(who.tool)
-	case restricts:
-		return tools.match(who.tool) || tools.match(who.bareTool)
-	}
-	return slices.ContainsFunc(tools, func(g glob) bool { return g.match(who.tool) && (g.hasDot() || g.match(who.bareTool)) })
-}
-
-func (s *selector) covers(who *callNames, restricts bool) bool {
-	if s.tools != nil && !who.isNamedIn(s.tools, restricts) {
-		return false
-	}
-	if s.agents == nil {
-		return true
-	}
-	if !who.folded {
-		who.agent = ids.Fold(who.agent)
-		who.folded = true
-	}
-	return s.agents.match(who.agent)
 }
 
 // distinct drops repeats in place, and keeps the order.

@@ -6,37 +6,38 @@ import (
 
 	"github.com/approvald/approvald/internal/approval/grant"
 	"github.com/approvald/approvald/internal/platform/rawjson"
+	"github.com/approvald/approvald/internal/platform/wordlist"
 	"github.com/approvald/approvald/internal/policy/inspect/shell"
 )
 
 const (
-	commandNames vocabulary = "command cmd commandline cmdline shellcommand bashcommand argv"
+	commandNames = "command cmd commandline cmdline shellcommand bashcommand argv"
 	// A tool with one of these in its name takes commands that are not written for a POSIX shell.
-	otherLanguages vocabulary = "powershell pwsh windows python node js javascript repl"
-	systemShells   vocabulary = "sh bash zsh /bin/sh /bin/bash /bin/zsh /usr/bin/bash /usr/bin/zsh"
+	otherLanguages = "powershell pwsh windows python node js javascript repl"
+	systemShells   = "sh bash zsh /bin/sh /bin/bash /bin/zsh /usr/bin/bash /usr/bin/zsh"
 	// labelNames are the arguments beside a command that do not change what it does.
-	labelNames vocabulary = "description explanation justification timeout timeoutms timeoutseconds timeoutsec"
+	labelNames = "description explanation justification timeout timeoutms timeoutseconds timeoutsec"
 )
 
 // maxWordBytes bounds the words of a command, which are looked up piece by piece. Here-documents do not count.
 const maxWordBytes = 32 << 10
 
 func holdsCommand(a argument) bool {
-	return a.name.is(commandNames)
+	return a.name.Is(commandNames)
 }
 
-func widenCommand(tool name, arguments []argument) (grant.Pattern, error) {
+func widenCommand(tool wordlist.Name, arguments []argument) (grant.Pattern, error) {
 	command, ok := only(arguments, holdsCommand)
 	// The rest of a command can be in a list beside it.
-	continues := func(a argument) bool { return a.name.is("args arguments flags") }
-	if !ok || tool.mentions(databaseWords) || tool.mentions(otherLanguages) || slices.ContainsFunc(arguments, continues) {
+	continues := func(a argument) bool { return a.name.Is("args arguments flags") }
+	if !ok || tool.Mentions(databaseWords) || tool.Mentions(otherLanguages) || slices.ContainsFunc(arguments, continues) {
 		return grant.Pattern{}, refusal("the call is not one shell command")
 	}
 	elevates := func(a argument) bool {
-		return string(a.value) == "true" && a.name.mentions("sudo root admin privileged elevated") ||
-			a.name.endsIn("user username as") && a.text() == "root"
+		return string(a.value) == "true" && a.name.Mentions("sudo root admin privileged elevated") ||
+			a.name.EndsIn("user username as") && a.text() == "root"
 	}
-	if tool.mentions("sudo") || slices.ContainsFunc(arguments, elevates) {
+	if tool.Mentions("sudo") || slices.ContainsFunc(arguments, elevates) {
 		return grant.Pattern{}, errPrivileged
 	}
 	script, activation, err := parseCommand(command.value)
@@ -47,7 +48,7 @@ func widenCommand(tool name, arguments []argument) (grant.Pattern, error) {
 	if err != nil {
 		return grant.Pattern{}, err
 	}
-	pattern, err := widenSteps(steps, tool.mentions(runningWords+" command cmd"))
+	pattern, err := widenSteps(steps, tool.Mentions(runningWords+" command cmd"))
 	if err != nil {
 		return grant.Pattern{}, err
 	}
@@ -59,7 +60,7 @@ func widenCommand(tool name, arguments []argument) (grant.Pattern, error) {
 
 // freeLabels adds the two labels that coding agents give to some commands and not to others.
 func freeLabels(arguments []argument) []string {
-	isLabel := func(a argument) bool { return a.name.is(labelNames) }
+	isLabel := func(a argument) bool { return a.name.Is(labelNames) }
 	labels := keysOf(arguments, isLabel)
 	if len(labels) == 0 {
 		return nil
@@ -106,7 +107,7 @@ func parseCommand(command rawjson.Value) (script *shell.Script, activation strin
 		return nil, "", errNotText
 	}
 	// A list has no shell of its own, so this is how it says a line of text.
-	if len(words) == 3 && systemShells.has(words[0]) && (words[1] == "-c" || words[1] == "-lc") {
+	if len(words) == 3 && wordlist.Has(systemShells, words[0]) && (words[1] == "-c" || words[1] == "-lc") {
 		return parseText(words[2])
 	}
 	script, err = shell.FromWords(words)

@@ -1,20 +1,21 @@
 package similar
 
 import (
-	"slices"
 	"strings"
+
+	"github.com/approvald/approvald/internal/platform/wordlist"
 )
 
 // readDownload returns the URLs that curl or wget fetches. It accepts only options that send nothing and
 // write no file, so the request is a GET or a HEAD whose answer is printed.
 func readDownload(words []string) ([]string, error) {
 	const errSends refusal = "the command may send data, save a file or reach another host"
-	switches := vocabulary("--silent --show-error --fail --include --head --verbose --compressed --location")
+	switches := "--silent --show-error --fail --include --head --verbose --compressed --location"
 	letters := "sSfiIvL"
 	if words[0] == "wget" {
 		switches = "-q --quiet -O- -qO- --spider"
 		letters = ""
-		if !slices.ContainsFunc(words, vocabulary("-O- -qO- --spider").has) {
+		if !wordlist.HasAny("-O- -qO- --spider", words) {
 			return nil, errSends
 		}
 	}
@@ -23,7 +24,7 @@ func readDownload(words []string) ([]string, error) {
 		word := words[i]
 		short, isOption := strings.CutPrefix(word, "-")
 		switch {
-		case switches.has(word), isOption && short != "" && strings.Trim(short, letters) == "":
+		case wordlist.Has(switches, word), isOption && short != "" && strings.Trim(short, letters) == "":
 		case words[0] == "curl" && i+1 < len(words) && isHarmlessCurlSetting(word, words[i+1]):
 			i++
 		case isOption:

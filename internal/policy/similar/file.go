@@ -6,13 +6,14 @@ import (
 
 	"github.com/approvald/approvald/internal/approval/grant"
 	"github.com/approvald/approvald/internal/platform/rawjson"
+	"github.com/approvald/approvald/internal/platform/wordlist"
 )
 
 const (
 	// With these, a path names a folder to look through.
-	browsingWords vocabulary = "directory dir folder mkdir list ls tree grep glob search find"
+	browsingWords = "directory dir folder mkdir list ls tree grep glob search find"
 	// contentNames are the arguments that say what is written to a file, or which part of it is meant.
-	contentNames vocabulary = `content contents text data body filetext filecontent filecontents lines edits
+	contentNames = `content contents text data body filetext filecontent filecontents lines edits
 		oldstring newstring oldstr newstr oldtext newtext oldcontent newcontent inserttext insertline
 		replaceall expectedreplacements instruction description message
 		offset limit head tail startline endline viewrange`
@@ -21,14 +22,14 @@ const (
 const patchStart = "*** Begin Patch"
 
 func namesFile(a argument) bool {
-	return a.value.Kind() == rawjson.String && a.name.endsIn("path file filename filepath pathname") || a.name.is("filename")
+	return a.value.Kind() == rawjson.String && a.name.EndsIn("path file filename filepath pathname") || a.name.Is("filename")
 }
 
 // worksOnFile reports whether a call's path may be taken for a file that it reads or writes in place.
-func worksOnFile(tool name, arguments []argument) bool {
-	request := func(a argument) bool { return namesURL(a) || a.name.is("method") }
-	return !tool.mentions(runningWords) && !tool.mentions(spreadingWords) && !tool.mentions(browsingWords) &&
-		!tool.mentions(secretWords) && !tool.mentions(databaseWords) && !tool.mentions(resettingWords+" empty") &&
+func worksOnFile(tool wordlist.Name, arguments []argument) bool {
+	request := func(a argument) bool { return namesURL(a) || a.name.Is("method") }
+	return !tool.Mentions(runningWords) && !tool.Mentions(spreadingWords) && !tool.Mentions(browsingWords) &&
+		!tool.Mentions(secretWords) && !tool.Mentions(databaseWords) && !tool.Mentions(resettingWords+" empty") &&
 		!slices.ContainsFunc(arguments, request)
 }
 
@@ -37,13 +38,13 @@ func widenFile(file argument, arguments []argument) (grant.Pattern, error) {
 	if err != nil {
 		return grant.Pattern{}, err
 	}
-	free := keysOf(arguments, func(a argument) bool { return a.name.is(contentNames) })
+	free := keysOf(arguments, func(a argument) bool { return a.name.Is(contentNames) })
 	return grant.Pattern{Argument: file.key, Folder: folder, Free: free}, nil
 }
 
 // holdsPatch finds the format in which Codex and OpenCode edit files, where the paths are inside the text.
 func holdsPatch(a argument) bool {
-	return a.name.is("command input patch patchtext") && strings.HasPrefix(a.text(), patchStart)
+	return a.name.Is("command input patch patchtext") && strings.HasPrefix(a.text(), patchStart)
 }
 
 func widenPatch(patch argument) (grant.Pattern, error) {

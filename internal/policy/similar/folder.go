@@ -5,22 +5,23 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/approvald/approvald/internal/platform/wordlist"
 	"github.com/approvald/approvald/internal/policy/inspect"
 )
 
 const (
 	// systemFolders belong to the system, with all that is below them except projectFolders.
-	systemFolders vocabulary = `/bin /boot /dev /etc /lib /lib32 /lib64 /libx32 /proc /run /sbin /snap /sys /usr
+	systemFolders = `/bin /boot /dev /etc /lib /lib32 /lib64 /libx32 /proc /run /sbin /snap /sys /usr
 		/var/backups /var/cache /var/db /var/lib /var/mail /var/root /var/run /var/spool
 		/applications /library /system /opt/homebrew /nix`
-	projectFolders vocabulary = "/usr/src"
+	projectFolders = "/usr/src"
 	// sharedFolders hold the files of many users or programs. Only the folders below them can be granted.
-	sharedFolders vocabulary = "/ /home /users /root /var /var/log /opt /mnt /media /volumes"
+	sharedFolders = "/ /home /users /root /var /var/log /opt /mnt /media /volumes"
 	// A home folder's programs and settings are in these, as well as in its hidden folders.
-	personalFolders vocabulary = "bin library appdata"
+	personalFolders = "bin library appdata"
 
-	keyExtensions vocabulary = ".pem .key .p8 .p12 .pfx .ppk .jks .keystore .kdbx .gpg .env .tfstate .tfvars"
-	keyStems      vocabulary = `id_rsa id_dsa id_ecdsa id_ed25519 authorized_keys credential credentials secret secrets
+	keyExtensions = ".pem .key .p8 .p12 .pfx .ppk .jks .keystore .kdbx .gpg .env .tfstate .tfvars"
+	keyStems      = `id_rsa id_dsa id_ecdsa id_ed25519 authorized_keys credential credentials secret secrets
 		token password passwords passwd shadow kubeconfig private_key service-account service_account`
 )
 
@@ -81,19 +82,19 @@ func ordinaryPath(text string) (string, error) {
 func isHiddenOrKey(base string) bool {
 	base = strings.ToLower(base)
 	stem, _, _ := strings.Cut(base, ".")
-	return strings.HasPrefix(base, ".") || keyExtensions.has(path.Ext(base)) || keyStems.has(stem)
+	return strings.HasPrefix(base, ".") || wordlist.Has(keyExtensions, path.Ext(base)) || wordlist.Has(keyStems, stem)
 }
 
 // isSystem reports whether a clean path is among the files of the system, or a user's programs and settings.
 func isSystem(clean string) bool {
 	names := namesFromRoot(clean)
 	if home := homeDepth(names); home > 0 {
-		return len(names) > home && personalFolders.has(names[home])
+		return len(names) > home && wordlist.Has(personalFolders, names[home])
 	}
 	system := false
 	for depth := 1; depth <= min(len(names), 2); depth++ {
 		folder := "/" + path.Join(names[:depth]...)
-		system = (system || systemFolders.has(folder)) && !projectFolders.has(folder)
+		system = (system || wordlist.Has(systemFolders, folder)) && !wordlist.Has(projectFolders, folder)
 	}
 	return system
 }
@@ -101,7 +102,7 @@ func isSystem(clean string) bool {
 // isShared reports whether a clean path is the root, a home folder or the like.
 func isShared(clean string) bool {
 	names := namesFromRoot(clean)
-	return path.IsAbs(clean) && (sharedFolders.has("/"+path.Join(names...)) || len(names) == homeDepth(names))
+	return path.IsAbs(clean) && (wordlist.Has(sharedFolders, "/"+path.Join(names...)) || len(names) == homeDepth(names))
 }
 
 // namesFromRoot splits an absolute path, and returns nothing for a relative one. macOS ignores case, and

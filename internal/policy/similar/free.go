@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"github.com/approvald/approvald/internal/platform/rawjson"
+	"github.com/approvald/approvald/internal/platform/wordlist"
 )
 
 const (
@@ -16,23 +17,23 @@ const (
 )
 
 const (
-	proseWords vocabulary = "subject title description comment summary note reason caption memo thought"
+	proseWords = "subject title description comment summary note reason caption memo thought"
 	// These are prose in a letter, but the payload of a request, a file or a terminal.
-	payloadWords vocabulary = "body message msg text content"
-	carrierWords vocabulary = `http https request api rest webhook rpc publish queue enqueue mqtt kafka sqs sns socket
+	payloadWords = "body message msg text content"
+	carrierWords = `http https request api rest webhook rpc publish queue enqueue mqtt kafka sqs sns socket
 		type keystroke key stdin input tmux console computer command process file config configuration setting policy rule cron crontab manifest workflow
 		template function lambda code dns sign agent subagent`
 	// To a tool that asks for leave, the prose is the very thing that is approved.
-	askingWords vocabulary = "ask confirm confirmation approve approval authorize authorise permission consent human"
-	searchWords vocabulary = "query q term keyword pattern regex search"
+	askingWords = "ask confirm confirmation approve approval authorize authorise permission consent human"
+	searchWords = "query q term keyword pattern regex search"
 	// An argument whose name has one of these words is never free, whatever the tool.
-	guardedWords vocabulary = `amount price cost total cent dollar usd eur money balance fee payment
+	guardedWords = `amount price cost total cent dollar usd eur money balance fee payment
 		recipient to cc bcc payee beneficiary account acct iban card wallet email phone tenant role profile as
 		url uri href link host hostname domain site server endpoint address ip port proxy
 		code script source expression expr eval sql statement where command cmd program exec function method action operation
 		path file filename dir directory folder cwd bucket table database db collection header
 		secret password passwd credential token key apikey auth`
-	sqlOpeners vocabulary = `select with insert update delete drop alter create truncate grant revoke copy call do merge begin
+	sqlOpeners = `select with insert update delete drop alter create truncate grant revoke copy call do merge begin
 		explain exec execute pragma attach vacuum set mutation`
 )
 
@@ -40,25 +41,25 @@ const (
 var hostLike = regexp.MustCompile(`(?i)\.\pL|\d\.\d+\.\d+\.\d|\.\.|::|localhost`)
 
 // freeArguments returns the arguments of a call that has no command, file or URL to widen.
-func freeArguments(tool name, arguments []argument) []string {
-	if tool.mentions(runningWords) || tool.mentions(askingWords) {
+func freeArguments(tool wordlist.Name, arguments []argument) []string {
+	if tool.Mentions(runningWords) || tool.Mentions(askingWords) {
 		return nil
 	}
 	reads := onlyReads(tool)
-	database := tool.mentions(databaseWords) || tool.endsIn("query") && !tool.mentions("search")
-	carries := database || tool.mentions(carrierWords) || slices.ContainsFunc(arguments, namesDestination)
+	database := tool.Mentions(databaseWords) || tool.EndsIn("query") && !tool.Mentions("search")
+	carries := database || tool.Mentions(carrierWords) || slices.ContainsFunc(arguments, namesDestination)
 	return keysOf(arguments, func(a argument) bool {
 		switch {
-		case a.name.mentions(guardedWords):
+		case a.name.Mentions(guardedWords):
 			return false
-		case a.name.endsIn(proseWords):
+		case a.name.EndsIn(proseWords):
 			return isProse(a.value)
-		case a.name.endsIn(payloadWords):
+		case a.name.EndsIn(payloadWords):
 			return !carries && isProse(a.value)
-		case a.name.endsIn(searchWords) && tool.mentions("web") && tool.mentions("search"):
+		case a.name.EndsIn(searchWords) && tool.Mentions("web") && tool.Mentions("search"):
 			// "create react app" only looks like SQL.
 			return reads && !database && isProse(a.value)
-		case a.name.endsIn(searchWords):
+		case a.name.EndsIn(searchWords):
 			return reads && !database && isSearch(a.value)
 		}
 		return reads && isFilter(a.value)
@@ -67,11 +68,11 @@ func freeArguments(tool name, arguments []argument) []string {
 
 // namesDestination finds a file or a URL, to which the call's text may be written as it is.
 func namesDestination(a argument) bool {
-	if a.name.endsIn(proseWords) || a.name.endsIn(payloadWords) {
+	if a.name.EndsIn(proseWords) || a.name.EndsIn(payloadWords) {
 		return false
 	}
 	text := a.text()
-	return namesFile(a) || namesURL(a) || a.name.is("method") ||
+	return namesFile(a) || namesURL(a) || a.name.Is("method") ||
 		strings.HasPrefix(text, "/") || strings.HasPrefix(text, "~") || strings.Contains(text, "://")
 }
 
@@ -91,7 +92,7 @@ func isSearch(value rawjson.Value) bool {
 			return false
 		}
 	}
-	return isProse(value) && !sqlOpeners.has(opener) &&
+	return isProse(value) && !wordlist.Has(sqlOpeners, opener) &&
 		!strings.Contains(text, ";") && !strings.Contains(text, "../") && !strings.Contains(text, "://")
 }
 

@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/approvald/approvald/internal/platform/wordlist"
 )
 
 // invokeGit holds no option before the subcommand but -C, since -c and others can make git run anything.
@@ -50,7 +52,7 @@ func withoutMessages(words []string) []string {
 	var kept []string
 	for i := 0; i < len(words); i++ {
 		// An option is kept even here, since "-m" may itself be the value of the option before it.
-		introduces := vocabulary("-m -am --message").has(words[i]) && i+1 < len(words) && !strings.HasPrefix(words[i+1], "-")
+		introduces := wordlist.Has("-m -am --message", words[i]) && i+1 < len(words) && !strings.HasPrefix(words[i+1], "-")
 		if introduces {
 			i++
 		} else if !strings.HasPrefix(words[i], "--message=") && !strings.HasPrefix(words[i], "-m") {

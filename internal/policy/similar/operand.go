@@ -5,17 +5,19 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/approvald/approvald/internal/platform/wordlist"
 )
 
 // These checks hold for every program, since a script's options are not known. They go by what an
 // argument's words suggest, so they narrow a grant, and cannot make a dangerous script safe.
 const (
-	launchingOptions vocabulary = `exec execute executable eval command cmd shell rsh ssh pager editor hook plugin fplugin require import loader
+	launchingOptions = `exec execute executable eval command cmd shell rsh ssh pager editor hook plugin fplugin require import loader
 		preload wrapper linker sudo privileged`
-	forcingOptions vocabulary = "force hard overwrite"
-	payingOptions  vocabulary = "amount price cent recipient payee beneficiary account iban wallet host hostname server proxy"
+	forcingOptions = "force hard overwrite"
+	payingOptions  = "amount price cent recipient payee beneficiary account iban wallet host hostname server proxy"
 	// secretDotFiles hold keys, or settings that make something run later.
-	secretDotFiles vocabulary = `.ssh .aws .azure .gnupg .kube .docker .config .git .gitconfig .git-credentials .netrc .npmrc .pypirc .pgpass
+	secretDotFiles = `.ssh .aws .azure .gnupg .kube .docker .config .git .gitconfig .git-credentials .netrc .npmrc .pypirc .pgpass
 		.bashrc .bash_profile .profile .zshrc .claude .codex .gemini .opencode .cursor`
 )
 
@@ -48,15 +50,15 @@ func checkArguments(words []string) error {
 
 func checkOption(word string) error {
 	given, _, _ := strings.Cut(word, "=")
-	option := splitName(given)
+	option := wordlist.Split(given)
 	switch {
 	case len(option) > 0 && option[0] == "no":
 		return nil
-	case option.mentions(launchingOptions):
+	case option.Mentions(launchingOptions):
 		return errLauncher
-	case option.mentions(destroyingWords), option.mentions(forcingOptions):
+	case option.Mentions(destroyingWords), option.Mentions(forcingOptions):
 		return errDestructive
-	case option.mentions(payingOptions), option.is("to"):
+	case option.Mentions(payingOptions), option.Is("to"):
 		return errPays
 	}
 	return nil
@@ -72,15 +74,15 @@ func checkStrangersArguments(words []string) error {
 		program := programName(first)
 		switch {
 		case first == "":
-		case privileged.has(program):
+		case wordlist.Has(privileged, program):
 			return errPrivileged
-		case destroyers.has(program):
+		case wordlist.Has(destroyers, program):
 			return errDestructive
 		case subcommandLike.MatchString(first) && checkTask(first) != nil:
 			return checkTask(first)
-		case interpreters.has(program) && len(words) > i+1, vocabulary("shell exec eval").has(first):
+		case wordlist.Has(interpreters, program) && len(words) > i+1, wordlist.Has("shell exec eval", first):
 			return errLauncher
-		case i > 0 && vocabulary("-c -e --code").has(words[i-1]) && strings.ContainsAny(word, " (;\n"):
+		case i > 0 && wordlist.Has("-c -e --code", words[i-1]) && strings.ContainsAny(word, " (;\n"):
 			return errInline
 		case strings.Contains(word, "$(") || strings.Contains(word, "`"):
 			return errInline
@@ -106,8 +108,8 @@ func isSensitive(text string) bool {
 	rooted := path.IsAbs(text)
 	for base := range strings.SplitSeq(strings.ToLower(text), "/") {
 		hidden := strings.HasPrefix(base, ".") && strings.Trim(base, ".") != ""
-		key := keyExtensions.has(path.Ext(base)) || strings.HasPrefix(base, "id_") && isHiddenOrKey(base)
-		if base == ".." || key || hidden && (rooted || secretDotFiles.has(base) || strings.HasPrefix(base, ".env")) {
+		key := wordlist.Has(keyExtensions, path.Ext(base)) || strings.HasPrefix(base, "id_") && isHiddenOrKey(base)
+		if base == ".." || key || hidden && (rooted || wordlist.Has(secretDotFiles, base) || strings.HasPrefix(base, ".env")) {
 			return true
 		}
 	}

@@ -5,12 +5,13 @@ import (
 	"slices"
 
 	"github.com/approvald/approvald/internal/approval/grant"
+	"github.com/approvald/approvald/internal/platform/wordlist"
 	"github.com/approvald/approvald/internal/policy/inspect/access"
 	"github.com/approvald/approvald/internal/policy/inspect/shell"
 )
 
 // lookers see the names and sizes of files, but not what is in them.
-const lookers vocabulary = "ls tree find du df stat realpath readlink test ["
+const lookers = "ls tree find du df stat realpath readlink test ["
 
 // addPlain adds a step that only uses the files that it names, such as cat or mkdir. What matters in
 // such a step is the files, so the pattern bounds those.
@@ -26,13 +27,13 @@ func (w *widening) addPlain(step *shell.Step, effect access.Effect, afterCode bo
 	case len(files)+len(redirects) == 0:
 		w.harmless = include(w.harmless, grant.Program{Words: words[0], Takes: grant.Files})
 		return nil
-	case lookers.has(program) && effect.ReadsOnly():
+	case wordlist.Has(lookers, program) && effect.ReadsOnly():
 		if err := checkLooking(files); err != nil {
 			return err
 		}
 		call.takes = grant.AnyArguments
 		files = nil
-	case program == "mkdir", program == "chmod" && len(words) > 1 && vocabulary("+x u+x a+x").has(words[1]):
+	case program == "mkdir", program == "chmod" && len(words) > 1 && wordlist.Has("+x u+x a+x", words[1]):
 		// These often come before a script, and there is nothing in them worth widening.
 		for _, file := range files {
 			if _, err := resolveAll(step, file, ordinaryPath); err != nil {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/approvald/approvald/internal/approval/grant"
+	"github.com/approvald/approvald/internal/platform/wordlist"
 )
 
 const (
@@ -50,11 +51,11 @@ func invoke(words []string, runners int) (invocation, error) {
 		return invokeThrough(words[:n], words[n:], runners)
 	}
 	switch {
-	case interpreters.has(program):
+	case wordlist.Has(interpreters, program):
 		return invokeInterpreter(program, words)
 	case program == "git":
 		return invokeGit(words)
-	case builders.has(program):
+	case wordlist.Has(builders, program):
 		return invokeBuilder(words)
 	}
 	if syntax, known := syntaxOf(program); known {
@@ -94,7 +95,7 @@ func runnerWords(program string, words []string) int {
 		return 1
 	case len(words) < 2:
 		return 0
-	case pythons.has(program) && words[1] == "-m", runnerSubcommands.has(program + ":" + words[1]):
+	case wordlist.Has(pythons, program) && words[1] == "-m", wordlist.Has(runnerSubcommands, program+":"+words[1]):
 		return 2
 	}
 	return 0
@@ -109,7 +110,7 @@ func invokeThrough(runner, words []string, runners int) (invocation, error) {
 		return invocation{}, errLauncher
 	}
 	if module, _, _ := strings.Cut(words[0], "."); runner[len(runner)-1] == "-m" {
-		if standardModules.has(module) || module == "pip" && words[0] != module {
+		if wordlist.Has(standardModules, module) || module == "pip" && words[0] != module {
 			return invocation{}, errUnbounded
 		}
 	}
@@ -120,7 +121,7 @@ func invokeThrough(runner, words []string, runners int) (invocation, error) {
 
 func invokeInterpreter(program string, words []string) (invocation, error) {
 	script := 1
-	for script < len(words) && interpreterOptions.has(program+":"+words[script]) {
+	for script < len(words) && wordlist.Has(interpreterOptions, program+":"+words[script]) {
 		script++
 	}
 	// A bare word could be a subcommand such as "inspect" or "eval".
@@ -139,15 +140,15 @@ func invokeInterpreter(program string, words []string) (invocation, error) {
 // invokeScript holds the first n words, the last of which names a script.
 func invokeScript(n int, words []string) (invocation, error) {
 	script := path.Base(words[n-1])
-	if name := splitName(script); !name.mentions("test spec") {
-		if name.mentions(destroyingWords) {
+	if name := wordlist.Split(script); !name.Mentions("test spec") {
+		if name.Mentions(destroyingWords) {
 			return invocation{}, errDestructive
 		}
-		if name.mentions(payingWords) {
+		if name.Mentions(payingWords) {
 			return invocation{}, errPays
 		}
 	}
-	if dispatchers.has(script) {
+	if wordlist.Has(dispatchers, script) {
 		inner, err := invokeSubcommand(words[n-1:])
 		if len(inner.held) == 1 {
 			return invocation{}, errUnknown
@@ -164,18 +165,18 @@ func invokeScript(n int, words []string) (invocation, error) {
 // invokeSubcommand holds what may be a subcommand, and the next word too unless the first is plainly the verb.
 func invokeSubcommand(words []string) (invocation, error) {
 	n := 1
-	for n < min(len(words), 3) && subcommandLike.MatchString(words[n]) && !plainVerbs.has(words[n-1]) {
+	for n < min(len(words), 3) && subcommandLike.MatchString(words[n]) && !wordlist.Has(plainVerbs, words[n-1]) {
 		n++
 	}
 	for _, word := range words[:n] {
 		if err := checkTask(word); err != nil {
 			return invocation{}, err
 		}
-		if splitName(word).mentions(runningWords) {
+		if wordlist.Split(word).Mentions(runningWords) {
 			return invocation{}, errLauncher
 		}
 	}
-	if slices.ContainsFunc(words[1:n], prompts.has) {
+	if wordlist.HasAny(prompts, words[1:n]) {
 		return invocation{}, errInline
 	}
 	return hold(n, words), checkStrangersArguments(words[1:])
@@ -186,7 +187,7 @@ func invokeBuilder(words []string) (invocation, error) {
 	call := invocation{held: words[:1:1], takes: grant.Options}
 	for _, word := range words[1:] {
 		switch {
-		case builderOptions.has(strings.TrimRight(word, "0123456789=")) || strings.Trim(word, "0123456789") == "":
+		case wordlist.Has(builderOptions, strings.TrimRight(word, "0123456789=")) || strings.Trim(word, "0123456789") == "":
 			call.free = append(call.free, word)
 		case strings.HasPrefix(word, "-") || strings.Contains(word, "="):
 			return invocation{}, errOption
@@ -202,11 +203,11 @@ func invokeBuilder(words []string) (invocation, error) {
 
 // checkTask judges a target or a package's script by its name.
 func checkTask(task string) error {
-	words := splitName(task)
-	if words.mentions(destroyingWords) || words.mentions(resettingWords) {
+	words := wordlist.Split(task)
+	if words.Mentions(destroyingWords) || words.Mentions(resettingWords) {
 		return errDestructive
 	}
-	if words.mentions(payingWords) && !words.mentions("test spec") {
+	if words.Mentions(payingWords) && !words.Mentions("test spec") {
 		return errPays
 	}
 	return nil

@@ -14,6 +14,7 @@ import (
 
 	"github.com/approvald/approvald/internal/approval/grant"
 	"github.com/approvald/approvald/internal/platform/rawjson"
+	"github.com/approvald/approvald/internal/platform/wordlist"
 )
 
 // Call is one call of a tool. It is read when it is first needed, and only once.
@@ -23,7 +24,7 @@ type Call struct {
 
 // Read returns the call of a tool with these arguments.
 func Read(tool string, args rawjson.Value) *Call {
-	return &Call{widen: sync.OnceValues(func() (grant.Pattern, error) { return widen(splitName(tool), args) })}
+	return &Call{widen: sync.OnceValues(func() (grant.Pattern, error) { return widen(wordlist.Split(tool), args) })}
 }
 
 // Widen returns the narrowest useful pattern that the call fits. The error is a clause that tells a person

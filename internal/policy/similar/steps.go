@@ -7,12 +7,13 @@ import (
 
 	"github.com/approvald/approvald/internal/approval/grant"
 	"github.com/approvald/approvald/internal/platform/shellquote"
+	"github.com/approvald/approvald/internal/platform/wordlist"
 	"github.com/approvald/approvald/internal/policy/inspect/access"
 	"github.com/approvald/approvald/internal/policy/inspect/shell"
 )
 
 // wrappers change only how long or how politely the command after them runs.
-const wrappers vocabulary = "timeout time nice nohup"
+const wrappers = "timeout time nice nohup"
 
 // A widening gathers the pattern of a command, step by step.
 type widening struct {
@@ -93,9 +94,9 @@ func checkStep(step *shell.Step) error {
 		return refusal("the command sets a variable")
 	case len(step.Words) == 0 && len(fileRedirects(step)) > 0:
 		return refusal("the command redirects a group of steps, or none, to a file")
-	case step.Transparent && len(step.Words) > 0, awks.has(programName(program)):
+	case step.Transparent && len(step.Words) > 0, wordlist.Has(awks, programName(program)):
 		return errInline
-	case step.Launches && len(step.Words) > 0 && privileged.has(programName(program)):
+	case step.Launches && len(step.Words) > 0 && wordlist.Has(privileged, programName(program)):
 		return errPrivileged
 	case step.Launches && len(step.Words) > 0 && !isPlainWrapper(step):
 		return errLauncher
@@ -113,7 +114,7 @@ func checkStep(step *shell.Step) error {
 // isPlainWrapper refuses the options of time, some of which write a file.
 func isPlainWrapper(step *shell.Step) bool {
 	hasOption := len(step.Words) > 1 && strings.HasPrefix(step.Words[1].Text, "-")
-	return wrappers.has(step.Program()) && (step.Program() != "time" || !hasOption)
+	return wordlist.Has(wrappers, step.Program()) && (step.Program() != "time" || !hasOption)
 }
 
 // addProgram adds a program once for each folder that it might run in.

@@ -5,20 +5,21 @@ import (
 	"strings"
 
 	"github.com/approvald/approvald/internal/approval/grant"
+	"github.com/approvald/approvald/internal/platform/wordlist"
 )
 
 // syntax is what is known of a common program. A subcommand that it does not list is never widened.
 // Where one has two words, a colon joins them.
 type syntax struct {
 	// subcommands may take any arguments. A program that has none of any kind may take any arguments itself.
-	subcommands vocabulary
+	subcommands string
 	// named subcommands are followed by the name of what they run, which the pattern holds.
-	named vocabulary
+	named string
 	// installs are followed by packages.
-	installs vocabulary
+	installs string
 	// refused options change what runs or where it acts, or destroy something. One that starts with a
 	// subcommand and a colon is refused only there.
-	refused vocabulary
+	refused string
 	// oneDash reports that "-race" is one option and not four.
 	oneDash bool
 	// narrow, if set, judges the arguments by rules of the program's own, and returns those still to be checked.
@@ -33,9 +34,9 @@ func (s syntax) invoke(words []string, start int) (invocation, error) {
 	subcommand, n := s.subcommand(words[start:])
 	n += start
 	switch {
-	case s.installs.has(subcommand):
+	case wordlist.Has(s.installs, subcommand):
 		return invokeInstaller(n, words)
-	case s.named.has(subcommand):
+	case wordlist.Has(s.named, subcommand):
 		if err := checkNamed(words[n:]); err != nil {
 			return invocation{}, err
 		}
@@ -53,7 +54,7 @@ func (s syntax) invoke(words []string, start int) (invocation, error) {
 	if slices.ContainsFunc(call.free, func(word string) bool { return s.refuses(subcommand, word) }) {
 		return invocation{}, errOption
 	}
-	if subcommand == "run" || s.named.has(subcommand) {
+	if subcommand == "run" || wordlist.Has(s.named, subcommand) {
 		return call, checkStrangersArguments(call.free)
 	}
 	return call, checkArguments(call.free)
@@ -72,7 +73,7 @@ func checkNamed(words []string) error {
 func (s syntax) subcommand(words []string) (string, int) {
 	for n := min(len(words), 2); n > 0; n-- {
 		joined := strings.Join(words[:n], ":")
-		if strings.Count(joined, ":") == n-1 && (s.subcommands.has(joined) || s.named.has(joined) || s.installs.has(joined)) {
+		if strings.Count(joined, ":") == n-1 && (wordlist.Has(s.subcommands, joined) || wordlist.Has(s.named, joined) || wordlist.Has(s.installs, joined)) {
 			return joined, n
 		}
 	}
@@ -91,7 +92,7 @@ func (s syntax) refuses(subcommand, word string) bool {
 		return false
 	}
 	given, _, _ := strings.Cut(word, "=")
-	for option := range strings.FieldsSeq(string(s.refused)) {
+	for option := range strings.FieldsSeq(s.refused) {
 		if option = strings.TrimPrefix(option, subcommand+":"); strings.HasPrefix(option, "-") && s.spells(given, option) {
 			return true
 		}

@@ -8,20 +8,21 @@ import (
 
 	"github.com/approvald/approvald/internal/approval/grant"
 	"github.com/approvald/approvald/internal/platform/rawjson"
+	"github.com/approvald/approvald/internal/platform/wordlist"
 	"github.com/approvald/approvald/internal/policy/inspect"
 )
 
 func namesURL(a argument) bool {
-	return a.name.endsIn("url uri endpoint")
+	return a.name.EndsIn("url uri endpoint")
 }
 
 // fetches reports whether a call only downloads what is at its URL.
-func fetches(tool name, arguments []argument) bool {
+func fetches(tool wordlist.Name, arguments []argument) bool {
 	sends := func(a argument) bool {
-		return a.name.is("method") && !strings.EqualFold(a.text(), "GET") || a.name.endsIn("body data json payload form")
+		return a.name.Is("method") && !strings.EqualFold(a.text(), "GET") || a.name.EndsIn("body data json payload form")
 	}
-	saysGet := slices.ContainsFunc(arguments, func(a argument) bool { return a.name.is("method") })
-	return (onlyReads(tool) || saysGet && !tool.mentions(runningWords)) && !slices.ContainsFunc(arguments, sends)
+	saysGet := slices.ContainsFunc(arguments, func(a argument) bool { return a.name.Is("method") })
+	return (onlyReads(tool) || saysGet && !tool.Mentions(runningWords)) && !slices.ContainsFunc(arguments, sends)
 }
 
 func widenURL(address argument, arguments []argument) (grant.Pattern, error) {
@@ -30,7 +31,7 @@ func widenURL(address argument, arguments []argument) (grant.Pattern, error) {
 		return grant.Pattern{}, err
 	}
 	free := keysOf(arguments, func(a argument) bool {
-		return a.name.is("prompt") && isProse(a.value) || a.name.is("timeout maxlength startindex") && a.value.Kind() == rawjson.Number
+		return a.name.Is("prompt") && isProse(a.value) || a.name.Is("timeout maxlength startindex") && a.value.Kind() == rawjson.Number
 	})
 	return grant.Pattern{Argument: address.key, Origins: []string{origin}, Free: free}, nil
 }

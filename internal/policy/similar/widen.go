@@ -9,6 +9,7 @@ import (
 	"github.com/approvald/approvald/internal/approval/grant"
 	"github.com/approvald/approvald/internal/platform/rawjson"
 	"github.com/approvald/approvald/internal/platform/shorten"
+	"github.com/approvald/approvald/internal/platform/wordlist"
 )
 
 const (
@@ -24,14 +25,14 @@ const (
 // argument is one member of a call's arguments.
 type argument struct {
 	key   string
-	name  name
+	name  wordlist.Name
 	value rawjson.Value
 }
 
 func (a argument) text() string { return string(a.value.Text()) }
 
-func widen(tool name, args rawjson.Value) (grant.Pattern, error) {
-	if tool.mentions(destroyingWords) {
+func widen(tool wordlist.Name, args rawjson.Value) (grant.Pattern, error) {
+	if tool.Mentions(destroyingWords) {
 		return grant.Pattern{}, refusal("the tool's name says that it destroys something")
 	}
 	arguments, err := listArguments(args)
@@ -56,12 +57,12 @@ func widen(tool name, args rawjson.Value) (grant.Pattern, error) {
 }
 
 // loosen chooses what may vary. It leaves the pattern's Rest to be filled in.
-func loosen(tool name, arguments []argument) (grant.Pattern, error) {
-	if patch, ok := only(arguments, holdsPatch); ok && tool.mentions("patch") {
+func loosen(tool wordlist.Name, arguments []argument) (grant.Pattern, error) {
+	if patch, ok := only(arguments, holdsPatch); ok && tool.Mentions("patch") {
 		return widenPatch(patch)
 	}
 	// An editor's "command" is a word such as "create", which stays equal.
-	editsFile := tool.mentions("edit editor") && slices.ContainsFunc(arguments, namesFile)
+	editsFile := tool.Mentions("edit editor") && slices.ContainsFunc(arguments, namesFile)
 	if slices.ContainsFunc(arguments, holdsCommand) && !editsFile {
 		return widenCommand(tool, arguments)
 	}
@@ -80,7 +81,7 @@ func listArguments(args rawjson.Value) ([]argument, error) {
 		if len(arguments) == maxArguments || len(key) > maxNameBytes {
 			return nil, errTooLong
 		}
-		arguments = append(arguments, argument{key: key, name: splitName(key), value: value})
+		arguments = append(arguments, argument{key: key, name: wordlist.Split(key), value: value})
 	}
 	return arguments, nil
 }
@@ -88,11 +89,11 @@ func listArguments(args rawjson.Value) ([]argument, error) {
 // asksToDestroy finds what one tool for many operations is told to do, as in {"action": "delete"}.
 func asksToDestroy(a argument) bool {
 	if a.value.Kind() == rawjson.Boolean {
-		return string(a.value) == "true" && a.name.mentions(destroyingWords)
+		return string(a.value) == "true" && a.name.Mentions(destroyingWords)
 	}
 	text := shorten.Head(a.text(), maxNameBytes)
-	namesOperation := a.name.endsIn("action operation op method mode verb") || a.name.endsIn("command cmd type kind") && subcommandLike.MatchString(text)
-	return namesOperation && splitName(text).mentions(destroyingWords)
+	namesOperation := a.name.EndsIn("action operation op method mode verb") || a.name.EndsIn("command cmd type kind") && subcommandLike.MatchString(text)
+	return namesOperation && wordlist.Split(text).Mentions(destroyingWords)
 }
 
 // only returns the argument that passes a test, if exactly one does.

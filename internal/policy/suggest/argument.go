@@ -8,6 +8,7 @@ import (
 
 	"github.com/approvald/approvald/internal/approval/mask"
 	"github.com/approvald/approvald/internal/platform/rawjson"
+	"github.com/approvald/approvald/internal/platform/wordlist"
 )
 
 const (
@@ -154,7 +155,7 @@ func (all *arguments) note(at place, value rawjson.Value, listed bool) (grown in
 
 // assignRoles decides what a rule for the tool must say, once every call has been seen.
 func (all *arguments) assignRoles(tool string) {
-	toolName := words(tool)
+	toolName := wordlist.Split(tool)
 	var seen []*argument
 	for _, key := range slices.Sorted(maps.Keys(all.byPath)) {
 		seen = append(seen, all.byPath[key])
@@ -167,7 +168,7 @@ func (all *arguments) assignRoles(tool string) {
 		all.assignToText(seen, runs)
 	}
 	all.namesAmount = all.has(amount)
-	all.movesMoney = all.namesAmount || toolName.movesMoney() || !toolName.onlyReads() && slices.ContainsFunc(seen, (*argument).isMeansOfPayment)
+	all.movesMoney = all.namesAmount || movesMoney(toolName) || !onlyReads(toolName) && slices.ContainsFunc(seen, (*argument).isMeansOfPayment)
 
 	for _, arg := range seen {
 		arg.role = all.roleInContext(arg)
@@ -196,7 +197,7 @@ func (all *arguments) assignRoles(tool string) {
 func (all *arguments) assignToText(seen []*argument, runs role) {
 	found := false
 	for _, arg := range seen {
-		if arg.texts > 0 && arg.role == plain && !words(arg.name).has(remarkWords) {
+		if arg.texts > 0 && arg.role == plain && !wordlist.Split(arg.name).Mentions(remarkWords) {
 			arg.role = runs
 			found = true
 		}
@@ -217,17 +218,17 @@ func (all *arguments) has(roles ...role) bool {
 
 // isQuantity is true of a number whose size means something, as an id's does not.
 func (arg *argument) isQuantity() bool {
-	return arg.numbers > arg.texts && !words(arg.name).endsIn(idWords)
+	return arg.numbers > arg.texts && !wordlist.Split(arg.name).EndsIn(idWords)
 }
 
 // spellsQuantity is true of a number that is always written as text, unless it names something, as an account's does.
 func (arg *argument) spellsQuantity() bool {
-	return arg.decimals > 0 && arg.decimals == arg.texts && !words(arg.name).endsIn(idWords+" "+numberedWords)
+	return arg.decimals > 0 && arg.decimals == arg.texts && !wordlist.Split(arg.name).EndsIn(idWords+" "+numberedWords)
 }
 
 func (arg *argument) isText() bool { return arg.texts > arg.numbers }
 
 // mayBeShown is false for what is likely a secret, though no rule masks it.
 func (arg *argument) mayBeShown() bool {
-	return len(arg.path) > 0 && isPrintable(strings.Join(arg.path, "")) && !words(strings.Join(arg.path, " ")).has(secretWords)
+	return len(arg.path) > 0 && isPrintable(strings.Join(arg.path, "")) && !wordlist.Split(strings.Join(arg.path, " ")).Mentions(secretWords)
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/approvald/approvald/internal/approval/grant"
+	"github.com/approvald/approvald/internal/platform/wordlist"
 	"github.com/approvald/approvald/internal/policy/inspect/shell"
 )
 
@@ -153,11 +154,11 @@ func stemOf(step *shell.Step, plain []string) string {
 	if plain[0] == "cd" && len(plain) == 2 && isOrdinary(plain[1]) {
 		return line
 	}
-	if !words(line).has(checkingWords) {
+	if !wordlist.Split(line).Mentions(checkingWords) {
 		return ""
 	}
 	programs, ok := programsOf(plain)
-	if !ok || programs[0].Takes != grant.AnyArguments || !words(programs[0].Words).endsIn(checkingWords) || !strings.HasPrefix(line, programs[0].Words) {
+	if !ok || programs[0].Takes != grant.AnyArguments || !wordlist.Split(programs[0].Words).EndsIn(checkingWords) || !strings.HasPrefix(line, programs[0].Words) {
 		return ""
 	}
 	return programs[0].Words

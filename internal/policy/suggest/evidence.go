@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/approvald/approvald/internal/platform/wordlist"
 )
 
 const (
@@ -62,7 +64,7 @@ func enough(calls []*call) bool {
 }
 
 func (t *tool) fewestApprovals() int {
-	if t.arguments.movesMoney || words(t.name).changesSomething() {
+	if t.arguments.movesMoney || changesSomething(wordlist.Split(t.name)) {
 		return minForChanges
 	}
 	return minCalls

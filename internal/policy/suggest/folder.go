@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/approvald/approvald/internal/platform/rawjson"
+	"github.com/approvald/approvald/internal/platform/wordlist"
 	"github.com/approvald/approvald/internal/policy/inspect"
 	"github.com/approvald/approvald/internal/policy/similar"
 )
@@ -128,7 +129,7 @@ func (arg *argument) cleanPath(value rawjson.Value) string {
 // folderOf returns the folder that a path names, or that holds the file that it names.
 func (arg *argument) folderOf(value rawjson.Value) string {
 	clean := arg.cleanPath(value)
-	if clean == "" || arg.namesFolder() || path.Ext(clean) == "" && !words(arg.name).has("file filename filepath") {
+	if clean == "" || arg.namesFolder() || path.Ext(clean) == "" && !wordlist.Split(arg.name).Mentions("file filename filepath") {
 		return clean
 	}
 	return path.Dir(clean)

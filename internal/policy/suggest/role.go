@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/approvald/approvald/internal/platform/wordlist"
 )
 
 // role is what an argument means to its tool, guessed from its name and its values. Any role but plain
@@ -83,30 +85,30 @@ func roleOfText(text string) role {
 	return plain
 }
 
-func (arg *argument) findRole(tool name) role {
-	own := words(arg.name)
+func (arg *argument) findRole(tool wordlist.Name) role {
+	own := wordlist.Split(arg.name)
 	switch {
 	case arg.isAmount(own, tool):
 		return amount
-	case arg.texts == 0 && own.endsIn("force sudo"):
+	case arg.texts == 0 && own.EndsIn("force sudo"):
 		return choice
 	case arg.texts == 0 && arg.nulls < arg.seen:
 		return plain
-	case own.endsIn(commandWords) || own.has(commandWords) && own.endsIn("line text string"):
+	case own.EndsIn(commandWords) || own.Mentions(commandWords) && own.EndsIn("line text string"):
 		return command
-	case own.endsIn(queryWords) || own.endsIn("query queries statement statements") && (own.has(queryWords) || roleOfTool(tool) == query || arg.looks[query] > 0):
+	case own.EndsIn(queryWords) || own.EndsIn("query queries statement statements") && (own.Mentions(queryWords) || roleOfTool(tool) == query || arg.looks[query] > 0):
 		return query
-	case own.endsIn(codeWords) || own.endsIn("code") && arg.phrases > 0: // A country's code is one word.
+	case own.EndsIn(codeWords) || own.EndsIn("code") && arg.phrases > 0: // A country's code is one word.
 		return code
-	case own.endsIn(addressWords):
+	case own.EndsIn(addressWords):
 		return address
-	case own.endsIn(fileWords) || own.has("file") && own.endsIn("name"):
+	case own.EndsIn(fileWords) || own.Mentions("file") && own.EndsIn("name"):
 		return file
-	case len(own) == 1 && own.has(choiceWords) || own.has("http") && own.endsIn("method"):
+	case len(own) == 1 && own.Mentions(choiceWords) || own.Mentions("http") && own.EndsIn("method"):
 		return choice
-	case own.endsIn("question prompt message text") && tool.has("confirm confirmation approval permission"):
+	case own.EndsIn("question prompt message text") && tool.Mentions("confirm confirmation approval permission"):
 		return choice // The answer is to these words, as with `approvald ask "Deploy?"`.
-	case own.endsIn("content contents text body message") && tool.has("file files write edit"):
+	case own.EndsIn("content contents text body message") && tool.Mentions("file files write edit"):
 		return plain // It is stored, and not run.
 	}
 	for _, looks := range []role{command, code, query, address, file, amount} {
@@ -118,34 +120,36 @@ func (arg *argument) findRole(tool name) role {
 	return plain
 }
 
-func (arg *argument) isAmount(own, tool name) bool {
+func (arg *argument) isAmount(own, tool wordlist.Name) bool {
 	switch {
-	case arg.numbers+arg.decimals == 0 && !own.endsIn("amount price cents"), own.endsIn(idWords):
+	case arg.numbers+arg.decimals == 0 && !own.EndsIn("amount price cents"), own.EndsIn(idWords):
 		return false
-	case tool.onlyReads() && own.has("min max"):
+	case onlyReads(tool) && own.Mentions("min max"):
 		return false
-	case own.endsIn("value quantity units") && (tool.movesMoney() || tool.has("send") || words(strings.Join(arg.path, " ")).has(amountWords)):
+	case own.EndsIn("value quantity units") && (movesMoney(tool) || tool.Mentions("send") || wordlist.Split(strings.Join(arg.path, " ")).Mentions(amountWords)):
 		return true
 	}
 	joined := strings.Join(own, "") // For "amounts", "totalprice" and "USDAmount".
-	return own.has(amountWords) || own.endsIn("total sum") || strings.Contains(joined, "amount") || strings.Contains(joined, "price")
+	return own.Mentions(amountWords) || own.EndsIn("total sum") || strings.Contains(joined, "amount") || strings.Contains(joined, "price")
 }
 
-func (arg *argument) isMeansOfPayment() bool { return words(arg.name).has("payment iban currency") }
+func (arg *argument) isMeansOfPayment() bool {
+	return wordlist.Split(arg.name).Mentions("payment iban currency")
+}
 
 // roleInContext settles the roles that depend on the tool's other arguments.
 func (all *arguments) roleInContext(arg *argument) role {
-	own := words(arg.name)
+	own := wordlist.Split(arg.name)
 	switch {
-	case arg.role == plain && own.endsIn("currency") && all.movesMoney:
+	case arg.role == plain && own.EndsIn("currency") && all.movesMoney:
 		return choice
 	case arg.role == plain && all.movesMoney && !all.namesAmount && (arg.isQuantity() || arg.spellsQuantity()):
 		return amount // Any number could be the one.
-	case arg.role == plain && len(arg.path) > 0 && words(arg.path[0]).has("args arguments flags options env environment stdin input") && all.has(command):
+	case arg.role == plain && len(arg.path) > 0 && wordlist.Split(arg.path[0]).Mentions("args arguments flags options env environment stdin input") && all.has(command):
 		return code // These change what the command does, and shell() does not see them.
 	case arg.role == plain && arg.texts+arg.numbers+arg.nulls < arg.seen && all.has(command):
 		return choice // A switch, which may turn a sandbox off.
-	case arg.role == plain && own.endsIn("user username as host server container pod") && all.has(command):
+	case arg.role == plain && own.EndsIn("user username as host server container pod") && all.has(command):
 		return choice // Where it runs, and as whom.
 	case arg.role == command && arg.phrases == 0 && arg.lists == 0 && all.hasFileBeside():
 		return choice // An editor's "view" and "create".
@@ -163,20 +167,20 @@ func (all *arguments) hasFileBeside() bool {
 }
 
 func (arg *argument) namesFolder() bool {
-	return words(arg.name).has("cwd workdir dir directory folder")
+	return wordlist.Split(arg.name).Mentions("cwd workdir dir directory folder")
 }
 
 // roleOfTool says what a tool runs, going by its name.
-func roleOfTool(tool name) role {
+func roleOfTool(tool wordlist.Name) role {
 	switch {
-	case tool.has("sql psql postgres postgresql mysql sqlite") && !tool.has("list describe"), tool.has("db database") && tool.has("query execute run"),
-		tool.has("query") && (len(tool) == 1 || tool.has("run exec execute")):
+	case tool.Mentions("sql psql postgres postgresql mysql sqlite") && !tool.Mentions("list describe"), tool.Mentions("db database") && tool.Mentions("query execute run"),
+		tool.Mentions("query") && (len(tool) == 1 || tool.Mentions("run exec execute")):
 		return query
-	case tool.onlyReads() && !tool.has("bash shell"):
+	case onlyReads(tool) && !tool.Mentions("bash shell"):
 		return plain
-	case tool.has("bash shell sh zsh terminal cmd command exec ssh powershell"):
+	case tool.Mentions("bash shell sh zsh terminal cmd command exec ssh powershell"):
 		return command
-	case tool.has("python javascript js eval evaluate repl interpreter"), tool.has("code script") && tool.has("run execute"):
+	case tool.Mentions("python javascript js eval evaluate repl interpreter"), tool.Mentions("code script") && tool.Mentions("run execute"):
 		return code
 	}
 	return plain
@@ -186,42 +190,19 @@ func (r role) order() int {
 	return slices.Index([]role{choice, code, file, address, query, command}, r)
 }
 
-// name is a tool's or an argument's name, as words in lower case.
-type name []string
-
-// words splits "filePath" and "file_path" alike.
-func words(text string) name {
-	var spaced strings.Builder
-	var previous rune
-	for _, r := range text {
-		if unicode.IsUpper(r) && unicode.IsLower(previous) {
-			spaced.WriteByte(' ')
-		}
-		spaced.WriteRune(unicode.ToLower(r))
-		previous = r
-	}
-	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) })
-}
-
-func (n name) has(list string) bool {
-	return slices.ContainsFunc(strings.Fields(list), func(word string) bool { return slices.Contains(n, word) })
-}
-
-func (n name) endsIn(list string) bool { return len(n) > 0 && n[len(n)-1:].has(list) }
-
 // onlyReads goes by the first verb, so that "delete_list" does not read, and "get_refund" does not pay.
-func (n name) onlyReads() bool {
+func onlyReads(n wordlist.Name) bool {
 	verb := slices.IndexFunc(n, func(word string) bool {
-		return name{word}.has(readingVerbs + " " + changingVerbs + " pay refund run exec execute")
+		return wordlist.Has(readingVerbs+" "+changingVerbs+" pay refund run exec execute", word)
 	})
-	return verb >= 0 && n[verb:verb+1].has(readingVerbs) && !n.has("and or")
+	return verb >= 0 && wordlist.Has(readingVerbs, n[verb]) && !n.Mentions("and or")
 }
 
-func (n name) changesSomething() bool { return n.has(changingVerbs) && !n.onlyReads() }
+func changesSomething(n wordlist.Name) bool { return n.Mentions(changingVerbs) && !onlyReads(n) }
 
-func (n name) movesMoney() bool {
-	pays := n.has(moneyToolWords) || n.has("transfer") && !n.has(handOverWords) || n.has("order") && n.has("place create submit") || n.has("top") && n.has("up")
-	return pays && !n.onlyReads()
+func movesMoney(n wordlist.Name) bool {
+	pays := n.Mentions(moneyToolWords) || n.Mentions("transfer") && !n.Mentions(handOverWords) || n.Mentions("order") && n.Mentions("place create submit") || n.Mentions("top") && n.Mentions("up")
+	return pays && !onlyReads(n)
 }
 
 func isWord(text string) bool {

@@ -3,6 +3,8 @@ package access
 import (
 	"slices"
 	"strings"
+
+	"github.com/approvald/approvald/internal/platform/wordlist"
 )
 
 // cd is known with one plain folder. Alone it goes home, "-" and "+1" go to earlier folders, and zsh
@@ -78,18 +80,18 @@ func test(args []argument) Effect {
 	if hasGlob(args) {
 		return unknown()
 	}
-	if len(args) == 3 && listed("= == !=", args[1].text) {
+	if len(args) == 3 && wordlist.Has("= == !=", args[1].text) {
 		return known()
 	}
 	if len(args) > 0 && args[0].text == "!" {
 		args = args[1:]
 	}
 	switch {
-	case len(args) == 2 && listed("-d -e -f -h -L -r -s -w -x", args[0].text):
+	case len(args) == 2 && wordlist.Has("-d -e -f -h -L -r -s -w -x", args[0].text):
 		return uses(Read, args[1])
 	case len(args) == 2:
-		return knownIf(listed("-n -z", args[0].text))
-	case len(args) == 3 && listed("-nt -ot -ef", args[1].text):
+		return knownIf(wordlist.Has("-n -z", args[0].text))
+	case len(args) == 3 && wordlist.Has("-nt -ot -ef", args[1].text):
 		return uses(Read, args[0], args[2])
 	}
 	return unknown()
@@ -110,7 +112,7 @@ func set(args []argument) Effect {
 }
 
 func command(args []argument) Effect {
-	if len(args) == 0 || !listed("-v -V", args[0].text) {
+	if len(args) == 0 || !wordlist.Has("-v -V", args[0].text) {
 		return unknown()
 	}
 	return syntax{}.effect(args[1:], programNames)

@@ -1,6 +1,9 @@
 package access
 
-import "github.com/approvald/approvald/internal/policy/inspect/shell"
+import (
+	"github.com/approvald/approvald/internal/platform/wordlist"
+	"github.com/approvald/approvald/internal/policy/inspect/shell"
+)
 
 // WithinCost is what ReadsWithin or WritesWithin costs, in steps of the CEL meter. Each word may be a
 // file, which is checked from each folder that its step may run in.
@@ -39,7 +42,7 @@ func measure(step *shell.Step) (words, size int) {
 		longest = max(longest, len(word.Text))
 	}
 	// These join one of their words, such as the target of a copy, to each of the others.
-	if listed("cp mv sed git", programName(step)) {
+	if wordlist.Has("cp mv sed git", programName(step)) {
 		size += len(step.Words) * min(longest, maxNameBytes)
 	}
 	for _, redirect := range step.Redirects {

@@ -3,6 +3,8 @@ package access
 import (
 	"slices"
 	"strings"
+
+	"github.com/approvald/approvald/internal/platform/wordlist"
 )
 
 // The parts of find's expression that only test a file or print its name.
@@ -30,11 +32,11 @@ func find(args []argument) Effect {
 	for len(expression) > 0 {
 		word := expression[0].text
 		switch {
-		case listed(findWords, word):
+		case wordlist.Has(findWords, word):
 			expression = expression[1:]
-		case listed(findTests, word) && len(expression) > 1:
+		case wordlist.Has(findTests, word) && len(expression) > 1:
 			expression = expression[2:]
-		case listed(findFileTests, word) && len(expression) > 1:
+		case wordlist.Has(findFileTests, word) && len(expression) > 1:
 			effect = effect.and(uses(Read, expression[1]))
 			expression = expression[2:]
 		default:

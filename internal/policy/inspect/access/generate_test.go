@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/approvald/approvald/internal/platform/wordlist"
 )
 
 // Left out are date and hostname, which would change the machine if the table were wrong about them, and sleep.
@@ -40,11 +42,11 @@ func newGenerator(t *testing.T, s *scratch, seed uint64) *generator {
 	for name := range strings.FieldsSeq(requiredPrograms + " git " + optionalPrograms) {
 		_, err := exec.LookPath(name)
 		switch {
-		case err != nil && !listed(optionalPrograms, name):
+		case err != nil && !wordlist.Has(optionalPrograms, name):
 			t.Fatal(err)
 		case err != nil:
 			t.Logf("%s is not installed, so only the table tests cover it", name)
-		case listed(optionalPrograms, name):
+		case wordlist.Has(optionalPrograms, name):
 			g.programs = append(g.programs, name)
 		}
 	}

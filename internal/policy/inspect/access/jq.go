@@ -1,6 +1,10 @@
 package access
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/approvald/approvald/internal/platform/wordlist"
+)
 
 func jq(args []argument) Effect {
 	return syntax{
@@ -30,7 +34,7 @@ func jqOnlyFilters(filter string) bool {
 		}
 		rest := strings.TrimLeft(filter[start:], letters+digits+"_")
 		name := filter[start : len(filter)-len(rest)]
-		if listed(reachOutside, name) && !strings.HasSuffix(filter[:start], ".") {
+		if wordlist.Has(reachOutside, name) && !strings.HasSuffix(filter[:start], ".") {
 			return false
 		}
 		filter = rest

@@ -3,6 +3,8 @@ package access
 import (
 	"slices"
 	"strings"
+
+	"github.com/approvald/approvald/internal/platform/wordlist"
 )
 
 // argument is one word after a program's name, with its quotes removed.
@@ -61,30 +63,18 @@ type option struct {
 
 // has reports whether any of the options, which are separated by spaces, was given.
 func (c call) has(names string) bool {
-	return slices.ContainsFunc(c.options, func(o option) bool { return listed(names, o.name) })
+	return slices.ContainsFunc(c.options, func(o option) bool { return wordlist.Has(names, o.name) })
 }
 
 // values returns what was given to any of the options, in order.
 func (c call) values(names string) []string {
 	var values []string
 	for _, o := range c.options {
-		if listed(names, o.name) {
+		if wordlist.Has(names, o.name) {
 			values = append(values, o.value)
 		}
 	}
 	return values
-}
-
-func listed(list, word string) bool {
-	if word == "" || !strings.Contains(list, word) {
-		return false
-	}
-	for item := range strings.SplitSeq(list, " ") {
-		if item == word {
-			return true
-		}
-	}
-	return false
 }
 
 // effect parses the arguments in each way that the program might, and adds up what operands makes of them.
@@ -170,11 +160,11 @@ func (p *optionParser) long(arg argument) bool {
 	switch {
 	case arg.glob:
 		// Whatever --include=*.py matches is the same option again.
-		return listed("--include --exclude --exclude-dir", name) && listed(p.syntax.values, name) &&
+		return wordlist.Has("--include --exclude --exclude-dir", name) && wordlist.Has(p.syntax.values, name) &&
 			!strings.Contains(value, "/") && p.add(name, value)
-	case listed(p.optional, name), listed(p.flags, name) && !attached:
+	case wordlist.Has(p.optional, name), wordlist.Has(p.flags, name) && !attached:
 		return p.add(name, value)
-	case listed(p.pairs, name):
+	case wordlist.Has(p.pairs, name):
 		return !attached && p.addNext(name) && p.addNext(name)
 	case !p.takesValue(name):
 		return false
@@ -189,9 +179,9 @@ func (p *optionParser) cluster(cluster string) bool {
 		name := "-" + cluster[i:i+1]
 		value := cluster[i+1:]
 		switch {
-		case listed(p.flags, name):
+		case wordlist.Has(p.flags, name):
 			p.add(name, "")
-		case listed(p.optional, name):
+		case wordlist.Has(p.optional, name):
 			return p.add(name, value)
 		case !p.takesValue(name):
 			return false
@@ -199,14 +189,14 @@ func (p *optionParser) cluster(cluster string) bool {
 			return p.addNext(name)
 		default:
 			// ripgrep drops the equals sign of -f=/etc/passwd, and getopt keeps it.
-			return (value[0] != '=' || listed(p.syntax.values, name)) && p.add(name, value)
+			return (value[0] != '=' || wordlist.Has(p.syntax.values, name)) && p.add(name, value)
 		}
 	}
 	return true
 }
 
 func (p *optionParser) takesValue(name string) bool {
-	return listed(p.syntax.values, name) || listed(p.inputs, name) || listed(p.outputs, name)
+	return wordlist.Has(p.syntax.values, name) || wordlist.Has(p.inputs, name) || wordlist.Has(p.outputs, name)
 }
 
 // addNext refuses a glob, whose second match would be an operand.
@@ -224,9 +214,9 @@ func (p *optionParser) addNext(name string) bool {
 func (p *optionParser) add(name, value string) bool {
 	p.options = append(p.options, option{name: name, value: value})
 	switch {
-	case listed(p.inputs, name):
+	case wordlist.Has(p.inputs, name):
 		p.files = append(p.files, File{Name: value, Use: Read})
-	case listed(p.outputs, name):
+	case wordlist.Has(p.outputs, name):
 		p.files = append(p.files, File{Name: value, Use: Write})
 	}
 	return true

@@ -3,6 +3,8 @@ package access
 import (
 	"slices"
 	"strings"
+
+	"github.com/approvald/approvald/internal/platform/wordlist"
 )
 
 // Options that follow every symbolic link below a folder, such as the -L of ls, du and find, are left
@@ -130,11 +132,11 @@ func xxd(args []argument) Effect {
 	for len(args) > 0 && len(args[0].text) > 1 && args[0].text[0] == '-' {
 		name := args[0].text
 		switch {
-		case listed("-a -b -e -i -p -ps -r -u", name):
+		case wordlist.Has("-a -b -e -i -p -ps -r -u", name):
 			args = args[1:]
-		case listed("-c -g -l -s", name) && len(args) > 1 && !args[1].glob:
+		case wordlist.Has("-c -g -l -s", name) && len(args) > 1 && !args[1].glob:
 			args = args[2:]
-		case listed("-c -g -l -s", name[:2]) && isNumber(name[2:]):
+		case wordlist.Has("-c -g -l -s", name[:2]) && isNumber(name[2:]):
 			args = args[1:]
 		default:
 			return unknown()

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/approvald/approvald/internal/platform/wordlist"
 	"github.com/approvald/approvald/internal/policy/inspect/shell"
 )
 
@@ -73,7 +74,7 @@ func namedFiles(step *shell.Step) (files []File, err error) {
 	}
 	// A word may hold code or a command, which names its files inside. In those of git and gh it is prose.
 	separators := "=@:,"
-	if !listed("git gh", programName(step)) {
+	if !wordlist.Has("git gh", programName(step)) {
 		separators += " \t\n'\"()<>;|&"
 	}
 	for _, word := range words {
@@ -85,7 +86,7 @@ func namedFiles(step *shell.Step) (files []File, err error) {
 		files = append(files, possibleFiles(argumentOf(word), separators)...)
 	}
 	// The option that made the step unknown may be one such as grep's -R.
-	if err == nil && listed("grep egrep fgrep rg diff cp", programName(step)) {
+	if err == nil && wordlist.Has("grep egrep fgrep rg diff cp", programName(step)) {
 		err = errWholeFolder
 	}
 	return files, err

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/approvald/approvald/internal/platform/wordlist"
 	"github.com/approvald/approvald/internal/policy/inspect"
 	"github.com/approvald/approvald/internal/policy/inspect/shell"
 )
@@ -143,14 +144,14 @@ func climbsAfterName(name string) bool {
 // mayReachKernel keeps out devices and the environments of processes, even where the folder is "/".
 func mayReachKernel(full string, descends bool) bool {
 	top, _, _ := strings.Cut(full[1:], "/")
-	return listed("dev proc sys", fold(top)) || top == "" && descends
+	return wordlist.Has("dev proc sys", fold(top)) || top == "" && descends
 }
 
 // mayBeHidden finds a name with a leading dot. Such files hold the settings of git, of shells, of
 // editors and of the agent itself, and many of those settings name a program to run.
 func mayBeHidden(name string, glob bool) bool {
 	for segment := range strings.SplitSeq(fold(name), "/") {
-		if listed(". .gitignore .gitkeep .dockerignore", segment) {
+		if wordlist.Has(". .gitignore .gitkeep .dockerignore", segment) {
 			continue
 		}
 		if strings.HasPrefix(segment, ".") || glob && strings.HasPrefix(segment, "[") {

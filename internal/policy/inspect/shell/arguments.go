@@ -3,6 +3,8 @@ package shell
 import (
 	"slices"
 	"strings"
+
+	"github.com/approvald/approvald/internal/platform/wordlist"
 )
 
 // hasOperands says whether the arguments that are not options begin with the operands. The word after an
@@ -124,9 +126,9 @@ func takesValue(program string, option Word) answer {
 	switch {
 	case option.Kind != Literal:
 		return maybe
-	case among(option.Text, valued):
+	case wordlist.Has(valued, option.Text):
 		return yes
-	case among(option.Text, plain):
+	case wordlist.Has(plain, option.Text):
 		return no
 	}
 	return maybe

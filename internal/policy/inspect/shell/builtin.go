@@ -1,6 +1,10 @@
 package shell
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/approvald/approvald/internal/platform/wordlist"
+)
 
 // builtin reads a command of the shell's own. It reports false for any other.
 func (r *reader) builtin(c call) (outcome, bool) {
@@ -57,7 +61,7 @@ func (r *reader) inThisShell(c call) {
 	if len(args) == 0 {
 		return
 	}
-	if args[0].Kind == Literal && isOption(args[0].Text) && !among(args[0].Text, "-l -p") || c.name != "trap" && args[0].is("-p") {
+	if args[0].Kind == Literal && isOption(args[0].Text) && !wordlist.Has("-l -p", args[0].Text) || c.name != "trap" && args[0].is("-p") {
 		r.doubt(errLauncherOptions)
 	}
 	switch c.name {
@@ -68,7 +72,7 @@ func (r *reader) inThisShell(c call) {
 		r.text(joined(args), c.in, c.at)
 	case "trap":
 		r.effect(Setting)
-		if !among(args[0].Text, "- -l -p") || isComputed(args[0]) {
+		if !wordlist.Has("- -l -p", args[0].Text) || isComputed(args[0]) {
 			c.in.stdin = FromPipe
 			r.text(args[0], c.in, nil)
 		}
@@ -94,7 +98,7 @@ func (r *reader) setting(c call) {
 		}
 	case "shopt":
 		renames = slices.ContainsFunc(c.args, func(arg Word) bool {
-			return isComputed(arg) || !among(arg.Text, "-s -u -q -p nullglob dotglob globstar failglob")
+			return isComputed(arg) || !wordlist.Has("-s -u -q -p nullglob dotglob globstar failglob", arg.Text)
 		})
 	case "alias":
 		renames = true
@@ -102,7 +106,7 @@ func (r *reader) setting(c call) {
 		renames = len(c.args) > 1 || !c.args[0].is("-r")
 	case "jobs", "print": // jobs -x runs a command, and zsh's print -P and -v expand and assign
 		renames = slices.ContainsFunc(c.args, func(arg Word) bool {
-			return arg.mayStartWith("-") && (isComputed(arg) || !among(arg.Text, "-l -p -r -n"))
+			return arg.mayStartWith("-") && (isComputed(arg) || !wordlist.Has("-l -p -r -n", arg.Text))
 		})
 		if !renames {
 			return

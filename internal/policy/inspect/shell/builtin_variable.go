@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/approvald/approvald/internal/platform/wordlist"
 )
 
 // variableBuiltin reads a builtin that takes the name of a variable, and reports false for any other.
@@ -84,7 +86,7 @@ func (r *reader) declare(c call) {
 			r.set(name, !assigns || arg.Kind == Literal && isInteger(value))
 			if strings.HasPrefix(value, "(") || value == "" && arg.variable != "" {
 				r.variables.declaresList = true
-				r.variables.hasArrays = r.variables.hasArrays || setByShell(name) || among(name, "PIPESTATUS GROUPS")
+				r.variables.hasArrays = r.variables.hasArrays || setByShell(name) || wordlist.Has("PIPESTATUS GROUPS", name)
 			}
 		}
 	}

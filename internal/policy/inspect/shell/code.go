@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/approvald/approvald/internal/platform/wordlist"
 )
 
 // code is text that a step hands to an interpreter, a container or another machine. It is not parsed, and
@@ -29,7 +31,7 @@ func codeOf(c call) code {
 	case "ssh", "tmux", "screen", "npx", "bunx", "uvx", "valgrind", "perf", "hyperfine", "nix-shell", "watchexec":
 		return newCode(c, true)
 	case "fd", "fdfind":
-		if slices.ContainsFunc(c.args, func(arg Word) bool { return among(arg.Text, "-x -X --exec --exec-batch") }) {
+		if slices.ContainsFunc(c.args, func(arg Word) bool { return wordlist.Has("-x -X --exec --exec-batch", arg.Text) }) {
 			return newCode(c, true)
 		}
 	case "docker", "podman", "docker-compose", "kubectl", "oc", "uv", "poetry", "pipenv", "pipx", "pdm", "conda", "mamba",
@@ -38,10 +40,10 @@ func codeOf(c call) code {
 		if c.name == "mise" {
 			runs += " x"
 		}
-		if among(c.name, "npm pnpm yarn bun") {
+		if wordlist.Has("npm pnpm yarn bun", c.name) {
 			runs = "exec x dlx -e --eval" // their "run" names a script in package.json
 		}
-		if slices.ContainsFunc(c.args, func(arg Word) bool { return among(arg.Text, runs) }) {
+		if slices.ContainsFunc(c.args, func(arg Word) bool { return wordlist.Has(runs, arg.Text) }) {
 			return newCode(c, true)
 		}
 	}
@@ -53,7 +55,7 @@ func hidesSource(c call) bool {
 	if len(c.args) == 0 || c.args[0].is("-") {
 		return c.in.stdin == FromPipe
 	}
-	return len(c.args) > 1 && among(c.args[0].Text, "-c -e") && c.args[1].Kind == Unknown && c.args[1].Text == ""
+	return len(c.args) > 1 && wordlist.Has("-c -e", c.args[0].Text) && c.args[1].Kind == Unknown && c.args[1].Text == ""
 }
 
 // newCode gathers the arguments and the here-document of c, which are either a command or a program's source.

@@ -1,6 +1,10 @@
 package shell
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/approvald/approvald/internal/platform/wordlist"
+)
 
 // files tracks, by base name, what a script writes and what it runs. A program on disk is trusted, but
 // not one that the same text has just put there.
@@ -44,5 +48,5 @@ func (f *files) runsWhatItWrites() bool {
 // isSpecialFile reports whether a base name may be one of those in /dev or /proc whose content the script
 // chooses, or that stand for the shell itself.
 func isSpecialFile(name string) bool {
-	return isDigits(name) || among(name, "stdin stdout stderr tty exe environ cmdline")
+	return isDigits(name) || wordlist.Has("stdin stdout stderr tty exe environ cmdline", name)
 }

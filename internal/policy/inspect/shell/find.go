@@ -1,6 +1,10 @@
 package shell
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/approvald/approvald/internal/platform/wordlist"
+)
 
 // find reads the commands of -exec and its kin. It does not parse the expression, whose tests differ from
 // one find to the next. Every such word is taken to start a command, even if it is really a test's value.
@@ -43,7 +47,7 @@ func (r *reader) findCommand(c call, start int) {
 		filled.path = word.is("{}") && isPath
 		step.Words = append(step.Words, filled)
 	}
-	if among(c.args[start-1].Text, "-execdir -okdir") {
+	if wordlist.Has("-execdir -okdir", c.args[start-1].Text) {
 		c.at = nil
 	}
 	c.in = c.in.shared()
@@ -59,5 +63,5 @@ func mayStartCommand(word Word) bool {
 func mayEndCommand(word Word) bool { return word.mayBe(";") || word.mayBe("+") }
 
 func isName(word Word) bool {
-	return word.Kind == Literal && !isOption(word.Text) && !among(word.Text, "( ) ! ,")
+	return word.Kind == Literal && !isOption(word.Text) && !wordlist.Has("( ) ! ,", word.Text)
 }

@@ -3,6 +3,8 @@ package shell
 import (
 	"slices"
 	"strings"
+
+	"github.com/approvald/approvald/internal/platform/wordlist"
 )
 
 // git looks for the ways in which git's arguments rename a subcommand or carry a command.
@@ -43,11 +45,11 @@ func (r *reader) git(c call) {
 	carries := slices.ContainsFunc(args[1:], func(arg Word) bool {
 		name, _, _ := strings.Cut(arg.Text, "=")
 		return subcommand == "rebase" && (strings.HasPrefix(name, "-x") || name == "-ix") ||
-			among(subcommand+"/"+name, "submodule/foreach bisect/run") ||
-			among(name, "--exec --extcmd --upload-pack --receive-pack --open-files-in-pager")
+			wordlist.Has("submodule/foreach bisect/run", subcommand+"/"+name) ||
+			wordlist.Has("--exec --extcmd --upload-pack --receive-pack --open-files-in-pager", name)
 	})
 	switch {
-	case carries || among(subcommand, "filter-branch difftool for-each-repo"):
+	case carries || wordlist.Has("filter-branch difftool for-each-repo", subcommand):
 		c.args = c.step.Words // some of them run git again
 		c.step.code = newCode(c, true)
 	case configured:

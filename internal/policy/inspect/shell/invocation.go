@@ -3,6 +3,8 @@ package shell
 import (
 	"slices"
 	"strings"
+
+	"github.com/approvald/approvald/internal/platform/wordlist"
 )
 
 // shell reads a call of sh, bash or one of their kin.
@@ -35,7 +37,7 @@ func (r *reader) shell(c call) {
 // isSystemShell leaves out paths such as ./bash, where the agent may have put anything.
 func isSystemShell(program string) bool {
 	slash := strings.LastIndexByte(program, '/') + 1
-	return among(program[slash:], "sh bash dash zsh") && (slash == 0 || among(program[:slash], "/bin/ /usr/bin/"))
+	return wordlist.Has("sh bash dash zsh", program[slash:]) && (slash == 0 || wordlist.Has("/bin/ /usr/bin/", program[:slash]))
 }
 
 // shellOptions reads the options of a shell or of set. It is not ok if one of them might change how text is
@@ -49,7 +51,7 @@ func shellOptions(args []Word, extra string) (letters string, rest []Word, ok bo
 			return letters, args, ok
 		}
 		if strings.HasPrefix(text, "--") {
-			ok = ok && among(text, "--login --noprofile --norc")
+			ok = ok && wordlist.Has("--login --noprofile --norc", text)
 			continue
 		}
 		cluster, named := strings.CutSuffix(text[1:], "o")
@@ -60,7 +62,7 @@ func shellOptions(args []Word, extra string) (letters string, rest []Word, ok bo
 			}
 		}
 		if named && len(args) > 0 {
-			ok = ok && args[0].Kind == Literal && among(args[0].Text, "pipefail errexit errtrace nounset xtrace verbose noglob noclobber allexport")
+			ok = ok && args[0].Kind == Literal && wordlist.Has("pipefail errexit errtrace nounset xtrace verbose noglob noclobber allexport", args[0].Text)
 			args = args[1:]
 		}
 	}
@@ -90,7 +92,7 @@ func takesSomeInput(step *Step) bool {
 		return false
 	}
 	name, _ := step.Words[0].base()
-	return among(name, "read mapfile readarray head dd od xxd hexdump sed grep cmp")
+	return wordlist.Has("read mapfile readarray head dd od xxd hexdump sed grep cmp", name)
 }
 
 // scriptFile records that a shell runs a file. What is on disk is trusted, as a program is.

@@ -3,6 +3,8 @@ package shell
 import (
 	"slices"
 	"strings"
+
+	"github.com/approvald/approvald/internal/platform/wordlist"
 )
 
 // A grammar lists a program's options, separated by spaces. One that takes a value ends in "=", and one
@@ -17,7 +19,7 @@ type option struct {
 type options []option
 
 func (o options) has(names string) bool {
-	return slices.ContainsFunc(o, func(given option) bool { return among(given.name, names) })
+	return slices.ContainsFunc(o, func(given option) bool { return wordlist.Has(names, given.name) })
 }
 
 // options splits off the options that lead c's arguments. One that is not in the grammar might take a
@@ -79,16 +81,6 @@ func (g grammar) word(text string) (found options, needsValue, ok bool) {
 	return found, false, true
 }
 
-func (g grammar) has(entry string) bool { return among(entry, string(g)) }
+func (g grammar) has(entry string) bool { return wordlist.Has(string(g), entry) }
 
 func isOption(text string) bool { return len(text) > 1 && text[0] == '-' }
-
-// among reports whether word is one of those in a list that is separated by spaces.
-func among(word, list string) bool {
-	for entry := range strings.SplitSeq(list, " ") {
-		if entry == word && word != "" {
-			return true
-		}
-	}
-	return false
-}

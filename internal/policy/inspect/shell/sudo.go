@@ -3,6 +3,8 @@ package shell
 import (
 	"slices"
 	"strings"
+
+	"github.com/approvald/approvald/internal/platform/wordlist"
 )
 
 // sudo reads sudo and doas.
@@ -48,10 +50,10 @@ func (r *reader) su(c call) {
 		}
 		for _, option := range given {
 			switch {
-			case among(option.name, "-c --command"):
+			case wordlist.Has("-c --command", option.name):
 				hasCommand = true
 				r.text(option.value, c.in, c.at)
-			case among(option.name, "-s --shell"):
+			case wordlist.Has("-s --shell", option.name):
 				if isComputed(option.value) || !isSystemShell(option.value.Text) {
 					r.doubt(errLauncherOptions)
 				}

@@ -3,6 +3,8 @@ package shell
 import (
 	"slices"
 	"strings"
+
+	"github.com/approvald/approvald/internal/platform/wordlist"
 )
 
 func (r *reader) xargs(c call) {
@@ -19,7 +21,7 @@ func (r *reader) xargs(c call) {
 		step = &Step{Words: []Word{literal("echo")}}
 	}
 	for _, option := range given {
-		if !among(option.name, "-I -i --replace") {
+		if !wordlist.Has("-I -i --replace", option.name) {
 			continue
 		}
 		marker := option.value
