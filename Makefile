@@ -29,6 +29,7 @@ client-deps:
 
 # The race detector costs these the most. `make test-go UNRACED=` has it watch them too.
 UNRACED := internal/approval/argschema internal/audit/export internal/cli/admin internal/cli/client internal/policy internal/policy/expr \
+	internal/policy/inspect/access internal/policy/inspect/shell internal/policy/inspect/sql internal/policy/suggest \
 	internal/postgres/backup internal/postgres/embedded internal/server/demo test/api/approvals test/api/signin test/api/web test/docs
 GO_TEST := go test -vet=off -tags e2e -timeout 15m
 
