@@ -166,5 +166,5 @@ func TestWhatABudgetHadSpentIsShown(t *testing.T) {
 	ws.review("", "show", id).want(0, "Note           "+spent, "budget")
 	ws.review("", "approve", id, "--grant", "same").want(exitFailure, "no grant can be given")
 	ws.review("", "approve", id).want(0)
-	wait().want(0, spent)
+	wait().want(0, "allows this only within its budget") // The agent is not told the sums.
 }
