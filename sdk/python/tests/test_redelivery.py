@@ -55,13 +55,16 @@ def test_it_asks_at_a_subagents_next_pause(dana, approved):
     assert ran == [REFUND, REFUND]
 
 
-def test_one_of_two_subagents_fails(approved):
+def test_one_of_two_subagents_fails(approved, caplog):
     ran = []
     graph = supervisor(ran.append, delegations=2, model={"faults": {1: 1}})
     approval = approved(graph)
     with pytest.raises(ConnectionError):
         langgraph.resume(graph, approval)
-    assert (langgraph.resume(graph, approval).status, ran) == ("done", [REFUND, REFUND])
+    # LangGraph can shut its executor down before it has saved the other subagent's result. That call is then asked about again.
+    unsaved = "cannot schedule new futures" in caplog.text
+    assert langgraph.resume(graph, approval).status in (("done", "paused") if unsaved else ("done",))
+    assert ran == [REFUND, REFUND]
 
 
 def test_running_the_thread_again_carries_on_too(answers, config):
