@@ -61,9 +61,11 @@ def test_one_of_two_subagents_fails(approved, caplog):
     approval = approved(graph)
     with pytest.raises(ConnectionError):
         langgraph.resume(graph, approval)
-    # LangGraph can shut its executor down before it has saved the other subagent's result. That call is then asked about again.
+    # LangGraph can shut its executor down before it has saved the other subagent's result.
+    # That call is then asked about again.
     unsaved = "cannot schedule new futures" in caplog.text
-    assert langgraph.resume(graph, approval).status in (("done", "paused") if unsaved else ("done",))
+    status = langgraph.resume(graph, approval).status
+    assert status == "done" or (unsaved and status == "paused")
     assert ran == [REFUND, REFUND]
 
 
