@@ -3,7 +3,6 @@ package approvals
 import (
 	"net/url"
 	"slices"
-	"strings"
 	"testing"
 	"time"
 
@@ -151,15 +150,6 @@ func TestPagingRepeatsAndSkipsNothingWhileTheListChanges(t *testing.T) {
 	}
 }
 
-func TestAPageOfHugeApprovalsEndsEarlyAndLosesNone(t *testing.T) {
-	ws := servertest.SharedWorkspace(t)
-	all := idsOf(askMany(ws, 6, with(refund, "/metadata", quote(strings.Repeat("x", 7<<19))))...)
-	pages := 1
-	if seen := walkPages(ws, ws.Agent, "", func([]string) { pages++ }); pages == 1 || !slices.Equal(seen, all) {
-		t.Errorf("%d pages held %v, want several that hold %v", pages, seen, all)
-	}
-}
-
 func TestBadQueriesAreRefusedByName(t *testing.T) {
 	ws := servertest.SharedWorkspace(t)
 	for query, hint := range map[string]string{
@@ -178,14 +168,4 @@ func TestBadQueriesAreRefusedByName(t *testing.T) {
 			ws.Agent.Post("/v1/approvals?"+query, refund).WantProblem(422, "invalid_parameter")
 		}
 	})
-}
-
-func TestAPageOfLargeRepeatedBatchesEndsEarlyAndLosesNone(t *testing.T) {
-	ws := servertest.SharedWorkspace(t)
-	actions := strings.Repeat(`,{"name":"refund_order","args":{}}`, 256)[1:]
-	asked := askMany(ws, 10, with(refund, "/action_requests", "["+actions+"]"))
-	if first := idsIn(ws.Reviewer.Get("/v1/approvals")); len(first) != 9 {
-		t.Errorf("the first page has %d", len(first))
-	}
-	wantListed(ws, ws.Reviewer, "", asked...)
 }

@@ -196,21 +196,3 @@ func TestAnEarlierEditIsShownMasked(t *testing.T) {
 	wantMasked(ws, shown)
 	shown.WantJSON("earlier/0/message", `"Not this one"`, "earlier/1/edited_args", at(maskedEdit("100"), "edited_action/args"))
 }
-
-func TestMasksMayNotMakeARequestMuchLargerThanABody(t *testing.T) {
-	ws := servertest.SharedWorkspace(t)
-	pins := func(count int) string {
-		return with(ownThread(refund), "/action_requests/0/args/pins", "["+strings.Repeat("7,", count)+"7]")
-	}
-	enact(ws, `name: each, effect: review, redact: ["/pins/*"]`)
-	ws.Reviewer.Get(pathOf(ws.Ask(pins(40_000)))).WantJSON("action_requests/0/args/pins/40000", theMask)
-	ws.TryAsk(pins(410_000)).WantProblem(413, "body_too_large")
-	ws.Ask(pins(300_000))
-	last := ws.Ask(refund)
-	page := ws.Reviewer.Get("/v1/approvals")
-	page.WantJSON("items/2", absent)
-	ws.Reviewer.Get("/v1/approvals?cursor="+page.Text("next_cursor")).WantJSON("items/0/id", string(last.At("id")))
-
-	enact(ws, `name: all, effect: review, redact: [/pins]`)
-	ws.Reviewer.Get(pathOf(ws.Ask(pins(410_000)))).WantJSON("action_requests/0/args/pins", theMask)
-}

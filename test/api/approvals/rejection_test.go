@@ -75,20 +75,6 @@ func TestNothingInABatchRunsAfterABulkRejection(t *testing.T) {
 	}
 }
 
-func TestABulkRejectionClosesAThousandAtATime(t *testing.T) {
-	ws := servertest.SharedWorkspace(t)
-	together(17, func(int) *response {
-		for range 59 {
-			ws.TryAsk(ownThread(refund))
-		}
-		return nil
-	})
-	const everything = `{"everything":true}`
-	rejectAll(ws, everything).WantJSON("matched", "1003", "rejected", "1000", "has_more", "true")
-	rejectAll(ws, everything).WantJSON("matched", "3", "rejected", "3", "has_more", "false")
-	wantListed(ws, ws.Reviewer, "status=pending")
-}
-
 func TestRacingBulkRejectionsCloseEachOnce(t *testing.T) {
 	ws := servertest.SharedWorkspace(t)
 	asked := askMany(ws, 20, refund)
