@@ -87,6 +87,8 @@ func (s ApprovalStore) Create(ctx context.Context, actor audit.Actor, c *Creatio
 	if err != nil {
 		return err
 	}
+	// The charge comes before the decision, so that the record never shows a call allowed before its budget had room.
+	queueCharges(&batch, a, c.Charges)
 	settled := new(bool)
 	if c.Settling != nil {
 		if settled, err = queueChange(&batch, actor, *c.Settling, nil); err != nil {
@@ -94,8 +96,6 @@ func (s ApprovalStore) Create(ctx context.Context, actor audit.Actor, c *Creatio
 		}
 	}
 	queueSettledByRules(&batch, c)
-	// They come last, so that no deadline passes during the wait for a budget, and its lock is held briefly.
-	queueCharges(&batch, a, c.Charges)
 	if err := s.writes.send(ctx, &batch); err != nil {
 		return err
 	}
