@@ -2,10 +2,10 @@ package grant
 
 import (
 	"strconv"
-	"strings"
 
 	"github.com/approvald/approvald/internal/platform/display"
 	"github.com/approvald/approvald/internal/platform/shorten"
+	"github.com/approvald/approvald/internal/platform/wordlist"
 )
 
 // Describe says what the pattern covers, as a noun phrase such as
@@ -34,7 +34,7 @@ func (p Pattern) Describe(tool string) string {
 	if len(p.Programs) > 0 {
 		phrase += ","
 	}
-	return phrase + " with " + join(others, "and")
+	return phrase + " with " + wordlist.Join(others, "and")
 }
 
 func (p Pattern) describeCommand() string {
@@ -55,7 +55,7 @@ func (p Pattern) describeCommand() string {
 		phrase += " after " + quote(p.Activation)
 	}
 	if len(bounds) > 0 {
-		phrase += ", " + join(bounds, "and")
+		phrase += ", " + wordlist.Join(bounds, "and")
 	} else if p.Programs[0].Takes == Files {
 		phrase += ", using no file"
 	}
@@ -102,14 +102,5 @@ func anyOf[T any](items []T, describe func(T) string) string {
 	for i, item := range items {
 		phrases[i] = describe(item)
 	}
-	return join(phrases, "or")
-}
-
-// join writes a list as prose: "a, b or c".
-func join(items []string, conjunction string) string {
-	last := len(items) - 1
-	if last < 1 {
-		return strings.Join(items, "")
-	}
-	return strings.Join(items[:last], ", ") + " " + conjunction + " " + items[last]
+	return wordlist.Join(phrases, "or")
 }

@@ -1,5 +1,6 @@
 // Package wordlist looks words up in lists that are written as text, with white space between the words.
-// Unlike a map, such a list can be a constant, and so costs nothing when the program starts.
+// Unlike a map, such a list can be a constant, and so costs nothing when the program starts. It also
+// splits a name into its words, and writes a list as prose.
 package wordlist
 
 import (
@@ -24,6 +25,15 @@ func Has(list, word string) bool {
 // HasAny reports whether any of some words is in a list.
 func HasAny(list string, words []string) bool {
 	return slices.ContainsFunc(words, func(word string) bool { return Has(list, word) })
+}
+
+// Join writes items as prose, such as "a, b or c".
+func Join(items []string, conjunction string) string {
+	last := len(items) - 1
+	if last < 1 {
+		return strings.Join(items, "")
+	}
+	return strings.Join(items[:last], ", ") + " " + conjunction + " " + items[last]
 }
 
 // Name is the name of a tool, an argument or a flag, as words in lower case.

@@ -3,11 +3,11 @@ package expr
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"cel.dev/cel-go/common/ast"
 
 	"github.com/approvald/approvald/internal/platform/problem"
+	"github.com/approvald/approvald/internal/platform/wordlist"
 )
 
 // joinQuestions turns shell(a).only(b) into one call on a and b. It refuses any other use of an inspector.
@@ -65,7 +65,7 @@ func (c *Compiler) questionOf(inspector, outer ast.Expr) (_ question, own []ast.
 	}
 	first := questions[0]
 	if name == "" {
-		return first, nil, fmt.Errorf("%s(...) must be followed directly by %s, as in %s", first.inspector, oneOf(names), first.usage)
+		return first, nil, fmt.Errorf("%s(...) must be followed directly by %s, as in %s", first.inspector, wordlist.Join(names, "or"), first.usage)
 	}
 	return first, nil, fmt.Errorf("%s(...) has no %s; %s", first.inspector, problem.Quote(name), problem.Suggest(name, names))
 }
@@ -76,11 +76,4 @@ func (q question) accepts(inspected, own int, called bool) bool {
 	}
 	// Only a path has a second argument, its working folder.
 	return inspected == 1 || inspected == 2 && q.inspector == inspectPath
-}
-
-func oneOf(names []string) string {
-	if len(names) == 1 {
-		return names[0]
-	}
-	return strings.Join(names[:len(names)-1], ", ") + " or " + names[len(names)-1]
 }

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/approvald/approvald/internal/platform/wordlist"
 	"github.com/approvald/approvald/internal/policy"
 )
 
@@ -130,7 +131,7 @@ func (q *queue) whyNone() string {
 			roles[string(arg.role)] = true
 		}
 		return fmt.Sprintf("It takes %s, so it is never allowed whole, and no safe condition has enough approvals behind it.",
-			sentenceList(slices.Sorted(maps.Keys(roles))))
+			wordlist.Join(slices.Sorted(maps.Keys(roles)), "and"))
 	}
 	return "No agent has enough approvals of its own, over enough time, that a rule could allow."
 }

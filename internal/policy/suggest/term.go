@@ -128,10 +128,3 @@ func valueKey(value rawjson.Value) string {
 	}
 	return ""
 }
-
-func sentenceList(items []string) string {
-	if last := len(items) - 1; last > 0 {
-		return strings.Join(items[:last], ", ") + " and " + items[last]
-	}
-	return strings.Join(items, "")
-}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/approvald/approvald/internal/approval/grant"
 	"github.com/approvald/approvald/internal/platform/ids"
+	"github.com/approvald/approvald/internal/platform/wordlist"
 )
 
 // GrantOf returns the id of the grant that a decider stands for. An old policy may have a rule whose
@@ -18,13 +19,13 @@ func GrantOf(decider string) (id string, isGrant bool) {
 // NamesWithGivers is Names, with each grant named after its giver, as far as uses say who that was.
 func NamesWithGivers(deciders []string, uses []grant.Use) string {
 	others, grants := splitDeciders(deciders, uses)
-	return inSentence(append(withRulesNamed(others), grants...))
+	return wordlist.Join(append(withRulesNamed(others), grants...), "and")
 }
 
 // By follows a decision: "by dana", "under dana’s grant", or both. What a grant approved is never said
 // to be approved by its giver, who did not see it.
 func By(deciders []string, uses []grant.Use) string {
-	return ByListed(deciders, uses, func(names []string) string { return inSentence(withRulesNamed(names)) })
+	return ByListed(deciders, uses, func(names []string) string { return wordlist.Join(withRulesNamed(names), "and") })
 }
 
 // ByListed is By for a place that has its own way to list names.

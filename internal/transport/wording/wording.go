@@ -28,13 +28,6 @@ func withRulesNamed(deciders []string) []string {
 	return names
 }
 
-func inSentence(names []string) string {
-	if last := len(names) - 1; last > 0 {
-		return strings.Join(names[:last], ", ") + " and " + names[last]
-	}
-	return strings.Join(names, "")
-}
-
 // Count puts a number before its noun.
 func Count(n int, one, many string) string {
 	if n == 1 {
